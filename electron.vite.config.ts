@@ -1,0 +1,28 @@
+import { readdirSync } from 'node:fs';
+import { basename } from 'node:path';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+/** Every `*.entry.ts` runs in a thread or process of its own, and is found by `entryUrl`. */
+const entries = Object.fromEntries(
+  readdirSync('src/main', { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.entry.ts'))
+    .map((file) => [basename(file, '.ts'), `src/main/${file}`]),
+);
+
+export default defineConfig({
+  main: {
+    build: {
+      rollupOptions: {
+        input: { index: 'src/main/app/index.ts', cli: 'src/main/cli/index.ts', ...entries },
+        // One flat folder, so that any module finds an entry beside itself.
+        output: { chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    // A sandboxed preload cannot be an ES module.
+    build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
+  },
+  renderer: { plugins: [react()], build: { minify: true } },
+});

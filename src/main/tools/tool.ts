@@ -1,0 +1,101 @@
+import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import { z } from 'zod';
+import type { Description, ResultView, ToolKind } from '../../shared/actions.ts';
+import type { CheckVerdict } from '../../shared/events.ts';
+import type { Rect } from '../../shared/geometry.ts';
+import type { Picture } from '../../shared/pictures.ts';
+import type { TaskOptions } from '../../shared/tasks.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import type { ModelInfo } from '../model/models.ts';
+import type { Store } from '../store/store.ts';
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** Set for a member of a toolset, such as "computer". */
+  toolset?: string;
+  /** Unchecked, and shared with the conversation: never change it in place. */
+  input: unknown;
+}
+
+export interface RunContext {
+  /** On abort, stop at once, leave nothing held or running, and reject. */
+  signal: AbortSignal;
+  /** Shows output as it arrives. The action path redacts it. */
+  output(text: string): void;
+  /** Fills in the placeholders of stored secrets. Call it last, on exactly what is typed or run. */
+  reveal(text: string): string;
+  /** Replaces the values of stored secrets. Call it before cutting text up, which could split one. */
+  redact(text: string): string;
+  /** Stores content with the session, and gives its hash. Text is redacted; bytes are kept as they are. */
+  keep(content: string | Uint8Array): Promise<string>;
+}
+
+export interface ActionResult {
+  /** What the model gets. */
+  content: (string | Picture)[];
+  /** It ran, and went wrong: the rest of the batch is skipped, and only text is sent. */
+  failed?: boolean;
+  /** The screen afterwards, at the size of the model's screenshots. */
+  picture?: Picture;
+  /** What changed on it, in that picture's pixels; null when nothing did. */
+  changed?: Rect | null;
+  view?: ResultView;
+}
+
+/** Valid input, ready to go through the action path. A Failure from any method is an error for the model. */
+export interface Action {
+  /** A few words that need no look at the desktop, for a call whose turn has not come. */
+  title: string;
+  /** Says what it would touch, and changes nothing. */
+  describe(signal: AbortSignal): Promise<Description>;
+  /** Called after a wait for approval. Says what is no longer as described, or gives null. */
+  recheck?(signal: AbortSignal): Promise<string | null>;
+  /** The call's input with the description's `text` replaced, for an action that the person may edit. */
+  withText?(text: string): unknown;
+  run(context: RunContext): Promise<ActionResult>;
+}
+
+/** One or more of the model's tools, with the state that they share during a session. */
+export interface Tool {
+  definitions: BetaToolUnion[];
+  /** Beta headers that the definitions need. */
+  betas?: string[];
+  /** A part of the system prompt. */
+  guidance?: string;
+  /** Text for the first message of a new session. */
+  opening?(task: string): Promise<string | undefined>;
+  /** Gives undefined for another tool's call, and throws a Failure for bad input. */
+  parse(call: ToolCall): Action | undefined;
+  /** Ends whatever the tool started. `stopped` is true after Stop, when no command may stay running. */
+  close?(stopped: boolean): Promise<void>;
+}
+
+/** The model's own word on how the task went. */
+export type Report = { type: 'failure'; reason: string } | { type: 'check'; verdict: CheckVerdict };
+
+export interface ToolContext {
+  session: string;
+  options: TaskOptions;
+  model: ModelInfo;
+  desktop: Desktop;
+  store: Store;
+  /** Deskhand's data folder. */
+  dataFolder: string;
+  /** Waits for the person's reply, or for the end of their takeover. With nobody there, it throws a Failure. */
+  askPerson(question: string, takeover: boolean, signal: AbortSignal): Promise<string>;
+  report(report: Report): void;
+}
+
+export interface ToolProvider {
+  /** The switch that turns it off; none for tools that are always on. */
+  kind?: ToolKind;
+  /** Must be quick: start programs on first use. A string says why the tool is left out; undefined says nothing. */
+  open(context: ToolContext): Promise<Tool | string | undefined>;
+}
+
+/** Defines a custom tool from the schema that also checks its input. */
+export function defineTool(name: string, description: string, input: z.ZodObject): BetaToolUnion {
+  const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input' });
+  return { name, description, input_schema: { ...schema, type: 'object' } };
+}

@@ -1,0 +1,25 @@
+import { SQLITE, sqlite, sqliteCode } from './sqlite.ts';
+
+export interface Lock {
+  release(): void;
+}
+
+/**
+ * Takes an exclusive lock on a file, or gives undefined when it is held, by this process too.
+ * The kernel releases it when the holder dies. Node has no flock, so SQLite does the locking.
+ */
+export function tryLock(path: string): Lock | undefined {
+  const database = new sqlite.DatabaseSync(path);
+  try {
+    database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
+  } catch (error) {
+    database.close();
+    if (sqliteCode(error) === SQLITE.BUSY) return undefined;
+    throw error;
+  }
+  return {
+    release() {
+      if (database.isOpen) database.close();
+    },
+  };
+}

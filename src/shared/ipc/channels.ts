@@ -1,0 +1,2 @@
+export const CALL_CHANNEL = 'deskhand:call';
+export const topicChannel = (topic: string): string => `deskhand:topic:${topic}`;

@@ -1,0 +1,36 @@
+import type { LiveUpdate, ShownEvent } from '../events.ts';
+import type { Problem } from '../problem.ts';
+import type { SessionSummary } from '../summary.ts';
+import type { QueueState } from '../tasks.ts';
+import type { Client } from './call.ts';
+import { historyCalls } from './history.ts';
+import { setupCalls } from './setup.ts';
+import { taskCalls } from './tasks.ts';
+
+export const calls = { ...taskCalls, ...historyCalls, ...setupCalls };
+
+export type CallName = keyof typeof calls;
+export type Api = Client<typeof calls>;
+
+/** What the main process tells the window unasked. */
+export interface Topics {
+  /** New events of any session, from any process, with the summaries that they changed. */
+  events: { events: ShownEvent[]; summaries: SessionSummary[] };
+  live: LiveUpdate;
+  queue: QueueState;
+}
+
+/** Errors lose their fields on the way through the bridge, so a fault travels as a value. */
+export type Reply<Value> = { ok: true; value: Value } | { ok: false; problem: Problem };
+
+/** `window.deskhand`, as the preload provides it. */
+export interface Bridge {
+  call<Name extends CallName>(
+    name: Name,
+    input: Parameters<Api[Name]>[0],
+  ): Promise<Reply<Awaited<ReturnType<Api[Name]>>>>;
+  /** Gives a function that ends the subscription. */
+  listen<Topic extends keyof Topics>(topic: Topic, listener: (payload: Topics[Topic]) => void): () => void;
+  /** The path of a File that the person dropped. */
+  pathOf(file: unknown): string;
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { type DisplayInfo, ExistingDisplaySpec } from '../desktops.ts';
+import { KeyPlace, type KeyStatus, type ModelChoice, Settings } from '../settings.ts';
+import { takes } from './call.ts';
+
+const ApiKey = z.string().trim().min(1, 'it is empty').max(1000);
+
+export interface AppInfo {
+  version: string;
+  models: ModelChoice[];
+  /** Set when ANTHROPIC_BASE_URL overrides the setting. */
+  baseUrlOverride?: string;
+}
+
+export const setupCalls = {
+  getAppInfo: takes(z.void()).gives<AppInfo>(),
+  getSettings: takes(z.void()).gives<Settings>(),
+  changeSettings: takes(Settings.partial()).gives<Settings>(),
+  getKeyStatus: takes(z.void()).gives<KeyStatus>(),
+  saveKey: takes(z.object({ key: ApiKey, place: KeyPlace })).gives<KeyStatus>(),
+  forgetKey: takes(z.void()).gives<KeyStatus>(),
+  /** Tries the given key, or else the one in use, against the API. It fails with the cause and the fix. */
+  testKey: takes(z.object({ key: ApiKey.optional() })).gives(),
+  listDisplays: takes(z.void()).gives<DisplayInfo[]>(),
+  /** For a display that the person typed. */
+  inspectDisplay: takes(ExistingDisplaySpec.pick({ display: true, xauthority: true })).gives<DisplayInfo>(),
+  /** Shows the system's folder dialog. */
+  chooseFolder: takes(z.void()).gives<string | null>(),
+  copyText: takes(z.object({ text: z.string() })).gives(),
+  openLink: takes(z.object({ url: z.url({ protocol: /^(https?|mailto)$/ }) })).gives(),
+};

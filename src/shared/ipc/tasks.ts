@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import type { ShownEvent } from '../events.ts';
+import type { SessionSummary } from '../summary.ts';
+import { OptionChange, type QueueState, TaskOptions, TaskText } from '../tasks.ts';
+import { Answer } from '../verdicts.ts';
+import { takes } from './call.ts';
+
+const task = z.object({ id: z.string() });
+export const SessionInput = z.object({ session: z.string() });
+
+export const taskCalls = {
+  getQueue: takes(z.void()).gives<QueueState>(),
+  /** Gives the task's id, which its session will have too. */
+  addTask: takes(z.object({ text: TaskText, options: TaskOptions })).gives<string>(),
+  editTask: takes(task.extend({ text: TaskText, options: TaskOptions })).gives(),
+  moveTask: takes(task.extend({ index: z.int().min(0) })).gives(),
+  cancelTask: takes(task).gives(),
+  pauseQueue: takes(z.object({ paused: z.boolean() })).gives(),
+
+  /** Every live session, and the latest ended ones, newest first. */
+  getRecentSessions: takes(z.void()).gives<SessionSummary[]>(),
+  /** `here` is false for a live session that another process owns: only Stop reaches it. */
+  getSession: takes(SessionInput.extend({ after: z.int().min(0) })).gives<{
+    summary: SessionSummary;
+    events: ShownEvent[];
+    here: boolean;
+  }>(),
+  /** Queues the same task afresh, and gives the new id. */
+  retrySession: takes(SessionInput).gives<string>(),
+  pauseSession: takes(SessionInput).gives(),
+  /** Ends a pause or a takeover. An ended session is queued to go on where it stopped. */
+  resumeSession: takes(SessionInput).gives(),
+  stopSession: takes(SessionInput).gives(),
+  /** Reaches a live session with its next request, answers its question, or queues a follow-up. */
+  tellSession: takes(SessionInput.extend({ text: TaskText })).gives(),
+  /** Works on live and ended sessions alike. */
+  changeOptions: takes(SessionInput.extend({ change: OptionChange })).gives(),
+  /** Gives false when that request no longer waits. */
+  answerApproval: takes(SessionInput.extend({ answer: Answer })).gives<boolean>(),
+};

@@ -1,0 +1,42 @@
+import { z } from 'zod';
+
+/** What went wrong and what to do about it, each as plain sentences. */
+export const Problem = z.object({ cause: z.string(), fix: z.string() });
+export type Problem = z.infer<typeof Problem>;
+
+/** An expected fault. Its text is fit to show to the person and to the model. */
+export class Failure extends Error {
+  readonly problem: Problem;
+
+  constructor(cause: string, fix = '', options?: ErrorOptions) {
+    super(problemText({ cause, fix }), options);
+    this.name = 'Failure';
+    this.problem = { cause, fix };
+  }
+}
+
+export function problemText({ cause, fix }: Problem): string {
+  return fix ? `${cause} ${fix}` : cause;
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Failure) return error.problem;
+  return {
+    cause: `Deskhand met an unexpected error: ${messageOf(error)}`,
+    fix: 'Try again. If it happens again, please report it.',
+  };
+}
+
+/** Parses outside data, or throws a Failure that names each wrong field. */
+export function parseOrFail<T>(schema: z.ZodType<T>, value: unknown, what: string): T {
+  const parsed = schema.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.map(({ path, message }) =>
+    path.length > 0 ? `${path.join('.')}: ${message}` : message,
+  );
+  throw new Failure(`${what} is not valid (${faults.join('; ')}).`, 'Correct it and try again.');
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod';
+import { DEFAULT_DESKTOP_NAME, DisplayName, ToolPlace } from './desktops.ts';
+import { TaskDefaults } from './tasks.ts';
+
+export const DEFAULT_MODEL = 'claude-sonnet-5-6';
+
+export const BaseUrl = z.union([z.literal(''), z.url({ protocol: /^https?$/ })], {
+  error: 'expected an address that starts with https:// or http://',
+});
+
+export const Settings = z.object({
+  ...TaskDefaults.shape,
+  /** Empty means Anthropic's own API. ANTHROPIC_BASE_URL comes first. */
+  baseUrl: BaseUrl,
+  theme: z.enum(['system', 'light', 'dark']),
+  /** How many tasks may run at once, each on a desktop of its own. */
+  parallel: z.int().min(1).max(16),
+  toolPlaces: z.record(DisplayName, ToolPlace),
+});
+export type Settings = z.infer<typeof Settings>;
+
+export const DEFAULT_SETTINGS: Settings = {
+  desktop: { type: 'private', name: DEFAULT_DESKTOP_NAME, network: { mode: 'on' }, sandbox: true },
+  approval: { mode: 'risky', kinds: {} },
+  model: DEFAULT_MODEL,
+  effort: 'medium',
+  maxSteps: 500,
+  maxCost: 5,
+  toolsOff: [],
+  capture: 'auto',
+  baseUrl: '',
+  theme: 'system',
+  parallel: 3,
+  toolPlaces: {},
+};
+
+/** Where a secret is kept. `memory` lasts for this run only; `file` is readable only by its owner. */
+export const KeyPlace = z.enum(['keyring', 'file', 'memory']);
+export type KeyPlace = z.infer<typeof KeyPlace>;
+
+export interface KeyStatus {
+  /** Where the API key in use comes from; null when there is none. */
+  source: KeyPlace | 'environment' | null;
+  keyringAvailable: boolean;
+}
+
+export interface ModelChoice {
+  id: string;
+  name: string;
+  /** US dollars for a million tokens. */
+  inputPrice: number;
+  outputPrice: number;
+}

@@ -1,0 +1,62 @@
+import type { StepOutcome } from './events.ts';
+import type { SessionStatus } from './summary.ts';
+
+export const STATUS_LABELS: Record<SessionStatus, string> = {
+  running: 'Running',
+  waiting: 'Waiting for you',
+  paused: 'Paused',
+  interrupted: 'Interrupted',
+  done: 'Finished',
+  failed: 'Could not do it',
+  stopped: 'Stopped',
+  limit: 'Reached a limit',
+};
+
+export const OUTCOME_LABELS: Record<StepOutcome, string> = {
+  done: 'Done',
+  failed: 'Failed',
+  denied: 'Denied',
+  blocked: 'Blocked',
+  stale: 'Not run: the target changed',
+  skipped: 'Not run',
+  unknown: 'Interrupted, outcome unknown',
+};
+
+export function formatCost(dollars: number | null): string {
+  if (dollars === null) return 'cost unknown';
+  return dollars > 0 && dollars < 0.005 ? '<$0.01' : `$${dollars.toFixed(2)}`;
+}
+
+export function formatDuration(ms: number): string {
+  const seconds = Math.max(0, Math.round(ms / 1000));
+  if (seconds < 60) return `${seconds} s`;
+  const minutes = Math.floor(seconds / 60);
+  if (minutes < 60) return seconds % 60 === 0 ? `${minutes} min` : `${minutes} min ${seconds % 60} s`;
+  return `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+}
+
+/** One line of at most `length` characters, never cut inside a character. */
+export function shorten(text: string, length: number): string {
+  const characters = [
+    ...text
+      .trim()
+      .replace(/\s+/g, ' ')
+      .slice(0, length * 2 + 2),
+  ];
+  return characters.length > length ? `${characters.slice(0, length - 1).join('')}…` : characters.join('');
+}
+
+/** Controls, direction overrides, and other characters that take no room or pass for a space. */
+export const INVISIBLE = /[^\P{C}\n\t]|[^\P{Z} ]|\p{Default_Ignorable_Code_Point}/gu;
+
+/** Spells out invisible characters, so that what the person reads is all there is. */
+export function showInvisible(text: string): string {
+  return text.replace(INVISIBLE, (character) => {
+    const code = character.codePointAt(0) ?? 0;
+    return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`;
+  });
+}
