@@ -1,11 +1,22 @@
 import { z } from 'zod';
 import { Rect } from './geometry.ts';
 
-/** The control that a click would hit or a key would reach. Its names come from the program and can lie. */
+/** No text in a target is longer than this, since every step stores one. */
+export const TARGET_TEXT_LIMIT = 300;
+
+/**
+ * The control that a click would hit or a key would reach. Its names come from the program and can lie.
+ * An optional field is left out when it is unknown, empty or false. "DOM:" says how to fill it from a page.
+ */
 export const Target = z.object({
   /** False when only the window is known, because the program does not describe its controls. */
   readable: z.boolean(),
-  /** The AT-SPI role name, such as "push button" or "password text". Empty when unreadable. */
+  /**
+   * The AT-SPI role name; empty when unreadable. DOM: "push button", "toggle button", "link", "entry" (any
+   * text field), "password text", "check box", "radio button", "combo box", "menu item", "page tab",
+   * "list item", "table cell", "slider", "canvas", "image", "heading", "paragraph", "document web", or else
+   * "section". Text or an icon inside a control counts as that control.
+   */
   role: z.string(),
   name: z.string(),
   program: z.string(),
@@ -13,6 +24,39 @@ export const Target = z.object({
   url: z.string().optional(),
   /** In screen pixels of the whole display. */
   bounds: Rect.optional(),
+  /** What the control shows or hints, where that differs from its name. DOM: its text, placeholder or title. */
+  caption: z.string().optional(),
+  /**
+   * A place where input has a meaning of its own. "window-manager" covers frames, panels, their menus and the
+   * bare desktop. DOM: "search" for a search box or a field in a search landmark.
+   */
+  place: z.enum(['terminal', 'launcher', 'address-bar', 'search', 'window-manager']).optional(),
+  /** What Enter would act on in a terminal (with its prompt), a launcher or an address bar, where readable. */
+  line: z.string().optional(),
+  /** It takes typed text. */
+  editable: z.boolean().optional(),
+  multiline: z.boolean().optional(),
+  /** The browser's own kind of field. DOM: the input's type, unless that is "text". */
+  inputType: z.string().optional(),
+  /** A check box, switch or radio button that is on now. */
+  checked: z.boolean().optional(),
+  /** Pressing it only opens a menu or a list. DOM: aria-haspopup of true, menu or listbox. */
+  opensMenu: z.boolean().optional(),
+  /** Where a link leads. DOM: href, resolved. */
+  link: z.string().optional(),
+  /** A plain element that handles clicks. DOM: an onclick handler or a pointer cursor. */
+  clickable: z.boolean().optional(),
+  /** The title and message of the enclosing dialog, without its buttons. DOM: dialog, or such a role. */
+  dialog: z.string().optional(),
+  /**
+   * The button that Enter would press: the dialog's default or the form's submit button, which names itself.
+   * For a field outside both, the first button that follows it closely, such as Send beside a message box.
+   */
+  submit: z.string().optional(),
+  /** The enclosing form or dialog: its own name or heading, and the names (never the contents) of its fields. */
+  form: z
+    .object({ name: z.string().optional(), fields: z.array(z.string()), password: z.boolean().optional() })
+    .optional(),
 });
 export type Target = z.infer<typeof Target>;
 
