@@ -1,0 +1,216 @@
+import { posix } from 'node:path';
+import type { Effect } from '../../shared/effects.ts';
+import type { Finding, Risk } from '../../shared/verdicts.ts';
+import type { Reach } from '../desktop/desktop.ts';
+
+export interface PathFacts {
+  realPath: string;
+  exists: boolean;
+  /** Without it, `cp a b` is taken to overwrite an existing `b`, even one that is a folder. */
+  isFolder?: boolean;
+  /** True for a file that this task made, which is the task's to change. */
+  madeByTask?: boolean;
+}
+
+export interface Surroundings {
+  reach: Reach;
+  dataFolder: string;
+  /** True when the work folder is the task's own and holds only copies; false when the person chose it. */
+  ownWorkFolder: boolean;
+  /** Facts that the caller looked up beforehand; undefined when unknown. */
+  resolve(path: string): PathFacts | undefined;
+}
+
+/** `search` reads all that is inside; `create` leaves alone what is already there. */
+export type Access = 'read' | 'search' | 'create' | 'change' | 'overwrite' | 'delete' | 'move' | 'permit';
+
+/** A path that does not start with a slash is in an unknown folder. */
+export interface Place extends Omit<PathFacts, 'exists'> {
+  path: string;
+  exists: boolean | undefined;
+}
+
+/** Stands in a path for a wildcard. It is a Unicode noncharacter, so that a real `*` stays a plain letter. */
+export const ANY = '\uFDD0';
+
+const list = (names: string) => names.trim().split(/\s+/);
+const segments = (path: string) => path.split('/').filter(Boolean);
+
+/** Runs of names that mark a credential wherever they are in a path. */
+const CREDENTIAL_PLACES = list(`
+  .ssh .gnupg .aws .azure .kube .docker/config.json .netrc .pgpass .my.cnf .npmrc .pypirc .git-credentials .env .envrc
+  .password-store .pki .vault-token .s3cfg .boto .Xauthority .htpasswd .msmtprc .authinfo .terraform.d .gem/credentials
+  .cargo/credentials.toml .m2/settings.xml .claude/.credentials.json .codex/auth.json .electrum .bitcoin
+  .bash_history .zsh_history .mozilla .thunderbird .librewolf .local/share/keyrings .local/share/kwalletd
+  .config/gcloud .config/gh .config/hub .config/rclone .config/op .config/sops .config/git/credentials .config/mozilla
+  .config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge .config/vivaldi .config/opera
+  .config/Signal .config/Slack .config/discord .config/Bitwarden .config/filezilla snap/chromium
+  etc/shadow etc/shadow- etc/gshadow etc/ssl/private etc/wireguard etc/NetworkManager/system-connections run/secrets
+`).map(segments);
+const CREDENTIAL_NAME =
+  /^(\.env\..+|.+\.env|id_(rsa|dsa|ecdsa|ed25519).*|ssh_host_.+_key|.+\.(pem|key|p12|pfx|jks|keystore|kdbx|ppk|keyring|ovpn|tfstate)|\.?(.+[-_.])?(credentials?|secrets?|passwords?|api[-_]?keys?|private[-_]?key|token)(\.(json|ya?ml|toml|txt|ini|csv|conf))?|service[-_]account.*\.json|logins\.json|key[34]\.db|cookies(\.sqlite|\.txt)?|login data|wallet\.dat)$/i;
+const PUBLIC_NAME = /\.(pub|example|sample|template|dist)$|^known_hosts$/;
+const PROCESS_SECRETS = ['environ', 'mem'];
+
+/** What is run or trusted later without anyone being asked. */
+const START_UP_PLACES = list(`
+  .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bashrc.d .profile .zshrc .zshenv .zprofile .zlogin .inputrc
+  .xinitrc .xprofile .xsession .xsessionrc .pam_environment .vimrc .vim .emacs .emacs.d .tmux.conf .curlrc .wgetrc .envrc
+  .gitconfig .git .husky .github/workflows .pre-commit-config.yaml .vscode/tasks.json .ssh .gnupg .npmrc .lessfilter
+  .config/autostart .config/systemd .config/environment.d .config/fish .config/git .config/nvim .config/mimeapps.list
+  .config/plasma-workspace .config/openbox .config/i3 .config/pip .local/bin .local/lib .local/share/applications
+  .local/share/systemd .local/share/dbus-1 .local/share/gnome-shell .cargo/bin var/spool/cron
+`).map(segments);
+
+const TEMPORARY_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
+const PERSONAL_FOLDERS = ['/media', '/mnt', '/run/media'];
+const STREAM = /^\/dev\/(null|zero|stdin|stdout|stderr|tty|fd\/\d+)$/;
+
+/** Whether text fits a pattern with wildcards, in linear time. */
+export function fits(pattern: string, text: string): boolean {
+  const [first = '', ...rest] = pattern.split(ANY);
+  const last = rest.pop();
+  if (last === undefined) return pattern === text;
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
+}
+
+/** As in a shell, a wildcard does not stand for a leading dot. */
+function mayName(pattern: string | undefined, name: string): boolean {
+  return pattern !== undefined && name.startsWith('.') === pattern.startsWith('.') && fits(pattern, name);
+}
+
+function passesThrough(path: string, places: string[][]): boolean {
+  const names = segments(path);
+  return names.some((first, at) =>
+    places.some(
+      // A bare wildcard deep in a path is not `etc` or `run`.
+      (place) =>
+        (at === 0 || !first.startsWith(ANY)) && place.every((name, i) => mayName(names[at + i], name)),
+    ),
+  );
+}
+
+export function isInside(path: string, folder: string): boolean {
+  return folder !== '' && `${path}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}
+
+/** Whether the path, wildcards and all, may be the folder, be inside it or hold it. */
+function overlaps(path: string, folder: string): boolean {
+  const names = segments(folder);
+  return segments(path).every((pattern, i) => names[i] === undefined || mayName(pattern, names[i]));
+}
+
+export function isCredential(path: string): boolean {
+  const name = posix.basename(path);
+  if (PUBLIC_NAME.test(name)) return false;
+  if (mayName(segments(path)[0], 'proc') && path.startsWith('/') && segments(path).length > 2) {
+    if (PROCESS_SECRETS.some((secret) => fits(name, secret))) return true;
+  }
+  return (name.length < 256 && CREDENTIAL_NAME.test(name)) || passesThrough(path, CREDENTIAL_PLACES);
+}
+
+function holdsCredentials(path: string, { reach }: Surroundings): boolean {
+  if (!path.startsWith('/')) return false;
+  const depth = segments(path).length;
+  return CREDENTIAL_PLACES.some((place) => {
+    const folder = posix.join(reach.home, ...place);
+    return place[0]?.startsWith('.') && depth < segments(folder).length && overlaps(path, folder);
+  });
+}
+
+/** Nothing here can reach the person's files or the network. */
+export function isSealed({ reach, ownWorkFolder }: Surroundings): boolean {
+  return reach.sandboxed && reach.network === 'off' && ownWorkFolder;
+}
+
+/** Whether losing what is at this path would cost the person nothing. */
+export function isDisposable(path: string, { reach, ownWorkFolder }: Surroundings): boolean {
+  if (!path.startsWith('/')) return reach.sandboxed && ownWorkFolder;
+  if (isInside(path, reach.workFolder)) return ownWorkFolder;
+  if (!ownWorkFolder && overlaps(path, reach.workFolder)) return false;
+  if (reach.sandboxed) return true;
+  if (reach.home !== '/' && overlaps(path, reach.home)) return false;
+  return TEMPORARY_FOLDERS.some((folder) => {
+    const top = isInside(path, folder) ? segments(path.slice(folder.length))[0] : undefined;
+    // The folder as a whole, and its hidden entries, belong to running programs.
+    return top !== undefined && top.replaceAll(ANY, '') !== '' && !top.startsWith('.');
+  });
+}
+
+function isSystem(path: string, surroundings: Surroundings): boolean {
+  const { home, workFolder } = surroundings.reach;
+  if (!path.startsWith('/') || isDisposable(path, surroundings)) return false;
+  return ![home, workFolder, ...PERSONAL_FOLDERS].some((folder) => isInside(path, folder));
+}
+
+/** Whether this is Deskhand's own data. A work folder inside the data folder is not. */
+export function touchesDeskhand(realPath: string, { dataFolder, reach }: Surroundings): boolean {
+  if (!dataFolder || reach.remote || !realPath.startsWith('/')) return false;
+  const path = posix.normalize(realPath);
+  const lent = (folder: string) => isInside(folder, dataFolder) && !isInside(dataFolder, folder);
+  if ([reach.workFolder, reach.home].some((folder) => lent(folder) && isInside(path, folder))) return false;
+  return segments(path).length >= segments(dataFolder).length && overlaps(path, dataFolder);
+}
+
+/** The one set of rules for files, whichever tool reaches them. */
+export function judgePlace(access: Access, place: Place, surroundings: Surroundings): Finding | undefined {
+  const { path, realPath, exists } = place;
+  if (STREAM.test(path) && access !== 'delete' && access !== 'move') return undefined;
+  const shown = (text: string) => text.replace(/\uFDD0+/g, '*');
+  const name = realPath === path ? `“${shown(path)}”` : `“${shown(path)}” (really “${shown(realPath)}”)`;
+  const finding = (risk: Risk, reason: string) => ({ risk, reason });
+  const either = (test: (path: string) => boolean) => test(path) || test(realPath);
+  const holder = () => holdsCredentials(realPath, surroundings);
+
+  if (access === 'read' || access === 'search') {
+    if (either(isCredential)) return finding('credential', `It reads ${name}, which may hold a credential.`);
+    if (access === 'read' || !holder()) return undefined;
+    return finding('credential', `It reads everything in ${name}, where keys and logins are kept.`);
+  }
+  if (access === 'create' && exists) return undefined;
+
+  const removes = access === 'delete' || access === 'move';
+  const disposable = isDisposable(realPath, surroundings) || place.madeByTask === true;
+  const logins = either((each) => passesThrough(each, CREDENTIAL_PLACES));
+  if (access === 'delete') {
+    if (disposable && !(surroundings.reach.sandboxed && (logins || holder()))) return undefined;
+    return finding('deletes', `It deletes ${name}.`);
+  }
+  if (logins || (removes && (either(isCredential) || holder()))) {
+    return finding('credential', `It changes ${name}, where keys or logins are kept.`);
+  }
+  const startsUp = (each: string) =>
+    passesThrough(each, START_UP_PLACES) || isInside(each, posix.join(surroundings.reach.home, 'bin'));
+  if (either(startsUp) && !isSealed(surroundings)) {
+    return finding('installs', `It changes ${name}, which decides what runs later.`);
+  }
+  if (disposable) return undefined;
+  if (access === 'permit') return finding('account', `It changes who may use ${name}.`);
+  if (isSystem(realPath, surroundings)) {
+    return finding('overwrites', `It changes ${name}, outside your own folders.`);
+  }
+  if (access === 'create' || access === 'move' || exists === false) return undefined;
+  if (exists === undefined) return finding('overwrites', `It writes to ${name}, which may already exist.`);
+  return finding(
+    'overwrites',
+    `It ${access === 'change' ? 'changes' : 'overwrites'} ${name}, which already exists.`,
+  );
+}
+
+export function judgeFile(effect: Extract<Effect, { type: 'file' }>, surroundings: Surroundings): Finding[] {
+  const { operation, path, realPath } = effect;
+  // Undoing puts back what the person had, so in the work folder it is as harmless as making a file.
+  const fresh =
+    operation === 'create' || (operation === 'undo' && isInside(realPath, surroundings.reach.workFolder));
+  const access = operation === 'read' ? 'read' : operation === 'overwrite' ? 'overwrite' : 'change';
+  const madeByTask = surroundings.resolve(realPath)?.madeByTask;
+  const finding = judgePlace(access, { path, realPath, exists: !fresh, madeByTask }, surroundings);
+  return finding ? [finding] : [];
+}
