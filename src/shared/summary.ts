@@ -60,8 +60,7 @@ export function startSummary(event: EventOf<'session_started'>): SessionSummary 
 }
 
 export function advanceSummary(summary: SessionSummary, event: ShownEvent): SessionSummary {
-  // An interruption is recorded whenever it is found, which may be days after it happened.
-  const at = event.type === 'session_interrupted' ? summary.updatedAt : event.at;
+  const { at } = event;
   const activeMs = summary.activeMs + (isLive(summary.status) ? Math.max(0, at - summary.updatedAt) : 0);
   const next = { ...summary, ...changesFrom(summary, event), updatedAt: at, activeMs };
   return next.status === summary.status ? next : { ...next, statusAt: at };

@@ -1,5 +1,5 @@
 import type { Description } from './actions.ts';
-import type { EventOf, ShownEvent } from './events.ts';
+import type { EventOf, ShownEvent, ShownEventBody } from './events.ts';
 import type { PictureRef } from './pictures.ts';
 import { advanceSummary, type SessionSummary, startSummary } from './summary.ts';
 import type { Authority } from './verdicts.ts';
@@ -72,6 +72,18 @@ export function advanceTimeline(
 
 export function stepsOf(timeline: Timeline): Step[] {
   return timeline.entries.filter((entry) => entry.type === 'step');
+}
+
+/** The events that close whatever a session left open when it was cut off. */
+export function looseEnds(timeline: Timeline): ShownEventBody[] {
+  const closing: ShownEventBody[] = [];
+  if (timeline.request) closing.push({ type: 'approval_withdrawn', id: timeline.request.id });
+  if (timeline.question) closing.push({ type: 'question_closed', id: timeline.question.id, reply: null });
+  for (const { number, allowed, finished } of stepsOf(timeline)) {
+    const outcome = allowed ? 'unknown' : 'skipped';
+    if (!finished) closing.push({ type: 'step_finished', step: number, outcome, result: [], durationMs: 0 });
+  }
+  return closing;
 }
 
 function apply(draft: Timeline, event: ShownEvent): void {

@@ -6,10 +6,11 @@ export interface Lock {
 
 /**
  * Takes an exclusive lock on a file, or gives undefined when it is held, by this process too.
+ * It blocks the thread for up to `blockMs` while waiting for the holder.
  * The kernel releases it when the holder dies. Node has no flock, so SQLite does the locking.
  */
-export function tryLock(path: string): Lock | undefined {
-  const database = new sqlite.DatabaseSync(path);
+export function tryLock(path: string, blockMs = 0): Lock | undefined {
+  const database = new sqlite.DatabaseSync(path, { timeout: blockMs });
   try {
     database.exec('PRAGMA journal_mode = MEMORY; BEGIN IMMEDIATE');
   } catch (error) {

@@ -1,15 +1,7 @@
-import { z } from 'zod';
-import type { SessionSummary } from '../summary.ts';
+import { HistoryQuery, type SessionHit } from '../history.ts';
 import { takes } from './call.ts';
 
-export const HistoryQuery = z.object({
-  text: z.string().max(500).optional(),
-  offset: z.int().min(0).default(0),
-  limit: z.int().min(1).default(50),
-});
-export type HistoryQuery = z.infer<typeof HistoryQuery>;
-
 export const historyCalls = {
-  /** Newest first. */
-  findSessions: takes(HistoryQuery).gives<SessionSummary[]>(),
+  /** Pinned sessions first, then the newest. */
+  findSessions: takes(HistoryQuery).gives<SessionHit[]>(),
 };

@@ -1,0 +1,148 @@
+import type { SQLInputValue } from 'node:sqlite';
+import { fold, foldedWords } from '../../shared/folding.ts';
+import type { DailySpending, HistoryQuery, SessionHit } from '../../shared/history.ts';
+import type { SessionSummary } from '../../shared/summary.ts';
+import type { Database } from './database.ts';
+import { indexQuery } from './search-index.ts';
+import { QUARTER_HOUR_MS } from './session-table.ts';
+
+const RECENT_COUNT = 30;
+const MAX_TERMS = 12;
+const SNIPPET = { before: 40, length: 160 };
+
+function summaryOf(database: Database, session: number): SessionSummary[] {
+  const row = database.get<{ body: string }>('SELECT body FROM summaries WHERE session = ?', session);
+  return row ? [JSON.parse(row.body)] : [];
+}
+
+export function recentSessions(database: Database): SessionSummary[] {
+  return database
+    .all<{ number: number }>(
+      `SELECT number FROM sessions WHERE owner IS NOT NULL
+       UNION SELECT * FROM (SELECT number FROM sessions ORDER BY updated_at DESC LIMIT ?)`,
+      RECENT_COUNT,
+    )
+    .flatMap(({ number }) => summaryOf(database, number))
+    .sort((a, b) => b.updatedAt - a.updatedAt);
+}
+
+/** Pinned sessions come first, then the most recently active. */
+export function findSessions(database: Database, query: HistoryQuery): SessionHit[] {
+  const terms = foldedWords(query.text ?? '').slice(0, MAX_TERMS);
+  const conditions = ['1'];
+  const values: SQLInputValue[] = [];
+  const where = (condition: string, ...given: (SQLInputValue | undefined)[]): void => {
+    if (given.includes(undefined)) return;
+    conditions.push(condition);
+    values.push(...(given as SQLInputValue[]));
+  };
+  where('status IN (SELECT value FROM json_each(?))', query.statuses && JSON.stringify(query.statuses));
+  where('desktop = ?', query.desktop);
+  where('updated_at >= ?', query.from);
+  where('started_at < ?', query.to);
+  if (query.denied) where('denials > 0');
+  if (terms.length > 0) {
+    where(
+      `number IN (SELECT rowid FROM search_words WHERE search_words MATCH ?
+         UNION SELECT value FROM json_each(?))`,
+      indexQuery(terms),
+      JSON.stringify(liveMatches(database, terms)),
+    );
+  }
+  return database
+    .all<{ number: number }>(
+      `SELECT number FROM sessions WHERE ${conditions.join(' AND ')}
+       ORDER BY pinned DESC, updated_at DESC, number DESC LIMIT ? OFFSET ?`,
+      ...values,
+      query.limit,
+      query.offset,
+    )
+    .flatMap(({ number }) =>
+      summaryOf(database, number).map((summary) => ({
+        ...summary,
+        hit: terms.length > 0 ? bestLine(database, number, terms, summary.steps) : undefined,
+      })),
+    );
+}
+
+function liveMatches(database: Database, terms: readonly string[]): number[] {
+  const has = (session: number, term: string): boolean =>
+    database.get('SELECT 1 FROM search_lines WHERE session = ? AND instr(folded, ?)', session, term) !==
+    undefined;
+  return database
+    .all<{ number: number }>('SELECT number FROM sessions WHERE indexed = 0')
+    .map(({ number }) => number)
+    .filter((session) => {
+      const title = fold(summaryOf(database, session)[0]?.title ?? '');
+      return terms.every((term) => title.includes(term) || has(session, term));
+    });
+}
+
+/** The earliest of the lines that have the most terms. */
+function bestLine(database: Database, session: number, terms: string[], steps: number): SessionHit['hit'] {
+  const score = terms.map(() => '(instr(folded, ?) > 0)').join(' + ');
+  const line = database.get<{ step: number | null; text: string; folded: string }>(
+    `SELECT step, text, folded, ${score} AS score FROM search_lines
+     WHERE session = ? AND score > 0 ORDER BY score DESC, seq LIMIT 1`,
+    ...terms,
+    session,
+  );
+  if (!line) return undefined;
+  const foldedAt = Math.min(...terms.map((term) => line.folded.indexOf(term)).filter((index) => index >= 0));
+  const start = Math.max(0, unfoldedOffset(line.text, foldedAt) - SNIPPET.before);
+  const end = start + SNIPPET.length;
+  // The cut may fall inside a character.
+  const cut = line.text
+    .slice(start, end)
+    .replace(/\p{Cs}/gu, '')
+    .replace(/\s+/g, ' ');
+  return {
+    step: line.step && steps > 0 ? Math.min(line.step, steps) : undefined,
+    text: `${start > 0 ? '…' : ''}${cut}${end < line.text.length ? '…' : ''}`,
+  };
+}
+
+/** Folding changes a text's length, so an offset into the folded text is searched for in the original. */
+function unfoldedOffset(text: string, foldedOffset: number): number {
+  let [low, high] = [0, text.length];
+  while (high - low > 4) {
+    const middle = (low + high) >> 1;
+    if (fold(text.slice(0, middle)).length > foldedOffset) high = middle;
+    else low = middle;
+  }
+  return low;
+}
+
+export function desktopsUsed(database: Database): string[] {
+  const rows = database.all<{ desktop: string }>('SELECT DISTINCT desktop FROM sessions ORDER BY desktop');
+  return rows.map(({ desktop }) => desktop);
+}
+
+/** One entry for each of the last `days` days in the local time zone, oldest first. */
+export function spendingByDay(database: Database, days: number, now = Date.now()): DailySpending[] {
+  const today = new Date(now);
+  const midnight = (daysAgo: number): number =>
+    new Date(today.getFullYear(), today.getMonth(), today.getDate() - daysAgo).getTime();
+  const totals = Array.from({ length: days }, (_, index) => ({ day: midnight(days - 1 - index), cost: 0 }));
+  const rows = database.all<{ quarter: number; cost: number }>(
+    `SELECT quarter_hour AS quarter, sum(cost) AS cost FROM spending
+     WHERE quarter_hour >= ? GROUP BY quarter_hour`,
+    midnight(days - 1) / QUARTER_HOUR_MS,
+  );
+  for (const { quarter, cost } of rows) {
+    const total = totals.findLast(({ day }) => day <= quarter * QUARTER_HOUR_MS);
+    if (total) total.cost += cost;
+  }
+  return totals;
+}
+
+/** Ended, unpinned sessions with no activity since the time given and no follow-up in the queue. */
+export function sessionsIdleSince(database: Database, time: number): string[] {
+  return database
+    .all<{ id: string }>(
+      `SELECT id FROM sessions
+       WHERE pinned = 0 AND updated_at < ? AND owner IS NULL AND id NOT IN (SELECT id FROM tasks)`,
+      time,
+    )
+    .map(({ id }) => id);
+}

@@ -1,0 +1,259 @@
+import { desktopLabel } from '../../shared/desktops.ts';
+import {
+  type EventBody,
+  isShown,
+  type SessionEvent,
+  type ShownEvent,
+  WIRE_EVENT_TYPES,
+} from '../../shared/events.ts';
+import { Failure } from '../../shared/problem.ts';
+import { advanceSummary, isLive, type SessionSummary, startSummary } from '../../shared/summary.ts';
+import { advanceTimeline, looseEnds } from '../../shared/timeline.ts';
+import type { Database } from './database.ts';
+import type { Owners } from './owners.ts';
+import { addSearchLine, indexSession } from './search-index.ts';
+
+export const QUARTER_HOUR_MS = 900_000;
+const SHOWN = `type NOT IN (${WIRE_EVENT_TYPES.map((type) => `'${type}'`).join(', ')})`;
+
+export interface EventFilter {
+  after?: number;
+  types?: readonly SessionEvent['type'][];
+}
+
+export interface Changes {
+  cursor: number;
+  events: ShownEvent[];
+  summaries: SessionSummary[];
+}
+
+export interface SessionRow {
+  number: number;
+  owner: string | null;
+  lastSeq: number;
+  summary: SessionSummary;
+}
+
+interface EventRow {
+  seq: number;
+  at: number;
+  type: string;
+  body: string;
+}
+
+function toEvent<Event extends SessionEvent>(session: string, { seq, at, type, body }: EventRow): Event {
+  return { type, session, seq, at, ...JSON.parse(body) };
+}
+
+/** Sessions, their events, and who owns them. It runs in the store's thread. */
+export class SessionTable {
+  readonly #database: Database;
+  readonly #owners: Owners;
+
+  constructor(database: Database, owners: Owners) {
+    this.#database = database;
+    this.#owners = owners;
+  }
+
+  find(id: string): SessionRow | undefined {
+    const row = this.#database.get<Omit<SessionRow, 'summary'> & { body: string }>(
+      `SELECT number, owner, last_seq AS lastSeq, body
+       FROM sessions JOIN summaries ON session = number WHERE id = ?`,
+      id,
+    );
+    return (
+      row && { number: row.number, owner: row.owner, lastSeq: row.lastSeq, summary: JSON.parse(row.body) }
+    );
+  }
+
+  require(id: string): SessionRow {
+    const row = this.find(id);
+    if (!row) throw new Failure(`There is no session “${id}”.`, 'Run “deskhand history” to list them.');
+    return row;
+  }
+
+  /** The full id, from the whole of it or a start that no other shares. */
+  resolve(start: string): string {
+    const [first, second] = this.#database.all<{ id: string }>(
+      'SELECT id FROM sessions WHERE id >= ?1 AND substr(id, 1, length(?1)) = ?1 ORDER BY id LIMIT 2',
+      start,
+    );
+    if (start && first && second && first.id !== start) {
+      throw new Failure(`More than one session starts with “${start}”.`, 'Give more of its id.');
+    }
+    return this.require(start && first ? first.id : start).summary.id;
+  }
+
+  /** Starting or resuming a session takes it from the queue and makes this process its owner. */
+  append(id: string, bodies: readonly EventBody[], at = Date.now()): SessionEvent[] {
+    return this.#database.transaction(() => {
+      const [first] = bodies;
+      if (first?.type === 'session_started')
+        this.#create(startSummary({ ...first, session: id, seq: 1, at }));
+      let row = this.require(id);
+      if (row.owner && row.owner !== this.#owners.self) {
+        if (this.#owners.isAlive(row.owner)) {
+          throw new Failure('Another Deskhand process is running this session.', 'Stop it there first.');
+        }
+        this.interrupt(id);
+        row = this.require(id);
+      }
+      if (first?.type === 'session_started' || first?.type === 'session_resumed') {
+        this.#database.run('DELETE FROM tasks WHERE id = ?', id);
+        this.#database.run('UPDATE sessions SET owner = ? WHERE id = ?', this.#owners.self, id);
+      }
+      return this.#write(row, bodies, at);
+    });
+  }
+
+  events(id: string, { after = 0, types }: EventFilter = {}): SessionEvent[] {
+    if (!types) return this.#read(id, 'seq > ?', after);
+    return this.#read(
+      id,
+      'seq > ? AND type IN (SELECT value FROM json_each(?))',
+      after,
+      JSON.stringify(types),
+    );
+  }
+
+  shownEvents(id: string, after = 0): ShownEvent[] {
+    return this.#read(id, `seq > ? AND ${SHOWN}`, after);
+  }
+
+  /** Shown events of every session since the cursor. With no cursor, only the current one. */
+  changesSince(cursor?: number): Changes {
+    const last = this.#database.get<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
+    const rows = this.#database.all<EventRow & { id: string }>(
+      `SELECT sessions.id, seq, at, type, body FROM events JOIN sessions ON number = session
+       WHERE events.id > ? AND events.id <= ? AND ${SHOWN} ORDER BY events.id`,
+      cursor ?? last,
+      last,
+    );
+    const ids = [...new Set(rows.map(({ id }) => id))];
+    return {
+      cursor: Math.max(last, cursor ?? 0),
+      events: rows.map((row) => toEvent(row.id, row)),
+      summaries: ids.flatMap((id) => this.find(id)?.summary ?? []),
+    };
+  }
+
+  /** Marks as interrupted every session whose owner has died. Gives how many there were. */
+  recover(): number {
+    const orphans = (): string[] =>
+      this.#database
+        .all<{ id: string; owner: string }>('SELECT id, owner FROM sessions WHERE owner IS NOT NULL')
+        .filter(({ owner }) => !this.#owners.isAlive(owner))
+        .map(({ id }) => id);
+    if (orphans().length === 0) return 0;
+    return this.#database.transaction(() => orphans().map((id) => this.interrupt(id)).length);
+  }
+
+  interrupt(id: string): void {
+    this.#database.transaction(() => {
+      const row = this.require(id);
+      const timeline = advanceTimeline(undefined, this.shownEvents(id));
+      const closing = timeline ? looseEnds(timeline) : [];
+      // Stamped with the last sign of life, since the interruption may be found days later.
+      this.#write(row, [...closing, { type: 'session_interrupted' }], row.summary.updatedAt);
+    });
+  }
+
+  /** Asks the owners of one session, or of all, to stop. Gives the ids of those that were running. */
+  requestStop(id?: string): string[] {
+    return this.#database
+      .all<{ id: string }>(
+        'UPDATE sessions SET stop_requested = 1 WHERE owner IS NOT NULL AND coalesce(? = id, 1) RETURNING id',
+        id ?? null,
+      )
+      .map((row) => row.id);
+  }
+
+  stopRequests(): string[] {
+    return this.#database
+      .all<{ id: string }>('SELECT id FROM sessions WHERE owner = ? AND stop_requested', this.#owners.self)
+      .map(({ id }) => id);
+  }
+
+  /** Gives a session the person's own name or pin. */
+  label(id: string, change: Partial<Pick<SessionSummary, 'title' | 'pinned'>>): SessionSummary {
+    return this.#database.transaction(() => {
+      const row = this.require(id);
+      const { title = row.summary.title, pinned = row.summary.pinned } = change;
+      const summary = { ...row.summary, title, pinned };
+      this.#save({ ...row, summary });
+      return summary;
+    });
+  }
+
+  #read<Event extends SessionEvent>(id: string, condition: string, ...values: (string | number)[]): Event[] {
+    const rows = this.#database.all<EventRow>(
+      `SELECT seq, at, type, body FROM events
+       WHERE session = (SELECT number FROM sessions WHERE id = ?) AND ${condition} ORDER BY seq`,
+      id,
+      ...values,
+    );
+    return rows.map((row) => toEvent(id, row));
+  }
+
+  #create(summary: SessionSummary): void {
+    this.#database.run(
+      `INSERT INTO sessions (id, status, desktop, pinned, denials, started_at, updated_at)
+       VALUES (?1, ?2, ?3, 0, 0, ?4, ?4)`,
+      summary.id,
+      summary.status,
+      desktopLabel(summary.options.desktop),
+      summary.startedAt,
+    );
+    this.#database.run('INSERT INTO summaries VALUES (last_insert_rowid(), ?)', JSON.stringify(summary));
+  }
+
+  #write(row: SessionRow, bodies: readonly EventBody[], at: number): SessionEvent[] {
+    let { summary, lastSeq } = row;
+    const events = bodies.map((body): SessionEvent => {
+      const { type, ...fields } = body;
+      const event = Object.assign({ type, session: summary.id, seq: ++lastSeq, at }, body);
+      this.#database.run(
+        'INSERT INTO events (session, seq, at, type, body) VALUES (?, ?, ?, ?, ?)',
+        row.number,
+        event.seq,
+        at,
+        type,
+        JSON.stringify(fields),
+      );
+      if (!isShown(event)) return event;
+      summary = advanceSummary(summary, event);
+      addSearchLine(this.#database, row.number, event, summary.steps);
+      if (event.type === 'usage' && event.cost) this.#addSpending(row.number, at, event.cost);
+      return event;
+    });
+    this.#save({ ...row, summary, lastSeq });
+    return events;
+  }
+
+  #save({ number, summary, lastSeq }: SessionRow): void {
+    const live = isLive(summary.status);
+    this.#database.run('UPDATE summaries SET body = ? WHERE session = ?', JSON.stringify(summary), number);
+    this.#database.run(
+      `UPDATE sessions SET last_seq = ?1, status = ?2, pinned = ?3, denials = ?4, updated_at = ?5,
+         owner = iif(?6, owner, NULL), stop_requested = iif(?6, stop_requested, 0), indexed = NOT ?6
+       WHERE number = ?7`,
+      lastSeq,
+      summary.status,
+      Number(summary.pinned),
+      summary.denials,
+      summary.updatedAt,
+      Number(live),
+      number,
+    );
+    if (!live) indexSession(this.#database, number, summary.title);
+  }
+
+  #addSpending(session: number, at: number, cost: number): void {
+    this.#database.run(
+      'INSERT INTO spending VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET cost = cost + excluded.cost',
+      session,
+      Math.floor(at / QUARTER_HOUR_MS),
+      cost,
+    );
+  }
+}
