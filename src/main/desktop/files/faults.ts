@@ -1,0 +1,50 @@
+import { Failure } from '../../../shared/problem.ts';
+import { counted } from '../../../shared/words.ts';
+import type { FileInfo } from './files.ts';
+
+/** By error code: the system's own words for it, then the cause and the fix. */
+const FAULTS: Record<string, [system: string, cause: string, fix: string]> = {
+  ENOENT: ['No such file', 'does not exist', 'Check the path.'],
+  EEXIST: ['File exists', 'already exists', 'Choose another name.'],
+  EACCES: [
+    'Permission denied',
+    'is protected: permission was denied',
+    'Check the permissions of it and its folder.',
+  ],
+  EPERM: ['not permitted', 'is protected: permission was denied', 'Check who owns it and its folder.'],
+  EROFS: ['Read-only file system', 'is on a read-only file system', 'Work on a copy in the work folder.'],
+  ENOTDIR: ['Not a directory', 'has a file where a folder should be', 'Check the path.'],
+  EISDIR: ['Is a directory', 'is a folder', 'Give the path of a file.'],
+  ELOOP: ['Too many levels', 'is a link that leads round in a circle', 'Check where the link points.'],
+  ENOSPC: ['No space left', 'could not be written because the disk is full', 'Free some space.'],
+  EDQUOT: ['quota exceeded', 'could not be written because the disk quota is used up', 'Free some space.'],
+  ENAMETOOLONG: ['name too long', 'is too long a name', 'Use a shorter one.'],
+  EBUSY: ['resource busy', 'is mounted or in use, so it cannot be replaced in one step', 'Use the shell.'],
+};
+
+export function fileFault(path: string, code: string): Failure {
+  const [, cause = `could not be used (${code})`, fix = 'Check the path and try again.'] = FAULTS[code] ?? [];
+  return new Failure(`${path} ${cause}.`, fix);
+}
+
+/** The code for what a program printed, or else its own words. The path comes first and may say anything. */
+export function codeIn(complaint: string): string {
+  const words = complaint.trim().split(': ').at(-1) ?? '';
+  return (
+    Object.entries(FAULTS).find(([, [system]]) => words.includes(system))?.[0] ?? (words || 'no reason given')
+  );
+}
+
+export function notRegular(path: string, type: FileInfo['type']): Failure {
+  if (type === 'folder') return fileFault(path, 'EISDIR');
+  const kind = type === 'pipe' ? 'named pipe (FIFO)' : type;
+  return new Failure(`${path} is a ${kind}, not a regular file.`, 'Use the shell for it.');
+}
+
+export function tooLarge(path: string, limit: number): Failure {
+  const size = limit % 2 ** 20 === 0 ? `${limit / 2 ** 20} MB` : counted(limit, 'byte');
+  return new Failure(
+    `${path} is larger than the limit of ${size}.`,
+    'Use the shell (head, grep, sed) for it.',
+  );
+}

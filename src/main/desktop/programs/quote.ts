@@ -1,0 +1,4 @@
+/** One word for any POSIX shell, whatever characters it has. */
+export function quote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
