@@ -1,0 +1,69 @@
+/** A piece of base64 shorter than this turns up by chance. */
+const SHORTEST_FRAGMENT = 8;
+
+const hexOf = (character: string, digits: number): string =>
+  character.charCodeAt(0).toString(16).padStart(digits, '0');
+const wrap = (text: string, width: number): string =>
+  text.replace(new RegExp(`.{${width}}(?=.)`, 'g'), '$&\n');
+
+function urlForms(value: string): string[] {
+  const component = encodeURIComponent(value);
+  const strict = component.replace(/[!'()*]/g, (character) => `%${hexOf(character, 2).toUpperCase()}`);
+  const form = new URLSearchParams({ v: value }).toString().slice('v='.length);
+  const forms = [component, strict, form, encodeURI(value), strict.replaceAll('%2F', '/')];
+  return [...forms, strict.replaceAll('%20', '+')].flatMap((each) => [
+    each,
+    each.replace(/%../g, (code) => code.toLowerCase()),
+  ]);
+}
+
+function quotedForms(value: string): string[] {
+  const json = JSON.stringify(value).slice(1, -1);
+  const ascii = json.replace(/[^ -~]/g, (character) => `\\u${hexOf(character, 4)}`);
+  const markup = value.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+  const attribute = markup.replaceAll('"', '&quot;');
+  return [
+    json,
+    ascii,
+    ascii.replaceAll('/', '\\/'),
+    markup,
+    attribute,
+    ...['&#39;', '&#x27;'].map((apostrophe) => attribute.replaceAll("'", apostrophe)),
+    // As bash prints it: `set -x`, `declare -p` and `printf %q`.
+    value.replaceAll("'", "'\\''"),
+    value.replace(/["$`\\]/g, '\\$&'),
+    value.replace(/[ !"$&'()*,;<>?[\\\]^`{|}]/g, '\\$&'),
+    value.replace(/\r?\n/g, '\r\n'),
+  ];
+}
+
+/** Inside longer data, such as `user:password`, the value can start at any of three offsets. */
+function base64Forms(bytes: Buffer): string[] {
+  const whole = [bytes, Buffer.concat([bytes, Buffer.from('\n')])].map((each) => each.toString('base64'));
+  const fragments = [0, 1, 2].map((offset) =>
+    Buffer.concat([Buffer.alloc(offset), bytes])
+      .toString('base64')
+      .slice(Math.ceil((offset * 4) / 3), Math.floor(((offset + bytes.length) * 4) / 3)),
+  );
+  const plain = [...whole, ...fragments.filter(({ length }) => length >= SHORTEST_FRAGMENT)];
+  return [
+    ...plain,
+    ...plain.map((each) => each.replaceAll('+', '-').replaceAll('/', '_')),
+    bytes.toString('base64url'),
+    ...whole.flatMap((each) => [wrap(each, 76), wrap(each, 64)]),
+  ];
+}
+
+function hexForms(bytes: Buffer): string[] {
+  const hex = bytes.toString('hex');
+  return [hex, wrap(hex, 60), hex.replace(/..(?=.)/g, '$& ')].flatMap((each) => [each, each.toUpperCase()]);
+}
+
+/** A value, and the ways in which programs commonly write it out. */
+export function encodingsOf(value: string): string[] {
+  const bytes = Buffer.from(value);
+  // `$(…)` and most forms drop the white space round a value.
+  const trimmed = value.trim().length >= SHORTEST_FRAGMENT ? [value.trim()] : [];
+  const forms = [...urlForms(value), ...quotedForms(value), ...base64Forms(bytes), ...hexForms(bytes)];
+  return [...new Set([value, ...trimmed, ...forms])];
+}

@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { KeyPlace } from './settings.ts';
+
+const NAME = String.raw`[\p{L}\p{M}\p{N}_.-]{1,50}`;
+
+/** Matches `{{secret:NAME}}`, and captures the name. It is global: use it with `matchAll` or `replace`. */
+export const SECRET_PLACEHOLDER = new RegExp(String.raw`\{\{secret:(${NAME})\}\}`, 'gu');
+
+export const placeholderFor = (name: string): string => `{{secret:${name}}}`;
+
+/** The secrets that a text refers to, each once, whether or not they exist. */
+export function secretNamesIn(text: string): string[] {
+  return [...new Set(Array.from(text.matchAll(SECRET_PLACEHOLDER), ([, name = '']) => name))];
+}
+
+export const SecretName = z
+  .string()
+  .regex(new RegExp(`^${NAME}$`, 'u'), 'use up to 50 letters, digits, dots, hyphens and underscores');
+
+export const SecretValue = z
+  .string()
+  .min(4, 'it needs at least 4 characters, or hiding it would garble ordinary text')
+  .refine((value) => new TextEncoder().encode(value).length <= 8000, 'it is longer than 8,000 bytes')
+  .refine((value) => !/[\0\p{Surrogate}]/u.test(value), 'it holds characters that are not text');
+
+/** All that the window, the model and the log may know about a secret. */
+export const SecretInfo = z.object({
+  name: SecretName,
+  /** The host that it is meant for, such as `example.com` or `localhost:8080`. */
+  site: z.string().optional(),
+  /** The program that it is meant for. */
+  program: z.string().optional(),
+  /** `environment` covers DESKHAND_SECRET_NAME variables and DESKHAND_SECRETS_FILE. */
+  place: z.enum([...KeyPlace.options, 'environment']),
+});
+export type SecretInfo = z.infer<typeof SecretInfo>;
+
+/** A secret as the person enters it. The site may be a whole address. */
+export const NewSecret = z.object({
+  name: z.string().trim().pipe(SecretName),
+  value: SecretValue,
+  site: z.string().trim().max(2000).optional(),
+  program: z.string().trim().max(200).optional(),
+  place: KeyPlace,
+});
+export type NewSecret = z.infer<typeof NewSecret>;
