@@ -1,0 +1,23 @@
+import './no-eval.ts';
+import './styles/tokens.css';
+import './styles/base.css';
+import './styles/controls.css';
+import { createRoot } from 'react-dom/client';
+import { App } from './app.tsx';
+import { followActivity } from './stores/activity.ts';
+import { announceEvents } from './stores/messages.ts';
+import { loadSetup } from './stores/setup.ts';
+
+followActivity();
+announceEvents();
+void loadSetup();
+
+// Chromium would otherwise try to open a file that is dropped beside its target.
+for (const type of ['dragover', 'drop'] as const) {
+  window.addEventListener(type, (event) => {
+    if (event.dataTransfer?.types.includes('Files')) event.preventDefault();
+  });
+}
+
+const root = document.getElementById('root');
+if (root) createRoot(root).render(<App />);

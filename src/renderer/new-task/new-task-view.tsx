@@ -1,0 +1,52 @@
+import { TaskDefaults, type TaskOptions } from '../../shared/tasks.ts';
+import { api } from '../bridge.ts';
+import { useActivity } from '../stores/activity.ts';
+import { useDraft } from '../stores/drafts.ts';
+import { go, openTask } from '../stores/navigation.ts';
+import { useSetup } from '../stores/setup.ts';
+import { Note } from '../widgets/note.tsx';
+import { Page } from '../widgets/page.tsx';
+import { TaskForm } from './task-form.tsx';
+
+/** Holds only what the person changed, so that the rest keeps following their settings. */
+interface NewTask {
+  text: string;
+  changes: Partial<TaskOptions>;
+}
+
+export function NewTaskView() {
+  const [{ text, changes } = { text: '', changes: {} }, setDraft] = useDraft<NewTask>('new-task');
+  const settings = useSetup((state) => state.settings);
+  const keyMissing = useSetup(({ key }) => key?.source === null);
+  const paused = useActivity(({ queue }) => queue.paused);
+  const options = { ...TaskDefaults.parse(settings), ...changes };
+
+  const toSettings = (
+    <button type="button" className="button primary" onClick={() => go({ view: 'settings' })}>
+      Add a key in Settings
+    </button>
+  );
+  return (
+    <Page title="What should Claude do?">
+      {keyMissing && (
+        <Note tone="attention" action={toSettings}>
+          <strong>Deskhand needs an Anthropic API key to run tasks.</strong> What you write here is kept while
+          you add one.
+        </Note>
+      )}
+      <TaskForm
+        scope="new-task"
+        draft={{ text, options }}
+        submitLabel={paused ? 'Add to the queue' : 'Start task'}
+        blocked={keyMissing}
+        onChange={(draft, change) => setDraft({ text: draft.text, changes: { ...changes, ...change } })}
+        onSubmit={async (task) => {
+          const id = await api.addTask(task);
+          // The next task is most often for the same desktop. A looser approval mode must not carry over.
+          setDraft({ text: '', changes: changes.desktop ? { desktop: changes.desktop } : {} });
+          openTask(id);
+        }}
+      />
+    </Page>
+  );
+}

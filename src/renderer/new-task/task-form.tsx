@@ -1,0 +1,99 @@
+import './task-form.css';
+import { useRef, useState } from 'react';
+import type { TaskOptions } from '../../shared/tasks.ts';
+import { counted, formatCost } from '../../shared/words.ts';
+import { ApprovalSwitch, MODE_HINTS } from '../options/approval-switch.tsx';
+import { EFFORT_LABELS, ModelFields, useModelName } from '../options/model-fields.tsx';
+import { useDraft } from '../stores/drafts.ts';
+import { Labelled } from '../widgets/field.tsx';
+import { focusAtEnd, isEnter } from '../widgets/keys.ts';
+import { ProblemNote } from '../widgets/note.tsx';
+import { useWork } from '../widgets/use-work.ts';
+import { DesktopPicker } from './desktop-picker.tsx';
+import { finishDraft, type TaskDraft } from './task-draft.ts';
+import { TaskFiles, withFiles } from './task-files.tsx';
+
+interface Props {
+  scope: string;
+  draft: TaskDraft;
+  submitLabel: string;
+  blocked?: boolean;
+  /** `change` is the part of the options that has just changed. */
+  onChange(draft: TaskDraft, change: Partial<TaskOptions>): void;
+  onSubmit(task: TaskDraft): Promise<void>;
+  onCancel?(): void;
+}
+
+export function TaskForm({ scope, draft, submitLabel, blocked, onChange, onSubmit, onCancel }: Props) {
+  const { text, options } = draft;
+  const form = useRef<HTMLFormElement>(null);
+  const { busy, problem, run } = useWork();
+  const [dropping, setDropping] = useState(false);
+  const [unfolded = false, setUnfolded] = useDraft<boolean>(`unfolded:${scope}`);
+  const model = useModelName(options.model);
+  const change = (part: Partial<TaskOptions>) => onChange({ text, options: { ...options, ...part } }, part);
+
+  return (
+    <form
+      ref={form}
+      className="task-form"
+      data-dropping={dropping || undefined}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!blocked) void run(() => onSubmit(finishDraft(draft)));
+      }}
+      onInvalidCapture={() => setUnfolded(true)}
+      onKeyDown={(event) => event.ctrlKey && isEnter(event) && form.current?.requestSubmit()}
+      onDragOver={({ dataTransfer }) => setDropping(dataTransfer.types.includes('Files'))}
+      onDragLeave={() => setDropping(false)}
+      onDrop={({ dataTransfer }) => {
+        setDropping(false);
+        if (dataTransfer.files.length > 0) change(withFiles(options, dataTransfer.files));
+      }}
+    >
+      <div className="task-form-box">
+        <textarea
+          ref={focusAtEnd}
+          aria-label="Task"
+          dir="auto"
+          placeholder="Describe the task as you would to a colleague, and say how to tell when it is done."
+          value={text}
+          onChange={({ target }) => onChange({ text: target.value, options }, {})}
+        />
+        <TaskFiles options={options} onChange={change} />
+      </div>
+      <DesktopPicker scope={scope} value={options.desktop} onChange={(desktop) => change({ desktop })} />
+      <Labelled label="Ask before" hint={MODE_HINTS[options.approval.mode]}>
+        <ApprovalSwitch value={options.approval} onChange={(approval) => change({ approval })} />
+      </Labelled>
+      <details open={unfolded} onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>
+        <summary>
+          <span className="field-label">Model and limits</span>{' '}
+          <span className="hint">
+            {model} · {EFFORT_LABELS[options.effort].toLowerCase()} effort · up to{' '}
+            {counted(options.maxSteps, 'step')} and {formatCost(options.maxCost)}
+          </span>
+        </summary>
+        <ModelFields scope={scope} value={options} eager onChange={change} />
+      </details>
+      <div className="task-form-end stack">
+        <ProblemNote problem={problem} />
+        <div className="row">
+          <button
+            type="submit"
+            className="button primary"
+            disabled={blocked || busy}
+            aria-keyshortcuts="Control+Enter"
+          >
+            {submitLabel} <kbd aria-hidden>Ctrl+Enter</kbd>
+          </button>
+          {onCancel && (
+            <button type="button" className="button" onClick={onCancel}>
+              Discard changes
+            </button>
+          )}
+        </div>
+      </div>
+    </form>
+  );
+}

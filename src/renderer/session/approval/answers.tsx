@@ -1,0 +1,125 @@
+import { useRef } from 'react';
+import { flushSync } from 'react-dom';
+import type { EventOf } from '../../../shared/events.ts';
+import type { Answer } from '../../../shared/verdicts.ts';
+import { showInvisible } from '../../../shared/words.ts';
+import { api } from '../../bridge.ts';
+import { useDraft } from '../../stores/drafts.ts';
+import { announce } from '../../stores/messages.ts';
+import { Icon } from '../../widgets/icon.tsx';
+import { focusAtEnd, isEnter } from '../../widgets/keys.ts';
+import { ProblemNote } from '../../widgets/note.tsx';
+import { Popover } from '../../widgets/popover.tsx';
+import { useWork } from '../../widgets/use-work.ts';
+import { ExactText } from './exact-text.tsx';
+
+interface Props {
+  request: EventOf<'approval_requested'>;
+  /** The text or command that the person may edit. */
+  text: string | undefined;
+  armed: boolean;
+  onAnswered(): void;
+}
+
+const SCOPE_LABELS = { task: 'Approve, and allow for this task', always: 'Approve, and always allow' };
+
+export function Answers({ request, text, armed, onAnswered }: Props) {
+  const { session, id, offer } = request;
+  const [writing, setWriting] = useDraft<{ what: 'note' | 'edit'; text: string }>(`answer:${session}:${id}`);
+  const box = useRef<HTMLTextAreaElement>(null);
+  const { busy, problem, run } = useWork();
+
+  const answer = (body: Omit<Answer, 'id'>) =>
+    run(async () => {
+      onAnswered();
+      const taken = await api.answerApproval({ session, answer: { id, ...body } });
+      setWriting(undefined);
+      if (!taken) announce('That request no longer waits.');
+    });
+  // The box is focused here and not as it appears, so that a reload never moves the focus into a card.
+  function write(what: 'note' | 'edit', start: string): void {
+    flushSync(() => setWriting({ what, text: start }));
+    focusAtEnd(box.current);
+  }
+  function back(): void {
+    onAnswered();
+    setWriting(undefined);
+  }
+  const button = (label: string, onClick: () => void, primary = false) => (
+    <button
+      key={label}
+      type="button"
+      className={primary ? 'button primary' : 'button'}
+      aria-disabled={!armed || busy}
+      onClick={onClick}
+    >
+      {label}
+    </button>
+  );
+
+  if (writing) {
+    const isNote = writing.what === 'note';
+    const deny = () => answer({ decision: 'deny', note: writing.text.trim() || undefined });
+    // A text box turns every line end into \n, which alone is no edit.
+    const edited = writing.text.replace(/\r\n?/g, '\n') !== text?.replace(/\r\n?/g, '\n');
+    const approve = () => answer({ decision: 'approve', text: edited ? writing.text : undefined });
+    return (
+      <>
+        <textarea
+          ref={box}
+          className={isNote ? 'input' : 'input code'}
+          aria-label={isNote ? 'Note for Claude' : 'Your version'}
+          placeholder={isNote ? 'Tell Claude why, or what to do instead' : undefined}
+          dir="auto"
+          spellCheck={isNote}
+          value={writing.text}
+          onChange={({ target }) => setWriting({ ...writing, text: target.value })}
+          onKeyDown={(event) => {
+            if (event.key === 'Escape' && !event.nativeEvent.isComposing) back();
+            if (!isNote || !isEnter(event)) return;
+            event.preventDefault();
+            void deny();
+          }}
+        />
+        {!isNote && edited && showInvisible(writing.text) !== writing.text && (
+          <ExactText text={writing.text} findings={[]} typed />
+        )}
+        <ProblemNote problem={problem} />
+        <div className="row">
+          {isNote
+            ? button('Deny and send the note', deny, true)
+            : button('Approve my version', approve, true)}
+          {button('Back', back)}
+        </div>
+      </>
+    );
+  }
+  const face = (
+    <>
+      Allow from now on <Icon name="down" />
+    </>
+  );
+  return (
+    <>
+      <ProblemNote problem={problem} />
+      <div className="row">
+        {button('Approve', () => answer({ decision: 'approve' }), true)}
+        {button('Deny', () => answer({ decision: 'deny' }))}
+        {button('Deny with a note', () => write('note', ''))}
+        {request.editable && text !== undefined && button('Edit first', () => write('edit', text))}
+        {offer && (
+          <Popover label="Allow from now on" face={face} disabled={!armed || busy}>
+            {() => (
+              <div className="stack">
+                <p className="prose">{showInvisible(offer.text)}</p>
+                {offer.scopes.map((remember) =>
+                  button(SCOPE_LABELS[remember], () => answer({ decision: 'approve', remember })),
+                )}
+              </div>
+            )}
+          </Popover>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,96 @@
+import './approval-card.css';
+import type { EventOf } from '../../../shared/events.ts';
+import type { Step } from '../../../shared/timeline.ts';
+import { RISK_LABELS } from '../../../shared/verdicts.ts';
+import { shorten, showInvisible } from '../../../shared/words.ts';
+import { ScrollBox } from '../../widgets/scroll-box.tsx';
+import { Diff } from '../stage/diff.tsx';
+import { MarkedPicture } from '../stage/marked-picture.tsx';
+import { closeUpOf } from '../stage/marks.ts';
+import { Answers } from './answers.tsx';
+import { ExactText } from './exact-text.tsx';
+import { useArmed } from './use-armed.ts';
+
+interface Props {
+  request: EventOf<'approval_requested'>;
+  step: Step;
+  /** The last few steps that ran. */
+  earlier: Step[];
+  /** What Claude said on the way to this step. */
+  said: string | undefined;
+  elsewhere: boolean;
+  onAnswered(): void;
+}
+
+const SAID_LENGTH = 220;
+
+/** Give it the request's id as its key: each request must be a new element, which starts unarmed. */
+export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswered }: Props) {
+  const { armed, guard } = useArmed();
+  const { mark, text, diff, effect } = step.description;
+  const picture = request.picture ?? step.before;
+  const risks = [...new Set(request.findings.map(({ risk }) => RISK_LABELS[risk]))];
+  const reasons = [request.reason, ...request.findings.map(({ reason }) => reason)].filter(
+    (reason, index, all) => !all.slice(0, index).some((other) => other.includes(reason)),
+  );
+  const context = {
+    'Just before': earlier.map(({ description }) => description.title).join(' → '),
+    'Claude says': said && shorten(said, SAID_LENGTH),
+    'Then comes': request.next.join(' → '),
+  };
+
+  return (
+    <section className="approval" aria-label="Approval request" data-tone="attention" {...guard}>
+      {picture && mark && (
+        <div className="approval-close-up">
+          <MarkedPicture
+            picture={picture}
+            mark={mark}
+            crop={closeUpOf(mark, picture)}
+            alt="Close-up of the target"
+          />
+        </div>
+      )}
+      <ScrollBox label="What would happen" className="approval-facts">
+        <div className="row">
+          {(risks.length > 0 ? risks : ['Needs your approval']).map((risk) => (
+            <span key={risk} className="chip">
+              {risk}
+            </span>
+          ))}
+        </div>
+        <h2>{showInvisible(request.summary)}</h2>
+        <p>{showInvisible(reasons.join(' '))}</p>
+        {diff ? (
+          <ScrollBox label="The change" className="approval-exact approval-diff">
+            <Diff diff={diff} />
+          </ScrollBox>
+        ) : (
+          text !== undefined && (
+            <ExactText text={text} findings={request.findings} typed={effect.type !== 'command'} />
+          )
+        )}
+        <dl className="approval-context hint">
+          {Object.entries(context).map(
+            ([name, value]) =>
+              value && (
+                <div key={name}>
+                  <dt>{name}</dt>
+                  <dd>
+                    <bdi>{showInvisible(value)}</bdi>
+                  </dd>
+                </div>
+              ),
+          )}
+        </dl>
+      </ScrollBox>
+      <div className="approval-answers">
+        {elsewhere ? (
+          <p className="toned field-label">Approve or deny this at the terminal that started the task.</p>
+        ) : (
+          <Answers request={request} text={text} armed={armed} onAnswered={onAnswered} />
+        )}
+      </div>
+    </section>
+  );
+}

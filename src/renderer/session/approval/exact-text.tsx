@@ -1,0 +1,44 @@
+import { useLayoutEffect, useRef } from 'react';
+import type { Finding } from '../../../shared/verdicts.ts';
+import { counted, showInvisible } from '../../../shared/words.ts';
+import { ScrollBox } from '../../widgets/scroll-box.tsx';
+import { textRuns } from './text-runs.ts';
+
+interface Props {
+  text: string;
+  findings: Finding[];
+  /** Typed text, where a line break presses Enter and a tab moves on. Otherwise a command. */
+  typed: boolean;
+}
+
+const LINES_IN_VIEW = 4;
+const CHARACTERS_IN_VIEW = 200;
+
+/** All of the text, with its risky parts marked and nothing in it hidden. */
+export function ExactText({ text, findings, typed }: Props) {
+  const box = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    // The risky part may be far down, behind harmless lines.
+    const mark = box.current?.querySelector('mark');
+    if (mark && box.current) box.current.scrollTop = mark.offsetTop - box.current.clientHeight / 2;
+  }, []);
+  const spell = (part: string) =>
+    typed ? showInvisible(part).replaceAll('\n', '⏎\n').replaceAll('\t', '⇥') : showInvisible(part);
+  const lines = text.split('\n').length;
+  return (
+    <>
+      <ScrollBox ref={box} label={typed ? 'The exact text' : 'The exact command'} className="approval-exact">
+        <pre className="prose" dir={typed ? 'auto' : 'ltr'} data-command={!typed || undefined}>
+          {textRuns(text, findings).map((run) =>
+            run.risky ? <mark key={run.start}>{spell(run.text)}</mark> : spell(run.text),
+          )}
+        </pre>
+      </ScrollBox>
+      {(lines > LINES_IN_VIEW || text.length > CHARACTERS_IN_VIEW) && (
+        <p className="hint">
+          {counted(lines, 'line')} and {counted([...text].length, 'character')} in all.
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,70 @@
+import './dock.css';
+import { useRef } from 'react';
+import type { EventOf } from '../../../shared/events.ts';
+import type { QueuedTask } from '../../../shared/tasks.ts';
+import type { Step, Timeline } from '../../../shared/timeline.ts';
+import { Note } from '../../widgets/note.tsx';
+import { ApprovalCard } from '../approval/approval-card.tsx';
+import { FollowUpNote, PauseCard, QuestionCard, RetryNote } from './holds.tsx';
+import { InterruptedCard, OutcomeCard } from './outcome-card.tsx';
+
+interface Props {
+  timeline: Timeline;
+  steps: Step[];
+  /** The ending to show: the newest, or an earlier one that the person selected. */
+  ending: EventOf<'session_ended'> | undefined;
+  followUp: QueuedTask | undefined;
+  elsewhere: boolean;
+}
+
+const EARLIER_STEPS = 2;
+
+/** Claude's last words before the step, unless the person has spoken or too much has happened since. */
+function saidBefore({ entries }: Timeline, step: Step): string | undefined {
+  const recent = entries.slice(-12).filter(({ seq }) => seq < step.seq);
+  const words = recent.findLast(({ type }) => type !== 'step' && type !== 'notice');
+  return words?.type === 'commentary' ? words.text : undefined;
+}
+
+/** Under the stage: whatever holds the session up, or how it ended. */
+export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
+  const { summary, request, question, pause, retry } = timeline;
+  const dock = useRef<HTMLDivElement>(null);
+  const step = request && steps.findLast(({ number }) => number === request.step);
+  const ran = ({ finished, description }: Step) =>
+    finished?.outcome === 'done' && description.kind !== 'look';
+  return (
+    <div ref={dock} className="dock" data-area tabIndex={-1}>
+      {elsewhere && !request && (
+        <Note icon="terminal">
+          A command started this task, so it is answered at that terminal. You can watch it here, or stop it.
+        </Note>
+      )}
+      {retry && <RetryNote retry={retry} />}
+      {pause && <PauseCard key={pause.seq} pause={pause} summary={summary} elsewhere={elsewhere} />}
+      {question && <QuestionCard question={question} elsewhere={elsewhere} />}
+      {request && step && (
+        <ApprovalCard
+          key={request.id}
+          request={request}
+          step={step}
+          earlier={steps.slice(-12).filter(ran).slice(-EARLIER_STEPS)}
+          said={saidBefore(timeline, step)}
+          elsewhere={elsewhere}
+          // The focus waits here, where keys do nothing, and Tab leads into the next card.
+          onAnswered={() => dock.current?.focus()}
+        />
+      )}
+      {ending && !request && (
+        <OutcomeCard
+          key={ending.seq}
+          ending={ending}
+          summary={summary}
+          open={ending === timeline.ending && !followUp}
+        />
+      )}
+      {summary.status === 'interrupted' && !followUp && <InterruptedCard summary={summary} />}
+      {followUp && <FollowUpNote task={followUp} />}
+    </div>
+  );
+}

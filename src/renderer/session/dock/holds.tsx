@@ -1,0 +1,93 @@
+import type { EventOf, PauseReason } from '../../../shared/events.ts';
+import type { SessionSummary } from '../../../shared/summary.ts';
+import type { QueuedTask } from '../../../shared/tasks.ts';
+import { formatDuration, shorten } from '../../../shared/words.ts';
+import { cancelTask } from '../../queued/actions.ts';
+import { Markdown } from '../../widgets/markdown.tsx';
+import { Note } from '../../widgets/note.tsx';
+import { useNow } from '../../widgets/use-now.ts';
+import { Card } from './card.tsx';
+import { GoOn, type Limit } from './go-on.tsx';
+
+export function RetryNote({ retry }: { retry: EventOf<'retry_scheduled'> }) {
+  const left = retry.until - useNow(true);
+  return (
+    <Note tone="attention" icon="clock">
+      <strong>{retry.cause}</strong>{' '}
+      <span role="timer">
+        {left > 0 ? `Trying again in ${formatDuration(Math.ceil(left / 1000) * 1000)}.` : 'Trying again now…'}
+      </span>{' '}
+      <span className="hint">Retry {retry.attempt}</span>
+    </Note>
+  );
+}
+
+const PAUSE_TITLES: Record<PauseReason, string> = {
+  person: 'Paused',
+  steps: 'Reached the step limit',
+  cost: 'Reached the cost limit',
+  stall: 'Claude seems stuck',
+  layout: 'The monitors changed',
+  takeover: 'You have the desktop',
+  input: 'You used the mouse or keyboard',
+  disk: 'The disk is full',
+};
+const PAUSE_LIMITS: Partial<Record<PauseReason, Limit>> = { steps: 'maxSteps', cost: 'maxCost' };
+
+export function PauseCard(props: { pause: EventOf<'paused'>; summary: SessionSummary; elsewhere: boolean }) {
+  const { pause, summary, elsewhere } = props;
+  // The person knows why, and Resume is where Pause was. A waiting request keeps its room.
+  if (pause.reason === 'person') {
+    return (
+      <Note tone="attention" icon="pause">
+        <strong>Paused.</strong> Nothing runs until you resume.
+      </Note>
+    );
+  }
+  const actions = !elsewhere && <GoOn summary={summary} label="Go on" limit={PAUSE_LIMITS[pause.reason]} />;
+  return (
+    <Card title={PAUSE_TITLES[pause.reason]} icon="pause" tone="attention" actions={actions}>
+      <p>{pause.message}</p>
+    </Card>
+  );
+}
+
+export function QuestionCard({
+  question,
+  elsewhere,
+}: {
+  question: EventOf<'question_asked'>;
+  elsewhere: boolean;
+}) {
+  const how = question.takeover
+    ? 'When you have done it, say so in the message box.'
+    : 'Answer in the message box.';
+  return (
+    <Card
+      title={question.takeover ? 'Claude needs your help' : 'Claude has a question'}
+      icon="speech"
+      tone="attention"
+    >
+      <Markdown text={question.question} />
+      <p className="hint">{elsewhere ? 'Answer at the terminal.' : how}</p>
+    </Card>
+  );
+}
+
+export function FollowUpNote({ task }: { task: QueuedTask }) {
+  const cancel = (
+    <button type="button" className="button small" onClick={() => cancelTask(task)}>
+      Cancel
+    </button>
+  );
+  return (
+    <Note tone="active" icon="clock" action={cancel}>
+      <strong>Queued to go on.</strong> {task.waitingFor}
+      {task.text && (
+        <p className="hint" dir="auto">
+          {shorten(task.text, 200)}
+        </p>
+      )}
+    </Note>
+  );
+}

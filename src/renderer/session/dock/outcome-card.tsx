@@ -1,0 +1,74 @@
+import type { EventOf } from '../../../shared/events.ts';
+import { problemText } from '../../../shared/problem.ts';
+import type { SessionSummary } from '../../../shared/summary.ts';
+import { STATUS_LABELS } from '../../../shared/words.ts';
+import { go } from '../../stores/navigation.ts';
+import { CopyButton } from '../../widgets/copy-button.tsx';
+import { Markdown } from '../../widgets/markdown.tsx';
+import { endingWords } from '../step-words.ts';
+import { Card } from './card.tsx';
+import { GoOn, limitReached } from './go-on.tsx';
+
+interface Props {
+  ending: EventOf<'session_ended'>;
+  summary: SessionSummary;
+  /** Whether the session can be continued from this ending. */
+  open: boolean;
+}
+
+const WITH_NO_ANSWER = {
+  done: 'Claude ended without a closing message.',
+  failed: 'Claude gave no reason.',
+  stopped: 'Nothing more will run unless you continue.',
+  limit: 'Nothing more will run unless you continue.',
+};
+
+export function OutcomeCard({ ending, summary, open }: Props) {
+  const { status, problem, check } = ending;
+  const { label, tone, icon } = endingWords(ending);
+  const answer = problem && problemText(problem).includes(ending.answer) ? '' : ending.answer;
+  // After Claude's own report that it could not do it, only new words from the person would help.
+  const resumable = open && status !== 'done' && (status !== 'failed' || problem !== undefined);
+  const actions = resumable && (
+    <>
+      <GoOn summary={summary} label="Continue" limit={limitReached(summary)} />
+      {problem && /settings|\bkey\b/i.test(problemText(problem)) && (
+        <button type="button" className="button" onClick={() => go({ view: 'settings' })}>
+          Open Settings
+        </button>
+      )}
+    </>
+  );
+  return (
+    <Card
+      title={label}
+      icon={icon}
+      tone={tone}
+      aside={answer && <CopyButton text={answer} />}
+      actions={actions}
+    >
+      {problem && <p className="field-label">{problem.cause}</p>}
+      {problem?.fix && <p>{problem.fix}</p>}
+      {check && (
+        <p data-tone={check.passed ? 'good' : 'bad'}>
+          <span className="chip">{check.passed ? 'Check passed' : 'Check did not pass'}</span>{' '}
+          <bdi>{check.evidence}</bdi>
+        </p>
+      )}
+      {answer && <Markdown text={answer} />}
+      {!answer && !problem && !check && <p className="muted">{WITH_NO_ANSWER[status]}</p>}
+    </Card>
+  );
+}
+
+export function InterruptedCard({ summary }: { summary: SessionSummary }) {
+  const actions = <GoOn summary={summary} label="Continue" limit={limitReached(summary)} />;
+  return (
+    <Card title={STATUS_LABELS.interrupted} icon="alert" tone="attention" actions={actions}>
+      <p>
+        Deskhand closed while this task was under way. If you continue, Claude takes a fresh look and no step
+        is repeated.
+      </p>
+    </Card>
+  );
+}

@@ -1,0 +1,51 @@
+import type { Step, TimelineEntry } from '../../shared/timeline.ts';
+
+/** The index of the last item at or before `seq`, or -1. Items are in order of `seq`. */
+export function indexAt(items: readonly { seq: number }[], seq: number): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((items[middle]?.seq ?? seq) <= seq) low = middle + 1;
+    else high = middle;
+  }
+  return low - 1;
+}
+
+/** The step on the stage: the one at or before the selected entry, and with no selection the newest. */
+export function stagedStep(steps: Step[], selected: number | undefined): Step | undefined {
+  return selected === undefined ? steps.at(-1) : steps[indexAt(steps, selected)];
+}
+
+/** The entries that get a row. The closing words are shown once, as the answer. */
+export function rowsOf(entries: TimelineEntry[]): TimelineEntry[] {
+  return entries.filter((entry, index) => {
+    if (entry.type === 'question_closed')
+      return entry.reply !== null && !saidNearby(entries, index, entry.reply);
+    if (entry.type !== 'commentary') return true;
+    const next = entries[index + 1];
+    return !(next?.type === 'session_ended' && next.answer.trim() === entry.text.trim());
+  });
+}
+
+function saidNearby(entries: TimelineEntry[], index: number, text: string): boolean {
+  return [entries[index - 1], entries[index + 1]].some(
+    (near) => near?.type === 'person_said' && near.text === text,
+  );
+}
+
+const PAGE = 10;
+const MOVES: Record<string, number> = {
+  ArrowUp: -1,
+  ArrowLeft: -1,
+  ArrowDown: 1,
+  ArrowRight: 1,
+  PageUp: -PAGE,
+  PageDown: PAGE,
+  Home: Number.NEGATIVE_INFINITY,
+};
+
+/** Where a key takes the selection in a list of `count`; undefined for other keys. */
+export function indexAfterKey(key: string, index: number, count: number): number | undefined {
+  const move = MOVES[key];
+  return move === undefined || count === 0 ? undefined : Math.min(Math.max(index + move, 0), count - 1);
+}

@@ -1,0 +1,96 @@
+import './session-header.css';
+import { desktopLabel } from '../../shared/desktops.ts';
+import { isLive, type SessionSummary } from '../../shared/summary.ts';
+import type { OptionChange } from '../../shared/tasks.ts';
+import { counted, formatCost, formatDuration } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
+import { ApprovalSwitch } from '../options/approval-switch.tsx';
+import { ModelFields } from '../options/model-fields.tsx';
+import { attempt } from '../stores/messages.ts';
+import { openTask } from '../stores/navigation.ts';
+import { Icon } from '../widgets/icon.tsx';
+import { Popover } from '../widgets/popover.tsx';
+import { useNow } from '../widgets/use-now.ts';
+import { useWork } from '../widgets/use-work.ts';
+
+interface Props {
+  summary: SessionSummary;
+  title: string;
+  /** A command owns the session, so only Stop reaches it. */
+  elsewhere: boolean;
+}
+
+export function SessionHeader({ summary, title, elsewhere }: Props) {
+  const { id: session, status, options } = summary;
+  const live = isLive(status);
+  const retrying = useWork();
+  const change = (part: OptionChange) => attempt(api.changeOptions({ session, change: part }));
+  const toggle = status === 'paused' ? api.resumeSession : api.pauseSession;
+  return (
+    <header className="session-header" data-area tabIndex={-1}>
+      <div className="session-heading">
+        <h1 className="one-line" dir="auto" title={title}>
+          {title}
+        </h1>
+        <Facts summary={summary} />
+      </div>
+      <div className="session-controls">
+        <span className="hint" aria-hidden>
+          Ask before
+        </span>
+        <ApprovalSwitch
+          value={options.approval}
+          disabled={elsewhere}
+          onChange={(approval) => change({ approval })}
+        />
+        <Popover
+          label="Model and limits"
+          className="button quiet square session-options"
+          face={<Icon name="sliders" />}
+          disabled={elsewhere}
+        >
+          {() => <ModelFields scope={session} value={options} onChange={change} />}
+        </Popover>
+        {live && !elsewhere && (
+          <button type="button" className="button" onClick={() => attempt(toggle({ session }))}>
+            {status === 'paused' ? 'Resume' : 'Pause'}
+          </button>
+        )}
+        {live && (
+          <button
+            type="button"
+            className="button danger"
+            onClick={() => attempt(api.stopSession({ session }))}
+          >
+            Stop
+          </button>
+        )}
+        {!live && (
+          <button
+            type="button"
+            className="button"
+            title="Queue the same task afresh"
+            // This button takes the place of Stop, so the second half of a double click must not land on it.
+            onClick={({ detail }) =>
+              detail < 2 && retrying.run(() => attempt(api.retrySession({ session }).then(openTask)))
+            }
+          >
+            {status === 'done' ? 'Run again' : 'Retry'}
+          </button>
+        )}
+      </div>
+    </header>
+  );
+}
+
+function Facts({ summary }: { summary: SessionSummary }) {
+  const { status, options, steps, cost, activeMs, updatedAt } = summary;
+  const now = useNow(isLive(status));
+  const facts = [
+    desktopLabel(options.desktop),
+    counted(steps, 'step'),
+    formatDuration(activeMs + (isLive(status) ? now - updatedAt : 0)),
+    cost === null ? formatCost(cost) : `${formatCost(cost)} of ${formatCost(options.maxCost)}`,
+  ];
+  return <p className="hint one-line session-facts">{facts.join(' · ')}</p>;
+}

@@ -1,0 +1,83 @@
+import './session-view.css';
+import { useEffect, useMemo, useState } from 'react';
+import { useStore } from 'zustand';
+import { isLive } from '../../shared/summary.ts';
+import { type Step, stepsOf, type Timeline } from '../../shared/timeline.ts';
+import { api, listen } from '../bridge.ts';
+import { useActivity } from '../stores/activity.ts';
+import { useDraft } from '../stores/drafts.ts';
+import { EmptyState } from '../widgets/empty-state.tsx';
+import { Dock } from './dock/dock.tsx';
+import { indexAt, rowsOf, stagedStep } from './selection.ts';
+import { SessionHeader } from './session-header.tsx';
+import { createSessionStore, type SessionState } from './session-store.ts';
+import { Stage } from './stage/stage.tsx';
+import type { Progress } from './step-words.ts';
+import { FilmStrip } from './steps/film-strip.tsx';
+import { StepList } from './steps/step-list.tsx';
+import { TellBox } from './tell-box.tsx';
+
+export function SessionView({ id }: { id: string }) {
+  const [session] = useState(() => createSessionStore(id, { getSession: api.getSession, listen }));
+  useEffect(() => session.follow(), [session]);
+  const { timeline, ...state } = useStore(session.store);
+  if (timeline) return <Session timeline={timeline} {...state} />;
+  if (!state.problem) return <h1 className="unseen">Opening the session</h1>;
+  return (
+    <EmptyState heading="h1" icon="alert" title={state.problem.cause} text={state.problem.fix}>
+      <button type="button" className="button" onClick={session.load}>
+        Try again
+      </button>
+    </EmptyState>
+  );
+}
+
+function Session({ timeline, title, here, stream, output }: SessionState & { timeline: Timeline }) {
+  const { summary, request } = timeline;
+  /** The `seq` of the entry that the person picked. With none, the view follows the newest. */
+  const [selected, select] = useDraft<number>(`selected:${summary.id}`);
+  const steps = useMemo(() => stepsOf(timeline), [timeline]);
+  const rows = useMemo(() => rowsOf(timeline.entries), [timeline]);
+  const followUp = useActivity(({ queue }) => queue.tasks.find(({ id }) => id === summary.id));
+  const live = isLive(summary.status);
+  const elsewhere = live && !here;
+  const step = stagedStep(steps, selected);
+  const picked = selected === undefined ? undefined : rows[indexAt(rows, selected)];
+  const progressOf = ({ number }: Step): Progress =>
+    request?.step === number ? 'waiting' : live && number === steps.at(-1)?.number ? 'open' : 'over';
+
+  return (
+    <div className="session">
+      <SessionHeader summary={summary} title={title ?? summary.title} elsewhere={elsewhere} />
+      <div className="session-centre" data-busy={request || timeline.ending ? '' : undefined}>
+        <Stage
+          timeline={timeline}
+          step={step}
+          progress={step ? progressOf(step) : 'over'}
+          following={selected === undefined}
+          output={output?.step === step?.number ? output?.text : undefined}
+          onFollow={() => select(undefined)}
+        />
+        <Dock
+          timeline={timeline}
+          steps={steps}
+          ending={picked?.type === 'session_ended' ? picked : timeline.ending}
+          followUp={live ? undefined : followUp}
+          elsewhere={elsewhere}
+        />
+        <FilmStrip steps={steps} current={step} selected={selected} onSelect={select} />
+      </div>
+      <section className="session-side" aria-label="Timeline">
+        <StepList
+          task={summary.task}
+          rows={rows}
+          activity={summary.status === 'running' && !timeline.retry ? stream : undefined}
+          selected={selected}
+          progressOf={progressOf}
+          onSelect={select}
+        />
+        <TellBox timeline={timeline} elsewhere={elsewhere} onSent={() => select(undefined)} />
+      </section>
+    </div>
+  );
+}

@@ -1,0 +1,98 @@
+import './result-views.css';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import type { Step } from '../../../shared/timeline.ts';
+import { showInvisible } from '../../../shared/words.ts';
+import { Icon, type IconName } from '../../widgets/icon.tsx';
+import { ScrollBox } from '../../widgets/scroll-box.tsx';
+import { type Progress, resultText, stepDetail, thumbnailOf } from '../step-words.ts';
+import { Diff } from './diff.tsx';
+import { plainOutput } from './terminal-text.ts';
+
+/** What a step shows besides pictures, if anything. */
+export function resultViewOf(step: Step, progress: Progress, output: string | undefined): ReactNode {
+  const { description, finished } = step;
+  const view = finished?.view;
+  if (view?.type === 'terminal' || description.effect.type === 'command') {
+    return (
+      <Terminal
+        key={step.number}
+        command={description.text ?? description.title}
+        output={view?.type === 'terminal' ? view.output : finished ? resultText(step) : (output ?? '')}
+        status={stepDetail(step, progress).text}
+      />
+    );
+  }
+  if (view?.type === 'page') {
+    return (
+      <Sheet icon="globe" title={view.title || 'Untitled page'} detail={view.url}>
+        <Words text={view.text ?? resultText(step)} />
+      </Sheet>
+    );
+  }
+  const diff = view?.type === 'edit' ? view.diff : finished?.outcome !== 'failed' && description.diff;
+  if (diff) {
+    return (
+      <Sheet icon="diff" title={description.title} detail={view?.type === 'edit' ? view.path : 'Not applied'}>
+        <Diff diff={diff} />
+      </Sheet>
+    );
+  }
+  const icon = thumbnailOf(step);
+  const offScreen = typeof icon === 'string';
+  const text = view?.type === 'text' ? view.text : (offScreen && resultText(step)) || description.text;
+  // Short typed text is already in the caption.
+  if (!text || (!view && !offScreen && description.summary.includes(text))) return undefined;
+  return (
+    <Sheet icon="note" title={description.title} detail={description.place}>
+      <Words text={text} code={description.kind === 'files'} />
+    </Sheet>
+  );
+}
+
+function Words({ text, code }: { text: string; code?: boolean }) {
+  const Tag = code ? 'pre' : 'p';
+  return (
+    <Tag className="prose sheet-words" dir={code ? 'ltr' : 'auto'}>
+      {text}
+    </Tag>
+  );
+}
+
+function Sheet(props: { icon: IconName; title: string; detail?: string; children: ReactNode }) {
+  return (
+    <div className="sheet">
+      <div className="sheet-bar">
+        <Icon name={props.icon} />
+        <bdi className="one-line field-label">{showInvisible(props.title)}</bdi>
+        <span className="one-line hint grow" title={props.detail}>
+          {showInvisible(props.detail ?? '')}
+        </span>
+      </div>
+      <ScrollBox label="Result" className="sheet-body">
+        {props.children}
+      </ScrollBox>
+    </div>
+  );
+}
+
+function Terminal({ command, output, status }: { command: string; output: string; status: string }) {
+  const box = useRef<HTMLDivElement>(null);
+  const atEnd = useRef(true);
+  useLayoutEffect(() => {
+    if (output && atEnd.current) box.current?.scrollTo({ top: box.current.scrollHeight });
+  }, [output]);
+  return (
+    <ScrollBox
+      ref={box}
+      label="Terminal output"
+      className="terminal"
+      onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+        atEnd.current = scrollHeight - scrollTop - clientHeight < 24;
+      }}
+    >
+      <pre className="prose terminal-command">{showInvisible(command)}</pre>
+      <pre className="prose">{plainOutput(output)}</pre>
+      <p className="terminal-status">{status}</p>
+    </ScrollBox>
+  );
+}

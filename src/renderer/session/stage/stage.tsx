@@ -1,0 +1,119 @@
+import './stage.css';
+import { type ReactNode, useState } from 'react';
+import { isLive } from '../../../shared/summary.ts';
+import type { Step, Timeline } from '../../../shared/timeline.ts';
+import { formatDuration, showInvisible } from '../../../shared/words.ts';
+import { EmptyState } from '../../widgets/empty-state.tsx';
+import { Note } from '../../widgets/note.tsx';
+import { Segmented } from '../../widgets/segmented.tsx';
+import { type Progress, pictureAfter, resultText, stepDetail, thumbnailOf } from '../step-words.ts';
+import { MarkedPicture } from './marked-picture.tsx';
+import { resultViewOf } from './result-views.tsx';
+
+interface Props {
+  timeline: Timeline;
+  step: Step | undefined;
+  progress: Progress;
+  following: boolean;
+  /** What the step has printed so far. */
+  output: string | undefined;
+  onFollow(): void;
+}
+
+/** One way of looking at a step. With several, the person can switch between them. */
+type Faces = Record<string, ReactNode>;
+
+function facesOf(step: Step, progress: Progress, output: string | undefined): Faces {
+  const { before, description, number } = step;
+  const result = resultViewOf(step, progress, output);
+  const after = pictureAfter(step);
+  const faces: Faces = result ? { Result: result } : {};
+  if (
+    before &&
+    typeof thumbnailOf(step) !== 'string' &&
+    (description.kind !== 'look' || description.mark || !after)
+  ) {
+    faces.Before = (
+      <MarkedPicture picture={before} mark={description.mark} alt={`The screen before step ${number}`} />
+    );
+  }
+  if (after) faces.After = <MarkedPicture picture={after} alt={`The screen after step ${number}`} />;
+  return faces;
+}
+
+export function Stage({ timeline, step, progress, following, output, onFollow }: Props) {
+  const [choice, setChoice] = useState<{ step: number; face: string }>();
+  const { screen, summary, request } = timeline;
+  const faces = step ? facesOf(step, progress, output) : {};
+  const names = Object.keys(faces);
+  // Watching, one wants the screen as it is now; looking back, the place where the action landed.
+  const preferred = [
+    choice?.step === step?.number && choice?.face,
+    !following && step?.description.mark && 'Before',
+    step?.description.kind !== 'browser' && 'Result',
+    'After',
+    ...names,
+  ];
+  const shown = preferred.find((name) => name && name in faces) || undefined;
+  const first = following
+    ? screen
+    : (timeline.entries.find((entry) => entry.type === 'step')?.before ?? screen);
+  const failure = step?.finished?.outcome === 'failed' && !faces.Result && resultText(step);
+
+  return (
+    <section className="stage" aria-label="Stage">
+      {shown ? (
+        faces[shown]
+      ) : first ? (
+        <MarkedPicture picture={first} alt="The screen" />
+      ) : isLive(summary.status) ? (
+        <EmptyState
+          icon="screen"
+          title="Getting the desktop ready"
+          text="Its screen appears here in a moment."
+        />
+      ) : (
+        <EmptyState icon="screen" title="No pictures" text="This session ended before it saw the screen." />
+      )}
+      {failure && (
+        <Note tone="bad" icon="alert">
+          <p className="stage-failure" title={failure}>
+            {failure}
+          </p>
+        </Note>
+      )}
+      {step && progress !== 'waiting' && (
+        <div className="stage-caption">
+          <Caption step={step} progress={progress} />
+          {request && !following && (
+            <button type="button" className="button small" onClick={onFollow}>
+              Show the waiting step
+            </button>
+          )}
+          {shown && names.length > 1 && (
+            <Segmented
+              label="Show"
+              choices={Object.fromEntries(names.map((name) => [name, name]))}
+              value={shown}
+              onChange={(face) => setChoice({ step: step.number, face })}
+            />
+          )}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Caption({ step, progress }: { step: Step; progress: Progress }) {
+  const { description, finished, allowed } = step;
+  const summary = showInvisible(description.summary);
+  const ms = allowed && finished?.durationMs;
+  const took = ms !== undefined && (ms < 1000 ? `${Math.round(ms)} ms` : formatDuration(ms));
+  const detail = [`Step ${step.number}`, stepDetail(step, progress).text, took].filter(Boolean).join(' · ');
+  return (
+    <div className="grow" title={`${summary}\n${detail}`}>
+      <p className="one-line field-label">{summary}</p>
+      <p className="one-line hint">{detail}</p>
+    </div>
+  );
+}

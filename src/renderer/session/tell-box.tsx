@@ -1,0 +1,65 @@
+import './tell-box.css';
+import { isLive } from '../../shared/summary.ts';
+import type { Timeline } from '../../shared/timeline.ts';
+import { api } from '../bridge.ts';
+import { getDraft, setDraft, useDraft } from '../stores/drafts.ts';
+import { attempt } from '../stores/messages.ts';
+import { isEnter } from '../widgets/keys.ts';
+
+export const tellKey = (session: string): string => `tell:${session}`;
+
+interface Props {
+  timeline: Timeline;
+  elsewhere: boolean;
+  onSent(): void;
+}
+
+function placeholderFor({ summary, question }: Timeline, elsewhere: boolean): string {
+  if (elsewhere) return 'This session is answered at its terminal';
+  if (question) return 'Answer Claude…';
+  return isLive(summary.status) ? 'Tell Claude something…' : 'Ask for a follow-up…';
+}
+
+export function TellBox({ timeline, elsewhere, onSent }: Props) {
+  const session = timeline.summary.id;
+  const key = tellKey(session);
+  const [text = '', setText] = useDraft<string>(key);
+
+  async function send(): Promise<void> {
+    if (!text.trim()) return;
+    // Emptied at once so that typing can go on, and put back if it could not be sent.
+    setText(undefined);
+    if (await attempt(api.tellSession({ session, text }))) onSent();
+    else setDraft(key, [text, getDraft<string>(key)].filter(Boolean).join('\n'));
+  }
+
+  return (
+    <div className="tell-box">
+      <textarea
+        className="input"
+        aria-label="Message to Claude"
+        data-area
+        dir="auto"
+        placeholder={placeholderFor(timeline, elsewhere)}
+        disabled={elsewhere}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={(event) => {
+          if (!isEnter(event)) return;
+          event.preventDefault();
+          void send();
+        }}
+      />
+      {text.trim() && !elsewhere && (
+        <div className="row">
+          <span className="hint grow">
+            {timeline.request ? 'This does not answer the request.' : 'Shift+Enter adds a line.'}
+          </span>
+          <button type="button" className="button small primary" onClick={send}>
+            Send
+          </button>
+        </div>
+      )}
+    </div>
+  );
+}

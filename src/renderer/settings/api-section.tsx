@@ -1,0 +1,151 @@
+import { useId, useState } from 'react';
+import { Failure } from '../../shared/problem.ts';
+import { BaseUrl, type KeyStatus } from '../../shared/settings.ts';
+import { api } from '../bridge.ts';
+import { ChoiceCard } from '../new-task/choice-card.tsx';
+import { changeSettings, useSetup } from '../stores/setup.ts';
+import { Field } from '../widgets/field.tsx';
+import { ProblemNote } from '../widgets/note.tsx';
+import { textIn } from '../widgets/parse.ts';
+import { useWork } from '../widgets/use-work.ts';
+
+const SOURCES: Record<NonNullable<KeyStatus['source']>, string> = {
+  keyring: 'Your key is in the system keyring.',
+  file: 'Your key is in a file that only you can read.',
+  memory: 'Your key is kept until Deskhand closes.',
+  environment: 'The key in use comes from ANTHROPIC_API_KEY, which goes before any that is saved here.',
+};
+
+const PLACES = [
+  { place: 'memory', title: 'For this run only', detail: 'You enter it again after each start.' },
+  { place: 'file', title: 'In a file', detail: 'Only you can read it, but it is not encrypted.' },
+] as const;
+
+export function ApiSection() {
+  const status = useSetup(({ key }) => key);
+  const baseUrl = useSetup(({ settings }) => settings.baseUrl);
+  const override = useSetup(({ info }) => info.baseUrlOverride);
+  return (
+    <>
+      {status ? <KeyForm status={status} /> : <p className="muted">Asking the keyring…</p>}
+      <Field
+        label="Base URL"
+        scope="settings"
+        value={baseUrl}
+        placeholder="https://api.anthropic.com"
+        parse={textIn(BaseUrl)}
+        rule="Enter an address that starts with https:// or http://, or leave it empty."
+        hint={
+          override
+            ? `ANTHROPIC_BASE_URL is set, so requests go to ${override} instead.`
+            : 'Leave it empty unless you use a gateway. Your key is sent to this address.'
+        }
+        onChange={(next) => changeSettings({ baseUrl: next })}
+      />
+    </>
+  );
+}
+
+function KeyForm({ status }: { status: KeyStatus }) {
+  const id = useId();
+  // Deliberately not a draft: a key is never written to the page's storage.
+  const [key, setKey] = useState('');
+  const [place, setPlace] = useState<(typeof PLACES)[number]['place']>(
+    status.source === 'file' ? 'file' : 'memory',
+  );
+  const [done, setDone] = useState('');
+  const { busy, problem, run } = useWork();
+  const typed = key.trim() || undefined;
+
+  const perform = (work: () => Promise<string>) =>
+    run(async () => {
+      setDone('');
+      setDone(await work());
+    });
+  async function save(): Promise<string> {
+    if (!typed) throw new Failure('No key is entered.', 'Paste one from the Anthropic Console.');
+    useSetup.setState({
+      key: await api.saveKey({ key: typed, place: status.keyringAvailable ? 'keyring' : place }),
+    });
+    setKey('');
+    return 'The key is saved.';
+  }
+  async function test(): Promise<string> {
+    await api.testKey({ key: typed });
+    return typed ? 'The key works. Save it to use it.' : 'The key works.';
+  }
+  async function forget(): Promise<string> {
+    useSetup.setState({ key: await api.forgetKey() });
+    return 'The key is forgotten.';
+  }
+
+  return (
+    <form
+      className="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void perform(save);
+      }}
+    >
+      <div className="field">
+        <label className="field-label" htmlFor={id}>
+          API key
+        </label>
+        <input
+          id={id}
+          className="input"
+          type="password"
+          autoComplete="off"
+          aria-describedby={`${id}-source`}
+          placeholder={status.source ? 'Paste a new key to replace it' : 'sk-ant-…'}
+          value={key}
+          onChange={({ target }) => setKey(target.value)}
+        />
+        <p id={`${id}-source`} className="hint">
+          {status.source
+            ? SOURCES[status.source]
+            : 'No key is set. You can make one in the Anthropic Console.'}
+        </p>
+      </div>
+      {!status.keyringAvailable && (typed || !status.source) && (
+        <div className="field">
+          <p id={`${id}-place`}>This system has no keyring. Where should the key be kept?</p>
+          <div className="field-grid" role="radiogroup" aria-labelledby={`${id}-place`}>
+            {PLACES.map((choice) => (
+              <ChoiceCard
+                key={choice.place}
+                name={id}
+                title={choice.title}
+                detail={choice.detail}
+                checked={place === choice.place}
+                onChoose={() => setPlace(choice.place)}
+              />
+            ))}
+          </div>
+        </div>
+      )}
+      <div className="row">
+        <button type="submit" className="button primary" disabled={!typed}>
+          Save key
+        </button>
+        <button
+          type="button"
+          className="button"
+          disabled={!typed && !status.source}
+          onClick={() => perform(test)}
+        >
+          Test
+        </button>
+        {status.source && status.source !== 'environment' && (
+          <button type="button" className="button danger" onClick={() => perform(forget)}>
+            Forget key
+          </button>
+        )}
+        <p className="toned field-label" data-tone={busy ? 'plain' : 'good'} role="status">
+          {busy ? 'One moment…' : done}
+        </p>
+      </div>
+      <ProblemNote problem={problem} />
+    </form>
+  );
+}

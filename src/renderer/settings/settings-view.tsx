@@ -1,0 +1,46 @@
+import './settings-view.css';
+import { useState } from 'react';
+import { useSetup } from '../stores/setup.ts';
+import { Page } from '../widgets/page.tsx';
+import { ApiSection } from './api-section.tsx';
+import { DisplaysSection } from './displays-section.tsx';
+import {
+  AppearanceSection,
+  ApprovalSection,
+  ModelSection,
+  RunningSection,
+  ToolsSection,
+} from './sections.tsx';
+
+const SECTIONS = {
+  'Claude API': ApiSection,
+  'Model and limits': ModelSection,
+  Approval: ApprovalSection,
+  Tools: ToolsSection,
+  Running: RunningSection,
+  'Existing displays': DisplaysSection,
+  Appearance: AppearanceSection,
+};
+
+export function SettingsView() {
+  const version = useSetup(({ info }) => info.version);
+  const saves = useSetup((state) => state.saves);
+  const [savesBefore] = useState(saves);
+  const status = (
+    <p className="hint" role="status">
+      <span key={saves}>{saves > savesBefore ? 'Saved. ' : 'Changes are saved as you make them. '}</span>
+      Tasks already added keep their options.
+    </p>
+  );
+  return (
+    <Page title="Settings" aside={status}>
+      {Object.entries(SECTIONS).map(([title, Section]) => (
+        <section key={title} className="panel stack settings-section" aria-label={title}>
+          <h2>{title}</h2>
+          <Section />
+        </section>
+      ))}
+      <p className="hint">Deskhand {version}</p>
+    </Page>
+  );
+}

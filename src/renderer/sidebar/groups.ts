@@ -1,0 +1,17 @@
+import { isLive, type SessionSummary } from '../../shared/summary.ts';
+import type { QueuedTask } from '../../shared/tasks.ts';
+
+/** Sorts sessions into the sidebar's groups. One that is queued to go on appears only in the queue. */
+export function groupSessions(sessions: SessionSummary[], queued: QueuedTask[], now: number) {
+  const midnight = new Date(now).setHours(0, 0, 0, 0);
+  const isQueued = (id: string) => queued.some((task) => task.id === id);
+  return {
+    needsYou: sessions
+      .filter(({ status }) => status === 'waiting' || status === 'paused')
+      .sort((a, b) => a.statusAt - b.statusAt),
+    running: sessions.filter(({ status }) => status === 'running').sort((a, b) => a.startedAt - b.startedAt),
+    today: sessions
+      .filter(({ id, status, updatedAt }) => !isLive(status) && updatedAt >= midnight && !isQueued(id))
+      .sort((a, b) => b.updatedAt - a.updatedAt),
+  };
+}

@@ -1,0 +1,98 @@
+import './sidebar.css';
+import { desktopLabel } from '../../shared/desktops.ts';
+import type { SessionSummary } from '../../shared/summary.ts';
+import { formatCost, formatDuration, STATUS_LABELS } from '../../shared/words.ts';
+import { useActivity } from '../stores/activity.ts';
+import { go, useNavigation } from '../stores/navigation.ts';
+import { STATUS_TONES } from '../widgets/tones.ts';
+import { useNow } from '../widgets/use-now.ts';
+import { groupSessions } from './groups.ts';
+import { QueueGroup } from './queue-group.tsx';
+import { TaskButton } from './task-button.tsx';
+
+const LINKS = [
+  { view: 'history', label: 'History', key: 'K' },
+  { view: 'settings', label: 'Settings', key: ',' },
+] as const;
+
+export function Sidebar() {
+  const { sessions, queue, loaded } = useActivity();
+  const view = useNavigation(({ route }) => route.view);
+  const { needsYou, running, today } = groupSessions(Object.values(sessions), queue.tasks, Date.now());
+  const empty = needsYou.length + running.length + today.length + queue.tasks.length === 0;
+  return (
+    <nav className="sidebar" aria-label="Tasks" data-area tabIndex={-1}>
+      <p className="sidebar-name">Deskhand</p>
+      <button
+        type="button"
+        className="button primary sidebar-new"
+        aria-keyshortcuts="Control+N"
+        onClick={() => go({ view: 'new' })}
+      >
+        New task <kbd aria-hidden>Ctrl+N</kbd>
+      </button>
+      <div className="sidebar-groups">
+        <SessionGroup title="Needs you" sessions={needsYou} />
+        <SessionGroup title="Running" sessions={running} />
+        {loaded && <QueueGroup />}
+        <SessionGroup title="Today" sessions={today} />
+        {loaded && empty && (
+          <p className="hint sidebar-empty">Tasks appear here as they wait, run and finish.</p>
+        )}
+      </div>
+      <div className="sidebar-links">
+        {LINKS.map((link) => (
+          <button
+            key={link.view}
+            type="button"
+            aria-current={view === link.view ? 'page' : undefined}
+            aria-keyshortcuts={`Control+${link.key}`}
+            onClick={() => go({ view: link.view })}
+          >
+            {link.label} <kbd aria-hidden>Ctrl+{link.key}</kbd>
+          </button>
+        ))}
+      </div>
+    </nav>
+  );
+}
+
+function SessionGroup({ title, sessions }: { title: string; sessions: SessionSummary[] }) {
+  if (sessions.length === 0) return null;
+  return (
+    <section aria-label={title}>
+      <div className="sidebar-heading">
+        <h2 className="eyebrow">{title}</h2>
+      </div>
+      <ul>
+        {sessions.map((session) => (
+          <SessionItem key={session.id} session={session} />
+        ))}
+      </ul>
+    </section>
+  );
+}
+
+function SessionItem({ session }: { session: SessionSummary }) {
+  const now = useNow(session.status === 'waiting');
+  return (
+    <li className="sidebar-item">
+      <TaskButton
+        id={session.id}
+        title={session.title}
+        tone={STATUS_TONES[session.status]}
+        detail={detailOf(session, now)}
+      />
+    </li>
+  );
+}
+
+function detailOf({ status, statusAt, steps, options, activeMs, cost }: SessionSummary, now: number): string {
+  const label = STATUS_LABELS[status];
+  if (status === 'waiting') return `${label} · ${formatDuration(now - statusAt)}`;
+  if (status === 'running' || status === 'paused') {
+    const progress = steps > 0 ? `Step ${steps}` : 'Starting';
+    return status === 'paused' ? `${label} · ${progress}` : `${progress} · ${desktopLabel(options.desktop)}`;
+  }
+  return `${label} · ${formatDuration(activeMs)} · ${formatCost(cost)}`;
+}

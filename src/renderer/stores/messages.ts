@@ -1,0 +1,61 @@
+import { create } from 'zustand';
+import type { ShownEvent } from '../../shared/events.ts';
+import { type Problem, problemOf } from '../../shared/problem.ts';
+import { STATUS_LABELS, showInvisible } from '../../shared/words.ts';
+import { listen } from '../bridge.ts';
+
+interface Messages {
+  /** A fault with no better place to appear. It stays until dismissed. */
+  problem?: Problem;
+  /** For screen readers. The count makes the same words a new announcement. */
+  spoken: { text: string; count: number };
+}
+
+export const useMessages = create<Messages>(() => ({ spoken: { text: '', count: 0 } }));
+
+export function announce(text: string): void {
+  useMessages.setState(({ spoken }) => ({ spoken: { text, count: spoken.count + 1 } }));
+}
+
+export function showProblem(problem: Problem | undefined): void {
+  useMessages.setState({ problem });
+}
+
+/** Waits for a call and shows its fault, if any. Gives whether it worked. */
+export async function attempt(work: Promise<unknown>): Promise<boolean> {
+  try {
+    await work;
+    return true;
+  } catch (error) {
+    showProblem(problemOf(error));
+    return false;
+  }
+}
+
+function spokenForm(event: ShownEvent): string | undefined {
+  switch (event.type) {
+    case 'approval_requested':
+      return `Approval needed: ${showInvisible(event.summary)}. ${event.reason}`;
+    case 'question_asked':
+      return `Claude asks: ${event.question}`;
+    case 'paused':
+      return `Paused. ${event.message}`;
+    case 'retry_scheduled':
+      return `${event.cause} Trying again shortly.`;
+    case 'session_ended':
+      return `${STATUS_LABELS[event.status]}. ${event.problem?.cause ?? ''}`;
+    default:
+      return undefined;
+  }
+}
+
+/** Tells screen readers what needs the person in any task, without moving the focus. */
+export function announceEvents(): void {
+  listen('events', ({ events, summaries }) => {
+    const sentences = events.flatMap((event) => {
+      const text = spokenForm(event);
+      return text ? `${summaries.find(({ id }) => id === event.session)?.title ?? 'A task'}: ${text}` : [];
+    });
+    if (sentences.length > 0) announce(sentences.join(' '));
+  });
+}

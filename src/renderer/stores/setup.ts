@@ -1,0 +1,41 @@
+import { create } from 'zustand';
+import type { AppInfo } from '../../shared/ipc/setup.ts';
+import { type Problem, problemOf } from '../../shared/problem.ts';
+import { DEFAULT_SETTINGS, type KeyStatus, type Settings } from '../../shared/settings.ts';
+import { api } from '../bridge.ts';
+import { attempt } from './messages.ts';
+
+interface Setup {
+  loaded: boolean;
+  problem?: Problem;
+  info: AppInfo;
+  settings: Settings;
+  /** Unset until the keyring has answered, which the window does not wait for. */
+  key?: KeyStatus;
+  /** How many changes this page has saved. */
+  saves: number;
+}
+
+export const useSetup = create<Setup>(() => ({
+  loaded: false,
+  info: { version: '', models: [] },
+  settings: DEFAULT_SETTINGS,
+  saves: 0,
+}));
+
+export async function loadSetup(): Promise<void> {
+  void attempt(api.getKeyStatus().then((key) => useSetup.setState({ key })));
+  try {
+    const [info, settings] = await Promise.all([api.getAppInfo(), api.getSettings()]);
+    useSetup.setState({ loaded: true, problem: undefined, info, settings });
+  } catch (error) {
+    useSetup.setState({ problem: problemOf(error) });
+  }
+}
+
+/** Shows the change at once, so that a quick second one builds on it, and takes it back if it is refused. */
+export async function changeSettings(change: Partial<Settings>): Promise<void> {
+  useSetup.setState(({ settings }) => ({ settings: { ...settings, ...change } }));
+  if (await attempt(api.changeSettings(change))) useSetup.setState(({ saves }) => ({ saves: saves + 1 }));
+  else await loadSetup();
+}

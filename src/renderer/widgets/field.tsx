@@ -1,0 +1,97 @@
+import './field.css';
+import { type ReactNode, useId } from 'react';
+import { useDraft } from '../stores/drafts.ts';
+import { isEnter } from './keys.ts';
+
+/** A label over a control that names itself, such as a Segmented. */
+export function Labelled({
+  label,
+  hint,
+  children,
+}: {
+  label: string;
+  hint?: ReactNode;
+  children: ReactNode;
+}) {
+  return (
+    <div className="field">
+      <span className="field-label">{label}</span>
+      {children}
+      {hint && <p className="hint">{hint}</p>}
+    </div>
+  );
+}
+
+export interface FieldProps<Value> {
+  label: string;
+  /** Tells this field's unfinished text from that of a field with the same label elsewhere. */
+  scope: string;
+  value: Value;
+  /** Gives undefined for text that is not valid. */
+  parse(text: string): Value | undefined;
+  /** What valid text is, as a sentence. */
+  rule: string;
+  hint?: ReactNode;
+  placeholder?: string;
+  suggestions?: { value: string; label: string }[];
+  /** Passes on each valid keystroke, where otherwise Enter or leaving the field does. */
+  eager?: boolean;
+  onChange(value: Value): void;
+}
+
+/** A line of text that reaches `onChange` only when valid, and says so when it is not. */
+export function Field<Value extends string | number>(props: FieldProps<Value>) {
+  const { label, value, parse, rule, hint, suggestions, onChange } = props;
+  const id = useId();
+  const [draft, setDraft] = useDraft<{ text: string; refused?: boolean }>(`field:${props.scope}:${label}`);
+  const invalid = draft !== undefined && parse(draft.text) === undefined;
+  const refused = invalid && draft.refused === true;
+
+  function commit(): void {
+    if (!draft) return;
+    const parsed = parse(draft.text);
+    setDraft(parsed === undefined ? { ...draft, refused: true } : undefined);
+    if (parsed !== undefined && parsed !== value) onChange(parsed);
+  }
+
+  return (
+    <div className="field">
+      <label className="field-label" htmlFor={id}>
+        {label}
+      </label>
+      <input
+        id={id}
+        ref={(input) => input?.setCustomValidity(invalid ? rule : '')}
+        className="input"
+        dir="auto"
+        spellCheck={false}
+        value={draft?.text ?? value}
+        placeholder={props.placeholder}
+        list={suggestions && `${id}-list`}
+        aria-invalid={refused}
+        aria-describedby={`${id}-hint`}
+        onChange={({ target }) => {
+          setDraft({ ...draft, text: target.value });
+          const parsed = props.eager ? parse(target.value) : undefined;
+          if (parsed !== undefined) onChange(parsed);
+        }}
+        onBlur={commit}
+        onKeyDown={(event) => {
+          if (!isEnter(event)) return;
+          event.preventDefault();
+          commit();
+        }}
+      />
+      {suggestions && (
+        <datalist id={`${id}-list`}>
+          {suggestions.map((suggestion) => (
+            <option key={suggestion.value} {...suggestion} />
+          ))}
+        </datalist>
+      )}
+      <p id={`${id}-hint`} className="hint toned" data-tone={refused ? 'bad' : 'plain'} aria-live="polite">
+        {refused ? rule : hint}
+      </p>
+    </div>
+  );
+}

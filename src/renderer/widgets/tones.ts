@@ -1,0 +1,15 @@
+import type { SessionStatus } from '../../shared/summary.ts';
+
+/** A value of `data-tone`, which sets the colours of what is inside. */
+export type Tone = 'plain' | 'active' | 'attention' | 'good' | 'bad';
+
+export const STATUS_TONES: Record<SessionStatus, Tone> = {
+  running: 'active',
+  waiting: 'attention',
+  paused: 'attention',
+  interrupted: 'attention',
+  limit: 'attention',
+  done: 'good',
+  failed: 'bad',
+  stopped: 'plain',
+};
