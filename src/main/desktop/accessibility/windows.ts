@@ -1,0 +1,169 @@
+import type { Point, Rect } from '../../../shared/geometry.ts';
+import { type XConnection, XError } from '../x11/connection.ts';
+import { kindOf } from './program-kinds.ts';
+
+/** What the X server knows about where input goes. */
+export interface WindowFacts {
+  program: string;
+  title: string;
+  pid?: number;
+  bounds?: Rect;
+  /** A menu or the like, which the window manager does not manage. */
+  popup?: boolean;
+  /** Drawn by the window manager: a frame, its panel, its menus or the bare desktop. */
+  manager?: boolean;
+}
+
+const POINTER_ROOT = 1;
+const VIEWABLE = 2;
+const INPUT_OUTPUT = 1;
+const MAX_DEPTH = 32;
+/** These also draw launchers and password prompts, so not all of theirs is harmless. */
+const SHELLS = /gnome shell|mutter|muffin|cinnamon|budgie|gala|enlightenment/i;
+
+/** The server numbers each client's windows from a base of its own. */
+function sameClient(x: XConnection, a: number, b: number): boolean {
+  return ((a ^ b) & ~Number(Reflect.get(x.setup, 'resource_mask'))) === 0;
+}
+
+async function titleOf(x: XConnection, id: number): Promise<string> {
+  const [modern, old] = await Promise.all([
+    x.textProperty(id, '_NET_WM_NAME'),
+    x.textProperty(id, 'WM_NAME'),
+  ]);
+  return modern ?? old ?? '';
+}
+
+async function factsOf(x: XConnection, id: number): Promise<WindowFacts> {
+  const [classes, title, [pid], size, origin, attributes] = await Promise.all([
+    x.textProperty(id, 'WM_CLASS'),
+    titleOf(x, id),
+    x.numberProperty(id, '_NET_WM_PID'),
+    x.request('GetGeometry', id),
+    x.request('TranslateCoordinates', id, x.root, 0, 0),
+    x.request('GetWindowAttributes', id),
+  ]);
+  const bounds = { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
+  const [instance = '', name] = classes?.split('\0') ?? [];
+  return { program: name || instance, title, pid, bounds, popup: attributes.overrideRedirect !== 0 };
+}
+
+/** Windows close at any moment, and one that has is simply left out. */
+async function unlessClosed<T>(reading: Promise<T>): Promise<T | undefined> {
+  try {
+    return await reading;
+  } catch (error) {
+    if (error instanceof XError) return undefined;
+    throw error;
+  }
+}
+
+/** A popup often has no class, and never the title of the window that opened it. */
+async function withOwner(x: XConnection, id: number, popup: WindowFacts): Promise<WindowFacts> {
+  const [[parent], clients] = await Promise.all([
+    x.numberProperty(id, 'WM_TRANSIENT_FOR'),
+    x.numberProperty(x.root, '_NET_CLIENT_LIST_STACKING'),
+  ]);
+  const ownerId =
+    clients.find((each) => each === parent) ?? clients.findLast((each) => sameClient(x, each, id));
+  const owner = ownerId === undefined ? undefined : await unlessClosed(factsOf(x, ownerId));
+  return owner
+    ? { ...popup, program: owner.program, title: owner.title, pid: popup.pid ?? owner.pid }
+    : popup;
+}
+
+async function managerWindow(x: XConnection): Promise<number | undefined> {
+  return (await x.numberProperty(x.root, '_NET_SUPPORTING_WM_CHECK'))[0];
+}
+
+/** The chain leads from a child of the root down to the window that gets the input; it is empty for the root. */
+async function describeChain(x: XConnection, chain: number[]): Promise<WindowFacts> {
+  const [manager, classes] = await Promise.all([
+    managerWindow(x),
+    Promise.all(chain.map((id) => x.property(id, 'WM_CLASS'))),
+  ]);
+  const isForeign = (id: number): boolean => manager === undefined || !sameClient(x, id, manager);
+  const client = chain.find((id, index) => isForeign(id) && classes[index]) ?? chain.find(isForeign);
+  if (client !== undefined) {
+    const facts = await factsOf(x, client);
+    return facts.popup ? withOwner(x, client, facts) : facts;
+  }
+  const program = (manager !== undefined && (await titleOf(x, manager))) || 'Desktop';
+  const [top] = chain;
+  const framed = top === undefined ? undefined : (await x.request('QueryTree', top)).children.find(isForeign);
+  const title = framed === undefined ? '' : await titleOf(x, framed);
+  return { program, title, manager: framed !== undefined || !SHELLS.test(program) };
+}
+
+export async function windowAt(x: XConnection, point: Point): Promise<WindowFacts> {
+  const chain: number[] = [];
+  for (let id = x.root; chain.length < MAX_DEPTH; chain.push(id)) {
+    id = (await x.request('TranslateCoordinates', x.root, id, Math.round(point.x), Math.round(point.y)))
+      .child;
+    if (id === 0) break;
+  }
+  return describeChain(x, chain);
+}
+
+/** The popup on top, if it is of a kind that takes the keyboard without taking the focus. */
+async function grabbingPopup(x: XConnection, focus: number): Promise<WindowFacts | undefined> {
+  const { children } = await x.request('QueryTree', x.root);
+  const attributes = await Promise.all(
+    children.map((id) => unlessClosed(x.request('GetWindowAttributes', id))),
+  );
+  const popups = children.filter((_, index) => {
+    const each = attributes[index];
+    return each?.overrideRedirect && each.mapState === VIEWABLE && each.klass === INPUT_OUTPUT;
+  });
+  const menuTypes = await Promise.all(
+    ['MENU', 'POPUP_MENU', 'DROPDOWN_MENU', 'COMBO'].map((type) => x.atom(`_NET_WM_WINDOW_TYPE_${type}`)),
+  );
+  for (const id of popups.reverse()) {
+    const [types, classes] = await Promise.all([
+      x.numberProperty(id, '_NET_WM_WINDOW_TYPE'),
+      x.textProperty(id, 'WM_CLASS'),
+    ]);
+    const isMenu = types.some((type) => menuTypes.includes(type));
+    if (!isMenu && kindOf(classes?.split('\0')[1] ?? '') !== 'launcher') continue;
+    const facts = await unlessClosed(describeChain(x, [id]));
+    if (facts && (!isMenu || facts.manager || sameClient(x, id, focus))) return facts;
+  }
+  return undefined;
+}
+
+/** The window with the focus, and the menu or launcher that may be taking its keys. */
+export async function focusedWindow(x: XConnection): Promise<{ window: WindowFacts; popup?: WindowFacts }> {
+  const { focus } = await x.request('GetInputFocus');
+  const locate = async (): Promise<WindowFacts> => {
+    if (focus === POINTER_ROOT || focus === x.root) {
+      const { rootX, rootY } = await x.request('QueryPointer', x.root);
+      return windowAt(x, { x: rootX, y: rootY });
+    }
+    const chain: number[] = [];
+    for (let id = focus; id !== 0 && id !== x.root; id = (await x.request('QueryTree', id)).parent) {
+      chain.unshift(id);
+    }
+    return describeChain(x, chain);
+  };
+  const [window, popup] = await Promise.all([locate(), grabbingPopup(x, focus)]);
+  return { window, popup };
+}
+
+/** The programs' own windows, without panels and desktop backgrounds. */
+export async function openWindows(x: XConnection): Promise<WindowFacts[]> {
+  const managed = await x.numberProperty(x.root, '_NET_CLIENT_LIST');
+  const ids = managed.length > 0 ? managed : (await x.request('QueryTree', x.root)).children;
+  const furniture = await Promise.all(
+    ['DOCK', 'DESKTOP'].map((type) => x.atom(`_NET_WM_WINDOW_TYPE_${type}`)),
+  );
+  const read = async (id: number): Promise<WindowFacts | undefined> => {
+    const [facts, types, { mapState }] = await Promise.all([
+      factsOf(x, id),
+      x.numberProperty(id, '_NET_WM_WINDOW_TYPE'),
+      x.request('GetWindowAttributes', id),
+    ]);
+    const shown = managed.length > 0 || (mapState === VIEWABLE && !facts.popup);
+    return shown && facts.program && !types.some((type) => furniture.includes(type)) ? facts : undefined;
+  };
+  return (await Promise.all(ids.map((id) => unlessClosed(read(id))))).filter((facts) => facts !== undefined);
+}
