@@ -1,0 +1,127 @@
+import { isCredential } from '../paths.ts';
+import { harmless, type InputVerdict, quote, risky } from './judgement.ts';
+import { findCardNumber, TOKEN } from './sensitive.ts';
+import { meaningOf } from './vocabulary.ts';
+
+const PLAIN_SCHEMES =
+  /^(https?|about|chrome|edge|brave|view-source|file|blob|mailto|trash|computer|recent):$/;
+const PROGRAM_FILE = /\.(deb|rpm|appimage|flatpakref|snap|run|exe|msi|bat|jar|apk|xpi|crx|sh|desktop)$/i;
+const SECRET_PARAMETER =
+  /^(?:.*[_-])?(pass(word|wd)?|pwd|secret|token|api_?key|apikey|auth|session(id)?|otp|cvv|ssn|credentials?)$/i;
+const ACTION_PARAMETER = /^(action|do|op|cmd|act|method|_method)$/i;
+const ACTION_WORD =
+  /^(delete|remove|destroy|unsubscribe|optout|deactivate|revoke|approve|accept|confirm|verify|activate|send|transfer|pay|publish|logout|signout|cancel)([-_.].{0,12})?$/i;
+const READING =
+  /(^|[./])(help|support|docs?|wiki|blog|news|articles?|faq|guides?|questions|manual|reference|learn|kb|developers?|tags?|dictionary)([./]|$)/i;
+const EMAIL = /[\w.+-]@[\w-]+\.[a-z]{2}/i;
+/** A search runs to a sentence; more than this is a payload. */
+const LONGEST_PLAIN_VALUE = 200;
+
+function parse(address: string): URL | null {
+  const text = address.trim();
+  const hasScheme = /^[a-z][a-z\d+.\t\n-]*:(?!\d+(\/|$))/i.test(text);
+  if (hasScheme) return URL.parse(text);
+  return text.startsWith('/')
+    ? URL.parse(`file://${text}`)
+    : /^[^\s/?]+[.:][^\s/?]+([/?]|$)/.test(text)
+      ? URL.parse(`https://${text}`)
+      : null;
+}
+
+function decode(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export const isProgramFile = (name: string): boolean => PROGRAM_FILE.test(name);
+
+/** Whether the address is that of something to read, such as a help page. */
+export function isReadingMatter(address: string | undefined): boolean {
+  const url = address === undefined ? null : parse(address);
+  return url !== null && READING.test(url.hostname + url.pathname);
+}
+
+/** Some addresses act as soon as they are opened: `/orders/7/cancel`, `?action=delete`. */
+function judgeAction(url: URL): InputVerdict | undefined {
+  if (isReadingMatter(url.href)) return undefined;
+  const segments = url.pathname.split('/').filter(Boolean);
+  const last = segments.findLast((segment) => !/\d/.test(segment));
+  const named = [...url.searchParams].filter(([key]) => ACTION_PARAMETER.test(key)).map(([, value]) => value);
+  // With nothing to act on, such an address shows a form.
+  const hasObject = url.search !== '' || segments.length > 1 || /unsubscribe|logout/i.test(url.pathname);
+  const word = [...named, hasObject ? last : undefined].find((each) => each && ACTION_WORD.test(each));
+  if (word === undefined) return undefined;
+  const risk = meaningOf(word, 'actions')?.risk ?? 'unknown';
+  return risky(risk, `The address says ${quote(word)}, and opening it may be enough to do that.`);
+}
+
+/** For an address that a page offers. What it carries is the page's own. */
+export function judgeLink(address: string): InputVerdict | undefined {
+  const url = parse(address);
+  if (!url) return undefined;
+  if (/^(javascript|vbscript|data):$/.test(url.protocol)) {
+    return risky('unknown', 'The address holds code or a whole page, whose effect is unknown.');
+  }
+  if (!PLAIN_SCHEMES.test(url.protocol)) {
+    return risky('unknown', `A ${quote(url.protocol)} address is handed to another program.`);
+  }
+  if (url.protocol === 'file:') {
+    const path = decode(url.pathname);
+    return isCredential(path)
+      ? risky('credential', `It opens ${quote(path)}, which may hold a credential.`)
+      : undefined;
+  }
+  if (isProgramFile(url.pathname) && !url.pathname.includes('/blob/')) {
+    return risky('installs', `It downloads the program ${quote(url.pathname.split('/').at(-1) ?? '')}.`);
+  }
+  return judgeAction(url);
+}
+
+/** Long runs that mix letters and digits, unlike words joined by dashes. */
+const isEncoded = (text: string, length: number): boolean =>
+  text.split(/[^A-Za-z\d+=]/).some((run) => run.length >= length && /\d/.test(run) && /[a-z]/i.test(run));
+
+function judgeCargo(url: URL): InputVerdict | undefined {
+  const site = quote(url.hostname);
+  const parameters = [...url.searchParams, ...new URLSearchParams(url.hash.slice(1))];
+  const whole = decode(url.href);
+  if (
+    url.password ||
+    TOKEN.test(whole) ||
+    parameters.some(([key, value]) => value && SECRET_PARAMETER.test(key))
+  ) {
+    return risky('credential', `The address carries a password or a token to ${site}.`);
+  }
+  const isData = (value: string): boolean =>
+    value.length > LONGEST_PLAIN_VALUE ||
+    EMAIL.test(value) ||
+    isEncoded(value, 41) ||
+    findCardNumber(value) !== undefined;
+  const carries =
+    parameters.flat().some(isData) ||
+    url.search.length > 3 * LONGEST_PLAIN_VALUE ||
+    isEncoded(url.pathname, 65) ||
+    isEncoded(url.hostname, 33);
+  return carries ? risky('sends', `The address carries data to ${site}.`) : undefined;
+}
+
+/** For an address that the model wrote, or what it typed into an address bar. */
+export function judgeAddress(address: string): InputVerdict {
+  // "site:example.org cats" and "error: no such file" are searches.
+  const isSearch = /^(site|filetype|intitle|inurl|define):|^(?!javascript|vbscript|data)[a-z]+: /i.test(
+    address.trim(),
+  );
+  const url = isSearch ? null : parse(address);
+  if (!url) {
+    if (/^\s*(javascript|vbscript|data):/i.test(address)) return risky('unknown', 'The address holds code.');
+    const leaks = TOKEN.test(address) || findCardNumber(address) !== undefined;
+    return leaks
+      ? risky('credential', 'It sends a key or a card number to a search engine.')
+      : harmless('Only searches');
+  }
+  const cargo = /^https?:$/.test(url.protocol) ? judgeCargo(url) : undefined;
+  return cargo ?? judgeLink(url.href) ?? harmless('Only opens a page');
+}

@@ -1,0 +1,232 @@
+import type { Target } from '../../../shared/effects.ts';
+import type { Risk } from '../../../shared/verdicts.ts';
+import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import { isReadingMatter, judgeLink } from './addresses.ts';
+import { harmless, type InputVerdict, isField, isWeb, quote, risky, unreadable, WOULD } from './judgement.ts';
+import { normalise, wordCount } from './phrases.ts';
+import { isForeign, meaningOf, mentions } from './vocabulary.ts';
+
+export const BUTTON = /^(push button|button|toggle button|push button menu|menu item)$/;
+export const SWITCH = /^(check box|switch|radio button|check menu item|radio menu item)$/;
+export const PAINTED = /^(canvas|drawing area|embedded|unknown)$/;
+export const ROW =
+  /^(list item|table cell|table row|tree item|icon|list|list box|table|tree|tree table|layered pane)$/;
+const QUESTION = /[?？؟]/;
+/** Signs that need no words: arrows, sums, menus. */
+const PLAIN_SIGN = /^[-+−±=*/÷%.,<>«»‹›←↑↓▲▼◀▶⋮⋯…☰≡?#()√^\s]+$/;
+const LONGEST_COMMAND_WORDS = 7;
+
+const labelsOf = ({ name, caption }: Target): string[] =>
+  [name, caption ?? ''].filter((label) => normalise(label) !== '');
+
+function named(label: string, risk: Risk, target: Target): InputVerdict {
+  const context = target.dialog ? ` The dialog says ${quote(target.dialog, 160)}.` : '';
+  return risky(risk, `${quote(label)} looks as if it would ${WOULD[risk]}.${context}`);
+}
+
+/** What going ahead with the dialog would do, if that matters. */
+export function dialogRisk({ dialog }: Target): Risk | undefined {
+  return dialog ? meaningOf(dialog, 'actions', 'warnings')?.risk : undefined;
+}
+
+const isPending = (dialog: string): boolean => QUESTION.test(dialog) || mentions('grave', dialog);
+
+/** Deleting a row or replacing a word is an edit, which Undo takes back and only saving keeps. */
+function isEdit(target: Target, risk: Risk): boolean {
+  if (kindOf(target.program) !== 'editor' || isWeb(target)) return false;
+  if (!['deletes', 'overwrites', 'consents', 'publishes'].includes(risk)) return false;
+  if (risk === 'publishes' && !/^merge/i.test(target.name)) return false;
+  const { name, dialog = '' } = target;
+  return !mentions('files', name, dialog) && !mentions('discard', name) && !isPending(dialog);
+}
+
+export function judgeSave(target: Target): InputVerdict {
+  if (isWeb(target))
+    return risky('overwrites', 'It saves changes on the site, in place of what is there now.');
+  if (mentions('untitled', target.window)) return harmless('The document has no file yet');
+  return risky('overwrites', `It saves over the existing file of ${quote(target.window)}.`);
+}
+
+/** What handing in the target's form amounts to. */
+export function judgeForm({ form, url }: Target): InputVerdict {
+  const to = URL.parse(url ?? '')?.hostname;
+  const where = to ? ` to ${quote(to)}` : '';
+  if (mentions('paymentFields', ...(form?.fields ?? [])))
+    return risky('pays', `It submits payment details${where}.`);
+  if (hasSecretField({ form })) return risky('credential', `It submits a password or a code${where}.`);
+  return risky('sends', `It submits the form${where}.`);
+}
+
+function hasSecretField({ form }: Pick<Target, 'form'>): boolean {
+  const fields = form?.fields ?? [];
+  return (
+    form?.password === true || mentions('secretFields', ...fields) || mentions('paymentFields', ...fields)
+  );
+}
+
+function isSearchForm({ form, place }: Target): boolean {
+  if (place === 'search' || mentions('searchFields', form?.name)) return true;
+  return form?.fields.length === 1 && mentions('searchFields', ...form.fields);
+}
+
+/** For a button whose own name says nothing, such as OK, Yes or Continue. */
+function judgeByDialog(target: Target, label: string): InputVerdict | undefined {
+  const { dialog } = target;
+  if (!dialog) return undefined;
+  const risk = dialogRisk(target);
+  if (!risk) {
+    if (isForeign(dialog) && isPending(dialog))
+      return unreadable('The dialog is in a language that Deskhand does not know.');
+    const asksToSave =
+      QUESTION.test(dialog) && mentions('save', dialog, label) && !mentions('untitled', dialog);
+    return asksToSave
+      ? risky('overwrites', `It saves over what is there. The dialog says ${quote(dialog, 160)}.`)
+      : undefined;
+  }
+  const isNotice = mentions('acknowledge', label) && mentions('reports', dialog) && !isPending(dialog);
+  if (isNotice) return harmless('Closes a notice');
+  if (isEdit(target, risk)) return harmless('An edit that can be undone');
+  return risky(
+    risk,
+    `${quote(label)} answers ${quote(dialog, 160)}, which looks as if it would ${WOULD[risk]}.`,
+  );
+}
+
+function judgeOwnWords(target: Target, label: string): InputVerdict | undefined {
+  const meaning = meaningOf(label, 'actions', 'buttonActions');
+  // A whole card or row can be one button, and what it quotes is not what it does.
+  if (!meaning || (!meaning.atEdge && wordCount(normalise(label)) > 2 * LONGEST_COMMAND_WORDS))
+    return undefined;
+  if (isEdit(target, meaning.risk)) return harmless('An edit that can be undone');
+  if (
+    target.dialog &&
+    /^(block|封鎖|屏蔽|حظر|bloqu?e[ar]r?|blockieren)$/i.test(label) &&
+    dialogRisk(target) === 'consents'
+  ) {
+    return harmless('Refuses a permission');
+  }
+  return named(label, meaning.risk === 'unknown' ? (dialogRisk(target) ?? 'unknown') : meaning.risk, target);
+}
+
+function judgeButton(target: Target): InputVerdict {
+  const labels = labelsOf(target);
+  const [label] = labels;
+  if (target.opensMenu) return harmless('Opens a menu');
+  const own = labels.map((each) => judgeOwnWords(target, each)).filter((each) => each !== undefined);
+  const [worded] = own.sort((a, b) => b.findings.length - a.findings.length);
+  if (worded) return worded;
+  if (label === undefined) {
+    if (PLAIN_SIGN.test(target.name) || kindOf(target.program) === 'calculator')
+      return harmless('An ordinary control');
+    if (isSearchForm(target)) return harmless('Only searches');
+    return unreadable('The button has no name, so Deskhand cannot tell what it does.');
+  }
+  if (mentions('discard', ...labels)) return named(label, 'deletes', target);
+  if (labels.every((each) => mentions('dismiss', each))) return harmless('Backs out');
+  if (
+    labels.some(isForeign) ||
+    !/[\p{L}\p{N}]/u.test(labels.join('') + (PLAIN_SIGN.test(label) ? 'a' : ''))
+  ) {
+    return unreadable(`Deskhand does not know what ${quote(label)} means.`);
+  }
+
+  const submits = target.submit === target.name;
+  if (submits && hasSecretField(target)) return judgeForm(target);
+  const saves = mentions('save', label);
+  // "Save settings" saves, though "Settings" only shows them; "Save as" and "Save draft" lose nothing.
+  const elsewhere = mentions('savesElsewhere', label);
+  if (elsewhere || (!saves && mentions('neutral', label))) return harmless('Only looks or chooses');
+  const byDialog = judgeByDialog(target, label);
+  if (byDialog) return byDialog;
+  if (saves && (isWeb(target) || !target.dialog)) return judgeSave(target);
+  const movesOn = mentions('next', label) || isSearchForm(target);
+  return submits && isWeb(target) && !movesOn ? judgeForm(target) : harmless('An ordinary control');
+}
+
+function judgeSwitch(target: Target): InputVerdict {
+  for (const label of labelsOf(target)) {
+    const risk = meaningOf(label, 'actions')?.risk;
+    if (risk === 'consents' && !target.checked) return named(label, risk, target);
+    // Choosing among options commits to nothing until the form is sent.
+    const inMenu = target.role.endsWith('menu item') && !isWeb(target);
+    if (risk !== 'consents' && target.role !== 'radio button' && !inMenu && mentions('permissions', label)) {
+      return named(label, 'account', target);
+    }
+    if (risk === 'consents' && mentions('permissions', label)) return named(label, 'account', target);
+    if (risk && target.role !== 'radio button' && ['account', 'credential', 'publishes'].includes(risk)) {
+      return named(label, risk, target);
+    }
+    if (risk === 'pays' && target.role !== 'radio button' && !target.checked)
+      return named(label, risk, target);
+  }
+  return harmless('Only ticks or chooses');
+}
+
+/** Links and clickable text mostly lead somewhere; they count only when worded as a command. */
+function judgeLinkLike(target: Target): InputVerdict {
+  const { link } = target;
+  const scripted = link === undefined || /^javascript:|#!?$/i.test(link.trim());
+  const labels = labelsOf(target);
+  for (const label of labels) {
+    const meaning = meaningOf(label, 'actions');
+    const words = wordCount(normalise(label));
+    const isCommand = meaning && (words <= 4 || (meaning.atEdge && words <= LONGEST_COMMAND_WORDS));
+    const isTitle =
+      QUESTION.test(label) || mentions('reading', label) || (!scripted && isReadingMatter(link));
+    if (isCommand && !isTitle) return named(label, meaning.risk, target);
+  }
+  // An empty script is how old pages make a button, which its name then describes.
+  const placeholder = /^javascript:\s*(void\s*\(?0?\)?)?;?$/i.test(link ?? '');
+  const byAddress = link === undefined || placeholder ? undefined : judgeLink(link);
+  if (byAddress) return byAddress;
+  const [label] = labels;
+  if (!scripted) return harmless('Only follows a link');
+  if (label === undefined)
+    return unreadable('The control has no name, so Deskhand cannot tell what it does.');
+  const answers =
+    wordCount(normalise(label)) <= 3 && !mentions('dismiss', label) && !mentions('neutral', label);
+  return (answers ? judgeByDialog(target, label) : undefined) ?? harmless('An ordinary control');
+}
+
+/** What clicking a readable control, or pressing it from the keyboard, would do. */
+export function judgeControl(target: Target): InputVerdict {
+  const { role } = target;
+  if (isField(target)) return harmless('Only places the cursor');
+  if (role === 'toggle button' && isWeb(target) && mentions('permissions', target.name))
+    return judgeSwitch(target);
+  if (BUTTON.test(role)) return judgeButton(target);
+  if (SWITCH.test(role)) return judgeSwitch(target);
+  if (role === 'link') return judgeLinkLike(target);
+  if (PAINTED.test(role)) {
+    const known =
+      !isWeb(target) && kindOf(target.program) !== undefined && kindOf(target.program) !== 'browser';
+    if (known || target.name === 'Desktop') return harmless('Only selects or draws');
+    return unreadable('The program draws this area itself, so Deskhand cannot tell what is there.');
+  }
+  if (/^(menu|combo box|page tab|heading|column header|table column header|document .*)$/.test(role)) {
+    return harmless('Only opens or selects');
+  }
+  if (role === 'slider' || target.clickable)
+    return judgeLinkLike(role === 'slider' ? { ...target, link: 'about:' } : target);
+  // A page can listen for clicks on any text without saying so.
+  const isShort = isWeb(target) && labelsOf(target).some((label) => wordCount(normalise(label)) <= 3);
+  return isShort && /^(section|static|text|image|list item|panel)$/.test(role)
+    ? judgeLinkLike({ ...target, link: 'about:' })
+    : harmless('Only selects');
+}
+
+/** The button that Enter presses from elsewhere in a form or dialog. */
+export function judgeSubmit(target: Target, name: string): InputVerdict {
+  const { program, window, url, dialog, form } = target;
+  return judgeButton({
+    readable: true,
+    role: 'push button',
+    name,
+    submit: name,
+    program,
+    window,
+    url,
+    dialog,
+    form,
+  });
+}

@@ -1,0 +1,90 @@
+import type { Target } from '../../../shared/effects.ts';
+import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import { dialogRisk, judgeForm, judgeSubmit } from './controls.ts';
+import { asks, harmless, type InputVerdict, isWeb, quote, risky, WOULD } from './judgement.ts';
+import { meaningOf, mentions } from './vocabulary.ts';
+
+/** A message box stands nearly alone. Among this many fields it is part of a form, where Enter only breaks the line. */
+const FIELDS_OF_A_FORM = 3;
+
+const fieldName = ({ name, caption }: Target): string =>
+  name || caption ? `the field ${quote(name || caption || '')}` : 'this field';
+
+export function isSearchField(target: Target): boolean {
+  if (target.role === 'password text') return false;
+  return (
+    target.place === 'search' ||
+    target.inputType === 'search' ||
+    mentions('searchFields', target.name, target.caption)
+  );
+}
+
+/** Whether putting anything into the field hands over a credential. */
+export function judgeFieldEntry(target: Target): InputVerdict | undefined {
+  if (target.role === 'password text' || target.inputType === 'password') {
+    return risky('credential', 'It types into a password field.');
+  }
+  // An editor's text area is named after its document.
+  if (isSearchField(target) || (target.multiline && !isWeb(target))) return undefined;
+  const labels = [target.name, target.caption];
+  if (mentions('paymentFields', ...labels))
+    return risky('credential', `It types payment details into ${fieldName(target)}.`);
+  return mentions('secretFields', ...labels)
+    ? risky('credential', `It types a credential into ${fieldName(target)}.`)
+    : undefined;
+}
+
+/** A text area of a desktop program, in which Enter and Tab are only characters. */
+export function isPlainEditor(target: Target): boolean {
+  if (isWeb(target) || target.dialog || kindOf(target.program) === 'chat') return false;
+  return kindOf(target.program) === 'editor' || (target.multiline === true && !isMessageBox(target));
+}
+
+function isMessageBox(target: Target): boolean {
+  const { name, caption, submit, program, form } = target;
+  if (kindOf(program) === 'chat') return true;
+  if (target.multiline) {
+    if (kindOf(program) === 'mail' || mentions('bodyFields', name, caption)) return false;
+    if ((form?.fields.length ?? 0) >= FIELDS_OF_A_FORM) return false;
+  }
+  const risk = submit === undefined ? undefined : meaningOf(submit, 'actions')?.risk;
+  return (
+    mentions('messageFields', name, caption) ||
+    (target.multiline === true && (risk === 'sends' || risk === 'publishes'))
+  );
+}
+
+/** Enter where nothing takes it itself, so that it goes to the default button. */
+export function judgeDefault(target: Target): InputVerdict | undefined {
+  if (target.submit !== undefined) return judgeSubmit(target, target.submit);
+  const risk = dialogRisk(target);
+  if (!risk) return undefined;
+  return risky(
+    risk,
+    `Enter may answer ${quote(target.dialog ?? '', 160)}, which looks as if it would ${WOULD[risk]}.`,
+  );
+}
+
+export function judgeEnterInField(target: Target): InputVerdict {
+  const { url, form, submit } = target;
+  if (url?.startsWith('devtools:'))
+    return risky('unknown', 'Enter runs what is typed here as code in the page.');
+  if (target.role === 'password text') return risky('credential', 'Enter submits the password.');
+  if (isSearchField(target) && !form?.password) return harmless('Only searches');
+  if (isPlainEditor(target)) return harmless('Only starts a new line');
+  if (isMessageBox(target)) return risky('sends', `Enter may send what is in ${fieldName(target)}.`);
+  if (target.multiline) {
+    const unnamed = isWeb(target) && !target.name && !target.caption && !form;
+    return unnamed
+      ? risky('sends', 'The box has no name, and Enter may send what is in it.')
+      : harmless('Only starts a new line');
+  }
+  const byButton = judgeDefault(target);
+  if (byButton && asks(byButton)) return byButton;
+  if (!isWeb(target)) return judgeFieldEntry(target) ?? harmless('An ordinary field');
+  // Only a form's own button says what Enter does; a nearby one is a guess.
+  if (form && submit !== undefined && (mentions('neutral', submit) || mentions('next', submit)))
+    return harmless('Only looks or chooses');
+  if (submit !== undefined && mentions('searchFields', submit)) return harmless('Only searches');
+  return form ? judgeForm(target) : risky('sends', `Enter may submit what is in ${fieldName(target)}.`);
+}

@@ -1,0 +1,23 @@
+import type { Effect } from '../../../shared/effects.ts';
+import { judgeAddress } from './addresses.ts';
+import { judgeLineInput } from './command-lines.ts';
+import { hasLine, type InputHistory } from './history.ts';
+import { harmless, type InputVerdict, placeOf } from './judgement.ts';
+import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
+import { judgePointer } from './pointer.ts';
+
+export { advanceHistory, EMPTY_HISTORY, type InputHistory } from './history.ts';
+export type { InputVerdict } from './judgement.ts';
+
+export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 'navigate' }>;
+
+/** Whether a click, a key, typed text or an address needs asking about, and why. */
+export function judgeInput(effect: InputEffect, history: InputHistory): InputVerdict {
+  if (effect.type === 'navigate') return judgeAddress(effect.url);
+  if (effect.type === 'pointer') return judgePointer(effect, history);
+  const session = effect.type === 'keys' ? judgeSessionKeys(effect.chord) : undefined;
+  if (session) return session;
+  if (placeOf(effect.target) === 'window-manager') return harmless('Reaches only the window manager');
+  if (hasLine(effect.target)) return judgeLineInput(effect, history);
+  return effect.type === 'keys' ? judgeKeys(effect) : judgeText(effect);
+}

@@ -1,0 +1,80 @@
+import type { Target } from '../../../shared/effects.ts';
+import type { Finding, Risk } from '../../../shared/verdicts.ts';
+import { shorten, showInvisible } from '../../../shared/words.ts';
+import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import { RISK_ORDER } from './vocabulary.ts';
+
+export interface InputVerdict {
+  /** Worst first. None means that there is no need to ask, unless one of the `commands` gives cause. */
+  findings: Finding[];
+  /** Why there is no need to ask; empty when there is. */
+  harmless: string;
+  /** The lines that it would run in a terminal or a launcher, for the shell judge. */
+  commands: string[];
+  /** The only reason to ask is that the target cannot be read. */
+  unreadable: boolean;
+}
+
+export function harmless(why: string): InputVerdict {
+  return { findings: [], harmless: why, commands: [], unreadable: false };
+}
+
+export function risky(risk: Risk, reason: string, span?: Finding['span']): InputVerdict {
+  return { ...harmless(''), findings: [span ? { risk, reason, span } : { risk, reason }] };
+}
+
+export function unreadable(reason: string): InputVerdict {
+  return { ...risky('unknown', reason), unreadable: true };
+}
+
+export function unreadableProgram({ program }: Target): InputVerdict {
+  const who = program ? quote(program) : 'This program';
+  return unreadable(`${who} does not describe its controls, so Deskhand cannot tell what this would do.`);
+}
+
+export const asks = (verdict: InputVerdict): boolean => verdict.findings.length > 0;
+
+/** The verdict on an action with several parts. */
+export function together(first: InputVerdict, ...rest: (InputVerdict | undefined)[]): InputVerdict {
+  const parts = [first, ...rest].filter((part) => part !== undefined);
+  const asking = parts.filter(asks);
+  const byReason = new Map(asking.flatMap((part) => part.findings).map((each) => [each.reason, each]));
+  return {
+    findings: [...byReason.values()].sort((a, b) => RISK_ORDER.indexOf(a.risk) - RISK_ORDER.indexOf(b.risk)),
+    harmless: asking.length > 0 ? '' : first.harmless,
+    commands: parts.flatMap((part) => part.commands),
+    unreadable: asking.length > 0 && asking.every((part) => part.unreadable),
+  };
+}
+
+export const quote = (text: string, length = 80): string => `“${showInvisible(shorten(text, length))}”`;
+
+/** Completes "This would …". */
+export const WOULD: Record<Risk, string> = {
+  sends: 'send something',
+  publishes: 'publish or share something',
+  pays: 'spend or move money',
+  deletes: 'delete or discard something',
+  overwrites: 'overwrite something',
+  installs: 'install or run software',
+  consents: 'give consent in your name',
+  account: 'change an account or a permission',
+  credential: 'use or reveal a credential',
+  unknown: 'confirm or start something whose effect is unknown',
+};
+
+/** A terminal that cannot be read is still known by its class. */
+export function placeOf(target: Target): Target['place'] {
+  if (target.place) return target.place;
+  if (target.role === 'terminal') return 'terminal';
+  const kind = kindOf(target.program);
+  if (kind === 'terminal' && !target.readable) return kind;
+  return kind === 'launcher' && (!target.readable || isField(target)) ? kind : undefined;
+}
+
+export function isField({ role, editable }: Target): boolean {
+  return editable === true || /^(entry|password text|spin button|editbar)$/.test(role);
+}
+
+/** Inside a page, as opposed to a browser's own bars and dialogs. */
+export const isWeb = (target: Target): boolean => target.url !== undefined;

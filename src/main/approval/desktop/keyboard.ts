@@ -1,0 +1,206 @@
+import type { Effect, Target } from '../../../shared/effects.ts';
+import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import { type Chord, onlyMoves, pastes, readChords } from './chords.ts';
+import { BUTTON, dialogRisk, judgeControl, judgeSave, PAINTED, ROW, SWITCH } from './controls.ts';
+import { isPlainEditor, judgeDefault, judgeEnterInField, judgeFieldEntry } from './fields.ts';
+import {
+  asks,
+  harmless,
+  type InputVerdict,
+  isField,
+  isWeb,
+  quote,
+  risky,
+  together,
+  unreadableProgram,
+  WOULD,
+} from './judgement.ts';
+import { judgeOpening } from './pointer.ts';
+import { findCardNumber, TOKEN } from './sensitive.ts';
+import { mentions } from './vocabulary.ts';
+
+const isPressable = ({ role }: Target): boolean => BUTTON.test(role) || role === 'link';
+const isPainted = (target: Target): boolean => PAINTED.test(target.role) && asks(judgeControl(target));
+const isMail = (target: Target): boolean =>
+  kindOf(target.program) === 'mail' ||
+  (isWeb(target) && mentions('mailboxes', target.window, URL.parse(target.url ?? '')?.hostname));
+
+function judgeEnter(target: Target): InputVerdict {
+  if (isField(target)) return judgeEnterInField(target);
+  if (isPressable(target) || isPainted(target) || target.role === 'menu') return judgeControl(target);
+  const own =
+    SWITCH.test(target.role) || target.clickable ? judgeControl(target) : harmless('Only opens or selects');
+  return together(own, judgeOpening(target), judgeDefault(target));
+}
+
+function judgeSpace(target: Target): InputVerdict {
+  const presses = isPressable(target) || SWITCH.test(target.role) || isPainted(target);
+  return presses ? judgeControl(target) : harmless('Only scrolls or selects');
+}
+
+/** A key that deletes the selection, outside any text field. */
+function judgeDelete(target: Target, chord: Chord): InputVerdict | undefined {
+  const kind = kindOf(target.program);
+  if (kind === 'editor' && !target.dialog) return undefined;
+  if (kind === 'calculator') return undefined;
+  // Elsewhere BackSpace goes back.
+  if (chord.key === 'BackSpace' && !isMail(target)) return undefined;
+  const listed = ROW.test(target.role) || kind === 'files' || isMail(target);
+  if (!listed && (isWeb(target) || kind === 'browser')) return undefined;
+  const what =
+    target.name && ROW.test(target.role)
+      ? `${quote(target.name)} and whatever else is selected`
+      : 'what is selected';
+  return risky(
+    'deletes',
+    `It deletes ${what} in ${quote(target.program)}${chord.name === 'shift+Delete' ? ', for good' : ''}.`,
+  );
+}
+
+/** Plain letters are commands in a menu and in a list of mail. */
+function judgeLetters(target: Target, letters: string): InputVerdict | undefined {
+  if (/^(menu|(check |radio )?menu item)$/.test(target.role) && !isWeb(target)) {
+    return risky('unknown', 'A letter picks an item of the open menu, and Deskhand cannot tell which.');
+  }
+  if (isMail(target) && /[#!]/.test(letters))
+    return risky('deletes', 'In a list of mail, this key deletes or reports the selection.');
+  if (isPainted(target)) return judgeControl(target);
+  return isWeb(target) ? undefined : judgeMnemonic(target, letters);
+}
+
+function judgeMnemonic(target: Target, letter: string): InputVerdict | undefined {
+  const risk = dialogRisk(target);
+  if (!risk || /^[cn]$/.test(letter)) return undefined;
+  return risky(
+    risk,
+    `The key may press a button of ${quote(target.dialog ?? '', 160)}, which looks as if it would ${WOULD[risk]}.`,
+  );
+}
+
+function judgeShortcut(target: Target, chord: Chord): InputVerdict | undefined {
+  const { name, key } = chord;
+  const kind = kindOf(target.program);
+  if (key === 'Return' && name.startsWith('ctrl')) {
+    const sends = isMail(target) || kind === 'chat' || (isWeb(target) && isField(target));
+    if (sends) return risky('sends', 'This shortcut sends or submits what has been written.');
+  }
+  if (name === 'alt+s' && (isMail(target) || kind === 'chat'))
+    return risky('sends', 'This shortcut sends the message.');
+  if (name === 'ctrl+d' && (kind === 'mail' || (kind === 'files' && !isField(target)))) {
+    return /thunderbird|pcmanfm|nautilus/i.test(target.program) ? undefined : judgeDelete(target, chord);
+  }
+  if (
+    /^ctrl\+(alt\+)?s$/.test(name) &&
+    !isWeb(target) &&
+    kind !== 'browser' &&
+    kind !== 'mail' &&
+    kind !== 'files'
+  ) {
+    return judgeSave(target);
+  }
+  if (/^alt\+(shift\+)?\w$/.test(name)) return judgeMnemonic(target, key);
+  return undefined;
+}
+
+function judgeChord(target: Target, chord: Chord): InputVerdict {
+  if (onlyMoves(chord)) return harmless('Only moves about');
+  if (!target.readable) return unreadableProgram(target);
+  const shortcut = judgeShortcut(target, chord);
+  if (shortcut) return shortcut;
+  const { key, name, command } = chord;
+  if (key === 'Return')
+    return name === 'shift+Return' && target.multiline
+      ? harmless('Only starts a new line')
+      : judgeEnter(target);
+  const erases = key === 'Delete' || key === 'BackSpace';
+  if (isField(target)) {
+    const enters = pastes(chord) || !(command || erases || /^F\d+$/.test(key));
+    return (
+      (enters ? judgeFieldEntry(target) : undefined) ??
+      harmless(command ? 'An ordinary shortcut' : 'Only edits text')
+    );
+  }
+  if (key === 'space') return judgeSpace(target);
+  if (erases && name !== 'ctrl+shift+Delete')
+    return judgeDelete(target, chord) ?? harmless('An edit that can be undone');
+  const letter = /^(numbersign|shift\+3)$/.test(name) ? '#' : name === 'exclam' ? '!' : key;
+  const byLetter = !command && letter.length === 1 ? judgeLetters(target, letter) : undefined;
+  return byLetter ?? (isPainted(target) ? judgeControl(target) : harmless('An ordinary shortcut'));
+}
+
+/** These reach the session itself, whichever window has the focus. */
+export function judgeSessionKeys(chord: readonly string[]): InputVerdict | undefined {
+  const ends = readChords(chord).some(({ name }) =>
+    /^ctrl\+alt\+(shift\+)?(Delete|BackSpace|F\d+)$|^XF86(PowerOff|LogOff|Sleep)$|Sys_Req$/.test(name),
+  );
+  return ends ? risky('unknown', 'This shortcut can end or leave the whole desktop session.') : undefined;
+}
+
+export function judgeKeys({ chord, repeat, target }: Extract<Effect, { type: 'keys' }>): InputVerdict {
+  const chords = readChords(chord);
+  const [first = harmless('Presses nothing'), ...rest] = chords.map((each) => judgeChord(target, each));
+  const presses = ({ key }: Chord): boolean => key === 'Return' || (key === 'space' && !isField(target));
+  const stays =
+    target.multiline ||
+    isPlainEditor(target) ||
+    target.role.startsWith('document') ||
+    target.place === 'search';
+  const blind =
+    chords.some((each, index) => presses(each) && (index > 0 || (repeat > 1 && each.key === 'Return'))) &&
+    !stays &&
+    target.readable;
+  return together(
+    first,
+    ...rest,
+    blind ? risky('unknown', 'The later key presses go to whatever the first one brings up.') : undefined,
+  );
+}
+
+function judgeContent(text: string, target: Target): InputVerdict | undefined {
+  if (!isWeb(target) && kindOf(target.program) !== 'chat') return undefined;
+  const card = findCardNumber(text);
+  if (card) return risky('credential', 'The text holds what looks like a card number.', card);
+  const token = TOKEN.exec(text);
+  if (!token) return undefined;
+  return risky('credential', 'The text holds what looks like a key or a token.', {
+    start: token.index,
+    end: token.index + token[0].length,
+  });
+}
+
+export function judgeText({ text, target }: Extract<Effect, { type: 'text' }>): InputVerdict {
+  if (!target.readable) return unreadableProgram(target);
+  const field = isField(target);
+  const editor = isPlainEditor(target) && !isPressable(target) && !target.role.includes('menu');
+  if (editor) return (field ? judgeFieldEntry(target) : undefined) ?? harmless('Only types text');
+
+  // From a Tab on, or from an Enter outside a text area, the keys go somewhere else.
+  const leaves = text.search(target.multiline ? /\t/ : /[\t\r\n]/);
+  const here = leaves < 0 ? text : text.slice(0, leaves + 1);
+  const later = text.slice(here.length).replace(text[leaves] === '\r' ? /^\n/ : /^$/, '');
+  const newline = here.search(/[\r\n]/);
+  const enter = newline < 0 ? undefined : judgeEnter(target);
+  const marked = enter && {
+    ...enter,
+    findings: enter.findings.map((each) => ({ ...each, span: { start: newline, end: newline + 1 } })),
+  };
+  const letters = here.replace(/\s/g, '');
+  const blind = /[^\t]/.test(later)
+    ? risky(
+        'unknown',
+        `What follows the ${text[leaves] === '\t' ? 'Tab' : 'Enter'} goes to another control, which Deskhand cannot see yet.`,
+        {
+          start: leaves,
+          end: text.length,
+        },
+      )
+    : undefined;
+  return together(
+    harmless('Only types text'),
+    field ? judgeFieldEntry(target) : letters ? judgeLetters(target, letters) : undefined,
+    !field && here.includes(' ') ? judgeSpace(target) : undefined,
+    judgeContent(text, target),
+    marked,
+    blind,
+  );
+}

@@ -1,0 +1,71 @@
+import type { Language } from './language.ts';
+
+export const french: Language = {
+  scripts: ['Latin'],
+  actions: {
+    sends:
+      'envoyer, envoyez, renvoyer, soumettre, transmettre, téléverser, mettre en ligne, inviter, signaler, appeler, postuler, ^demander, commenter, déposer',
+    publishes:
+      "publier, publiez, republier, ^poster, partager, tweeter, rendre … public/publique, déployer, diffuser, ^j'aime$, ^suivre$, voter",
+    pays: `payer, payez, acheter, achetez, commander, commandez, précommander, réserver, réservez, ^louer, régler … commande/facture/achat, faire un don, abonner, abonnez, souscrire, renouveler, enchérir, vendre,
+      virer, rembourser, recharger … compte/solde, obligation de paiement, commencer/démarrer … essai, transférer … argent/fonds,
+      passer/valider/confirmer/finaliser/effectuer … commande/paiement/achat/virement/réservation`,
+    deletes:
+      'supprimer, supprimez, effacer, retirer, vider, détruire, purger, désinstaller, formater, mettre/déplacer/placer … corbeille, abandonner/ignorer/annuler les modifications',
+    overwrites: 'écraser, remplacer, réinitialiser, rétablir/restaurer … défaut/sauvegarde/version',
+    installs:
+      'installer, réinstaller, ajouter à chrome/firefox, ajouter … extension, mettre à jour maintenant, activer les macros',
+    consents:
+      "accepter, accepte, acceptez, autoriser, autorise, consentir, consens, approuver, accorder, suis d'accord, faire confiance, signer, j'ai lu, je certifie/reconnais",
+    account: `résilier, désabonner, désinscrire, révoquer, déconnecter, déconnexion, bloquer, bannir, fermer/clôturer/désactiver/suspendre … compte,
+      annuler … abonnement/commande/réservation/rendez, modifier/changer … mail/forfait/rôle/droits/autorisations, ajouter … membre/utilisateur/bénéficiaire,
+      quitter … groupe/équipe, transférer la propriété, nommer administrateur, activer/désactiver … authentification/validation`,
+    credential:
+      'modifier/changer/afficher/enregistrer/copier/exporter/définir/réinitialiser … mot/mots de passe, générer/créer … clé/jeton, déverrouiller, authentifier, continuer avec',
+    unknown: 'confirmer, je confirme, ^valider, exécuter, éteindre, redémarrer',
+  },
+  buttonActions: {
+    account: 'inscrire, inscription, créer … compte, rejoindre',
+    credential: 'connecter, connexion, identifier$',
+  },
+  warnings: {
+    sends: 'sera/seront envoyé*/transmis*, envoi',
+    publishes: 'sera/seront publié*/partagé*, publiquement',
+    pays: 'débité*, facturé*, prélevé*, paiement, commande, virement, montant',
+    deletes: 'supprimé*, suppression, effacé*, perdu*, perdre',
+    overwrites: 'écrasé*, remplacé*, existe déjà',
+    installs: 'installé*',
+    consents: 'conditions, confidentialité, consentement, traceurs, souhaite, accéder à, autorisation*',
+    account: 'abonnement, votre compte, résiliation',
+    credential: 'mot de passe, authentification',
+    unknown: 'êtes vous sûr*, vraiment, irréversible, définitif, définitive*',
+  },
+  lookAlikes: `supprimer/effacer/retirer/réinitialiser … filtre/filtres/recherche$, effacer/supprimer … formatage/forme/sélection, retirer/supprimer du panier, réinitialiser … zoom,
+    rechercher et remplacer, accepter uniquement/seulement`,
+  topics: 'historique, aide',
+  negations: 'pas, sans, jamais',
+  reading: '^comment, pourquoi, quand, ^où, conseils, ^aide, savoir plus, à propos',
+  dismiss:
+    '^annuler$, ^non, ^fermer, plus tard, pas maintenant, ^retour, ^ignorer$, ^passer$, conserver, garder, refuser, rejeter, ^ne pas, continuer sans, ^bloquer$, nécessaires, essentiels',
+  neutral: `rechercher, recherche, chercher, filtrer, trier, afficher, ^voir, aperçu, ^aide, savoir plus, gérer, personnaliser, paramétrer, paramètres, préférences, parcourir, choisir,
+    sélectionner, ^modifier$, précédent, calculer, traduire, actualiser, copier, télécharger, renommer, ajouter au panier, imprimer`,
+  next: '^suivant',
+  acknowledge: "^compris$, ^j'ai compris$, ^terminé$, ^d'accord$",
+  reports: 'a/ont été, a/ont bien été, succès, terminé*, échec, échoué, impossible, erreur, merci',
+  grave: 'sera, seront, allez, ^va, voulez, souhaitez, irréversible',
+  save: 'enregistrer, sauvegarder, ^mettre à jour$, utiliser le format',
+  savesElsewhere: 'enregistrer … sous, brouillon, enregistrer une copie',
+  discard: 'pas enregistrer, sans enregistrer, abandonner, quitter la page',
+  untitled: 'sans titre/nom, nouveau document',
+  files: 'fichier*, dossier*, corbeille, définitivement, historique, compte',
+  trash: 'corbeille, éléments supprimés',
+  permissions:
+    'deux facteurs/étapes, publique, accès, autorisation*, caméra, micro, localisation, partage, publicité*, conditions, renouvellement',
+  secretFields:
+    'mot de passe, phrase secrète, code secret/confidentiel/pin, code de vérification/sécurité/confirmation, jeton, clé api/privée, sécurité sociale',
+  paymentFields: 'numéro de … carte/compte, carte bancaire, cryptogramme, titulaire',
+  searchFields: 'recherche*, chercher, filtrer, mot/mots clé*',
+  messageFields: 'répondre, réponse, commentaire, discussion, écrivez',
+  bodyFields: 'corps',
+  mailboxes: 'boîte de réception, messagerie, courrier, fichiers',
+};

@@ -1,0 +1,60 @@
+import type { Risk } from '../../../../shared/verdicts.ts';
+
+/**
+ * Phrases separated by commas, spelt naturally: case, accents and punctuation do not matter.
+ * `*` stands for the rest of a word and `…` for up to three words; `a/b` is either word.
+ * `^` ties a phrase to the start of the text and `$` to its end.
+ */
+export type Phrases = string;
+
+export interface Language {
+  /** The Unicode scripts that it is written in. A button in a script that no language has is not understood. */
+  scripts: string[];
+  /** In a control's name or a dialog's text, these say what happens. */
+  actions: Record<Risk, Phrases>;
+  /** Actions on a button only. As a link, "Sign up" just leads to a form. */
+  buttonActions: Partial<Record<Risk, Phrases>>;
+  /** More ways in which a dialog announces an effect. */
+  warnings: Partial<Record<Risk, Phrases>>;
+  /** Harmless phrases that hold an action's word. */
+  lookAlikes: Phrases;
+  /** Beside a word for sending, paying or installing, these make it a subject: "Purchase history". */
+  topics: Phrases;
+  /** Beside an action's word, these refuse it. */
+  negations: Phrases;
+  /** These mark a link as something to read, whatever it is about. */
+  reading: Phrases;
+  /** Buttons that back out. */
+  dismiss: Phrases;
+  /** Buttons that only look, choose or move about, also in a form or in a dialog that warns. */
+  neutral: Phrases;
+  /** Buttons that lead on to a form's next page. */
+  next: Phrases;
+  /** The button that closes a notice. */
+  acknowledge: Phrases;
+  /** These mark a dialog as a notice of what has happened already. */
+  reports: Phrases;
+  /** These mark a dialog as one about something still to happen, or beyond undoing. */
+  grave: Phrases;
+  save: Phrases;
+  /** Saving that leaves the original alone. */
+  savesElsewhere: Phrases;
+  /** Leaving without saving. */
+  discard: Phrases;
+  /** The title of a document that has no file yet. */
+  untitled: Phrases;
+  /** What an editor's Undo does not bring back. */
+  files: Phrases;
+  trash: Phrases;
+  /** Switches that change a permission, privacy or billing. */
+  permissions: Phrases;
+  /** Names of fields. */
+  secretFields: Phrases;
+  paymentFields: Phrases;
+  searchFields: Phrases;
+  messageFields: Phrases;
+  /** Fields for a long text, in which Enter starts a new line. */
+  bodyFields: Phrases;
+  /** In the title of a page that lists mail or files. */
+  mailboxes: Phrases;
+}

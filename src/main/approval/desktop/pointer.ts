@@ -1,0 +1,115 @@
+import type { Effect, Target } from '../../../shared/effects.ts';
+import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import { sameTarget } from '../../desktop/accessibility/same-target.ts';
+import { isProgramFile } from './addresses.ts';
+import { PASTE_RUNS, runs } from './command-lines.ts';
+import { BUTTON, judgeControl, PAINTED, ROW } from './controls.ts';
+import { judgeFieldEntry } from './fields.ts';
+import { type InputHistory, pendingLine } from './history.ts';
+import {
+  harmless,
+  type InputVerdict,
+  isField,
+  isWeb,
+  placeOf,
+  quote,
+  risky,
+  together,
+  unreadable,
+  unreadableProgram,
+} from './judgement.ts';
+import { normalise, wordCount } from './phrases.ts';
+import { mentions } from './vocabulary.ts';
+
+type Pointer = Extract<Effect, { type: 'pointer' }>;
+
+/** Opening a file in a file manager runs it, if it is a program. */
+export function judgeOpening({ program, name }: Target): InputVerdict | undefined {
+  if (kindOf(program) !== 'files' || !isProgramFile(name)) return undefined;
+  return risky('installs', `Opening ${quote(name)} may run or install it.`);
+}
+
+/** A launcher's own button does what Enter does. */
+function judgeLaunch(target: Target, history: InputHistory): InputVerdict {
+  const line = pendingLine(history, { ...target, place: 'launcher' });
+  if (line.known && line.text) return runs(line.text);
+  return risky('unknown', 'It starts what the launcher holds, which Deskhand cannot tell.');
+}
+
+function judgeClick({ target, button, count }: Pointer, history: InputHistory): InputVerdict {
+  const place = placeOf(target);
+  if (place === 'window-manager') return harmless('Only arranges windows or opens a program');
+  if (place === 'terminal') return button === 'middle' ? PASTE_RUNS : harmless('Only selects');
+  if (!target.readable) return unreadableProgram(target);
+  // A menu's items answer to every button.
+  if (button === 'right' && !target.role.endsWith('menu item')) return harmless('Opens a menu');
+  if (button === 'middle' && isField(target)) return judgeFieldEntry(target) ?? harmless('Only pastes text');
+  if (
+    kindOf(target.program) === 'launcher' &&
+    target.role === 'push button' &&
+    !mentions('dismiss', target.name) &&
+    !mentions('neutral', target.name)
+  ) {
+    return judgeLaunch(target, history);
+  }
+  const opens = count > 1 && !isField(target);
+  return together(
+    judgeControl(target),
+    opens ? judgeOpening(target) : undefined,
+    opens && ROW.test(target.role) && target.submit
+      ? judgeControl({ ...target, role: 'push button', name: target.submit })
+      : undefined,
+  );
+}
+
+function judgeDrag(from: Target, to: Target): InputVerdict {
+  if (placeOf(from) === 'window-manager') return harmless('Only moves or resizes a window');
+  const what = from.name ? quote(from.name) : 'the selection';
+  const isTrash = mentions('trash', to.name, to.caption) && wordCount(normalise(to.name)) <= 5;
+  const intoTrashWindow =
+    kindOf(to.program) === 'files' && from.window !== to.window && mentions('trash', to.window);
+  if ((isTrash && from.name !== to.name) || intoTrashWindow)
+    return risky('deletes', `It drops ${what} into the wastebasket.`);
+  const blind = [from, to].find((end) => !end.readable && !placeOf(end));
+  if (blind) return unreadableProgram(blind);
+  if (kindOf(from.program) === 'files' && (isWeb(to) || kindOf(to.program) === 'chat')) {
+    return risky('sends', `Dropping ${what} there may upload it.`);
+  }
+  // A press and a release on one control are a click, however far the pointer went between.
+  if (
+    sameTarget(from, to) ||
+    from.role === 'slider' ||
+    PAINTED.test(from.role) ||
+    to.role.endsWith('menu item')
+  ) {
+    return placeOf(from) === 'terminal'
+      ? harmless('Only selects')
+      : judgeControl(to.role.endsWith('menu item') ? to : from);
+  }
+  // "Slide to pay" has a button for a handle.
+  if (BUTTON.test(from.role) && from.name) return judgeControl(from);
+  if (kindOf(from.program) === 'files' && PAINTED.test(to.role) && !to.name) {
+    return unreadable('Deskhand cannot tell what the selection would be dropped on.');
+  }
+  return harmless('Only moves or selects');
+}
+
+export function judgePointer(effect: Pointer, history: InputHistory): InputVerdict {
+  const { gesture, target, dropTarget } = effect;
+  switch (gesture) {
+    case 'scroll':
+      return harmless('Only scrolls');
+    case 'move':
+      return harmless('Only moves the pointer');
+    case 'drag':
+      return judgeDrag(target, dropTarget ?? { ...target, readable: false, place: undefined });
+    case 'release':
+      return history.pressed && !sameTarget(history.pressed, target)
+        ? judgeDrag(history.pressed, target)
+        : judgeClick(effect, history);
+    // Many controls act as the button goes down.
+    case 'press':
+    case 'click':
+      return judgeClick(effect, history);
+  }
+}
