@@ -59,12 +59,21 @@ export function broken(
   return { ...reply, fault: { how, at, type } };
 }
 
+/** Playwright loads this file on the system's Node, which may lack `Promise.withResolvers`. */
+function latch() {
+  let resolve!: () => void;
+  const promise = new Promise<void>((settle) => {
+    resolve = settle;
+  });
+  return { promise, resolve };
+}
+
 /** Stops at a point until `release()`. `reached` settles when the stream gets there. */
 export function held(reply: Reply, { at = 'end' as Point } = {}) {
-  const arrival = Promise.withResolvers<void>();
-  const release = Promise.withResolvers<void>();
+  const arrival = latch();
+  const release = latch();
   const hold = { at, arrive: arrival.resolve, released: release.promise };
-  return { ...reply, hold, reached: arrival.promise, release: () => release.resolve() };
+  return { ...reply, hold, reached: arrival.promise, release: release.resolve };
 }
 
 /** Goes silent until the client gives up. */
