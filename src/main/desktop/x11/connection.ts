@@ -147,7 +147,7 @@ export class XConnection {
   /** Undefined when the server lacks it. */
   async extension<Name extends keyof Extensions>(name: Name): Promise<Extensions[Name] | undefined> {
     try {
-      return (await this.call((done) => this.client.require(name, done))) as Extensions[Name];
+      return await this.call<Extensions[Name]>((done) => this.client.require(name, done));
     } catch (error) {
       if (error instanceof XError) return undefined;
       throw error;

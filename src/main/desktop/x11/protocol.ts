@@ -145,7 +145,8 @@ export interface Xkb {
 
 export interface Randr {
   majorOpcode: number;
-  QueryVersion(major: number, minor: number, done: Callback<[number, number]>): void;
+  major_version: number;
+  minor_version: number;
   SelectInput(window: number, mask: number): void;
 }
 
@@ -182,6 +183,8 @@ export interface XEvent {
   name?: string;
   type: number;
   wid?: number;
+  /** ConfigureNotify: the window that changed. */
+  wid1?: number;
   /** ClientMessage */
   message_type?: number;
   data?: number[];
@@ -199,7 +202,8 @@ export interface Client extends EventEmitter {
   replies: Record<number, unknown>;
   pack_stream: { put(packet: Buffer): void; submit(expectsReply: boolean): void };
   AllocID(): number;
-  require(name: string, done: Callback<unknown>): void;
+  ReleaseID(id: number): void;
+  require<Name extends keyof Extensions>(name: Name, done: Callback<Extensions[Name]>): void;
 }
 
 export const EVENT_MASK = { structure: 0x2_0000, substructure: 0x8_0000, property: 0x40_0000 };

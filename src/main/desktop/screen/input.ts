@@ -1,0 +1,236 @@
+import type { Point } from '../../../shared/geometry.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { sleep } from '../../util/waiting.ts';
+import { findFocus } from '../x11/focus.ts';
+import { characterOf, keysymNamed } from '../x11/keysyms.ts';
+import { runOnDisplay } from '../x11/program.ts';
+import { KEY_RELEASE, type Keyboard, Keymap, restoreKeymap } from './keymap.ts';
+import { deliverLent, SHIFT, typeText } from './typing.ts';
+
+export type Button = 'left' | 'middle' | 'right';
+export type Direction = 'up' | 'down' | 'left' | 'right';
+
+/** Points are in pixels of the whole display. Keys are named as in an Effect's chord. */
+export type Input =
+  | { type: 'move' | 'press' | 'release'; at: Point }
+  | { type: 'click'; at: Point; button: Button; count: number; held: string[] }
+  | { type: 'drag'; at: Point; to: Point; held: string[] }
+  | { type: 'scroll'; at: Point; direction: Direction; notches: number; held: string[] }
+  | { type: 'keys'; chord: string[]; repeat: number }
+  | { type: 'hold'; chord: string[]; ms: number }
+  | { type: 'text'; text: string };
+
+type Words = (string | number)[];
+
+const BUTTONS = { left: 1, middle: 2, right: 3 };
+const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
+const MODIFIER_KEYS: Record<string, string> = {
+  ctrl: 'Control_L',
+  alt: 'Alt_L',
+  shift: 'Shift_L',
+  super: 'Super_L',
+};
+const BUTTON_RELEASE = 5;
+const MOTION = 6;
+/** Some panels miss a click of no length. */
+const CLICK_MS = 15;
+/** Toolkits join presses that are close in place and time. Old ones, such as xterm's, go by time alone. */
+const DOUBLE_CLICK = { pixels: 8, ms: 520, anywhereMs: 270 };
+const DRAG_STEPS = 10;
+
+const pause = (ms: number): Words => ['sleep', ms / 1000];
+
+/** Sends input to a display, and knows how to let go of all of it. */
+export class Hands {
+  /** True between a press and its release. */
+  buttonHeld = false;
+  readonly #keyboard: Keyboard;
+  #lastClick = { at: { x: 0, y: 0 }, time: Number.NEGATIVE_INFINITY };
+
+  constructor(keyboard: Keyboard) {
+    this.#keyboard = keyboard;
+  }
+
+  /** After a rejection, call `release`. */
+  async send(input: Input, signal: AbortSignal): Promise<void> {
+    switch (input.type) {
+      case 'move': {
+        if (!this.buttonHeld) return this.#xdotool(this.#move(input.at), signal);
+        const { rootX, rootY } = await this.#keyboard.x.request('QueryPointer', this.#keyboard.x.root);
+        return this.#xdotool(this.#glide({ x: rootX, y: rootY }, input.at), signal);
+      }
+      case 'press':
+        await this.#pressing(input.at, signal, () =>
+          this.#xdotool([...this.#move(input.at), 'mousedown', 1], signal),
+        );
+        this.buttonHeld = true;
+        return;
+      case 'release':
+        if (!this.buttonHeld)
+          throw new Failure('The left button is not down.', 'Press it first with left_mouse_down.');
+        await this.#xdotool([...this.#move(input.at), ...this.#nudge(input.at), 'mouseup', 1], signal);
+        this.buttonHeld = false;
+        this.#lastClick = { at: input.at, time: performance.now() };
+        return;
+      case 'click': {
+        const button = BUTTONS[input.button];
+        const click = ['mousedown', button, ...pause(CLICK_MS), 'mouseup', button];
+        const clicks = Array.from({ length: input.count }, (_, index) => [
+          ...(index ? pause(CLICK_MS) : []),
+          ...click,
+        ]);
+        const words = [...this.#move(input.at), ...clicks.flat()];
+        return this.#pressing(input.at, signal, () => this.#holding(input.held, words, signal));
+      }
+      case 'drag':
+        return this.#pressing(input.at, signal, () => this.#drag(input.at, input.to, input.held, signal));
+      case 'scroll': {
+        const turn = ['click', '--repeat', input.notches, '--delay', 10, WHEEL[input.direction]];
+        return this.#holding(input.held, [...this.#move(input.at), ...turn], signal);
+      }
+      case 'keys':
+        return this.#withKeys(input.chord, signal, (codes) => {
+          const held = codes.slice(0, -1);
+          const taps = Array.from({ length: input.repeat }, () => codes.slice(-1)).flat();
+          return this.#xdotool([...keysDown(held), 'key', '--delay', 8, ...taps, ...keysUp(held)], signal);
+        });
+      case 'hold':
+        return this.#withKeys(input.chord, signal, async (codes) => {
+          await this.#xdotool(keysDown(codes), signal);
+          await sleep(input.ms, signal);
+          await this.#xdotool(keysUp(codes), signal);
+        });
+      case 'text':
+        await typeText(this.#keyboard, input.text, signal);
+        return restoreKeymap(this.#keyboard);
+    }
+  }
+
+  /** Lets go of every key and button, and puts the keymap back. The server ignores releases of the person's own. */
+  async release(): Promise<void> {
+    const { x, xtest } = this.#keyboard;
+    this.buttonHeld = false;
+    const down = await x.request('QueryKeymap');
+    // Buttons go first, so that a drop keeps the meaning that its modifier gave it.
+    for (let button = 1; button <= WHEEL.right; button++) xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
+    for (let code = x.setup.min_keycode; code <= x.setup.max_keycode; code++) {
+      if ((down[code >> 3] ?? 0) & (1 << (code & 7))) xtest.FakeInput(KEY_RELEASE, code, 0, 0, 0, 0);
+    }
+    await restoreKeymap(this.#keyboard);
+  }
+
+  #xdotool(words: Words, signal: AbortSignal): Promise<void> {
+    return runOnDisplay(this.#keyboard.x.address, 'xdotool', words, { signal });
+  }
+
+  #move({ x, y }: Point): Words {
+    const { setup, screen } = this.#keyboard.x;
+    return ['mousemove', '--screen', setup.screen.indexOf(screen), x, y];
+  }
+
+  /** A program accepts a drop only after it has seen, and answered, several moves over the target. */
+  #nudge(at: Point): Words {
+    if (at.x === this.#lastClick.at.x && at.y === this.#lastClick.at.y) return [];
+    const aside = {
+      x: at.x + Math.sign(this.#lastClick.at.x - at.x),
+      y: at.y + Math.sign(this.#lastClick.at.y - at.y),
+    };
+    return [aside, at, aside, at].flatMap((point) => [...this.#move(point), ...pause(50)]);
+  }
+
+  /** With a button down, a jump would move a slider but never start a drag. */
+  #glide(from: Point, to: Point): Words {
+    return Array.from({ length: DRAG_STEPS }, (_, index) => {
+      const along = (start: number, end: number): number =>
+        Math.round(start + ((end - start) * (index + 1)) / DRAG_STEPS);
+      return [...this.#move({ x: along(from.x, to.x), y: along(from.y, to.y) }), ...pause(16)];
+    }).flat();
+  }
+
+  async #drag(from: Point, to: Point, held: string[], signal: AbortSignal): Promise<void> {
+    const words = [
+      ...this.#move(from),
+      'mousedown',
+      1,
+      ...pause(50),
+      ...this.#glide(from, to),
+      ...this.#nudge(to),
+      'mouseup',
+      1,
+    ];
+    try {
+      await this.#holding(held, words, signal);
+    } catch (error) {
+      // Letting go on the way would drop the thing where nobody meant it to go.
+      const { x, xtest } = this.#keyboard;
+      if (!x.gone.aborted) xtest.FakeInput(MOTION, 0, 0, x.root, from.x, from.y);
+      throw error;
+    }
+  }
+
+  /** Runs something that presses a button, late enough not to join the click before. */
+  async #pressing(at: Point, signal: AbortSignal, press: () => Promise<void>): Promise<void> {
+    if (this.buttonHeld) {
+      throw new Failure(
+        'The left button was still down, so nothing was done. It has now been released.',
+        'Try again.',
+      );
+    }
+    const last = this.#lastClick;
+    const remaining = (ms: number): number => last.time + ms - performance.now();
+    if (Math.max(Math.abs(at.x - last.at.x), Math.abs(at.y - last.at.y)) <= DOUBLE_CLICK.pixels) {
+      if (remaining(DOUBLE_CLICK.ms) > 0) await sleep(remaining(DOUBLE_CLICK.ms), signal);
+    } else if (remaining(DOUBLE_CLICK.anywhereMs) > 0 && !(await findFocus(this.#keyboard.x))?.pings) {
+      await sleep(Math.max(0, remaining(DOUBLE_CLICK.anywhereMs)), signal);
+    }
+    this.#lastClick = { at, time: performance.now() };
+    await press();
+    this.#lastClick = { at, time: performance.now() };
+  }
+
+  #holding(held: string[], words: Words, signal: AbortSignal): Promise<void> {
+    if (held.length === 0) return this.#xdotool(words, signal);
+    return this.#withKeys(held, signal, (codes) =>
+      this.#xdotool([...keysDown(codes), ...words, ...keysUp(codes)], signal),
+    );
+  }
+
+  /** Finds a chord's keycodes for xdotool, whose own search by name goes wrong under many layouts. */
+  async #withKeys(
+    chord: string[],
+    signal: AbortSignal,
+    use: (codes: string[]) => Promise<void>,
+  ): Promise<void> {
+    const keysyms = chord.map((name) => {
+      const keysym = keysymNamed(MODIFIER_KEYS[name] ?? name);
+      if (keysym === undefined) throw new Failure(`There is no key named “${name}”.`);
+      return keysym;
+    });
+    const keymap = await Keymap.read(this.#keyboard);
+    if (keysyms.some((keysym) => characterOf(keysym) !== undefined)) await keymap.liftLocks();
+    const missing = keysyms.filter((keysym) => !keymap.has(keysym));
+    if (missing.length > 0) await keymap.lend(missing, { capitals: true });
+    const keys = keysyms.map((keysym) => keymap.key(keysym));
+    const codes = new Set(
+      keys.flatMap(({ code, shifted }) => (shifted ? [keymap.key(SHIFT).code, code] : [code])),
+    );
+    // xdotool reads a single digit as that digit's key, and a longer number as a keycode.
+    const send = (): Promise<void> => use([...codes].map((code) => `${code}`.padStart(2, '0')));
+    if (missing.length === 0) await send();
+    else if (!(await deliverLent(this.#keyboard.x, send, signal))) {
+      throw new Failure(
+        'The program is not responding, so the key may not have reached it.',
+        'Wait, and look again.',
+      );
+    }
+    await restoreKeymap(this.#keyboard);
+  }
+}
+
+function keysDown(codes: string[]): Words {
+  return codes.length > 0 ? ['keydown', '--delay', 0, ...codes] : [];
+}
+
+function keysUp(codes: string[]): Words {
+  return codes.length > 0 ? ['keyup', '--delay', 0, ...codes.toReversed()] : [];
+}

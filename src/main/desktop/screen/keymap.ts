@@ -1,0 +1,157 @@
+import { Failure } from '../../../shared/problem.ts';
+import type { XConnection } from '../x11/connection.ts';
+import { characterOf, keysymOf, normalKeysym } from '../x11/keysyms.ts';
+import { ATOM, type Xkb, type XTest } from '../x11/protocol.ts';
+
+/** On the root window: the locks that were lifted, the group, then each borrowed keycode. It outlives a crash. */
+const LOAN_PROPERTY = '_DESKHAND_KEYBOARD';
+const NUM_LOCK = 0x10;
+export const KEY_PRESS = 2;
+export const KEY_RELEASE = 3;
+
+export interface Keyboard {
+  x: XConnection;
+  xtest: XTest;
+  xkb: Xkb;
+  loanAtom: number;
+}
+
+export interface Key {
+  code: number;
+  shifted: boolean;
+}
+
+/** The keyboard's first group, with its unused keycodes on loan for what it lacks. End with `restoreKeymap`. */
+export class Keymap {
+  readonly #keyboard: Keyboard;
+  readonly #keys = new Map<number, Key>();
+  readonly #spare: number[] = [];
+  readonly #borrowed = new Set<number>();
+  #lent = new Map<number, Key>();
+  #lifted = { locks: 0, group: 0 };
+
+  static async read(keyboard: Keyboard): Promise<Keymap> {
+    const { x, xtest } = keyboard;
+    const { min_keycode: first, max_keycode: last } = x.setup;
+    // Programs see the layout of whichever device last sent a key. This release, of no real key, makes it ours.
+    xtest.FakeInput(KEY_RELEASE, first, 0, 0, 0, 0);
+    const [rows, modifiers] = await Promise.all([
+      x.request('GetKeyboardMapping', first, last - first + 1),
+      x.request('GetModifierMapping'),
+    ]);
+    return new Keymap(keyboard, first, rows, modifiers.flat());
+  }
+
+  private constructor(keyboard: Keyboard, first: number, rows: number[][], modifiers: number[]) {
+    this.#keyboard = keyboard;
+    rows.forEach((row, index) => {
+      const code = first + index;
+      // Browsers take the very first keycode to mean no key.
+      if (index === 0) return;
+      if (row.every((keysym) => keysym === 0) && !modifiers.includes(code)) this.#spare.push(code);
+      row.slice(0, 2).forEach((symbol, level) => {
+        const keysym = normalKeysym(symbol);
+        // The second level of other keys may need Num Lock or Alt rather than Shift.
+        const usable = level === 0 ? keysym !== 0 : characterOf(keysym) !== undefined;
+        if (usable && !this.#keys.has(keysym)) this.#keys.set(keysym, { code, shifted: level === 1 });
+      });
+    });
+  }
+
+  /** How many keysyms can be lent at once. */
+  get capacity(): number {
+    return this.#spare.length;
+  }
+
+  has(keysym: number): boolean {
+    return this.#keys.has(normalKeysym(keysym));
+  }
+
+  /** The keysym must be in the layout, or have been lent. */
+  key(keysym: number): Key {
+    const key = this.#keys.get(normalKeysym(keysym)) ?? this.#lent.get(keysym);
+    if (!key) throw new Error('a key was used before it was lent');
+    return key;
+  }
+
+  /** Turns off Caps Lock and the like, and switches to the first group. */
+  async liftLocks(): Promise<void> {
+    const { x, xkb } = this.#keyboard;
+    const state = await x.call<{ lockedMods: number; lockedGroup: number }>((done) =>
+      xkb.GetState(xkb.UseCoreKbd, done),
+    );
+    this.#lifted = { locks: state.lockedMods & ~NUM_LOCK, group: state.lockedGroup };
+    if (this.#lifted.locks === 0 && this.#lifted.group === 0) return;
+    await this.#record();
+    xkb.LatchLockState(xkb.UseCoreKbd, this.#lifted.locks, 0, true, 0, 0, 0, false, 0);
+    await x.sync();
+  }
+
+  /**
+   * Puts these keysyms on spare keycodes, in place of those lent before. With `capitals`, Shift gives a
+   * letter's capital, as on a real key.
+   */
+  async lend(keysyms: number[], { capitals = false } = {}): Promise<void> {
+    const kept = new Map([...this.#lent].filter(([keysym]) => keysyms.includes(keysym)));
+    const free = this.#spare.filter((code) => ![...kept.values()].some((key) => key.code === code));
+    const added = keysyms
+      .filter((keysym) => !kept.has(keysym))
+      .map((keysym, index) => {
+        const code = free[index];
+        if (code !== undefined) return { keysym, code };
+        throw new Failure(
+          'The keyboard layout lacks a key that is needed, and has no unused key to put it on.',
+          'Switch to a layout that has it.',
+        );
+      });
+    for (const { keysym, code } of added) {
+      this.#borrowed.add(code);
+      kept.set(keysym, { code, shifted: false });
+    }
+    this.#lent = kept;
+    await Promise.all([
+      this.#record(),
+      ...added.map(({ keysym, code }) =>
+        this.#keyboard.x.request('ChangeKeyboardMapping', code, 2, [
+          keysym,
+          capitals ? capitalOf(keysym) : keysym,
+        ]),
+      ),
+    ]);
+  }
+
+  /** Sends its request before it returns, so the record is there before the change that follows it. */
+  #record(): Promise<void> {
+    const { x } = this.#keyboard;
+    const loan = [this.#lifted.locks, this.#lifted.group, ...this.#borrowed];
+    return x.request('ChangeProperty', 0, x.root, this.#keyboard.loanAtom, ATOM.cardinal, 32, loan);
+  }
+}
+
+function capitalOf(keysym: number): number {
+  const capital = characterOf(keysym)?.toUpperCase() ?? '';
+  return [...capital].length === 1 ? keysymOf(capital) : keysym;
+}
+
+export async function openKeyboard(x: XConnection): Promise<Keyboard> {
+  const [xtest, xkb, loanAtom] = await Promise.all([
+    x.extension('xtest'),
+    x.extension('xkb'),
+    x.atom(LOAN_PROPERTY),
+  ]);
+  if (xtest && xkb) return { x, xtest, xkb, loanAtom };
+  throw new Failure(
+    `Display ${x.address.display} does not accept input from programs: it lacks the ${xtest ? 'XKEYBOARD' : 'XTEST'} extension.`,
+    'Turn the extension on, or choose another display.',
+  );
+}
+
+/** Undoes what a Keymap changed, in this run or in one that crashed. */
+export async function restoreKeymap({ x, xkb, loanAtom }: Keyboard): Promise<void> {
+  const [locks, group, ...codes] = await x.numberProperty(x.root, LOAN_PROPERTY);
+  if (locks === undefined || group === undefined) return;
+  const borrowed = codes.filter((code) => code >= x.setup.min_keycode && code <= x.setup.max_keycode);
+  await Promise.all(borrowed.map((code) => x.request('ChangeKeyboardMapping', code, 2, [0, 0])));
+  xkb.LatchLockState(xkb.UseCoreKbd, locks & 0xff, locks & 0xff, group !== 0, group & 3, 0, 0, false, 0);
+  await x.request('DeleteProperty', x.root, loanAtom);
+}

@@ -1,0 +1,102 @@
+import type { Rect } from '../../../shared/geometry.ts';
+import { inTurn } from '../../util/waiting.ts';
+import type { XConnection } from '../x11/connection.ts';
+import type { Damage } from '../x11/protocol.ts';
+import { type Capture, type CaptureMethod, openCapture } from './capture.ts';
+import { applyCapture, blankFrame, copyRect, type Frame, isCaret } from './frame.ts';
+import { Motion } from './motion.ts';
+import { intersection, union } from './rects.ts';
+
+/** Between actions it looks this often at most, with a bounded share of a core, and not for ever. */
+const IDLE = { everyMs: 80, restFactor: 6, forMs: 120_000 };
+
+/** A copy of the screen, kept up to date by reading only what the server reports as drawn on. */
+export class Mirror {
+  readonly frame: Frame;
+  /** The frame as it was at `mark`. It differs only within `drift`. */
+  readonly baseline: Frame;
+  drift: Rect | undefined;
+  readonly motion: Motion;
+  /** Tiles whose changes do not count as activity. */
+  ignored: Uint8Array;
+  /** Goes up with every change. */
+  version = 0;
+  /** The last change that was neither a caret nor in ignored tiles. */
+  activity = { version: 0, time: Number.NEGATIVE_INFINITY };
+  readonly #x: XConnection;
+  readonly #capture: Capture;
+  readonly #damage: Damage | undefined;
+  readonly #damageId: number;
+  readonly #inTurn = inTurn();
+  #drawn: Rect | undefined;
+  #idleTimer: NodeJS.Timeout | undefined;
+  #wantedAt = 0;
+  #readMs = 0;
+
+  static async open(x: XConnection, area: Rect, method: CaptureMethod): Promise<Mirror> {
+    const capture = await openCapture(x, method, area.width * area.height);
+    return new Mirror(x, area, capture, await x.extension('damage'));
+  }
+
+  private constructor(x: XConnection, area: Rect, capture: Capture, damage: Damage | undefined) {
+    this.#x = x;
+    this.#capture = capture;
+    this.#damage = damage;
+    this.#damageId = x.client.AllocID();
+    this.#drawn = area;
+    this.frame = blankFrame(area);
+    this.baseline = blankFrame(area);
+    this.motion = new Motion(area);
+    this.ignored = this.motion.moving(0);
+    damage?.Create(this.#damageId, x.root, damage.ReportLevel.BoundingBox);
+    x.onEvent(({ name, area: box }) => {
+      if (name !== 'DamageNotify' || !box) return;
+      this.#drawn = union(this.#drawn, { x: box.x, y: box.y, width: box.w, height: box.h });
+      this.#lookSoon();
+    });
+  }
+
+  /** `whole` also finds drawing that the server did not report, as with some accelerated programs. */
+  refresh({ whole = false } = {}): Promise<void> {
+    this.#wantedAt = performance.now();
+    return this.#inTurn(() => this.#read(whole));
+  }
+
+  mark(): void {
+    if (this.drift) copyRect(this.frame, this.baseline, this.drift);
+    this.drift = undefined;
+  }
+
+  #lookSoon(): void {
+    if (this.#idleTimer || performance.now() - this.#wantedAt > IDLE.forMs) return;
+    const look = (): void => {
+      this.#idleTimer = undefined;
+      // A lasting fault comes up again when a picture is asked for.
+      this.#inTurn(() => this.#read(false)).catch(() => {});
+    };
+    this.#idleTimer = setTimeout(look, Math.max(IDLE.everyMs, this.#readMs * IDLE.restFactor));
+  }
+
+  async #read(whole: boolean): Promise<void> {
+    await this.#x.sync();
+    const { area } = this.frame;
+    const drawn = whole || !this.#damage ? area : this.#drawn;
+    if (!drawn) return;
+    this.#drawn = undefined;
+    this.#damage?.Subtract(this.#damageId, 0, 0);
+    const rect = intersection(drawn, area);
+    if (!rect) return;
+    const time = performance.now();
+    const captured = await this.#capture(rect).catch((error) => {
+      this.#drawn = area;
+      throw error;
+    });
+    const { all, watched, tiles } = applyCapture(this.frame, rect, captured, this.ignored);
+    this.#readMs = performance.now() - time;
+    if (!all) return;
+    this.drift = union(this.drift, all);
+    if (++this.version === 1) return;
+    if (!isCaret(all)) this.motion.record(tiles, time);
+    if (watched && !isCaret(watched)) this.activity = { version: this.version, time };
+  }
+}

@@ -1,0 +1,40 @@
+import type { Rect, Size } from '../../../shared/geometry.ts';
+import { serveThread } from '../../util/threads.ts';
+import type { DisplayAddress } from '../desktop.ts';
+import { connectDisplay, type XConnection } from '../x11/connection.ts';
+import type { CaptureMethod } from './capture.ts';
+import { Mirror } from './mirror.ts';
+import { type Sample, Watcher } from './watcher.ts';
+
+let connection: XConnection | undefined;
+let current: Watcher | undefined;
+
+function watcher(): Watcher {
+  if (!current) throw new Error('no screen is being watched');
+  return current;
+}
+
+const functions = {
+  /** Calling it again moves to another area. The server frees what the old connection held. */
+  async watch(address: DisplayAddress, area: Rect, method: CaptureMethod): Promise<void> {
+    connection?.close();
+    connection = await connectDisplay(address, { sharedMemory: true });
+    current = new Watcher(await Mirror.open(connection, area, method));
+  },
+  begin: () => watcher().begin(),
+  settle: (size: Size, control?: Rect) => watcher().settle(size, control),
+  cancel: () => watcher().cancel(),
+  picture: (size: Size) => watcher().picture(size),
+  zoom: (region: Rect, size: Size) => watcher().zoom(region, size),
+  sample: (region: Rect) => watcher().sample(region),
+  hasChanged: (sample: Sample) => watcher().hasChanged(sample),
+  /** Lets work that is under way finish, so that scrot leaves no file behind. */
+  async stop(): Promise<void> {
+    connection?.close();
+    await current?.idle();
+  },
+};
+
+export type WatcherThread = typeof functions;
+
+serveThread(functions);

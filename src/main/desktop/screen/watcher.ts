@@ -1,0 +1,209 @@
+import type { Rect, Size } from '../../../shared/geometry.ts';
+import type { Picture } from '../../../shared/pictures.ts';
+import { sleep } from '../../util/waiting.ts';
+import { encode } from './encode.ts';
+import { compare, crop, type Difference, type Frame, isCaret, TILE, tileCount } from './frame.ts';
+import { looksDifferent } from './likeness.ts';
+import type { Mirror } from './mirror.ts';
+import { grown, intersection, union } from './rects.ts';
+
+const POLL_MS = 6;
+/** How long the screen must rest. One that changes in instalments may have more to come, and gets longer. */
+const QUIET_MS = { once: 80, instalments: 150 };
+const INSTALMENTS_MS = 70;
+/** How long a program gets to begin reacting. */
+const PATIENCE_MS = 600;
+const LONGEST_MS = { action: 3000, look: 1000 };
+/** Encoding starts this far into a rest, so that the picture is ready when the rest is over. */
+const HEAD_START_MS = 10;
+/** For this long a picture serves although a caret or a spinner has moved on. */
+const FRESH_MS = 250;
+/** A change to this share of the screen counts, however faint it is and whatever was moving there. */
+const LARGE_SHARE = 0.1;
+
+export interface Settled {
+  picture: Picture;
+  /** In pixels of the whole display; null when nothing changed but carets and what was already moving. */
+  changed: Rect | null;
+}
+
+/** Part of the screen as it once was. */
+export interface Sample {
+  frame: Frame;
+  /** Marks the pixels that were moving by themselves. */
+  moving: Uint8Array;
+}
+
+interface Shot {
+  size: Size;
+  version: number;
+  time: number;
+  picture: Promise<Picture>;
+  done: boolean;
+}
+
+/** Decides when the screen has settled, and makes its pictures. It runs in a thread of its own. */
+export class Watcher {
+  readonly #mirror: Mirror;
+  #shot: Shot | undefined;
+  #begunAt = 0;
+  #settledAt = Number.NEGATIVE_INFINITY;
+  #wait = new AbortController();
+
+  constructor(mirror: Mirror) {
+    this.#mirror = mirror;
+  }
+
+  /** Notes the screen, and what is moving on it, just before input. */
+  async begin(): Promise<void> {
+    const mirror = this.#mirror;
+    await mirror.refresh();
+    mirror.mark();
+    this.#begunAt = performance.now();
+    mirror.ignored = mirror.motion.moving(this.#begunAt);
+  }
+
+  /**
+   * Waits for the reaction to the input since `begin`. `control` is what was clicked: its lighting up is
+   * not yet the result of the click.
+   */
+  async settle(size: Size, control?: Rect): Promise<Settled> {
+    const mirror = this.#mirror;
+    this.#wait = new AbortController();
+    const { signal } = this.#wait;
+    const start = performance.now();
+    let firstChange: number | undefined;
+    let judged: { version: number; reacted: boolean; changed: Rect | null } | undefined;
+    const judge = (): NonNullable<typeof judged> => {
+      if (judged?.version !== mirror.activity.version)
+        judged = { version: mirror.activity.version, ...this.#judge(control) };
+      return judged;
+    };
+
+    for (;;) {
+      const now = performance.now();
+      await mirror.refresh();
+      const last = Math.max(start, mirror.activity.time);
+      if (last > start) firstChange ??= last;
+      const quiet = last - (firstChange ?? last) > INSTALMENTS_MS ? QUIET_MS.instalments : QUIET_MS.once;
+      if (now - last >= HEAD_START_MS) {
+        if (this.#shot?.done !== false && !this.#shows(size)) void this.#picture(size);
+        if (!judge().reacted) firstChange = undefined;
+      }
+      if (now - last >= quiet && (judge().reacted || now - start >= PATIENCE_MS)) {
+        mirror.motion.forgetSince(this.#begunAt, mirror.ignored);
+        break;
+      }
+      if (now - start >= LONGEST_MS.action) break;
+      await sleep(POLL_MS, signal);
+    }
+    if (!judge().reacted) {
+      await mirror.refresh({ whole: true });
+      judged = undefined;
+    }
+    const [picture, { changed }] = [this.#picture(size, !judge().reacted), judge()];
+    await picture;
+    this.#settledAt = performance.now();
+    return { picture: await picture, changed };
+  }
+
+  cancel(): void {
+    this.#wait.abort();
+  }
+
+  /** Resolves once no read or encoding is under way. */
+  async idle(): Promise<void> {
+    await Promise.allSettled([this.#mirror.refresh(), this.#shot?.picture]);
+  }
+
+  /** The screen now, or once it has finished a change that is under way. */
+  async picture(size: Size): Promise<Picture> {
+    const mirror = this.#mirror;
+    const start = performance.now();
+    await mirror.refresh({ whole: start - this.#settledAt > FRESH_MS });
+    mirror.ignored = mirror.motion.moving(start);
+    for (let now = start; now - mirror.activity.time < QUIET_MS.once && now - start < LONGEST_MS.look; ) {
+      await sleep(POLL_MS);
+      now = performance.now();
+      await mirror.refresh();
+    }
+    return this.#picture(size, start - this.#settledAt > FRESH_MS);
+  }
+
+  async zoom(region: Rect, size: Size): Promise<Picture> {
+    await this.#mirror.refresh();
+    return encode(crop(this.#mirror.frame, region), size);
+  }
+
+  async sample(region: Rect): Promise<Sample> {
+    const { frame, motion } = this.#mirror;
+    await this.#mirror.refresh();
+    const tiles = motion.moving(performance.now());
+    const { columns } = tileCount(frame.area);
+    const moving = new Uint8Array(region.width * region.height).map((_, index) => {
+      const x = region.x - frame.area.x + (index % region.width);
+      const y = region.y - frame.area.y + Math.floor(index / region.width);
+      return tiles[Math.floor(y / TILE) * columns + Math.floor(x / TILE)] ?? 0;
+    });
+    return { frame: crop(frame, region), moving };
+  }
+
+  async hasChanged({ frame, moving }: Sample): Promise<boolean> {
+    await this.#mirror.refresh({ whole: true });
+    return looksDifferent(frame, crop(this.#mirror.frame, frame.area), moving);
+  }
+
+  #judge(control: Rect | undefined): { reacted: boolean; changed: Rect | null } {
+    const { baseline, frame, drift, ignored } = this.#mirror;
+    if (!drift) return { reacted: false, changed: null };
+    const difference = compare(baseline, frame, drift, ignored);
+    const large = frame.pixels.length * LARGE_SHARE;
+    if (!difference.box || isCaret(difference.box)) {
+      return { reacted: false, changed: difference.ignoredCount > large ? drift : null };
+    }
+    return {
+      reacted: !control || difference.count > large || this.#isResult(difference, control),
+      changed: difference.box,
+    };
+  }
+
+  /** Whether a click has done more than highlight things. */
+  #isResult({ strong }: Difference, control: Rect): boolean {
+    if (!strong || isCaret(strong)) return false;
+    const near = grown(control, TILE);
+    const reach = union(near, strong);
+    if (reach.width > near.width || reach.height > near.height) return true;
+    const { baseline, frame } = this.#mirror;
+    const inside = intersection(control, frame.area);
+    return !inside || looksDifferent(crop(baseline, inside), crop(frame, inside));
+  }
+
+  /** Whether the last picture has everything but the latest moves of carets and of what was already moving. */
+  #shows({ width, height }: Size): boolean {
+    const shot = this.#shot;
+    return (
+      shot?.size.width === width &&
+      shot.size.height === height &&
+      shot.version >= this.#mirror.activity.version
+    );
+  }
+
+  #picture(size: Size, exact = false): Promise<Picture> {
+    const { frame, version } = this.#mirror;
+    const time = performance.now();
+    const last = this.#shot;
+    const current = last?.version === version || (!exact && last && time - last.time < 2 * FRESH_MS);
+    if (last && current && this.#shows(size)) return last.picture;
+    const shot: Shot = { size, version, time, picture: encode(frame, size), done: false };
+    shot.picture.then(
+      () => {
+        shot.done = true;
+      },
+      () => {
+        this.#shot = undefined;
+      },
+    );
+    this.#shot = shot;
+    return shot.picture;
+  }
+}

@@ -1,0 +1,39 @@
+import { execa } from 'execa';
+import { Failure } from '../../../shared/problem.ts';
+import { shorten } from '../../../shared/words.ts';
+import { childEnvironment } from '../../util/environment.ts';
+import type { DisplayAddress } from '../desktop.ts';
+import { cookieFile } from './cookie.ts';
+
+const DEADLINE_MS = 30_000;
+
+/** Runs xdotool or scrot on a display, whatever DISPLAY says. It has ended by the time this settles. */
+export async function runOnDisplay(
+  address: DisplayAddress,
+  program: 'xdotool' | 'scrot',
+  args: (string | number)[],
+  { signal, cwd }: { signal: AbortSignal; cwd?: string },
+): Promise<void> {
+  signal.throwIfAborted();
+  const result = await execa(program, args.map(String), {
+    env: childEnvironment({ DISPLAY: address.display, XAUTHORITY: cookieFile(address), LC_ALL: 'C' }),
+    extendEnv: false,
+    cwd,
+    stdin: 'ignore',
+    stdout: 'ignore',
+    cancelSignal: signal,
+    killSignal: 'SIGKILL',
+    timeout: DEADLINE_MS,
+    reject: false,
+  });
+  signal.throwIfAborted();
+  if (!result.failed) return;
+  if (result.code === 'ENOENT') {
+    throw new Failure(`${program} is not installed.`, `Install it with: sudo apt install ${program}`);
+  }
+  const reason = result.timedOut ? 'it did not finish' : shorten(result.stderr, 200) || 'it gave no reason';
+  throw new Failure(
+    `${program} failed on display ${address.display} (${reason}).`,
+    'Check that the display is running.',
+  );
+}

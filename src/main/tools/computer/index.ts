@@ -1,0 +1,97 @@
+import type { Size } from '../../../shared/geometry.ts';
+import type { Desktop } from '../../desktop/desktop.ts';
+import type { ModelInfo } from '../../model/models.ts';
+import type { Action, Tool, ToolCall, ToolProvider } from '../tool.ts';
+import { screenshotSize } from './camera.ts';
+import { keyboardAction } from './keyboard-actions.ts';
+import { lookAction } from './look-actions.ts';
+import { pointerAction } from './pointer-actions.ts';
+import { readRequest, TOOL_NAME } from './requests.ts';
+import { Scale } from './scale.ts';
+
+function definitionsFor(model: ModelInfo, { width, height }: Size): Pick<Tool, 'definitions' | 'betas'> {
+  const type = model.computerTool;
+  const older = { name: TOOL_NAME, display_width_px: width, display_height_px: height } as const;
+  switch (type) {
+    case 'computer_toolset_20260801':
+      return { definitions: [{ type }] };
+    case 'computer_20251124':
+      return { definitions: [{ type, ...older, enable_zoom: true }], betas: ['computer-use-2025-11-24'] };
+    case 'computer_20250124':
+      return { definitions: [{ type, ...older }], betas: ['computer-use-2025-01-24'] };
+  }
+}
+
+function guidanceFor(model: ModelInfo, display: string, { width, height }: Size): string {
+  const zoom = model.computerTool === 'computer_20250124' ? '' : ' Zoom in on anything too small to read.';
+  return [
+    `You see and control a Linux desktop on X display ${display}. Screenshots are ${width}x${height} pixels, ` +
+      'and every coordinate is a pixel of the latest full screenshot, counted from its top left corner.',
+    `- Look before you click: find the thing in a recent screenshot, and aim at its centre.${zoom}`,
+    '- Batch actions that you are sure of into one reply, such as a click, typing and Return. Each waits for ' +
+      'the screen to settle before the next, so there is no need to wait between them.',
+    '- Give slow programs time. If something is still loading, or an action reports that nothing changed, wait ' +
+      'and look again before repeating it, since it may have worked. Then try another way.',
+    '- Typing delivers any text exactly, in any script. A newline in it presses Return, and a tab presses Tab. ' +
+      'Keyboard shortcuts use ctrl, not cmd.',
+  ].join('\n');
+}
+
+function parse(call: ToolCall, desktop: Desktop, model: ModelInfo): Action | undefined {
+  const request = readRequest(call);
+  if (!request) return undefined;
+  const { area } = desktop.screen;
+  const scale = new Scale(area, screenshotSize(area, model));
+  switch (request.action) {
+    case 'screenshot':
+    case 'zoom':
+    case 'cursor_position':
+    case 'wait':
+      return lookAction(request, desktop.screen, scale);
+    case 'type':
+      return {
+        ...keyboardAction(request, desktop, scale),
+        withText: (text) => (call.toolset ? { text } : { action: 'type', text }),
+      };
+    case 'key':
+    case 'hold_key':
+      return keyboardAction(request, desktop, scale);
+    default:
+      return pointerAction(request, desktop, scale);
+  }
+}
+
+export const computerTool: ToolProvider = {
+  async open({ desktop, model }) {
+    const { screen } = desktop;
+    const size = screenshotSize(screen.area, model);
+    /** A failure skips the rest of the batch, which may have held the release of the button. */
+    const letGo = async (): Promise<void> => {
+      if (screen.buttonHeld) await screen.releaseInput().catch(() => {});
+    };
+    const fail = async (error: unknown): Promise<never> => {
+      await letGo();
+      throw error;
+    };
+    return {
+      ...definitionsFor(model, size),
+      guidance: guidanceFor(model, desktop.address.display, size),
+      parse(call) {
+        try {
+          const action = parse(call, desktop, model);
+          return (
+            action && {
+              ...action,
+              describe: (signal) => action.describe(signal).catch(fail),
+              run: (context) => action.run(context).catch(fail),
+            }
+          );
+        } catch (error) {
+          void letGo();
+          throw error;
+        }
+      },
+      close: letGo,
+    };
+  },
+};

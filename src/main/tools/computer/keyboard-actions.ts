@@ -1,0 +1,90 @@
+import type { Description } from '../../../shared/actions.ts';
+import type { Effect, Target } from '../../../shared/effects.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { showInvisible } from '../../../shared/words.ts';
+import { sameTarget } from '../../desktop/accessibility/same-target.ts';
+import type { Desktop } from '../../desktop/desktop.ts';
+import type { Input } from '../../desktop/screen/input.ts';
+import { UNTYPEABLE } from '../../desktop/screen/typing.ts';
+import type { Action, RunContext } from '../tool.ts';
+import { chordLabel, parseChord } from './chords.ts';
+import { perform } from './perform.ts';
+import type { RequestFor } from './requests.ts';
+import type { Scale } from './scale.ts';
+import { controlWords, inPlace, placeOf, quoted } from './wording.ts';
+
+interface Plan {
+  kind: 'type' | 'key';
+  title: string;
+  /** Joins the title to the control that has the focus. */
+  preposition: string;
+  text?: string;
+  effect(target: Target): Effect;
+  input(context: RunContext): Input;
+}
+
+function plan(request: RequestFor<'type' | 'key' | 'hold_key'>): Plan {
+  const { text } = request;
+  if (request.action === 'type') {
+    const control = UNTYPEABLE.exec(text)?.[0];
+    if (control) {
+      throw new Failure(
+        `The text holds ${showInvisible(control)}, which no key types, so none of it was typed.`,
+        'Leave it out, and use key for keys such as Escape or BackSpace.',
+      );
+    }
+    return {
+      kind: 'type',
+      title: `Type ${quoted(text.replace(/\r\n?|\n/g, '↵').replaceAll('\t', '⇥'))}`,
+      preposition: 'into',
+      text,
+      effect: (target) => ({ type: 'text', text, target }),
+      input: ({ reveal }) => ({ type: 'text', text: reveal(text) }),
+    };
+  }
+  const chord = parseChord(text);
+  const repeat = (request.action === 'key' && request.repeat) || 1;
+  const keys = {
+    kind: 'key',
+    preposition: 'on',
+    effect: (target: Target): Effect => ({ type: 'keys', chord, repeat, target }),
+  } as const;
+  if (request.action === 'hold_key') {
+    const title = `Hold ${chordLabel(chord)} for ${request.duration} s`;
+    return { ...keys, title, input: () => ({ type: 'hold', chord, ms: request.duration * 1000 }) };
+  }
+  const title = `Press ${chordLabel(chord)}${repeat > 1 ? ` ${repeat} times` : ''}`;
+  return { ...keys, title, input: () => ({ type: 'keys', chord, repeat }) };
+}
+
+export function keyboardAction(
+  request: RequestFor<'type' | 'key' | 'hold_key'>,
+  { screen, targets }: Desktop,
+  scale: Scale,
+): Action {
+  const { kind, title, preposition, text, effect, input } = plan(request);
+  let described: Target | undefined;
+  return {
+    title,
+    async describe(signal): Promise<Description> {
+      const target = await targets.focused(signal);
+      described = target;
+      const control = controlWords(target);
+      const area = control && scale.rectToPicture(target.bounds);
+      return {
+        kind,
+        title,
+        summary: `${title}${control ? ` ${preposition} ${control.full}` : ''}${inPlace(target)}`,
+        place: placeOf(target),
+        mark: area && { type: 'area', area },
+        text,
+        effect: effect(target),
+      };
+    },
+    async recheck(signal) {
+      const same = !described || sameTarget(described, await targets.focused(signal));
+      return same ? null : 'The keyboard focus is no longer where it was.';
+    },
+    run: async (context) => perform(screen, scale, input(context), context.signal),
+  };
+}

@@ -1,0 +1,52 @@
+import type { Target } from '../../../shared/effects.ts';
+import type { Point } from '../../../shared/geometry.ts';
+import { shorten, showInvisible } from '../../../shared/words.ts';
+
+/** AT-SPI's role names, where a person would say something else. */
+const NOUNS: Record<string, string> = {
+  'push button': 'button',
+  'toggle button': 'button',
+  'check box': 'checkbox',
+  'check menu item': 'menu item',
+  'radio menu item': 'menu item',
+  'combo box': 'list',
+  'page tab': 'tab',
+  'table cell': 'cell',
+  'password text': 'password field',
+  'spin button': 'field',
+  'document web': 'page',
+  entry: 'field',
+  text: 'field',
+  static: 'text',
+  frame: 'window',
+};
+/** Roles that only hold other things, and say nothing about what is there. */
+const CONTAINER =
+  /^(panel|filler|section|unknown|frame|window|document|canvas|viewport|scroll pane|drawing area|page tab list|terminal)/;
+
+export function quoted(text: string, length = 40): string {
+  return `“${shorten(showInvisible(shorten(text, length + 1)), length)}”`;
+}
+
+export function placeOf({ program, window }: Target): string | undefined {
+  return shorten(showInvisible(program || window), 40) || undefined;
+}
+
+/** ` in Mail`, or nothing. */
+export function inPlace(target: Target): string {
+  const place = placeOf(target);
+  return place ? ` in ${place}` : '';
+}
+
+/** A control in few words and in full: `“Send”` and `the button “Send”`. Undefined when it is not known. */
+export function controlWords({ readable, role, name }: Target): { brief: string; full: string } | undefined {
+  if (!readable || !role || CONTAINER.test(role)) return undefined;
+  const noun = NOUNS[role] ?? role;
+  if (name.trim()) return { brief: quoted(name), full: `the ${noun} ${quoted(name, 80)}` };
+  const some = `${/^[aeiou]/.test(noun) ? 'an' : 'a'} ${noun}`;
+  return { brief: some, full: some };
+}
+
+export function pointWords({ x, y }: Point): string {
+  return `${x}, ${y}`;
+}
