@@ -1,33 +1,51 @@
-import type { PrivateDesktopSpec } from '../../../shared/desktops.ts';
-import { Failure, type Problem } from '../../../shared/problem.ts';
+import { randomUUID } from 'node:crypto';
+import { DesktopName, type PrivateDesktopSpec } from '../../../shared/desktops.ts';
+import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import type { DesktopHost, DisplayAddress } from '../desktop.ts';
+import { Homes } from './homes.ts';
+import { Slot } from './slot.ts';
+
+export { type App, findApps } from './apps.ts';
+export { checkSandbox } from './sandbox-check.ts';
+
+const IDLE_MS = 15 * 60_000;
+/** Each may hold a browser, so a long queue of tasks must not leave one apiece. */
+const MOST_IDLE_THROWAWAYS = 3;
 
 export interface PrivateDesktopInfo {
   key: string;
   /** A throwaway has none. */
   name?: string;
+  /** Whether this process has it open. */
   open: boolean;
   /** The session whose task is using it now. */
   usedBy?: string;
-  /** Set while it is open. */
+  /** Set while it is open. It changes when the desktop restarts. */
   address?: DisplayAddress;
 }
 
 export interface PrivateDesktops {
+  /** Rejects with DesktopBusy when another task or process has the desktop. */
   acquire(
     spec: PrivateDesktopSpec,
     task: { session: string; workFolder: string },
     signal: AbortSignal,
   ): Promise<DesktopHost>;
+  /** Opens a desktop with no task, as for logging in. It is idle from the start, so a task may take it. */
   openForPerson(
     spec: PrivateDesktopSpec,
     workFolder: string,
     signal: AbortSignal,
   ): Promise<PrivateDesktopInfo & { address: DisplayAddress }>;
+  /** The named desktops on disk, then the open throwaways. */
   list(): PrivateDesktopInfo[];
+  /** Gives a function that stops the calls. */
   onChange(listener: () => void): () => void;
+  /** The desktop does not close for being idle until the function that this gives is called. */
   keepAwake(key: string): () => void;
+  /** A task that is using the desktop sees it go. */
   close(key: string): Promise<void>;
+  /** Deletes a named desktop's home, logins and all. Rejects with DesktopBusy while a task uses it. */
   remove(name: string): Promise<void>;
   closeAll(): Promise<void>;
 }
@@ -36,23 +54,95 @@ export function desktopKey(spec: Pick<PrivateDesktopSpec, 'name'>, session: stri
   return spec.name === undefined ? `throwaway:${session}` : `named:${spec.name.normalize()}`;
 }
 
-const unbuilt = async (): Promise<never> => {
-  throw new Failure('Private desktops are not built yet.');
-};
+export function createPrivateDesktops({
+  dataFolder,
+  idleMs = IDLE_MS,
+}: {
+  dataFolder: string;
+  idleMs?: number;
+}): PrivateDesktops {
+  const homes = new Homes(dataFolder);
+  const slots = new Map<string, Slot>();
+  const listeners = new Set<() => void>();
+  const swept = homes.sweep().catch(() => {});
+  const closed = (): Failure =>
+    new Failure('The private desktop was closed.', 'Resume the task to open it again.');
 
-export function createPrivateDesktops(_options: { dataFolder: string; idleMs?: number }): PrivateDesktops {
-  const nothing = () => () => {};
+  function changed(): void {
+    // A command that ends without `closeAll` still closes its desktops gently.
+    process.off('beforeExit', closeAll);
+    if ([...slots.values()].some(({ running }) => running)) process.once('beforeExit', closeAll);
+    for (const listener of listeners) queueMicrotask(listener);
+  }
+
+  function slotFor(key: string, given: string | undefined): Slot {
+    const name =
+      given === undefined ? undefined : parseOrFail(DesktopName, given.normalize(), 'The desktop’s name');
+    for (const [other, slot] of slots)
+      if (slot.isIdle && !slot.running && slot.viewers === 0) slots.delete(other);
+    const slot = slots.get(key) ?? new Slot({ name, dataFolder, homes, idleMs, onChange: changed });
+    slots.set(key, slot);
+    return slot;
+  }
+
+  function closeSpareThrowaways(): void {
+    const idle = [...slots.values()].filter(
+      (slot) => slot.name === undefined && slot.running && slot.isIdle && slot.viewers === 0,
+    );
+    idle.sort((a, b) => b.lastActive - a.lastActive);
+    for (const slot of idle.slice(MOST_IDLE_THROWAWAYS)) void slot.close(closed());
+  }
+
+  function describe(key: string, name: string | undefined): PrivateDesktopInfo {
+    const slot = slots.get(key);
+    return { key, name, open: !!slot?.running, usedBy: slot?.usedBy, address: slot?.running?.host.address };
+  }
+
+  async function closeAll(): Promise<void> {
+    await Promise.all([swept, ...[...slots.values()].map((slot) => slot.close(closed()))]);
+  }
+
   return {
-    acquire: unbuilt,
-    openForPerson: unbuilt,
-    list: () => [],
-    onChange: nothing,
-    keepAwake: nothing,
-    close: unbuilt,
-    remove: unbuilt,
-    closeAll: async () => {},
+    async acquire(spec, task, signal) {
+      const slot = slotFor(desktopKey(spec, task.session), spec.name);
+      const { running, release } = await slot.take({ spec, ...task }, signal);
+      return {
+        ...running.host,
+        async release() {
+          release();
+          closeSpareThrowaways();
+        },
+      };
+    },
+    async openForPerson(spec, workFolder, signal) {
+      const key = desktopKey(spec, randomUUID());
+      const slot = slotFor(key, spec.name);
+      const { running, release } = await slot.take({ spec, workFolder }, signal);
+      release();
+      return { ...describe(key, slot.name), address: running.host.address };
+    },
+    list() {
+      const names = homes.names().sort((a, b) => a.localeCompare(b));
+      const throwaways = [...slots].filter(([, slot]) => slot.name === undefined && slot.running);
+      return [
+        ...names.map((name) => describe(desktopKey({ name }, ''), name)),
+        ...throwaways.map(([key]) => describe(key, undefined)),
+      ];
+    },
+    onChange(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    keepAwake(key) {
+      let slot = slots.get(key);
+      if (slot) slot.viewers++;
+      return () => {
+        if (slot) slot.viewers--;
+        slot = undefined;
+      };
+    },
+    close: async (key) => slots.get(key)?.close(closed()),
+    remove: async (name) => slotFor(desktopKey({ name }, ''), name).remove(name.normalize()),
+    closeAll,
   };
 }
-
-export const checkSandbox: () => Promise<Problem | null> = unbuilt;
-export declare function findApps(): { apps: { label: string; command: string[] }[]; problems: Problem[] };

@@ -1,35 +1,212 @@
-import type { FileChange } from '../../../shared/events.ts';
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { Failure, messageOf } from '../../../shared/problem.ts';
 import type { Paths } from '../../util/paths.ts';
+import { sleep } from '../../util/waiting.ts';
+import { readBaseline, scanFolder, snapshotFolder, writeBaseline } from './baseline.ts';
+import { copyDrop, type Drop, inspectDrops, putBack, type Replacement } from './originals.ts';
+import { checkWorkFolder, isOwnData, isWithin, realPath, removeTree } from './places.ts';
+import { readRecord, recordFolder, type SnapshotState, type WorkRecord, writeRecord } from './records.ts';
+import { type Restoration, restoreSnapshot, takeSnapshot } from './snapshot.ts';
+import { removeIfUnused } from './tidy.ts';
+import { raw } from './tree.ts';
 
-export type SnapshotState =
-  { state: 'none' } | { state: 'kept'; files: number; bytes: number } | { state: 'skipped'; warning: string };
-export type Replacement =
-  | { replaced: true; original: string; backup?: string }
-  | { replaced: false; original: string; warning: string };
+export { changedFiles } from './changes.ts';
+export type { Replacement, Restoration, SnapshotState };
 
-export declare function prepareWorkFolder(request: {
+/** File times move in ticks of up to 10 ms, and a change within the baseline's own tick would go unseen. */
+const CLOCK_TICK_MS = 12;
+
+export interface WorkRequest {
   paths: Paths;
   session: string;
+  /** What the person asked for. A default folder is named after it. */
   task: string;
   chosen?: string;
+  /** Dropped files and folders. Those that this session has copied before are left alone. */
   files?: string[];
-}): Promise<string>;
-export declare function changedFiles(
+}
+
+/** Gives the real path of the session's work folder. A follow-up gets the folder that the session began with. */
+export async function prepareWorkFolder({
+  paths,
+  session,
+  task,
+  chosen,
+  files = [],
+}: WorkRequest): Promise<string> {
+  const known = readRecord(paths.data, session);
+  if (known) reopen(known);
+  const given = known?.folder ?? chosen;
+  const folder = given === undefined ? undefined : checkWorkFolder(given, paths.data);
+  const isThere = (path: string): boolean =>
+    (!!folder && existsSync(path) && isWithin(folder, path)) || !!known?.dropped.includes(path);
+  const drops = await inspectDrops(
+    paths,
+    files.filter((file) => !isThere(realPath(file))),
+  );
+  return explaining('The work folder could not be prepared', async () => {
+    const record = known ?? (await begin(paths, session, task, folder));
+    for (const drop of drops) await addDrop(paths, session, record, drop);
+    await sleep(CLOCK_TICK_MS);
+    return record.folder;
+  });
+}
+
+async function begin(
   paths: Paths,
   session: string,
-): Promise<{ files: FileChange[]; more: number }>;
-export declare function replaceOriginal(
+  task: string,
+  chosen: string | undefined,
+): Promise<WorkRecord> {
+  if (!chosen) mkdirSync(paths.work, { recursive: true });
+  const folder = chosen ?? join(realPath(paths.work), defaultName(session, task));
+  const record: WorkRecord = {
+    version: 1,
+    folder,
+    chosen: !!chosen,
+    snapshot: { state: 'none' },
+    dropped: [],
+    originals: [],
+  };
+  reopen(record);
+  const tree = await scanFolder(paths, folder);
+  if (chosen) record.snapshot = await takeSnapshot(folder, tree, snapshotFolder(paths, session));
+  writeBaseline(paths, session, { ...tree, dropped: new Map() });
+  writeRecord(paths.data, session, record);
+  return record;
+}
+
+/** Such as `2027-01-15-sum-the-invoices-3f9a1c`. The ending keeps the name this session's while the folder is away. */
+function defaultName(session: string, task: string): string {
+  const words = task
+    .slice(0, 500)
+    .normalize()
+    .toLowerCase()
+    .match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ['task'];
+  const title = [...words.slice(0, 6).join('-')].slice(0, 40).join('').replace(/-$/, '');
+  const today = new Date().toLocaleDateString('sv');
+  return `${today}-${title}-${createHash('sha256').update(session).digest('hex').slice(0, 6)}`;
+}
+
+/** Makes a default folder again if it has gone. Another task may have put a link in a folder's place. */
+function reopen({ folder, chosen }: WorkRecord, remake = !chosen): void {
+  if (remake && !existsSync(folder)) mkdirSync(folder, { recursive: true });
+  if (realPath(folder) !== folder) {
+    throw new Failure(
+      `The work folder ${folder} now leads to ${realPath(folder)}.`,
+      'Put the folder back, or start a new task.',
+    );
+  }
+}
+
+async function addDrop(paths: Paths, session: string, record: WorkRecord, drop: Drop): Promise<void> {
+  const { entries, originals } = await explaining(`${drop.source} could not be copied`, () =>
+    copyDrop(drop, record.folder),
+  );
+  const baseline = readBaseline(paths, session);
+  writeBaseline(paths, session, { ...baseline, dropped: new Map([...baseline.dropped, ...entries]) });
+  record.dropped.push(drop.source);
+  record.originals = [...record.originals.filter(({ path }) => !entries.has(raw(path))), ...originals];
+  writeRecord(paths.data, session, record);
+}
+
+async function explaining<T>(what: string, work: () => Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    if (cause instanceof Failure) throw cause;
+    // Node's message ends with the path that it used, which here is only a descriptor's.
+    const reason = messageOf(cause).replace(/, \w+ '\/proc\/.*/s, '');
+    throw new Failure(
+      `${what} (${reason}).`,
+      'Check the files, their permissions and the free disk space, and try again.',
+      { cause },
+    );
+  }
+}
+
+function recordOf(paths: Paths, session: string): WorkRecord {
+  const record = readRecord(paths.data, session);
+  if (!record)
+    throw new Failure(
+      'Deskhand has no record of this session’s work folder.',
+      'Look for the files in a file manager.',
+    );
+  return record;
+}
+
+/** Copies a dropped file's copy over its original, which is kept beside it as a backup. */
+export async function replaceOriginal(
   paths: Paths,
   session: string,
   path: string,
-  options?: { force?: boolean },
-): Promise<Replacement>;
-export declare function snapshotState(paths: Paths, session: string): Promise<SnapshotState>;
-export declare function restoreWorkFolder(
-  paths: Paths,
-  session: string,
-): Promise<{ restored: number; setAside?: string }>;
-export declare function resolveWorkFile(paths: Paths, session: string, path: string): Promise<string>;
-/** Call when a task ends: removes a default folder that stayed empty. */
-export declare function tidyWorkFolder(paths: Paths, session: string): Promise<void>;
-export declare function forgetWorkFolder(paths: Paths, session: string): Promise<void>;
+  { force = false }: { force?: boolean } = {},
+): Promise<Replacement> {
+  const record = recordOf(paths, session);
+  const dropped = record.originals.find((original) => original.path === path);
+  if (!dropped)
+    throw new Failure(`${path} is not the copy of a dropped file.`, 'Copy it from the work folder yourself.');
+  const { result, digest } = await explaining(`${dropped.original} could not be replaced`, () =>
+    putBack(record.folder, dropped, force),
+  );
+  const latest = recordOf(paths, session);
+  const originals = latest.originals.map((original) =>
+    original.path === path ? { ...original, digest } : original,
+  );
+  writeRecord(paths.data, session, { ...latest, originals });
+  return result;
+}
+
+/** When it is `skipped`, show its warning as the task starts. */
+export async function snapshotState(paths: Paths, session: string): Promise<SnapshotState> {
+  return readRecord(paths.data, session)?.snapshot ?? { state: 'none' };
+}
+
+/** Puts a chosen folder back as the session found it. What that replaces is moved to a folder under `paths.work`. */
+export async function restoreWorkFolder(paths: Paths, session: string): Promise<Restoration> {
+  const record = recordOf(paths, session);
+  if (record.snapshot.state !== 'kept' || !existsSync(snapshotFolder(paths, session))) {
+    throw new Failure(`There is no snapshot of ${record.folder}.`, 'Restore it from your own backup.');
+  }
+  return explaining(
+    `${record.folder} was not fully restored; whatever was moved is under ${paths.work}`,
+    async () => {
+      reopen(record, true);
+      const baseline = readBaseline(paths, session);
+      const result = await restoreSnapshot(paths, session, record.folder, baseline);
+      writeBaseline(paths, session, { ...baseline, dropped: new Map() });
+      writeRecord(paths.data, session, { ...record, dropped: [], originals: [] });
+      return result;
+    },
+  );
+}
+
+/** The real path of something in the work folder, for Open and Show in folder. `.` is the folder itself. */
+export async function resolveWorkFile(paths: Paths, session: string, path: string): Promise<string> {
+  const record = recordOf(paths, session);
+  const wanted = resolve(record.folder, path);
+  reopen(record, !record.chosen && wanted === record.folder);
+  const real = realPath(wanted);
+  if (!isWithin(record.folder, real) || isOwnData(real, paths.data)) {
+    throw new Failure(
+      `${path} leads out of the work folder, so Deskhand will not open it.`,
+      'Look at it in a file manager.',
+    );
+  }
+  if (!existsSync(real))
+    throw new Failure(`${path} is no longer in the work folder.`, 'It has been moved or deleted.');
+  return real;
+}
+
+/** Call when a task ends. A default folder that stayed empty is removed, now or when its desktop closes. */
+export async function tidyWorkFolder(paths: Paths, session: string): Promise<void> {
+  removeIfUnused(paths.data, session);
+}
+
+/** Deletes the session's records and snapshot. The files in its work folder are the person's, and stay. */
+export async function forgetWorkFolder(paths: Paths, session: string): Promise<void> {
+  removeIfUnused(paths.data, session, { evenIfHeld: true });
+  await removeTree(recordFolder(paths.data, session));
+}

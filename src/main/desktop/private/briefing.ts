@@ -1,0 +1,46 @@
+import type { Network } from '../../../shared/desktops.ts';
+import type { Problem } from '../../../shared/problem.ts';
+import type { Reach } from '../desktop.ts';
+import type { App } from './apps.ts';
+
+interface Facts {
+  reach: Reach;
+  network: Network;
+  named: boolean;
+  apps: App[];
+  problems: Problem[];
+}
+
+/** What the model is told about a private desktop. */
+export function briefing({ reach, network, named, apps, problems }: Facts): string {
+  const desktop = [
+    'You are on a private Linux desktop, apart from the person’s own screen.',
+    apps.length > 0
+      ? `The bar at the bottom has a button that starts each of these with one click: ${apps.map(({ label }) => label).join(', ')}. Open windows are listed to the right of them.`
+      : 'No browser, terminal, editor or office program is installed for it.',
+    ...problems.map(({ cause }) => cause),
+    `The work folder is ${reach.workFolder}. The person’s files for this task are there, downloads land there, and whatever you make for them belongs there.`,
+  ];
+  const limits = [
+    `The home folder is ${reach.home}; ${named ? 'it is kept between tasks, with the browsers’ logins' : 'it is deleted when the desktop closes'}.`,
+    reach.sandboxed
+      ? 'Programs run in a sandbox: the system is read-only, and none of the person’s other files can be seen. apt and sudo do not work.'
+      : 'There is no sandbox: programs can reach the person’s other files, so keep to the work folder and the home folder, and do not use apt or sudo.',
+    'Python venvs, `pip install --user` and `npm install -g` install into the home folder.',
+    networkBriefing(network, reach.sandboxed),
+  ];
+  return `${desktop.join(' ')}\n\n${limits.join(' ')}`;
+}
+
+function networkBriefing(network: Network, sandboxed: boolean): string {
+  switch (network.mode) {
+    case 'on':
+      return sandboxed
+        ? 'The network is on, but localhost is this desktop’s own: servers on the person’s localhost cannot be reached.'
+        : 'The network is on.';
+    case 'off':
+      return 'The network is off, so nothing can be fetched.';
+    case 'domains':
+      return `The network is limited, through a proxy that is already set, to: ${network.domains.join(', ')} (a name with no port includes its subdomains). All else is refused; if the task needs more, say so.`;
+  }
+}

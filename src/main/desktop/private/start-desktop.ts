@@ -1,0 +1,210 @@
+import { setMaxListeners } from 'node:events';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import type { PrivateDesktopSpec } from '../../../shared/desktops.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { unlessAborted } from '../../util/waiting.ts';
+import type { DesktopHost, Programs } from '../desktop.ts';
+import { findApps } from './apps.ts';
+import { briefing } from './briefing.ts';
+import { pinSocket, reserveDisplay } from './display-number.ts';
+import { type DomainRule, parseDomains } from './domains.ts';
+import { connectKeeper } from './keeper.ts';
+import { planProxy, startProxy } from './proxy.ts';
+import { type Folders, INSIDE, KEEPER_PROGRAM, sandboxCommand } from './sandbox.ts';
+import { missingParts, trySandbox } from './sandbox-check.ts';
+import { startServices } from './services.ts';
+import { desktopEnvironment, KEEPER_SCRIPT, type Setup, writeSetup } from './setup.ts';
+import { startSlirp } from './slirp.ts';
+import { startWarden, type Warden } from './warden.ts';
+
+const START_MS = 60_000;
+const BROWSER_QUIT_MS = 10_000;
+
+export interface RunningDesktop {
+  host: Omit<DesktopHost, 'release'> & { programs: Programs };
+  /** The process from which all the desktop's programs descend. */
+  pid: number;
+  /** Asks browsers to quit, then ends everything. It also clears up after a desktop that has died. */
+  close(): Promise<void>;
+}
+
+export interface DesktopPlan {
+  spec: PrivateDesktopSpec;
+  /** All three exist, and are real paths. */
+  home: string;
+  workFolder: string;
+  dataFolder: string;
+}
+
+/** Throws what can be known to be wrong before anything starts, and gives the listed domains. */
+export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] | undefined {
+  if (!spec.sandbox && spec.network.mode !== 'on') {
+    throw new Failure(
+      'The network cannot be limited without the sandbox.',
+      'Turn the sandbox on, or set the network to on.',
+    );
+  }
+  const rules = spec.network.mode === 'domains' ? parseDomains(spec.network.domains) : undefined;
+  const missing = missingParts(spec);
+  if (missing) throw new Failure(missing.cause, missing.fix);
+  return rules;
+}
+
+/** Makes the desktop's folder and display number, and starts the keeper under a warden that removes them. */
+function launch(
+  plan: DesktopPlan,
+  parts: Pick<Setup, 'apps' | 'proxy'>,
+): { folder: string; setup: Setup; warden: Warden } {
+  const { spec, home, workFolder, dataFolder } = plan;
+  // Not TMPDIR: a socket's path must be short, and no work folder may hold this one.
+  const folder = mkdtempSync('/tmp/deskhand-desktop-');
+  let litter: [string, string, string] = [folder, '', ''];
+  try {
+    const make = (name: string): string => {
+      mkdirSync(join(folder, name), { mode: 0o700 });
+      return join(folder, name);
+    };
+    const outside: Folders = {
+      home,
+      setup: make('setup'),
+      runtime: make('runtime'),
+      accessibility: make(spec.sandbox ? 'at-spi' : 'runtime/at-spi'),
+      x: make('x'),
+    };
+    const inside = spec.sandbox ? INSIDE : outside;
+    const display = reserveDisplay(spec.sandbox ? join(folder, 'display') : undefined);
+    litter = [display.socket, display.lock, folder];
+    const setup = {
+      ...parts,
+      outside,
+      inside,
+      workFolder,
+      displayNumber: display.number,
+      sandboxed: spec.sandbox,
+    };
+    writeSetup(setup);
+    const keeper = [join(inside.setup, KEEPER_SCRIPT), join(inside.runtime, 'keeper')];
+    const asNode = ['/usr/bin/env', 'ELECTRON_RUN_AS_NODE=1'];
+    // A shell is the sandbox's first process: it reaps orphans, and its exit ends every other.
+    const command = spec.sandbox
+      ? [
+          ...sandboxCommand({ outside, workFolder, dataFolder, network: spec.network.mode }),
+          ...['/bin/sh', '-c', '"$@"; exit', 'init', ...asNode, KEEPER_PROGRAM, '--no-warnings', ...keeper],
+        ]
+      : [...asNode, process.execPath, '--no-warnings', ...keeper];
+    return { folder, setup, warden: startWarden(command, { litter, adoptOrphans: !spec.sandbox }) };
+  } catch (error) {
+    for (const path of litter.filter(Boolean)) rmSync(path, { recursive: true, force: true });
+    throw error;
+  }
+}
+
+export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Promise<RunningDesktop> {
+  const { spec, workFolder } = plan;
+  signal.throwIfAborted();
+  const rules = checkSpec(spec);
+  const { apps, problems } = findApps(spec.sandbox ? {} : { isVisible: () => true });
+  const proxy = rules && planProxy(rules);
+  const { folder, setup, warden } = launch(plan, { apps, proxy });
+  const { outside, inside, displayNumber } = setup;
+
+  const life = new AbortController();
+  const gone = life.signal;
+  setMaxListeners(0, gone);
+  let slirp: ReturnType<typeof startSlirp> | undefined;
+  function die(what: string): void {
+    life.abort(
+      new Failure(
+        `The private desktop ended unexpectedly: ${what}.`,
+        'Resume the task to carry on with a fresh desktop; its work folder is as it was.',
+      ),
+    );
+  }
+  async function end(): Promise<void> {
+    life.abort(new Failure('The private desktop was closed.', 'Resume the task to open it again.'));
+    await warden.stop();
+    await slirp?.ended;
+  }
+  void warden.ended.then(() => die('its processes were killed'));
+  const keeper = connectKeeper({
+    ...warden,
+    socket: join(folder, 'keeper'),
+    cwd: workFolder,
+    env: desktopEnvironment(setup),
+    gone,
+    onBroken: () => die('it stopped answering'),
+  });
+
+  async function connectNetwork(pid: number): Promise<void> {
+    if (spec.sandbox && spec.network.mode === 'on') {
+      slirp = startSlirp(pid, gone);
+      await slirp.ready;
+      void slirp.ended.then(() => die('its network stopped'));
+    } else if (rules && proxy) {
+      await startProxy({ rules, folder: outside.setup, gone });
+      for (const { port, socket } of [proxy.proxy, ...proxy.relays]) {
+        const error = await keeper.ask({ type: 'forward', port, socket: join(inside.setup, socket) });
+        if (error)
+          throw new Failure(`Port ${port} could not be opened in the sandbox (${error}).`, 'Try again.');
+      }
+    }
+  }
+
+  async function bringUp(): Promise<RunningDesktop> {
+    await keeper.ready.catch(async () => {
+      const problem = spec.sandbox && !signal.aborted ? await trySandbox(spec.network.mode) : null;
+      if (problem) throw new Failure(problem.cause, problem.fix);
+      throw new Failure(
+        `The private desktop did not start (${warden.errors() || 'it gave no reason'}).`,
+        'Run “deskhand doctor”.',
+      );
+    });
+    pinSocket(join(outside.runtime, 'keeper'), join(folder, 'keeper'));
+    rmSync(join(outside.runtime, 'keeper'));
+    const pid = await unlessAborted(warden.pid, gone);
+    const [bus] = await Promise.all([
+      startServices(keeper, setup, (part) => die(`its ${part} stopped`)),
+      connectNetwork(pid),
+    ]);
+    if (spec.sandbox) pinSocket(join(outside.x, `X${displayNumber}`), join(folder, 'display'));
+    if (bus) pinSocket(join(outside.accessibility, bus), join(folder, 'accessibility'));
+    gone.throwIfAborted();
+    const reach = {
+      sandboxed: spec.sandbox,
+      network: spec.network.mode,
+      remote: false,
+      home: inside.home,
+      workFolder,
+    };
+    const host = {
+      address: { display: `:${displayNumber}`, xauthority: join(outside.setup, 'Xauthority') },
+      // Named even when there is no bus, so that nobody falls back on the display's property, which a task can set.
+      accessibilityBus: `unix:path=${join(folder, 'accessibility')}`,
+      programs: { spawn: keeper.spawn },
+      briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
+      reach,
+      gone,
+    };
+    return { host, pid, close };
+  }
+
+  async function close(): Promise<void> {
+    const deadline = setTimeout(() => void end(), BROWSER_QUIT_MS + 2000);
+    // A throwaway's home is about to be deleted, so its browsers have nothing to save.
+    if (spec.name !== undefined)
+      await keeper.ask({ type: 'quit-browsers', waitMs: BROWSER_QUIT_MS }).catch(() => {});
+    await end();
+    clearTimeout(deadline);
+  }
+
+  const deadline = setTimeout(() => die('it was not ready within a minute'), START_MS);
+  try {
+    return await unlessAborted(bringUp(), signal);
+  } catch (error) {
+    await end();
+    throw error;
+  } finally {
+    clearTimeout(deadline);
+  }
+}

@@ -1,0 +1,40 @@
+import { randomUUID } from 'node:crypto';
+import { mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { tryLock } from '../../util/lock.ts';
+import { readRecord, recordFolder } from './records.ts';
+
+const HOLD = 'hold-';
+
+/**
+ * Keeps a session's default folder in place, though empty, until the function that this gives is called. An
+ * open desktop has the folder mounted, and would have to restart for a follow-up if it were made anew.
+ */
+export function holdWorkFolder(dataFolder: string, session: string): () => void {
+  const record = readRecord(dataFolder, session);
+  if (!record || record.chosen) return () => {};
+  const lock = tryLock(join(recordFolder(dataFolder, session), HOLD + randomUUID()));
+  mkdirSync(record.folder, { recursive: true });
+  return () => {
+    lock?.release();
+    removeIfUnused(dataFolder, session);
+  };
+}
+
+/** Removes a session's default folder if it is empty and no desktop holds it. */
+export function removeIfUnused(dataFolder: string, session: string, { evenIfHeld = false } = {}): void {
+  const records = recordFolder(dataFolder, session);
+  try {
+    const record = readRecord(dataFolder, session);
+    if (!record || record.chosen) return;
+    for (const name of readdirSync(records).filter((name) => !evenIfHeld && name.startsWith(HOLD))) {
+      const lock = tryLock(join(records, name));
+      if (!lock) return;
+      rmSync(join(records, name));
+      lock.release();
+    }
+    rmdirSync(record.folder);
+  } catch {
+    // It has something in it, or has gone already.
+  }
+}

@@ -1,0 +1,163 @@
+import { createHash } from 'node:crypto';
+import { constants, type Stats } from 'node:fs';
+import {
+  chmod,
+  copyFile,
+  type FileHandle,
+  lstat,
+  open,
+  opendir,
+  readlink,
+  symlink,
+  utimes,
+} from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+
+// Programs that are not trusted may be changing these folders meanwhile. So a folder is opened, checked to be
+// the one meant, and then reached only through that descriptor. Paths below a root are "raw": one character a
+// byte, since a file's name need not be UTF-8.
+
+export const raw = (text: string): string => Buffer.from(text).toString('latin1');
+export const readable = (path: string): string => Buffer.from(path, 'latin1').toString();
+export const below = (root: string, path: string): Buffer => Buffer.from(join(raw(root), path), 'latin1');
+
+export const Entry = z.object({
+  kind: z.enum(['file', 'folder', 'link', 'other']),
+  size: z.number(),
+  mode: z.number(),
+  modified: z.number(),
+  /** The inode's change time, which no program can set back. */
+  touched: z.number(),
+});
+export type Entry = z.infer<typeof Entry>;
+
+export interface Tree {
+  /** A folder comes before what is in it. */
+  entries: Map<string, Entry>;
+  /** Folders that were past the limit or could not be read. The root is '.'. */
+  unread: Set<string>;
+}
+
+/** Gives the path of a name in an open folder. */
+export type At = (name: string) => Buffer;
+
+const pathOf = (handle: FileHandle): string => `/proc/${process.pid}/fd/${handle.fd}`;
+
+/** `root` is a real path. It rejects if any part of the way has become a link. */
+export async function inFolder<T>(root: string, path: string, use: (at: At) => Promise<T>): Promise<T> {
+  const meant = below(root, path);
+  const handle = await open(meant, constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW);
+  try {
+    if (!meant.equals(await readlink(pathOf(handle), 'buffer'))) throw new Error(`${meant} is behind a link`);
+    return await use((name) => Buffer.from(`${pathOf(handle)}/${name}`, 'latin1'));
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Opens a plain file, never a link or a pipe. */
+async function withFile<T>(path: Buffer, use: (handle: FileHandle, stats: Stats) => Promise<T>): Promise<T> {
+  const handle = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  try {
+    const stats = await handle.stat();
+    if (!stats.isFile()) throw new Error('it is not a plain file');
+    return await use(handle, stats);
+  } finally {
+    await handle.close();
+  }
+}
+
+export async function entryAt(path: Buffer): Promise<Entry | undefined> {
+  const stats = await lstat(path).catch(() => undefined);
+  if (!stats) return undefined;
+  const kind = stats.isFile()
+    ? 'file'
+    : stats.isDirectory()
+      ? 'folder'
+      : stats.isSymbolicLink()
+        ? 'link'
+        : 'other';
+  return {
+    kind,
+    size: kind === 'folder' ? 0 : stats.size,
+    mode: stats.mode & 0o777,
+    modified: stats.mtimeMs,
+    touched: stats.ctimeMs,
+  };
+}
+
+/** A folder's entries by name. It rejects when there are more than `most`. */
+export async function listFolder(at: At, most = Number.POSITIVE_INFINITY): Promise<Map<string, Entry>> {
+  const names: string[] = [];
+  for await (const { name } of await opendir(at('.'), { encoding: 'latin1', bufferSize: 512 })) {
+    if (names.push(name) > most) throw new RangeError('too many files');
+  }
+  const entries = await Promise.all(
+    names.sort().map(async (name) => [name, await entryAt(at(name))] as const),
+  );
+  return new Map(entries.flatMap(([name, entry]) => (entry ? [[name, entry]] : [])));
+}
+
+const FOLDERS_AT_ONCE = 16;
+
+/** Reads a tree level by level, so that a limit costs the deepest files. `skip` holds raw absolute paths. */
+export async function scanTree(root: string, most: number, skip: string[]): Promise<Tree> {
+  const tree: Tree = { entries: new Map(), unread: new Set() };
+  const waiting = ['.'];
+  while (waiting.length > 0 && tree.entries.size < most) {
+    const folders = waiting.splice(0, FOLDERS_AT_ONCE);
+    const read = (folder: string) =>
+      inFolder(root, folder, (at) => listFolder(at, most - tree.entries.size)).catch(() => undefined);
+    const listings = await Promise.all(folders.map(read));
+    for (const [index, folder] of folders.entries()) {
+      const listing = listings[index];
+      if (!listing || tree.entries.size + listing.size > most) {
+        tree.unread.add(folder);
+        continue;
+      }
+      for (const [name, entry] of listing) {
+        const path = join(folder, name);
+        if (entry.kind === 'other' || skip.includes(join(raw(root), path))) continue;
+        tree.entries.set(path, entry);
+        if (entry.kind === 'folder') waiting.push(path);
+      }
+    }
+  }
+  for (const folder of waiting) tree.unread.add(folder);
+  return tree;
+}
+
+export function totalSize({ entries }: Tree): number {
+  return entries.values().reduce((sum, { size }) => sum + size, 0);
+}
+
+/** Copies a file, with its mode and time, or a link as a link. It never writes over or through anything. */
+export async function copyEntry(
+  from: Buffer,
+  to: Buffer,
+  kind: Entry['kind'],
+  newMode?: number,
+): Promise<void> {
+  if (kind === 'link') return symlink(await readlink(from, 'buffer'), to);
+  await withFile(from, async (source, { mode, atime, mtime }) => {
+    const target = await open(to, 'wx', 0o600);
+    try {
+      await copyFile(pathOf(source), pathOf(target), constants.COPYFILE_FICLONE);
+      await chmod(pathOf(target), newMode ?? mode & 0o777);
+      await utimes(pathOf(target), atime, mtime);
+    } finally {
+      await target.close();
+    }
+  });
+}
+
+/** SHA-256 of a file's bytes, or a link's target. */
+export async function digestOf(path: Buffer, kind: Entry['kind'] = 'file'): Promise<string> {
+  if (kind === 'link') return readlink(path, 'latin1');
+  return withFile(path, async (handle) => {
+    const hash = createHash('sha256');
+    for await (const chunk of handle.createReadStream({ autoClose: false })) hash.update(chunk);
+    return hash.digest('hex');
+  });
+}
