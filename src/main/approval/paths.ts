@@ -8,7 +8,7 @@ export interface PathFacts {
   exists: boolean;
   /** Without it, `cp a b` is taken to overwrite an existing `b`, even one that is a folder. */
   isFolder?: boolean;
-  /** True for a file that this task made, which is the task's to change. */
+  /** True for a file (never a folder) that this task made, and so may change. */
   madeByTask?: boolean;
 }
 
@@ -64,7 +64,8 @@ const START_UP_PLACES = list(`
 
 const TEMPORARY_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
 const PERSONAL_FOLDERS = ['/media', '/mnt', '/run/media'];
-const STREAM = /^\/dev\/(null|zero|stdin|stdout|stderr|tty|fd\/\d+)$/;
+/** Other descriptors are left out: writing to one reopens whatever file it was reading. */
+const STREAM = /^\/dev\/(null|zero|stdout|stderr|tty|fd\/(1|2|63))$/;
 
 /** Whether text fits a pattern with wildcards, in linear time. */
 export function fits(pattern: string, text: string): boolean {
@@ -177,7 +178,9 @@ export function judgePlace(access: Access, place: Place, surroundings: Surroundi
   if (access === 'create' && exists) return undefined;
 
   const removes = access === 'delete' || access === 'move';
-  const disposable = isDisposable(realPath, surroundings) || place.madeByTask === true;
+  // Removing a link removes the link itself, wherever it leads.
+  const affected = removes ? [path, realPath] : [realPath];
+  const disposable = place.madeByTask || affected.every((each) => isDisposable(each, surroundings));
   const logins = either((each) => passesThrough(each, CREDENTIAL_PLACES));
   if (access === 'delete') {
     if (disposable && !(surroundings.reach.sandboxed && (logins || holder()))) return undefined;
@@ -192,7 +195,7 @@ export function judgePlace(access: Access, place: Place, surroundings: Surroundi
     return finding('installs', `It changes ${name}, which decides what runs later.`);
   }
   if (disposable) return undefined;
-  if (access === 'permit') return finding('account', `It changes who may use ${name}.`);
+  if (access === 'permit' && exists !== false) return finding('account', `It changes who may use ${name}.`);
   if (isSystem(realPath, surroundings)) {
     return finding('overwrites', `It changes ${name}, outside your own folders.`);
   }

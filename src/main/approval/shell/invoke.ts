@@ -1,0 +1,129 @@
+import { posix } from 'node:path';
+import { isCredential } from '../paths.ts';
+import {
+  type Arg,
+  type Call,
+  fork,
+  type Input,
+  isExact,
+  quoted,
+  type ShellState,
+  type Span,
+} from './call.ts';
+import { unknown } from './options.ts';
+import { DISPLAY_DRIVERS, PROGRAMS } from './programs/programs.ts';
+import { type Report, TooComplex } from './report.ts';
+import { hidesCode, isSafeAssignment } from './variables.ts';
+
+/** Where in a script a command stands. */
+export interface Context {
+  report: Report;
+  shell: ShellState;
+  /** The words of the commands that wrap this one. */
+  owners: string[][];
+  input?: Input | undefined;
+  next?: string[] | undefined;
+  /** For text that was quoted or escaped, whose own offsets mean nothing on the card. */
+  span?: Span | undefined;
+  depth: number;
+  /** Judges a script that is given as text. */
+  script(source: string, context: Context): string[] | undefined;
+}
+
+const MAX_DEPTH = 100;
+const SYSTEM_PROGRAM = /^\/(usr\/(local\/)?|snap\/)?s?bin\/[^/]+$/;
+
+export const programName = (text: string) => (SYSTEM_PROGRAM.test(text) ? posix.basename(text) : text);
+
+export function deeper(context: Context, changes: Partial<Context> = {}): Context {
+  context.report.spend();
+  if (context.depth > MAX_DEPTH) throw new TooComplex();
+  return { ...context, ...changes, depth: context.depth + 1 };
+}
+
+export function assign(name: string, value: string, exported: boolean, span: Span, context: Context): void {
+  if (!isSafeAssignment(name, value, exported) || hidesCode(value)) {
+    context.report.ask(
+      'unknown',
+      `It sets ${quoted(name)}, which can change what commands do.`,
+      'anything',
+      span,
+    );
+  }
+  context.report.notice(value, '');
+  context.shell.variables.set(name, value);
+}
+
+/** Judges one program with its arguments, and gives patterns for what it prints. */
+export function invoke(argv: Arg[], outer: Context): string[] | undefined {
+  const [first, ...args] = argv;
+  if (!first) return undefined;
+  const { report, shell, input } = outer;
+  const name = programName(first.text);
+  const tokens = [name, ...args.map((arg) => arg.text)];
+  const owners = [...outer.owners, tokens];
+  const context = deeper(outer, { owners });
+  const span = { start: first.span.start, end: Math.max(...argv.map((arg) => arg.span.end)) };
+  report.spend(argv.length);
+  report.parts.push(tokens);
+
+  const call: Call = {
+    name,
+    args,
+    span,
+    input,
+    next: outer.next ?? [],
+    shell,
+    surroundings: report.surroundings,
+    // What is piped into an unknown program may be its script, and a rule does not see that.
+    ask: (risk, reason, scope = 'anything', at) =>
+      report.ask(risk, reason, scope, at?.span ?? span, input && risk === 'unknown' ? [] : owners),
+    touch: (access, path) => report.touch(access, path, shell.cwd, owners),
+    locate: (path) => report.places.locate(path, shell.cwd),
+    leave: (path, what) => report.places.leave(path, shell.cwd, what),
+    assign: (variable, value, exported) => assign(variable, value, exported, span, context),
+    run: (inner, state = fork(shell)) => {
+      call.output = invoke(inner, { ...context, shell: state });
+    },
+    script: (source, parameters) => {
+      const variables = new Map(parameters.map((arg, i) => [String(i), arg.text]));
+      const inner = { shell: { cwd: shell.cwd, variables }, span: source.span, next: undefined };
+      call.output = context.script(source.text, { ...context, ...inner });
+    },
+  };
+
+  for (const text of [...tokens, input?.text?.text ?? ''])
+    report.notice(text, text === name ? '' : shell.cwd);
+  const base = posix.basename(name);
+  const namesDeskhand = args.some((arg) => /(^|[^/\w])deskhand\b/i.test(arg.text));
+  report.reachesDeskhand ||=
+    /^deskhand(-.*\.appimage|\.appimage)?$/i.test(base) ||
+    (namesDeskhand && /^(secret-tool|keyring|kwallet-query|pkill|killall|npx)$/.test(base));
+
+  const judge =
+    PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/^(python|pip|perl|ruby|php|lua)[\d.]+$/, '$1'));
+  const describesItself = args.length === 1 && ['--version', '--help'].includes(args[0]?.text ?? '');
+  if (describesItself && isExact(name) && !name.includes('/')) return undefined;
+  const known = report.charges.length;
+  const wasContained = report.contained;
+  report.contained = false;
+  (judge ?? unknown)(call);
+  if (report.contained || report.charges.length > known) checkUnderstood(call, tokens, report.contained);
+  report.contained ||= wasContained;
+  return call.output;
+}
+
+/** Two things matter even about a program that the sandbox contains or a rule allows. */
+function checkUnderstood(call: Call, tokens: string[], contained: boolean): void {
+  for (const arg of call.args) {
+    const path = arg.text.replace(/^(.*=)?@?/, '');
+    if (/^\S*[./]\S*$/.test(path) && isCredential(path)) call.touch('read', { text: path, span: arg.span });
+  }
+  if (contained && DISPLAY_DRIVERS.test([...tokens, call.input?.text?.text].join(' '))) {
+    call.ask(
+      'unknown',
+      'It may click or type on the screen, where Deskhand cannot check the target.',
+      'always',
+    );
+  }
+}

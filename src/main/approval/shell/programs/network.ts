@@ -1,0 +1,120 @@
+import { posix } from 'node:path';
+import { type Arg, type Call, here, isHidden, type Judge, type Programs, quoted, withText } from '../call.ts';
+import { asks, checkOptions, harmless, type Options, subcommands, usage } from '../options.ts';
+
+/** Fetching a written-out web address is like opening it in the browser. */
+export function checkAddress(call: Call, address: Arg): void {
+  const { text } = address;
+  if (/^file:/i.test(text) && !/[%{[]/.test(text)) {
+    call.touch('read', withText(address, text.replace(/^file:(\/\/[^/]*)?/i, '')));
+  } else if (isHidden(text)) {
+    call.ask('sends', 'It contacts an address that is known only when it runs.', 'network', address);
+  } else if (
+    /^(?!https?:)[a-z][\w+.-]*:(?!\d+(\/|$))|^[^/]*(\/\/)?[^/]*:[^/]*@|[?&\uFDD0](\w*token|\w*key|password)=/i.test(
+      text.slice(0, 500),
+    )
+  ) {
+    call.ask('sends', `${quoted(text)} is more than a plain web address.`, 'anything', address);
+  }
+}
+
+function checkRequest(call: Call, { operands, has, values }: Options, sending: string): void {
+  for (const address of [...operands, ...values('--url')]) checkAddress(call, address);
+  const method = values('-X --request --method').find(({ text }) => !/^(GET|HEAD)$/i.test(text));
+  const header = values('-H --header').find(
+    ({ text }) => !/^(accept[\w-]*|user-agent|content-type|range):/i.test(text),
+  );
+  if (has(sending) || method || header || call.args.some((arg) => isHidden(arg.text))) {
+    call.ask('sends', `${quoted(call.name)} sends data to a server.`, 'network');
+  }
+  for (const value of values(sending)) {
+    const path = /^(?:[\w-]*=?[@<])(.+)/.exec(value.text)?.[1];
+    if (path) call.touch('read', withText(value, path));
+  }
+}
+
+const savedName = (address: Arg) => posix.basename(address.text.replace(/[?#\uFDD0].*/s, ''));
+
+const curl: Judge = (call) => {
+  const sending =
+    '-d -F -T -u -b --data --data-raw --data-binary --data-urlencode --json --form --upload-file --user --cookie';
+  const options = checkOptions(
+    call,
+    `-sSLfIivkOg46#N -XHAmwr= -oD> --silent --show-error --location --fail --head --include --verbose --compressed --insecure
+     --output> --remote-name --request= --header= --user-agent= --max-time= --connect-timeout= --retry= --write-out= --url=
+     --progress-bar --create-dirs ${sending.replaceAll(' ', '= ')}=`,
+  );
+  checkRequest(call, options, sending);
+  for (const path of options.values('-T --upload-file')) call.touch('read', path);
+  if (options.values('-w --write-out').some(({ text }) => /^@|%output/.test(text))) {
+    call.ask('unknown', '“curl” is told to read or write a file through its format.');
+  }
+  if (!options.has('-O --remote-name')) return;
+  for (const address of [...options.operands, ...options.values('--url')]) {
+    call.touch('overwrite', withText(address, savedName(address)));
+  }
+};
+
+const wget: Judge = (call) => {
+  const sending = '--post-data --post-file --body-data --body-file --user --password';
+  const options = checkOptions(
+    { ...call, args: call.args.filter((arg) => !/^-n[vc]$/.test(arg.text)) },
+    `-qcSv46N -PTtU= -Oo> --quiet --spider --continue --server-response --output-document> --directory-prefix= --timeout=
+     --tries= --user-agent= --header= --method= --show-progress --no-verbose --no-clobber ${sending.replaceAll(' ', '= ')}=`,
+  );
+  checkRequest(call, options, sending);
+  if (options.has('-O --output-document --spider')) return;
+  const [folder = here(call)] = options.values('-P --directory-prefix');
+  // Left alone, wget numbers a new copy instead of overwriting.
+  const access = options.has('-c -N --continue') ? 'change' : 'create';
+  for (const address of options.operands)
+    call.touch(access, withText(address, `${folder.text}/${savedName(address)}`));
+};
+
+function lookUp(listing: string): Judge {
+  return (call) => {
+    for (const host of checkOptions(call, listing).operands)
+      if (isHidden(host.text)) checkAddress(call, host);
+  };
+}
+
+const manages = asks('publishes', 'acts on an online account');
+const viewing = subcommands(
+  '',
+  {
+    'list view status diff checks': usage(
+      '-RLs= --repo= --limit= --state= --json= --author= --label= --comments --log',
+    ),
+  },
+  manages,
+);
+
+export const network: Programs = {
+  curl,
+  wget,
+  'ping traceroute tracepath': lookUp('-46nq -cWwim='),
+  'dig nslookup host whois': lookUp('-46 -xt= -type= -query='),
+  'ssh scp sftp ftp lftp telnet nc ncat netcat socat http https rclone mosh': asks(
+    'sends',
+    'talks to another machine',
+  ),
+  'mail mailx sendmail mutt neomutt msmtp swaks': asks('sends', 'sends mail'),
+  'lp lpr': asks('sends', 'sends a document to a printer'),
+  'aws gcloud gsutil az terraform helm heroku vercel netlify flyctl firebase twine': manages,
+  gh: subcommands(
+    '',
+    { 'pr issue repo run release workflow': viewing, auth: asks('credential', 'handles a login', 'always') },
+    manages,
+  ),
+  kubectl: subcommands(
+    '-n= --namespace=',
+    {
+      'get describe logs top version': (call) => {
+        const secret = call.args.some((arg) => /secret/i.test(arg.text) || isHidden(arg.text));
+        (secret ? asks('credential', 'may show secrets') : harmless)(call);
+      },
+      delete: asks('deletes', 'deletes things in a cluster'),
+    },
+    manages,
+  ),
+};

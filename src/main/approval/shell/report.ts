@@ -1,0 +1,134 @@
+import { posix } from 'node:path';
+import type { Finding, Risk } from '../../../shared/verdicts.ts';
+import {
+  type Access,
+  fits,
+  isInside,
+  isSealed,
+  judgePlace,
+  type Surroundings,
+  touchesDeskhand,
+} from '../paths.ts';
+import { type Arg, DEEP, isHidden, quoted, type Scope, type Span } from './call.ts';
+import { Places } from './places.ts';
+
+/** A finding, with what a rule would have to match to allow it. */
+export interface Charge {
+  finding: Finding;
+  /** The words of the command at fault, after those of its wrappers. Empty when no rule can allow it. */
+  owners: string[][];
+  /** Only a rule that spells out every word allows it. */
+  exactly?: boolean;
+}
+
+export class TooComplex extends Error {}
+
+const MAX_STEPS = 20_000;
+const MAX_PATHS = 1_000;
+const MAX_PATH_LENGTH = 4_096;
+
+const HIDDEN_PATH: Record<Access, [Risk, string]> = {
+  read: ['unknown', 'reads'],
+  search: ['unknown', 'reads'],
+  create: ['unknown', 'makes'],
+  change: ['overwrites', 'changes'],
+  overwrite: ['overwrites', 'writes to'],
+  move: ['overwrites', 'moves'],
+  delete: ['deletes', 'deletes'],
+  permit: ['account', 'changes who may use'],
+};
+
+/** Collects what is learned about one command. */
+export class Report {
+  readonly surroundings: Surroundings;
+  readonly places: Places;
+  readonly charges: Charge[] = [];
+  readonly parts: string[][] = [];
+  reachesDeskhand = false;
+  /** Something would have asked, had it not been in the sandbox. */
+  contained = false;
+  writes = false;
+  #steps = 0;
+  #paths = 0;
+
+  constructor(surroundings: Surroundings) {
+    this.surroundings = surroundings;
+    this.places = new Places(surroundings);
+  }
+
+  spend(steps = 1): void {
+    this.#steps += steps;
+    if (this.#steps > MAX_STEPS) throw new TooComplex();
+  }
+
+  ask(risk: Risk, reason: string, scope: Scope, span: Span, owners: string[][] = []): void {
+    if (this.#matters(scope)) this.charges.push({ finding: { risk, reason, span }, owners });
+    else this.contained = true;
+  }
+
+  touch(access: Access, { text, span }: Arg, cwd: string, owners: string[][] = []): void {
+    if (++this.#paths > MAX_PATHS || text.length > MAX_PATH_LENGTH) throw new TooComplex();
+    if (text === '') return;
+    if (/^\/dev\/(tcp|udp)\//.test(text)) {
+      this.ask('sends', `It opens a connection to ${quoted(text)}.`, 'network', span, owners);
+      return;
+    }
+    const reads = access === 'read' || access === 'search';
+    if (reads && text.endsWith(`/${DEEP}`)) {
+      this.touch('search', { text: `${posix.dirname(text)}/`, span }, cwd, owners);
+      return;
+    }
+    const place = this.places.locate(text, cwd);
+    this.notice(place.path, '');
+    this.notice(place.realPath, '');
+    const { dataFolder, reach } = this.surroundings;
+    if ((access === 'delete' || access === 'move') && !reach.sandboxed && !reach.remote) {
+      this.reachesDeskhand ||= isInside(dataFolder, place.realPath);
+    }
+    this.writes ||= !reads && !place.path.startsWith('/dev/');
+    const finding = judgePlace(access, place, this.surroundings);
+    if (isHidden(text) && finding?.risk !== 'credential') {
+      const [risk, verb] = HIDDEN_PATH[access];
+      const scope = access === 'delete' ? 'files' : 'anything';
+      this.ask(risk, `It ${verb} files whose names are known only when it runs.`, scope, span, owners);
+    } else if (finding) {
+      this.charges.push({ finding: { ...finding, span }, owners, exactly: finding.risk === 'credential' });
+    }
+  }
+
+  /** Looks for Deskhand's own things in any word, also inside an option or another language's code. */
+  notice(text: string, cwd: string): void {
+    const { reach } = this.surroundings;
+    this.spend(text.length >> 8);
+    const pieces = text.split(/[\s"'`=(),;:<>|@]+/).map((piece) => piece.replace(/^~(?=\/)/, reach.home));
+    for (const piece of new Set([text, ...pieces])) {
+      if (!piece || (!piece.startsWith('/') && !cwd)) continue;
+      const path = posix.resolve(cwd || '/', piece);
+      const [, top, process = '', ...rest] = path.split('/');
+      // Any other process may be Deskhand, whose environment can hold the API key.
+      const spies =
+        top === 'proc' &&
+        !['self', '0'].includes(process) &&
+        ['environ', 'mem'].some((name) => fits(rest.at(-1) ?? '', name));
+      this.reachesDeskhand ||=
+        touchesDeskhand(path, this.surroundings) || (spies && !reach.sandboxed && !reach.remote);
+    }
+  }
+
+  #matters(scope: Scope): boolean {
+    const { reach, ownWorkFolder } = this.surroundings;
+    if (!reach.sandboxed) return true;
+    switch (scope) {
+      case 'session':
+        return false;
+      case 'files':
+        return !ownWorkFolder;
+      case 'network':
+        return reach.network !== 'off';
+      case 'anything':
+        return !isSealed(this.surroundings);
+      case 'always':
+        return true;
+    }
+  }
+}
