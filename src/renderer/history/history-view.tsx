@@ -2,8 +2,8 @@ import './history-view.css';
 import { useEffect, useState } from 'react';
 import { desktopLabel } from '../../shared/desktops.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
-import { counted, formatCost, formatDuration, STATUS_LABELS, shorten } from '../../shared/words.ts';
+import { type SessionSummary, titleOf } from '../../shared/summary.ts';
+import { counted, formatCost, formatDuration, STATUS_LABELS } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import { useActivity } from '../stores/activity.ts';
 import { useDraft } from '../stores/drafts.ts';
@@ -98,7 +98,7 @@ function HistoryRow({ found }: { found: SessionSummary }) {
           </span>
           {answer && (
             <span className="one-line muted" dir="auto">
-              {shorten(answer.slice(0, 400).replace(/\*\*|`|^#+ /gm, ''), 200)}
+              {titleOf(answer.slice(0, 400).replace(/\*\*|`|^#+ /gm, ''))}
             </span>
           )}
           <span className="one-line hint">{facts.join(' · ')}</span>

@@ -1,10 +1,11 @@
 import './task-form.css';
-import { useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import { counted, formatCost } from '../../shared/words.ts';
 import { ApprovalSwitch, MODE_HINTS } from '../options/approval-switch.tsx';
 import { EFFORT_LABELS, ModelFields, useModelName } from '../options/model-fields.tsx';
 import { useDraft } from '../stores/drafts.ts';
+import { useNavigation } from '../stores/navigation.ts';
 import { Labelled } from '../widgets/field.tsx';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
 import { ProblemNote } from '../widgets/note.tsx';
@@ -27,6 +28,13 @@ interface Props {
 export function TaskForm({ scope, draft, submitLabel, blocked, onChange, onSubmit, onCancel }: Props) {
   const { text, options } = draft;
   const form = useRef<HTMLFormElement>(null);
+  const box = useRef<HTMLTextAreaElement>(null);
+  useEffect(() => {
+    const focus = () => focusAtEnd(box.current);
+    focus();
+    // Asking for a new task while already here goes back to the box.
+    return useNavigation.subscribe(focus);
+  }, []);
   const { busy, problem, run } = useWork();
   const [dropping, setDropping] = useState(false);
   const [unfolded = false, setUnfolded] = useDraft<boolean>(`unfolded:${scope}`);
@@ -53,7 +61,7 @@ export function TaskForm({ scope, draft, submitLabel, blocked, onChange, onSubmi
     >
       <div className="task-form-box">
         <textarea
-          ref={focusAtEnd}
+          ref={box}
           aria-label="Task"
           dir="auto"
           placeholder="Describe the task as you would to a colleague, and say how to tell when it is done."

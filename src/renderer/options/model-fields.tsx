@@ -1,8 +1,9 @@
-import { useId } from 'react';
-import { Effort, TaskDefaults } from '../../shared/tasks.ts';
+import { useState } from 'react';
+import { type Effort, TaskDefaults } from '../../shared/tasks.ts';
 import { useSetup } from '../stores/setup.ts';
 import { Field } from '../widgets/field.tsx';
 import { numberIn, textIn } from '../widgets/parse.ts';
+import { Select } from '../widgets/select.tsx';
 
 export const EFFORT_LABELS: Record<Effort, string> = {
   low: 'Low',
@@ -38,45 +39,49 @@ export function useModelName(id: string): string {
   return useSetup(({ info }) => info.models.find((model) => model.id === id)?.name ?? id);
 }
 
+const OTHER_MODEL = '';
+
 export function ModelFields({ scope, value, eager, onChange }: Props) {
   const models = useSetup(({ info }) => info.models);
   const known = models.find(({ id }) => id === value.model);
-  const effortId = useId();
+  const [typing, setTyping] = useState(false);
+  const other = typing || !known;
   return (
     <div className="field-grid">
-      <Field
-        label="Model"
-        scope={scope}
-        eager={eager}
-        value={value.model}
-        parse={textIn(TaskDefaults.shape.model)}
-        rule="Choose a model, or type its id."
-        suggestions={models.map(({ id, name }) => ({ value: id, label: name }))}
-        hint={
-          known
-            ? `${known.name}: $${known.inputPrice} in, $${known.outputPrice} out for a million tokens.`
-            : 'Its price is unknown, so the cost limit cannot apply.'
-        }
-        onChange={(model) => onChange({ model })}
-      />
-      <div className="field">
-        <label className="field-label" htmlFor={effortId}>
-          Effort
-        </label>
-        <select
-          id={effortId}
-          className="input"
-          value={value.effort}
-          onChange={({ target }) => onChange({ effort: Effort.parse(target.value) })}
-        >
-          {Effort.options.map((effort) => (
-            <option key={effort} value={effort}>
-              {EFFORT_LABELS[effort]}
-            </option>
-          ))}
-        </select>
-        <p className="hint">More effort is more careful, slower and dearer.</p>
+      <div className="stack">
+        <Select
+          label="Model"
+          choices={Object.fromEntries([
+            ...models.map(({ id, name }) => [id, name] as const),
+            [OTHER_MODEL, 'Another model…'] as const,
+          ])}
+          value={other ? OTHER_MODEL : value.model}
+          hint={!other && `$${known.inputPrice} in and $${known.outputPrice} out for a million tokens.`}
+          onChange={(model) => {
+            setTyping(model === OTHER_MODEL);
+            if (model !== OTHER_MODEL) onChange({ model });
+          }}
+        />
+        {other && (
+          <Field
+            label="Model id"
+            scope={scope}
+            eager={eager}
+            value={value.model}
+            parse={textIn(TaskDefaults.shape.model)}
+            rule="Type the model’s id."
+            hint="With no known price, the cost limit cannot apply."
+            onChange={(model) => onChange({ model })}
+          />
+        )}
       </div>
+      <Select
+        label="Effort"
+        choices={EFFORT_LABELS}
+        value={value.effort}
+        hint="More effort is more careful, slower and dearer."
+        onChange={(effort) => onChange({ effort })}
+      />
       {(['maxSteps', 'maxCost'] as const).map((limit) => (
         <Field
           key={limit}

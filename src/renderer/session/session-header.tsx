@@ -10,6 +10,7 @@ import { attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { Popover } from '../widgets/popover.tsx';
+import { useArmed } from '../widgets/use-armed.ts';
 import { useNow } from '../widgets/use-now.ts';
 import { useWork } from '../widgets/use-work.ts';
 
@@ -23,7 +24,6 @@ interface Props {
 export function SessionHeader({ summary, title, elsewhere }: Props) {
   const { id: session, status, options } = summary;
   const live = isLive(status);
-  const retrying = useWork();
   const change = (part: OptionChange) => attempt(api.changeOptions({ session, change: part }));
   const toggle = status === 'paused' ? api.resumeSession : api.pauseSession;
   return (
@@ -65,21 +65,27 @@ export function SessionHeader({ summary, title, elsewhere }: Props) {
             Stop
           </button>
         )}
-        {!live && (
-          <button
-            type="button"
-            className="button"
-            title="Queue the same task afresh"
-            // This button takes the place of Stop, so the second half of a double click must not land on it.
-            onClick={({ detail }) =>
-              detail < 2 && retrying.run(() => attempt(api.retrySession({ session }).then(openTask)))
-            }
-          >
-            {status === 'done' ? 'Run again' : 'Retry'}
-          </button>
-        )}
+        {!live && <RetryButton summary={summary} />}
       </div>
     </header>
+  );
+}
+
+/** It takes the place of Stop, so a click meant for that must not start the task again. */
+function RetryButton({ summary: { id: session, status } }: { summary: SessionSummary }) {
+  const { armed, guard } = useArmed();
+  const { busy, run } = useWork();
+  return (
+    <button
+      type="button"
+      className="button"
+      title="Queue the same task afresh"
+      aria-disabled={!armed || busy}
+      onClick={() => run(() => attempt(api.retrySession({ session }).then(openTask)))}
+      {...guard}
+    >
+      {status === 'done' ? 'Run again' : 'Retry'}
+    </button>
   );
 }
 

@@ -49,7 +49,11 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
   return (
     <div className="session">
       <SessionHeader summary={summary} title={title ?? summary.title} elsewhere={elsewhere} />
-      <div className="session-centre" data-busy={request || timeline.ending ? '' : undefined}>
+      <div
+        className="session-centre"
+        data-busy={request || timeline.ending ? '' : undefined}
+        data-reviewing={timeline.ending && picked?.type === 'step' ? '' : undefined}
+      >
         <Stage
           timeline={timeline}
           step={step}

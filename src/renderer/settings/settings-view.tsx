@@ -17,7 +17,7 @@ const SECTIONS = {
   'Model and limits': ModelSection,
   Approval: ApprovalSection,
   Tools: ToolsSection,
-  Running: RunningSection,
+  'Running tasks': RunningSection,
   'Existing displays': DisplaysSection,
   Appearance: AppearanceSection,
 };

@@ -33,7 +33,6 @@ export interface FieldProps<Value> {
   rule: string;
   hint?: ReactNode;
   placeholder?: string;
-  suggestions?: { value: string; label: string }[];
   /** Passes on each valid keystroke, where otherwise Enter or leaving the field does. */
   eager?: boolean;
   onChange(value: Value): void;
@@ -41,7 +40,7 @@ export interface FieldProps<Value> {
 
 /** A line of text that reaches `onChange` only when valid, and says so when it is not. */
 export function Field<Value extends string | number>(props: FieldProps<Value>) {
-  const { label, value, parse, rule, hint, suggestions, onChange } = props;
+  const { label, value, parse, rule, hint, onChange } = props;
   const id = useId();
   const [draft, setDraft] = useDraft<{ text: string; refused?: boolean }>(`field:${props.scope}:${label}`);
   const invalid = draft !== undefined && parse(draft.text) === undefined;
@@ -67,7 +66,6 @@ export function Field<Value extends string | number>(props: FieldProps<Value>) {
         spellCheck={false}
         value={draft?.text ?? value}
         placeholder={props.placeholder}
-        list={suggestions && `${id}-list`}
         aria-invalid={refused}
         aria-describedby={`${id}-hint`}
         onChange={({ target }) => {
@@ -82,13 +80,6 @@ export function Field<Value extends string | number>(props: FieldProps<Value>) {
           commit();
         }}
       />
-      {suggestions && (
-        <datalist id={`${id}-list`}>
-          {suggestions.map((suggestion) => (
-            <option key={suggestion.value} {...suggestion} />
-          ))}
-        </datalist>
-      )}
       <p id={`${id}-hint`} className="hint toned" data-tone={refused ? 'bad' : 'plain'} aria-live="polite">
         {refused ? rule : hint}
       </p>

@@ -9,7 +9,7 @@ export function isEnter(event: KeyboardEvent): boolean {
   return key === 'Enter' && !shiftKey && !repeat && !isComposing && keyCode !== IME_KEY_CODE;
 }
 
-/** A ref that focuses a box which the person has just asked for, with the caret at its end. */
+/** Focuses a box which the person has just asked for, with the caret at its end. */
 export function focusAtEnd(box: HTMLTextAreaElement | null): void {
   box?.focus();
   box?.setSelectionRange(box.value.length, box.value.length);

@@ -4,12 +4,12 @@ import type { Step } from '../../../shared/timeline.ts';
 import { RISK_LABELS } from '../../../shared/verdicts.ts';
 import { shorten, showInvisible } from '../../../shared/words.ts';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
+import { useArmed } from '../../widgets/use-armed.ts';
 import { Diff } from '../stage/diff.tsx';
 import { MarkedPicture } from '../stage/marked-picture.tsx';
 import { closeUpOf } from '../stage/marks.ts';
 import { Answers } from './answers.tsx';
 import { ExactText } from './exact-text.tsx';
-import { useArmed } from './use-armed.ts';
 
 interface Props {
   request: EventOf<'approval_requested'>;

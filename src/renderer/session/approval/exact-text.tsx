@@ -1,4 +1,4 @@
-import { useLayoutEffect, useRef } from 'react';
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
 import type { Finding } from '../../../shared/verdicts.ts';
 import { counted, showInvisible } from '../../../shared/words.ts';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
@@ -14,6 +14,15 @@ interface Props {
 const LINES_IN_VIEW = 4;
 const CHARACTERS_IN_VIEW = 200;
 
+const RIGHT_TO_LEFT_WORD = /([\p{scx=Arabic}\p{scx=Hebrew}\p{scx=Syriac}\p{scx=Thaana}\p{scx=Nko}]+)/u;
+
+/** Isolates right-to-left words. Side by side they would swap places, and `mv A B` would read as `mv B A`. */
+function inRunningOrder(command: string): ReactNode[] {
+  const parts = command.split(RIGHT_TO_LEFT_WORD);
+  // biome-ignore lint/suspicious/noArrayIndexKey: the parts never move
+  return parts.map((part, index) => (index % 2 ? <bdi key={index}>{part}</bdi> : part));
+}
+
 /** All of the text, with its risky parts marked and nothing in it hidden. */
 export function ExactText({ text, findings, typed }: Props) {
   const box = useRef<HTMLDivElement>(null);
@@ -23,12 +32,14 @@ export function ExactText({ text, findings, typed }: Props) {
     if (mark && box.current) box.current.scrollTop = mark.offsetTop - box.current.clientHeight / 2;
   }, []);
   const spell = (part: string) =>
-    typed ? showInvisible(part).replaceAll('\n', '⏎\n').replaceAll('\t', '⇥') : showInvisible(part);
+    typed
+      ? showInvisible(part).replaceAll('\n', '⏎\n').replaceAll('\t', '⇥')
+      : inRunningOrder(showInvisible(part));
   const lines = text.split('\n').length;
   return (
     <>
       <ScrollBox ref={box} label={typed ? 'The exact text' : 'The exact command'} className="approval-exact">
-        <pre className="prose" dir={typed ? 'auto' : 'ltr'} data-command={!typed || undefined}>
+        <pre className="prose" dir={typed ? 'auto' : 'ltr'}>
           {textRuns(text, findings).map((run) =>
             run.risky ? <mark key={run.start}>{spell(run.text)}</mark> : spell(run.text),
           )}

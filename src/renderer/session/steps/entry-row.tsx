@@ -56,15 +56,13 @@ function StepRow({ step, progress }: { step: Step; progress: Progress }) {
       title={`${title}\n${text}`}
     >
       <Thumbnail step={step} />
-      <div className="grow">
-        <span className="unseen">Step {step.number}: </span>
-        <span className="one-line entry-title">
-          {step.description.kind === 'shell' ? <code>{title}</code> : title}
-        </span>
-        <span className="one-line hint toned" data-tone={tone}>
-          {text}
-        </span>
-      </div>
+      <span className="unseen">Step {step.number}: </span>
+      <span className="one-line entry-title">
+        {step.description.kind === 'shell' ? <code>{title}</code> : title}
+      </span>
+      <span className="one-line hint toned entry-detail" data-tone={tone}>
+        {text}
+      </span>
       <span className="hint entry-time">{clock(step.elapsedMs)}</span>
     </div>
   );

@@ -4,8 +4,8 @@ import { type KeyboardEvent, type MouseEvent, useEffect, useRef, useState } from
 const ARMING_MS = 600;
 
 /**
- * Keeps input that was meant for something else from reaching a card: anything in its first moments,
- * a press that began in them, the second click of a double click, and a held key.
+ * Keeps input that was meant for something else from reaching what has just appeared: anything in its
+ * first moments, a press that began in them, the second click of a double click, and a held key.
  */
 export function useArmed() {
   const [armed, setArmed] = useState(false);
