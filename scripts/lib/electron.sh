@@ -41,12 +41,30 @@ set_up_electron() {
   return 1
 }
 
-# Chromium's sandbox needs user namespaces, which Ubuntu 24.04 withholds, or else a helper owned by root.
+# Ubuntu 24.04 gives user namespaces only to programs with a profile. The programs that they start inherit it.
+allow_namespaces() {
+  local binary name
+  binary=$(readlink -f "$ELECTRON/dist/electron")
+  name=deskhand-$(sha256sum <<<"$binary" | cut -c 1-12)
+  [[ ! -f /etc/apparmor.d/$name ]] || return 0
+  note "AppArmor keeps Chromium's sandbox and private desktops from starting. A profile can allow them for" "  $binary"
+  agreed "Add it as /etc/apparmor.d/$name?" || return
+  printf 'abi <abi/4.0>,\nprofile %s "%s" flags=(unconfined) {\n  userns,\n}\n' "$name" "$binary" >"$ELECTRON/$name"
+  as_root apparmor_parser --replace "$ELECTRON/$name" && as_root install -m 644 "$ELECTRON/$name" /etc/apparmor.d/
+}
+
+# Chromium's sandbox needs user namespaces, or else a helper that is setuid root.
 set_up_chromium_sandbox() {
+  if is_root || unshare --user --map-root-user true 2>/dev/null; then return; fi
+  if [[ $(sysctl -n kernel.apparmor_restrict_unprivileged_userns 2>/dev/null) == 1 ]]; then
+    allow_namespaces && return
+  fi
   local helper
   helper=$(readlink -f "$ELECTRON/dist/chrome-sandbox")
-  if is_root || [[ -u $helper ]] || unshare --user --map-root-user true 2>/dev/null; then return; fi
-  note "This system restricts user namespaces, so Chromium's sandbox needs its helper to be setuid root:" \
+  [[ ! -u $helper ]] || return 0
+  note "Without user namespaces, Chromium's sandbox needs its helper to be setuid root:" \
     "  sudo chown root: '$helper' && sudo chmod 4755 '$helper'"
-  agreed 'Do that now?' && as_root chown root: "$helper" && as_root chmod 4755 "$helper"
+  agreed 'Do that now?' && as_root chown root: "$helper" && as_root chmod 4755 "$helper" && return
+  note 'The panel cannot open without that. Commands still work.'
+  return 1
 }

@@ -1,0 +1,102 @@
+import { execFileSync } from 'node:child_process';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { createSecretSet } from '../../../src/main/secrets/secret-set.ts';
+
+const setOf = (values: Record<string, string>, keys: string[] = []) =>
+  createSecretSet(
+    Object.entries(values).map(([name, value]) => ({ info: { name, place: 'memory' }, value })),
+    keys,
+  );
+const VALUE = `p@ss wörd/$&"it's"<7Q2>`;
+const secrets = setOf({ pass: VALUE });
+const printedBy = (command: string, value = VALUE) =>
+  execFileSync('bash', ['--norc', '-c', `exec 2>&1; ${command}`], {
+    env: { PATH: process.env.PATH, LANG: 'C.UTF-8', V: value },
+    encoding: 'utf8',
+  });
+
+test('reveals placeholders once, as literal text', () => {
+  const set = setOf({ pass: VALUE, 密码: '{{secret:pass}}' });
+  const text = '{{secret:pass}} {{secret:密码}} {{secret:pass}} {{other}}';
+  expect(set.namesIn(text)).toEqual(['pass', '密码']);
+  expect(set.reveal(text)).toBe(`${VALUE} {{secret:pass}} ${VALUE} {{other}}`);
+  expect(() => secrets.reveal('{{secret:PASS}}')).toThrow(
+    'no secret named “PASS”. The stored secrets are {{secret:pass}}',
+  );
+});
+
+test.each([
+  'printf %s "$V"',
+  'printf %s "$V" | base64',
+  'echo "$V" | base64',
+  'printf %s "$V" | od -An -tx1 -w99',
+  'printf %q "$V"',
+  `python3 -c 'import os, urllib.parse as u; print(u.quote(os.environ["V"]))'`,
+  `python3 -c 'import os, urllib.parse as u; print(u.quote_plus(os.environ["V"]))'`,
+  `python3 -c 'import os, json; print(json.dumps(os.environ["V"])[1:-1])'`,
+  `python3 -c 'import os, html; print(html.escape(os.environ["V"]))'`,
+  `python3 -c 'import os; print(os.environ["V"].encode().hex().upper())'`,
+])('redacts the output of %s', (command) => {
+  expect(secrets.redact(printedBy(command)).trim()).toBe('{{secret:pass}}');
+});
+
+test.each([
+  'set -x; : "$V"',
+  'declare -p V',
+  ...['a', 'ab', 'abc'].map((name) => `echo "${name}:$V:more" | base64`),
+])('finds the value inside the output of %s', (command) =>
+  expect(secrets.redact(printedBy(command))).toContain('{{secret:pass}}'),
+);
+
+test('hides the API key, also wrapped, behind a mark that cannot be revealed', () => {
+  const key = `sk-ant-${'dummy0'.repeat(17)}`;
+  const set = setOf({}, [key, 'test']);
+  expect(set.reveal(set.redact(printedBy('echo "test $V"; echo "$V" | base64', key)))).toBe(
+    'test [API key]\n[API key]\n',
+  );
+});
+
+test('prefers the longer value, and leaves placeholders alone', () => {
+  const set = setOf({ short: 'secret', long: 'secret-longer' });
+  const once = set.redact('secret-longer secret');
+  expect([once, set.redact(once)]).toEqual(Array(2).fill('{{secret:long}} {{secret:short}}'));
+});
+
+test('redacts a copy of nested data, but not pictures or signatures', () => {
+  const kept = [
+    { type: 'base64', data: 'xx1234' },
+    { type: 'thinking', signature: '1234' },
+    Buffer.from('1234'),
+    1234,
+    null,
+  ];
+  const data = { list: ['pin 1234', { data: '1234' }], kept };
+  expect(setOf({ pin: '1234' }).redactDeep(data)).toEqual({
+    list: ['pin {{secret:pin}}', { data: '{{secret:pin}}' }],
+    kept,
+  });
+  expect(data.list[0]).toBe('pin 1234');
+});
+
+test('a stream holds back only what may begin a value', () => {
+  const stream = setOf({ canary: 'canary-7Q2' }).stream();
+  const pieces = ['ready\n', 'a cana', 'ry-7Q2!', ' can'].map(stream.write);
+  expect([...pieces, stream.end()]).toEqual(['ready\n', 'a ', '{{secret:canary}}!', ' ', 'can']);
+});
+
+test('a stream gives the same text wherever it is split, and no value survives', () => {
+  const word = (minLength: number) =>
+    fc.string({ unit: fc.constantFrom('x', 'y', ' '), minLength, maxLength: 7 });
+  fc.assert(
+    fc.property(word(4), word(4), fc.array(word(0), { maxLength: 20 }), (one, two, chunks) => {
+      const set = setOf({ one, two });
+      const stream = set.stream();
+      const streamed = chunks.map(stream.write).join('') + stream.end();
+      expect(streamed).toBe(set.redact(chunks.join('')));
+      expect([one, two].filter((value) => streamed.includes(value))).toEqual([]);
+      expect(set.reveal(streamed)).toBe(chunks.join(''));
+    }),
+    { seed: 1, numRuns: 500 },
+  );
+});
