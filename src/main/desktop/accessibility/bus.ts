@@ -15,11 +15,39 @@ export interface Call {
 export class Refusal extends Error {}
 
 export interface Bus {
-  /** Gives the reply's first value, unchecked. */
-  call(call: Call, signal: AbortSignal): Promise<unknown>;
+  /** Gives the reply's first value, unchecked. It waits for ever: use it through `withDeadline`. */
+  call(call: Call): Promise<unknown>;
   /** Aborts when the connection ends. */
   closed: AbortSignal;
   close(): void;
+}
+
+/** A program that says nothing for this long is frozen or busy. */
+const SILENCE_MS = 500;
+const TOTAL_MS = 2000;
+
+/** Runs one job's calls. It rejects, and sends no more, once the other side falls silent or time is up. */
+export async function withDeadline<T>(
+  bus: Bus,
+  outer: AbortSignal,
+  job: (call: Bus['call'], signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const ending = new AbortController();
+  const signal = AbortSignal.any([outer, bus.closed, ending.signal]);
+  const giveUp = (): void => ending.abort(new Error('the program is not answering'));
+  const silence = setTimeout(giveUp, SILENCE_MS);
+  const total = setTimeout(giveUp, TOTAL_MS);
+  const call: Bus['call'] = async (message) => {
+    signal.throwIfAborted();
+    return bus.call(message).finally(() => signal.aborted || silence.refresh());
+  };
+  try {
+    return await unlessAborted(job(call, signal), signal);
+  } finally {
+    clearTimeout(silence);
+    clearTimeout(total);
+    giveUp();
+  }
 }
 
 /** Any program on a display can set its bus address, so only local sockets count: other kinds start programs. */
@@ -57,23 +85,14 @@ export function connectBus(socket: string): Bus {
   client.connection.on('error', close);
   stream.on('close', close).on('end', close).unref();
 
-  const waiting = new Set<(reason: unknown) => void>();
-  ended.signal.addEventListener('abort', () => {
-    for (const reject of waiting) reject(ended.signal.reason);
-  });
-
   return {
     closed: ended.signal,
     close,
-    async call(call, signal) {
-      signal.throwIfAborted();
-      ended.signal.throwIfAborted();
-      const { promise, resolve, reject } = Promise.withResolvers<unknown>();
-      waiting.add(reject);
-      client.invoke({ ...call }, (error, value) =>
-        error ? reject(new Refusal(error.name)) : resolve(value),
-      );
-      return unlessAborted(promise, signal).finally(() => waiting.delete(reject));
-    },
+    call: (call) =>
+      new Promise((resolve, reject) => {
+        client.invoke({ ...call }, (error, value) =>
+          error ? reject(new Refusal(error.name)) : resolve(value),
+        );
+      }),
   };
 }

@@ -10,6 +10,8 @@ export interface WindowFacts {
   bounds?: Rect;
   /** A menu or the like, which the window manager does not manage. */
   popup?: boolean;
+  /** The window that opened a popup. */
+  owner?: WindowFacts;
   /** Drawn by the window manager: a frame, its panel, its menus or the bare desktop. */
   manager?: boolean;
 }
@@ -68,7 +70,7 @@ async function withOwner(x: XConnection, id: number, popup: WindowFacts): Promis
     clients.find((each) => each === parent) ?? clients.findLast((each) => sameClient(x, each, id));
   const owner = ownerId === undefined ? undefined : await unlessClosed(factsOf(x, ownerId));
   return owner
-    ? { ...popup, program: owner.program, title: owner.title, pid: popup.pid ?? owner.pid }
+    ? { ...popup, program: owner.program, title: owner.title, pid: popup.pid ?? owner.pid, owner }
     : popup;
 }
 
