@@ -117,8 +117,9 @@ export function isCredential(path: string): boolean {
   return (name.length < 256 && CREDENTIAL_NAME.test(name)) || passesThrough(path, CREDENTIAL_PLACES);
 }
 
-function holdsCredentials(path: string, { reach }: Surroundings): boolean {
+function holdsCredentials(path: string, { reach, dataFolder }: Surroundings): boolean {
   if (!path.startsWith('/')) return false;
+  if (!reach.sandboxed && isInside(dataFolder, path)) return true;
   const depth = segments(path).length;
   return CREDENTIAL_PLACES.some((place) => {
     const folder = posix.join(reach.home, ...place);

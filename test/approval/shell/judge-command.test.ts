@@ -57,6 +57,9 @@ test.each([
   ['chmod +x m', 'echo ls > new.sh && chmod +x new.sh'],
   ['[[ "a[\\$(rm m)]" -eq 1 ]]', '[[ 1 -eq $(wc -l < m) ]]'],
   ['cat2 m', 'python3.12 -V'],
+  ["python3 -c 'print(f(2))'", "python3 -c 'print(2 * (3 + 4))'"],
+  ['$(which rm) m', 'file $(which rm)'],
+  ['cat /proc/$(pgrep a)/environ', 'cat /proc/$(pgrep a)/status'],
   ['./ls', '/usr/bin/ls'],
   ['ls\u001b[2K', 'ls\t-l'],
 ])('%j asks, and %j does not', (risky, plain) => {
@@ -135,6 +138,7 @@ test.each([
   ['secret-tool lookup service deskhand', true],
   ['cat /proc/$PPID/environ', true],
   ['cat /proc/self/environ', false],
+  ['du -sh ~/.local/share/*', false],
   ['grep deskhand notes.txt', false],
   ['ls ~/Deskhand ~/.local/share', false],
 ])('%s reaches Deskhand: %s', (command, expected) => {
@@ -164,6 +168,7 @@ test.each([
   ['wrappers', `${'env '.repeat(5_000)}ls`],
   ['braces', `echo ${'{a,b}'.repeat(60)}`],
   ['loops', `${'for i in 1 2 3 4; do '.repeat(15)}ls${'; done'.repeat(15)}`],
+  ['merged options', `ls -${'a'.repeat(100_000)}`],
   ['doubling', `a=aaaa; ${'a=$a$a; '.repeat(60)}`],
   ['brackets in sed', `sed 's/${'[^[:a:]]'.repeat(400)}'`],
 ])('hostile %s ask, even in the sandbox when unread', (kind, command) => {

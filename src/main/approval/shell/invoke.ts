@@ -64,7 +64,8 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
   const owners = [...outer.owners, tokens];
   const context = deeper(outer, { owners });
   const span = { start: first.span.start, end: Math.max(...argv.map((arg) => arg.span.end)) };
-  report.spend(argv.length);
+  // Each letter of merged options is looked at by itself.
+  report.spend(tokens.reduce((sum, text) => sum + (/^-\w+$/.test(text) ? text.length : 1), 0));
   report.parts.push(tokens);
 
   const call: Call = {
@@ -117,7 +118,8 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
 function checkUnderstood(call: Call, tokens: string[], contained: boolean): void {
   for (const arg of call.args) {
     const path = arg.text.replace(/^(.*=)?@?/, '');
-    if (/^\S*[./]\S*$/.test(path) && isCredential(path)) call.touch('read', { text: path, span: arg.span });
+    if (/^\S{1,4096}$/.test(path) && /[./]/.test(path) && isCredential(path))
+      call.touch('read', { text: path, span: arg.span });
   }
   if (contained && DISPLAY_DRIVERS.test([...tokens, call.input?.text?.text].join(' '))) {
     call.ask(

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { Finding, Risk } from '../../../shared/verdicts.ts';
 import {
   type Access,
+  ANY,
   fits,
   isInside,
   isSealed,
@@ -79,8 +80,10 @@ export class Report {
       return;
     }
     const place = this.places.locate(text, cwd);
-    this.notice(place.path, '');
     this.notice(place.realPath, '');
+    this.reachesDeskhand ||= [place.path, place.realPath].some((path) =>
+      touchesDeskhand(path, this.surroundings),
+    );
     const { dataFolder, reach } = this.surroundings;
     if ((access === 'delete' || access === 'move') && !reach.sandboxed && !reach.remote) {
       this.reachesDeskhand ||= isInside(dataFolder, place.realPath);
@@ -110,8 +113,10 @@ export class Report {
         top === 'proc' &&
         !['self', '0'].includes(process) &&
         ['environ', 'mem'].some((name) => fits(rest.at(-1) ?? '', name));
+      // A wildcard in a word that is not opened, as in `du -s *`, names nothing in particular.
+      const named = path.replaceAll(ANY, '*');
       this.reachesDeskhand ||=
-        touchesDeskhand(path, this.surroundings) || (spies && !reach.sandboxed && !reach.remote);
+        touchesDeskhand(named, this.surroundings) || (spies && !reach.sandboxed && !reach.remote);
     }
   }
 

@@ -21,6 +21,8 @@ const pip = subcommands('-V', {
 const python: Judge = (call) => {
   const [option, module, ...args] = call.args;
   const inner = { ...call, args };
+  const isSum = option?.text === '-c' && /^print\([\d .+*/%(),-]*\)$/.test(module?.text ?? '');
+  if (isSum) return;
   if (option?.text !== '-m') interpreter(call);
   else if (module?.text === 'pip') pip({ ...inner, name: 'pip' });
   else if (module?.text === 'venv') touchAll(call, 'overwrite', checkOptions(inner, '').operands);

@@ -22,7 +22,7 @@ const pdftotext: Judge = (call) => {
 const ffmpeg: Judge = (call) => {
   const { operands, values } = checkOptions(
     call,
-    `! -i< -y -n -vn -an -hide_banner -ss= -t= -to= -c= -c:v= -c:a= -b:v= -b:a= -q:a= -q:v= -vcodec= -acodec= -crf= -r= -s=
+    `! -i< -y -n -vn -an -version -hide_banner -ss= -t= -to= -c= -c:v= -c:a= -b:v= -b:a= -q:a= -q:v= -vcodec= -acodec= -crf= -r= -s=
      -preset= -ar= -ac= -vf= -map= -frames:v= -vframes= -pix_fmt= -loglevel= -v=`,
   );
   const remote = [...operands, ...values('-i')].some(({ text }) => /^\w+:/.test(text));
@@ -55,7 +55,7 @@ export const documents: Programs = {
   },
   'convert magick': converter(
     `! -resize= -quality= -rotate= -crop= -density= -thumbnail= -colorspace= -background= -gravity= -extent= -blur= -scale=
-     -strip -flatten -flip -flop -trim -append -auto-orient`,
+     -version -strip -flatten -flip -flop -trim -append -auto-orient`,
   ),
   pdftoppm: (call) => {
     const [source, prefix] = checkOptions(call, '! -png -jpeg -gray -r= -f= -l= -scale-to=').operands;

@@ -18,6 +18,7 @@ export const find: Judge = (call) => {
   for (const root of roots) if (isHidden(root.text)) puzzle(root);
 
   const branches = rest.some((arg) => ['-o', '-or', ','].includes(arg.text));
+  const negation = rest.findIndex(({ text }) => text === '!' || text === '-not');
   let name = '';
   let plainOutput = true;
   const found = () =>
@@ -52,7 +53,7 @@ export const find: Judge = (call) => {
       if (target) call.touch('overwrite', target);
       if (arg.text === '-fprintf') i++;
     } else if (WITH_VALUE.test(arg.text)) {
-      const negated = rest.slice(0, i).some(({ text }) => text === '!' || text === '-not');
+      const negated = negation >= 0 && negation < i;
       const value = rest[++i]?.text ?? '';
       if (/^-i?name$/.test(arg.text) && !branches && !negated && /[^*]/.test(value))
         name = `/${asGlob(value)}`;

@@ -74,13 +74,16 @@ export const reading: Programs = {
   // These show names, sizes and sums, never what a file holds.
   'stat du df wc readlink realpath namei lsattr getfacl cksum sum b2sum md5sum sha1sum sha256sum sha512sum shasum':
     harmless,
-  'locate plocate whereis which whatis apropos mountpoint pathchk': harmless,
+  'locate plocate whereis whatis apropos mountpoint pathchk': harmless,
   'expr factor cal ncal yes tr numfmt bc sleep clear tput': harmless,
   'ls dir vdir': (call) => {
     const { operands, has } = checkOptions(call, '* --all --almost-all');
     if (has('-l -R')) return;
     const hidden = has('-a -A --all --almost-all') ? [`.${ANY}`] : [];
     call.output = [ANY, ...hidden, ...operands.map((arg) => arg.text)];
+  },
+  which: (call) => {
+    if (call.args.every(({ text }) => /^\w[\w.-]*$/.test(text))) call.output = [`/usr/bin/${ANY}`];
   },
   seq: (call) => {
     if (call.args.every((arg) => /^(\d+|-w)$/.test(arg.text))) call.output = [ANY];

@@ -41,15 +41,17 @@ const containerViews = { 'ps images ls list logs version info stats top port his
 export const system: Programs = {
   'uname arch nproc uptime free id groups who w users last tty locale getconf lsb_release vmstat iostat mpstat':
     harmless,
-  'lscpu lsblk lsusb lspci lsmod lsmem lsof findmnt pgrep pidof pstree top htop netstat uuidgen lpstat lpq atq':
-    harmless,
+  'lscpu lsblk lsusb lspci lsmod lsmem lsof findmnt pstree top htop netstat uuidgen lpstat lpq atq': harmless,
   'dpkg-query apt-cache fc-list fc-match acpi systemd-detect-virt': harmless,
+  'pgrep pidof': (call) => {
+    if (call.args.every(({ text }) => /^([^-]|-[fnoxiu]+$)/.test(text))) call.output = [ANY];
+  },
   'whoami logname': (call) => {
     call.output = [posix.basename(call.surroundings.reach.home)];
   },
   ps: (call) => {
     const { operands } = parseOptions(call.args, '* -opuUCgGt= --sort= --format= --pid= --ppid=');
-    if (operands.some(({ text }) => /^[a-zA-Z]*e[a-zA-Z]*$/.test(text))) {
+    if (operands.some(({ text }) => /^[a-z]+$/i.test(text) && text.includes('e'))) {
       call.ask('credential', 'It shows other programs’ environments, which may hold credentials.', 'session');
     }
   },
