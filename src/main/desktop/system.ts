@@ -18,7 +18,6 @@ const PROGRAMS: [program: string, ifAbsent: 'missing' | 'warning', loss: string]
   ['dbus-daemon', 'warning', 'there are no private desktops'],
   ['bwrap', 'warning', 'private desktops have no sandbox'],
   ['slirp4netns', 'warning', 'a sandboxed desktop cannot have the network turned on'],
-  ['socat', 'warning', 'a sandboxed desktop cannot be limited to listed domains'],
   ['secret-tool', 'warning', 'the API key and secrets cannot be kept in the system keyring'],
 ];
 

@@ -59,7 +59,7 @@ export function broken(
   return { ...reply, fault: { how, at, type } };
 }
 
-/** Playwright loads this file on the system's Node, which may lack `Promise.withResolvers`. */
+/** `npx playwright` loads this file on the system's Node, which may lack `Promise.withResolvers`. */
 function latch() {
   let resolve!: () => void;
   const promise = new Promise<void>((settle) => {
