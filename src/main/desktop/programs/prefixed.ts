@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { PassThrough, type Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { Failure } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/words.ts';
 import { childEnvironment } from '../../util/environment.ts';
@@ -69,6 +70,8 @@ export async function prefixedPrograms(prefix: string, { display }: { display: s
     const kill = (signal: NodeJS.Signals = 'SIGKILL'): void => watchdog.signal(pid, signal);
     // The launcher waits for this line, so that none of the program's output is read along with the greeting.
     child.stdin.write('\n');
+    // What the program leaves in the background may hold the connection open. It must not hold Deskhand open.
+    void Promise.allSettled([exited, finished(child.stdout), finished(stderr)]).then(child.unref);
     return { stdin: child.stdin, stdout: child.stdout, stderr, pipes: [], exited, kill };
   }
 

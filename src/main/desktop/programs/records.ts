@@ -14,6 +14,11 @@ export class Records {
     return `'\\377${this.#id}${inner}\\377${this.#id}'`;
   }
 
+  /** The mark alone as a format, to print before and after a record that several commands write. */
+  get edge(): string {
+    return `'\\377${this.#id}'`;
+  }
+
   /** Gives a function to call with each chunk of one stream. */
   reader(other: (bytes: Buffer) => void, record: (text: Buffer) => void): (chunk: Buffer) => void {
     const mark = this.#mark;

@@ -1,0 +1,162 @@
+import { z } from 'zod';
+import { Failure, parseOrFail } from '../../../shared/problem.ts';
+import { fileFault } from '../../desktop/files/faults.ts';
+import type { Files } from '../../desktop/files/files.ts';
+import { withoutNulls } from '../shell/input.ts';
+import { type Action, defineTool, type Tool, type ToolContext, type ToolProvider } from '../tool.ts';
+import { insertAfter, replaceAll, replaceOnce } from './changes.ts';
+import { type Change, describeFile, editAction, moved, type Place, titleOf } from './edit.ts';
+import { decodeText, type TextFile } from './encoding.ts';
+import { contentBefore, hashOrNull, lastEdit } from './undo.ts';
+import { type Range, view } from './view.ts';
+
+const EDITOR = 'str_replace_based_edit_tool';
+
+const Text = z
+  .string()
+  .refine((text) => text.isWellFormed(), 'it has half of a surrogate pair')
+  .refine((text) => !text.includes('\0'), 'it has a NUL character');
+const Path = Text.refine((path) => path.length <= 4096, 'it is too long');
+const ViewRange = z
+  .tuple([z.int().min(1), z.int()])
+  .refine(
+    ([first, last]) => last === -1 || last >= first,
+    'the last line must be -1 or not before the first',
+  );
+
+const UndoInput = z.object({ path: Path });
+const WriteInput = z.object({ path: Path, content: Text });
+const EditorInput = z.discriminatedUnion('command', [
+  z.object({ command: z.literal('view'), path: Path, view_range: ViewRange.optional() }),
+  z.object({ command: z.literal('create'), path: Path, file_text: Text }),
+  z.object({
+    command: z.literal('str_replace'),
+    path: Path,
+    old_str: Text.min(1, 'it is empty'),
+    new_str: Text.default(''),
+  }),
+  z.object({
+    command: z.literal('insert'),
+    path: Path,
+    insert_line: z.int().min(0),
+    insert_text: Text.optional(),
+    new_str: Text.optional(),
+  }),
+  z.object({ command: z.literal('undo_edit'), path: Path }),
+]);
+
+export const editorTool: ToolProvider = {
+  kind: 'files',
+  async open(context) {
+    const { files } = context.desktop;
+    return files ? openEditor(files, context) : undefined;
+  },
+};
+
+function openEditor(files: Files, { desktop, model, store, session, dataFolder }: ToolContext): Tool {
+  const { workFolder, home } = desktop.reach;
+  const place: Place = {
+    files,
+    isOpen: (realPath) =>
+      realPath.startsWith(`${workFolder}/`) &&
+      !realPath.slice(workFolder.length).includes('/.') &&
+      !(dataFolder.startsWith(workFolder) && realPath.startsWith(dataFolder)),
+  };
+
+  function absolute(path: string): string {
+    if (path.startsWith('/')) return path;
+    const meant = /^~(\/|$)/.test(path)
+      ? home + path.slice(1)
+      : `${workFolder}/${path.replace(/^\.(\/|$)/, '')}`;
+    throw new Failure(`The path “${path}” is not absolute.`, `Did you mean ${meant}?`);
+  }
+
+  function viewAction(path: string, range: Range | undefined): Action {
+    let realPath = path;
+    return {
+      title: titleOf('read', path),
+      async describe(signal) {
+        realPath = await files.resolve(path, signal);
+        return describeFile('read', path, realPath);
+      },
+      recheck: (signal) => moved(files, path, realPath, signal),
+      run: (context) => view(files, realPath, range, model.images, context),
+    };
+  }
+
+  function act(path: string, operation: Change['operation'], apply: Change['apply']): Action {
+    if (absolute(path).endsWith('/')) throw fileFault(path, 'EISDIR');
+    return editAction(place, { path, operation, apply });
+  }
+
+  function edit(path: string, change: (file: TextFile) => string): Action {
+    return act(path, 'edit', (before) => {
+      if (!before) throw fileFault(path, 'ENOENT');
+      const file = decodeText(before, path);
+      return file.encode(change(file));
+    });
+  }
+
+  function write({ path, content }: z.infer<typeof WriteInput>): Action {
+    return act(path, 'overwrite', (before) => {
+      if (!before) return Buffer.from(content);
+      const file = decodeText(before, path);
+      return file.encode(replaceAll(file, file.encoding ? content.replace(/^\ufeff/, '') : content));
+    });
+  }
+
+  function undo({ path }: z.infer<typeof UndoInput>): Action {
+    return act(path, 'undo', async (current, realPath) => {
+      const last = await lastEdit(store, session, realPath);
+      if (!last)
+        throw new Failure(`There is no edit of ${path} left to undo.`, 'Only the editor’s own can be.');
+      if (hashOrNull(current) !== last.after) {
+        throw new Failure(
+          `${path} has changed since its last edit, and undoing would lose that.`,
+          'View it, and use str_replace instead.',
+        );
+      }
+      return contentBefore(store, last);
+    });
+  }
+
+  function editorAction(input: z.infer<typeof EditorInput>): Action {
+    const { path } = input;
+    switch (input.command) {
+      case 'view':
+        return viewAction(absolute(path), input.view_range);
+      case 'create':
+        return act(path, 'create', () => Buffer.from(input.file_text));
+      case 'str_replace':
+        return edit(path, (file) => replaceOnce(file, path, input.old_str, input.new_str));
+      case 'insert': {
+        const text = input.insert_text ?? input.new_str;
+        if (text === undefined) throw new Failure('The insert has no text.', 'Give `insert_text`.');
+        return edit(path, (file) => insertAfter(file, path, input.insert_line, text));
+      }
+      case 'undo_edit':
+        return undo(input);
+    }
+  }
+
+  return {
+    definitions: [
+      { type: 'text_editor_20250728', name: EDITOR },
+      defineTool('write_file', 'Creates or replaces a whole text file, by absolute path.', WriteInput),
+      defineTool(
+        'undo_edit',
+        'Reverts the last editor or write_file change to a file. Can be repeated.',
+        UndoInput,
+      ),
+    ],
+    guidance: 'Change text files with the editor rather than sed: it keeps their format, and can be undone.',
+    parse({ name, toolset, input }) {
+      if (toolset !== undefined) return undefined;
+      const checked = <T>(schema: z.ZodType<T>): T =>
+        parseOrFail(schema, withoutNulls(input), `The ${name} call`);
+      if (name === EDITOR) return editorAction(checked(EditorInput));
+      if (name === 'write_file') return write(checked(WriteInput));
+      return name === 'undo_edit' ? undo(checked(UndoInput)) : undefined;
+    },
+  };
+}

@@ -1,0 +1,101 @@
+import type { ResultView } from '../../../shared/actions.ts';
+import { Failure } from '../../../shared/problem.ts';
+import type { Files } from '../../desktop/files/files.ts';
+import { hashOf } from '../../store/blob-files.ts';
+import type { Store } from '../../store/store.ts';
+import { contentOrNull, MAX_TEXT_BYTES } from './content.ts';
+
+export type EditView = Extract<ResultView, { type: 'edit' }>;
+
+interface Edit {
+  step: number;
+  view: EditView;
+  undone: boolean;
+  /** Set when the step was undo_edit: the edit that it reverted. */
+  reverted?: Edit | undefined;
+}
+
+/** The session's edits in order, each with whether the model or the person has undone it. */
+async function editsOf(store: Store, session: string): Promise<Edit[]> {
+  const edits: Edit[] = [];
+  const undoSteps = new Set<number>();
+  for (const event of await store.events(session, {
+    types: ['step_proposed', 'step_finished', 'edit_undone'],
+  })) {
+    if (event.type === 'step_proposed') {
+      const { effect } = event.description;
+      if (effect.type === 'file' && effect.operation === 'undo') undoSteps.add(event.step);
+    } else if (event.type === 'step_finished' && event.view?.type === 'edit') {
+      const reverted = undoSteps.has(event.step) ? lastStanding(edits, event.view.path) : undefined;
+      if (reverted) reverted.undone = true;
+      edits.push({ step: event.step, view: event.view, undone: false, reverted });
+    } else if (event.type === 'edit_undone') {
+      const edit = edits.find(({ step }) => step === event.step);
+      if (edit) edit.undone = true;
+      if (edit?.reverted) edit.reverted.undone = false;
+    }
+  }
+  return edits;
+}
+
+function lastStanding(edits: Edit[], path: string): Edit | undefined {
+  return edits.findLast((edit) => edit.view.path === path && !edit.undone && !edit.reverted);
+}
+
+/** The edit that undo_edit would revert. */
+export async function lastEdit(
+  store: Store,
+  session: string,
+  realPath: string,
+): Promise<EditView | undefined> {
+  return lastStanding(await editsOf(store, session), realPath)?.view;
+}
+
+export function hashOrNull(content: Uint8Array | null): string | null {
+  return content && hashOf(content);
+}
+
+export async function contentBefore(store: Store, { path, before }: EditView): Promise<Uint8Array | null> {
+  const content = before === null ? null : await store.blobs.get(before);
+  if (content !== undefined) return content;
+  throw new Failure(`The earlier content of ${path} is no longer stored.`, 'Change the file back by hand.');
+}
+
+export interface UndoRequest {
+  store: Store;
+  /** The files as the session's desktop sees them. */
+  files: Files;
+  session: string;
+  step: number;
+  /** Undo it even though the file has changed since. */
+  force?: boolean | undefined;
+}
+
+/** The person's Undo. It gives 'changed', and touches nothing, when the file is not as the edit left it. */
+export async function undoEdit({
+  store,
+  files,
+  session,
+  step,
+  force,
+}: UndoRequest): Promise<'undone' | 'changed'> {
+  const edit = (await editsOf(store, session)).find((candidate) => candidate.step === step);
+  if (!edit) throw new Failure(`Step ${step} did not edit a file.`, 'Choose a step that shows a change.');
+  const { path, before, after } = edit.view;
+  const now = await files.resolve(path);
+  if (now !== path) {
+    throw new Failure(
+      `${path} is now a link to ${now}, which the edit did not touch.`,
+      'Remove the link first.',
+    );
+  }
+  const grown = ((await files.stat(path))?.size ?? 0) > MAX_TEXT_BYTES;
+  const current = grown ? undefined : hashOrNull(await contentOrNull(files, path));
+  if (current !== before) {
+    if (current !== after && !force) return 'changed';
+    const content = await contentBefore(store, edit.view);
+    await (content ? files.write(path, content) : files.remove(path));
+  }
+  if (current !== before || !edit.undone) await store.append(session, [{ type: 'edit_undone', step }]);
+  return 'undone';
+}
