@@ -78,3 +78,8 @@ export interface DisplayInfo {
   /** What cannot be seen or driven there, as under Wayland. */
   caveat?: Problem;
 }
+
+/** For a display with a host name the tools start off, since they would act on the wrong machine. */
+export function toolPlaceOf(display: string, chosen: Record<string, ToolPlace>): ToolPlace {
+  return chosen[display] ?? { type: /^(unix)?:/.test(display) ? 'here' : 'off' };
+}

@@ -69,7 +69,7 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     options: TaskOptions,
     workFolder: z.string(),
   }),
-  event('session_resumed', { display: z.string() }),
+  event('session_resumed', { display: z.string(), workFolder: z.string() }),
   event('options_changed', { options: TaskOptions }),
   /** What the person told Claude after the task itself. */
   event('person_said', { text: z.string() }),

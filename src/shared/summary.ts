@@ -69,7 +69,12 @@ export function advanceSummary(summary: SessionSummary, event: ShownEvent): Sess
 function changesFrom(summary: SessionSummary, event: ShownEvent): Partial<SessionSummary> {
   switch (event.type) {
     case 'session_resumed':
-      return { status: 'running', display: event.display, answer: '' };
+      return {
+        status: 'running',
+        display: event.display,
+        workFolder: event.workFolder || summary.workFolder,
+        answer: '',
+      };
     case 'options_changed':
       return { options: event.options };
     case 'usage':

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GatedKind, ToolKind } from './actions.ts';
-import { DesktopSpec } from './desktops.ts';
+import { DesktopSpec, ToolPlace } from './desktops.ts';
 
 export const MAX_TASK_LENGTH = 100_000;
 
@@ -46,6 +46,8 @@ export const TaskOptions = TaskDefaults.extend({
   workFolder: z.string().optional(),
   /** Files to copy into the work folder before the task starts. */
   files: z.array(z.string()).max(1000).optional(),
+  /** For an existing display, in place of that display's setting. */
+  toolPlace: ToolPlace.optional(),
   timeoutSeconds: z.number().positive().max(2_000_000).optional(),
   /** The task is a test, and the model must give a verdict. */
   check: z.boolean().optional(),

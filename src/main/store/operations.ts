@@ -4,10 +4,10 @@ import type { EventBody } from '../../shared/events.ts';
 import type { DiskUse, HistoryQuery } from '../../shared/history.ts';
 import { Failure } from '../../shared/problem.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
-import type { Task } from '../../shared/tasks.ts';
 import { ring } from './bells.ts';
 import { putBlob, releaseBlobs } from './blob-files.ts';
 import type { Database } from './database.ts';
+import { documentOperations } from './documents.ts';
 import { hasRoom } from './faults.ts';
 import {
   desktopsUsed,
@@ -19,6 +19,7 @@ import {
 import { DATABASE_FILE, openDatabase } from './open-database.ts';
 import { Owners } from './owners.ts';
 import { type EventFilter, SessionTable } from './session-table.ts';
+import { taskOperations } from './tasks.ts';
 
 export type Operations = ReturnType<typeof openOperations>;
 
@@ -54,7 +55,7 @@ export function openOperations(folder: string) {
     events: (session: string, filter?: EventFilter) => sessions.events(session, filter),
     shownEvents: (session: string, after?: number) => sessions.shownEvents(session, after),
     summary: (session: string) => recovered(() => sessions.require(session).summary),
-    resolveSession: (start: string) => sessions.resolve(start),
+    sessionsStartingWith: (start: string) => sessions.startingWith(start),
     changesSince: (cursor?: number) => recovered(() => sessions.changesSince(cursor)),
     labelSession: (session: string, change: Partial<Pick<SessionSummary, 'title' | 'pinned'>>) =>
       sessions.label(session, change),
@@ -77,39 +78,8 @@ export function openOperations(folder: string) {
 
     putBlob: (session: string, bytes: Uint8Array) => putBlob(database, folder, session, bytes),
 
-    queuedTasks: (): Task[] =>
-      database
-        .all<{ body: string }>('SELECT body FROM tasks ORDER BY position')
-        .map(({ body }) => JSON.parse(body)),
-    /** Replaces the whole queue. Only the process that holds the queue's lock may. */
-    saveQueue: (tasks: readonly Task[]) =>
-      database.transaction(() => {
-        database.run('DELETE FROM tasks');
-        for (const [position, task] of tasks.entries()) {
-          database.run('INSERT INTO tasks VALUES (?, ?, ?)', task.id, position, JSON.stringify(task));
-        }
-      }),
-
-    listDocuments: (collection: string): [id: string, value: unknown][] =>
-      database
-        .all<{ id: string; body: string }>(
-          'SELECT id, body FROM documents WHERE collection = ? ORDER BY rowid',
-          collection,
-        )
-        .map(({ id, body }) => [id, JSON.parse(body)]),
-    putDocuments: (collection: string, entries: readonly [id: string, value: unknown][]) =>
-      database.transaction(() => {
-        for (const [id, value] of entries) {
-          database.run(
-            'INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body',
-            collection,
-            id,
-            JSON.stringify(value),
-          );
-        }
-      }),
-    deleteDocument: (collection: string, id: string) =>
-      database.run('DELETE FROM documents WHERE collection = ? AND id = ?', collection, id) > 0,
+    ...taskOperations(database),
+    ...documentOperations(database),
 
     close(): void {
       database.connection.close();

@@ -72,16 +72,10 @@ export class SessionTable {
     return row;
   }
 
-  /** The full id, from the whole of it or a start that no other shares. */
-  resolve(start: string): string {
-    const [first, second] = this.#database.all<{ id: string }>(
-      'SELECT id FROM sessions WHERE id >= ?1 AND substr(id, 1, length(?1)) = ?1 ORDER BY id LIMIT 2',
-      start,
-    );
-    if (start && first && second && first.id !== start) {
-      throw new Failure(`More than one session starts with “${start}”.`, 'Give more of its id.');
-    }
-    return this.require(start && first ? first.id : start).summary.id;
+  /** Up to two ids, which is enough to tell whether the start is ambiguous. */
+  startingWith(start: string): string[] {
+    const sql = 'SELECT id FROM sessions WHERE id >= ?1 AND id < ?1 || char(0x10ffff) ORDER BY id LIMIT 2';
+    return start ? this.#database.all<{ id: string }>(sql, start).map(({ id }) => id) : [];
   }
 
   /** Starting or resuming a session takes it from the queue and makes this process its owner. */

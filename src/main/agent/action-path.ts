@@ -1,0 +1,271 @@
+import type { Description } from '../../shared/actions.ts';
+import type { BodyOf, ResultPart, StepOutcome } from '../../shared/events.ts';
+import type { PictureRef } from '../../shared/pictures.ts';
+import { Failure, messageOf } from '../../shared/problem.ts';
+import { describeMatch } from '../../shared/rules.ts';
+import type { Authority } from '../../shared/verdicts.ts';
+import type { Gatekeeper } from '../approval/gatekeeper.ts';
+import type { Verdict } from '../approval/judge.ts';
+import type { Action, ActionResult, ToolCall } from '../tools/tool.ts';
+import type { Toolbox } from '../tools/toolbox.ts';
+import { isComputerCall } from './blocks.ts';
+import type { Controls } from './controls.ts';
+import type { Limits } from './limits.ts';
+import type { SessionLog } from './session-log.ts';
+
+export type Finished = BodyOf<'step_finished'>;
+
+export interface StepRecord {
+  call: ToolCall;
+  description: Description;
+  finished: Finished;
+}
+
+export interface ActionPathParts {
+  log: SessionLog;
+  controls: Controls;
+  limits: Limits;
+  toolbox: Toolbox;
+  gatekeeper: Gatekeeper;
+  /** Takes and stores a screenshot. */
+  look(signal: AbortSignal): Promise<PictureRef>;
+}
+
+/** One call on its way along the path. */
+interface Passage {
+  call: ToolCall;
+  /** Given once the limits let the step begin. */
+  step?: number;
+  description?: Description;
+  /** The text that the person put in place of the model's. */
+  edited?: string;
+  /** Set once the intent is on disk. */
+  startedAt?: number;
+}
+
+/** Ends a step without running it. */
+class NotRun extends Error {
+  readonly outcome: StepOutcome;
+  readonly refused: Authority | undefined;
+
+  constructor(outcome: StepOutcome, message: string, refused?: Authority) {
+    super(message);
+    this.outcome = outcome;
+    this.refused = refused;
+  }
+}
+
+export const CUT_OFF =
+  'Interrupted while it ran, so its outcome is unknown: it may have taken effect in whole or in part. Look before you repeat it.';
+
+/**
+ * The one way by which anything is done on a desktop:
+ * parse, describe, judge, ask if needed, check again, record the intent, run, record the result.
+ */
+export class ActionPath {
+  readonly #parts: ActionPathParts;
+
+  constructor(parts: ActionPathParts) {
+    this.#parts = parts;
+  }
+
+  /** Whatever becomes of the call is recorded and returned. It throws only when the session is ending. */
+  async perform(call: ToolCall, upcoming: readonly ToolCall[]): Promise<StepRecord> {
+    const passage: Passage = { call };
+    try {
+      const { action, allowed } = await this.#clear(passage, upcoming);
+      return await this.#finish(passage, await this.#run(passage, action, allowed));
+    } catch (error) {
+      const { signal } = this.#parts.controls;
+      if (signal.aborted && passage.step === undefined) throw signal.reason;
+      const record = await this.#finish(passage, this.#resultOfFault(passage, error));
+      signal.throwIfAborted();
+      return record;
+    }
+  }
+
+  /** Records a call that is not to be tried. */
+  skip(call: ToolCall, text: string): Promise<StepRecord> {
+    return this.#finish({ call }, { outcome: 'skipped', result: [{ type: 'text', text }] });
+  }
+
+  /** Takes a call as far as being allowed to run now. */
+  async #clear(
+    passage: Passage,
+    upcoming: readonly ToolCall[],
+  ): Promise<{ action: Action; allowed: Authority }> {
+    const { log, controls, limits, toolbox, gatekeeper } = this.#parts;
+    const action = toolbox.parse(passage.call);
+    const description = await action.describe(controls.screenSignal);
+    let waited = passage.step === undefined && (await limits.beforeStep());
+    controls.screenSignal.throwIfAborted();
+    await log.append(this.#propose(passage, description));
+
+    const verdict = await gatekeeper.judge(description, controls.signal);
+    if (verdict.decision === 'block') throw blocked(verdict.authority);
+    let allowed: Authority = { by: 'person', reason: 'You edited and approved it' };
+    if (verdict.decision === 'allow') allowed = passage.edited === undefined ? verdict.authority : allowed;
+    // The person wrote the edited text and approved it in the same answer.
+    if (verdict.decision === 'ask' && passage.edited === undefined) {
+      const text = await this.#ask(passage, action, description, verdict, upcoming);
+      if (text !== undefined && action.withText) {
+        // The place is checked now, since the edited action is described afresh and would not notice.
+        await controls.gate();
+        await this.#recheck(action);
+        passage.edited = text;
+        passage.call = { ...passage.call, input: action.withText(text) };
+        return this.#clear(passage, upcoming);
+      }
+      allowed = { by: 'person', reason: 'You approved it' };
+      waited = true;
+    }
+
+    if ((await controls.gate()) || waited) {
+      await this.#recheck(action);
+      // Meanwhile the person may have blocked it, or asked to be asked.
+      const again = await gatekeeper.judge(description, controls.signal);
+      if (again.decision === 'block') throw blocked(again.authority);
+      if (again.decision === 'ask' && allowed.by !== 'person') return this.#clear(passage, upcoming);
+    }
+    if (controls.hasMessages && allowed.by !== 'person' && description.kind !== 'look') {
+      throw new NotRun('skipped', 'Not executed: the person has sent a message. Read it first.');
+    }
+    return { action, allowed };
+  }
+
+  #propose(passage: Passage, description: Description): BodyOf<'step_proposed'> {
+    const { id: call, name: tool, input } = passage.call;
+    passage.step ??= this.#parts.limits.nextStep();
+    passage.description = description;
+    return { type: 'step_proposed', step: passage.step, call, tool, input, description };
+  }
+
+  /** Gives the person's own text, if they edited the action. Throws if they denied it. */
+  async #ask(
+    passage: Passage,
+    action: Action,
+    description: Description,
+    { reason, findings, offer }: Extract<Verdict, { decision: 'ask' }>,
+    upcoming: readonly ToolCall[],
+  ): Promise<string | undefined> {
+    const { controls, toolbox, gatekeeper, look } = this.#parts;
+    const answer = await controls.requestApproval({
+      step: passage.step ?? 0,
+      summary: description.summary,
+      reason,
+      findings,
+      picture: 'target' in description.effect ? await look(controls.screenSignal) : undefined,
+      next: upcoming.map((call) => toolbox.titleOf(call)),
+      editable: action.withText !== undefined && description.text !== undefined,
+      offer: offer && {
+        text: describeMatch({ decision: 'allow', match: offer.match }),
+        scopes: offer.scopes,
+      },
+    });
+    const note = answer.note?.trim();
+    // An instruction inside a tool's result is not trusted, so a note goes to the model as the person's own words.
+    if (note) controls.deliver([`About “${description.title}”: ${note}`]);
+    if (answer.decision === 'deny') {
+      const text = `The person denied this action.${note ? ` Their note: ${note}` : ''}`;
+      throw new NotRun('denied', text, { by: 'person', reason: 'You denied it' });
+    }
+    if (offer && answer.remember) await gatekeeper.remember(offer, answer.remember);
+    return answer.text === description.text ? undefined : answer.text;
+  }
+
+  async #recheck(action: Action): Promise<void> {
+    const signal = this.#parts.controls.screenSignal;
+    signal.throwIfAborted();
+    const change = await action.recheck?.(signal);
+    if (change) throw new NotRun('stale', `Not executed, because things changed while it waited. ${change}`);
+  }
+
+  async #run(passage: Passage, action: Action, allowed: Authority): Promise<Partial<Finished>> {
+    const { log, controls, gatekeeper } = this.#parts;
+    const { step = 0, description, call, edited } = passage;
+    const onScreen = isComputerCall(call) || description?.kind === 'browser';
+    const signal = onScreen ? controls.screenSignal : controls.signal;
+    controls.screenSignal.throwIfAborted();
+    await log.append({ type: 'step_started', step, allowed });
+    signal.throwIfAborted();
+    passage.startedAt = performance.now();
+    const output = log.liveText((text) => ({ type: 'output_delta', step, text }));
+    const { reveal, redact } = log.secrets;
+    let result: ActionResult;
+    try {
+      result = await action.run({
+        signal,
+        output: output.write,
+        reveal,
+        redact,
+        keep: (content) => log.keep(content),
+      });
+    } finally {
+      output.end();
+      if (description) await gatekeeper.ran(description.effect);
+    }
+    const told =
+      edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];
+    return this.#store({ ...result, content: [...told, ...result.content] });
+  }
+
+  async #store({ content, failed, picture, changed, view }: ActionResult): Promise<Partial<Finished>> {
+    const { log } = this.#parts;
+    const after = picture && (await log.putPicture(picture));
+    const result = await Promise.all(
+      content.map(async (part): Promise<ResultPart> => {
+        if (typeof part === 'string') return { type: 'text', text: part };
+        return { type: 'picture', picture: after && part === picture ? after : await log.putPicture(part) };
+      }),
+    );
+    return { outcome: failed ? 'failed' : 'done', result, picture: after, changed, view };
+  }
+
+  #resultOfFault({ startedAt }: Passage, error: unknown): Partial<Finished> {
+    const ended = (outcome: StepOutcome, text: string): Partial<Finished> => ({
+      outcome,
+      result: [{ type: 'text', text }],
+    });
+    if (error instanceof NotRun) return { ...ended(error.outcome, error.message), refused: error.refused };
+    const { signal, screenSignal } = this.#parts.controls;
+    if (screenSignal.aborted) {
+      if (startedAt !== undefined) return ended('unknown', CUT_OFF);
+      return ended(
+        'skipped',
+        `Not executed. ${signal.aborted ? 'The task was interrupted.' : messageOf(screenSignal.reason)}`,
+      );
+    }
+    return ended(
+      'failed',
+      error instanceof Failure ? error.message : `It failed unexpectedly: ${messageOf(error)}`,
+    );
+  }
+
+  async #finish(passage: Passage, result: Partial<Finished>): Promise<StepRecord> {
+    const { log, toolbox, limits } = this.#parts;
+    // A call that failed before it was described still uses up a step.
+    if (passage.step === undefined && result.outcome === 'failed') await limits.beforeStep();
+    const title = passage.description?.title ?? toolbox.titleOf(passage.call);
+    const description = passage.description ?? {
+      kind: 'look',
+      title,
+      summary: title,
+      effect: { type: 'none' },
+    };
+    const proposal = passage.description ? [] : [this.#propose(passage, description)];
+    const finished = log.redacted<Finished>({
+      type: 'step_finished',
+      step: passage.step ?? 0,
+      outcome: 'done',
+      result: [],
+      durationMs: passage.startedAt === undefined ? 0 : Math.round(performance.now() - passage.startedAt),
+      ...result,
+    });
+    await log.append(...proposal, finished);
+    return { call: passage.call, description, finished };
+  }
+}
+
+function blocked(authority: Authority): NotRun {
+  return new NotRun('blocked', `Blocked by Deskhand. ${authority.reason}`, authority);
+}

@@ -1,0 +1,77 @@
+import type { Tokens } from '../../shared/events.ts';
+import { CACHE_WRITE_FACTOR, promptTokens } from '../model/cost.ts';
+import type { ModelInfo, Prices } from '../model/models.ts';
+import type { ConversationSize } from './conversation.ts';
+
+/** The smallest limit on a request among the API's hosts is 20 MB, and the request for a summary must fit too. */
+const BYTE_LIMIT = 20_000_000;
+/** A conversation is compacted at this share of any limit, which leaves room for one more turn. */
+const HEADROOM = 0.75;
+const SUMMARY_TOKENS = 1500;
+const FRESH_SCREEN_TOKENS = 1500;
+/**
+ * The cheapest moment to compact is when carrying the history has cost as much as compacting would.
+ * Compacting also takes time and loses detail, and the task may be about to end, so this waits longer.
+ */
+const PATIENCE = 3;
+/** For a model with no known price. Only the ratios matter here. */
+const USUAL_PROPORTIONS: Prices = { input: 1, output: 5, cacheRead: 0.05 };
+
+/** Decides when a conversation should be compacted. It has no effects. */
+export class CompactionPolicy {
+  readonly #model: ModelInfo;
+  #byteLimit = BYTE_LIMIT;
+  /** The API's count less our estimate, as of the last reply. */
+  #correction = 0;
+  #firstPrompt: number | undefined;
+  /** History tokens read again, summed over this conversation's requests. */
+  #carried = 0;
+
+  constructor(model: ModelInfo) {
+    this.#model = model;
+  }
+
+  /** `size` is that of the conversation as it was sent. */
+  sawReply(size: ConversationSize, tokens: Tokens): void {
+    const prompt = promptTokens(tokens);
+    this.#correction = prompt > 0 ? prompt - size.tokens : 0;
+    this.#firstPrompt ??= prompt;
+    this.#carried += Math.max(0, prompt - this.#firstPrompt);
+  }
+
+  /** Something between here and the API has a lower limit than expected. */
+  sawTooLarge(size: ConversationSize): void {
+    this.#byteLimit = Math.min(this.#byteLimit, size.bytes);
+  }
+
+  sawNewConversation(): void {
+    this.#correction = 0;
+    this.#firstPrompt = undefined;
+    this.#carried = 0;
+  }
+
+  /** Whether the API can still be sent the whole conversation. */
+  fits(size: ConversationSize): boolean {
+    return this.#fullness(size) < 1;
+  }
+
+  isDue(size: ConversationSize): boolean {
+    const tokens = size.tokens + this.#correction;
+    const prices = this.#model.prices ?? USUAL_PROPORTIONS;
+    if (this.#fullness(size) >= HEADROOM) return true;
+    if (prices.surcharge && tokens >= prices.surcharge.above * HEADROOM) return true;
+    const compacting =
+      tokens * prices.cacheRead +
+      SUMMARY_TOKENS * prices.output +
+      (SUMMARY_TOKENS + FRESH_SCREEN_TOKENS) * prices.input * CACHE_WRITE_FACTOR['1h'];
+    return this.#carried * prices.cacheRead >= compacting * PATIENCE;
+  }
+
+  #fullness({ bytes, pictures, tokens }: ConversationSize): number {
+    return Math.max(
+      bytes / this.#byteLimit,
+      pictures / this.#model.images.perRequest,
+      (tokens + this.#correction) / this.#model.contextTokens,
+    );
+  }
+}

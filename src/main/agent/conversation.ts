@@ -1,0 +1,109 @@
+import type {
+  BetaContentBlockParam,
+  BetaToolUnion,
+} from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
+import type { WireMessage } from '../model/request.ts';
+import { innerBlocks, type Message, pictureOf, textBlock } from './blocks.ts';
+import type { SessionLog } from './session-log.ts';
+
+/** The system prompt and tools, which stay the same for a whole conversation. */
+export interface Preamble {
+  system: string;
+  tools: BetaToolUnion[];
+}
+
+export interface ConversationSize {
+  bytes: number;
+  pictures: number;
+  /** An estimate that errs high. */
+  tokens: number;
+}
+
+/** What has been sent to the model since the last compaction. It only grows, and every part is in the log. */
+export class Conversation {
+  readonly preamble: Preamble;
+  readonly messages: Message[] = [];
+  /** The same messages with their pictures filled in. */
+  readonly wire: WireMessage[] = [];
+  readonly size: ConversationSize;
+  unbound = false;
+  readonly #log: SessionLog;
+
+  private constructor(log: SessionLog, preamble: Preamble) {
+    this.#log = log;
+    this.preamble = preamble;
+    const bytes = Buffer.byteLength(JSON.stringify(preamble));
+    this.size = { bytes, pictures: 0, tokens: Math.ceil(bytes / 3) };
+  }
+
+  static async start(
+    log: SessionLog,
+    preamble: Preamble,
+    messages: readonly Message[],
+  ): Promise<Conversation> {
+    const bodies = messages.map((message) => log.redacted({ type: 'message', ...message }));
+    await log.append({ type: 'conversation_started', ...preamble }, ...bodies);
+    const conversation = new Conversation(log, preamble);
+    for (const body of bodies) await conversation.#take(body);
+    return conversation;
+  }
+
+  /** The session's latest conversation, if it has had one. */
+  static async load(log: SessionLog, events: readonly SessionEvent[]): Promise<Conversation | undefined> {
+    const start = events.findLastIndex(({ type }) => type === 'conversation_started');
+    const first = events[start];
+    if (first?.type !== 'conversation_started') return undefined;
+    const conversation = new Conversation(log, {
+      system: first.system,
+      tools: first.tools as BetaToolUnion[],
+    });
+    for (const event of events.slice(start)) {
+      if (event.type === 'message') await conversation.#take(event);
+      if (event.type === 'thinking_unbound') conversation.unbound = true;
+    }
+    return conversation;
+  }
+
+  /** Whether the model has replied in it. The summary that opens a later conversation does not count. */
+  get hasProgress(): boolean {
+    return this.messages.some(({ content }) =>
+      content.some(({ type }) => type === 'tool_use' || type === 'thinking'),
+    );
+  }
+
+  async add(message: Message): Promise<void> {
+    const body = this.#log.redacted({ type: 'message', ...message });
+    await Promise.all([this.#log.append(body), this.#take(body)]);
+  }
+
+  async unbind(): Promise<void> {
+    await this.#log.append({ type: 'thinking_unbound' });
+    this.unbound = true;
+  }
+
+  async #take({ role, content }: Message): Promise<void> {
+    const filled = await Promise.all(content.map((block) => this.#fill(block)));
+    const bytes = Buffer.byteLength(JSON.stringify(content));
+    this.size.bytes += bytes;
+    this.size.tokens += Math.ceil(bytes / 3);
+    this.messages.push({ role, content });
+    this.wire.push({ role, content: filled as unknown as BetaContentBlockParam[] });
+  }
+
+  async #fill(block: StoredBlock): Promise<StoredBlock> {
+    const inner = innerBlocks(block);
+    if (inner.length > 0)
+      return { ...block, content: await Promise.all(inner.map((part) => this.#fill(part))) };
+    const picture = pictureOf(block);
+    if (!picture) return block;
+    const bytes = await this.#log.store.blobs.get(picture.hash);
+    // This breaks the signatures that follow, which the next request recovers from.
+    if (!bytes) return textBlock('[This picture is no longer available.]');
+    const data = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64');
+    this.size.bytes += data.length;
+    this.size.pictures += 1;
+    this.size.tokens += Math.ceil(picture.width / 28) * Math.ceil(picture.height / 28);
+    return { type: 'image', source: { type: 'base64', media_type: picture.mediaType, data } };
+  }
+}

@@ -1,0 +1,213 @@
+import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
+import { Failure } from '../../shared/problem.ts';
+import type { TaskOptions } from '../../shared/tasks.ts';
+import { type ModelInfo, modelInfo } from '../model/models.ts';
+import { buildRequest, FIRST_MAX_TOKENS, type RequestParts } from '../model/request.ts';
+import { type Message, textBlock } from './blocks.ts';
+import { ApiFailure, type Caller } from './caller.ts';
+import { CompactionPolicy } from './compaction-policy.ts';
+import { Conversation, type Preamble } from './conversation.ts';
+import { AFTER_SUMMARY } from './prompt.ts';
+import type { SessionLog } from './session-log.ts';
+import { compactionBlock, digest, writtenSummary } from './summaries.ts';
+
+export interface DialogueParts {
+  log: SessionLog;
+  caller: Caller;
+  model: ModelInfo;
+  options(): TaskOptions;
+  /** What a new conversation would start with now. */
+  setting(): Preamble;
+  /** The task and all that the person has said since, word for word. */
+  personsWords(): Promise<StoredBlock[]>;
+  /** The date and a fresh screenshot. */
+  present(): Promise<StoredBlock[]>;
+}
+
+/** How often in a row a reply may be thrown away, or the conversation started afresh, before giving up. */
+const MAX_SETBACKS = 3;
+
+/** Gets usable replies from the model, and keeps the conversation within every limit meanwhile. */
+export class Dialogue {
+  readonly #parts: DialogueParts;
+  readonly #policy: CompactionPolicy;
+  #conversation: Conversation;
+  #compacts: boolean;
+
+  private constructor(parts: DialogueParts, conversation: Conversation) {
+    this.#parts = parts;
+    this.#conversation = conversation;
+    this.#policy = new CompactionPolicy(parts.model);
+    this.#compacts = parts.model.compacts;
+  }
+
+  static async start(parts: DialogueParts, content: StoredBlock[]): Promise<Dialogue> {
+    return new Dialogue(
+      parts,
+      await Conversation.start(parts.log, parts.setting(), [{ role: 'user', content }]),
+    );
+  }
+
+  static async load(parts: DialogueParts, events: readonly SessionEvent[]): Promise<Dialogue | undefined> {
+    const conversation = await Conversation.load(parts.log, events);
+    return conversation && new Dialogue(parts, conversation);
+  }
+
+  get lastMessage(): Message | undefined {
+    return this.#conversation.messages.at(-1);
+  }
+
+  /** The paragraphs that a new conversation's system prompt would have and this one's lacks. */
+  promptChanges(): string[] {
+    const { system } = this.#conversation.preamble;
+    const paragraphs = this.#parts.setting().system.split('\n\n');
+    const changed = paragraphs.filter((paragraph) => !system.includes(paragraph));
+    return changed.length > 0 ? [`This has changed since the task began:\n\n${changed.join('\n\n')}`] : [];
+  }
+
+  add(role: Message['role'], content: StoredBlock[]): Promise<void> {
+    return this.#conversation.add({ role, content });
+  }
+
+  /** A complete reply that was neither cut off nor refused. It is not yet part of the conversation. */
+  async nextReply(): Promise<BetaMessage> {
+    await this.#prepare();
+    let maxTokens = FIRST_MAX_TOKENS;
+    for (let setbacks = 0; ; setbacks++) {
+      const last = setbacks === MAX_SETBACKS;
+      const message = await this.#send(maxTokens, last);
+      switch (message?.stop_reason) {
+        case undefined:
+          break;
+        case 'refusal':
+          throw refusal(message);
+        case 'max_tokens':
+          if (last || maxTokens >= this.#parts.model.maxOutputTokens) {
+            throw new Failure(
+              'Claude’s reply was cut off at the longest that this model allows, so none of it was run.',
+              'Lower the effort, or ask for the work in smaller parts, then continue the task.',
+            );
+          }
+          maxTokens *= 2;
+          break;
+        case 'model_context_window_exceeded':
+          if (last) throw new Failure('The task does not fit the model’s context.', 'Start a shorter task.');
+          await this.#startAfresh(false);
+          break;
+        case 'schema_enforcement_failed':
+          if (last)
+            throw new Failure('Claude could not produce a valid action.', 'Continue the task to try again.');
+          break;
+        default:
+          if (message) return message;
+      }
+    }
+  }
+
+  /** Gives undefined after mending the conversation, when the request should be sent again. */
+  async #send(maxTokens: number, last: boolean): Promise<BetaMessage | undefined> {
+    const conversation = this.#conversation;
+    try {
+      const { message, tokens } = await this.#parts.caller.send(
+        buildRequest({ ...this.#request(), maxTokens }),
+      );
+      this.#policy.sawReply(conversation.size, tokens);
+      return message;
+    } catch (error) {
+      if (!(error instanceof ApiFailure) || last) throw error;
+      if (error.kind === 'unbound' && !conversation.unbound) {
+        await conversation.unbind();
+        return undefined;
+      }
+      // Where the API does not know the way to drop thinking, a new conversation has none.
+      const mendable =
+        ['too-large', 'unbound', 'history'].includes(error.kind) ||
+        (error.kind === 'rejected' && conversation.unbound);
+      if (!mendable) throw error;
+      if (error.kind === 'too-large' && conversation.hasProgress) this.#policy.sawTooLarge(conversation.size);
+      await this.#startAfresh(false);
+      return undefined;
+    }
+  }
+
+  async #prepare(): Promise<void> {
+    const { preamble, size, hasProgress } = this.#conversation;
+    // The tools differ after a change of model, settings or screen size, and a conversation cannot change them.
+    if (JSON.stringify(preamble.tools) !== JSON.stringify(this.#parts.setting().tools))
+      await this.#startAfresh(false);
+    else if (hasProgress && this.lastMessage?.role === 'user' && this.#policy.isDue(size)) {
+      await this.#startAfresh(this.#policy.fits(size));
+    }
+  }
+
+  #request(): RequestParts {
+    const { model, options } = this.#parts;
+    const { effort, approval } = options();
+    const { preamble, wire: messages, unbound } = this.#conversation;
+    // A person can take longer than five minutes to answer. Without prompts, the cheaper entry will do.
+    const mayAsk = approval.mode !== 'never' || Object.values(approval.kinds).includes('ask');
+    return { ...preamble, model, effort, messages, unbound, ttl: mayAsk ? '1h' : '5m' };
+  }
+
+  /** `intact` says that the API would still take the conversation as it is. */
+  async #startAfresh(intact: boolean): Promise<void> {
+    const { log, caller, setting, personsWords, present } = this.#parts;
+    const block = intact && this.#compacts ? await compactionBlock(caller, this.#request()) : undefined;
+    if (intact && !block) this.#compacts = false;
+    const summary = block ?? (await this.#summary());
+    const now = await present();
+    const words = await personsWords();
+    const again = [textBlock(AFTER_SUMMARY), ...now];
+    let messages: Message[] = [{ role: 'user', content: [...words, ...now] }];
+    // A summary repeats text from the screen, so it is the model's own turn and never the person's.
+    if (block) {
+      messages = [
+        { role: 'assistant', content: [block] },
+        { role: 'user', content: [...words, ...again] },
+      ];
+    } else if (summary) {
+      messages = [
+        { role: 'user', content: words },
+        { role: 'assistant', content: [summary] },
+        { role: 'user', content: again },
+      ];
+    }
+    const preamble = block ? this.#conversation.preamble : setting();
+    this.#conversation = await Conversation.start(log, preamble, messages);
+    this.#policy.sawNewConversation();
+    if (summary)
+      log.note({
+        type: 'notice',
+        level: 'info',
+        text: 'Summarised the earlier steps to keep the cost down.',
+      });
+  }
+
+  /** Undefined when the model has not yet said or done anything. */
+  async #summary(): Promise<StoredBlock | undefined> {
+    const { log, caller } = this.#parts;
+    const { messages } = this.#conversation;
+    if (!messages.some(({ role }) => role === 'assistant')) return undefined;
+    const events = await log.store.shownEvents(log.session);
+    // Only the model that was given these tools is sure to accept them.
+    const model = modelInfo(
+      events.findLast((event) => event.type === 'usage')?.model ?? this.#parts.model.id,
+    );
+    const written = await writtenSummary(caller, { ...this.#request(), model }, messages).catch((error) => {
+      if (error instanceof ApiFailure && model.id !== this.#parts.model.id) return undefined;
+      throw error;
+    });
+    return textBlock(written ?? digest(events));
+  }
+}
+
+function refusal({ stop_details: details }: BetaMessage): Failure {
+  const { category, explanation } =
+    details?.type === 'refusal' ? details : { category: null, explanation: null };
+  const reason = [category?.replaceAll('_', ' '), explanation].filter(Boolean).join(': ');
+  return new Failure(
+    `Claude refused to go on${reason ? ` (${reason.replace(/\.$/, '')})` : ''}.`,
+    'Reword the task or choose another model, then continue it.',
+  );
+}

@@ -1,0 +1,151 @@
+import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
+import { Failure } from '../../shared/problem.ts';
+import type { Report, ToolCall } from '../tools/tool.ts';
+import type { ActionPath, StepRecord } from './action-path.ts';
+import { callsIn, isComputerCall, resultBlock, skippedText, textBlock, wordsIn } from './blocks.ts';
+import type { Controls } from './controls.ts';
+import { Dialogue, type DialogueParts } from './dialogue.ts';
+import type { Outcome } from './ending.ts';
+import { dateLine, EMPTY_REPLY_NUDGE } from './prompt.ts';
+import { answerOpenCalls, personsWords, resumptionNote, undelivered } from './resumption.ts';
+import { StallWatch, stallWarning } from './stall.ts';
+
+export interface LoopParts extends Omit<DialogueParts, 'personsWords' | 'present'> {
+  controls: Controls;
+  path: ActionPath;
+  /** Waits out any pause, and gives what has disturbed the screen and a fresh screenshot. */
+  freshLook(): Promise<StoredBlock[]>;
+  /** What the tools have to say at the start of a session. */
+  openings(task: string): Promise<string[]>;
+  /** The model's reports so far; the loop empties it when they no longer stand. */
+  reports: Report[];
+}
+
+/** How many replies in a row may bring neither a call nor an answer. */
+const MAX_IDLE_REPLIES = 3;
+
+/** Talks with the model and runs its calls until it ends its turn. `past` is the session's log so far. */
+export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): Promise<Outcome> {
+  const { log, controls, reports } = parts;
+  const dialogue = await openDialogue(parts, past);
+  const stalls = new StallWatch();
+
+  /** Adds the person's turn, with whatever has happened meanwhile. */
+  async function respond(blocks: StoredBlock[]): Promise<void> {
+    await controls.gate();
+    const look = controls.disturbed ? await parts.freshLook() : [];
+    await dialogue.add('user', [...blocks, ...controls.takeMessages().map(textBlock), ...look]);
+  }
+
+  for (let idle = 0; ; ) {
+    const reply = await dialogue.nextReply();
+    const content = usableContent(reply);
+    const calls = callsIn(content);
+    const acts = reply.stop_reason === 'tool_use' && calls.length > 0;
+    const goesOn = acts || reply.stop_reason === 'pause_turn' || controls.hasMessages;
+    const commentary = goesOn ? wordsIn(content, 'thinking', 'text') : wordsIn(content, 'thinking');
+    if (commentary) log.note({ type: 'commentary', text: commentary });
+    if (content.length > 0) await dialogue.add('assistant', content);
+
+    if (acts) {
+      idle = 0;
+      await respond(await runBatch(parts, calls, stalls));
+      continue;
+    }
+    const answer = wordsIn(content, 'text');
+    const finished = reply.stop_reason !== 'pause_turn' && (content.length > 0 || reports.length > 0);
+    if (finished && !controls.hasMessages) return outcomeFrom(answer || commentary, reports);
+    idle = controls.hasMessages ? 0 : idle + 1;
+    if (idle > MAX_IDLE_REPLIES) {
+      throw new Failure(
+        'Claude kept replying with nothing.',
+        'Continue the task with a message, or try another model.',
+      );
+    }
+    // Calls are run only from a reply that stopped for them.
+    const unrun = calls.map((call) => resultBlock(call, [{ type: 'text', text: 'Not executed.' }], true));
+    if (controls.hasMessages || unrun.length > 0) await respond(unrun);
+    else if (content.length === 0) await respond([textBlock(EMPTY_REPLY_NUDGE)]);
+  }
+}
+
+async function openDialogue(parts: LoopParts, past: readonly SessionEvent[]): Promise<Dialogue> {
+  const { log, controls, freshLook } = parts;
+  const present = async (): Promise<StoredBlock[]> => [textBlock(dateLine()), ...(await freshLook())];
+  async function allWords(): Promise<StoredBlock[]> {
+    // The log has them too, so whatever waits is about to be sent.
+    controls.takeMessages();
+    const types = ['session_started', 'person_said', 'question_closed', 'approval_answered'] as const;
+    return personsWords(await log.store.events(log.session, { types }));
+  }
+  const dialogueParts = { ...parts, personsWords: allWords, present };
+
+  const dialogue = await Dialogue.load(dialogueParts, past);
+  if (!dialogue) {
+    const task = past.find((event) => event.type === 'session_started')?.task ?? '';
+    const [openings, now] = await Promise.all([parts.openings(task), present()]);
+    return Dialogue.start(dialogueParts, [...(await allWords()), ...openings.map(textBlock), ...now]);
+  }
+  const { results, unknown } = answerOpenCalls(dialogue.lastMessage, past);
+  controls.deliver(undelivered(past));
+  const now = await present();
+  const notes = [...resumptionNote(past, unknown), ...dialogue.promptChanges(), ...controls.takeMessages()];
+  await dialogue.add('user', [...results, ...notes.map(textBlock), ...now]);
+  return dialogue;
+}
+
+/** The reply's blocks as they came, less the empty text that the API would not take back. */
+function usableContent(reply: BetaMessage): StoredBlock[] {
+  const known = ['tool_use', 'end_turn', 'stop_sequence', 'pause_turn'];
+  if (!known.includes(reply.stop_reason ?? '')) {
+    throw new Failure(
+      `Claude stopped for a reason that Deskhand does not know (${reply.stop_reason}), so nothing of its reply was run.`,
+      'Continue the task to try again. If it happens again, update Deskhand.',
+    );
+  }
+  const blocks: StoredBlock[] = JSON.parse(JSON.stringify(reply.content));
+  return blocks.filter((block) => block.type !== 'text' || String(block.text).trim() !== '');
+}
+
+/** Runs calls in order up to the first that does not succeed, and answers them all. */
+async function runBatch(parts: LoopParts, calls: ToolCall[], stalls: StallWatch): Promise<StoredBlock[]> {
+  const { path, controls, reports } = parts;
+  const records: StepRecord[] = [];
+  for (const [index, call] of calls.entries()) {
+    const goesOn = records.every(({ finished }) => finished.outcome === 'done');
+    const record = await (goesOn
+      ? path.perform(call, calls.slice(index + 1))
+      : path.skip(call, skippedText(call)));
+    // A report stands only for what was done before it.
+    if (record.description.kind !== 'look') reports.length = 0;
+    records.push(record);
+  }
+
+  const results = records.map(({ call, finished: { outcome, result, picture, changed } }, index) => {
+    // A picture that the model did not ask for saves it a whole turn.
+    const bonus = index === records.length - 1 && isComputerCall(call) && changed && picture;
+    const shown = result.some(({ type }) => type === 'picture');
+    const parts = bonus && !shown ? [...result, { type: 'picture', picture } as const] : result;
+    return resultBlock(call, parts, outcome !== 'done');
+  });
+
+  const stall = stalls.see(records);
+  if (stall?.pause && !controls.hasMessages) {
+    controls.pause('stall', {
+      cause: `Claude has tried “${stall.title}” ${stall.times} times, and nothing has changed.`,
+      fix: 'Tell it what to try instead.',
+    });
+  }
+  return stall ? [...results, textBlock(stallWarning(stall))] : results;
+}
+
+function outcomeFrom(answer: string, reports: readonly Report[]): Outcome {
+  const failure = reports.findLast((report) => report.type === 'failure');
+  const check = reports.findLast((report) => report.type === 'check')?.verdict;
+  return {
+    status: failure ? 'failed' : 'done',
+    answer: answer || failure?.reason || check?.evidence || '',
+    check,
+  };
+}

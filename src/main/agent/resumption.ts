@@ -1,0 +1,65 @@
+import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
+import { CUT_OFF } from './action-path.ts';
+import { callsIn, type Message, resultBlock, skippedText, textBlock } from './blocks.ts';
+
+/** The events that followed the conversation's last message from this side, or all if there is none. */
+function since(events: readonly SessionEvent[], role: Message['role']): SessionEvent[] {
+  return events.slice(events.findLastIndex((event) => event.type === 'message' && event.role === role) + 1);
+}
+
+/** What the person said that the model has not been sent. */
+export function undelivered(events: readonly SessionEvent[]): string[] {
+  return since(events, 'user').flatMap((event) => (event.type === 'person_said' ? [event.text] : []));
+}
+
+/** The task and everything that the person has said since, for the start of a conversation. */
+export function personsWords(events: readonly SessionEvent[]): StoredBlock[] {
+  return events.flatMap((event) => {
+    if (event.type === 'session_started') return [textBlock(event.task)];
+    if (event.type === 'person_said') return [textBlock(`Later I said: ${event.text}`)];
+    if (event.type === 'question_closed' && event.reply)
+      return [textBlock(`Later I replied: ${event.reply}`)];
+    if (event.type === 'approval_answered' && event.note?.trim()) {
+      return [textBlock(`Later, about an action, I said: ${event.note}`)];
+    }
+    return [];
+  });
+}
+
+/**
+ * Answers the calls that a session left open when it was cut off, from what the log knows of each.
+ * Nothing is run again.
+ */
+export function answerOpenCalls(
+  last: Message | undefined,
+  events: readonly SessionEvent[],
+): { results: StoredBlock[]; unknown: string[] } {
+  const later = since(events, 'assistant');
+  const unknown: string[] = [];
+  const calls = last?.role === 'assistant' ? callsIn(last.content) : [];
+  let earlierFailed = false;
+  const results = calls.map((call) => {
+    const proposed = later.findLast((event) => event.type === 'step_proposed' && event.call === call.id);
+    const step = proposed?.type === 'step_proposed' ? proposed : undefined;
+    const finished = later.find((event) => event.type === 'step_finished' && event.step === step?.step);
+    const { outcome, result } =
+      finished?.type === 'step_finished' ? finished : { outcome: 'skipped', result: [] };
+    if (outcome === 'unknown' && step) unknown.push(`step ${step.step} (${step.description.title})`);
+    const notRun = earlierFailed ? skippedText(call) : 'Not executed: the task was interrupted first.';
+    const fallback = { type: 'text', text: outcome === 'unknown' ? CUT_OFF : notRun } as const;
+    const failed = outcome !== 'done';
+    earlierFailed ||= failed;
+    return resultBlock(call, failed && result.length === 0 ? [fallback] : result, failed);
+  });
+  return { results, unknown };
+}
+
+/** Tells the model how the last run ended, unless that was by its own answer. */
+export function resumptionNote(events: readonly SessionEvent[], unknown: readonly string[]): string[] {
+  const end = events.findLast(({ type }) => type === 'session_ended' || type === 'session_interrupted');
+  const byAnswer = end?.type === 'session_ended' && end.status !== 'stopped' && !end.problem;
+  const spoke = undelivered(events).length > 0;
+  if (byAnswer) return spoke ? [] : ['Please go on with the task.'];
+  const outcome = unknown.map((step) => ` The outcome of ${step} is unknown.`).join('');
+  return [`The task was interrupted, and is now resumed.${outcome} Repeat nothing that is already done.`];
+}

@@ -1,0 +1,158 @@
+import type { BodyOf, EventBody } from '../../shared/events.ts';
+import type { OptionChange, TaskOptions } from '../../shared/tasks.ts';
+import { formatDuration } from '../../shared/words.ts';
+import { Gatekeeper } from '../approval/gatekeeper.ts';
+import type { RuleBook } from '../approval/rule-book.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import type { ModelClient } from '../model/client.ts';
+import { modelInfo } from '../model/models.ts';
+import type { Report } from '../tools/tool.ts';
+import { Toolbox } from '../tools/toolbox.ts';
+import { ActionPath } from './action-path.ts';
+import { Caller } from './caller.ts';
+import { type Attendance, Controls } from './controls.ts';
+import { Ending, type Outcome, outcomeOf } from './ending.ts';
+import { openEyes } from './eyes.ts';
+import { Limits } from './limits.ts';
+import { runLoop } from './loop.ts';
+import { systemPrompt } from './prompt.ts';
+import type { SessionLog } from './session-log.ts';
+
+export interface RunMeans {
+  desktop: Desktop;
+  client: ModelClient;
+  rules: RuleBook;
+}
+
+/** One stretch of a session, from its start or resumption to its end. */
+export class Run {
+  readonly log: SessionLog;
+  readonly controls: Controls;
+  #options: TaskOptions;
+
+  constructor(log: SessionLog, options: TaskOptions, attendance: Attendance) {
+    this.log = log;
+    this.controls = new Controls(log, attendance);
+    this.#options = options;
+  }
+
+  get options(): TaskOptions {
+    return this.#options;
+  }
+
+  /** Holds from the next action or request. Another model takes over when the session is next continued. */
+  async changeOptions(change: OptionChange): Promise<void> {
+    this.#options = { ...this.#options, ...change };
+    await this.log.append({ type: 'options_changed', options: this.#options });
+  }
+
+  stop(): void {
+    this.controls.end(new Ending('stopped'));
+  }
+
+  /** Does the work, and leaves no tool running and no key held. It never rejects. */
+  async work(means: RunMeans): Promise<Outcome> {
+    const { controls } = this;
+    const { gone, screen } = means.desktop;
+    const onGone = (): void => controls.end(gone.reason);
+    if (gone.aborted) onGone();
+    gone.addEventListener('abort', onGone, { signal: controls.signal });
+    const timer = this.#startTimeout();
+    let toolbox: Toolbox | undefined;
+    let outcome: Outcome;
+    try {
+      const reports: Report[] = [];
+      toolbox = await this.#openToolbox(means.desktop, reports);
+      outcome = await this.#converse(means, toolbox, reports);
+    } catch (error) {
+      outcome = outcomeOf(controls.signal.aborted ? controls.signal.reason : error);
+    }
+    clearTimeout(timer);
+    const cutShort = outcome.status === 'stopped' || outcome.status === 'limit';
+    controls.end(new Ending(outcome.status));
+    await Promise.allSettled([screen.releaseInput(), toolbox?.close(cutShort)]);
+    return outcome;
+  }
+
+  /** Records the end. If even that fails, as on a full disk, the session is left to count as interrupted. */
+  async conclude(outcome: Outcome, ...before: EventBody[]): Promise<BodyOf<'session_ended'>> {
+    const ended = this.log.redacted({ type: 'session_ended', ...outcome } as const);
+    this.controls.end(new Ending(outcome.status));
+    try {
+      await this.log.append(...before, ended);
+      return ended;
+    } catch (error) {
+      await this.log.store.abandon(this.log.session).catch(() => {});
+      return { type: 'session_ended', ...outcomeOf(error) };
+    }
+  }
+
+  #startTimeout(): NodeJS.Timeout | undefined {
+    const { timeoutSeconds } = this.#options;
+    if (!timeoutSeconds) return undefined;
+    const ms = timeoutSeconds * 1000;
+    const cause = `The task has reached its time limit of ${formatDuration(ms)}.`;
+    return setTimeout(
+      () => this.controls.end(new Ending('limit', { cause, fix: 'Resume it to go on.' })),
+      ms,
+    );
+  }
+
+  #openToolbox(desktop: Desktop, reports: Report[]): Promise<Toolbox> {
+    const { session, store } = this.log;
+    return Toolbox.open({
+      session,
+      options: this.#options,
+      model: modelInfo(this.#options.model),
+      desktop,
+      store,
+      dataFolder: store.folder,
+      askPerson: (question, takeover, signal) => this.controls.ask(question, takeover, signal),
+      report: (report) => reports.push(report),
+    });
+  }
+
+  async #converse(
+    { desktop, client, rules }: RunMeans,
+    toolbox: Toolbox,
+    reports: Report[],
+  ): Promise<Outcome> {
+    const { log, controls } = this;
+    const { session, store, secrets } = log;
+    const options = (): TaskOptions => this.#options;
+    const model = modelInfo(options().model);
+    const past = await store.events(session);
+    const said = new Set(past.flatMap((event) => (event.type === 'notice' ? [event.text] : [])));
+    const unpriced = `The price of ${model.id} is not known, so the cost is not counted and its limit does not apply.`;
+    for (const text of [...toolbox.missing, ...(model.prices ? [] : [unpriced])]) {
+      if (!said.has(text)) log.note({ type: 'notice', level: 'warning', text });
+    }
+
+    const limits = new Limits(controls, store, options, past);
+    const { look, freshLook } = openEyes({ desktop, model, log, controls, toolbox });
+    const gatekeeper = new Gatekeeper({
+      session,
+      desktop,
+      rules,
+      secrets: secrets.infos,
+      dataFolder: store.folder,
+      options,
+    });
+    const parts = {
+      log,
+      controls,
+      model,
+      options,
+      reports,
+      freshLook,
+      caller: new Caller(client, log, controls, limits),
+      path: new ActionPath({ log, controls, limits, toolbox, gatekeeper, look }),
+      openings: (task: string) => toolbox.openings(task),
+      setting: () => ({
+        system: systemPrompt(desktop.briefing, toolbox.guidance, secrets.infos),
+        tools: toolbox.definitions,
+      }),
+    };
+    return runLoop(parts, past);
+  }
+}

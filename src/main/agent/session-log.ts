@@ -1,0 +1,100 @@
+import { type EventBody, isShown, type LiveUpdate, type ShownEvent } from '../../shared/events.ts';
+import type { Picture, PictureRef } from '../../shared/pictures.ts';
+import type { SecretSet } from '../secrets/secret-set.ts';
+import type { Store } from '../store/store.ts';
+
+export interface SessionObserver {
+  /** Called once the event is on disk. */
+  onEvent?(event: ShownEvent): void;
+  onLive?(update: LiveUpdate): void;
+}
+
+/** Fields that hold ids, hashes and fixed words. A short secret could match one by chance, and break it. */
+const STRUCTURAL = new Set(
+  `type id call tool hash mediaType before after whole kind outcome status level risk by decision remember scopes
+   gesture button shell operation change role model options display workFolder tool_use_id toolset_name`.split(
+    /\s+/,
+  ),
+);
+
+type WithoutSession<Update> = Update extends unknown ? Omit<Update, 'session'> : never;
+
+/** The one way by which a running session writes. Nothing passes it with a secret's value in it. */
+export class SessionLog {
+  readonly session: string;
+  readonly store: Store;
+  readonly secrets: SecretSet;
+  readonly #observer: SessionObserver;
+  readonly #broken = new AbortController();
+
+  constructor(session: string, store: Store, secrets: SecretSet, observer: SessionObserver) {
+    this.session = session;
+    this.store = store;
+    this.secrets = secrets;
+    this.#observer = observer;
+  }
+
+  /** Aborts when something could not be written. The session must then end. */
+  get broken(): AbortSignal {
+    return this.#broken.signal;
+  }
+
+  /** Records the events together, in the order of the calls. */
+  async append(...bodies: EventBody[]): Promise<void> {
+    const redacted = bodies.map((body) => this.redacted(body));
+    const events = await this.#written(this.store.append(this.session, redacted));
+    for (const event of events.filter(isShown)) this.#observer.onEvent?.(event);
+  }
+
+  /** Records what nothing waits for. A fault shows in `broken`. */
+  note(...bodies: EventBody[]): void {
+    this.append(...bodies).catch(() => {});
+  }
+
+  /** Shows text as it arrives. Call `end` for the part that was held back in case a secret began there. */
+  liveText(update: (text: string) => WithoutSession<LiveUpdate>): { write(text: string): void; end(): void } {
+    const stream = this.secrets.stream();
+    const send = (text: string): void => {
+      if (text) this.live(update(text));
+    };
+    return { write: (text) => send(stream.write(text)), end: () => send(stream.end()) };
+  }
+
+  live(update: WithoutSession<LiveUpdate>): void {
+    this.#observer.onLive?.({ ...update, session: this.session });
+  }
+
+  putPicture(picture: Picture): Promise<PictureRef> {
+    return this.#written(this.store.putPicture(this.session, picture));
+  }
+
+  keep(content: string | Uint8Array): Promise<string> {
+    const bytes = typeof content === 'string' ? Buffer.from(this.secrets.redact(content)) : content;
+    return this.#written(this.store.blobs.put(this.session, bytes));
+  }
+
+  /** The model's own blocks are signed and must go back as they came. It is never told a secret. */
+  redacted<Body extends EventBody>(body: Body): Body {
+    const exact =
+      body.type === 'conversation_started' || (body.type === 'message' && body.role === 'assistant');
+    return exact ? body : (this.#redact(body) as Body);
+  }
+
+  #written<T>(writing: Promise<T>): Promise<T> {
+    writing.catch((error: unknown) => this.#broken.abort(error));
+    return writing;
+  }
+
+  #redact(value: unknown): unknown {
+    if (typeof value === 'string') return this.secrets.redact(value).toWellFormed();
+    if (Array.isArray(value)) return value.map((item) => this.#redact(item));
+    if (typeof value !== 'object' || value === null) return value;
+    return Object.fromEntries(
+      Object.entries(value).map(([key, item]) => {
+        // A tool's input has whatever fields the model gave it.
+        if (key === 'input') return [key, this.secrets.redactDeep(item)];
+        return [key, STRUCTURAL.has(key) ? item : this.#redact(item)];
+      }),
+    );
+  }
+}

@@ -1,0 +1,97 @@
+import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { ShownEvent, StoredBlock } from '../../shared/events.ts';
+import { advanceTimeline } from '../../shared/timeline.ts';
+import { OUTCOME_LABELS, shorten } from '../../shared/words.ts';
+import { buildRequest, type RequestParts, type WireMessage } from '../model/request.ts';
+import { innerBlocks, type Message, textBlock, wordsIn } from './blocks.ts';
+import { ApiFailure, type Caller } from './caller.ts';
+import { SUMMARY_INSTRUCTIONS } from './prompt.ts';
+
+/*
+ * Three ways to a summary, from the best to the one that cannot fail. The first two give undefined
+ * when the API cannot provide one, and throw only when the person has to act.
+ */
+
+const RECENT_MESSAGES = 4;
+const OLD_RESULT_LENGTH = 2000;
+const DIGEST_ENTRIES = 150;
+
+async function sendAside(caller: Caller, request: Parameters<Caller['send']>[0]) {
+  try {
+    const { message } = await caller.send(request, { aside: true });
+    return { stopReason: message.stop_reason, content: message.content as unknown as StoredBlock[] };
+  } catch (error) {
+    if (error instanceof ApiFailure && error.kind !== 'lasting' && error.kind !== 'unreachable')
+      return undefined;
+    throw error;
+  }
+}
+
+/** The API's own compaction, which reads the history from the cache. */
+export async function compactionBlock(caller: Caller, parts: RequestParts): Promise<StoredBlock | undefined> {
+  const reply = await sendAside(caller, buildRequest({ ...parts, compaction: SUMMARY_INSTRUCTIONS }));
+  return reply?.content.find((block) => block.type === 'compaction' && block.content);
+}
+
+/** Asks for a summary in a request that leaves out pictures and thinking, and so is small and unsigned. */
+export async function writtenSummary(
+  caller: Caller,
+  parts: RequestParts,
+  history: readonly Message[],
+): Promise<string | undefined> {
+  const lean = history.map(({ role, content }, index) => ({
+    role,
+    content: content.flatMap((block) => leanBlock(block, index < history.length - RECENT_MESSAGES)),
+  }));
+  const messages = [...lean, { role: 'user', content: [textBlock(SUMMARY_INSTRUCTIONS)] }].filter(
+    ({ content }) => content.length > 0,
+  ) as unknown as { role: WireMessage['role']; content: BetaContentBlockParam[] }[];
+  if (messages[0]?.role === 'assistant') {
+    messages.unshift({ role: 'user', content: [{ type: 'text', text: 'What has happened so far?' }] });
+  }
+  const { thinking, ...request } = buildRequest({ ...parts, messages, ttl: null, unbound: false });
+  const reply = await sendAside(caller, {
+    ...request,
+    // With a budget, the API expects the thinking that was just left out.
+    ...(parts.model.thinking === 'adaptive' && { thinking }),
+    tool_choice: { type: 'none' },
+  });
+  return (reply?.stopReason === 'end_turn' && wordsIn(reply.content, 'text')) || undefined;
+}
+
+function leanBlock(block: StoredBlock, old: boolean): StoredBlock[] {
+  switch (block.type) {
+    case 'thinking':
+      // It holds the commentary, which is all that is left of what the pictures showed.
+      return wordsIn([block], 'thinking') ? [textBlock(wordsIn([block], 'thinking'))] : [];
+    case 'redacted_thinking':
+      return [];
+    case 'compaction':
+      return [textBlock(String(block.content))];
+    case 'image':
+      return [textBlock('[picture left out]')];
+    case 'tool_result': {
+      const clip = (part: StoredBlock): StoredBlock =>
+        old && String(part.text).length > OLD_RESULT_LENGTH
+          ? textBlock(shorten(String(part.text), OLD_RESULT_LENGTH))
+          : part;
+      return [{ ...block, content: innerBlocks(block).flatMap((part) => leanBlock(part, old).map(clip)) }];
+    }
+    default:
+      return [block];
+  }
+}
+
+/** The latest steps and remarks, straight from the log. */
+export function digest(events: readonly ShownEvent[]): string {
+  const lines = (advanceTimeline(undefined, events)?.entries ?? []).flatMap((entry) => {
+    if (entry.type === 'commentary') return [shorten(entry.text, 400)];
+    if (entry.type === 'session_ended' && !entry.problem && entry.answer) {
+      return [`I answered: ${shorten(entry.answer, 2000)}`];
+    }
+    if (entry.type !== 'step') return [];
+    const outcome = OUTCOME_LABELS[entry.finished?.outcome ?? 'unknown'];
+    return [`Step ${entry.number}: ${shorten(entry.description.summary, 200)}. ${outcome}.`];
+  });
+  return ['My latest steps, from the log:', ...lines.slice(-DIGEST_ENTRIES)].join('\n');
+}

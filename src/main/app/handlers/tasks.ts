@@ -1,0 +1,67 @@
+import type { Handlers } from '../../../shared/ipc/call.ts';
+import type { taskCalls } from '../../../shared/ipc/tasks.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { isLive } from '../../../shared/summary.ts';
+import type { PanelContext } from '../context.ts';
+
+export function taskHandlers({ core: { store, runner }, queue }: PanelContext): Handlers<typeof taskCalls> {
+  async function refuseForeign(session: string): Promise<void> {
+    if (runner.get(session) || !isLive((await store.summary(session)).status) || runner.get(session)) return;
+    throw new Failure('A command in a terminal is running this task.', 'Steer it there, or stop it here.');
+  }
+
+  return {
+    getQueue: () => queue.state,
+    addTask: ({ text, options }) => queue.add(text, options),
+    editTask: ({ id, text, options }) => queue.edit(id, { text, options }),
+    moveTask: ({ id, index }) => queue.move(id, index),
+    cancelTask: ({ id }) => queue.cancel(id),
+    pauseQueue: ({ paused }) => queue.setPaused(paused),
+
+    getRecentSessions: () => store.recentSessions(),
+    async getSession({ session, after }) {
+      const ownedBefore = runner.get(session) !== undefined;
+      const [summary, events] = await Promise.all([
+        store.summary(session),
+        store.shownEvents(session, after),
+      ]);
+      return {
+        summary,
+        events,
+        here: !isLive(summary.status) || ownedBefore || runner.get(session) !== undefined,
+      };
+    },
+    async retrySession({ session }) {
+      const { task, options } = await store.summary(session);
+      return queue.add(task, options);
+    },
+    async pauseSession({ session }) {
+      await refuseForeign(session);
+      runner.get(session)?.run.controls.pause('person', { cause: 'You paused the task.', fix: '' });
+    },
+    async resumeSession({ session }) {
+      await refuseForeign(session);
+      runner.get(session)?.run.controls.resume();
+      await queue.followUp(session, '');
+    },
+    async stopSession({ session }) {
+      const running = runner.get(session);
+      if (running) running.run.stop();
+      else await store.requestStop(session);
+    },
+    async tellSession({ session, text }) {
+      if (runner.get(session)?.run.controls.tell(text)) return;
+      await refuseForeign(session);
+      await queue.followUp(session, text);
+    },
+    async changeOptions({ session, change }) {
+      const running = runner.get(session);
+      if (running) return running.run.changeOptions(change);
+      await refuseForeign(session);
+      const options = { ...(await store.summary(session)).options, ...change };
+      await store.append(session, [{ type: 'options_changed', options }]);
+      if (queue.state.tasks.some(({ id }) => id === session)) await queue.edit(session, { options });
+    },
+    answerApproval: ({ session, answer }) => runner.get(session)?.run.controls.answer(answer) ?? false,
+  };
+}

@@ -1,0 +1,162 @@
+import { posix } from 'node:path';
+import type { Effect } from '../../shared/effects.ts';
+import { type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
+import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
+import type { Finding } from '../../shared/verdicts.ts';
+import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
+import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
+import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
+import { isOnSite, isProgram } from './sites.ts';
+
+/** All that is known besides the action itself. */
+export interface Facts {
+  surroundings: Surroundings;
+  history: InputHistory;
+  secrets: readonly SecretInfo[];
+  /** Whether Deskhand's own windows and shortcuts could be on this display. */
+  sharedDisplay: boolean;
+}
+
+export interface Assessment {
+  /** Why it is risky, worst first. None means that it is not. */
+  findings: Finding[];
+  /** Why it need not ask, when there are no findings. */
+  harmless: string;
+  /** Why it must not run in any mode. */
+  forbidden?: string;
+  /** The commands that it would run, itself or through a terminal. */
+  commands: ShellCommand[];
+  /** What the findings are about, which decides the kind of rule that could allow it. */
+  concern: 'commands' | 'unreadable' | 'input' | 'file' | 'mixed';
+}
+
+const OWN_DATA = 'It would reach Deskhand’s own data or commands.';
+
+/** What an action would do that matters, whatever the person's settings. */
+export function assess(effect: Effect, facts: Facts): Assessment {
+  const assessment = assessEffect(effect, facts);
+  const secrets = assessSecrets(effect, facts);
+  return {
+    ...assessment,
+    findings: [...secrets.findings, ...assessment.findings],
+    forbidden: assessment.forbidden ?? secrets.forbidden,
+    concern: secrets.findings.length > 0 ? 'mixed' : assessment.concern,
+  };
+}
+
+/** The commands that an action would run. A terminal's folder is not known. */
+export function commandsOf(effect: Effect, history: InputHistory): ShellCommand[] {
+  if (effect.type === 'command') return [effect];
+  if (effect.type === 'none' || effect.type === 'file') return [];
+  return judgeInput(effect, history).commands.map((command) => ({ shell: 'bash', command, cwd: '' }));
+}
+
+function assessEffect(effect: Effect, facts: Facts): Assessment {
+  const { surroundings, history } = facts;
+  switch (effect.type) {
+    case 'none':
+      return { findings: [], harmless: 'Changes nothing on the desktop', commands: [], concern: 'input' };
+    case 'file':
+      return {
+        findings: judgeFile(effect, surroundings),
+        harmless:
+          { read: 'Only reads', create: 'Makes a new file' }[effect.operation as string] ?? 'Can be undone',
+        forbidden: touchesDeskhand(effect.realPath, surroundings) ? OWN_DATA : undefined,
+        commands: [],
+        concern: 'file',
+      };
+    case 'command': {
+      const { findings, harmless, reachesDeskhand } = judgeCommand(effect, surroundings);
+      const forbidden = reachesDeskhand ? OWN_DATA : undefined;
+      return { findings, harmless, forbidden, commands: [effect], concern: 'commands' };
+    }
+    default: {
+      const input = judgeInput(effect, history);
+      const commands = commandsOf(effect, history);
+      const verdicts = commands.map((command) => ({ ...judgeCommand(command, surroundings), ...command }));
+      const fromCommands = verdicts.flatMap(({ findings, command }) =>
+        findings.map((finding) => locate(finding, command, effect.type === 'text' ? effect.text : '')),
+      );
+      const own = input.unreadable ? 'unreadable' : 'input';
+      const both = input.findings.length > 0 ? 'mixed' : 'commands';
+      const reachesData =
+        verdicts.some(({ reachesDeskhand }) => reachesDeskhand) || opensOwnData(effect, facts);
+      return {
+        findings: [...fromCommands, ...input.findings],
+        harmless: verdicts.at(-1)?.harmless || input.harmless,
+        forbidden: guardOwnWindows(effect, facts) ?? (reachesData ? OWN_DATA : undefined),
+        commands,
+        concern: fromCommands.length > 0 ? both : own,
+      };
+    }
+  }
+}
+
+/** Moves a finding's span from a command into the typed text, or names the command if it was typed earlier. */
+function locate({ span, ...finding }: Finding, command: string, typed: string): Finding {
+  const offset = typed.indexOf(command);
+  if (offset < 0) return { ...finding, reason: `This runs “${command}”. ${finding.reason}` };
+  return { ...finding, span: span && { start: span.start + offset, end: span.end + offset } };
+}
+
+function opensOwnData(effect: Effect, { surroundings }: Facts): boolean {
+  const path = effect.type === 'navigate' ? localPathOf(effect.url) : undefined;
+  return path !== undefined && touchesDeskhand(surroundings.resolve(path)?.realPath ?? path, surroundings);
+}
+
+export function localPathOf(address: string): string | undefined {
+  const url = URL.parse(address);
+  if (url?.protocol !== 'file:') return undefined;
+  try {
+    return posix.normalize(decodeURIComponent(url.pathname));
+  } catch {
+    return url.pathname;
+  }
+}
+
+function guardOwnWindows(effect: Effect, { sharedDisplay }: Facts): string | undefined {
+  if (!sharedDisplay || !('target' in effect)) return undefined;
+  const targets = [effect.target, effect.type === 'pointer' ? effect.dropTarget : undefined];
+  if (targets.some((target) => target && isProgram(target.program, WINDOW_CLASS))) {
+    return 'It is aimed at Deskhand’s own window. Click the window that you mean first.';
+  }
+  const pressed = effect.type === 'keys' ? effect.chord : [];
+  const keys = effect.type === 'pointer' ? effect.held : pressed;
+  const isShortcut = Object.values(GLOBAL_SHORTCUTS).some((chord) =>
+    chord.every((key) => keys.includes(key)),
+  );
+  return isShortcut ? 'That is one of Deskhand’s own shortcuts.' : undefined;
+}
+
+function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings' | 'forbidden'> {
+  const typed = effect.type === 'text' ? effect.text : '';
+  const text = effect.type === 'command' ? effect.command : typed;
+  const findings: Finding[] = [];
+  for (const name of secretNamesIn(text)) {
+    const secret = facts.secrets.find((known) => known.name === name);
+    if (!secret) return { findings, forbidden: `There is no stored secret named “${name}”.` };
+    if (!mayUse(secret, effect, facts)) {
+      const place = [secret.site, secret.program].filter(Boolean).join(' in ');
+      return { findings, forbidden: `The secret “${name}” is only for ${place}.` };
+    }
+    const start = text.indexOf(`{{secret:${name}}}`);
+    const span = { start, end: text.indexOf('}}', start) + 2 };
+    findings.push({ risk: 'credential', reason: `It uses your stored secret “${name}”.`, span });
+  }
+  return { findings };
+}
+
+function mayUse({ name, site, program }: SecretInfo, effect: Effect, { surroundings }: Facts): boolean {
+  if (!site && !program) return true;
+  if (effect.type === 'text') {
+    // After a Tab or Enter the focus may be anywhere, so the secret has to come before one.
+    const moved = /[\t\r\n]/.test(effect.text.slice(0, effect.text.lastIndexOf(`{{secret:${name}}}`)));
+    const { target } = effect;
+    return (
+      !moved && (!site || isOnSite(target.url, site)) && (!program || isProgram(target.program, program))
+    );
+  }
+  if (effect.type !== 'command' || site || !program) return false;
+  const { parts } = judgeCommand(effect, surroundings);
+  return parts.length === 1 && isProgram(parts[0]?.[0] ?? '', program);
+}

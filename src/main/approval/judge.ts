@@ -1,0 +1,58 @@
+import { type Description, KIND_LABELS } from '../../shared/actions.ts';
+import { describeRule, type Rule } from '../../shared/rules.ts';
+import type { ApprovalSettings } from '../../shared/tasks.ts';
+import type { Authority, Finding } from '../../shared/verdicts.ts';
+import { assess, type Facts } from './assess.ts';
+import { allowanceFor, type Offer, offerFor, restricts } from './rule-matching.ts';
+
+export interface Policy {
+  approval: ApprovalSettings;
+  rules: readonly Rule[];
+}
+
+export type Verdict =
+  | { decision: 'allow' | 'block'; authority: Authority }
+  | { decision: 'ask'; reason: string; findings: Finding[]; offer?: Offer };
+
+/** The one decision on whether an action runs. It is pure, and the strictest applicable setting wins. */
+export function judge({ kind, effect }: Description, facts: Facts, { approval, rules }: Policy): Verdict {
+  const allow = (by: Authority['by'], reason: string): Verdict => ({
+    decision: 'allow',
+    authority: { by, reason },
+  });
+  const block = (by: Authority['by'], reason: string): Verdict => ({
+    decision: 'block',
+    authority: { by, reason },
+  });
+  if (kind === 'look') return allow('judge', 'Only looks');
+
+  const assessment = assess(effect, facts);
+  const { findings } = assessment;
+  const subject = { effect, assessment, surroundings: facts.surroundings };
+  const ask = (otherwise: string, offer?: Offer): Verdict => ({
+    decision: 'ask',
+    reason: findings[0]?.reason ?? otherwise,
+    findings,
+    offer,
+  });
+  const ruleThat = (decision: Rule['decision']): Rule | undefined =>
+    rules.find((rule) => rule.decision === decision && restricts(rule.match, subject));
+
+  if (assessment.forbidden) return block('guard', assessment.forbidden);
+  if (approval.kinds[kind] === 'block')
+    return block('mode', `“${KIND_LABELS[kind]}” is blocked for this task.`);
+  const blocking = ruleThat('block');
+  if (blocking) return block('rule', `Rule: ${describeRule(blocking)}.`);
+
+  // Where the person has asked to be asked, no allowance applies and none is offered.
+  const asking = ruleThat('ask');
+  if (asking) return ask(`Your rule: ${describeRule(asking)}.`);
+  if (approval.kinds[kind] === 'ask')
+    return ask(`You chose always to be asked about “${KIND_LABELS[kind]}”.`);
+  if (approval.mode === 'every') return ask('You chose to be asked before every action.');
+  if (approval.mode === 'never') return allow('mode', 'Set to never ask');
+
+  if (findings.length === 0) return allow('judge', assessment.harmless);
+  const allowance = allowanceFor(rules, subject);
+  return allowance ? allow('rule', `Rule: ${describeRule(allowance)}`) : ask('', offerFor(subject));
+}

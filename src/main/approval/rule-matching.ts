@@ -1,0 +1,126 @@
+import type { Effect, Target } from '../../shared/effects.ts';
+import { fold } from '../../shared/folding.ts';
+import type { Rule, RuleMatch } from '../../shared/rules.ts';
+import { type Assessment, localPathOf } from './assess.ts';
+import type { Surroundings } from './paths.ts';
+import { commandAllowedBy, commandMatches, suggestCommandRule } from './shell/command-rules.ts';
+import { pathsIn } from './shell/judge-command.ts';
+import { isOnSite, isProgram, siteOf } from './sites.ts';
+
+export interface Subject {
+  effect: Effect;
+  assessment: Assessment;
+  surroundings: Surroundings;
+}
+
+export interface Offer {
+  match: RuleMatch;
+  risks: Rule['risks'];
+  scopes: ('task' | 'always')[];
+}
+
+const ACTIVATING_KEYS = ['Return', 'KP_Enter', 'space'];
+const sameName = (a: string | undefined, b: string): boolean => fold(a ?? '').trim() === fold(b).trim();
+
+function isPress(effect: Effect): boolean {
+  return effect.type === 'pointer' && effect.gesture !== 'scroll' && effect.gesture !== 'move';
+}
+
+function isAt(target: Target, { program, site }: { program?: string; site?: string }): boolean {
+  return (!program || isProgram(target.program, program)) && (!site || isOnSite(target.url, site));
+}
+
+/** For rules that ask or block, which reach as far as their words could mean, by any tool. */
+export function restricts(match: RuleMatch, { effect, assessment, surroundings }: Subject): boolean {
+  const target = 'target' in effect ? effect.target : undefined;
+  switch (match.type) {
+    case 'command':
+      return assessment.commands.some(({ command }) => commandMatches(match.pattern, command));
+    case 'program':
+      return target !== undefined && isAt(target, match);
+    case 'site': {
+      const named = assessment.commands.flatMap(
+        ({ command }) => command.match(/https?:\/\/[^\s'"]+/gi) ?? [],
+      );
+      const link = isPress(effect) ? target?.link : undefined;
+      const urls = [effect.type === 'navigate' ? effect.url : target?.url, link, ...named];
+      return urls.some((url) => isOnSite(url, match.site));
+    }
+    case 'keys':
+      return (
+        effect.type === 'keys' && sameName(effect.chord.join('+'), match.chord) && isAt(effect.target, match)
+      );
+    case 'control': {
+      if (!target || !isAt(target, match)) return false;
+      const byKey =
+        (effect.type === 'keys' && effect.chord.some((key) => ACTIVATING_KEYS.includes(key))) ||
+        (effect.type === 'text' && (target.editable ? /[\r\n]/ : /[\r\n ]/).test(effect.text));
+      const names = [target.name, target.caption, byKey ? target.submit : undefined];
+      return (byKey || isPress(effect)) && names.some((name) => sameName(name, match.name));
+    }
+    case 'path': {
+      const folder = match.path.replace(/^~(?=\/|$)/, surroundings.reach.home).replace(/\/+$/, '');
+      return pathsOf(effect, assessment.commands, surroundings.reach.home)
+        .flatMap((path) => [path, surroundings.resolve(path)?.realPath ?? path])
+        .some((path) => path === folder || path.startsWith(`${folder}/`));
+    }
+  }
+}
+
+/** Every path that an action names. */
+export function pathsOf(effect: Effect, commands: Assessment['commands'], home: string): string[] {
+  if (effect.type === 'file') return [effect.path, effect.realPath];
+  const opened = effect.type === 'navigate' ? localPathOf(effect.url) : undefined;
+  return opened ? [opened] : commands.flatMap(({ command, cwd }) => pathsIn(command, cwd, home));
+}
+
+/** The narrowest rule that would allow this action again, where one can be put in plain words. */
+export function offerFor({ effect, assessment, surroundings }: Subject): Offer | undefined {
+  const risks = [...new Set(assessment.findings.map(({ risk }) => risk))];
+  const offer = (match: RuleMatch): Offer => ({
+    match,
+    risks,
+    // Nobody should pay by a rule that they have forgotten, or trust blindly for ever.
+    scopes: risks.includes('pays') || assessment.concern === 'unreadable' ? ['task'] : ['task', 'always'],
+  });
+  const [command, ...more] = assessment.commands;
+  if (assessment.concern === 'mixed') return undefined;
+  if (assessment.concern === 'commands') {
+    if (command?.shell !== 'bash' || more.length > 0) return undefined;
+    const pattern = suggestCommandRule(command.command, command.cwd, surroundings)?.pattern;
+    return pattern ? offer({ type: 'command', pattern }) : undefined;
+  }
+  if (effect.type === 'file') return offer({ type: 'path', path: effect.realPath });
+  if (!('target' in effect) || !effect.target.program) return undefined;
+  const { name, program, dialog, url } = effect.target;
+  if (assessment.concern === 'unreadable') return offer({ type: 'program', program });
+  const site = siteOf(url);
+  if (effect.type === 'keys') {
+    return dialog ? undefined : offer({ type: 'keys', chord: effect.chord.join('+'), name, program, site });
+  }
+  const plainClick = effect.type === 'pointer' && effect.gesture === 'click' && effect.held.length === 0;
+  return plainClick && name.trim() ? offer({ type: 'control', name, dialog, program, site }) : undefined;
+}
+
+/** The allowance that covers an action. It holds only where the very same would be offered again. */
+export function allowanceFor(rules: readonly Rule[], subject: Subject): Rule | undefined {
+  const { assessment, surroundings } = subject;
+  const allowances = rules.filter(({ decision }) => decision === 'allow');
+  if (assessment.concern === 'commands') {
+    const patterns = allowances.flatMap(({ match }) => (match.type === 'command' ? [match.pattern] : []));
+    if (!assessment.commands.every((command) => commandAllowedBy(patterns, command, surroundings)))
+      return undefined;
+    return allowances.find(({ match }) => match.type === 'command' && restricts(match, subject));
+  }
+  const offer = offerFor(subject);
+  return allowances.find(
+    ({ match, risks }) =>
+      offer && sameMatch(match, offer.match) && offer.risks?.every((risk) => risks?.includes(risk)),
+  );
+}
+
+export function sameMatch(a: RuleMatch, b: RuleMatch): boolean {
+  const canonical = (match: RuleMatch): string =>
+    JSON.stringify(match, Object.keys(match).sort()).replace(/ +"/g, '"');
+  return canonical(a) === canonical(b);
+}

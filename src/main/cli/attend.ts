@@ -1,0 +1,95 @@
+import type { BodyOf, ShownEvent } from '../../shared/events.ts';
+import { problemText } from '../../shared/problem.ts';
+import type { SessionSummary } from '../../shared/summary.ts';
+import type { Task } from '../../shared/tasks.ts';
+import type { Core } from '../core.ts';
+import { DesktopBusy } from '../desktop/desktop.ts';
+import type { Running, StartOptions } from '../queue/runner.ts';
+import { busyText } from '../queue/schedule.ts';
+import { sleep } from '../util/waiting.ts';
+import { Answering } from './answering.ts';
+import { EXIT } from './command.ts';
+import { Narrator } from './narrator.ts';
+import { print, printJson, warn } from './output.ts';
+
+const BUSY_RETRY_MS = 250;
+
+export interface AttendOptions {
+  json: boolean;
+  /** For a session that is being continued. */
+  summary?: SessionSummary;
+}
+
+/** Runs a task with the terminal, or a program, in the person's place. Gives the exit code. */
+export async function attend(core: Core, task: Task, { json, summary }: AttendOptions): Promise<number> {
+  const { runner } = core;
+  const narrator = new Narrator(summary);
+  const answering = new Answering(json, () => runner.get(task.id)?.run.controls);
+  let endSeen = false;
+
+  function onEvent(event: ShownEvent): void {
+    const words = narrator.tell(event);
+    if (json) printJson(event);
+    else if (words !== undefined) print(words);
+    if (event.type === 'approval_requested') void answering.request(event, narrator.card(event));
+    if (event.type === 'question_asked') void answering.question();
+    endSeen ||= event.type === 'session_ended';
+  }
+
+  const interrupted = new AbortController();
+  const interrupt = (): void => {
+    interrupted.abort();
+    runner.get(task.id)?.run.stop();
+  };
+  for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, interrupt);
+  // With nobody reading, nobody is watching either.
+  process.stdout.on('error', interrupt);
+
+  const { timeoutSeconds } = task.options;
+  const tooLate = timeoutSeconds ? [AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000))] : [];
+  const signal = AbortSignal.any([interrupted.signal, ...tooLate]);
+  const present = !json && Boolean(process.stdin.isTTY);
+  const attendance = {
+    resumes: false,
+    answersQuestions: present,
+    takesOver: present && task.options.desktop.type === 'display',
+  };
+  try {
+    const running = await startWhenFree(core, task, { attendance, signal, onEvent });
+    const ended = await running.ended;
+    // The end could not be recorded, but whoever reads along must still learn of it.
+    if (!endSeen) onEvent({ ...ended, session: task.id, seq: 0, at: Date.now() });
+    if (json && ended.problem) warn(problemText(ended.problem));
+    return exitCode(ended, task.options.check ?? false);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    warn(
+      interrupted.signal.aborted
+        ? 'Interrupted before the task began.'
+        : 'The time ran out before the task could begin.',
+    );
+    return interrupted.signal.aborted ? EXIT.interrupted : EXIT.limit;
+  } finally {
+    answering.close();
+  }
+}
+
+async function startWhenFree({ runner }: Core, task: Task, options: StartOptions): Promise<Running> {
+  for (let tries = 0; ; tries++) {
+    try {
+      return await runner.start(task, options);
+    } catch (error) {
+      if (!(error instanceof DesktopBusy)) throw error;
+      if (tries === 0) warn(`${busyText(task.options.desktop)} with another task. Waiting for it.`);
+      await sleep(BUSY_RETRY_MS, options.signal);
+    }
+  }
+}
+
+function exitCode({ status, problem, check }: BodyOf<'session_ended'>, isCheck: boolean): number {
+  if (status === 'stopped') return EXIT.interrupted;
+  if (status === 'limit') return EXIT.limit;
+  if (problem) return EXIT.failed;
+  if (isCheck) return status === 'done' && check?.passed ? EXIT.done : EXIT.checkFailed;
+  return status === 'done' ? EXIT.done : EXIT.failed;
+}

@@ -1,0 +1,123 @@
+import { desktopLabel } from '../../shared/desktops.ts';
+import type { EventOf, ShownEvent } from '../../shared/events.ts';
+import { problemText } from '../../shared/problem.ts';
+import { advanceSummary, type SessionSummary, startSummary } from '../../shared/summary.ts';
+import { RISK_LABELS } from '../../shared/verdicts.ts';
+import {
+  counted,
+  formatCost,
+  formatDuration,
+  OUTCOME_LABELS,
+  STATUS_LABELS,
+  shorten,
+  showInvisible,
+} from '../../shared/words.ts';
+import { indent } from './output.ts';
+
+const OUTPUT_LINES = 12;
+
+/** Puts a session's events into words for a terminal, one after another. */
+export class Narrator {
+  #summary: SessionSummary | undefined;
+  #proposed: EventOf<'step_proposed'> | undefined;
+
+  /** For a session that is being continued, give its summary so far. */
+  constructor(summary?: SessionSummary) {
+    this.#summary = summary;
+  }
+
+  /** Gives undefined for an event that needs no words. */
+  tell(event: ShownEvent): string | undefined {
+    if (event.type === 'session_started') this.#summary = startSummary(event);
+    else if (this.#summary) this.#summary = advanceSummary(this.#summary, event);
+    switch (event.type) {
+      case 'session_started':
+        return `Session ${event.session} · ${desktopLabel(event.options.desktop)}\n${indent(event.task, '> ')}\n`;
+      case 'session_resumed':
+        return `Session ${event.session} goes on.`;
+      case 'person_said':
+        return indent(event.text, '> ');
+      case 'commentary':
+        return event.text;
+      case 'notice':
+        return `Note: ${event.text}`;
+      case 'retry_scheduled':
+        return `${event.cause} Trying again in ${formatDuration(Math.max(1000, event.until - event.at))}.`;
+      case 'step_proposed':
+        this.#proposed = event;
+        return `${String(event.step).padStart(3)}. ${showInvisible(event.description.title)}`;
+      case 'approval_answered':
+        return indent(
+          `${event.decision === 'approve' ? 'Approved' : 'Denied'}${event.note ? `: ${event.note}` : '.'}`,
+          '     ',
+        );
+      case 'step_finished':
+        return finishedText(event);
+      case 'question_asked':
+        return `Claude asks: ${event.question}`;
+      case 'question_closed':
+        return event.reply ? indent(event.reply, '> ') : undefined;
+      case 'paused':
+        return `Paused. ${event.message}`;
+      case 'files_changed': {
+        const lines = event.files.map(({ change, path }) => `  ${change.padEnd(8)}${path}`);
+        const more = event.more > 0 ? [`  and ${event.more} more`] : [];
+        return [`\nFiles in ${this.#summary?.workFolder}:`, ...lines, ...more].join('\n');
+      }
+      case 'session_ended':
+        return this.#endText(event);
+      case 'session_interrupted':
+        return `\nInterrupted. Go on with “deskhand resume ${event.session}”.`;
+      default:
+        return undefined;
+    }
+  }
+
+  /** All that the person needs in order to answer a request. */
+  card(request: EventOf<'approval_requested'>): string {
+    const { text, diff } = this.#proposed?.description ?? {};
+    const [worst, ...others] = request.findings;
+    const lines = [
+      `${showInvisible(request.summary).replaceAll('\n', '⏎')}?`,
+      ...((diff ?? text) ? [indent(showInvisible(diff ?? text ?? '').replace(/\n$/, '⏎'), '| ')] : []),
+      showInvisible(worst ? `${RISK_LABELS[worst.risk]}: ${request.reason}` : request.reason),
+      ...others.map(({ risk, reason }) => showInvisible(`${RISK_LABELS[risk]}: ${reason}`)),
+      ...(request.next.length > 0 ? [`Then: ${showInvisible(request.next.join('; '))}`] : []),
+    ];
+    return indent(lines.join('\n'), '     ');
+  }
+
+  #endText({ status, answer, problem, check, session }: EventOf<'session_ended'>): string {
+    const { steps = 0, activeMs = 0, cost = null, options } = this.#summary ?? {};
+    const label = status === 'failed' && problem ? 'Could not go on' : STATUS_LABELS[status];
+    const verdict = check
+      ? `${check.passed ? 'passed' : 'did not pass'}: ${check.evidence}`
+      : 'did not pass: there was no verdict.';
+    return [
+      '',
+      problem ? problemText(problem) : answer,
+      options?.check && `The check ${verdict}`,
+      `${label} · ${counted(steps, 'step')} · ${formatDuration(activeMs)} · ${formatCost(cost)}`,
+      (problem || status === 'stopped') && `Go on with “deskhand resume ${session}”.`,
+    ]
+      .filter((line, index) => index === 0 || line)
+      .join('\n');
+  }
+}
+
+function finishedText({ outcome, result, view }: EventOf<'step_finished'>): string | undefined {
+  if (view?.type === 'terminal') {
+    const lines = view.output
+      .trimEnd()
+      .split('\n')
+      .filter((line, _, all) => line || all.length > 1);
+    const shown = lines.slice(0, OUTPUT_LINES).map((line) => line.slice(0, 300));
+    if (lines.length > OUTPUT_LINES) shown.push(`… ${counted(lines.length - OUTPUT_LINES, 'more line')}`);
+    if (view.exitCode !== 0) shown.push(view.exitCode === null ? 'cut off' : `exit ${view.exitCode}`);
+    return shown.length > 0 ? indent(shown.join('\n'), '     | ') : undefined;
+  }
+  if (outcome === 'done' || outcome === 'denied') return undefined;
+  const said = result.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join(' ');
+  const explained = said && outcome !== 'skipped' && outcome !== 'unknown';
+  return `     ${OUTCOME_LABELS[outcome]}${explained ? `: ${shorten(said, 400)}` : '.'}`;
+}

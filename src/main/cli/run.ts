@@ -1,0 +1,67 @@
+import { Failure } from '../../shared/problem.ts';
+import { isLive } from '../../shared/summary.ts';
+import { type TaskOptions, TaskText } from '../../shared/tasks.ts';
+import { usedBy } from '../agent/limits.ts';
+import { type Core, openCore } from '../core.ts';
+import { newTaskId } from '../queue/runner.ts';
+import { readSettings } from '../store/settings.ts';
+import { attend } from './attend.ts';
+import { type Command, findSession, readArguments, reportNotice, UsageError } from './command.ts';
+import { RESUME_FLAGS, RUN_FLAGS, taskOptions, withLimits } from './flags.ts';
+
+async function withCore(work: (core: Core) => Promise<number>): Promise<number> {
+  const core = await openCore();
+  try {
+    await reportNotice(core.store);
+    return await work(core);
+  } finally {
+    await core.close();
+  }
+}
+
+function checkedText(what: string, given: string): string {
+  const parsed = TaskText.safeParse(given);
+  if (!parsed.success) throw new UsageError(`${what} cannot be used: ${parsed.error.issues[0]?.message}.`);
+  return parsed.data;
+}
+
+export const run: Command = async (args) => {
+  const { values, positionals } = readArguments(args, ['TASK'], RUN_FLAGS);
+  const text = checkedText('The task', positionals[0] ?? '');
+  return withCore(async (core) => {
+    const options = taskOptions(await readSettings(core.store), values);
+    // A missing key fails here, and leaves no session behind.
+    await core.openClient();
+    const task = { id: newTaskId(), text, options, followUp: false, createdAt: Date.now() };
+    return attend(core, task, { json: values.json ?? false });
+  });
+};
+
+export const resume: Command = async (args) => {
+  const { values, positionals } = readArguments(args, ['SESSION', '[MESSAGE]'], RESUME_FLAGS);
+  const [given = '', message = ''] = positionals;
+  const text = message.trim() ? checkedText('The message', message) : '';
+  return withCore(async (core) => {
+    const id = await findSession(core.store, given);
+    const summary = await core.store.summary(id);
+    if (isLive(summary.status)) {
+      throw new Failure(`Session ${id} is running now.`, `Wait for it, or run “deskhand stop ${id}” first.`);
+    }
+    const options = withLimits(await renewed(core, id, summary.options), values);
+    await core.openClient();
+    const task = { id, text, options, followUp: true, createdAt: Date.now() };
+    return attend(core, task, { json: values.json ?? false, summary });
+  });
+};
+
+/** A limit that has been used up is granted again, at the size that the session began with. */
+async function renewed({ store }: Core, session: string, options: TaskOptions): Promise<TaskOptions> {
+  const events = await store.events(session, { types: ['session_started', 'step_proposed', 'usage'] });
+  const first = events.find((event) => event.type === 'session_started')?.options ?? options;
+  const { steps, spent } = usedBy(events);
+  return {
+    ...options,
+    maxSteps: steps < options.maxSteps ? options.maxSteps : steps + first.maxSteps,
+    maxCost: spent < options.maxCost ? options.maxCost : spent + first.maxCost,
+  };
+}

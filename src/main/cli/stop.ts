@@ -1,0 +1,31 @@
+import { Failure } from '../../shared/problem.ts';
+import { isLive } from '../../shared/summary.ts';
+import { sleep } from '../util/waiting.ts';
+import { type Command, EXIT, findSession, readArguments, withStore } from './command.ts';
+import { print } from './output.ts';
+
+const PATIENCE_MS = 15_000;
+const POLL_MS = 20;
+
+/** Returns once the tasks have really stopped. */
+export const stop: Command = async (args) => {
+  const [given] = readArguments(args, ['[SESSION]'], {}).positionals;
+  return withStore(async (store) => {
+    const asked = await store.requestStop(given === undefined ? undefined : await findSession(store, given));
+    if (asked.length === 0) print(given === undefined ? 'No task is running.' : 'That task is not running.');
+    const deadline = Date.now() + PATIENCE_MS;
+    for (const session of asked) {
+      while (isLive((await store.summary(session)).status)) {
+        if (Date.now() > deadline) {
+          throw new Failure(
+            `Session ${session} has been told to stop, but its process has not answered.`,
+            'If that process is suspended, resume it or end it.',
+          );
+        }
+        await sleep(POLL_MS);
+      }
+      print(`Stopped ${session}.`);
+    }
+    return EXIT.done;
+  });
+};

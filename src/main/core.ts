@@ -1,0 +1,75 @@
+import { Failure, parseOrFail } from '../shared/problem.ts';
+import { BaseUrl } from '../shared/settings.ts';
+import { openRuleBook, type RuleBook } from './approval/rule-book.ts';
+import { createDesktops, type Desktops } from './desktop/desktops.ts';
+import type { ModelClient } from './model/client.ts';
+import { Runner } from './queue/runner.ts';
+import { type ApiKey, cleanApiKey, openApiKey } from './secrets/api-key.ts';
+import { openSecrets, type Secrets } from './secrets/secrets.ts';
+import { openVault } from './secrets/vault.ts';
+import { readSettings } from './store/settings.ts';
+import { openStore, type Store } from './store/store.ts';
+import { findPaths, type Paths } from './util/paths.ts';
+
+export interface CoreOptions {
+  env?: NodeJS.ProcessEnv;
+  /** How requests reach the API. */
+  fetch?: typeof fetch;
+}
+
+/** Everything that the window and the commands share. */
+export interface Core {
+  paths: Paths;
+  store: Store;
+  apiKey: ApiKey;
+  secrets: Secrets;
+  rules: RuleBook;
+  desktops: Desktops;
+  runner: Runner;
+  /** A client for the key given, or else the one in use. Throws a Failure when there is none. */
+  openClient(key?: string): Promise<ModelClient>;
+  /** Stops this process's tasks, and ends all that it started. */
+  close(): Promise<void>;
+}
+
+export async function openCore({ env = process.env, fetch }: CoreOptions = {}): Promise<Core> {
+  const paths = findPaths(env);
+  const store = await openStore(paths.data);
+  const vault = openVault(paths.data, { env });
+  const apiKey = openApiKey(vault, env);
+  const secrets = openSecrets(paths.data, vault, env);
+  const rules = openRuleBook(store);
+  const desktops = createDesktops(paths.data);
+
+  async function openClient(given?: string): Promise<ModelClient> {
+    const key = given === undefined ? await apiKey.get() : cleanApiKey(given);
+    if (!key) {
+      throw new Failure(
+        'There is no API key.',
+        'Set ANTHROPIC_API_KEY, or enter a key in Deskhand’s Settings.',
+      );
+    }
+    const override = parseOrFail(BaseUrl, env.ANTHROPIC_BASE_URL?.trim() ?? '', 'ANTHROPIC_BASE_URL');
+    const baseUrl = override || (await readSettings(store)).baseUrl;
+    // The SDK is loaded on first use, to keep the window's start quick.
+    const { createClient } = await import('./model/client.ts');
+    return createClient({ apiKey: key, baseUrl, fetch });
+  }
+
+  const runner = new Runner({ paths, store, secrets, rules, desktops, openClient });
+  return {
+    paths,
+    store,
+    apiKey,
+    secrets,
+    rules,
+    desktops,
+    runner,
+    openClient,
+    async close() {
+      await runner.close();
+      await desktops.close();
+      await store.close();
+    },
+  };
+}

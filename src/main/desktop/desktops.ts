@@ -1,0 +1,78 @@
+import { homedir } from 'node:os';
+import { type DesktopSpec, type ToolPlace, toolPlaceOf } from '../../shared/desktops.ts';
+import type { TaskOptions } from '../../shared/tasks.ts';
+import { openTargets } from './accessibility/targets.ts';
+import type { Desktop, DesktopHost } from './desktop.ts';
+import { openExisting } from './existing.ts';
+import { filesThrough, localFiles } from './files/files.ts';
+import { createPrivateDesktops, type PrivateDesktops } from './private/private-desktops.ts';
+import { localPrograms } from './programs/local.ts';
+import { openScreen } from './screen/screen.ts';
+
+export interface DesktopRequest {
+  session: string;
+  options: Pick<TaskOptions, 'desktop' | 'capture' | 'toolPlace'>;
+  workFolder: string;
+  /** From the settings, by display. */
+  toolPlaces: Record<string, ToolPlace>;
+}
+
+export interface Desktops {
+  private: PrivateDesktops;
+  /** Throws DesktopBusy while another task has it. */
+  acquire(request: DesktopRequest, signal: AbortSignal): Promise<Desktop>;
+  /** Ends every private desktop, and every program that a task started. */
+  close(): Promise<void>;
+}
+
+export function createDesktops(dataFolder: string): Desktops {
+  const privateDesktops = createPrivateDesktops({ dataFolder });
+  const local = localPrograms({ cwd: homedir(), env: { WAYLAND_DISPLAY: undefined } });
+
+  function openHost({ session, options, workFolder, toolPlaces }: DesktopRequest, signal: AbortSignal) {
+    const spec = options.desktop;
+    if (spec.type === 'private') return privateDesktops.acquire(spec, { session, workFolder }, signal);
+    const place = options.toolPlace ?? toolPlaceOf(spec.display, toolPlaces);
+    return openExisting(spec, { place, workFolder, local });
+  }
+
+  return {
+    private: privateDesktops,
+    async acquire(request, signal) {
+      const host = await openHost(request, signal);
+      try {
+        return await equip(host, request.options.desktop, request.options.capture);
+      } catch (error) {
+        await host.release();
+        throw error;
+      }
+    },
+    close: async () => void (await Promise.allSettled([privateDesktops.closeAll(), local.close()])),
+  };
+}
+
+async function equip(
+  host: DesktopHost,
+  spec: DesktopSpec,
+  capture: TaskOptions['capture'],
+): Promise<Desktop> {
+  const { address, programs, reach } = host;
+  const targets = await openTargets(address, host.accessibilityBus);
+  const monitor = spec.type === 'display' ? spec.monitor : undefined;
+  const screen = await openScreen(address, { monitor, capture }).catch(async (error: unknown) => {
+    await targets.close();
+    throw error;
+  });
+  return {
+    ...host,
+    spec,
+    screen,
+    targets,
+    files: programs && (reach.sandboxed || reach.remote ? filesThrough(programs) : localFiles()),
+    gone: AbortSignal.any([host.gone, screen.gone]),
+    async release() {
+      await Promise.allSettled([screen.close(), targets.close()]);
+      await host.release();
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import { homedir } from 'node:os';
+import type { ExistingDisplaySpec, ToolPlace } from '../../shared/desktops.ts';
+import type { DesktopHost, Programs } from './desktop.ts';
+import { prefixedPrograms } from './programs/prefixed.ts';
+
+export interface ExistingParts {
+  place: ToolPlace;
+  workFolder: string;
+  /** Runs programs as the person. It outlives the task, so that what the task opened for them stays open. */
+  local: Programs;
+}
+
+/** An X display that was already there. Its end is noticed by the screen's own connection. */
+export async function openExisting(
+  { display, xauthority }: ExistingDisplaySpec,
+  { place, workFolder, local }: ExistingParts,
+): Promise<DesktopHost> {
+  const host = {
+    address: { display, xauthority },
+    reach: { sandboxed: false, network: 'on', remote: false, home: homedir(), workFolder } as const,
+    gone: new AbortController().signal,
+    release: async () => {},
+  };
+  const intro =
+    'This desktop was already running, and may hold the person’s own work. Leave alone what the task is not about.';
+  if (place.type === 'off') return { ...host, programs: null, briefing: intro };
+  if (place.type === 'prefix') {
+    const far = await prefixedPrograms(place.prefix, { display });
+    return {
+      ...host,
+      reach: { ...host.reach, remote: true, home: far.home, workFolder: far.workFolder },
+      programs: far.programs,
+      briefing: `${intro} Commands and files are on the machine that shows it. The work folder there is ${far.workFolder}.`,
+      release: () => far.programs.close(),
+    };
+  }
+  // Left to themselves, toolkits would rather open on the person's Wayland session than on this display.
+  const env = { DISPLAY: display, GDK_BACKEND: 'x11', QT_QPA_PLATFORM: 'xcb' };
+  const cookie: Record<string, string> = xauthority ? { XAUTHORITY: xauthority } : {};
+  return {
+    ...host,
+    programs: {
+      spawn: (argv, options) =>
+        local.spawn(argv, {
+          ...options,
+          cwd: options?.cwd ?? workFolder,
+          env: { ...env, ...cookie, ...options?.env },
+        }),
+    },
+    briefing: `${intro} Commands run as the person, with their files. The work folder is ${workFolder}.`,
+  };
+}

@@ -1,0 +1,160 @@
+import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk';
+import { messageOf, type Problem, problemOf } from '../../shared/problem.ts';
+import { shorten } from '../../shared/words.ts';
+
+/**
+ * - `passing`: the same request may work later.
+ * - `unreachable`: as `passing`, but no server answered at all.
+ * - `too-large`: the conversation has to shrink.
+ * - `unbound`: a thinking block's signature no longer fits what precedes it.
+ * - `history`: the API will not take something in this conversation, but may take a new one.
+ * - `rejected`: the API will not take this request, for a reason not listed here.
+ * - `lasting`: the person has to act.
+ */
+export type FaultKind =
+  'passing' | 'unreachable' | 'too-large' | 'unbound' | 'history' | 'rejected' | 'lasting';
+
+export interface Fault {
+  kind: FaultKind;
+  problem: Problem;
+  /** How long the API asked us to wait. */
+  retryAfterMs?: number;
+}
+
+interface Asked {
+  baseUrl: string;
+  model?: string;
+}
+
+/** An error event in the middle of a stream has a type and no status. */
+const STATUS_OF_TYPE: Record<string, number> = {
+  invalid_request_error: 400,
+  authentication_error: 401,
+  billing_error: 402,
+  permission_error: 403,
+  not_found_error: 404,
+  request_too_large: 413,
+  rate_limit_error: 429,
+  overloaded_error: 529,
+};
+
+const TRY_LATER = 'Wait a few minutes, then continue the task.';
+const CHECK_BILLING = 'Add credit or raise the spending limit in the Claude Console, then continue the task.';
+
+function fault(kind: FaultKind, cause: string, fix: string): Fault {
+  return { kind, problem: { cause, fix } };
+}
+
+export function classifyFault(error: unknown, asked: Asked): Fault {
+  if (error instanceof APIConnectionError) {
+    return fault(
+      'unreachable',
+      `The connection to ${new URL(asked.baseUrl).host} failed (${deepestCause(error)}).`,
+      'Check the network and the base URL, then continue the task.',
+    );
+  }
+  if (error instanceof APIError) {
+    const found = classifyResponse(error, asked);
+    const retry = error.headers?.get('x-should-retry');
+    if (retry === 'false' && found.kind === 'passing') return { ...found, kind: 'lasting' };
+    return {
+      ...found,
+      kind: retry === 'true' ? 'passing' : found.kind,
+      retryAfterMs: retryAfter(error.headers),
+    };
+  }
+  if (error instanceof AnthropicError || error instanceof SyntaxError) {
+    return fault(
+      'passing',
+      'The reply broke off before it was complete.',
+      `Check the base URL. ${TRY_LATER}`,
+    );
+  }
+  return { kind: 'lasting', problem: problemOf(error) };
+}
+
+function classifyResponse(error: APIError, asked: Asked): Fault {
+  const status = error.status ?? STATUS_OF_TYPE[error.type ?? ''] ?? 500;
+  const said = shorten(error.apiMessage ?? error.message, 400);
+  switch (status) {
+    case 400:
+      return classifyBadRequest(said, error.errorCode ?? '');
+    case 401:
+      return fault(
+        'lasting',
+        'The API did not accept the API key.',
+        'Enter a valid key in Settings or set ANTHROPIC_API_KEY, then continue the task.',
+      );
+    case 402:
+      return fault(
+        'lasting',
+        `The account has no credit left, or a billing problem (${said}).`,
+        CHECK_BILLING,
+      );
+    case 403:
+      return fault(
+        'lasting',
+        `The API key is not allowed to make this request (${said}).`,
+        'Use a key that has access, or choose another model, then continue the task.',
+      );
+    case 404:
+      return fault(
+        'lasting',
+        asked.model
+          ? `The API at ${asked.baseUrl} does not know the model “${asked.model}”, or the address is wrong.`
+          : `There is no Claude API at ${asked.baseUrl}.`,
+        asked.model ? 'Check the model and the base URL, then continue the task.' : 'Check the base URL.',
+      );
+    case 413:
+      return fault('too-large', 'The request was too large for the API.', 'Start a new, shorter task.');
+    case 429:
+      return error.errorCode === 'enforced_spend_limit_reached'
+        ? fault('lasting', 'The account has reached its spending limit.', CHECK_BILLING)
+        : fault('passing', 'The API is limiting how fast this key may send requests.', TRY_LATER);
+    case 529:
+      return fault('passing', 'The API is overloaded.', TRY_LATER);
+    default:
+      if (status >= 500 || status === 408 || status === 409) {
+        return fault('passing', `The API had a fault of its own (status ${status}).`, TRY_LATER);
+      }
+      return fault('rejected', `The API answered with status ${status} (${said}).`, 'Check the base URL.');
+  }
+}
+
+function classifyBadRequest(said: string, code: string): Fault {
+  const cause = `The API rejected the request (${said}).`;
+  if (/credit balance|usage limit|spend(ing)? limit/i.test(said)) {
+    return fault(
+      'lasting',
+      `The account has no credit left, or has reached its limit (${said}).`,
+      CHECK_BILLING,
+    );
+  }
+  if (/retention/i.test(said)) {
+    return fault(
+      'lasting',
+      cause,
+      'Choose another model, or turn on the data retention that this one needs.',
+    );
+  }
+  const fix = 'Try another model, or start a new task.';
+  if (said.includes('bound to a different conversation')) return fault('unbound', cause, fix);
+  if (/prompt is too long|context (window|limit)/i.test(said)) return fault('too-large', cause, fix);
+  const inHistory =
+    /^(compaction_|image_|media_)/.test(code) || /^messages\.\d|signature|\bimages?\b/i.test(said);
+  return fault(inHistory ? 'history' : 'rejected', cause, fix);
+}
+
+function retryAfter(headers: Headers | undefined): number | undefined {
+  const exact = Number.parseFloat(headers?.get('retry-after-ms') ?? '');
+  if (exact >= 0) return exact;
+  const given = headers?.get('retry-after')?.trim();
+  if (!given) return undefined;
+  const ms = Number.isNaN(Number(given)) ? Date.parse(given) - Date.now() : Number(given) * 1000;
+  return Number.isNaN(ms) ? undefined : Math.max(0, ms);
+}
+
+function deepestCause(error: unknown): string {
+  const inner = error instanceof Error ? error.cause : undefined;
+  return (inner ? deepestCause(inner) : '') || messageOf(error).replace(/\.$/, '');
+}

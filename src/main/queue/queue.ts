@@ -1,0 +1,226 @@
+import { join } from 'node:path';
+import type { LiveUpdate } from '../../shared/events.ts';
+import { Failure, problemOf, problemText } from '../../shared/problem.ts';
+import type { QueueState, Task, TaskOptions } from '../../shared/tasks.ts';
+import { DesktopBusy } from '../desktop/desktop.ts';
+import { forgetWorkFolder } from '../desktop/work/work-folder.ts';
+import type { ApiKey } from '../secrets/api-key.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import { readSettings } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import { type Lock, tryLock } from '../util/lock.ts';
+import type { Paths } from '../util/paths.ts';
+import { inTurn } from '../util/waiting.ts';
+import { newTaskId, type Runner } from './runner.ts';
+import { busyText, schedule } from './schedule.ts';
+
+export interface QueueParts {
+  paths: Paths;
+  store: Store;
+  runner: Runner;
+  apiKey: ApiKey;
+  secrets: Secrets;
+}
+
+export interface QueueListeners {
+  onChange(state: QueueState): void;
+  onLive(update: LiveUpdate): void;
+}
+
+/** How soon a task is tried again when another process has its desktop, or it could not be recorded. */
+const RETRY_MS = 1000;
+const AT_THE_PANEL = { resumes: true, answersQuestions: true, takesOver: true };
+
+/** The tasks that wait, and which of them starts when. The stored queue is the truth; one process owns it. */
+export class Queue {
+  readonly #parts: QueueParts;
+  readonly #listeners: QueueListeners;
+  readonly #lock: Lock;
+  readonly #inTurn = inTurn();
+  readonly #starting = new Map<string, { task: Task; cancel: AbortController; settled: Promise<void> }>();
+  /** Why a task could not start just now. */
+  readonly #setbacks = new Map<string, { reason: string; over: boolean }>();
+  /** Follow-ups asked for since this process began. They go ahead while the queue is paused. */
+  readonly #wanted = new Set<string>();
+  #state: QueueState = { paused: false, tasks: [] };
+  #paused = false;
+  #closed = false;
+
+  private constructor(parts: QueueParts, listeners: QueueListeners, lock: Lock) {
+    this.#parts = parts;
+    this.#listeners = listeners;
+    this.#lock = lock;
+  }
+
+  /** Tasks left from an earlier run wait until the person resumes the queue. */
+  static async open(parts: QueueParts, listeners: QueueListeners): Promise<Queue> {
+    const lock = tryLock(join(parts.store.folder, 'queue.lock'));
+    if (!lock) throw new Failure('Deskhand is already open on this data.', 'Use the window that is open.');
+    const queue = new Queue(parts, listeners, lock);
+    queue.#paused = (await parts.store.queuedTasks()).length > 0;
+    await queue.refresh();
+    return queue;
+  }
+
+  get state(): QueueState {
+    return this.#state;
+  }
+
+  async add(text: string, options: TaskOptions): Promise<string> {
+    const task = {
+      id: newTaskId(),
+      text: await this.#clean(text),
+      options,
+      followUp: false,
+      createdAt: Date.now(),
+    };
+    await this.#change(() => this.#parts.store.putTask(task));
+    return task.id;
+  }
+
+  /** Queues a session to go on, with a message or with none. */
+  async followUp(session: string, message: string): Promise<void> {
+    const { store } = this.#parts;
+    const said = await this.#clean(message);
+    // A follow-up that is starting cannot take more words, but the session that it becomes can.
+    await this.#starting.get(session)?.settled;
+    const running = this.#parts.runner.get(session);
+    if (running && (said ? running.run.controls.tell(said) : !running.run.controls.signal.aborted)) return;
+    await running?.ended;
+    await this.#change(async () => {
+      const { options } = await store.summary(session);
+      const earlier = (await store.queuedTasks()).find(({ id }) => id === session);
+      const text = [earlier?.text, said].filter(Boolean).join('\n\n');
+      this.#wanted.add(session);
+      await store.putTask({ id: session, text, options, followUp: true, createdAt: Date.now() });
+    });
+  }
+
+  async edit(id: string, change: Partial<Pick<Task, 'text' | 'options'>>): Promise<void> {
+    const text = change.text === undefined ? {} : { text: await this.#clean(change.text) };
+    await this.#change(async () => {
+      const task = await this.#withdraw(id);
+      await this.#parts.store.putTask({ ...task, ...change, ...text });
+    });
+  }
+
+  move(id: string, index: number): Promise<void> {
+    return this.#change(() => this.#parts.store.moveTask(id, index));
+  }
+
+  cancel(id: string): Promise<void> {
+    return this.#change(async () => {
+      await this.#withdraw(id);
+      await this.#parts.store.removeTask(id);
+    });
+  }
+
+  setPaused(paused: boolean): Promise<void> {
+    return this.#change(async () => {
+      this.#paused = paused;
+      if (!paused) return;
+      this.#wanted.clear();
+      for (const { cancel } of this.#starting.values()) cancel.abort();
+    });
+  }
+
+  /** Looks again at what can start, as after a change of settings or of the key. */
+  refresh(): Promise<void> {
+    return this.#change(async () => {});
+  }
+
+  /** Starts nothing more. What has not begun stays queued. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.setPaused(true);
+    await Promise.all([...this.#starting.values()].map(({ settled }) => settled));
+    this.#lock.release();
+  }
+
+  /** The queue is stored too, so it holds no secret's value either. */
+  async #clean(text: string): Promise<string> {
+    return (await this.#parts.secrets.load()).redact(text);
+  }
+
+  /** Makes sure that a task is not starting, and forgets what was prepared for it. */
+  async #withdraw(id: string): Promise<Task> {
+    const starting = this.#starting.get(id);
+    starting?.cancel.abort();
+    await starting?.settled;
+    const task = (await this.#parts.store.queuedTasks()).find((queued) => queued.id === id);
+    if (!task)
+      throw new Failure('That task is no longer in the queue.', 'If it has started, stop it instead.');
+    if (!task.followUp) await forgetWorkFolder(this.#parts.paths, id);
+    this.#setbacks.delete(id);
+    return task;
+  }
+
+  #change(work: () => Promise<void>): Promise<void> {
+    return this.#inTurn(async () => {
+      await work();
+      if (!this.#closed) await this.#advance();
+    });
+  }
+
+  async #advance(): Promise<void> {
+    const { store, runner, apiKey } = this.#parts;
+    const [{ parallel }, hasKey] = await Promise.all([
+      readSettings(store),
+      apiKey.status().then(({ source }) => source !== null),
+    ]);
+    // Noted before the tasks are read: one that begins in between must not look free to start again.
+    const active = new Map<string, Pick<Task, 'id' | 'options'>>([
+      ...[...this.#starting].map(([id, { task }]) => [id, task] as const),
+      ...runner
+        .all()
+        .map(({ run }) => [run.log.session, { id: run.log.session, options: run.options }] as const),
+    ]);
+    const tasks = await store.queuedTasks();
+    const waits = schedule(tasks, {
+      active: [...active.values()],
+      parallel,
+      heldBack: ({ id }) => {
+        if (active.has(id)) return this.#setbacks.get(id)?.reason ?? 'Starting';
+        if (this.#paused && !this.#wanted.has(id)) return 'The queue is paused';
+        return hasKey ? undefined : 'Waiting for an API key';
+      },
+    });
+    const shown = tasks.map((task, index) => {
+      const setback = this.#setbacks.get(task.id);
+      if (waits[index] === undefined && (setback?.over ?? true)) this.#start(task);
+      return { ...task, waitingFor: waits[index] ?? setback?.reason ?? 'Starting' };
+    });
+    this.#state = { paused: this.#paused, tasks: shown };
+    this.#listeners.onChange(this.#state);
+  }
+
+  #start(task: Task): void {
+    const cancel = new AbortController();
+    const again = (): void => void (this.#closed || this.refresh().catch(() => {}));
+    const settled = this.#parts.runner
+      .start(task, { attendance: AT_THE_PANEL, signal: cancel.signal, onLive: this.#listeners.onLive })
+      .then(
+        ({ ended }) => {
+          this.#wanted.delete(task.id);
+          this.#setbacks.delete(task.id);
+          void ended.then(again);
+        },
+        (error: unknown) => {
+          if (cancel.signal.aborted) return;
+          const reason =
+            error instanceof DesktopBusy ? busyText(task.options.desktop) : problemText(problemOf(error));
+          const setback = { reason, over: false };
+          this.#setbacks.set(task.id, setback);
+          setTimeout(() => {
+            setback.over = true;
+            again();
+          }, RETRY_MS).unref();
+        },
+      )
+      .finally(() => {
+        this.#starting.delete(task.id);
+        again();
+      });
+    this.#starting.set(task.id, { task, cancel, settled });
+  }
+}

@@ -1,0 +1,173 @@
+import { randomBytes } from 'node:crypto';
+import type { BodyOf, EventBody } from '../../shared/events.ts';
+import type { Task } from '../../shared/tasks.ts';
+import type { Attendance } from '../agent/controls.ts';
+import { type Outcome, outcomeOf } from '../agent/ending.ts';
+import type { Run, RunMeans } from '../agent/run.ts';
+import { SessionLog, type SessionObserver } from '../agent/session-log.ts';
+import type { RuleBook } from '../approval/rule-book.ts';
+import { type Desktop, DesktopBusy } from '../desktop/desktop.ts';
+import type { Desktops } from '../desktop/desktops.ts';
+import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../desktop/work/work-folder.ts';
+import type { ModelClient } from '../model/client.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import { readSettings } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
+import type { Paths } from '../util/paths.ts';
+import { startNotices } from './start-notices.ts';
+
+export interface RunnerParts {
+  paths: Paths;
+  store: Store;
+  secrets: Secrets;
+  rules: RuleBook;
+  desktops: Desktops;
+  openClient(): Promise<ModelClient>;
+}
+
+export interface StartOptions extends SessionObserver {
+  attendance: Attendance;
+  /** Gives up before the session has begun. */
+  signal: AbortSignal;
+}
+
+export interface Running {
+  run: Run;
+  /** Unset when it could not be opened, in which case the session is about to fail. */
+  desktop?: Desktop;
+  /** Settles once the end is recorded and the desktop is free. It never rejects. */
+  ended: Promise<BodyOf<'session_ended'>>;
+}
+
+type Readiness = { workFolder: string } & ({ means: RunMeans } | { failure: Outcome });
+
+export function newTaskId(): string {
+  return randomBytes(6).toString('hex');
+}
+
+/** Gives tasks their desktops, and keeps track of the sessions that this process owns. */
+export class Runner {
+  readonly #parts: RunnerParts;
+  readonly #running = new Map<string, Running>();
+  readonly #startListeners = new Set<(running: Running) => void>();
+  readonly #stopListening: () => void;
+
+  constructor(parts: RunnerParts) {
+    this.#parts = parts;
+    this.#stopListening = parts.store.listen('stop', () => void this.#obeyStops());
+  }
+
+  get(session: string): Running | undefined {
+    return this.#running.get(session);
+  }
+
+  all(): Running[] {
+    return [...this.#running.values()];
+  }
+
+  onStart(listener: (running: Running) => void): () => void {
+    this.#startListeners.add(listener);
+    return () => void this.#startListeners.delete(listener);
+  }
+
+  /**
+   * Begins or continues a session. It throws DesktopBusy, with nothing recorded, when the task has to wait.
+   * Other faults of the desktop, the work folder or the key end the session, which can then be continued.
+   */
+  async start(task: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
+    const { store, secrets } = this.#parts;
+    // Loaded on first use, to keep the window's start quick.
+    const [{ Run }, secretSet] = await Promise.all([import('../agent/run.ts'), secrets.load()]);
+    const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, signal);
+    const desktop = 'means' in readiness ? readiness.means.desktop : undefined;
+    const log = new SessionLog(task.id, store, secretSet, observer);
+    const run = new Run(log, task.options, attendance);
+    const begun = (async () => {
+      signal.throwIfAborted();
+      await log.append(...(await this.#opening(task, readiness.workFolder, desktop)));
+    })();
+    const { promise: ended, resolve } = Promise.withResolvers<BodyOf<'session_ended'>>();
+    const running = { run, desktop, ended };
+    // Listed before its first event is seen, so that an answer to that event finds it.
+    this.#running.set(task.id, running);
+    try {
+      await begun;
+    } catch (error) {
+      this.#running.delete(task.id);
+      await desktop?.release();
+      resolve({ type: 'session_ended', ...outcomeOf(error) });
+      throw error;
+    }
+    for (const listener of this.#startListeners) listener(running);
+    resolve(this.#see(task, run, readiness));
+    return running;
+  }
+
+  /** Stops every session of this process, and waits until each is recorded as stopped. */
+  async stopAll(): Promise<void> {
+    for (const { run } of this.all()) run.stop();
+    await Promise.all(this.all().map(({ ended }) => ended));
+  }
+
+  async close(): Promise<void> {
+    this.#stopListening();
+    await this.stopAll();
+  }
+
+  async #getReady({ id: session, text, options }: Task, signal: AbortSignal): Promise<Readiness> {
+    const { paths, store, rules, desktops, openClient } = this.#parts;
+    let workFolder = options.workFolder ?? '';
+    try {
+      const [client, { toolPlaces }] = await Promise.all([openClient(), readSettings(store)]);
+      const { workFolder: chosen, files } = options;
+      workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files });
+      const desktop = await desktops.acquire({ session, options, workFolder, toolPlaces }, signal);
+      return { workFolder, means: { desktop, client, rules } };
+    } catch (error) {
+      if (error instanceof DesktopBusy || signal.aborted) throw error;
+      return { workFolder, failure: outcomeOf(error) };
+    }
+  }
+
+  async #opening(
+    { id, text, options, followUp }: Task,
+    workFolder: string,
+    desktop?: Desktop,
+  ): Promise<EventBody[]> {
+    const asked =
+      options.desktop.type === 'display' ? options.desktop.display : (options.desktop.name ?? 'private');
+    const display = desktop?.address.display ?? asked;
+    if (!followUp) {
+      const notices = desktop ? await startNotices(this.#parts.paths, id, options, desktop) : [];
+      return [{ type: 'session_started', display, task: text, options, workFolder }, ...notices];
+    }
+    const before = await this.#parts.store.summary(id);
+    const changed = JSON.stringify(before.options) !== JSON.stringify(options);
+    return [
+      { type: 'session_resumed', display, workFolder },
+      ...(changed ? [{ type: 'options_changed', options } as const] : []),
+      ...(text ? [{ type: 'person_said', text } as const] : []),
+    ];
+  }
+
+  /** Sees a session through to its end. */
+  async #see({ id }: Task, run: Run, readiness: Readiness): Running['ended'] {
+    const { paths } = this.#parts;
+    const outcome = 'means' in readiness ? await run.work(readiness.means) : readiness.failure;
+    const [changes] = await Promise.all([
+      changedFiles(paths, id).catch(() => undefined),
+      'means' in readiness && readiness.means.desktop.release().catch(() => {}),
+    ]);
+    await tidyWorkFolder(paths, id).catch(() => {});
+    const files: EventBody[] = changes?.files.length ? [{ type: 'files_changed', ...changes }] : [];
+    const ended = await run.conclude(outcome, ...files);
+    this.#running.delete(id);
+    return ended;
+  }
+
+  async #obeyStops(): Promise<void> {
+    if (this.#running.size === 0) return;
+    const sessions = await this.#parts.store.stopRequests().catch(() => []);
+    for (const session of sessions) this.get(session)?.run.stop();
+  }
+}

@@ -1,0 +1,44 @@
+import { type DesktopSpec, desktopLabel } from '../../shared/desktops.ts';
+import type { Task } from '../../shared/tasks.ts';
+import { counted } from '../../shared/words.ts';
+import { desktopKey } from '../desktop/private/private-desktops.ts';
+
+export interface Situation {
+  /** The tasks that are starting or running. */
+  active: readonly Pick<Task, 'id' | 'options'>[];
+  parallel: number;
+  /** Why a task may not start, whatever else is running. */
+  heldBack(task: Task): string | undefined;
+}
+
+/** Equal for two tasks that cannot run at once. */
+function placeOf(spec: DesktopSpec, session: string): string {
+  if (spec.type === 'display') return spec.display.replace(/^unix:/, ':').replace(/\.\d+$/, '');
+  return desktopKey(spec, session);
+}
+
+export function busyText(spec: DesktopSpec): string {
+  return `${desktopLabel(spec.type === 'display' ? { ...spec, monitor: undefined } : { ...spec, sandbox: true })} is busy`;
+}
+
+/**
+ * For each task, in order, what it waits for, or undefined if it can start now. A task never overtakes an
+ * earlier one for the same desktop, unless that one is held back.
+ */
+export function schedule(
+  tasks: readonly Task[],
+  { active, parallel, heldBack }: Situation,
+): (string | undefined)[] {
+  const taken = new Set(active.map(({ id, options }) => placeOf(options.desktop, id)));
+  let free = parallel - active.length;
+  return tasks.map((task) => {
+    const held = heldBack(task);
+    if (held) return held;
+    const key = placeOf(task.options.desktop, task.id);
+    if (taken.has(key)) return busyText(task.options.desktop);
+    if (free <= 0) return `Only ${counted(parallel, 'task')} may run at once`;
+    taken.add(key);
+    free -= 1;
+    return undefined;
+  });
+}

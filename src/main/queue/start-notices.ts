@@ -1,0 +1,21 @@
+import type { BodyOf } from '../../shared/events.ts';
+import type { TaskOptions } from '../../shared/tasks.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import { snapshotState } from '../desktop/work/work-folder.ts';
+import type { Paths } from '../util/paths.ts';
+
+/** What the person should know about where a new task runs, recorded before its first step. */
+export async function startNotices(
+  paths: Paths,
+  session: string,
+  { desktop: spec }: TaskOptions,
+  _desktop: Desktop,
+): Promise<BodyOf<'notice'>[]> {
+  const warnings: string[] = [];
+  if (spec.type === 'private' && !spec.sandbox) {
+    warnings.push('This desktop runs with no sandbox: its programs can reach your files and the network.');
+  }
+  const snapshot = await snapshotState(paths, session);
+  if (snapshot.state === 'skipped') warnings.push(snapshot.warning);
+  return warnings.map((text) => ({ type: 'notice', level: 'warning', text }));
+}

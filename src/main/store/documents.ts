@@ -1,0 +1,29 @@
+import type { Database } from './database.ts';
+
+type Entry = [id: string, value: unknown];
+
+/** JSON values by collection and id, in the order in which they were first put. */
+export function documentOperations(database: Database) {
+  return {
+    listDocuments: (collection: string): Entry[] =>
+      database
+        .all<{ id: string; body: string }>(
+          'SELECT id, body FROM documents WHERE collection = ? ORDER BY rowid',
+          collection,
+        )
+        .map(({ id, body }) => [id, JSON.parse(body)]),
+    putDocuments: (collection: string, entries: readonly Entry[]): void =>
+      database.transaction(() => {
+        for (const [id, value] of entries) {
+          database.run(
+            'INSERT INTO documents VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET body = excluded.body',
+            collection,
+            id,
+            JSON.stringify(value),
+          );
+        }
+      }),
+    deleteDocument: (collection: string, id: string): boolean =>
+      database.run('DELETE FROM documents WHERE collection = ? AND id = ?', collection, id) > 0,
+  };
+}

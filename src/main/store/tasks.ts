@@ -1,0 +1,32 @@
+import type { Task } from '../../shared/tasks.ts';
+import type { Database } from './database.ts';
+
+/** The stored queue. A task leaves it in the transaction that begins its session, so it never runs twice. */
+export function taskOperations(database: Database) {
+  return {
+    queuedTasks: (): Task[] =>
+      database
+        .all<{ body: string }>('SELECT body FROM tasks ORDER BY position')
+        .map(({ body }) => JSON.parse(body)),
+    /** A new task goes last; a changed one keeps its place. */
+    putTask(task: Task): void {
+      database.run(
+        `INSERT INTO tasks VALUES (?, (SELECT coalesce(max(position), 0) + 1 FROM tasks), ?)
+         ON CONFLICT DO UPDATE SET body = excluded.body`,
+        task.id,
+        JSON.stringify(task),
+      );
+    },
+    moveTask: (id: string, index: number): void =>
+      database.transaction(() => {
+        const others = database.all<{ id: string }>(
+          'SELECT id FROM tasks WHERE id <> ? ORDER BY position',
+          id,
+        );
+        for (const [position, task] of others.toSpliced(index, 0, { id }).entries()) {
+          database.run('UPDATE tasks SET position = ? WHERE id = ?', position, task.id);
+        }
+      }),
+    removeTask: (id: string): void => void database.run('DELETE FROM tasks WHERE id = ?', id),
+  };
+}

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { parseOrFail } from '../../shared/problem.ts';
+import { defineTool, type ToolProvider } from './tool.ts';
+
+const Input = z.object({
+  question: z.string().trim().min(1).max(5000),
+  takeover: z.boolean().nullish().describe('Ask them to use the mouse and keyboard themselves.'),
+});
+
+export const askPersonTool: ToolProvider = {
+  open: async ({ askPerson }) => ({
+    definitions: [
+      defineTool(
+        'ask_person',
+        'Ask the person something that you cannot find out, and wait for the reply. For a login, a code or a CAPTCHA, ask for a takeover and never for the password. Do not ask for permission to act: Deskhand does that.',
+        Input,
+      ),
+    ],
+    parse({ name, toolset, input }) {
+      if (toolset || name !== 'ask_person') return undefined;
+      const { question, takeover } = parseOrFail(Input, input, 'The input');
+      const title = takeover ? 'Ask you to take over' : 'Ask you a question';
+      return {
+        title,
+        describe: async () => ({
+          kind: 'look',
+          title,
+          summary: title,
+          text: question,
+          effect: { type: 'none' },
+        }),
+        run: async ({ signal }) => ({
+          content: [`The person says: ${await askPerson(question, takeover ?? false, signal)}`],
+        }),
+      };
+    },
+  }),
+};

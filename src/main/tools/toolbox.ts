@@ -1,0 +1,86 @@
+import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import { Failure } from '../../shared/problem.ts';
+import { askPersonTool } from './ask-person.ts';
+import { computerTool } from './computer/index.ts';
+import { editorTool } from './editor/index.ts';
+import { reportTool } from './report.ts';
+import { sessionLogsTool } from './session-logs.ts';
+import { shellTool } from './shell/index.ts';
+import type { Action, Tool, ToolCall, ToolContext, ToolProvider } from './tool.ts';
+
+/** Every tool, in the order in which the model is told of them. */
+const PROVIDERS: readonly ToolProvider[] = [
+  computerTool,
+  shellTool,
+  editorTool,
+  sessionLogsTool,
+  askPersonTool,
+  reportTool,
+];
+
+/** The tools of one running session. */
+export class Toolbox {
+  /** Why each tool that is left out is. */
+  readonly missing: string[] = [];
+  readonly #context: ToolContext;
+  readonly #tools = new Map<ToolProvider, Tool>();
+
+  private constructor(context: ToolContext) {
+    this.#context = context;
+  }
+
+  static async open(context: ToolContext): Promise<Toolbox> {
+    const toolbox = new Toolbox(context);
+    const wanted = PROVIDERS.filter(({ kind }) => !kind || !context.options.toolsOff.includes(kind));
+    for (const provider of wanted) await toolbox.#open(provider);
+    return toolbox;
+  }
+
+  get definitions(): BetaToolUnion[] {
+    return [...this.#tools.values()].flatMap(({ definitions }) => definitions);
+  }
+
+  get guidance(): string[] {
+    return [...[...this.#tools.values()].flatMap(({ guidance }) => guidance ?? []), ...this.missing];
+  }
+
+  async openings(task: string): Promise<string[]> {
+    const openings = await Promise.all([...this.#tools.values()].map((tool) => tool.opening?.(task)));
+    return openings.filter((text): text is string => Boolean(text));
+  }
+
+  parse(call: ToolCall): Action {
+    for (const tool of this.#tools.values()) {
+      const action = tool.parse(call);
+      if (action) return action;
+    }
+    throw new Failure(
+      `There is no tool named “${call.name}” in this task.`,
+      'Use one of those that you were given.',
+    );
+  }
+
+  /** For a call that may never get its turn. */
+  titleOf(call: ToolCall): string {
+    try {
+      return this.parse(call).title;
+    } catch {
+      return `Use “${call.name}”`;
+    }
+  }
+
+  /** The computer tool's definition and guidance hold the screen's size. */
+  screenChanged(): Promise<void> {
+    return this.#open(computerTool);
+  }
+
+  async close(stopped: boolean): Promise<void> {
+    await Promise.allSettled([...this.#tools.values()].map((tool) => tool.close?.(stopped)));
+  }
+
+  async #open(provider: ToolProvider): Promise<void> {
+    const opened = await provider.open(this.#context);
+    if (typeof opened === 'string') this.missing.push(opened);
+    else if (opened) this.#tools.set(provider, opened);
+  }
+}
