@@ -17,7 +17,8 @@ const PAGE_SIZE = 50;
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'full' });
 const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
 
-function dayOf({ startedAt }: SessionSummary): string {
+function headingOf({ startedAt, pinned }: SessionSummary): string {
+  if (pinned) return 'Pinned';
   const day = DAY.format(startedAt);
   if (day === DAY.format()) return 'Today';
   return day === DAY.format(new Date().setHours(-1)) ? 'Yesterday' : day;
@@ -44,7 +45,7 @@ function useFound(limit: number) {
 export function HistoryView() {
   const [limit = PAGE_SIZE, setLimit] = useDraft<number>('history-length');
   const { sessions, problem } = useFound(limit);
-  const days = Map.groupBy(sessions?.slice(0, limit) ?? [], dayOf);
+  const days = Map.groupBy(sessions?.slice(0, limit) ?? [], headingOf);
   return (
     <Page title="History">
       <ProblemNote problem={problem} />

@@ -1,8 +1,12 @@
 import { useEffect, useEffectEvent, useId, useState } from 'react';
-import { type DisplayInfo, DisplayName, type ExistingDisplaySpec } from '../../shared/desktops.ts';
+import {
+  type DisplayInfo,
+  DisplayName,
+  type ExistingDisplaySpec,
+  toolPlaceOf,
+} from '../../shared/desktops.ts';
 import { Failure } from '../../shared/problem.ts';
 import { api } from '../bridge.ts';
-import { toolPlaceOf } from '../options/tool-place.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { useSetup } from '../stores/setup.ts';
 import { Labelled } from '../widgets/field.tsx';
@@ -147,10 +151,9 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
 }
 
 function ActsAsYou({ display }: { display: string }) {
-  const place = toolPlaceOf(
-    useSetup(({ settings }) => settings.toolPlaces),
-    display,
-  );
+  const places = useSetup(({ settings }) => settings.toolPlaces);
+  // Until one is chosen, say what holds for a display of this machine.
+  const place = display ? toolPlaceOf(display, places) : ({ type: 'here' } as const);
   return (
     <Note tone="attention">
       <strong>There is no sandbox here.</strong> Claude uses this display’s mouse and keyboard

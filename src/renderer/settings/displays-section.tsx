@@ -1,7 +1,6 @@
 import { useEffect, useState } from 'react';
-import { DisplayName, type ToolPlace } from '../../shared/desktops.ts';
+import { DisplayName, type ToolPlace, toolPlaceOf } from '../../shared/desktops.ts';
 import { api } from '../bridge.ts';
-import { toolPlaceOf } from '../options/tool-place.ts';
 import { attempt } from '../stores/messages.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';
 import { Field } from '../widgets/field.tsx';
@@ -31,7 +30,7 @@ export function DisplaysSection() {
         machine, this machine is the wrong place.
       </p>
       {[...new Set([...listed, ...Object.keys(places)])].map((display) => (
-        <Place key={display} display={display} place={toolPlaceOf(places, display)} />
+        <Place key={display} display={display} place={toolPlaceOf(display, places)} />
       ))}
       <div className="settings-place">
         <Field
@@ -42,7 +41,7 @@ export function DisplaysSection() {
           parse={(text) => (text.trim() ? textIn(DisplayName)(text) : '')}
           rule="Enter a display such as :1 or localhost:10."
           hint="Type its name and press Enter."
-          onChange={(display) => savePlace(display, toolPlaceOf(places, display))}
+          onChange={(display) => savePlace(display, toolPlaceOf(display, places))}
         />
       </div>
     </>
