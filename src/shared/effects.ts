@@ -50,7 +50,7 @@ export const Target = z.object({
   dialog: z.string().optional(),
   /**
    * The button that Enter would press: the dialog's default or the form's submit button, which names itself.
-   * For a field outside both, the first button that follows it closely, such as Send beside a message box.
+   * For a field outside both, the last button close beside or below it, such as a message box's Send.
    */
   submit: z.string().optional(),
   /** The enclosing form or dialog: its own name or heading, and the names (never the contents) of its fields. */

@@ -87,6 +87,16 @@ export class Accessible {
     }
   }
 
+  /** Names it among its program's objects, from one look to the next. */
+  get path(): string {
+    return this.#path;
+  }
+
+  /** Another object of the same program. */
+  fellow(path: string): Accessible {
+    return this.#reading.node(this.#owner, path);
+  }
+
   #once<T>(key: string, ask: () => Promise<T>): Promise<T> {
     const answer = (this.#answers.get(key) as Promise<T> | undefined) ?? ask();
     this.#answers.set(key, answer);

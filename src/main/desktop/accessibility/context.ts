@@ -178,7 +178,9 @@ export async function contextOf(
 ): Promise<Context> {
   const pageAt = [control, ...around].findIndex(({ role }) => role === 'document web');
   const inPage = around.slice(0, Math.max(pageAt, 0));
-  const box = [control, ...around].find(({ role }) => DIALOG.test(role));
+  const boxes = [control, ...around].filter(({ role }) => DIALOG.test(role));
+  // GTK's file dialog holds a file chooser, which has neither its title nor its buttons.
+  const box = boxes[0]?.role === 'file chooser' ? boxes.at(-1) : boxes[0];
   const isForm = async (node: Accessible): Promise<boolean> =>
     (await node.role()) === 'form' ||
     ((await node.role()) === 'landmark' && (await node.attributes()).get('tag') === 'form');

@@ -86,7 +86,8 @@ async function lineOf({ node, role }: Ancestor, place: Target['place']): Promise
 }
 
 async function captionOf({ node, role }: Ancestor, field: boolean, inPage: boolean): Promise<string> {
-  if (field) return placeholderOf(node);
+  if (field) return (await placeholderOf(node)) || (inPage ? '' : tidy(await node.description()));
+  if (role === 'icon') return shownText(node);
   const shown =
     inPage && (CONTROL.test(role) || PLAIN_TEXT.test(role)) && role !== 'combo box'
       ? await shownText(node)

@@ -15,16 +15,33 @@ async function focusInBrowser(frame: Accessible): Promise<Accessible | undefined
   return (outside ?? control ?? chains.at(-1))?.[0]?.node;
 }
 
-export async function findFocus({ engine }: Application, frame: Accessible): Promise<Accessible | undefined> {
+const isFocused = (node: Accessible): Promise<boolean> => node.has('focused');
+const mayHoldFocus = async (node: Accessible): Promise<boolean> => !/^(menu bar|push button|scroll bar|label)$/.test(await node.role());
+
+/** A container may claim the focus for the control inside it. */
+async function innermost(claim: Accessible): Promise<Accessible> {
+  const [role, children] = await Promise.all([claim.role(), claim.children()]);
+  const [child] = await keep(children, isFocused);
+  if (child) return child;
+  if (role === 'scroll pane') return children[0] ?? claim;
+  const [field] = role === 'panel' ? await nearest([claim], (node) => node.has('editable'), mayHoldFocus) : [];
+  return field ?? claim;
+}
+
+/** `last` remembers where the focus was last: walking an office suite's whole window takes long. */
+export async function findFocus({ engine, owner }: Application, frame: Accessible, last: Map<string, string>): Promise<Accessible | undefined> {
   if (engine) return focusInBrowser(frame);
-  const isFocused = (node: Accessible): Promise<boolean> => node.has('focused');
-  const enters = async (node: Accessible): Promise<boolean> =>
-    !/^(menu bar|push button|scroll bar|label)$/.test(await node.role());
-  let [focus] = await nearest([frame], isFocused, enters);
-  if (!focus) return undefined;
-  // A container may claim it along with the control inside.
-  focus = (await keep(await focus.children(), isFocused))[0] ?? focus;
+  const key = owner + frame.path;
+  const path = last.get(key);
+  const previous = path === undefined ? [] : [frame.fellow(path)];
+  const [kept] = await keep(previous, async (node) => (await isFocused(node)) && node.has('showing'));
+  const claim = kept ?? (await nearest([frame], isFocused, mayHoldFocus))[0];
+  if (!claim) return undefined;
+  last.clear();
+  last.set(key, claim.path);
+  const focus = await innermost(claim);
+  if (!LISTS.test(await focus.role())) return focus;
   // Asking a sheet for its selection can mean a million cells.
   const isSheet = (await (await focus.parent())?.role())?.startsWith('document');
-  return (!isSheet && LISTS.test(await focus.role()) && (await focus.selectedChild())) || focus;
+  return (!isSheet && (await focus.selectedChild())) || focus;
 }

@@ -21,10 +21,7 @@ async function childByBounds(node: Accessible, point: Point): Promise<Accessible
   const holding = await keep(children, async (child) => contains(await child.bounds(), point));
   if (holding.length > 0) return holding.at(-1);
   // A tab's bounds are those of its label, though its page is its child.
-  const [tab] = await keep(
-    children,
-    async (child) => (await child.role()) === 'page tab' && child.has('selected'),
-  );
+  const tab = (await node.role()) === 'page tab list' ? await node.selectedChild() : undefined;
   return tab && childByBounds(tab, point);
 }
 
@@ -119,4 +116,22 @@ export async function menuEntries(frames: Accessible[], popup: Rect): Promise<Ac
       ? (await node.has('selected')) || (await node.name()) === ''
       : isOutsideDocuments(node);
   return nearest(frames, isEntry, enters);
+}
+
+/**
+ * Until the pointer has entered a new LibreOffice window, all below its menu bar is reported too high by the
+ * bar's height. The pane that holds it all then lies elsewhere than the panel that it fills.
+ */
+export async function misplacedPane(frame: Accessible): Promise<{ pane: Accessible; area: Rect; shift: Point } | undefined> {
+  const paneIn = async (node: Accessible): Promise<Accessible | undefined> =>
+    (await keep(await node.children(), async (child) => (await child.role()) === 'root pane'))[0];
+  const [panel] = await nearest(
+    [frame],
+    async (node) => (await paneIn(node)) !== undefined,
+    async (node) => node === frame || (await node.role()) === 'panel',
+  );
+  const pane = panel && (await paneIn(panel));
+  const [own, area] = await Promise.all([pane?.bounds(), panel?.bounds()]);
+  if (!pane || !own || !area || own.height !== area.height || (own.x === area.x && own.y === area.y)) return undefined;
+  return { pane, area, shift: { x: area.x - own.x, y: area.y - own.y } };
 }

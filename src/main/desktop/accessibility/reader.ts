@@ -8,7 +8,7 @@ import { type Application, applicationsOf, type Frame, frameOf } from './applica
 import { type Bus, connectBus, socketOf, withDeadline } from './bus.ts';
 import { describeControl } from './describe.ts';
 import { findFocus } from './focus.ts';
-import { hitTest, menuEntries } from './hit.ts';
+import { hitTest, menuEntries, misplacedPane } from './hit.ts';
 import { contains, keep, showingChildren } from './tree.ts';
 import type { WindowFacts } from './windows.ts';
 
@@ -22,7 +22,7 @@ const scaled = ({ x, y, width, height }: Rect, by: number): Rect => ({
   height: height * by,
 });
 
-type Locate = (application: Application, signal: AbortSignal) => Promise<Frame | undefined>;
+type Locate = (application: Application, signal: AbortSignal) => Promise<(Frame & { shift?: Point }) | undefined>;
 
 /** The entries of the menu in a popup, whether or not the popup has a tree of its own. */
 async function openMenu(
@@ -41,6 +41,7 @@ export class Reader {
   readonly #busAddress: string | undefined;
   readonly #pids = new Map<string, number>();
   readonly #warm = new Set<string>();
+  readonly #lastFocus = new Map<string, string>();
   #x: Promise<XConnection> | undefined;
   #bus: { socket: string; bus: Bus } | undefined;
   #closed = false;
@@ -102,9 +103,10 @@ export class Reader {
         }
         const found = await locate(application, deadline);
         const described = found && (await describeControl(found.node, window));
-        return described?.bounds && found
-          ? { ...described, bounds: scaled(described.bounds, found.scale) }
-          : described;
+        if (!described?.bounds || !found) return described;
+        const { bounds } = described;
+        const { scale, shift = { x: 0, y: 0 } } = found;
+        return { ...described, bounds: scaled({ ...bounds, x: bounds.x + shift.x, y: bounds.y + shift.y }, scale) };
       });
       if (cold === undefined) return target;
       const pause = WARM_UP_MS[attempt];
@@ -120,11 +122,13 @@ export class Reader {
     return this.#read(window, signal, async (application, deadline) => {
       const within = (scale: number): Point => ({ x: point.x / scale, y: point.y / scale });
       const frame = await frameOf(application, window);
-      if (frame)
-        return {
-          node: await hitTest(application, frame.node, within(frame.scale), deadline),
-          scale: frame.scale,
-        };
+      if (frame) {
+        const { x, y } = within(frame.scale);
+        const misplaced = /office/i.test(window.program) ? await misplacedPane(frame.node) : undefined;
+        const { pane, shift } = misplaced && contains(misplaced.area, { x, y }) ? misplaced : { pane: frame.node, shift: { x: 0, y: 0 } };
+        const node = await hitTest(application, pane, { x: x - shift.x, y: y - shift.y }, deadline);
+        return { node, scale: frame.scale, shift };
+      }
       if (!window.popup) return undefined;
       const { entries, scale } = await openMenu(application, window);
       const [node] = await keep(entries, async (entry) => contains(await entry.bounds(), within(scale)));
@@ -150,7 +154,7 @@ export class Reader {
         if (!application.engine) return undefined;
       }
       const frame = await frameOf(application, window);
-      const node = frame && (await findFocus(application, frame.node));
+      const node = frame && (await findFocus(application, frame.node, this.#lastFocus));
       return node && { node, scale: frame.scale };
     });
   }
