@@ -21,7 +21,7 @@ export function chromiumFlags(site: Site) {
 
 /** With the default flags the page fills the screen, so page and screen coordinates are the same. */
 export function launchChromium(display: TestDisplay, site: Site, path = '/', flags = ['--kiosk']) {
-  const chromium = which('chromium', 'chromium-browser', 'google-chrome') ?? 'chromium';
+  const chromium = which('google-chrome', 'chromium', 'chromium-browser') ?? 'chromium';
   return display.launch(chromium, [...chromiumFlags(site), ...flags, site.url(path)]);
 }
 

@@ -2,18 +2,30 @@ import type { LiveUpdate, ShownEvent } from '../events.ts';
 import type { Problem } from '../problem.ts';
 import type { SessionSummary } from '../summary.ts';
 import type { QueueState } from '../tasks.ts';
+import { type ApprovalTopics, approvalCalls } from './approvals.ts';
 import type { Client } from './call.ts';
-import { historyCalls } from './history.ts';
+import { type DesktopTopics, desktopCalls } from './desktops.ts';
+import { type HistoryTopics, historyCalls } from './history.ts';
+import { type LibraryTopics, libraryCalls } from './library.ts';
+import { type MannerTopics, mannerCalls } from './manners.ts';
 import { setupCalls } from './setup.ts';
 import { taskCalls } from './tasks.ts';
 
-export const calls = { ...taskCalls, ...historyCalls, ...setupCalls };
+export const calls = {
+  ...taskCalls,
+  ...historyCalls,
+  ...setupCalls,
+  ...mannerCalls,
+  ...approvalCalls,
+  ...desktopCalls,
+  ...libraryCalls,
+};
 
 export type CallName = keyof typeof calls;
 export type Api = Client<typeof calls>;
 
 /** What the main process tells the window unasked. */
-export interface Topics {
+export interface Topics extends ApprovalTopics, DesktopTopics, HistoryTopics, LibraryTopics, MannerTopics {
   /** New events of any session, from any process, with the summaries that they changed. */
   events: { events: ShownEvent[]; summaries: SessionSummary[] };
   live: LiveUpdate;

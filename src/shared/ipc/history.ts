@@ -5,3 +5,5 @@ export const historyCalls = {
   /** Pinned sessions first, then the newest. */
   findSessions: takes(HistoryQuery).gives<SessionHit[]>(),
 };
+
+export type HistoryTopics = Record<never, never>;

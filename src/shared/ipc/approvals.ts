@@ -1,0 +1,3 @@
+export const approvalCalls = {};
+
+export type ApprovalTopics = Record<never, never>;

@@ -1,0 +1,3 @@
+export const desktopCalls = {};
+
+export type DesktopTopics = Record<never, never>;

@@ -1,0 +1,3 @@
+export const libraryCalls = {};
+
+export type LibraryTopics = Record<never, never>;

@@ -1,0 +1,3 @@
+export const mannerCalls = {};
+
+export type MannerTopics = Record<never, never>;
