@@ -6,7 +6,7 @@
 export const SWEEP = `
 sweep() {
   mark=$1; shift
-  for session do kill -s KILL -- "-$session"; done
+  for session do [ "$session" -gt 1 ] || return; kill -s KILL -- "-$session"; done
   for round in 1 2 3 4 5; do
     found=$(
       grep -lsF -e "$mark" /proc/[0-9]*/environ

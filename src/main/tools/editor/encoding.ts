@@ -33,7 +33,10 @@ export function decodeText(content: Uint8Array, path: string): TextFile {
     const utf32 = /^(fffe0000|0000feff)/.test(bytes.toString('hex', 0, 4));
     throw utf32
       ? new Failure(`${path} is in UTF-32, which the editor does not handle.`, 'Convert it with iconv.')
-      : new Failure(`${path} is a binary file, not text.`, 'Use the shell, or a program made for it.');
+      : new Failure(
+          `${path} is a binary file, not text: it has NUL or control bytes.`,
+          'Use the shell, or a program made for it.',
+        );
   }
   return file;
 }

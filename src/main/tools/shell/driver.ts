@@ -36,10 +36,11 @@ function commandLoop(records: Records): string {
     _dh_state() {
       builtin set +e;
       builtin unset -v "\${!${SECRET_PREFIX}@}";
-      builtin printf "$_dh_edge"'state %s %s\\0' $$ $PPID; builtin pwd -P;
+      builtin printf "$_dh_edge"'state %s %s\\0' "$$" "$PPID"; builtin pwd -P;
       builtin printf '\\0'; builtin jobs -p;
       builtin printf '\\0'; _dh_each declare -p;
-      builtin shopt -p; builtin declare -f; builtin umask -p; builtin set +o; builtin alias -p;
+      builtin echo "shopt -s \${BASHOPTS//:/ }"; builtin declare -f; builtin umask -p;
+      builtin echo "shopt -so \${SHELLOPTS//:/ }"; builtin alias -p;
       builtin printf "$_dh_edge";
     } >&97 2>/dev/null;
     _dh_end() { builtin printf "$_dh_edge"'done %s'"$_dh_edge" "$1"; };
@@ -47,7 +48,7 @@ function commandLoop(records: Records): string {
     shopt -s expand_aliases;
     _dh_status=0;
     while builtin :; do
-      _dh_state; _dh_end $_dh_status >&97; _dh_end $_dh_status >&98;
+      _dh_state; _dh_end "$_dh_status" >&97; _dh_end "$_dh_status" >&98;
       IFS= LC_ALL=C TMOUT= builtin read -r -d '' _dh_prepare || builtin exit;
       IFS= LC_ALL=C TMOUT= builtin read -r -d '' _dh_command || builtin exit;
       builtin eval "$_dh_prepare" </dev/null >/dev/null;

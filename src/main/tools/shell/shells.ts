@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { Programs } from '../../desktop/desktop.ts';
+import { unlessAborted } from '../../util/waiting.ts';
 import type { RunContext } from '../tool.ts';
 import { killMarked } from './processes.ts';
 import { type Command, type Outcome, Shell } from './shell.ts';
@@ -30,7 +31,7 @@ export class Shells {
   }
 
   async run(shell: Shell, command: Command, { signal, output }: RunContext): Promise<Outcome> {
-    await this.#killing;
+    await unlessAborted(this.#killing, signal);
     this.#used = true;
     try {
       return await shell.run(command, signal, output);

@@ -2,16 +2,18 @@ import * as fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { filesThrough } from '../../../../src/main/desktop/files/files.ts';
 import { localPrograms } from '../../../../src/main/desktop/programs/local.ts';
+import { editorTool } from '../../../../src/main/tools/editor/index.ts';
 import { shellTool } from '../../../../src/main/tools/shell/index.ts';
 import { Shell } from '../../../../src/main/tools/shell/shell.ts';
 import { farSide, sleepers, uniqueSeconds } from '../../../support/programs.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { type HarnessOptions, openTool, toolContext } from '../../../support/tools.ts';
+import { setUp } from '../../desktop/private/support.ts';
 
 const never = new AbortController().signal;
 
 async function open(options: HarnessOptions = {}) {
-  const harness = await openTool(shellTool, { env: { DISPLAY: ':77' }, ...options });
+  const harness = await openTool([shellTool, editorTool], { env: { DISPLAY: ':77' }, ...options });
   onTestFinished(harness.close);
   return { ...harness, bash: async (command: string) => (await harness.call('bash', { command })).text };
 }
@@ -23,15 +25,22 @@ async function openFar() {
   return open({ desktop: { programs, files: filesThrough(programs), reach } });
 }
 
+async function openPrivate() {
+  const host = await setUp().acquire();
+  return open({ desktop: { ...host, files: filesThrough(host.programs!) } });
+}
+
 describe.each([
   ['here', open],
   ['through a prefix', openFar],
+  ['in a private desktop', openPrivate],
 ] as const)('bash %s', (_, start) => {
   test('keeps its folder, variables and functions until a restart', async () => {
-    const { bash, call, workFolder } = await start();
-    expect(await bash('pwd; echo $DISPLAY')).toBe(`${workFolder}\n:77\n[Exit status 0.]`);
+    const { bash, call, workFolder, desktop } = await start();
+    const display = desktop.reach.sandboxed ? desktop.address.display : ':77';
+    expect(await bash('pwd; echo $DISPLAY')).toBe(`${workFolder}\n${display}\n[Exit status 0.]`);
     await bash('mkdir "a b"; ln -s "a b" link; cd link; x=1; declare -A m=([k]=v); f() { echo "f$1"; }');
-    const ran = await call('bash', { command: 'f $x${m[k]}; echo oops >/dev/stderr; (exit 5)' });
+    const ran = await call('bash', { command: `f $x\${m[k]}; echo oops >/dev/stderr; (exit 5)` });
     expect(ran).toMatchObject({
       text: 'f1v\noops\n[Exit status 5.]',
       streamed: 'f1v\noops\n',
@@ -82,10 +91,29 @@ describe.each([
   });
 });
 
+test('in a private desktop, shell and editor see the same files, and venv works', async () => {
+  const { bash, call, desktop } = await openPrivate();
+  const outside = `${tempFolder()}/outside`;
+  fs.writeFileSync(outside, 'not for the sandbox');
+  const view = (path: string) => call('str_replace_based_edit_tool', { command: 'view', path });
+  await bash(`ln -s ${outside} link`);
+  for (const path of [outside, `${desktop.reach.workFolder}/link`])
+    await expect(view(path)).rejects.toThrow('does not exist');
+
+  const script = `/tmp/${crypto.randomUUID()}.py`;
+  await call('write_file', { path: script, content: 'import sys\nprint(sys.prefix)\n' });
+  expect(fs.existsSync(script)).toBe(false);
+  expect(await bash('python3 -m venv --without-pip ~/env && . ~/env/bin/activate')).toBe('[Exit status 0.]');
+  await bash(`python ${script} >~/out`);
+  expect((await view(`${desktop.reach.home}/out`)).text).toBe(`     1\t${desktop.reach.home}/env`);
+  await call('undo_edit', { path: script });
+  expect(await bash(`test -e ${script}`)).toBe('[Exit status 1.]');
+});
+
 test('state survives whatever a command does to the shell', async () => {
   const { bash, workFolder } = await open();
   await bash(
-    `mkdir sub; cd sub; export A=$'a\\n\\xff'; b=(1 '2 3'); f() { echo f; }; alias g=f; unset DISPLAY`,
+    `mkdir sub; cd sub; export A=$'a\\n\\xff'; b=(1 '2 3'); f() { echo f; }; alias g=f; unset DISPLAY; set -o pipefail`,
   );
   const cases: [string, RegExp][] = [
     ['read -p "ok? " x', /^\[Exit status 1\.\]$/],
@@ -97,13 +125,13 @@ test('state survives whatever a command does to the shell', async () => {
     ['false; echo yes', /^yes\n/],
     ['exec echo replaced', /^replaced\n\[Exit status 0\./],
     ['exec >/dev/null 2>&1 </dev/zero 3>&-', /Exit status 0/],
-    ['echo ${none?gone}', /gone/],
+    [`echo \${none?gone}`, /gone/],
     ['echo $((1/0))', /division by 0.*\n\[Exit status 1/],
     ['break', /Exit status 0/],
     ['kill -9 $$', /^\[Exit status 137\./],
     ['kill 0', /Exit status 143/],
     ['trap "echo bye" EXIT; exit 4', /^bye\n\[Exit status 4\./],
-    ['printf() { :; }; read() { :; }; IFS=0; set -u', /^\[Exit status 0\.\]$/],
+    ['printf() { :; }; read() { :; }; IFS=0123456789; set -u', /^\[Exit status 0\.\]$/],
     ['\n\nno-such-command', /^bash: line 3: no-such-command: command not found\n\[Exit status 127\.\]$/],
     ['set -x; true; set +x', /^\++ true\n\++ set \+x\n\[Exit status 0\.\]$/],
     ['set >/dev/null; declare -f; echo end', /end\n\[Exit status 0\.\]$/],
@@ -111,7 +139,7 @@ test('state survives whatever a command does to the shell', async () => {
   for (const [command, expected] of cases) {
     expect(await bash(command), command).toMatch(expected);
     expect(
-      await bash(`[[ $A == $'a\\n\\xff' ]] && echo "$PWD \${b[1]} $(g) \${DISPLAY-unset}"`),
+      await bash(`[[ -o pipefail && $A == $'a\\n\\xff' ]] && echo "$PWD \${b[1]} $(g) \${DISPLAY-unset}"`),
       command,
     ).toBe(`${workFolder}/sub 2 3 f unset\n[Exit status 0.]`);
   }
