@@ -57,6 +57,7 @@ const FIREFOX_OFF = `
   browser.search.suggest.enabled browser.search.update browser.urlbar.quicksuggest.enabled
   browser.urlbar.speculativeConnect.enabled browser.urlbar.suggest.topsites
   browser.translations.enable browser.ml.chat.enabled browser.aboutConfig.showWarning browser.warnOnQuit
+  browser.warnOnQuitShortcut
   datareporting.policy.dataSubmissionEnabled datareporting.healthreport.uploadEnabled
   datareporting.usage.uploadEnabled dom.push.connection.enabled
   extensions.update.enabled extensions.getAddons.cache.enabled extensions.systemAddon.update.enabled

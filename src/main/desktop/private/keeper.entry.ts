@@ -1,6 +1,6 @@
 // The keeper runs inside a private desktop and starts its programs. This one file is copied in, so that the
 // sandbox needs no sight of where Deskhand is installed: it must import nothing but Node's own modules.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { constants } from 'node:os';
@@ -12,7 +12,7 @@ export type KeeperRequest =
   | { type: 'spawn'; argv: readonly string[]; cwd: string; env: Record<string, string>; streams: number }
   | { type: 'kill'; program: string; signal: NodeJS.Signals }
   | { type: 'forward'; port: number; socket: string }
-  | { type: 'quit-browsers'; waitMs: number };
+  | { type: 'quit-browsers'; env: Record<string, string>; waitMs: number };
 
 type Request<Type = KeeperRequest['type']> = KeeperRequest & { id: string; type: Type };
 
@@ -113,7 +113,7 @@ function belongsHere(pid: number): boolean {
 }
 
 /** A browser writes its newest cookies only when it is asked to quit. */
-async function quitBrowsers({ id, waitMs }: Request<'quit-browsers'>): Promise<void> {
+async function quitBrowsers({ id, env, waitMs }: Request<'quit-browsers'>): Promise<void> {
   const browsers = readdirSync('/proc')
     .map(Number)
     .filter((pid) => {
@@ -121,7 +121,14 @@ async function quitBrowsers({ id, waitMs }: Request<'quit-browsers'>): Promise<v
       if (!found || !/^(firefox(-esr|-bin)?|chrome|chromium(-browse)?)$/.test(found.name)) return false;
       return !/--type=|-contentproc/.test(found.command) && belongsHere(pid);
     });
-  for (const pid of browsers) signal(pid, readProcess(pid)?.name.startsWith('chrom') ? 'SIGINT' : 'SIGTERM');
+  for (const pid of browsers) {
+    if (readProcess(pid)?.name.startsWith('chrom')) signal(pid, 'SIGINT');
+    else {
+      // Any signal ends Firefox on the spot, so it is given its Quit shortcut.
+      const words = `search --all --limit 1 --pid ${pid} --classname ^Navigator$ windowactivate --sync key ctrl+q`;
+      execFile('xdotool', words.split(' '), { env }, (error) => error && signal(pid, 'SIGTERM'));
+    }
+  }
   const deadline = Date.now() + waitMs;
   while (browsers.some(readProcess) && Date.now() < deadline) await sleep(20);
   say({ id });

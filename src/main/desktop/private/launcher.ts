@@ -53,6 +53,7 @@ ${style('WindowStyle', flat, `<Width>3</Width><Height>26</Height><Corner>0</Corn
 <PopupStyle enabled="false"/>
 <Desktops width="1" height="1"><Background type="solid">${desk}</Background></Desktops>
 <Group><Option>centered</Option></Group>
+<Group><Type>normal</Type><Option>tiled</Option></Group>
 <Group><Name>^(Navigator|libreoffice)$</Name><Type>normal</Type><Option>maximized</Option></Group>
 <FocusModel>click</FocusModel>
 <Key key="Up">up</Key><Key key="Down">down</Key><Key key="Left">left</Key><Key key="Right">right</Key>

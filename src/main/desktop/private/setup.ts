@@ -77,7 +77,9 @@ export function writeSetup({ outside, inside, workFolder, displayNumber, apps, p
     if (existsSync(file)) write(`services/${service}.service`, readFileSync(file));
   }
   for (const app of apps) {
-    const script = `#!/bin/sh\nexec ${launchCommand(app, inside.home).map(shellWord).join(' ')} "$@"\n`;
+    // Chromium's new-tab page is fetched from its search engine.
+    const blank = app.id === 'chromium' ? '[ $# -gt 0 ] || set about:blank\n' : '';
+    const script = `#!/bin/sh\n${blank}exec ${launchCommand(app, inside.home).map(shellWord).join(' ')} "$@"\n`;
     write(`launch/${app.id}`, script, 0o700);
     if (BROWSERS.includes(app.id)) write(`bin/${app.id}`, script, 0o700);
   }
@@ -133,6 +135,8 @@ export function desktopEnvironment({
     MOZ_CRASHREPORTER_DISABLE: '1',
     // Without it, Firefox ignores the preference that turns its remote settings off.
     MOZ_REMOTE_SETTINGS_DEVTOOLS: '1',
+    // Root with no capabilities cannot map itself into a further user namespace, so every tab would crash.
+    ...(sandboxed && process.getuid?.() === 0 ? { MOZ_ASSUME_USER_NS: '0' } : {}),
     NPM_CONFIG_PREFIX: join(inside.home, '.local'),
     // Debian refuses even `pip install --user` without this. It is left out where pip could write to the system.
     ...(sandboxed || process.getuid?.() !== 0 ? { PIP_BREAK_SYSTEM_PACKAGES: '1' } : {}),

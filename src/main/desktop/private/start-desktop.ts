@@ -127,11 +127,12 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     await slirp?.ended;
   }
   void warden.ended.then(() => die('its processes were killed'));
+  const env = desktopEnvironment(setup);
   const keeper = connectKeeper({
     ...warden,
     socket: join(folder, 'keeper'),
     cwd: workFolder,
-    env: desktopEnvironment(setup),
+    env,
     gone,
     onBroken: () => die('it stopped answering'),
   });
@@ -193,7 +194,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     const deadline = setTimeout(() => void end(), BROWSER_QUIT_MS + 2000);
     // A throwaway's home is about to be deleted, so its browsers have nothing to save.
     if (spec.name !== undefined)
-      await keeper.ask({ type: 'quit-browsers', waitMs: BROWSER_QUIT_MS }).catch(() => {});
+      await keeper.ask({ type: 'quit-browsers', env, waitMs: BROWSER_QUIT_MS }).catch(() => {});
     await end();
     clearTimeout(deadline);
   }

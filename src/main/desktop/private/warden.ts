@@ -12,6 +12,11 @@ import { childEnvironment } from '../../util/environment.ts';
 const SCRIPT = `
 trap '' PIPE HUP INT
 trap : TERM
+# Electron passes on descriptors of its own, each of which would be a hole in the sandbox.
+for file in /proc/$$/fd/*; do
+  fd=\${file##*/}
+  ((fd > 3)) && exec {fd}>&-
+done
 litter=("$1" "$2" "$3"); shift 3
 "$@" <&0 3<&- &
 echo $! >&3

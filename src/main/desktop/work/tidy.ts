@@ -1,10 +1,23 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { Failure } from '../../../shared/problem.ts';
 import { tryLock } from '../../util/lock.ts';
-import { readRecord, recordFolder } from './records.ts';
+import { realPath } from './places.ts';
+import { readRecord, recordFolder, type WorkRecord } from './records.ts';
 
 const HOLD = 'hold-';
+
+/** Makes a default folder again if it has gone. Another task may have put a link in a folder's place. */
+export function reopen({ folder, chosen }: WorkRecord, remake = !chosen): void {
+  if (remake && !existsSync(folder)) mkdirSync(folder, { recursive: true });
+  if (realPath(folder) !== folder) {
+    throw new Failure(
+      `The work folder ${folder} now leads to ${realPath(folder)}.`,
+      'Put the folder back, or start a new task.',
+    );
+  }
+}
 
 /**
  * Keeps a session's default folder in place, though empty, until the function that this gives is called. An
@@ -12,9 +25,9 @@ const HOLD = 'hold-';
  */
 export function holdWorkFolder(dataFolder: string, session: string): () => void {
   const record = readRecord(dataFolder, session);
+  if (record) reopen(record);
   if (!record || record.chosen) return () => {};
   const lock = tryLock(join(recordFolder(dataFolder, session), HOLD + randomUUID()));
-  mkdirSync(record.folder, { recursive: true });
   return () => {
     lock?.release();
     removeIfUnused(dataFolder, session);

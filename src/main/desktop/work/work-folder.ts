@@ -9,7 +9,7 @@ import { copyDrop, type Drop, inspectDrops, putBack, type Replacement } from './
 import { checkWorkFolder, isOwnData, isWithin, realPath, removeTree } from './places.ts';
 import { readRecord, recordFolder, type SnapshotState, type WorkRecord, writeRecord } from './records.ts';
 import { type Restoration, restoreSnapshot, takeSnapshot } from './snapshot.ts';
-import { removeIfUnused } from './tidy.ts';
+import { removeIfUnused, reopen } from './tidy.ts';
 import { raw } from './tree.ts';
 
 export { changedFiles } from './changes.ts';
@@ -88,17 +88,6 @@ function defaultName(session: string, task: string): string {
   const title = [...words.slice(0, 6).join('-')].slice(0, 40).join('').replace(/-$/, '');
   const today = new Date().toLocaleDateString('sv');
   return `${today}-${title}-${createHash('sha256').update(session).digest('hex').slice(0, 6)}`;
-}
-
-/** Makes a default folder again if it has gone. Another task may have put a link in a folder's place. */
-function reopen({ folder, chosen }: WorkRecord, remake = !chosen): void {
-  if (remake && !existsSync(folder)) mkdirSync(folder, { recursive: true });
-  if (realPath(folder) !== folder) {
-    throw new Failure(
-      `The work folder ${folder} now leads to ${realPath(folder)}.`,
-      'Put the folder back, or start a new task.',
-    );
-  }
 }
 
 async function addDrop(paths: Paths, session: string, record: WorkRecord, drop: Drop): Promise<void> {

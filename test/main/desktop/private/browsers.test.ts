@@ -1,0 +1,72 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import type { DesktopHost } from '../../../../src/main/desktop/desktop.ts';
+import { chromiumCommand } from '../../../../src/main/desktop/private/browsers.ts';
+import { until } from '../../../support/display.ts';
+import { startSite } from '../../../support/site.ts';
+import { tempFolder } from '../../../support/temp.ts';
+import { only, outside, setUp } from './support.ts';
+
+async function loginSite() {
+  const site = await startSite({
+    '/login': `<title>Welcome</title><a id="a" href="/file"></a><script>
+      if (!document.cookie) { document.cookie = 'lasting=1; max-age=9999'; document.cookie = 'session=1'; a.click(); }</script>`,
+    '/file': (_request, response) =>
+      response
+        .writeHead(200, {
+          'content-type': 'application/octet-stream',
+          'content-disposition': 'attachment; filename=report.bin',
+        })
+        .end('data'),
+    '/who': (request, response) => {
+      site.reports.push(request.headers.cookie ?? '');
+      response.end();
+    },
+  });
+  onTestFinished(site.stop);
+  return site;
+}
+
+function findWindow(host: DesktopHost, title: string) {
+  return until(
+    () => outside(host, 'xdotool', 'search', '--onlyvisible', '--name', title).catch(() => ''),
+    title,
+  );
+}
+
+it.each([
+  ['firefox', 'Mozilla Firefox', '50'],
+  ['chromium', 'about:blank', '150'],
+])(
+  '%s starts from the launcher, downloads to the work folder and keeps logins',
+  async (browser, title, x) => {
+    const site = await loginSite();
+    const spec = { ...only(`127.0.0.1:${site.port}`), name: 'Main' };
+    const { acquire, work } = setUp();
+    const first = await acquire(spec);
+    await outside(first, 'xdotool', ...`mousemove ${x} 783 mousedown 1 sleep 0.1 mouseup 1`.split(' '));
+    await findWindow(first, title);
+    await first.programs!.spawn([browser, site.url('/login')]);
+    await findWindow(first, 'Welcome');
+    await until(() => existsSync(join(work, 'report.bin')), 'the download');
+    await first.release();
+
+    const second = await acquire(spec, 'two', tempFolder());
+    await second.programs!.spawn([browser, site.url('/who')]);
+    await until(() => site.reports.length, 'the visit');
+    expect(site.reports[0].split('; ').sort()).toEqual(['lasting=1', 'session=1']);
+  },
+);
+
+it('starts Chromium with a profile of its own and a debugging pipe', async () => {
+  const host = await setUp().acquire();
+  const command = chromiumCommand(host.reach, 'tools')!;
+  expect(command.includes('--no-sandbox')).toBe(process.getuid?.() === 0);
+  const { pipes } = await host.programs!.spawn([...command, '--remote-debugging-pipe', 'about:blank'], {
+    pipes: 2,
+  });
+  pipes[0]!.write('{"id":1,"method":"Browser.getVersion"}\0');
+  expect(`${await once(pipes[1]!, 'data')}`).toContain('Chrome/');
+});
