@@ -9,19 +9,19 @@ import { tempFolder } from './temp.ts';
  */
 const WRAPPERS = {
   passing: 'setsid -w env -i HOME="$home" PATH="$PATH" "$@"',
-  joining: `echo Welcome; set -o pipefail
+  joining: `echo Welcome; set -o pipefail; trap '[ -z "$farewell" ] || echo "$farewell" >&2' EXIT
 { setsid -w env -i HOME="$home" PATH="$PATH" sh -c "$*" 2>&1 >&3 3>&- | cat >&2; } 3>&1 | cat`,
 };
 
-export function commandPrefix(kind: keyof typeof WRAPPERS): string {
+export function commandPrefix(kind: keyof typeof WRAPPERS, farewell = ''): string {
   const home = realpathSync(tempFolder());
   const script = join(home, 'far side');
-  writeFileSync(script, `home='${home}'\n${WRAPPERS[kind]}\n`);
+  writeFileSync(script, `home='${home}' farewell='${farewell}'\n${WRAPPERS[kind]}\n`);
   return `bash '${script}'`;
 }
 
-export function farSide(kind: keyof typeof WRAPPERS) {
-  return prefixedPrograms(commandPrefix(kind), { display: ':77' });
+export function farSide(kind: keyof typeof WRAPPERS, farewell = '') {
+  return prefixedPrograms(commandPrefix(kind, farewell), { display: ':77' });
 }
 
 /** A length for `sleep` that no other test uses, by which its process can be found. */

@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/problem.ts';
-import { counted } from '../../../shared/words.ts';
+import { counted, shorten } from '../../../shared/words.ts';
 import type { FileInfo } from './files.ts';
 
 /** By error code: the system's own words for it, then the cause and the fix. */
@@ -27,12 +27,16 @@ export function fileFault(path: string, code: string): Failure {
   return new Failure(`${path} ${cause}.`, fix);
 }
 
-/** The code for what a program printed, or else its own words. The path comes first and may say anything. */
+/**
+ * The code for what a program printed, or else its own words. Only the end of a line counts, since the path comes
+ * first and may say anything. A command prefix may add lines of its own.
+ */
 export function codeIn(complaint: string): string {
-  const words = complaint.trim().split(': ').at(-1) ?? '';
-  return (
-    Object.entries(FAULTS).find(([, [system]]) => words.includes(system))?.[0] ?? (words || 'no reason given')
+  const endings = complaint.split('\n').map((line) => line.split(': ').at(-1) ?? '');
+  const codes = endings.map(
+    (words) => Object.entries(FAULTS).find(([, [system]]) => words.includes(system))?.[0],
   );
+  return codes.findLast(Boolean) ?? (shorten(complaint, 200) || 'no reason given');
 }
 
 export function notRegular(path: string, type: FileInfo['type']): Failure {

@@ -12,7 +12,7 @@ describe.each(['local', 'through programs'])('files: %s', (kind) => {
   let files: Files;
   let top: string;
   beforeAll(async () => {
-    far = kind === 'local' ? undefined : await farSide('joining');
+    far = kind === 'local' ? undefined : await farSide('joining', 'ssh: Connection closed.');
     files = far ? filesThrough(far.programs) : localFiles();
   });
   beforeEach(() => {
