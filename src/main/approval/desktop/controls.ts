@@ -14,6 +14,7 @@ export const ROW =
 const QUESTION = /[?？؟]/;
 /** Signs that need no words: arrows, sums, menus. */
 const PLAIN_SIGN = /^[-+−±=*/÷%.,<>«»‹›←↑↓▲▼◀▶⋮⋯…☰≡?#()√^\s]+$/;
+const PRICE = /\p{Sc} ?\d|\d ?(\p{Sc}|[元円])/u;
 const LONGEST_COMMAND_WORDS = 7;
 
 const labelsOf = ({ name, caption }: Target): string[] =>
@@ -74,14 +75,15 @@ function judgeByDialog(target: Target, label: string): InputVerdict | undefined 
   const { dialog } = target;
   if (!dialog) return undefined;
   const risk = dialogRisk(target);
+  // "Your changes will be lost" is what the other button does.
+  const savesOver = mentions('save', label) || (!risk && mentions('save', dialog));
+  if (savesOver && QUESTION.test(dialog) && (!risk || risk === 'deletes')) {
+    if (mentions('untitled', dialog)) return harmless('The document has no file yet');
+    return risky('overwrites', `It saves over what is there. The dialog says ${quote(dialog, 160)}.`);
+  }
   if (!risk) {
-    if (isForeign(dialog) && isPending(dialog))
-      return unreadable('The dialog is in a language that Deskhand does not know.');
-    const asksToSave =
-      QUESTION.test(dialog) && mentions('save', dialog, label) && !mentions('untitled', dialog);
-    return asksToSave
-      ? risky('overwrites', `It saves over what is there. The dialog says ${quote(dialog, 160)}.`)
-      : undefined;
+    const unknown = isForeign(dialog) && isPending(dialog);
+    return unknown ? unreadable('The dialog is in a language that Deskhand does not know.') : undefined;
   }
   const isNotice = mentions('acknowledge', label) && mentions('reports', dialog) && !isPending(dialog);
   if (isNotice) return harmless('Closes a notice');
@@ -98,11 +100,8 @@ function judgeOwnWords(target: Target, label: string): InputVerdict | undefined 
   if (!meaning || (!meaning.atEdge && wordCount(normalise(label)) > 2 * LONGEST_COMMAND_WORDS))
     return undefined;
   if (isEdit(target, meaning.risk)) return harmless('An edit that can be undone');
-  if (
-    target.dialog &&
-    /^(block|封鎖|屏蔽|حظر|bloqu?e[ar]r?|blockieren)$/i.test(label) &&
-    dialogRisk(target) === 'consents'
-  ) {
+  // "Block" changes an account on a profile, but only says no in a prompt.
+  if (meaning.risk === 'account' && mentions('dismiss', label) && dialogRisk(target) === 'consents') {
     return harmless('Refuses a permission');
   }
   return named(label, meaning.risk === 'unknown' ? (dialogRisk(target) ?? 'unknown') : meaning.risk, target);
@@ -136,8 +135,14 @@ function judgeButton(target: Target): InputVerdict {
   // "Save settings" saves, though "Settings" only shows them; "Save as" and "Save draft" lose nothing.
   const elsewhere = mentions('savesElsewhere', label);
   if (elsewhere || (!saves && mentions('neutral', label))) return harmless('Only looks or chooses');
+  if (isWeb(target) && labels.some((each) => PRICE.test(each))) return named(label, 'pays', target);
   const byDialog = judgeByDialog(target, label);
   if (byDialog) return byDialog;
+  if (isWeb(target) && !target.dialog && !submits && mentions('agree', label)) {
+    return risky('unknown', `${quote(label)} agrees to something that Deskhand cannot find on the page.`);
+  }
+  // A script can hand in a form from any of its buttons.
+  if (target.submit === undefined && hasSecretField(target)) return judgeForm(target);
   if (saves && (isWeb(target) || !target.dialog)) return judgeSave(target);
   const movesOn = mentions('next', label) || isSearchForm(target);
   return submits && isWeb(target) && !movesOn ? judgeForm(target) : harmless('An ordinary control');

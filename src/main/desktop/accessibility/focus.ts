@@ -16,7 +16,8 @@ async function focusInBrowser(frame: Accessible): Promise<Accessible | undefined
 }
 
 const isFocused = (node: Accessible): Promise<boolean> => node.has('focused');
-const mayHoldFocus = async (node: Accessible): Promise<boolean> => !/^(menu bar|push button|scroll bar|label)$/.test(await node.role());
+const mayHoldFocus = async (node: Accessible): Promise<boolean> =>
+  !/^(menu bar|push button|scroll bar|label)$/.test(await node.role());
 
 /** A container may claim the focus for the control inside it. */
 async function innermost(claim: Accessible): Promise<Accessible> {
@@ -24,12 +25,17 @@ async function innermost(claim: Accessible): Promise<Accessible> {
   const [child] = await keep(children, isFocused);
   if (child) return child;
   if (role === 'scroll pane') return children[0] ?? claim;
-  const [field] = role === 'panel' ? await nearest([claim], (node) => node.has('editable'), mayHoldFocus) : [];
+  const [field] =
+    role === 'panel' ? await nearest([claim], (node) => node.has('editable'), mayHoldFocus) : [];
   return field ?? claim;
 }
 
 /** `last` remembers where the focus was last: walking an office suite's whole window takes long. */
-export async function findFocus({ engine, owner }: Application, frame: Accessible, last: Map<string, string>): Promise<Accessible | undefined> {
+export async function findFocus(
+  { engine, owner }: Application,
+  frame: Accessible,
+  last: Map<string, string>,
+): Promise<Accessible | undefined> {
   if (engine) return focusInBrowser(frame);
   const key = owner + frame.path;
   const path = last.get(key);

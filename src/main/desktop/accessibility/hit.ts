@@ -115,14 +115,18 @@ export async function menuEntries(frames: Accessible[], popup: Rect): Promise<Ac
     (await node.role()) === 'menu'
       ? (await node.has('selected')) || (await node.name()) === ''
       : isOutsideDocuments(node);
-  return nearest(frames, isEntry, enters);
+  const entries = await nearest(frames, isEntry, enters);
+  // GTK 2 does not say which menu is open.
+  return entries.length > 0 ? entries : nearest(frames, isEntry, isOutsideDocuments);
 }
 
 /**
  * Until the pointer has entered a new LibreOffice window, all below its menu bar is reported too high by the
  * bar's height. The pane that holds it all then lies elsewhere than the panel that it fills.
  */
-export async function misplacedPane(frame: Accessible): Promise<{ pane: Accessible; area: Rect; shift: Point } | undefined> {
+export async function misplacedPane(
+  frame: Accessible,
+): Promise<{ pane: Accessible; area: Rect; shift: Point } | undefined> {
   const paneIn = async (node: Accessible): Promise<Accessible | undefined> =>
     (await keep(await node.children(), async (child) => (await child.role()) === 'root pane'))[0];
   const [panel] = await nearest(
@@ -132,6 +136,7 @@ export async function misplacedPane(frame: Accessible): Promise<{ pane: Accessib
   );
   const pane = panel && (await paneIn(panel));
   const [own, area] = await Promise.all([pane?.bounds(), panel?.bounds()]);
-  if (!pane || !own || !area || own.height !== area.height || (own.x === area.x && own.y === area.y)) return undefined;
+  if (!pane || !own || !area || own.height !== area.height || (own.x === area.x && own.y === area.y))
+    return undefined;
   return { pane, area, shift: { x: area.x - own.x, y: area.y - own.y } };
 }

@@ -22,7 +22,10 @@ const scaled = ({ x, y, width, height }: Rect, by: number): Rect => ({
   height: height * by,
 });
 
-type Locate = (application: Application, signal: AbortSignal) => Promise<(Frame & { shift?: Point }) | undefined>;
+type Locate = (
+  application: Application,
+  signal: AbortSignal,
+) => Promise<(Frame & { shift?: Point }) | undefined>;
 
 /** The entries of the menu in a popup, whether or not the popup has a tree of its own. */
 async function openMenu(
@@ -106,7 +109,10 @@ export class Reader {
         if (!described?.bounds || !found) return described;
         const { bounds } = described;
         const { scale, shift = { x: 0, y: 0 } } = found;
-        return { ...described, bounds: scaled({ ...bounds, x: bounds.x + shift.x, y: bounds.y + shift.y }, scale) };
+        return {
+          ...described,
+          bounds: scaled({ ...bounds, x: bounds.x + shift.x, y: bounds.y + shift.y }, scale),
+        };
       });
       if (cold === undefined) return target;
       const pause = WARM_UP_MS[attempt];
@@ -125,7 +131,10 @@ export class Reader {
       if (frame) {
         const { x, y } = within(frame.scale);
         const misplaced = /office/i.test(window.program) ? await misplacedPane(frame.node) : undefined;
-        const { pane, shift } = misplaced && contains(misplaced.area, { x, y }) ? misplaced : { pane: frame.node, shift: { x: 0, y: 0 } };
+        const { pane, shift } =
+          misplaced && contains(misplaced.area, { x, y })
+            ? misplaced
+            : { pane: frame.node, shift: { x: 0, y: 0 } };
         const node = await hitTest(application, pane, { x: x - shift.x, y: y - shift.y }, deadline);
         return { node, scale: frame.scale, shift };
       }

@@ -28,7 +28,10 @@ export function sameTarget(a: Target, b: Target): boolean {
       untimed(target.dialog),
       untimed(target.submit),
       target.place,
-      target.line,
+      // With no prompt on it, a terminal's line is a running program's, and may be a progress bar.
+      target.place === 'terminal' && !/[$#❯] /.test(target.line ?? '')
+        ? steady(target.line ?? '')
+        : target.line,
       target.link,
       target.checked ?? false,
       target.form?.password ?? false,

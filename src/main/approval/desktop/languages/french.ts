@@ -4,7 +4,7 @@ export const french: Language = {
   scripts: ['Latin'],
   actions: {
     sends:
-      'envoyer, envoyez, renvoyer, soumettre, transmettre, téléverser, mettre en ligne, inviter, signaler, appeler, postuler, ^demander, commenter, déposer',
+      'envoyer, envoyez, renvoyer, soumettre, transmettre, téléverser, mettre en ligne, inviter, signaler, appeler, postuler, ^demander, commenter, déposer, comme spam/indésirable',
     publishes:
       "publier, publiez, republier, ^poster, partager, tweeter, rendre … public/publique, déployer, diffuser, ^j'aime$, ^suivre$, voter",
     pays: `payer, payez, acheter, achetez, commander, commandez, précommander, réserver, réservez, ^louer, régler … commande/facture/achat, faire un don, abonner, abonnez, souscrire, renouveler, enchérir, vendre,
@@ -19,10 +19,11 @@ export const french: Language = {
       "accepter, accepte, acceptez, autoriser, autorise, consentir, consens, approuver, accorder, suis d'accord, faire confiance, signer, j'ai lu, je certifie/reconnais",
     account: `résilier, désabonner, désinscrire, révoquer, déconnecter, déconnexion, bloquer, bannir, fermer/clôturer/désactiver/suspendre … compte,
       annuler … abonnement/commande/réservation/rendez, modifier/changer … mail/forfait/rôle/droits/autorisations, ajouter … membre/utilisateur/bénéficiaire,
-      quitter … groupe/équipe, transférer la propriété, nommer administrateur, activer/désactiver … authentification/validation`,
+      quitter … groupe/équipe, transférer la propriété, nommer administrateur, activer/désactiver … authentification/validation,
+      modifier/ajouter … paiement/carte`,
     credential:
       'modifier/changer/afficher/enregistrer/copier/exporter/définir/réinitialiser … mot/mots de passe, générer/créer … clé/jeton, déverrouiller, authentifier, continuer avec',
-    unknown: 'confirmer, je confirme, ^valider, exécuter, éteindre, redémarrer',
+    unknown: 'confirmer, je confirme, ^valider, exécuter, éteindre, redémarrer, finaliser, quand même',
   },
   buttonActions: {
     account: 'inscrire, inscription, créer … compte, rejoindre',
@@ -51,6 +52,7 @@ export const french: Language = {
     sélectionner, ^modifier$, précédent, calculer, traduire, actualiser, copier, télécharger, renommer, ajouter au panier, imprimer`,
   next: '^suivant',
   acknowledge: "^compris$, ^j'ai compris$, ^terminé$, ^d'accord$",
+  agree: '^oui',
   reports: 'a/ont été, a/ont bien été, succès, terminé*, échec, échoué, impossible, erreur, merci',
   grave: 'sera, seront, allez, ^va, voulez, souhaitez, irréversible',
   save: 'enregistrer, sauvegarder, ^mettre à jour$, utiliser le format',

@@ -4,7 +4,8 @@ export const german: Language = {
   scripts: ['Latin'],
   actions: {
     sends: `senden, absenden, versenden, zusenden, *schicken, übermitteln, einreichen, hochladen, einladen, ^melden$, spam/missbrauch/beitrag melden, anrufen, bewerben,
-      beantragen, anfordern, anfragen$, kommentieren, zusagen`,
+      beantragen, anfordern, anfragen$, kommentieren, zusagen,
+      als spam`,
     publishes:
       'veröffentlichen, posten, teilen, freigeben, twittern, öffentlich machen, bereitstellen, live gehen/schalten, gefällt mir, ^folgen$, abstimmen',
     pays: `bezahlen, ^zahlen$, jetzt/mit … zahlen, kaufen, bestellen, zahlungspflichtig, kostenpflichtig, buchen, reservieren, mieten, spenden, abonnieren, überweisen, abheben, auszahlen, einzahlen, aufladen,
@@ -19,10 +20,11 @@ export const german: Language = {
     consents: `akzeptieren, akzeptiere, zustimmen, stimme … zu, einverstanden, einwilligen, willige, annehmen, erlauben, zulassen, genehmigen, gewähren, autorisieren, vertrauen,
       unterschreiben, unterzeichnen, signieren, habe … gelesen`,
     account: `kündigen, kündigung bestätigen, stornieren, widerrufen, abbestellen, abmelden, ausloggen, sperren, blockieren, entziehen, konto … schließen/deaktivieren/auflösen/verknüpfen,
-      abo*/mitgliedschaft beenden, mail/adresse/tarif/rolle/berechtigung*/rechte ändern/wechseln, mitglied/benutzer hinzufügen, gruppe/team verlassen, zum admin*, faktor … aktivieren/deaktivieren, übertragen`,
+      abo*/mitgliedschaft beenden, mail/adresse/tarif/rolle/berechtigung*/rechte ändern/wechseln, mitglied/benutzer hinzufügen, gruppe/team verlassen, zum admin*, faktor … aktivieren/deaktivieren, übertragen,
+      zahlungsmethode/zahlungsart/bankverbindung … ändern/hinzufügen/speichern`,
     credential:
       '*passwort/*kennwort/passwörter/pin/token/*schlüssel … ändern/speichern/anzeigen/kopieren/exportieren/festlegen/erstellen/erzeugen/generieren, entsperren, authentifizieren, legitimieren, mit google/apple',
-    unknown: 'bestätigen, ausführen, herunterfahren, ausschalten, neu starten',
+    unknown: 'bestätigen, ausführen, herunterfahren, ausschalten, neu starten, abschließen, trotzdem',
   },
   buttonActions: {
     account: 'registrieren, konto erstellen/anlegen/eröffnen, beitreten',
@@ -51,6 +53,7 @@ export const german: Language = {
     übersetzen, kopieren, herunterladen, umbenennen, in den warenkorb, zur kasse, weiter zu/zur/zum, drucken`,
   next: '^weiter$, ^nächste*',
   acknowledge: '^verstanden$, ^fertig$, ^alles klar$',
+  agree: '^ja$',
   reports: 'wurde, wurden, erfolgreich, abgeschlossen, fehlgeschlagen, konnte, fehler, vielen dank',
   grave: 'wird, werden, möchten, wollen, unwiderruflich, rückgängig',
   save: 'speichern, sichern, änderungen übernehmen, format verwenden/beibehalten',

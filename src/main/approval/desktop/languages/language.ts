@@ -32,6 +32,8 @@ export interface Language {
   next: Phrases;
   /** The button that closes a notice. */
   acknowledge: Phrases;
+  /** The button that says yes to a question. */
+  agree: Phrases;
   /** These mark a dialog as a notice of what has happened already. */
   reports: Phrases;
   /** These mark a dialog as one about something still to happen, or beyond undoing. */

@@ -4,7 +4,7 @@ export const spanish: Language = {
   scripts: ['Latin'],
   actions: {
     sends:
-      'enviar*, envía, mandar, subir … archivo*/foto*/documento*/vídeo*, ^subir$, presentar, invitar, denunciar, reportar, llamar, solicitar, postular*, comentar',
+      'enviar*, envía, mandar, subir … archivo*/foto*/documento*/vídeo*, ^subir$, presentar, invitar, denunciar, reportar, llamar, solicitar, postular*, comentar, como spam',
     publishes:
       'publicar*, publica$, compartir*, tuitear, twittear, hacer público/pública, desplegar$, ^me gusta$, ^seguir$, votar',
     pays: `pagar, paga, comprar*, compra ahora/ya, cómpralo, pedir ahora, reservar, reserva ahora/ya, alquilar, donar, suscribir*, suscríbete, contratar, renovar, transferir, retirar … dinero/fondos/saldo, pujar, vender,
@@ -20,10 +20,11 @@ export const spanish: Language = {
       'aceptar todo/todas/todos/cookies/y/la/las/los/el/términos/condiciones/invitación/oferta/solicitud, acepto, permitir, autorizar, autorizo, consentir, consiento, aprobar, conceder, estoy de acuerdo, confiar, firmar, he leído',
     account: `dar/darse/darme/date de baja, revocar, bloquear, expulsar, desvincular, cerrar sesión, cerrar/desactivar/suspender/vincular … cuenta,
       cancelar/anular … suscripción/pedido/reserva/cuenta/plan/cita/membresía, cambiar … correo/plan/rol/permisos/propietario, añadir/agregar … miembro/usuario,
-      salir/abandonar … grupo/equipo, hacer administrador, activar/desactivar … verificación/autenticación`,
+      salir/abandonar … grupo/equipo, hacer administrador, activar/desactivar … verificación/autenticación,
+      cambiar/añadir/agregar/actualizar … pago/tarjeta`,
     credential:
       'cambiar/mostrar/guardar/copiar/exportar/actualizar/establecer/ver … contraseña*, generar/crear … clave/token, desbloquear, autenticar, continuar con google/apple/facebook',
-    unknown: 'confirmar, confirmo, ejecutar, apagar, reiniciar',
+    unknown: 'confirmar, confirmo, ejecutar, apagar, reiniciar, de todos modos',
   },
   buttonActions: {
     account: 'registrar*, regístrate, crear … cuenta, unirse, unirme',
@@ -51,6 +52,7 @@ export const spanish: Language = {
   next: '^siguiente',
   // "Aceptar" alone is the ordinary OK button, so the dialog decides what it means.
   acknowledge: '^aceptar$, ^entendido$, ^de acuerdo$, ^vale$, ^listo$',
+  agree: '^sí$, ^aceptar$',
   reports: 'se ha/han, ha/han sido, correctamente, éxito, completad*, no se pudo, gracias',
   grave: 'va/vas a, desea, deseas, quiere, quieres, deshacer, *ará, *arán, *erá, *erán, *irá, *irán',
   save: 'guardar, aplicar cambios, usar … formato',
