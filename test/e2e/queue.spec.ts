@@ -37,7 +37,7 @@ test('the queue can be edited and reordered, and waits after a restart', async (
 
   await panel.restart();
   await expect(panel.sidebar.getByRole('status')).toContainText('The queue is paused. Tasks were waiting');
-  await expect(queued).toContainText(['Apricots', 'Dates', 'Cheese']);
+  await expect(panel.group('Queued')).toContainText(['Apricots', 'Dates', 'Cheese']);
   await expect(panel.group('Today')).toContainText([/Slow(Stopped|Interrupted)/]);
   expect(api.requests).toHaveLength(1);
 

@@ -33,7 +33,8 @@ test('a missing key leads to Settings, and a bad one can be put right and the ta
   await expect(panel.field('Task')).toHaveValue('Say hello');
   await panel.addTask('Say hello', { display: desktop });
   await expect(panel.outcome('Could not go on')).toContainText('key');
-  expect(api.requests).toHaveLength(1);
+  // One refusal for the test button and one for the task, which is not retried.
+  expect(api.rejections.splice(0)).toEqual(['invalid API key', 'invalid API key']);
   expect(await panel.violations()).toEqual([]);
   await panel.button('Open Settings').click();
   await panel.field('API key').fill(` ${api.key} `);

@@ -82,6 +82,7 @@ export class Panel {
     await this.app.close();
   }
 
+  /** Locators made before this belong to the old window. */
   async restart() {
     await this.close();
     await this.start();

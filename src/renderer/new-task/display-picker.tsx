@@ -7,6 +7,7 @@ import {
 } from '../../shared/desktops.ts';
 import { Failure } from '../../shared/problem.ts';
 import { api } from '../bridge.ts';
+import { MarkedPicture } from '../session/stage/marked-picture.tsx';
 import { useDraft } from '../stores/drafts.ts';
 import { useSetup } from '../stores/setup.ts';
 import { Labelled } from '../widgets/field.tsx';
@@ -127,12 +128,13 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
       {chosen && chosen.monitors.length > 1 && (
         <Labelled label="Monitor" hint="Claude sees and acts only inside this monitor.">
           <div className="choice-cards" role="radiogroup" aria-label="Monitor">
-            {chosen.monitors.map(({ name, width, height, primary }) => (
+            {chosen.monitors.map(({ name, primary, ...area }) => (
               <ChoiceCard
                 key={name}
                 name={`${group}-monitor`}
                 title={name}
-                detail={`${width} × ${height}${primary ? ' · primary' : ''}`}
+                detail={`${area.width} × ${area.height}${primary ? ' · primary' : ''}`}
+                preview={<MarkedPicture picture={{ ...chosen.preview, ...chosen.size }} crop={area} alt="" />}
                 checked={name === value.monitor}
                 onChoose={() => onChange({ ...value, monitor: name })}
               />

@@ -1,5 +1,6 @@
 import './task-form.css';
 import { useEffect, useRef, useState } from 'react';
+import { desktopLabel } from '../../shared/desktops.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import { counted, formatCost } from '../../shared/words.ts';
 import { ApprovalSwitch, MODE_HINTS } from '../options/approval-switch.tsx';
@@ -13,6 +14,13 @@ import { useWork } from '../widgets/use-work.ts';
 import { DesktopPicker } from './desktop-picker.tsx';
 import { finishDraft, type TaskDraft } from './task-draft.ts';
 import { TaskFiles, withFiles } from './task-files.tsx';
+
+/** Beside the button, since the switch itself may have scrolled out of sight. */
+const MODE_SUMMARIES = {
+  every: 'asks before every action',
+  risky: 'asks before risky actions',
+  never: 'never asks',
+};
 
 interface Props {
   scope: string;
@@ -100,6 +108,12 @@ export function TaskForm({ scope, draft, submitLabel, blocked, onChange, onSubmi
               Discard changes
             </button>
           )}
+          <span className="hint">
+            {options.desktop.type === 'display' && !options.desktop.display
+              ? 'Choose a display'
+              : desktopLabel(options.desktop)}{' '}
+            · {MODE_SUMMARIES[options.approval.mode]}
+          </span>
         </div>
       </div>
     </form>

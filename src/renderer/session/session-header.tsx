@@ -49,7 +49,16 @@ export function SessionHeader({ summary, title, elsewhere }: Props) {
           face={<Icon name="sliders" />}
           disabled={elsewhere}
         >
-          {() => <ModelFields scope={session} value={options} onChange={change} />}
+          {() => (
+            <div className="stack">
+              <ModelFields scope={session} value={options} onChange={change} />
+              {summary.workFolder && (
+                <p className="hint prose">
+                  Work folder: <bdi>{summary.workFolder}</bdi>
+                </p>
+              )}
+            </div>
+          )}
         </Popover>
         {live && !elsewhere && (
           <button type="button" className="button" onClick={() => attempt(toggle({ session }))}>

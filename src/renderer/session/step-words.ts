@@ -2,7 +2,7 @@ import type { ActionKind } from '../../shared/actions.ts';
 import type { EventOf } from '../../shared/events.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
 import type { Step } from '../../shared/timeline.ts';
-import { OUTCOME_LABELS, STATUS_LABELS } from '../../shared/words.ts';
+import { OUTCOME_LABELS, STATUS_LABELS, shorten } from '../../shared/words.ts';
 import type { IconName } from '../widgets/icon.tsx';
 import { STATUS_TONES, type Tone } from '../widgets/tones.ts';
 
@@ -39,6 +39,8 @@ export function thumbnailOf(step: Step): PictureRef | IconName {
   return pictureAfter(step) ?? before ?? OFF_SCREEN_ICONS[kind] ?? (kind === 'browser' ? 'globe' : 'screen');
 }
 
+const REASON_LENGTH = 80;
+
 export type Progress = 'waiting' | 'open' | 'over';
 
 /** How the step went, and who or what allowed it. `progress` matters only for one with no result. */
@@ -56,9 +58,12 @@ export function stepDetail(step: Step, progress: Progress): { text: string; tone
       outcome === 'failed' && OUTCOME_LABELS.failed,
       view?.type === 'terminal' && (view.exitCode === null ? 'Cut off' : `Exit ${view.exitCode}`),
       view?.type === 'edit' && `+${view.added} −${view.removed}`,
+      outcome === 'failed' && !view && shorten(resultText(step), REASON_LENGTH),
       step.undone && 'Undone',
       description.kind !== 'look' && allowed?.reason,
-      view?.type === 'page' ? view.title : !view && description.place,
+      view?.type === 'page'
+        ? view.title
+        : !view && !description.title.includes(description.place ?? '') && description.place,
     );
     return { text: text || OUTCOME_LABELS.done, tone: outcome === 'failed' ? 'bad' : 'plain' };
   }

@@ -38,6 +38,7 @@ export function QueueGroup() {
           Nothing starts until you resume it.
         </p>
       )}
+      {!paused && tasks.length === 0 && <p className="hint sidebar-empty">Nothing is waiting.</p>}
       <ul>
         {tasks.map((task, index) => (
           <li

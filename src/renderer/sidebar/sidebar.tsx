@@ -19,7 +19,6 @@ export function Sidebar() {
   const { sessions, queue, loaded } = useActivity();
   const view = useNavigation(({ route }) => route.view);
   const { needsYou, running, today } = groupSessions(Object.values(sessions), queue.tasks, Date.now());
-  const empty = needsYou.length + running.length + today.length + queue.tasks.length === 0;
   return (
     <nav className="sidebar" aria-label="Tasks" data-area tabIndex={-1}>
       <p className="sidebar-name">Deskhand</p>
@@ -36,9 +35,6 @@ export function Sidebar() {
         <SessionGroup title="Running" sessions={running} />
         {loaded && <QueueGroup />}
         <SessionGroup title="Today" sessions={today} />
-        {loaded && empty && (
-          <p className="hint sidebar-empty">Tasks appear here as they wait, run and finish.</p>
-        )}
       </div>
       <div className="sidebar-links">
         {LINKS.map((link) => (

@@ -35,7 +35,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
   );
   const context = {
     'Just before': earlier.map(({ description }) => description.title).join(' → '),
-    'Claude says': said && shorten(said, SAID_LENGTH),
+    'Claude said': said && shorten(said, SAID_LENGTH),
     'Then comes': request.next.join(' → '),
   };
 

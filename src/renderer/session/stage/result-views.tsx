@@ -37,14 +37,22 @@ export function resultViewOf(step: Step, progress: Progress, output: string | un
       </Sheet>
     );
   }
-  const icon = thumbnailOf(step);
-  const offScreen = typeof icon === 'string';
-  const text = view?.type === 'text' ? view.text : (offScreen && resultText(step)) || description.text;
-  // Short typed text is already in the caption.
-  if (!text || (!view && !offScreen && description.summary.includes(text))) return undefined;
+  const offScreen = typeof thumbnailOf(step) === 'string';
+  const text = view?.type === 'text' ? view.text : offScreen && (resultText(step) || description.text);
+  if (!text) return undefined;
   return (
     <Sheet icon="note" title={description.title} detail={description.place}>
       <Words text={text} code={description.kind === 'files'} />
+    </Sheet>
+  );
+}
+
+/** The whole of what was typed, which the step's title may shorten. */
+export function typedViewOf({ description: { effect, text, title, place } }: Step): ReactNode {
+  if (effect.type !== 'text' || !text || title.includes(text)) return undefined;
+  return (
+    <Sheet icon="note" title={title} detail={place}>
+      <Words text={showInvisible(text)} />
     </Sheet>
   );
 }

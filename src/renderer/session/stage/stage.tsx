@@ -8,7 +8,7 @@ import { Note } from '../../widgets/note.tsx';
 import { Segmented } from '../../widgets/segmented.tsx';
 import { type Progress, pictureAfter, resultText, stepDetail, thumbnailOf } from '../step-words.ts';
 import { MarkedPicture } from './marked-picture.tsx';
-import { resultViewOf } from './result-views.tsx';
+import { resultViewOf, typedViewOf } from './result-views.tsx';
 
 interface Props {
   timeline: Timeline;
@@ -38,7 +38,8 @@ function facesOf(step: Step, progress: Progress, output: string | undefined): Fa
     );
   }
   if (after) faces.After = <MarkedPicture picture={after} alt={`The screen after step ${number}`} />;
-  return faces;
+  const typed = typedViewOf(step);
+  return typed ? { ...faces, Text: typed } : faces;
 }
 
 export function Stage({ timeline, step, progress, following, output, onFollow }: Props) {

@@ -1,0 +1,76 @@
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator } from '@playwright/test';
+import { calls, say, tool } from '../support/api/index.ts';
+import { tempFolder } from '../support/temp.ts';
+import { expect, test } from './fixtures.ts';
+
+async function pressUntilFocused(target: Locator, key: string) {
+  await expect(target).toBeEnabled();
+  const focused = () => target.evaluate((element) => element.matches(':focus'));
+  for (let presses = 0; presses < 30 && !(await focused()); presses++)
+    await target.page().keyboard.press(key);
+  await expect(target).toBeFocused();
+}
+
+test('a task with a dropped file runs on the private desktop, steered by keyboard alone', async ({
+  panel,
+  api,
+}) => {
+  const { keyboard } = panel.page;
+  const [work, dropped] = [tempFolder(), join(tempFolder(), '請求書.txt')];
+  writeFileSync(dropped, 'Total 12');
+  writeFileSync(join(work, 'notes.txt'), 'one');
+  const replace = (old_str: string, new_str: string) =>
+    calls(
+      tool('str_replace_based_edit_tool', {
+        command: 'str_replace',
+        path: join(work, 'notes.txt'),
+        old_str,
+        new_str,
+      }),
+    );
+  api.script(
+    calls(tool('ask_person', { question: 'Which month?' })),
+    replace('one', 'two'),
+    replace('two', 'three'),
+    calls(tool('report_failure', { reason: 'There is no invoice for March.' })),
+    say('There is no invoice for March.'),
+  );
+  await panel.app.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, work);
+
+  await keyboard.type('File the invoice');
+  const { x, y } = (await panel.field('Task').boundingBox())!;
+  const devtools = await panel.page.context().newCDPSession(panel.page);
+  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+    const data = { items: [], files: [dropped], dragOperationsMask: 1 };
+    await devtools.send('Input.dispatchDragEvent', { type, x: x + 20, y: y + 20, data });
+  }
+  await expect(panel.button(`Remove ${dropped}`)).toBeVisible();
+  await pressUntilFocused(panel.button('Choose a work folder'), 'Tab');
+  await keyboard.press('Enter');
+  await expect(panel.button(`Remove ${work}`)).toBeVisible();
+  await pressUntilFocused(panel.page.getByRole('radio', { name: 'On', exact: true }), 'Tab');
+  await keyboard.press('ArrowRight');
+  await expect(panel.page.getByRole('radio', { name: 'Off' })).toBeChecked();
+  await keyboard.press('Control+Enter');
+
+  await expect(panel.outcome('Claude has a question')).toContainText('Which month?');
+  expect(existsSync(join(work, '請求書.txt'))).toBe(true);
+  await pressUntilFocused(panel.field('Message to Claude'), 'F6');
+  await keyboard.type('March\n');
+
+  await expect(panel.card.getByLabel('The change')).toContainText(/−one.*\+two/);
+  expect(api.requests[1]!.results[0]!.text).toContain('March');
+  await pressUntilFocused(panel.button('Allow from now on'), 'Shift+Tab');
+  await keyboard.press('Enter');
+  await pressUntilFocused(panel.button('Approve, and allow for this task'), 'Tab');
+  expect(await panel.violations()).toEqual([]);
+  await keyboard.press('Enter');
+
+  await expect(panel.outcome('Could not do it')).toContainText('There is no invoice for March.');
+  await expect(panel.step(2)).toContainText('You');
+  await expect(panel.step(3)).toContainText('Rule');
+});
