@@ -18,11 +18,20 @@ async function timed<T>(times: number[], work: () => Promise<T>): Promise<T> {
   return result;
 }
 
+function kilobytes(pid: number): number {
+  try {
+    return Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0);
+  } catch {
+    // It was part of starting, and has ended.
+    return 0;
+  }
+}
+
 /** The proportional set size of the processes that have been started since `earlier`, in MB. */
 function megabytes(earlier: number[]): number {
   const sizes = descendants(process.pid)
     .filter((pid) => !earlier.includes(pid))
-    .map((pid) => Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))?.[1] ?? 0));
+    .map(kilobytes);
   return (sizes.reduce((sum, size) => sum + size, 0) * 1024) / 1e6;
 }
 

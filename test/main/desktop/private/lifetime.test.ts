@@ -8,7 +8,18 @@ import { sleep } from '../../../../src/main/util/waiting.ts';
 import { Failure } from '../../../../src/shared/problem.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { descendants, processes } from './processes.ts';
-import { NAMED, never, OFFLINE, only, outside, setUp, sh, startOwner, UNSANDBOXED } from './support.ts';
+import {
+  hasTun,
+  NAMED,
+  never,
+  OFFLINE,
+  only,
+  outside,
+  setUp,
+  sh,
+  startOwner,
+  UNSANDBOXED,
+} from './support.ts';
 
 const throwaways = (dataFolder: string) => readdirSync(join(dataFolder, 'desktops/throwaway'));
 const alive = (pids: number[]) => processes().filter(({ pid }) => pids.includes(pid));
@@ -189,29 +200,23 @@ describe.each([
     await setUp({ dataFolder }).desktops.closeAll();
     expect(throwaways(dataFolder)).toEqual([]);
   });
+});
 
-  it('leaves no process at any moment of starting', async () => {
-    // The test's own PID namespace holds nothing else, so whatever is left in it has outlived its owner.
-    const watch = `"$@"; while set -- /proc/[0-9]*; [ $# -gt 1 ]; do sleep 0.05; done`;
-    const apart = [
-      'unshare',
-      '-U',
-      '--map-current-user',
-      '-p',
-      '--kill-child',
-      '--mount-proc',
-      'bash',
-      '--norc',
-      '-c',
-      `exec 2>/dev/null; ${watch}`,
-      'watch',
-    ];
-    for (const dieAfterMs of [0, 30, 50, 120, 250]) {
-      const owner = startOwner(
-        { dataFolder: tempFolder(), workFolder: tempFolder(), spec, dieAfterMs },
-        apart,
-      );
-      expect(await owner.exited).toEqual([0, null]);
-    }
-  });
+it.each([
+  ['in the sandbox', { ...OFFLINE, network: { mode: hasTun() ? 'on' : 'off' } }],
+  ['without the sandbox', UNSANDBOXED],
+])('leaves no process when Deskhand is killed at any moment of starting, %s', async (_where, spec) => {
+  // The test's own PID namespace holds nothing else, so whatever is left in it has outlived its owner.
+  const watch =
+    'exec 2>/dev/null; "$@"; echo $?; while set -- /proc/[0-9]*; [ $# -gt 1 ]; do sleep 0.05; done';
+  const apart = [
+    ...'unshare -Unp --map-current-user --kill-child --mount-proc bash --norc -c'.split(' '),
+    watch,
+    'watch',
+  ];
+  for (const dieAfterMs of [0, 30, 50, 120, 200]) {
+    const owner = startOwner({ dataFolder: tempFolder(), workFolder: tempFolder(), spec, dieAfterMs }, apart);
+    expect(await owner.report).not.toHaveProperty('cause');
+    expect(await owner.exited).toEqual([0, null]);
+  }
 });

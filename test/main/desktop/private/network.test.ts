@@ -1,4 +1,3 @@
-import { accessSync, constants } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -13,21 +12,12 @@ import {
 import { planProxy, startProxy } from '../../../../src/main/desktop/private/proxy.ts';
 import { startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
-import { OFFLINE, only, setUp, sh, startOwner } from './support.ts';
+import { hasTun, OFFLINE, only, setUp, sh, startOwner } from './support.ts';
 
 async function site() {
   const started = await startSite({ '/': (_request, response, body) => response.end(`site${body}`) });
   onTestFinished(started.stop);
   return started;
-}
-
-function hasTun() {
-  try {
-    accessSync('/dev/net/tun', constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 describe('listed domains', () => {

@@ -1,6 +1,8 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { onTestFinished } from 'vitest';
@@ -45,7 +47,12 @@ export async function sh(host: DesktopHost, script: string, options?: SpawnOptio
 
 /** Runs an X client from outside. */
 export async function outside({ address }: Pick<DesktopHost, 'address'>, command: string, ...args: string[]) {
-  const env = { PATH: process.env.PATH, DISPLAY: address.display, XAUTHORITY: address.xauthority };
+  const env = {
+    PATH: process.env.PATH,
+    LANG: 'C.UTF-8',
+    DISPLAY: address.display,
+    XAUTHORITY: address.xauthority,
+  };
   return (await promisify(execFile)(command, args, { env })).stdout.trim();
 }
 
@@ -67,6 +74,16 @@ export function startOwner(job: object, prefix: string[] = [], env: object = {})
     child.kill('SIGKILL');
     await exited;
   });
-  const report = once(child.stdout, 'data').then(([line]) => JSON.parse(line));
+  const report = once(createInterface(child.stdout), 'line').then(([line]) => JSON.parse(line));
   return { child, exited, report };
+}
+
+/** Without it, a sandbox cannot have its network on. */
+export function hasTun() {
+  try {
+    accessSync('/dev/net/tun', constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
 }
