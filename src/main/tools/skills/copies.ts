@@ -1,0 +1,50 @@
+import { posix } from 'node:path';
+import { Failure } from '../../../shared/problem.ts';
+import type { Desktop } from '../../desktop/desktop.ts';
+import { runScript } from '../../desktop/programs/capture.ts';
+import type { Snapshot } from './snapshot.ts';
+
+const TIDY_MS = 2000;
+
+/**
+ * Copies of skills where the desktop's programs can run them, since a sandbox or another machine cannot see the
+ * data folder. Each use gets a new private folder, so nothing that was done to one copy is in the next.
+ */
+export function openCopies({ programs, files }: Desktop) {
+  const made: string[] = [];
+  return {
+    /** Gives the copy's folder, or undefined for a desktop that runs no programs. */
+    async place(skill: Snapshot, signal: AbortSignal): Promise<string | undefined> {
+      if (!programs || !files) return undefined;
+      const run = async (script: string, args: string[] = []): Promise<string> => {
+        const { status, stdout, stderr } = await runScript(programs, script, args, { signal });
+        if (status === 0) return stdout.toString().trim();
+        throw new Failure(
+          `The skill’s files could not be copied to the desktop: ${stderr.trim()}`,
+          'Try again.',
+        );
+      };
+      const folder = await run('mktemp -d /tmp/skill.XXXXXX');
+      made.push(folder);
+      for (const { path, bytes } of skill.files) {
+        signal.throwIfAborted();
+        await files.write(posix.join(folder, path), bytes);
+      }
+      // Archives and Windows lose the executable bit, so a first line that names an interpreter counts too.
+      const scripts = skill.files
+        .filter(
+          ({ executable, bytes }) => executable || Buffer.from(bytes.subarray(0, 2)).toString() === '#!',
+        )
+        .map(({ path }) => posix.join(folder, path));
+      if (scripts.length > 0) await run('chmod u+x "$@"', scripts);
+      return folder;
+    },
+
+    async remove(): Promise<void> {
+      if (!programs || made.length === 0) return;
+      const signal = AbortSignal.timeout(TIDY_MS);
+      // A desktop that has gone took its temporary files with it.
+      await runScript(programs, 'rm -rf "$@"', made.splice(0), { signal }).catch(() => {});
+    },
+  };
+}
