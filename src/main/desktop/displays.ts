@@ -2,10 +2,8 @@ import { readdirSync } from 'node:fs';
 import type { DisplayInfo } from '../../shared/desktops.ts';
 import type { Picture } from '../../shared/pictures.ts';
 import { Failure, type Problem } from '../../shared/problem.ts';
-import { entryUrl } from '../util/entry.ts';
-import { startThread } from '../util/threads.ts';
 import type { DisplayAddress } from './desktop.ts';
-import type { PreviewThread } from './screen/display-preview.entry.ts';
+import { startPreviewThread } from './screen/preview.ts';
 import { connectDisplay, SOCKET_FOLDER, type XConnection } from './x11/connection.ts';
 import { type Layout, readLayout } from './x11/monitors.ts';
 
@@ -60,7 +58,7 @@ async function isWayland(x: XConnection, { monitors }: Layout, own: boolean): Pr
 /** Looks at a display without taking it, so it works while a task runs there. */
 export async function inspectDisplay(address: DisplayAddress): Promise<InspectedDisplay> {
   const x = await connectDisplay(address);
-  const thread = startThread<PreviewThread>(entryUrl(import.meta.url, 'display-preview'));
+  const thread = startPreviewThread();
   try {
     const layout = await readLayout(x);
     const { width, height } = layout.size;

@@ -6,28 +6,21 @@ import type { Rect } from '../../../shared/geometry.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { type XConnection, XError } from '../x11/connection.ts';
 import { runOnDisplay } from '../x11/program.ts';
-import { ALL_PLANES, type Segment, Z_PIXMAP } from '../x11/protocol.ts';
+import { ALL_PLANES, Z_PIXMAP } from '../x11/protocol.ts';
 
 export type CaptureMethod = 'auto' | 'scrot';
 
-/** Reads part of the display, a word for each pixel, as 0x??RRGGBB. The next read may overwrite the result. */
+/** Reads part of the display, a word for each pixel, as 0x??RRGGBB. */
 export type Capture = (rect: Rect) => Promise<Uint32Array>;
 
-/** `largest` is the most pixels that one read will ask for. */
-export async function openCapture(x: XConnection, method: CaptureMethod, largest: number): Promise<Capture> {
+/**
+ * The x11 package's shared memory is not used: it closes a descriptor behind Node's back, so that a worker
+ * thread's end closes that number again, whoever has it by then.
+ */
+export function openCapture(x: XConnection, method: CaptureMethod): Capture {
   if (method === 'scrot' || !hasPlainPixels(x)) return (rect) => readWithScrot(x, rect);
-  const shm = await x.extension('shm');
-  // Memory cannot be shared with a server on another machine, or when /dev/shm is missing.
-  const segment =
-    shm && (await x.call<Segment>((done) => shm.createSegment(largest * 4, done)).catch(() => undefined));
   return async ({ x: left, y: top, width, height }) => {
     try {
-      if (segment) {
-        const shared = x.call((done) =>
-          segment.getImage(x.root, left, top, width, height, ALL_PLANES, Z_PIXMAP, 0, done),
-        );
-        if (await shared.catch(() => undefined)) return words(segment.buffer, width * height);
-      }
       const { data } = await x.request('GetImage', Z_PIXMAP, x.root, left, top, width, height, ALL_PLANES);
       return words(data, width * height);
     } catch (error) {

@@ -21,8 +21,7 @@ const functions = {
     const frame = blankFrame(area);
     let readable = true;
     try {
-      const capture = await openCapture(x, 'auto', area.width * area.height);
-      applyCapture(frame, area, await capture(area));
+      applyCapture(frame, area, await openCapture(x, 'auto')(area));
     } catch (error) {
       if (x.gone.aborted || !(error instanceof Failure)) throw error;
       frame.pixels.fill(GREY);

@@ -209,7 +209,7 @@ export class Hands {
     const keymap = await Keymap.read(this.#keyboard);
     if (keysyms.some((keysym) => characterOf(keysym) !== undefined)) await keymap.liftLocks();
     const missing = keysyms.filter((keysym) => !keymap.has(keysym));
-    if (missing.length > 0) await keymap.lend(missing, { capitals: true });
+    await keymap.lendForChord(missing);
     const keys = keysyms.map((keysym) => keymap.key(keysym));
     const codes = new Set(
       keys.flatMap(({ code, shifted }) => (shifted ? [keymap.key(SHIFT).code, code] : [code])),

@@ -3,9 +3,14 @@ import type { XConnection } from '../x11/connection.ts';
 import { characterOf, keysymOf, normalKeysym } from '../x11/keysyms.ts';
 import { ATOM, type Xkb, type XTest } from '../x11/protocol.ts';
 
-/** On the root window: the locks that were lifted, the group, then each borrowed keycode. It outlives a crash. */
+/**
+ * On the root window, where it outlives a crash: the locks that were lifted, the group, the number of keysyms
+ * on a key, then each borrowed keycode with the keysyms that it had.
+ */
 const LOAN_PROPERTY = '_DESKHAND_KEYBOARD';
 const NUM_LOCK = 0x10;
+/** The rows of a US keyboard, each with its first keycode. */
+const US_ROWS = { '1234567890-=': 10, 'qwertyuiop[]': 24, "asdfghjkl;'`": 38, '\\zxcvbnm,./': 51 };
 export const KEY_PRESS = 2;
 export const KEY_RELEASE = 3;
 
@@ -26,6 +31,7 @@ export class Keymap {
   readonly #keyboard: Keyboard;
   readonly #keys = new Map<number, Key>();
   readonly #spare: number[] = [];
+  readonly #rows: number[][];
   readonly #borrowed = new Set<number>();
   #lent = new Map<number, Key>();
   #lifted = { locks: 0, group: 0 };
@@ -44,6 +50,7 @@ export class Keymap {
 
   private constructor(keyboard: Keyboard, first: number, rows: number[][], modifiers: number[]) {
     this.#keyboard = keyboard;
+    this.#rows = rows;
     rows.forEach((row, index) => {
       const code = first + index;
       // Browsers take the very first keycode to mean no key.
@@ -87,45 +94,62 @@ export class Keymap {
     await x.sync();
   }
 
+  /** Puts these keysyms on spare keycodes, in place of those lent before. */
+  async lend(keysyms: number[]): Promise<void> {
+    this.#lent = new Map([...this.#lent].filter(([keysym]) => keysyms.includes(keysym)));
+    const added = keysyms.filter((keysym) => !this.#lent.has(keysym));
+    await Promise.all(added.map(async (keysym) => this.#put(this.#freeCode(), [keysym, keysym])));
+  }
+
   /**
-   * Puts these keysyms on spare keycodes, in place of those lent before. With `capitals`, Shift gives a
-   * letter's capital, as on a real key.
+   * Lends keys for a shortcut. Chromium does not notice lent keys in shortcuts, and under a layout in another
+   * script goes by a key's place. So there, each goes where a US keyboard has it.
    */
-  async lend(keysyms: number[], { capitals = false } = {}): Promise<void> {
-    const kept = new Map([...this.#lent].filter(([keysym]) => keysyms.includes(keysym)));
-    const free = this.#spare.filter((code) => ![...kept.values()].some((key) => key.code === code));
-    const added = keysyms
-      .filter((keysym) => !kept.has(keysym))
-      .map((keysym, index) => {
-        const code = free[index];
-        if (code !== undefined) return { keysym, code };
-        throw new Failure(
-          'The keyboard layout lacks a key that is needed, and has no unused key to put it on.',
-          'Switch to a layout that has it.',
-        );
-      });
-    for (const { keysym, code } of added) {
-      this.#borrowed.add(code);
-      kept.set(keysym, { code, shifted: false });
+  async lendForChord(keysyms: number[]): Promise<void> {
+    for (const keysym of keysyms) {
+      const place = this.has(keysymOf('a')) ? undefined : usKeycode(keysym);
+      const otherLevels = place === undefined ? [] : this.#row(place).slice(2);
+      await this.#put(place ?? this.#freeCode(), [keysym, capitalOf(keysym), ...otherLevels]);
     }
-    this.#lent = kept;
+  }
+
+  #row(code: number): number[] {
+    return this.#rows[code - this.#keyboard.x.setup.min_keycode] ?? [];
+  }
+
+  #freeCode(): number {
+    const code = this.#spare.find((code) => ![...this.#lent.values()].some((key) => key.code === code));
+    if (code !== undefined) return code;
+    throw new Failure(
+      'The keyboard layout lacks a key that is needed, and has no unused key to put it on.',
+      'Switch to a layout that has it.',
+    );
+  }
+
+  async #put(code: number, row: [number, ...number[]]): Promise<void> {
+    const known = this.#borrowed.has(code);
+    this.#borrowed.add(code);
+    this.#lent.set(row[0], { code, shifted: false });
     await Promise.all([
-      this.#record(),
-      ...added.map(({ keysym, code }) =>
-        this.#keyboard.x.request('ChangeKeyboardMapping', code, 2, [
-          keysym,
-          capitals ? capitalOf(keysym) : keysym,
-        ]),
-      ),
+      known || this.#record(),
+      this.#keyboard.x.request('ChangeKeyboardMapping', code, row.length, row),
     ]);
   }
 
   /** Sends its request before it returns, so the record is there before the change that follows it. */
   #record(): Promise<void> {
-    const { x } = this.#keyboard;
-    const loan = [this.#lifted.locks, this.#lifted.group, ...this.#borrowed];
-    return x.request('ChangeProperty', 0, x.root, this.#keyboard.loanAtom, ATOM.cardinal, 32, loan);
+    const { x, loanAtom } = this.#keyboard;
+    const keys = [...this.#borrowed].flatMap((code) => [code, ...this.#row(code)]);
+    const loan = [this.#lifted.locks, this.#lifted.group, this.#rows[0]?.length ?? 0, ...keys];
+    return x.request('ChangeProperty', 0, x.root, loanAtom, ATOM.cardinal, 32, loan);
   }
+}
+
+function usKeycode(keysym: number): number | undefined {
+  const character = characterOf(keysym);
+  if (character === undefined) return undefined;
+  const row = Object.entries(US_ROWS).find(([keys]) => keys.includes(character));
+  return row && row[1] + row[0].indexOf(character);
 }
 
 function capitalOf(keysym: number): number {
@@ -148,10 +172,15 @@ export async function openKeyboard(x: XConnection): Promise<Keyboard> {
 
 /** Undoes what a Keymap changed, in this run or in one that crashed. */
 export async function restoreKeymap({ x, xkb, loanAtom }: Keyboard): Promise<void> {
-  const [locks, group, ...codes] = await x.numberProperty(x.root, LOAN_PROPERTY);
-  if (locks === undefined || group === undefined) return;
-  const borrowed = codes.filter((code) => code >= x.setup.min_keycode && code <= x.setup.max_keycode);
-  await Promise.all(borrowed.map((code) => x.request('ChangeKeyboardMapping', code, 2, [0, 0])));
+  const [locks = 0, group = 0, width, ...keys] = await x.numberProperty(x.root, LOAN_PROPERTY);
+  if (width === undefined) return;
+  const restored: Promise<void>[] = [];
+  while (width > 0 && width <= 0xff && keys.length > width) {
+    const [code = 0, ...row] = keys.splice(0, width + 1);
+    if (code < x.setup.min_keycode || code > x.setup.max_keycode) break;
+    restored.push(x.request('ChangeKeyboardMapping', code, width, row));
+  }
+  await Promise.all(restored);
   xkb.LatchLockState(xkb.UseCoreKbd, locks & 0xff, locks & 0xff, group !== 0, group & 3, 0, 0, false, 0);
   await x.request('DeleteProperty', x.root, loanAtom);
 }

@@ -34,8 +34,7 @@ export class Mirror {
   #readMs = 0;
 
   static async open(x: XConnection, area: Rect, method: CaptureMethod): Promise<Mirror> {
-    const capture = await openCapture(x, method, area.width * area.height);
-    return new Mirror(x, area, capture, await x.extension('damage'));
+    return new Mirror(x, area, openCapture(x, method), await x.extension('damage'));
   }
 
   private constructor(x: XConnection, area: Rect, capture: Capture, damage: Damage | undefined) {

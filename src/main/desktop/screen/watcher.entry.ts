@@ -18,7 +18,7 @@ const functions = {
   /** Calling it again moves to another area. The server frees what the old connection held. */
   async watch(address: DisplayAddress, area: Rect, method: CaptureMethod): Promise<void> {
     connection?.close();
-    connection = await connectDisplay(address, { sharedMemory: true });
+    connection = await connectDisplay(address);
     current = new Watcher(await Mirror.open(connection, area, method));
   },
   begin: () => watcher().begin(),

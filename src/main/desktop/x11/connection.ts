@@ -2,7 +2,6 @@
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
 import x11 from 'x11';
-import fdpass from 'x11/lib/fdpass.js';
 import { DisplayName } from '../../../shared/desktops.ts';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { unlessAborted } from '../../util/waiting.ts';
@@ -187,12 +186,7 @@ async function opened(socket: Socket, deadline: AbortSignal): Promise<Socket> {
   }
 }
 
-function openSocket(
-  host: string,
-  number: number,
-  descriptors: boolean,
-  deadline: AbortSignal,
-): Promise<Socket> {
+function openSocket(host: string, number: number, deadline: AbortSignal): Promise<Socket> {
   if (host !== '' && host !== 'unix') {
     return opened(
       connect({ host: host.replace(/^\[|\]$/g, ''), port: 6000 + number, noDelay: true }),
@@ -200,16 +194,11 @@ function openSocket(
     );
   }
   const path = `${SOCKET_FOLDER}/X${number}`;
-  const socket = (descriptors && fdpass.connect(path)) || connect(path);
   // A server whose /tmp is not ours can still be reached by its abstract name.
-  return opened(socket, deadline).catch(() => opened(connect(`\0${path}`), deadline));
+  return opened(connect(path), deadline).catch(() => opened(connect(`\0${path}`), deadline));
 }
 
-/** `sharedMemory` lets the shm extension make segments, where the display is local. */
-export async function connectDisplay(
-  address: DisplayAddress,
-  { sharedMemory = false } = {},
-): Promise<XConnection> {
+export async function connectDisplay(address: DisplayAddress): Promise<XConnection> {
   const { display } = address;
   if (!DisplayName.safeParse(display).success) {
     throw new Failure(`“${display}” is not the name of a display.`, 'Use a name such as :1 or localhost:10.');
@@ -222,7 +211,7 @@ export async function connectDisplay(
   const deadline = AbortSignal.timeout(CONNECT_MS);
   let socket: Socket;
   try {
-    socket = await openSocket(display.slice(0, colon), number, sharedMemory, deadline);
+    socket = await openSocket(display.slice(0, colon), number, deadline);
   } catch (cause) {
     if (deadline.aborted) throw notAnswering(address);
     throw new Failure(`There is no display ${display}.`, 'Check that it is running, or choose another.', {

@@ -150,30 +150,10 @@ export interface Randr {
   SelectInput(window: number, mask: number): void;
 }
 
-export interface Segment {
-  buffer: Buffer;
-  getImage(
-    drawable: number,
-    x: number,
-    y: number,
-    width: number,
-    height: number,
-    planes: number,
-    format: number,
-    offset: number,
-    done: Callback<{ size: number }>,
-  ): void;
-}
-
-export interface Shm {
-  createSegment(size: number, done: Callback<Segment>): void;
-}
-
 /** By the x11 package's names for them. Other modules may merge more in. */
 export interface Extensions {
   damage: Damage;
   randr: Randr;
-  shm: Shm;
   xkb: Xkb;
   xtest: XTest;
 }

@@ -20,11 +20,3 @@ declare module 'x11' {
   };
   export default x11;
 }
-
-declare module 'x11/lib/fdpass.js' {
-  const fdpass: {
-    /** A Unix socket that can carry descriptors, or null where the runtime has none. */
-    connect(path: string): import('node:net').Socket | null;
-  };
-  export default fdpass;
-}
