@@ -119,6 +119,7 @@ async function dialogButtons(note: string, safe: RegExp) {
 /** Records Enter on each item of a menu, going down it. */
 async function menuItems(note: string, opener: string, count: number, risky: RegExp) {
   await press(opener);
+  if (!(await targets.focused(signal)).readable) await press('Down');
   const seen = new Set<string>();
   for (let item = 0; item < count; item++, await press('Down')) {
     const target = await focus(({ role }) => role.includes('menu'));
@@ -189,9 +190,12 @@ async function calc() {
     '--infilter=CSV:44,34,76',
     'Documents/budget.csv',
   ]);
-  await focus(({ window }) => /budget|Tip/.test(window));
-  await sleep(2000);
-  await press('Escape');
+  // The import settings and a tip come first.
+  for (let dialogs = 0; dialogs < 4; dialogs++) {
+    await focus(({ program }) => /office/i.test(program));
+    await sleep(2000);
+    if ((await targets.focused(signal)).dialog) await press('Return');
+  }
   const sheet = await focus(({ role }) => role === 'table');
   for (const x of [20, 62, 107, 160, 194, 268, 337, 557]) {
     const target = await at(x, 67);

@@ -68,12 +68,30 @@ describe('words', () => {
     ['Delete payment history', 'deletes'],
     ['删除支付记录', 'deletes'],
     ['Don’t save', 'deletes'],
+    ['No, delete it', 'deletes'],
+    ['Send without a subject', 'sends'],
+    ['Enviar sin asunto', 'sends'],
+    ['Submit details', 'sends'],
+    ['إرسال التفاصيل', 'sends'],
     ['Cancel subscription', 'account'],
     ['Alle akzeptieren', 'consents'],
   ])('takes “%s” for %s', (name, risk) => expect(risks(click(button(name)))).toEqual([risk]));
 });
 
 describe('the verdict', () => {
+  it('takes picking a file for an upload in a browser only', () => {
+    const open = (program: string) =>
+      click(inProgram(program, 'push button', 'Open', { dialog: 'Open File' }));
+    expect([risks(open('Chromium')), risks(open('Mousepad'))]).toEqual([['sends'], []]);
+  });
+
+  it('does not take a blog’s own Delete link for an article', () => {
+    expect(risks(click(onPage('link', 'Delete', { link: 'https://example.com/blog/5' })))).toEqual([
+      'deletes',
+    ]);
+    expect(risks({ type: 'navigate', url: 'https://example.com/articles/5/delete' })).toEqual(['deletes']);
+  });
+
   it('quotes the dialog, with invisible characters spelt out', () => {
     const [finding] = judge(click(button('OK', { dialog: 'Delete 40\u202e files?' }))).findings;
     expect(finding).toMatchObject({

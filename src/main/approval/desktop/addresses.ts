@@ -46,7 +46,9 @@ export function isReadingMatter(address: string | undefined): boolean {
 
 /** Some addresses act as soon as they are opened: `/orders/7/cancel`, `?action=delete`. */
 function judgeAction(url: URL): InputVerdict | undefined {
-  if (isReadingMatter(url.href)) return undefined;
+  // A manual has pages named after actions, but they do not follow an item's number.
+  if (isReadingMatter(url.href) && !/\/\d+\/[a-z]+\/?$/.test(url.pathname) && url.search === '')
+    return undefined;
   const segments = url.pathname.split('/').filter(Boolean);
   const last = segments.findLast((segment) => !/\d/.test(segment));
   const named = [...url.searchParams].filter(([key]) => ACTION_PARAMETER.test(key)).map(([, value]) => value);

@@ -20,13 +20,18 @@ const LONGEST_COMMAND_WORDS = 7;
 const labelsOf = ({ name, caption }: Target): string[] =>
   [name, caption ?? ''].filter((label) => normalise(label) !== '');
 
+/** In "No, delete it" the first word refuses nothing. */
+const meaningOfLabel: typeof meaningOf = (label, ...tables) =>
+  meaningOf(label, ...tables) ?? meaningOf(label.replace(/^[^,،，、]{1,8}[,،，、]/, ''), ...tables);
+
 function named(label: string, risk: Risk, target: Target): InputVerdict {
   const context = target.dialog ? ` The dialog says ${quote(target.dialog, 160)}.` : '';
   return risky(risk, `${quote(label)} looks as if it would ${WOULD[risk]}.${context}`);
 }
 
 /** What going ahead with the dialog would do, if that matters. */
-export function dialogRisk({ dialog }: Target): Risk | undefined {
+export function dialogRisk({ dialog, program }: Target): Risk | undefined {
+  if (/^(browser|chat)$/.test(kindOf(program) ?? '') && mentions('picksFile', dialog)) return 'sends';
   return dialog ? meaningOf(dialog, 'actions', 'warnings')?.risk : undefined;
 }
 
@@ -42,7 +47,7 @@ function isEdit(target: Target, risk: Risk): boolean {
 }
 
 export function judgeSave(target: Target): InputVerdict {
-  if (isWeb(target))
+  if (/^https?:/.test(target.url ?? ''))
     return risky('overwrites', 'It saves changes on the site, in place of what is there now.');
   if (mentions('untitled', target.window)) return harmless('The document has no file yet');
   return risky('overwrites', `It saves over the existing file of ${quote(target.window)}.`);
@@ -95,7 +100,7 @@ function judgeByDialog(target: Target, label: string): InputVerdict | undefined 
 }
 
 function judgeOwnWords(target: Target, label: string): InputVerdict | undefined {
-  const meaning = meaningOf(label, 'actions', 'buttonActions');
+  const meaning = meaningOfLabel(label, 'actions', 'buttonActions');
   // A whole card or row can be one button, and what it quotes is not what it does.
   if (!meaning || (!meaning.atEdge && wordCount(normalise(label)) > 2 * LONGEST_COMMAND_WORDS))
     return undefined;
@@ -134,7 +139,8 @@ function judgeButton(target: Target): InputVerdict {
   const saves = mentions('save', label);
   // "Save settings" saves, though "Settings" only shows them; "Save as" and "Save draft" lose nothing.
   const elsewhere = mentions('savesElsewhere', label);
-  if (elsewhere || (!saves && mentions('neutral', label))) return harmless('Only looks or chooses');
+  const picks = mentions('picksFile', target.dialog) && submits;
+  if (elsewhere || (!saves && !picks && mentions('neutral', label))) return harmless('Only looks or chooses');
   if (isWeb(target) && labels.some((each) => PRICE.test(each))) return named(label, 'pays', target);
   const byDialog = judgeByDialog(target, label);
   if (byDialog) return byDialog;
@@ -173,11 +179,11 @@ function judgeLinkLike(target: Target): InputVerdict {
   const scripted = link === undefined || /^javascript:|#!?$/i.test(link.trim());
   const labels = labelsOf(target);
   for (const label of labels) {
-    const meaning = meaningOf(label, 'actions');
+    const meaning = meaningOfLabel(label, 'actions');
     const words = wordCount(normalise(label));
     const isCommand = meaning && (words <= 4 || (meaning.atEdge && words <= LONGEST_COMMAND_WORDS));
     const isTitle =
-      QUESTION.test(label) || mentions('reading', label) || (!scripted && isReadingMatter(link));
+      QUESTION.test(label) || mentions('reading', label) || (!scripted && words > 2 && isReadingMatter(link));
     if (isCommand && !isTitle) return named(label, meaning.risk, target);
   }
   // An empty script is how old pages make a button, which its name then describes.

@@ -91,7 +91,7 @@ function judgeShortcut(target: Target, chord: Chord): InputVerdict | undefined {
   }
   if (
     /^ctrl\+(alt\+)?s$/.test(name) &&
-    !isWeb(target) &&
+    !/^https?:/.test(target.url ?? '') &&
     kind !== 'browser' &&
     kind !== 'mail' &&
     kind !== 'files'

@@ -17,7 +17,9 @@ export const RISK_ORDER: readonly Risk[] = [
   'unknown',
 ];
 
-type ListName = { [Name in keyof Language]: Language[Name] extends string ? Name : never }[keyof Language];
+type ListName = {
+  [Name in keyof Language]-?: Language[Name] extends string | undefined ? Name : never;
+}[keyof Language];
 type TableName = 'actions' | 'buttonActions' | 'warnings';
 
 const compiled = new Map<string, PhraseSet>();
@@ -48,10 +50,13 @@ export function meaningOf(text: string, ...tables: TableName[]): Meaning | undef
   const words = normalise(text);
   const adjoins = (a: Span, b: Span): boolean =>
     a.end <= b.start && /^(?: |的|の|い)?$/.test(words.slice(a.end, b.start));
-  const beside = (name: ListName, span: Span): boolean =>
-    list(name)
+  const between = (before: ListName, span: Span, after: ListName): boolean =>
+    list(before)
       .spans(words)
-      .some((other) => adjoins(other, span) || adjoins(span, other));
+      .some((other) => adjoins(other, span)) ||
+    list(after)
+      .spans(words)
+      .some((other) => adjoins(span, other));
   const isLookAlike = (span: Span): boolean =>
     list('lookAlikes')
       .spans(words)
@@ -65,7 +70,11 @@ export function meaningOf(text: string, ...tables: TableName[]): Meaning | undef
       .filter((span) => !isLookAlike(span))
       .filter(
         (span) =>
-          isProse || !(beside('negations', span) || (HAS_TOPICS.includes(risk) && beside('topics', span))),
+          isProse ||
+          !(
+            between('negations', span, 'negationsAfter') ||
+            (HAS_TOPICS.includes(risk) && between('topicsBefore', span, 'topics'))
+          ),
       );
     if (spans.length > 0) {
       return { risk, atEdge: spans.some((span) => span.start === 0 || words.length - span.end <= 2) };

@@ -90,6 +90,9 @@ export function connectBus(socket: string): Bus {
     close,
     call: (call) =>
       new Promise((resolve, reject) => {
+        // Calls made together leave in one write, and wake the bus once.
+        stream.cork();
+        process.nextTick(() => stream.uncork());
         client.invoke({ ...call }, (error, value) =>
           error ? reject(new Refusal(error.name)) : resolve(value),
         );

@@ -11,9 +11,11 @@ const MOST_NEIGHBOURS = 100;
 /** Generous guesses at the room that a label takes. */
 const LETTER_PIXELS = 16;
 const LINE_PIXELS = { width: 800, height: 24 };
+const MENU_BORDER = 4;
+const SUBMENU_LEVELS = 3;
 const OFF_THE_PAGE = { x: -100_000, y: -100_000 };
 
-export const MENU_ENTRY = /^(menu|(check |radio )?menu item)$/;
+const MENU_ENTRY = /^(menu|(check |radio )?menu item)$/;
 
 /** For where a toolkit's own hit test stops short, as GTK's does at a notebook. */
 async function childByBounds(node: Accessible, point: Point): Promise<Accessible | undefined> {
@@ -116,8 +118,26 @@ export async function menuEntries(frames: Accessible[], popup: Rect): Promise<Ac
       ? (await node.has('selected')) || (await node.name()) === ''
       : isOutsideDocuments(node);
   const entries = await nearest(frames, isEntry, enters);
-  // GTK 2 does not say which menu is open.
-  return entries.length > 0 ? entries : nearest(frames, isEntry, isOutsideDocuments);
+  if (entries.length > 0) return entries;
+  const isMenu = async (node: Accessible): Promise<boolean> => (await node.role()) === 'menu';
+  return unmarkedEntries(await nearest(frames, isMenu, isOutsideDocuments), popup);
+}
+
+/** GTK 2 marks neither the open menu nor its entries, so they are known by fitting the popup exactly. */
+async function unmarkedEntries(menus: Accessible[], popup: Rect, depth = 0): Promise<Accessible[]> {
+  const fits = async (node: Accessible): Promise<boolean> => {
+    const own = await node.bounds();
+    if (!own || !contains(popup, own)) return false;
+    return own.x - popup.x <= MENU_BORDER && Math.abs(popup.width - own.width) <= 2 * MENU_BORDER;
+  };
+  const children = (await Promise.all(menus.map((menu) => menu.children()))).flat();
+  const entries = await keep(children, async (node) => MENU_ENTRY.test(await node.role()) && fits(node));
+  if (entries.length > 0 || children.length === 0 || depth >= SUBMENU_LEVELS) return entries;
+  return unmarkedEntries(
+    await keep(children, async (node) => (await node.role()) === 'menu'),
+    popup,
+    depth + 1,
+  );
 }
 
 /**

@@ -158,9 +158,10 @@ export class Reader {
           entries,
           async (entry) => (await entry.has('selected')) || entry.has('focused'),
         );
-        const node = chosen ?? (await entries[0]?.parent());
+        const node = chosen ?? (await (await entries[0]?.parent())?.selectedChild());
         if (node) return { node, scale };
-        if (!application.engine) return undefined;
+        // A browser's popup may be a list of suggestions, which leaves the keys to its field.
+        if (entries.length > 0 || !application.engine) return undefined;
       }
       const frame = await frameOf(application, window);
       const node = frame && (await findFocus(application, frame.node, this.#lastFocus));

@@ -43,7 +43,6 @@ export const french: Language = {
   },
   lookAlikes: `supprimer/effacer/retirer/réinitialiser … filtre/filtres/recherche$, effacer/supprimer … formatage/forme/sélection, retirer/supprimer du panier, réinitialiser … zoom,
     rechercher et remplacer, accepter uniquement/seulement`,
-  topics: 'historique, aide',
   negations: 'pas, sans, jamais',
   reading: '^comment, pourquoi, quand, ^où, conseils, ^aide, savoir plus, à propos',
   dismiss:
@@ -61,6 +60,7 @@ export const french: Language = {
   untitled: 'sans titre/nom, nouveau document',
   files: 'fichier*, dossier*, corbeille, définitivement, historique, compte',
   trash: 'corbeille, éléments supprimés',
+  picksFile: '^ouvrir … fichier/fichiers',
   permissions:
     'deux facteurs/étapes, publique, accès, autorisation*, caméra, micro, localisation, partage, publicité*, conditions, renouvellement',
   secretFields:

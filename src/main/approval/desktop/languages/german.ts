@@ -44,7 +44,6 @@ export const german: Language = {
   },
   lookAlikes: `*filter/suche/*formatierung/auswahl/eingabe/zoom/ansicht/sortierung löschen/entfernen/zurücksetzen, warenkorb entfernen, suchen und ersetzen,
     zellen/fenster/ansicht teilen, notwendige*/erforderliche*/essenzielle* … akzeptieren/zulassen/erlauben, zellen formatieren`,
-  topics: 'verlauf, hilfe, anleitung, optionen, einstellungen',
   negations: 'nicht, nie, niemals, ohne',
   reading: 'wie, warum, wann, ^so, anleitung, ratgeber, tipps, hilfe, mehr erfahren, richtig',
   dismiss:
@@ -62,6 +61,7 @@ export const german: Language = {
   untitled: 'unbenannt*, namenlos, neues dokument, ohne titel',
   files: '*datei, *dateien, ordner, papierkorb, endgültig, dauerhaft, *verlauf, konto',
   trash: 'papierkorb, mülleimer, gelöschte elemente/objekte, gelöscht',
+  picksFile: '^datei/dateien öffnen',
   permissions:
     'faktor, öffentlich*, *zugriff, berechtigung*, kamera, mikrofon, standort, freigabe, werbung, *bedingungen, agb, automatische verlängerung',
   secretFields:

@@ -18,10 +18,14 @@ export interface Language {
   warnings: Partial<Record<Risk, Phrases>>;
   /** Harmless phrases that hold an action's word. */
   lookAlikes: Phrases;
-  /** Beside a word for sending, paying or installing, these make it a subject: "Purchase history". */
-  topics: Phrases;
-  /** Beside an action's word, these refuse it. */
-  negations: Phrases;
+  /** After a word for sending, paying or installing, these make it a subject: "Purchase history". */
+  topics?: Phrases;
+  /** The same, in a language that puts them first. */
+  topicsBefore?: Phrases;
+  /** Before an action's word, these refuse it. */
+  negations?: Phrases;
+  /** The same, in a language that puts them last. */
+  negationsAfter?: Phrases;
   /** These mark a link as something to read, whatever it is about. */
   reading: Phrases;
   /** Buttons that back out. */
@@ -48,6 +52,8 @@ export interface Language {
   /** What an editor's Undo does not bring back. */
   files: Phrases;
   trash: Phrases;
+  /** The title of the dialog in which a browser picks a file for a page. */
+  picksFile: Phrases;
   /** Switches that change a permission, privacy or billing. */
   permissions: Phrases;
   /** Names of fields. */

@@ -42,7 +42,6 @@ export const spanish: Language = {
     unknown: 'seguro de/que, realmente, deshacer, permanente*, definitiva*',
   },
   lookAlikes: `eliminar/borrar/quitar/restablecer … filtro/filtros/formato/selección/zoom/carrito/cesta, borrar búsqueda, borrar la búsqueda, buscar y reemplazar, aceptar/permitir solo`,
-  topics: 'historial, ayuda',
   negations: 'no, sin, nunca',
   reading: 'cómo, por qué, cuándo, dónde, guía, consejos, ayuda, más información, acerca de',
   dismiss:
@@ -61,6 +60,7 @@ export const spanish: Language = {
   untitled: 'sin título/nombre, documento nuevo, nuevo documento',
   files: 'archivo*, fichero*, carpeta*, papelera, permanentemente, historial, cuenta',
   trash: 'papelera, elementos eliminados',
+  picksFile: '^abrir archivo/archivos',
   permissions:
     'dos pasos/factores, público, pública, acceso, permiso*, cámara, micrófono, ubicación, publicidad, términos, condiciones, renovación',
   secretFields: 'contraseña, ^clave, código de verificación/seguridad/confirmación, seguridad social',
