@@ -33,8 +33,12 @@ export class Mirror {
   #wantedAt = 0;
   #readMs = 0;
 
-  static async open(x: XConnection, area: Rect, method: CaptureMethod): Promise<Mirror> {
-    return new Mirror(x, area, openCapture(x, method), await x.extension('damage'));
+  /**
+   * Pixels come over a connection of their own. Reading can make the server draw a translucent window, and it
+   * then puts the damage event in the middle of the picture's bytes, which garbles a shared connection.
+   */
+  static async open(x: XConnection, reader: XConnection, area: Rect, method: CaptureMethod): Promise<Mirror> {
+    return new Mirror(x, area, openCapture(reader, method), await x.extension('damage'));
   }
 
   private constructor(x: XConnection, area: Rect, capture: Capture, damage: Damage | undefined) {
@@ -86,6 +90,7 @@ export class Mirror {
     const rect = intersection(drawn, area);
     if (!rect) return;
     const time = performance.now();
+    await this.#x.sync();
     const captured = await this.#capture(rect).catch((error) => {
       this.#drawn = area;
       throw error;

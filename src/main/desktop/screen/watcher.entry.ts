@@ -6,7 +6,7 @@ import type { CaptureMethod } from './capture.ts';
 import { Mirror } from './mirror.ts';
 import { type Sample, Watcher } from './watcher.ts';
 
-let connection: XConnection | undefined;
+let connections: XConnection[] = [];
 let current: Watcher | undefined;
 
 function watcher(): Watcher {
@@ -15,11 +15,12 @@ function watcher(): Watcher {
 }
 
 const functions = {
-  /** Calling it again moves to another area. The server frees what the old connection held. */
+  /** Calling it again moves to another area. The server frees what the old connections held. */
   async watch(address: DisplayAddress, area: Rect, method: CaptureMethod): Promise<void> {
-    connection?.close();
-    connection = await connectDisplay(address);
-    current = new Watcher(await Mirror.open(connection, area, method));
+    for (const connection of connections) connection.close();
+    const [events, reader] = await Promise.all([connectDisplay(address), connectDisplay(address)]);
+    connections = [events, reader];
+    current = new Watcher(await Mirror.open(events, reader, area, method));
   },
   begin: () => watcher().begin(),
   settle: (size: Size, control?: Rect) => watcher().settle(size, control),
@@ -30,7 +31,7 @@ const functions = {
   hasChanged: (sample: Sample) => watcher().hasChanged(sample),
   /** Lets work that is under way finish, so that scrot leaves no file behind. */
   async stop(): Promise<void> {
-    connection?.close();
+    for (const connection of connections) connection.close();
     await current?.idle();
   },
 };
