@@ -1,0 +1,90 @@
+import { sleep } from '../../util/waiting.ts';
+
+/** How long a result waits for a page, pop-up or download that is on its way. */
+const ARRIVAL_MS = 15_000;
+/** And then for the rest: pictures, frames and requests made by scripts, which on some pages never end. */
+const TRIMMINGS_MS = 2500;
+const QUIET_MS = 120;
+
+/** What the browser has begun since an action started, as its protocol events tell. */
+export class Activity {
+  /** The address of the frame that opened the latest JavaScript dialog, which Playwright does not pass on. */
+  dialogAddress = '';
+  readonly #tabs = new Set<unknown>();
+  readonly #arriving = new Set<unknown>();
+  readonly #trimmings = new Set<unknown>();
+  #lastAt = 0;
+
+  reset(): void {
+    this.#arriving.clear();
+    this.#trimmings.clear();
+  }
+
+  begin(key: unknown): void {
+    this.#arriving.add(key);
+  }
+
+  end(key: unknown): void {
+    const [arrived, trimmed] = [this.#arriving.delete(key), this.#trimmings.delete(key)];
+    if (arrived || trimmed) this.#lastAt = performance.now();
+  }
+
+  see(method: string, params: Record<string, unknown>): void {
+    const { frameId, requestId } = params;
+    const idIn = (part: unknown, name: string): unknown => Reflect.get(Object(part), name);
+    switch (method) {
+      case 'Target.attachedToTarget':
+        // A tab's main frame has the tab's own id.
+        if (idIn(params.targetInfo, 'type') === 'page') this.#tabs.add(idIn(params.targetInfo, 'targetId'));
+        break;
+      case 'Target.detachedFromTarget':
+        this.#tabs.delete(params.targetId);
+        this.end(params.targetId);
+        break;
+      case 'Page.windowOpen':
+        this.begin('pop-up');
+        break;
+      case 'Page.frameRequestedNavigation':
+        this.#trimmings.add(frameId);
+        break;
+      case 'Page.frameStartedLoading':
+        (this.#tabs.has(frameId) ? this.#arriving : this.#trimmings).add(frameId);
+        break;
+      case 'Page.frameNavigated':
+        if (this.#arriving.delete(idIn(params.frame, 'id'))) this.#trimmings.add(idIn(params.frame, 'id'));
+        break;
+      case 'Page.frameStoppedLoading':
+      case 'Page.navigatedWithinDocument':
+      case 'Page.frameDetached':
+        this.end(frameId);
+        break;
+      case 'Browser.downloadWillBegin':
+        this.end('pop-up');
+        break;
+      case 'Network.requestWillBeSent':
+        if (params.type === 'XHR' || params.type === 'Fetch') this.#trimmings.add(requestId);
+        break;
+      case 'Network.loadingFinished':
+      case 'Network.loadingFailed':
+        this.end(requestId);
+        break;
+      case 'Page.javascriptDialogOpening':
+        this.dialogAddress = String(params.url);
+        break;
+    }
+  }
+
+  /** Waits for quiet, or until `isOver`. Gives false when something is still on its way. */
+  async settle(isOver: () => boolean, signal: AbortSignal): Promise<boolean> {
+    const start = performance.now();
+    for (let arrivedAt = start; !isOver(); await sleep(15, signal)) {
+      const now = performance.now();
+      if (this.#arriving.size > 0) {
+        if (now - start > ARRIVAL_MS) return false;
+        arrivedAt = now;
+      } else if (now - arrivedAt > TRIMMINGS_MS) break;
+      else if (this.#trimmings.size === 0 && now - Math.max(arrivedAt, this.#lastAt) > QUIET_MS) break;
+    }
+    return true;
+  }
+}

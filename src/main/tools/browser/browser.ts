@@ -1,0 +1,186 @@
+import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright-core';
+import { Failure, messageOf } from '../../../shared/problem.ts';
+import { shorten } from '../../../shared/words.ts';
+import type { Programs } from '../../desktop/desktop.ts';
+import { unlessAborted } from '../../util/waiting.ts';
+import { Activity } from './activity.ts';
+import type { LocalFiles } from './addresses.ts';
+import { watchDownloads } from './downloads.ts';
+import { Kits } from './kits.ts';
+import { freeProfile, type LaunchPlan } from './launch.ts';
+import { orAfter } from './patience.ts';
+import { pipeTransport } from './pipe.ts';
+
+const START_MS = 45_000;
+const PROBE_MS = 2000;
+const MOST_NOTES = 10;
+
+/** The task that has the browser, or had it last. */
+export interface Tenant {
+  programs: Programs;
+  workFolder: string;
+  /** Unset once the task has ended, when the browser is the person's to use. */
+  localFiles?: LocalFiles;
+}
+
+export interface OpenDialog {
+  dialog: Dialog;
+  /** Of the frame that opened it. */
+  url: string;
+  /** What has been typed for a prompt. */
+  reply?: string;
+}
+
+/** One running Chromium. It outlives its task, since closing the pipe would close its windows. */
+export class Browser {
+  tenant: Tenant;
+  readonly activity: Activity;
+  readonly context: BrowserContext;
+  readonly kits = new Kits();
+  readonly dialogs = new Map<Page, OpenDialog>();
+  /** Its process, as the desktop numbers it. */
+  pid: number | undefined;
+  downloads: Awaited<ReturnType<typeof watchDownloads>> | undefined;
+  readonly #sessions = new WeakMap<Page, Promise<CDPSession>>();
+  #notes: string[] = [];
+  #current: Page | undefined;
+
+  private constructor(context: BrowserContext, activity: Activity, tenant: Tenant) {
+    this.context = context;
+    this.activity = activity;
+    this.tenant = tenant;
+    // With a listener, Playwright leaves a dialog on the screen, where the mouse can answer it too.
+    context.on('dialog', (dialog) => {
+      const page = dialog.page();
+      if (page) this.dialogs.set(page, { dialog, url: activity.dialogAddress });
+    });
+    context.on('dialogclosed', (dialog) => this.forget(dialog));
+    context.on('page', (page) => {
+      activity.end('pop-up');
+      page.on('close', () => this.dialogs.delete(page));
+    });
+  }
+
+  static async start({ command, profile }: LaunchPlan, tenant: Tenant, stop: AbortSignal): Promise<Browser> {
+    const replaced = await freeProfile(tenant.programs, profile, stop);
+    const program = await tenant.programs.spawn(command, { pipes: 2, env: { ACCESSIBILITY_ENABLED: '1' } });
+    let said = '';
+    program.stdout.resume();
+    program.stderr.on('data', (chunk) => {
+      said = (said + chunk).slice(-2000);
+    });
+    async function connect(): Promise<Browser> {
+      const [input, output] = program.pipes;
+      if (!input || !output) throw new Error('it was given no pipe');
+      const { chromium } = await import('playwright-core');
+      if (output.destroyed) throw new Error('it ended at once');
+      const activity = new Activity();
+      const transport = pipeTransport(input, output, (method, params) => activity.see(method, params));
+      void program.exited.then(() => transport.close());
+      // Without Playwright's defaults a tab knows whether it is in front. Nothing is written to artifactsDir.
+      const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
+      const connection = await chromium.connectOverCDP(transport, options);
+      const [context] = connection.contexts();
+      if (!context) throw new Error('it has no window');
+      const browser = new Browser(context, activity, tenant);
+      await browser.#equip(await connection.newBrowserCDPSession(), profile);
+      if (browser.tabs.length === 0) await context.waitForEvent('page', { timeout: START_MS });
+      if (replaced) browser.note('The Chromium that was open has been restarted, with its tabs.');
+      return browser;
+    }
+    try {
+      return await unlessAborted(connect(), AbortSignal.any([stop, AbortSignal.timeout(START_MS)]));
+    } catch (error) {
+      program.kill();
+      stop.throwIfAborted();
+      const reason = said.split('\n').findLast((line) => /FATAL|sandbox|display/i.test(line));
+      throw new Failure(
+        `The browser did not start (${shorten(reason ?? messageOf(error), 300)}).`,
+        'Try once more, or open a browser with the mouse.',
+      );
+    }
+  }
+
+  async #equip(cdp: CDPSession, profile: string): Promise<void> {
+    cdp.on('Fetch.requestPaused', async ({ requestId, request, resourceType }) => {
+      const allowed = (await this.tenant.localFiles?.allows(request.url)) ?? true;
+      if (!allowed && resourceType === 'Document')
+        this.note(`${shorten(request.url, 200)} was not loaded: open such a file with browser_navigate.`);
+      const answer = allowed
+        ? cdp.send('Fetch.continueRequest', { requestId })
+        : cdp.send('Fetch.failRequest', { requestId, errorReason: 'AccessDenied' });
+      // The tab may have gone meanwhile.
+      await answer.catch(() => {});
+    });
+    await cdp.send('Fetch.enable', { patterns: [{ urlPattern: 'file:*' }] });
+    this.downloads = await watchDownloads({
+      cdp,
+      profile,
+      activity: this.activity,
+      destination: () => this.tenant,
+      note: (text) => this.note(text),
+    });
+    const { processInfo } = await cdp.send('SystemInfo.getProcessInfo');
+    this.pid = processInfo.find(({ type }) => type === 'browser')?.id;
+  }
+
+  get isConnected(): boolean {
+    return this.context.browser()?.isConnected() ?? false;
+  }
+
+  /** In the order in which they were opened. */
+  get tabs(): Page[] {
+    return this.isConnected ? this.context.pages() : [];
+  }
+
+  /** Keeps something for the next result to tell. */
+  note(text: string): void {
+    this.#notes = [...this.#notes, text].slice(-MOST_NOTES);
+  }
+
+  takeNotes(): string[] {
+    return this.#notes.splice(0);
+  }
+
+  forget(dialog: Dialog): void {
+    for (const [page, open] of this.dialogs) if (open.dialog === dialog) this.dialogs.delete(page);
+  }
+
+  session(page: Page): Promise<CDPSession> {
+    const session = this.#sessions.get(page) ?? this.context.newCDPSession(page);
+    this.#sessions.set(page, session);
+    return session;
+  }
+
+  /** The browser knows a title even while the page is busy or held up by a dialog. */
+  async titleOf(page: Page): Promise<string> {
+    const asking = this.session(page).then((cdp) => cdp.send('Page.getNavigationHistory'));
+    const history = await orAfter(asking, PROBE_MS, undefined);
+    return history?.entries[history.currentIndex]?.title ?? '';
+  }
+
+  /** The tab in front, whoever put it there: these tools, the mouse or the person. */
+  async activeTab(signal: AbortSignal): Promise<Page | undefined> {
+    const [HIDDEN, SILENT, SHOWN, FOCUSED] = [0, 1, 2, 3];
+    const standing = async (page: Page): Promise<number> => {
+      if (this.dialogs.has(page))
+        return page === this.#current || this.dialogs.get(page)?.dialog.type() !== 'alert' ? FOCUSED : SILENT;
+      const asking = page.evaluate(() => (document.hidden ? 0 : document.hasFocus() ? 3 : 2));
+      const answer = await unlessAborted(orAfter(asking, PROBE_MS, SILENT), signal);
+      return answer === SILENT && page === this.#current ? SHOWN - 0.5 : answer;
+    };
+    const last = this.tabs.find((page) => page === this.#current);
+    const own = last ? await standing(last) : HIDDEN;
+    if (own === FOCUSED) return last;
+    const others = this.tabs.filter((page) => page !== last);
+    const standings = await Promise.all(others.map(standing));
+    const best = Math.max(...standings);
+    this.#current = last && own >= best ? last : others[standings.lastIndexOf(best)];
+    return this.#current;
+  }
+
+  async show(page: Page, signal: AbortSignal): Promise<void> {
+    this.#current = page;
+    await unlessAborted(orAfter(page.bringToFront(), PROBE_MS, undefined), signal);
+  }
+}

@@ -1,0 +1,150 @@
+import type { Description, Mark } from '../../../shared/actions.ts';
+import type { Effect, Target } from '../../../shared/effects.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { showInvisible } from '../../../shared/words.ts';
+import { siteOf } from '../../approval/sites.ts';
+import { sameTarget } from '../../desktop/accessibility/same-target.ts';
+import { UNTYPEABLE } from '../../desktop/screen/typing.ts';
+import { screenshotSize } from '../computer/camera.ts';
+import { Scale } from '../computer/scale.ts';
+import { controlWords, quoted } from '../computer/wording.ts';
+import type { Action, ActionResult, RunContext } from '../tool.ts';
+import { type DialogStep, dialogButton, dialogField } from './dialogs.ts';
+import { findOne, type Query } from './finding.ts';
+import { click, type Typing, typeInto } from './input.ts';
+import { type Located, locate } from './targets.ts';
+import type { Tab, Visit } from './visit.ts';
+
+/** Input that has found its place, in a page or in a dialog. */
+export interface Step {
+  target: Target;
+  mark?: Mark;
+  /** What is no longer as it was, or null. */
+  change(signal: AbortSignal): Promise<string | null>;
+  run(context: RunContext): Promise<ActionResult>;
+}
+
+interface Plan {
+  purpose: 'click' | 'type';
+  query: Query;
+  title: string;
+  inDialog: DialogStep;
+  act(tab: Tab, located: Located, context: RunContext): Promise<string | undefined>;
+  words(target: Target): Pick<Description, 'title' | 'summary' | 'text'>;
+  effect(target: Target): Effect;
+}
+
+function markOf(
+  { context: { desktop, model } }: Visit,
+  located: Located,
+  { purpose }: Plan,
+): Mark | undefined {
+  const { area } = desktop.screen;
+  const scale = new Scale(area, screenshotSize(area, model));
+  const outline = scale.rectToPicture(located.target.bounds);
+  if (!outline) return undefined;
+  return purpose === 'type'
+    ? { type: 'area', area: outline }
+    : { type: 'point', at: scale.toPicture(located.point), outline };
+}
+
+async function elementStep(visit: Visit, tab: Tab, plan: Plan, signal: AbortSignal): Promise<Step> {
+  const { address } = visit.context.desktop;
+  const found = await visit.ask(tab, () => findOne(tab, plan.query, visit.localFiles), signal);
+  await tab.browser.show(tab.page, signal);
+  const look = (signal: AbortSignal) =>
+    visit.ask(tab, () => locate(tab, found, plan.purpose, address), signal);
+  const described = await look(signal);
+  // It is the very same element, wherever it has been scrolled to, and a window's title lags behind its page's.
+  const meaning = ({ target }: Located): Target => ({ ...target, bounds: undefined, window: '' });
+
+  async function lookAgain(signal: AbortSignal): Promise<Located> {
+    if ((await visit.tab(signal)).page !== tab.page) throw new Failure('Another tab is in front now.');
+    const now = await look(signal);
+    if (now.identity === described.identity && sameTarget(meaning(described), meaning(now))) return now;
+    throw new Failure('The element or its page has changed.', 'Read the page again.');
+  }
+
+  return {
+    target: described.target,
+    mark: markOf(visit, described, plan),
+    change: (signal) =>
+      lookAgain(signal).then(
+        () => null,
+        (error) => {
+          signal.throwIfAborted();
+          if (error instanceof Failure) return error.message;
+          throw error;
+        },
+      ),
+    async run(context) {
+      const located = await lookAgain(context.signal);
+      return visit.perform(tab, () => plan.act(tab, located, context), context);
+    },
+  };
+}
+
+function inputAction(visit: Visit, plan: Plan): Action {
+  let step: Step | undefined;
+  return {
+    title: plan.title,
+    async describe(signal) {
+      const tab = await visit.tab(signal);
+      const open = tab.browser.dialogs.get(tab.page);
+      step = await (open ? plan.inDialog(visit, tab, open) : elementStep(visit, tab, plan, signal));
+      const { target, mark } = step;
+      const words = plan.words(target);
+      const place = siteOf(target.url) ?? target.program;
+      const summary = `${words.summary} ${place === target.program ? 'in' : 'on'} ${place}`;
+      return { kind: 'browser', ...words, summary, place, mark, effect: plan.effect(target) };
+    },
+    recheck: async (signal) => (await step?.change(signal)) ?? null,
+    run(context) {
+      if (!step) throw new Error('an action ran before it was described');
+      return step.run(context);
+    },
+  };
+}
+
+export function clickAction(visit: Visit, query: Query): Action {
+  const title = `Click ${quoted(query.text ?? query.selector ?? '')}`;
+  return inputAction(visit, {
+    purpose: 'click',
+    query,
+    title,
+    inDialog: dialogButton(query.text ?? query.selector ?? ''),
+    act: (_tab, located, { signal }) => click(located, signal),
+    words(target) {
+      const control = controlWords(target);
+      const name = target.name ? quoted(target.name) : undefined;
+      const brief = control?.brief ?? name;
+      return {
+        title: brief ? `Click ${brief}` : title,
+        summary: `Click ${control?.full ?? name ?? 'the page'}`,
+      };
+    },
+    effect: (target) => ({ type: 'pointer', gesture: 'click', button: 'left', count: 1, held: [], target }),
+  });
+}
+
+export function typeAction(visit: Visit, input: Typing & { selector: string }): Action {
+  const { selector, text } = input;
+  const control = UNTYPEABLE.exec(text)?.[0];
+  if (control) {
+    throw new Failure(
+      `The text holds ${showInvisible(control)}, which no key types, so none of it was typed.`,
+      'Leave it out.',
+    );
+  }
+  const title = `Type ${quoted(text.replace(/\r\n?|\n/g, '↵').replaceAll('\t', '⇥'))}`;
+  const action = inputAction(visit, {
+    purpose: 'type',
+    query: { selector },
+    title,
+    inDialog: dialogField(selector, text),
+    act: (tab, located, context) => typeInto(tab, located, input, context),
+    words: (target) => ({ title, summary: `${title} into ${controlWords(target)?.full ?? 'a field'}`, text }),
+    effect: (target) => ({ type: 'text', text, target }),
+  });
+  return { ...action, withText: (edited) => ({ ...input, text: edited }) };
+}

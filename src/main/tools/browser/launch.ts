@@ -1,0 +1,74 @@
+import { delimiter, isAbsolute, join } from 'node:path';
+import { Failure } from '../../../shared/problem.ts';
+import type { Desktop, Programs } from '../../desktop/desktop.ts';
+import { findApps } from '../../desktop/private/apps.ts';
+import { chromiumFlags, PROFILES } from '../../desktop/private/browsers.ts';
+import { runScript } from '../../desktop/programs/capture.ts';
+
+export interface LaunchPlan {
+  command: string[];
+  profile: string;
+}
+
+const FLAGS = [
+  '--remote-debugging-pipe',
+  // Restoring a session is what keeps the logins that would end with the browser.
+  '--restore-last-session',
+  // Playwright cannot follow a page into that cache and back.
+  '--disable-back-forward-cache',
+  // A covered window still has to draw, and to say which of its tabs is in front.
+  '--disable-backgrounding-occluded-windows',
+];
+
+/** How to start the browser on a desktop, or a sentence that says why it cannot be. */
+export function planLaunch({ spec, reach, address }: Desktop, dataFolder: string): LaunchPlan | string {
+  const leftOut = 'The browser_ tools are left out, because';
+  if (reach.remote)
+    return `${leftOut} this desktop’s programs run on another machine. Use its browser with the mouse and keyboard.`;
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(isAbsolute);
+  const { apps, problems } = findApps({
+    ...(spec.type === 'display' && { folders }),
+    ...(!reach.sandboxed && { isVisible: () => true }),
+  });
+  const app = apps.find(({ id }) => id === 'chromium');
+  if (!app) {
+    const why = problems.some(({ cause }) => cause.startsWith('Chromium'))
+      ? 'the installed Chromium is a Snap, a Flatpak or out of this desktop’s sight'
+      : 'neither Chromium nor Chrome is installed';
+    return `${leftOut} ${why}. They need Debian’s chromium package or the .deb of Google Chrome.`;
+  }
+  // A display has one task at a time, so a profile for each display is never wanted twice.
+  const profile =
+    spec.type === 'private'
+      ? join(reach.home, PROFILES, app.id)
+      : join(dataFolder, 'browsers', address.display.replace(/\.0$/, '').replace(/[^\w.-]/g, '_'));
+  return { command: [...app.command, ...chromiumFlags(profile), ...FLAGS, 'about:blank'], profile };
+}
+
+/** The lock names the process that has the profile. Its command line shows whether that number is still its own. */
+const FREE_PROFILE = `
+umask 077; mkdir -p "$1" || exit
+pid=$(readlink "$1/SingletonLock"); pid=\${pid##*-}
+holds() { tr '\\0' ' ' <"/proc/$pid/cmdline" | grep -qF -e "--user-data-dir=$1 "; } 2>/dev/null
+if [ -z "$pid" ] || ! holds "$1"; then rm -rf "$1"/Default/Sessions* "$1"/Singleton*; exit 0; fi
+echo replaced; kill -INT "$pid"
+for turn in $(seq 300); do holds "$1" || exit 0; sleep 0.05; done
+echo "the one that is open did not quit" >&2; exit 1
+`;
+
+/**
+ * A running Chromium cannot be given a pipe, so one that has the profile is asked to quit, and its tabs are
+ * restored. Gives whether there was one. Otherwise the start is a fresh one, with logins but no old tabs.
+ */
+export async function freeProfile(
+  programs: Programs,
+  profile: string,
+  signal: AbortSignal,
+): Promise<boolean> {
+  const { status, stdout, stderr } = await runScript(programs, FREE_PROFILE, [profile], { signal });
+  if (status === 0) return stdout.length > 0;
+  throw new Failure(
+    `The browser could not be started (${stderr.trim()}).`,
+    'Close its windows and try again.',
+  );
+}

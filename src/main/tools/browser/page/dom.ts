@@ -1,0 +1,191 @@
+/// <reference lib="dom" />
+// The functions in this folder are sent to the page as source text, so each may use only its own arguments.
+
+export type Dom = ReturnType<typeof domKit>;
+
+/** The page as it is drawn, with open shadow roots and slots in their places, and its controls' roles and names. */
+export function domKit() {
+  /** Long enough for any stored secret to reach the redactor whole. */
+  const LONGEST_TEXT = 10_000;
+  const ROLES: Record<string, string> = {
+    button: 'push button',
+    link: 'link',
+    checkbox: 'check box',
+    switch: 'toggle button',
+    radio: 'radio button',
+    combobox: 'combo box',
+    menuitem: 'menu item',
+    menuitemcheckbox: 'menu item',
+    menuitemradio: 'menu item',
+    tab: 'page tab',
+    option: 'list item',
+    treeitem: 'list item',
+    slider: 'slider',
+    range: 'slider',
+    textbox: 'entry',
+    searchbox: 'entry',
+  };
+  const BUTTON_INPUT = /^(button|submit|reset|image|file|color)$/;
+  const passwords = new WeakSet<Element>();
+
+  const tidy = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
+
+  function parentOf(node: Element): Element | undefined {
+    const parent = node.assignedSlot ?? node.parentNode;
+    return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : undefined;
+  }
+
+  /** The element and what encloses it, innermost first. */
+  function lineage(element: Element): Element[] {
+    const chain: Element[] = [];
+    for (let each: Element | undefined = element; each; each = parentOf(each)) chain.push(each);
+    return chain;
+  }
+
+  function childrenOf(element: Element): Node[] {
+    if (element instanceof HTMLDetailsElement && !element.open)
+      return [...element.querySelectorAll(':scope > summary')];
+    const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
+  }
+
+  const isDrawn = (element: Element): boolean =>
+    element.checkVisibility() || getComputedStyle(element).display === 'contents';
+  const isShown = (element: Element): boolean =>
+    isDrawn(element) && getComputedStyle(element).visibility === 'visible';
+
+  function* inside(element: Element): Generator<Element> {
+    for (const child of childrenOf(element)) {
+      if (!(child instanceof Element) || !isDrawn(child)) continue;
+      yield child;
+      yield* inside(child);
+    }
+  }
+
+  function isField(element: Element): boolean {
+    if (element instanceof HTMLInputElement)
+      return !BUTTON_INPUT.test(element.type) && !/^(checkbox|radio|range|hidden)$/.test(element.type);
+    if (element instanceof HTMLTextAreaElement) return true;
+    return (
+      element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable
+    );
+  }
+
+  /** A password stays one after "Show password" has made its field a plain one. */
+  function isPassword(element: Element): boolean {
+    if (!(element instanceof HTMLInputElement) || !isField(element)) return false;
+    const masked = /disc|circle|square/.test(
+      getComputedStyle(element).getPropertyValue('-webkit-text-security'),
+    );
+    if (element.type === 'password' || /password/.test(element.autocomplete) || masked)
+      passwords.add(element);
+    return passwords.has(element);
+  }
+
+  /** The AT-SPI role of a control; undefined for anything else. */
+  function roleOf(element: Element): string | undefined {
+    if (isField(element)) return isPassword(element) ? 'password text' : 'entry';
+    const given = tidy(element.getAttribute('role')).split(' ')[0] ?? '';
+    let role = Object.hasOwn(ROLES, given) ? ROLES[given] : undefined;
+    if (element instanceof HTMLInputElement)
+      role ??= BUTTON_INPUT.test(element.type) ? 'push button' : ROLES[element.type];
+    if (element.matches('button')) role ??= 'push button';
+    if (element.matches('summary')) role ??= 'toggle button';
+    if (element.matches(':any-link')) role ??= 'link';
+    if (element.matches('select')) role = 'combo box';
+    if (element.matches('option')) role = 'menu item';
+    return role === 'push button' && element.hasAttribute('aria-pressed') ? 'toggle button' : role;
+  }
+
+  /** A pointer cursor is inherited, so it marks only the outermost element that has it. */
+  function handlesClicks(element: Element): boolean {
+    if (element.matches('html, body, label')) return false;
+    if (element instanceof HTMLElement && element.onclick) return true;
+    const points = (each?: Element) => each !== undefined && getComputedStyle(each).cursor === 'pointer';
+    return element.hasAttribute('onclick') || (points(element) && !points(parentOf(element)));
+  }
+
+  /** The words in an element, never those in a field. `spoken` adds those that stand for pictures. */
+  function textOf(root: Element, spoken = false, skip?: (element: Element) => boolean): string {
+    const hidden = !isDrawn(root);
+    let text = '';
+    const visit = (node: Node): void => {
+      if (text.length > LONGEST_TEXT) return;
+      if (node instanceof Text) text += node.data;
+      if (!(node instanceof Element) || node.matches('script, style, select') || isField(node)) return;
+      if (node !== root && (skip?.(node) || !(hidden || isDrawn(node)))) return;
+      if (spoken && node !== root && node.getAttribute('aria-hidden') === 'true') return;
+      const label =
+        node.getAttribute('aria-label') ??
+        node.getAttribute('alt') ??
+        (node.matches('svg') ? node.querySelector('title')?.textContent : undefined);
+      const gap = getComputedStyle(node).display === 'inline' && !node.matches('br') ? '' : ' ';
+      text += gap;
+      if (spoken && label) text += ` ${label} `;
+      else childrenOf(node).forEach(visit);
+      text += gap;
+    };
+    visit(root);
+    return tidy(text);
+  }
+
+  const labelsOf = (element: Element): HTMLLabelElement[] => [
+    ...((element as Partial<HTMLInputElement>).labels ?? []),
+  ];
+
+  /** The name that the page gives outright, as opposed to one taken from the content. */
+  function givenName(element: Element): string {
+    const root = element.getRootNode() as Document | ShadowRoot;
+    const sources = tidy(element.getAttribute('aria-labelledby'))
+      .split(' ')
+      .flatMap((id) => root.getElementById?.(id) ?? []);
+    const words = (elements: Element[]) => tidy(elements.map((each) => textOf(each, true)).join(' '));
+    return words(sources) || tidy(element.getAttribute('aria-label')) || words(labelsOf(element));
+  }
+
+  /** What a control shows or hints. */
+  function captionOf(element: Element): string {
+    const title = tidy(element.getAttribute('title'));
+    if (isField(element))
+      return tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder')) || title;
+    if (element instanceof HTMLOptionElement) return tidy(element.label);
+    if (!(element instanceof HTMLInputElement)) return textOf(element) || title;
+    const usual = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose file' }[element.type];
+    const shown = /^(button|submit|reset|image)$/.test(element.type) ? element.alt || element.value : '';
+    return tidy(shown) || title || (usual ?? '');
+  }
+
+  const nameOf = (element: Element): string =>
+    givenName(element) || (element.matches('option') ? '' : textOf(element, true)) || captionOf(element);
+
+  /** The control that a click on this element works, if there is one. */
+  function controlOf(element: Element): Element | undefined {
+    const chain = lineage(element);
+    for (const each of chain) {
+      if (roleOf(each)) return each;
+      if (each instanceof HTMLLabelElement && each.control) return each.control;
+    }
+    return chain.find(handlesClicks);
+  }
+
+  const isChecked = (element: Element): boolean =>
+    element.matches('input:checked, [aria-checked=true], [aria-pressed=true]');
+  const isDisabled = (element: Element): boolean => element.matches(':disabled, [aria-disabled=true]');
+
+  return {
+    ...{
+      tidy,
+      lineage,
+      childrenOf,
+      inside,
+      isDrawn,
+      isShown,
+      textOf,
+      labelsOf,
+      givenName,
+      captionOf,
+      nameOf,
+    },
+    ...{ isField, isPassword, roleOf, handlesClicks, controlOf, isChecked, isDisabled },
+  };
+}

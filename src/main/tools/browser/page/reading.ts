@@ -1,0 +1,145 @@
+import type { Dom } from './dom.ts';
+
+/** Something that can be clicked or filled, or a frame. `ref` finds it again. */
+export interface Control {
+  ref: number;
+  /** Its AT-SPI role, an input's own type, "frame", "clickable" or "text". */
+  kind: string;
+  name: string;
+  value?: string;
+  link?: string;
+  options?: string[];
+  states: string[];
+}
+
+export type Piece = string | Control;
+export type Reading = ReturnType<typeof readingKit>;
+
+/** Turns a page into text and controls, and numbers the controls. */
+export function readingKit(dom: Dom) {
+  const elements = new Map<number, WeakRef<Element>>();
+  const refs = new WeakMap<Element, number>();
+  const counter = { next: 1 };
+
+  function refOf(element: Element): number {
+    const ref = refs.get(element) ?? counter.next++;
+    refs.set(element, ref);
+    elements.set(ref, new WeakRef(element));
+    return ref;
+  }
+
+  function heldIn(element: Element): string | undefined {
+    if (dom.isPassword(element)) return undefined;
+    if (element instanceof HTMLSelectElement)
+      return [...element.selectedOptions].map(({ label }) => label).join(', ');
+    if (!dom.isField(element) && !element.matches('input[type=range]')) return undefined;
+    // biome-ignore lint/performance/useDomNodeTextContent: an editor's lines are separate only as they are drawn
+    return (element as Partial<HTMLInputElement>).value ?? (element as HTMLElement).innerText.trim();
+  }
+
+  function control(element: Element): Control {
+    const input = element instanceof HTMLInputElement ? element : undefined;
+    const role = dom.roleOf(element) ?? (dom.handlesClicks(element) ? 'clickable' : 'text');
+    const typed = input && /^(date|time|month|week|datetime-local|file|number)$/.test(input.type);
+    const states = {
+      checked: dom.isChecked(element),
+      selected: element.matches('[aria-selected=true]'),
+      open: element.matches('[aria-expanded=true], details[open] > summary'),
+      disabled: dom.isDisabled(element),
+      invalid: element.matches(':user-invalid, [aria-invalid=true]'),
+      filled: dom.isPassword(element) && Boolean(input?.value),
+    };
+    const address = element instanceof HTMLAnchorElement ? element.href : '';
+    return {
+      ref: refOf(element),
+      kind: element.matches('iframe, frame') ? 'frame' : typed ? input.type : role,
+      name: dom.nameOf(element) || (element.getAttribute('name') ?? ''),
+      value: heldIn(element),
+      link: address.startsWith(`${location.origin}/`) ? address.slice(location.origin.length) : address,
+      options:
+        element instanceof HTMLSelectElement ? [...element.options].map(({ label }) => label) : undefined,
+      states: Object.entries(states).flatMap(([state, on]) => (on ? [state] : [])),
+    };
+  }
+
+  /** Each reader stops soon after `limit` characters. */
+  function collector(limit: number) {
+    const pieces: Piece[] = [];
+    let length = 0;
+    function add(piece: Piece): void {
+      if (piece === '' || (piece === '\n' && pieces.at(-1) === piece)) return;
+      pieces.push(piece);
+      length += typeof piece === 'string' ? piece.trim().length : 8 + Math.min(piece.name.length, 100);
+    }
+    return { pieces, add, isFull: () => length > limit };
+  }
+
+  function text(root: Element, limit: number): Piece[] {
+    const { pieces, add, isFull } = collector(limit);
+    /** `named` is true inside a control or a label, whose words are in a name already. */
+    function visit(element: Element, named: boolean): void {
+      if (isFull() || !dom.isDrawn(element)) return;
+      const { display, visibility, whiteSpace } = getComputedStyle(element);
+      const shown = visibility === 'visible';
+      const block = !named && (element.matches('br') || !/^(inline|contents|table-cell|ruby)/.test(display));
+      if (block) add('\n');
+      if (display === 'table-cell' && element.previousElementSibling) add(' | ');
+      const level = /^h([1-6])$/.exec(element.localName)?.[1];
+      if (level && !named) add(`${'#'.repeat(Number(level))} `);
+      const labelled = element instanceof HTMLLabelElement ? element.control : null;
+      let quiet = named || (labelled !== null && !labelled.hasAttribute('aria-label'));
+      if (shown && labelled && !dom.isShown(labelled)) add(control(labelled));
+      if (shown && (dom.roleOf(element) || element.matches('iframe, frame'))) {
+        add(control(element));
+        quiet = true;
+      } else if (shown && !named && dom.handlesClicks(element)) {
+        // A long text is read in place, after a mark that makes it clickable.
+        const found = control(element);
+        quiet = found.name.length <= 100;
+        add(quiet ? found : { ...found, name: '' });
+      } else if (shown && !named && element instanceof HTMLImageElement && element.alt) {
+        add(`(image: ${element.alt})`);
+      }
+      const opaque = dom.isField(element) || element.matches('select, iframe, frame');
+      for (const child of opaque ? [] : dom.childrenOf(element)) {
+        if (child instanceof Element) visit(child, quiet);
+        else if (child instanceof Text && shown && !quiet && !isFull())
+          // A no-break space keeps indentation through the tidying of lines.
+          add(
+            /^(pre|break)/.test(whiteSpace)
+              ? child.data.replace(/(?<=\n) +/g, (run) => '\u00a0'.repeat(run.length))
+              : child.data.replace(/\s+/g, ' '),
+          );
+      }
+      if (block) add('\n');
+    }
+    visit(root, false);
+    return pieces;
+  }
+
+  function html(root: Element, limit: number): Piece[] {
+    const { pieces, add, isFull } = collector(limit);
+    const escaped = (raw: string): string => raw.replaceAll('&', '&amp;').replaceAll('<', '&lt;');
+    function visit(node: Node): void {
+      if (isFull()) return;
+      if (node instanceof Text) add(escaped(node.data));
+      if (!(node instanceof Element) || node.matches('script, style, link, svg *')) return;
+      const attributes = [...node.attributes]
+        .filter(({ name }) => !(dom.isPassword(node) && /value|^data-/.test(name)) && name !== 'srcdoc')
+        .map(({ name, value }) => ` ${name}="${escaped(value).replaceAll('"', '&quot;')}"`);
+      add(`<${node.localName}${attributes.join('')}>`);
+      if (node.matches('iframe, frame')) add(control(node));
+      else dom.childrenOf(node).forEach(visit);
+      if (!node.matches('input, img, br, hr, meta')) add(`</${node.localName}>`);
+    }
+    visit(root);
+    return pieces;
+  }
+
+  function element(ref: number): Element | undefined {
+    const found = elements.get(ref)?.deref();
+    return found?.isConnected ? found : undefined;
+  }
+
+  return { counter, refOf, element, control, text, html };
+}

@@ -1,0 +1,234 @@
+import type { Page } from 'playwright-core';
+import { Failure, messageOf } from '../../../shared/problem.ts';
+import { shorten } from '../../../shared/words.ts';
+import type { Files } from '../../desktop/files/files.ts';
+import { sleep, unlessAborted } from '../../util/waiting.ts';
+import { takeScreenshot } from '../computer/camera.ts';
+import type { ActionResult, RunContext, ToolContext } from '../tool.ts';
+import { LocalFiles } from './addresses.ts';
+import { Browser, type OpenDialog, type Tenant } from './browser.ts';
+import type { LaunchPlan } from './launch.ts';
+import { orAfter } from './patience.ts';
+
+const ANSWER_MS = 30_000;
+const MOST_ALERTS = 3;
+
+/** The browsers that are running, by display and profile. */
+export type Browsers = Map<string, Browser>;
+
+export interface Tab {
+  browser: Browser;
+  page: Page;
+}
+
+/** Chromium's own words for a dialog and its buttons. */
+export function dialogWords({ dialog }: OpenDialog): { message: string; accept: string } {
+  return dialog.type() === 'beforeunload'
+    ? { message: 'Leave site? Changes that you made may not be saved.', accept: 'Leave' }
+    : { message: dialog.message(), accept: 'OK' };
+}
+
+export function dialogNotice(open: OpenDialog, redact = (text: string) => text): string {
+  const { message, accept } = dialogWords(open);
+  const type = open.dialog.type();
+  const fill = type === 'prompt' ? 'Fill it with browser_type, selector "dialog". ' : '';
+  const choices = type === 'alert' ? '"OK"' : `"${accept}" or "Cancel"`;
+  return `A dialog is open: “${shorten(redact(message), 500)}” ${fill}Answer it with browser_click, text ${choices}.`;
+}
+
+/** One task's use of its desktop's browser. */
+export class Visit {
+  readonly context: ToolContext;
+  readonly files: Files;
+  readonly localFiles: LocalFiles;
+  readonly #plan: LaunchPlan;
+  readonly #browsers: Browsers;
+  readonly #key: string;
+  readonly #tenant: Tenant;
+
+  constructor(
+    context: ToolContext,
+    parts: { plan: LaunchPlan; browsers: Browsers; files: Files } & Pick<Tenant, 'programs'>,
+  ) {
+    const { reach, address } = context.desktop;
+    this.context = context;
+    this.files = parts.files;
+    this.localFiles = new LocalFiles(parts.files, reach, context.dataFolder);
+    this.#plan = parts.plan;
+    this.#browsers = parts.browsers;
+    this.#key = `${address.display} ${parts.plan.profile}`;
+    this.#tenant = { programs: parts.programs, workFolder: reach.workFolder, localFiles: this.localFiles };
+    const left = this.#browsers.get(this.#key);
+    if (left) left.tenant = this.#tenant;
+    left?.takeNotes();
+  }
+
+  get browser(): Browser | undefined {
+    const browser = this.#browsers.get(this.#key);
+    return browser && browser.tabs.length > 0 ? browser : undefined;
+  }
+
+  async start(signal: AbortSignal): Promise<Browser> {
+    const browser = await Browser.start(this.#plan, this.#tenant, signal);
+    this.#browsers.set(this.#key, browser);
+    browser.context.on('close', () => {
+      if (this.#browsers.get(this.#key) === browser) this.#browsers.delete(this.#key);
+    });
+    return browser;
+  }
+
+  async tab(signal: AbortSignal): Promise<Tab> {
+    const { browser } = this;
+    const page = await browser?.activeTab(signal);
+    if (browser && page) return { browser, page };
+    throw new Failure(
+      'The browser tools have no window open: it was closed, or they have not started it.',
+      'Use browser_navigate.',
+    );
+  }
+
+  /** Waits for work on a page. Gives undefined when a dialog opens, since the page then answers nothing. */
+  async untilDialog<T>(
+    { browser, page }: Tab,
+    work: Promise<T>,
+    signal: AbortSignal,
+  ): Promise<T | undefined> {
+    const done = new AbortController();
+    const watch = async (): Promise<undefined> => {
+      const end = performance.now() + ANSWER_MS;
+      while (!browser.dialogs.has(page)) {
+        if (performance.now() > end)
+          throw new Failure('The page is not answering.', 'Wait, or close its tab.');
+        await sleep(20, done.signal);
+      }
+      return undefined;
+    };
+    try {
+      return await unlessAborted(Promise.race([work, watch()]), signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      if (error instanceof Failure) throw error;
+      if (page.isClosed() || !browser.isConnected)
+        throw new Failure('The tab was closed.', 'Use browser_list_tabs or browser_navigate.');
+      const reason =
+        messageOf(error)
+          .split('\n')[0]
+          ?.replace(/^\w+\.\w+: /, '') ?? '';
+      throw new Failure(`The browser could not do it: ${reason}`, 'Read the page again.');
+    } finally {
+      done.abort();
+    }
+  }
+
+  /** For work that needs the page to answer. */
+  async ask<T extends object | string>(tab: Tab, work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    const { browser, page } = tab;
+    const answer = browser.dialogs.has(page) ? undefined : await this.untilDialog(tab, work(), signal);
+    if (answer !== undefined) return answer;
+    const open = browser.dialogs.get(page);
+    throw new Failure(open ? dialogNotice(open) : 'A dialog interrupted it. Try again.');
+  }
+
+  /** Does something in a tab, waits for what it sets off, and says what came of it. */
+  async perform(
+    tab: Tab,
+    work: () => Promise<string | undefined>,
+    run: RunContext,
+    { always = false } = {},
+  ): Promise<ActionResult> {
+    const { browser, page } = tab;
+    const { signal } = run;
+    const before = { tabs: browser.tabs, url: page.url() };
+    browser.activity.reset();
+    try {
+      signal.throwIfAborted();
+      const said = await this.untilDialog(tab, work(), signal);
+      const arrived = await this.#settle(tab, run);
+      const lines = [said];
+      for (const [index, each] of browser.tabs.entries())
+        if (!before.tabs.includes(each)) lines.push(`Tab ${index} opened.`);
+      if (page.isClosed()) lines.push('The tab closed.');
+      if (!arrived)
+        lines.push(browser.downloads?.count() ? 'A download is still running.' : 'It is still loading.');
+      return await this.result(lines, run, always ? undefined : { page, url: before.url });
+    } catch (error) {
+      if (signal.aborted)
+        void orAfter(
+          browser.session(page).then((cdp) => cdp.send('Page.stopLoading')),
+          1000,
+          0,
+        );
+      throw error;
+    }
+  }
+
+  async #settle(tab: Tab, { signal, redact }: RunContext): Promise<boolean> {
+    const { browser, page } = tab;
+    for (let alerts = 0; ; alerts++) {
+      await this.untilDialog(tab, painted(page), signal);
+      const arrived = await browser.activity.settle(
+        () => browser.dialogs.size > 0 || !browser.isConnected,
+        signal,
+      );
+      const dialog = browser.dialogs.get(page)?.dialog;
+      // An alert offers no choice, so closing it decides nothing.
+      if (dialog?.type() !== 'alert' || alerts === MOST_ALERTS) return arrived;
+      browser.note(`The page showed an alert, now closed: “${shorten(redact(dialog.message()), 500)}”`);
+      browser.forget(dialog);
+      await unlessAborted(orAfter(dialog.dismiss(), ANSWER_MS, undefined), signal);
+    }
+  }
+
+  /** Adds where the browser is now, unless that is where it `was`, and whatever has happened since the last result. */
+  async result(
+    lines: (string | undefined)[],
+    { signal, redact }: RunContext,
+    was?: { page: Page; url: string },
+    text?: string,
+  ): Promise<ActionResult> {
+    const { desktop, model } = this.context;
+    const { browser } = this;
+    const page = await browser?.activeTab(signal);
+    const [title, picture] = await Promise.all([
+      browser && page ? unlessAborted(browser.titleOf(page), signal) : '',
+      takeScreenshot(desktop, model, signal),
+    ]);
+    const view = {
+      type: 'page',
+      title: shorten(redact(title), 120),
+      url: redact(page?.url() ?? ''),
+      text,
+    } as const;
+    let where = 'The browser is closed.';
+    if (browser && page) {
+      const { tabs } = browser;
+      const which = tabs.length > 1 ? `Tab ${tabs.indexOf(page)}` : 'Page';
+      const stayed = was?.page === page && was.url === page.url();
+      where = stayed ? `Still on “${view.title}”.` : `${which}: “${view.title}” ${shorten(view.url, 300)}`;
+    }
+    const open = page && browser?.dialogs.get(page);
+    const all = [...lines, ...(browser?.takeNotes() ?? []), where, open && dialogNotice(open, redact), text];
+    return { content: [redact(all.filter(Boolean).join('\n'))], picture, view };
+  }
+
+  /** The browser stays open for the person, and for the next task. */
+  async leave(stopped: boolean): Promise<void> {
+    this.#tenant.localFiles = undefined;
+    const { browser } = this;
+    if (stopped && browser?.tenant === this.#tenant && browser.downloads)
+      await orAfter(browser.downloads.cancel(), 100, undefined);
+  }
+}
+
+/** Waits until the page has handled its input and drawn the result. */
+export function painted(page: Page): Promise<unknown> {
+  const drawing = page.evaluate(
+    () =>
+      new Promise((resolve) => {
+        requestAnimationFrame(() => requestAnimationFrame(resolve));
+        // A hidden tab draws nothing.
+        setTimeout(resolve, document.hidden ? 0 : 300);
+      }),
+  );
+  return orAfter(drawing, 1500, undefined);
+}
