@@ -196,7 +196,7 @@ async function calc() {
     await sleep(2000);
     if ((await targets.focused(signal)).dialog) await press('Return');
   }
-  const sheet = await focus(({ role }) => role === 'table');
+  const sheet = await focus(({ role }) => /^table$|spreadsheet/.test(role));
   for (const x of [20, 62, 107, 160, 194, 268, 337, 557]) {
     const target = await at(x, 67);
     record(`Calc: the ${target.name} button`, x === 107, click(target));

@@ -25,7 +25,8 @@ export function judgeFieldEntry(target: Target): InputVerdict | undefined {
     return risky('credential', 'It types into a password field.');
   }
   // An editor's text area is named after its document.
-  if (isSearchField(target) || (target.multiline && !isWeb(target))) return undefined;
+  const isDocument = !isWeb(target) && (target.multiline || target.role.startsWith('document'));
+  if (isDocument || isSearchField(target)) return undefined;
   const labels = [target.name, target.caption];
   if (mentions('paymentFields', ...labels))
     return risky('credential', `It types payment details into ${fieldName(target)}.`);

@@ -160,8 +160,8 @@ export class Reader {
         );
         const node = chosen ?? (await (await entries[0]?.parent())?.selectedChild());
         if (node) return { node, scale };
-        // A browser's popup may be a list of suggestions, which leaves the keys to its field.
-        if (entries.length > 0 || !application.engine) return undefined;
+        // A browser's popup may be a list of choices, which leaves the keys to its field.
+        if (!application.engine) return undefined;
       }
       const frame = await frameOf(application, window);
       const node = frame && (await findFocus(application, frame.node, this.#lastFocus));
