@@ -4,6 +4,7 @@ import { contrast, FAINT, type Frame } from './frame.ts';
 const FLAT = 12;
 /** Straight runs this long are underlines, focus rings and carets, not letters. */
 const LINE = { across: 9, down: 12 };
+const UNDERLINE_ROWS = 4;
 /** Fewer changed edge pixels than this are noise. One small digit turning into another changes more. */
 const NOISE = 6;
 
@@ -46,6 +47,10 @@ export function looksDifferent(before: Frame, after: Frame, skip?: Uint8Array): 
   if (edges < NOISE && total(recoloured) > changed.length / 4) return true;
   const lines = new Uint8Array(changed.length);
   markRuns(changed, lines, 1, LINE.across);
+  // An underline breaks at letters that hang below it, so the short pieces in its rows belong to it too.
+  const rows = Array.from({ length: height }, (_, y) => lines.subarray(y * width, (y + 1) * width));
+  const lined = rows.filter((row) => row.includes(1));
+  if (lined.length <= UNDERLINE_ROWS) for (const row of lined) row.fill(1);
   markRuns(changed, lines, width, LINE.down);
-  return total(changed) - total(lines) >= NOISE;
+  return total(changed.filter((_, index) => !lines[index])) >= NOISE;
 }

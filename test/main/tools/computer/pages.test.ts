@@ -79,10 +79,13 @@ test('a drag drops in GTK', async () => {
   );
   const window = await display.findWindow('words.txt');
   await display.run('xdotool', 'windowactivate', '--sync', window);
-  await computer.act('key', { text: 'ctrl+Home' });
-  await computer.act('key', { text: 'shift+End' });
-  await display.run('xdotool', 'mousemove', '--window', window, '100', '34');
-  const { x, y } = await computer.screen.pointer();
+  // Selecting the line shows where it is, which depends on the theme and on a banner shown to root.
+  const line = await until(async () => {
+    await computer.act('key', { text: 'ctrl+Home' });
+    const { changed } = await computer.act('key', { text: 'shift+End' });
+    return changed && changed.width > 200 && changed.height < 40 ? changed : undefined;
+  }, 'the line to be selected');
+  const [x, y] = [line!.x + 100, line!.y + (line!.height >> 1)];
   await computer.act('left_click_drag', { start_coordinate: [x, y], coordinate: [x, y + 200] });
   await computer.act('key', { text: 'ctrl+s' });
   await expect.poll(() => readFileSync(file, 'utf8')).toMatch(/^\n+M{40}\n+$/);
