@@ -116,6 +116,23 @@ test('a denial with a note runs none of the batch and reaches the model', async 
   expect(readFileSync(typed, 'utf8')).toBe('');
 });
 
+test('in the smallest window, the risky end of a long command is in sight and in running order', async ({
+  panel,
+  api,
+  desktop,
+}) => {
+  const folder = panel.env.HOME!;
+  writeFileSync(join(folder, 'keep.txt'), 'precious');
+  api.script(calls(bash(`${'echo fine\n'.repeat(40)}echo قديم جديد; rm ${folder}/keep.txt`)));
+  await panel.page.setViewportSize({ width: 900, height: 600 });
+  await panel.addTask('Tidy up', { display: desktop, ask: 'Every action' });
+  const command = panel.card.getByLabel('The exact command');
+  await expect(command.locator('mark').first()).toBeInViewport({ ratio: 0.9 });
+  await expect(panel.button('Deny')).toBeInViewport({ ratio: 1 });
+  const left = async (word: string) => (await command.getByText(word, { exact: true }).boundingBox())!.x;
+  expect(await left('قديم')).toBeLessThan(await left('جديد'));
+});
+
 test('a command is shown exactly and can be edited first, and the switch changes mid-task', async ({
   panel,
   api,

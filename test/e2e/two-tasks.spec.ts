@@ -1,12 +1,13 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Api, type ApiRequest, calls, computer, type Reply, say, think } from '../support/api/index.ts';
+import { findPatch } from '../support/api/pictures.ts';
 import { chromiumFlags } from '../support/browsers.ts';
 import { until } from '../support/display.ts';
 import { startSite } from '../support/site.ts';
 import { expect, test } from './fixtures.ts';
 
-const [TERMINAL, START_PAGE, BUTTON, EDITOR] = ['#00c8c8', '#ffe000', '#ff00aa', '#c8ffc8'];
+const [TERMINAL, START_PAGE, BUTTON, EDITOR] = ['#00c8c8', '#ffe000', '#ff00aa', '#ff6000'];
 const ANSWERS = { '#0040ff': 'blue', '#00a000': 'green' };
 
 type Move = { when: (request: ApiRequest) => unknown; reply: (request: ApiRequest) => Reply };
@@ -24,7 +25,13 @@ function play(api: Api, task: string, moves: Move[]) {
   api.scriptFor(task, turn);
 }
 
-const sees = (colour: string) => (request: ApiRequest) => request.sees(colour);
+/** Scaling blends colours along edges, so a cue must be a patch of some size. */
+const sees =
+  (colour: string) =>
+  ({ picture }: ApiRequest) => {
+    const patch = findPatch(picture!, colour);
+    return patch !== undefined && patch.area > 500 && patch.bottom - patch.top > 10;
+  };
 const click = (request: ApiRequest, colour: string) =>
   computer('left_click', { coordinate: request.find(colour) });
 
@@ -69,10 +76,10 @@ test('two queued tasks use a real browser and a real editor, and are in history 
     },
     { when: sees(BUTTON), reply: (request) => calls(click(request, BUTTON), computer('screenshot')) },
     {
-      when: (request) => Object.keys(ANSWERS).some((each) => request.sees(each) && site.reports.length > 0),
+      when: (request) => Object.keys(ANSWERS).some((each) => sees(each)(request)),
       reply: (request) =>
         say(
-          `The colour of the day is **${Object.entries(ANSWERS).find(([each]) => request.sees(each))![1]}**.`,
+          `The colour of the day is **${Object.entries(ANSWERS).find(([each]) => sees(each)(request))![1]}**.`,
         ),
     },
   ]);

@@ -33,6 +33,11 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
   const reasons = [request.reason, ...request.findings.map(({ reason }) => reason)].filter(
     (reason, index, all) => !all.slice(0, index).some((other) => other.includes(reason)),
   );
+  // The summary quotes the command, which the card shows in full just below.
+  const sentence =
+    effect.type === 'command' && text
+      ? `Run this ${effect.shell === 'powershell' ? 'PowerShell ' : ''}command in ${effect.cwd}`
+      : request.summary;
   const context = {
     'Just before': earlier.map(({ description }) => description.title).join(' → '),
     'Claude said': said && shorten(said, SAID_LENGTH),
@@ -59,7 +64,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
             </span>
           ))}
         </div>
-        <h2>{showInvisible(request.summary)}</h2>
+        <h2>{showInvisible(sentence)}</h2>
         <p>{showInvisible(reasons.join(' '))}</p>
         {diff ? (
           <ScrollBox label="The change" className="approval-exact approval-diff">

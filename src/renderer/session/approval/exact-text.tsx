@@ -28,8 +28,7 @@ export function ExactText({ text, findings, typed }: Props) {
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     // The risky part may be far down, behind harmless lines.
-    const mark = box.current?.querySelector('mark');
-    if (mark && box.current) box.current.scrollTop = mark.offsetTop - box.current.clientHeight / 2;
+    box.current?.querySelector('mark')?.scrollIntoView({ block: 'nearest' });
   }, []);
   const spell = (part: string) =>
     typed

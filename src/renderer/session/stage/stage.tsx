@@ -62,7 +62,11 @@ export function Stage({ timeline, step, progress, following, output, onFollow }:
   const failure = step?.finished?.outcome === 'failed' && !faces.Result && resultText(step);
 
   return (
-    <section className="stage" aria-label="Stage">
+    <section
+      className="stage"
+      aria-label="Stage"
+      data-repeats-card={(progress === 'waiting' && shown === 'Result') || undefined}
+    >
       {shown ? (
         faces[shown]
       ) : first ? (
