@@ -49,7 +49,7 @@ export async function openCore({ env = process.env, fetch }: CoreOptions = {}): 
         'Set ANTHROPIC_API_KEY, or enter a key in Deskhand’s Settings.',
       );
     }
-    const override = parseOrFail(BaseUrl, env.ANTHROPIC_BASE_URL?.trim() ?? '', 'ANTHROPIC_BASE_URL');
+    const override = parseOrFail(BaseUrl, env.ANTHROPIC_BASE_URL ?? '', 'ANTHROPIC_BASE_URL');
     const baseUrl = override || (await readSettings(store)).baseUrl;
     // The SDK is loaded on first use, to keep the window's start quick.
     const { createClient } = await import('./model/client.ts');

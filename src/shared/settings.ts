@@ -4,9 +4,13 @@ import { TaskDefaults } from './tasks.ts';
 
 export const DEFAULT_MODEL = 'claude-sonnet-5-6';
 
-export const BaseUrl = z.union([z.literal(''), z.url({ protocol: /^https?$/ })], {
-  error: 'expected an address that starts with https:// or http://',
-});
+export const BaseUrl = z
+  .string()
+  .trim()
+  .refine(
+    (url) => url === '' || (/^https?:\/\//i.test(url) && URL.canParse(url)),
+    'expected an address that starts with https:// or http://',
+  );
 
 export const Settings = z.object({
   ...TaskDefaults.shape,

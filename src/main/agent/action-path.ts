@@ -99,9 +99,10 @@ export class ActionPath {
     const description = await action.describe(controls.screenSignal);
     let waited = passage.step === undefined && (await limits.beforeStep());
     controls.screenSignal.throwIfAborted();
-    await log.append(this.#propose(passage, description));
-
     const verdict = await gatekeeper.judge(description, controls.signal);
+    // A diff would put part of a file that is out of bounds into the log, which the model can read.
+    const recorded = verdict.decision === 'block' ? { ...description, diff: undefined } : description;
+    await log.append(this.#propose(passage, recorded));
     if (verdict.decision === 'block') throw blocked(verdict.authority);
     let allowed: Authority = { by: 'person', reason: 'You edited and approved it' };
     if (verdict.decision === 'allow') allowed = passage.edited === undefined ? verdict.authority : allowed;

@@ -105,7 +105,9 @@ function usableContent(reply: BetaMessage): StoredBlock[] {
     );
   }
   const blocks: StoredBlock[] = JSON.parse(JSON.stringify(reply.content));
-  return blocks.filter((block) => block.type !== 'text' || String(block.text).trim() !== '');
+  const kept = blocks.filter((block) => block.type !== 'text' || String(block.text).trim() !== '');
+  // A reply of nothing but thinking is an empty one.
+  return kept.every(({ type }) => type.endsWith('thinking')) && !wordsIn(kept, 'thinking') ? [] : kept;
 }
 
 /** Runs calls in order up to the first that does not succeed, and answers them all. */

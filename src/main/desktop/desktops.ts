@@ -7,6 +7,7 @@ import { openExisting } from './existing.ts';
 import { filesThrough, localFiles } from './files/files.ts';
 import { createPrivateDesktops, type PrivateDesktops } from './private/private-desktops.ts';
 import { localPrograms } from './programs/local.ts';
+import { type Prefixed, prefixedPrograms } from './programs/prefixed.ts';
 import { openScreen } from './screen/screen.ts';
 
 export interface DesktopRequest {
@@ -29,11 +30,20 @@ export function createDesktops(dataFolder: string): Desktops {
   const privateDesktops = createPrivateDesktops({ dataFolder });
   const local = localPrograms({ cwd: homedir(), env: { WAYLAND_DISPLAY: undefined } });
 
+  const prefixed = new Map<string, Prefixed>();
+
+  async function through(prefix: string, display: string): Promise<Prefixed> {
+    const key = `${display} ${prefix}`;
+    const far = prefixed.get(key) ?? (await prefixedPrograms(prefix, { display }));
+    prefixed.set(key, far);
+    return far;
+  }
+
   function openHost({ session, options, workFolder, toolPlaces }: DesktopRequest, signal: AbortSignal) {
     const spec = options.desktop;
     if (spec.type === 'private') return privateDesktops.acquire(spec, { session, workFolder }, signal);
     const place = options.toolPlace ?? toolPlaceOf(spec.display, toolPlaces);
-    return openExisting(spec, { place, workFolder, local });
+    return openExisting(spec, { place, workFolder, local, through });
   }
 
   return {
@@ -47,7 +57,10 @@ export function createDesktops(dataFolder: string): Desktops {
         throw error;
       }
     },
-    close: async () => void (await Promise.allSettled([privateDesktops.closeAll(), local.close()])),
+    async close() {
+      const all = [local, ...[...prefixed.values()].map(({ programs }) => programs)];
+      await Promise.allSettled([privateDesktops.closeAll(), ...all.map((programs) => programs.close())]);
+    },
   };
 }
 

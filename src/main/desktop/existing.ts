@@ -1,19 +1,20 @@
 import { homedir } from 'node:os';
 import type { ExistingDisplaySpec, ToolPlace } from '../../shared/desktops.ts';
 import type { DesktopHost, Programs } from './desktop.ts';
-import { prefixedPrograms } from './programs/prefixed.ts';
+import type { Prefixed } from './programs/prefixed.ts';
 
 export interface ExistingParts {
   place: ToolPlace;
   workFolder: string;
-  /** Runs programs as the person. It outlives the task, so that what the task opened for them stays open. */
+  /** These two outlive the task, so that what it opened for the person stays open. */
   local: Programs;
+  through(prefix: string, display: string): Promise<Prefixed>;
 }
 
 /** An X display that was already there. Its end is noticed by the screen's own connection. */
 export async function openExisting(
   { display, xauthority }: ExistingDisplaySpec,
-  { place, workFolder, local }: ExistingParts,
+  { place, workFolder, local, through }: ExistingParts,
 ): Promise<DesktopHost> {
   const host = {
     address: { display, xauthority },
@@ -25,13 +26,12 @@ export async function openExisting(
     'This desktop was already running, and may hold the person’s own work. Leave alone what the task is not about.';
   if (place.type === 'off') return { ...host, programs: null, briefing: intro };
   if (place.type === 'prefix') {
-    const far = await prefixedPrograms(place.prefix, { display });
+    const far = await through(place.prefix, display);
     return {
       ...host,
       reach: { ...host.reach, remote: true, home: far.home, workFolder: far.workFolder },
       programs: far.programs,
       briefing: `${intro} Commands and files are on the machine that shows it. The work folder there is ${far.workFolder}.`,
-      release: () => far.programs.close(),
     };
   }
   // Left to themselves, toolkits would rather open on the person's Wayland session than on this display.

@@ -82,12 +82,12 @@ export class Queue {
   async followUp(session: string, message: string): Promise<void> {
     const { store } = this.#parts;
     const said = await this.#clean(message);
-    // A follow-up that is starting cannot take more words, but the session that it becomes can.
-    await this.#starting.get(session)?.settled;
-    const running = this.#parts.runner.get(session);
-    if (running && (said ? running.run.controls.tell(said) : !running.run.controls.signal.aborted)) return;
-    await running?.ended;
     await this.#change(async () => {
+      // A follow-up that is starting cannot take more words, but the session that it becomes can.
+      await this.#starting.get(session)?.settled;
+      const running = this.#parts.runner.get(session);
+      if (running && (said ? running.run.controls.tell(said) : !running.run.controls.signal.aborted)) return;
+      await running?.ended;
       const { options } = await store.summary(session);
       const earlier = (await store.queuedTasks()).find(({ id }) => id === session);
       const text = [earlier?.text, said].filter(Boolean).join('\n\n');

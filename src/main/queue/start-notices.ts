@@ -1,5 +1,6 @@
 import type { BodyOf } from '../../shared/events.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
+import { unreadablePrograms } from '../desktop/accessibility/unreadable.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { snapshotState } from '../desktop/work/work-folder.ts';
 import type { Paths } from '../util/paths.ts';
@@ -8,12 +9,19 @@ import type { Paths } from '../util/paths.ts';
 export async function startNotices(
   paths: Paths,
   session: string,
-  { desktop: spec }: TaskOptions,
-  _desktop: Desktop,
+  { desktop: spec, approval }: TaskOptions,
+  desktop: Desktop,
 ): Promise<BodyOf<'notice'>[]> {
   const warnings: string[] = [];
   if (spec.type === 'private' && !spec.sandbox) {
     warnings.push('This desktop runs with no sandbox: its programs can reach your files and the network.');
+  }
+  if (spec.type === 'display' && approval.mode === 'risky') {
+    for (const { program, fix } of await unreadablePrograms(desktop.address).catch(() => [])) {
+      warnings.push(
+        `Deskhand cannot read the controls of ${program}, so it will ask before acting there. ${fix}`,
+      );
+    }
   }
   const snapshot = await snapshotState(paths, session);
   if (snapshot.state === 'skipped') warnings.push(snapshot.warning);

@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Hash } from '../../shared/pictures.ts';
 import type { Database } from './database.ts';
@@ -20,7 +20,7 @@ export function putBlob(database: Database, folder: string, session: string, byt
     database.run('INSERT OR IGNORE INTO blob_uses VALUES (?, ?)', session, hash);
   });
   const path = blobPath(folder, hash);
-  if (existsSync(path)) return hash;
+  if (statSync(path, { throwIfNoEntry: false })?.size === bytes.byteLength) return hash;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   const partial = `${path}.${randomUUID()}.partial`;
   try {

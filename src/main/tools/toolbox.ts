@@ -1,11 +1,14 @@
 import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
 import { askPersonTool } from './ask-person.ts';
+import { browserTool } from './browser/index.ts';
 import { computerTool } from './computer/index.ts';
 import { editorTool } from './editor/index.ts';
+import { memoryTool } from './memory/index.ts';
 import { reportTool } from './report.ts';
 import { sessionLogsTool } from './session-logs.ts';
 import { shellTool } from './shell/index.ts';
+import { skillsTool } from './skills/index.ts';
 import type { Action, Tool, ToolCall, ToolContext, ToolProvider } from './tool.ts';
 
 /** Every tool, in the order in which the model is told of them. */
@@ -13,6 +16,9 @@ const PROVIDERS: readonly ToolProvider[] = [
   computerTool,
   shellTool,
   editorTool,
+  browserTool,
+  memoryTool,
+  skillsTool,
   sessionLogsTool,
   askPersonTool,
   reportTool,

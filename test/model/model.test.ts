@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { CompactionPolicy } from '../../src/main/agent/compaction-policy.ts';
+import { createClient } from '../../src/main/model/client.ts';
+import { costOf, NO_TOKENS, tokensOf } from '../../src/main/model/cost.ts';
+import { effortFor, modelChoices, modelInfo } from '../../src/main/model/models.ts';
+import { buildRequest } from '../../src/main/model/request.ts';
+import { retryDelay } from '../../src/main/model/retry.ts';
+import { Effort } from '../../src/shared/tasks.ts';
+import { say, startApi } from '../support/api/index.ts';
+
+test('every listed model is accepted at every effort, and costs what the API charges', async () => {
+  const api = await startApi();
+  api.always(say('Yes'));
+  const client = createClient({ apiKey: api.key, baseUrl: api.url });
+  for (const { id } of modelChoices()) {
+    const model = modelInfo(id);
+    const older = { name: 'computer', display_width_px: 1280, display_height_px: 800 };
+    const tools: any = [
+      { type: model.computerTool, ...(model.computerTool.includes('toolset') ? {} : older) },
+    ];
+    for (const effort of Effort.options) {
+      const messages: any = [{ role: 'user', content: [{ type: 'text', text: 'Hello' }] }];
+      const request = buildRequest({
+        model,
+        effort,
+        system: 'Help.',
+        tools,
+        messages,
+        ttl: '1h',
+        unbound: false,
+        maxTokens: 1e6,
+      });
+      const { usage } = await client.stream(request, { signal: new AbortController().signal });
+      expect(costOf(tokensOf(usage, '1h'), model)).toBeCloseTo(api.requests.at(-1)!.cost, 10);
+    }
+  }
+  await api.stop();
+  expect(api.rejections).toEqual([]);
+});
+
+test('an effort that a model lacks becomes the next lower', () => {
+  const ids = ['claude-sonnet-5-6', 'claude-sonnet-4-6', 'claude-haiku-4-5'];
+  expect(ids.map((id) => effortFor(modelInfo(id), 'xhigh'))).toEqual(['xhigh', 'high', undefined]);
+});
+
+test('Haiku 5.5 costs five times as much past 100,000 tokens, and is compacted before that', () => {
+  const haiku = modelInfo('claude-haiku-5-5');
+  expect(costOf({ ...NO_TOKENS, input: 100_000 }, haiku)).toBeCloseTo(0.01);
+  expect(costOf({ ...NO_TOKENS, input: 200_000 }, haiku)).toBeCloseTo(0.1);
+  expect(
+    [70_000, 80_000].map((tokens) => new CompactionPolicy(haiku).isDue({ bytes: 0, pictures: 0, tokens })),
+  ).toEqual([false, true]);
+});
+
+test('an address that has never answered is given up on sooner', () => {
+  const fault = { kind: 'unreachable', problem: { cause: '', fix: '' } } as const;
+  const tries = (everAnswered: boolean) =>
+    Array.from({ length: 12 }, (_, index) => retryDelay(fault, index + 1, everAnswered)).filter(Boolean);
+  expect([tries(false).length, tries(true).length]).toEqual([3, 8]);
+  expect(Math.max(...(tries(true) as number[]))).toBeLessThanOrEqual(30_000);
+});
