@@ -1,6 +1,8 @@
 import './app.css';
 import { type ReactNode, useEffect } from 'react';
+import { DesktopsView } from './desktops/desktops-view.tsx';
 import { HistoryView } from './history/history-view.tsx';
+import { LibraryView } from './library/library-view.tsx';
 import { NewTaskView } from './new-task/new-task-view.tsx';
 import { QueuedView } from './queued/queued-view.tsx';
 import { SessionView } from './session/session-view.tsx';
@@ -52,6 +54,10 @@ function viewFor(route: Route): ReactNode {
       return <TaskView id={route.id} />;
     case 'history':
       return <HistoryView />;
+    case 'desktops':
+      return <DesktopsView />;
+    case 'library':
+      return <LibraryView />;
     case 'settings':
       return <SettingsView />;
   }

@@ -20,6 +20,10 @@ export const Settings = z.object({
   /** How many tasks may run at once, each on a desktop of its own. */
   parallel: z.int().min(1).max(16),
   toolPlaces: z.record(DisplayName, ToolPlace),
+  /** Unpinned sessions are deleted after this many idle days. Null keeps them all. */
+  retentionDays: z.int().min(1).max(36_500).nullable(),
+  /** Whether the person has been through the first run. */
+  welcomed: z.boolean(),
 });
 export type Settings = z.infer<typeof Settings>;
 
@@ -36,6 +40,8 @@ export const DEFAULT_SETTINGS: Settings = {
   theme: 'system',
   parallel: 3,
   toolPlaces: {},
+  retentionDays: null,
+  welcomed: false,
 };
 
 /** Where a secret is kept. `memory` lasts for this run only; `file` is readable only by its owner. */

@@ -1,4 +1,5 @@
 import type { EndStatus, EventOf, ShownEvent } from './events.ts';
+import type { Problem } from './problem.ts';
 import type { TaskOptions } from './tasks.ts';
 
 /** `waiting` is for an approval or a reply. */
@@ -25,6 +26,8 @@ export interface SessionSummary {
   /** In US dollars; null once a model with no known price has been used. */
   cost: number | null;
   answer: string;
+  /** Set when it ended because Deskhand could not go on, and not by Claude's own word. */
+  problem?: Problem;
 }
 
 export function isLive(status: SessionStatus): boolean {
@@ -74,6 +77,7 @@ function changesFrom(summary: SessionSummary, event: ShownEvent): Partial<Sessio
         display: event.display,
         workFolder: event.workFolder || summary.workFolder,
         answer: '',
+        problem: undefined,
       };
     case 'options_changed':
       return { options: event.options };
@@ -95,7 +99,7 @@ function changesFrom(summary: SessionSummary, event: ShownEvent): Partial<Sessio
     case 'unpaused':
       return { status: event.waiting ? 'waiting' : 'running' };
     case 'session_ended':
-      return { status: event.status, answer: event.answer };
+      return { status: event.status, answer: event.answer, problem: event.problem };
     case 'session_interrupted':
       return { status: 'interrupted' };
     default:

@@ -1,5 +1,5 @@
 import type { StepOutcome } from './events.ts';
-import type { SessionStatus } from './summary.ts';
+import type { SessionStatus, SessionSummary } from './summary.ts';
 
 export const STATUS_LABELS: Record<SessionStatus, string> = {
   running: 'Running',
@@ -11,6 +11,11 @@ export const STATUS_LABELS: Record<SessionStatus, string> = {
   stopped: 'Stopped',
   limit: 'Reached a limit',
 };
+
+/** A fault of the API or the desktop is not Claude's failure, and reads differently. */
+export function statusLabel({ status, problem }: Pick<SessionSummary, 'status' | 'problem'>): string {
+  return status === 'failed' && problem ? 'Could not go on' : STATUS_LABELS[status];
+}
 
 export const OUTCOME_LABELS: Record<StepOutcome, string> = {
   done: 'Done',

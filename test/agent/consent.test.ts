@@ -2,11 +2,11 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { calls, computer, say, tool } from '../support/api/index.ts';
-import { useHarness } from '../support/harness.ts';
+import { withHarness } from '../support/harness.ts';
 import { startRecorder } from '../support/recorder.ts';
 import { tempFolder } from '../support/temp.ts';
 
-const h = useHarness({ env: { DESKHAND_SECRET_PIN: 'canary-7Q2' } });
+const h = withHarness({ env: { DESKHAND_SECRET_PIN: 'canary-7Q2' } });
 const click = computer('left_click', { coordinate: [200, 200] });
 const bash = (command: string) => tool('bash', { command });
 let workFolder: string;

@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
 import { broken, calls, computer, fail, say, stalled } from '../support/api/index.ts';
 import { startDisplay } from '../support/display.ts';
-import { useHarness } from '../support/harness.ts';
+import { withHarness } from '../support/harness.ts';
 
-const h = useHarness();
+const h = withHarness();
 const click = computer('left_click', { coordinate: [200, 200] });
 const soon = { headers: { 'retry-after-ms': '1' } };
 

@@ -6,9 +6,9 @@ import { expect, test } from 'vitest';
 import { blobPath } from '../../src/main/store/blob-files.ts';
 import { calls, computer, fail, refuse, say, stopWith, think, tool } from '../support/api/index.ts';
 import { startDisplay } from '../support/display.ts';
-import { useHarness } from '../support/harness.ts';
+import { withHarness } from '../support/harness.ts';
 
-const h = useHarness();
+const h = withHarness();
 const look = calls(think('Looking.'), computer('screenshot'));
 const kinds = () => h.api.requests.map(({ kind }) => kind);
 const looks = (count: number) => Array.from({ length: count }, () => look);

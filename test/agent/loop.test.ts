@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { block, calls, computer, held, refuse, say, stopWith, think, tool } from '../support/api/index.ts';
-import { useHarness } from '../support/harness.ts';
+import { withHarness } from '../support/harness.ts';
 
-const h = useHarness();
+const h = withHarness();
 const click = (x = 200, y = 200) => computer('left_click', { coordinate: [x, y] });
 
 test('a plain end of turn finishes the task with one request', async () => {

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { calls, computer, held, say, tool } from '../support/api/index.ts';
 import { startDisplay, until } from '../support/display.ts';
-import { useHarness } from '../support/harness.ts';
+import { withHarness } from '../support/harness.ts';
 import { tempFolder } from '../support/temp.ts';
 
-const h = useHarness();
+const h = withHarness();
 const click = computer('left_click', { coordinate: [200, 200] });
 const where = computer('cursor_position');
 const byPerson = { cause: 'You paused the task.', fix: '' };

@@ -3,9 +3,9 @@ import { openScreen } from '../../src/main/desktop/screen/screen.ts';
 import { Queue } from '../../src/main/queue/queue.ts';
 import { changeSettings } from '../../src/main/store/settings.ts';
 import { held, say, stalled } from '../support/api/index.ts';
-import { useHarness } from '../support/harness.ts';
+import { withHarness } from '../support/harness.ts';
 
-const h = useHarness();
+const h = withHarness();
 let queue: Queue;
 const open = async () => {
   queue = await Queue.open(h.core, { onChange() {}, onLive() {} });

@@ -14,7 +14,7 @@ const AT_THE_PANEL = { resumes: true, answersQuestions: true, takesOver: true };
  * Runs tasks in this process, as the panel does. A file shares one display, covered by a recorder;
  * each test gets its own data and stand-in, and fails if the stand-in had to reject a request.
  */
-export function useHarness({ env = {} as Record<string, string>, size = '1280x800' } = {}) {
+export function withHarness({ env = {} as Record<string, string>, size = '1280x800' } = {}) {
   const harness = {
     display: undefined as unknown as TestDisplay,
     recorder: undefined as unknown as Recorder,

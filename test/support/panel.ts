@@ -66,7 +66,7 @@ export class Panel {
   async start() {
     this.app = await _electron.launch({
       executablePath: join(ROOT, 'node_modules/electron/dist/electron'),
-      args: [ROOT, '--disable-gpu'],
+      args: [process.env.DESKHAND_TEST_APP ?? ROOT, '--disable-gpu'],
       env: this.env,
       // The app's own theme setting decides.
       colorScheme: null,

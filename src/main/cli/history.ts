@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { HistoryQuery, type SessionHit } from '../../shared/history.ts';
 import { isLive } from '../../shared/summary.ts';
-import { formatCost, STATUS_LABELS, shorten } from '../../shared/words.ts';
+import { formatCost, STATUS_LABELS, shorten, statusLabel } from '../../shared/words.ts';
 import { type Command, EXIT, findSession, readArguments, UsageError, withStore } from './command.ts';
 import { checked, numeric } from './flags.ts';
 import { Narrator } from './narrator.ts';
@@ -9,9 +9,9 @@ import { print, printJson, warn } from './output.ts';
 
 const json = { type: 'boolean' } as const;
 
-function row({ id, startedAt, status, cost, title, hit }: SessionHit): string {
+function row({ id, startedAt, status, problem, cost, title, hit }: SessionHit): string {
   const when = new Date(startedAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
-  const line = `${id}  ${when}  ${STATUS_LABELS[status].padEnd(15)} ${formatCost(cost).padStart(7)}  ${shorten(title, 80)}`;
+  const line = `${id}  ${when}  ${statusLabel({ status, problem }).padEnd(15)} ${formatCost(cost).padStart(7)}  ${shorten(title, 80)}`;
   return hit?.step ? `${line}\n${' '.repeat(id.length)}  step ${hit.step}: ${hit.text}` : line;
 }
 

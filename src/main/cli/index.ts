@@ -10,6 +10,9 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['resume', async () => (await import('./run.ts')).resume],
   ['history', async () => (await import('./history.ts')).history],
   ['show', async () => (await import('./history.ts')).show],
+  ['export', async () => (await import('./export.ts')).exportSession],
+  ['memory', async () => (await import('./library.ts')).memory],
+  ['skill', async () => (await import('./library.ts')).skill],
   ['stop', async () => (await import('./stop.ts')).stop],
   ['doctor', async () => (await import('./doctor.ts')).doctor],
 ]);

@@ -8,9 +8,9 @@ import {
   formatCost,
   formatDuration,
   OUTCOME_LABELS,
-  STATUS_LABELS,
   shorten,
   showInvisible,
+  statusLabel,
 } from '../../shared/words.ts';
 import { indent } from './output.ts';
 
@@ -89,7 +89,7 @@ export class Narrator {
 
   #endText({ status, answer, problem, check, session }: EventOf<'session_ended'>): string {
     const { steps = 0, activeMs = 0, cost = null, options } = this.#summary ?? {};
-    const label = status === 'failed' && problem ? 'Could not go on' : STATUS_LABELS[status];
+    const label = statusLabel({ status, problem });
     const verdict = check
       ? `${check.passed ? 'passed' : 'did not pass'}: ${check.evidence}`
       : 'did not pass: there was no verdict.';

@@ -7,6 +7,8 @@ export const USAGE = `Hand desktop tasks to Claude, and stay in charge.
   deskhand show SESSION [--json]        print one session
   deskhand export SESSION --output FILE write it as .html or .json; --no-pictures leaves those out
   deskhand stop [SESSION]               stop one task, or all
+  deskhand memory list|accept ID|forget ID
+  deskhand skill list|install DIR|remove NAME
   deskhand doctor [--json]              check this machine, the key and the API
 
 Options of run:

@@ -1,5 +1,6 @@
 import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
+import { shorten } from '../../shared/words.ts';
 import { askPersonTool } from './ask-person.ts';
 import { browserTool } from './browser/index.ts';
 import { computerTool } from './computer/index.ts';
@@ -71,7 +72,7 @@ export class Toolbox {
     try {
       return this.parse(call).title;
     } catch {
-      return `Use “${call.name}”`;
+      return `Call “${shorten(call.name, 64)}”, with input that cannot be used`;
     }
   }
 

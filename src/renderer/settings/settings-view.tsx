@@ -1,5 +1,8 @@
 import './settings-view.css';
 import { useState } from 'react';
+import { StorageSection } from '../history/storage-section.tsx';
+import { RulesSection } from '../safety/rules-section.tsx';
+import { SecretsSection } from '../safety/secrets-section.tsx';
 import { useSetup } from '../stores/setup.ts';
 import { Page } from '../widgets/page.tsx';
 import { ApiSection } from './api-section.tsx';
@@ -16,9 +19,12 @@ const SECTIONS = {
   'Claude API': ApiSection,
   'Model and limits': ModelSection,
   Approval: ApprovalSection,
+  Rules: RulesSection,
+  Secrets: SecretsSection,
   Tools: ToolsSection,
   'Running tasks': RunningSection,
   'Existing displays': DisplaysSection,
+  Storage: StorageSection,
   Appearance: AppearanceSection,
 };
 

@@ -1,19 +1,21 @@
 import './sidebar.css';
 import { desktopLabel } from '../../shared/desktops.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
-import { formatCost, formatDuration, STATUS_LABELS } from '../../shared/words.ts';
+import { formatCost, formatDuration, statusLabel } from '../../shared/words.ts';
 import { useActivity } from '../stores/activity.ts';
-import { go, useNavigation } from '../stores/navigation.ts';
+import { go, type Route, useNavigation } from '../stores/navigation.ts';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { useNow } from '../widgets/use-now.ts';
 import { groupSessions } from './groups.ts';
 import { QueueGroup } from './queue-group.tsx';
 import { TaskButton } from './task-button.tsx';
 
-const LINKS = [
+const LINKS: { view: Exclude<Route['view'], 'task'>; label: string; key?: string }[] = [
   { view: 'history', label: 'History', key: 'K' },
+  { view: 'desktops', label: 'Desktops' },
+  { view: 'library', label: 'Memory and skills' },
   { view: 'settings', label: 'Settings', key: ',' },
-] as const;
+];
 
 export function Sidebar() {
   const { sessions, queue, loaded } = useActivity();
@@ -42,10 +44,10 @@ export function Sidebar() {
             key={link.view}
             type="button"
             aria-current={view === link.view ? 'page' : undefined}
-            aria-keyshortcuts={`Control+${link.key}`}
+            aria-keyshortcuts={link.key && `Control+${link.key}`}
             onClick={() => go({ view: link.view })}
           >
-            {link.label} <kbd aria-hidden>Ctrl+{link.key}</kbd>
+            {link.label} {link.key && <kbd aria-hidden>Ctrl+{link.key}</kbd>}
           </button>
         ))}
       </div>
@@ -83,8 +85,9 @@ function SessionItem({ session }: { session: SessionSummary }) {
   );
 }
 
-function detailOf({ status, statusAt, steps, options, activeMs, cost }: SessionSummary, now: number): string {
-  const label = STATUS_LABELS[status];
+function detailOf(session: SessionSummary, now: number): string {
+  const { status, statusAt, steps, options, activeMs, cost } = session;
+  const label = statusLabel(session);
   if (status === 'waiting') return `${label} · ${formatDuration(now - statusAt)}`;
   if (status === 'running' || status === 'paused') {
     const progress = steps > 0 ? `Step ${steps}` : 'Starting';

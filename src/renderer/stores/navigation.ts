@@ -1,7 +1,8 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
 
-export type Route = { view: 'new' | 'history' | 'settings' } | { view: 'task'; id: string };
+export type Route =
+  { view: 'new' | 'history' | 'desktops' | 'library' | 'settings' } | { view: 'task'; id: string };
 
 interface Navigation {
   route: Route;

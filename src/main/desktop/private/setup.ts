@@ -127,6 +127,8 @@ export function desktopEnvironment({
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${inside.runtime}/bus`,
     ACCESSIBILITY_ENABLED: '1',
     GNOME_ACCESSIBILITY: '1',
+    // GTK 2 programs, such as pcmanfm, describe their controls only with these modules.
+    GTK_MODULES: 'gail:atk-bridge',
     QT_ACCESSIBILITY: '1',
     QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
     SAL_USE_VCLPLUGIN: 'gtk3',

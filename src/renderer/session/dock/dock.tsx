@@ -3,6 +3,8 @@ import { useRef } from 'react';
 import type { EventOf } from '../../../shared/events.ts';
 import type { QueuedTask } from '../../../shared/tasks.ts';
 import type { Step, Timeline } from '../../../shared/timeline.ts';
+import { DesktopCards } from '../../desktops/session-cards.tsx';
+import { MemoryOffer } from '../../library/memory-offer.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { ApprovalCard } from '../approval/approval-card.tsx';
 import { FollowUpNote, PauseCard, QuestionCard, RetryNote } from './holds.tsx';
@@ -64,6 +66,8 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
         />
       )}
       {summary.status === 'interrupted' && !followUp && <InterruptedCard summary={summary} />}
+      <DesktopCards timeline={timeline} />
+      <MemoryOffer summary={summary} />
       {followUp && <FollowUpNote task={followUp} />}
     </div>
   );

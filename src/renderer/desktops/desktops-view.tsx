@@ -1,0 +1,3 @@
+export function DesktopsView() {
+  return null;
+}

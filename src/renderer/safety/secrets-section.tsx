@@ -1,0 +1,3 @@
+export function SecretsSection() {
+  return null;
+}
