@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Hash } from './pictures.ts';
 import type { Problem } from './problem.ts';
+import { showInvisible } from './words.ts';
 
 export const MEMORY_LIMITS = { characters: 500, total: 1000, waitingPerSession: 10 } as const;
 
@@ -89,6 +90,8 @@ export interface ReviewedFile {
 export interface SkillReview extends SkillConsent {
   name: string;
   description: string;
+  /** It is installed and has been passed just as it is, so there is nothing to decide. */
+  ready: boolean;
   /** The instructions come first. */
   files: ReviewedFile[];
   /** What the person should know before saying yes, as sentences. */
@@ -99,4 +102,20 @@ export function formatBytes(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   const [size, unit] = bytes < 999_500 ? [bytes / 1000, 'kB'] : [bytes / 1_000_000, 'MB'];
   return `${Number(size.toFixed(size < 10 ? 1 : 0))} ${unit}`;
+}
+
+/** One invisible character where spelling needs it: in an emoji, between Persian letters, or as a space. */
+const SPELLING =
+  /((?<=\p{Extended_Pictographic})\ufe0f|(?<=\p{Extended_Pictographic}\ufe0f?)\u200d(?=\p{Extended_Pictographic})|(?<=\p{Script=Arabic})\u200c(?=\p{Script=Arabic})|[\u00a0\u3000])/u;
+
+/** Text for the person to judge: whatever the model could read in it and they could not is spelled out. */
+export function unhidden(text: string): string {
+  return text
+    .split(SPELLING)
+    .map((part, index) => (index % 2 ? part : showInvisible(part)))
+    .join('');
+}
+
+export function fileFacts({ bytes, executable }: ReviewedFile): string {
+  return `${formatBytes(bytes)}${executable ? ' · executable' : ''}`;
 }

@@ -1,7 +1,22 @@
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { libraryCalls } from '../../../shared/ipc/library.ts';
+import { openMemories } from '../../tools/memory/memories.ts';
+import { openShelf } from '../../tools/skills/shelf.ts';
 import type { PanelContext } from '../context.ts';
 
-export function libraryHandlers(_context: PanelContext): Handlers<typeof libraryCalls> {
-  return {};
+export function libraryHandlers({ core: { store, secrets } }: PanelContext): Handlers<typeof libraryCalls> {
+  const memories = openMemories(store);
+  const shelf = openShelf(store);
+  return {
+    listMemories: ({ session }) => memories.shown(session),
+    acceptMemory: ({ id }) => memories.accept(id),
+    editMemory: async ({ id, content, type }) =>
+      memories.edit(id, { content: (await secrets.load()).redact(content), type }),
+    forgetMemory: async ({ id }) => void (await memories.forget(id)),
+
+    listSkills: shelf.list,
+    reviewSkill: shelf.review,
+    approveSkill: shelf.approve,
+    removeSkill: ({ name }) => shelf.remove(name),
+  };
 }

@@ -73,22 +73,24 @@ function groupByKey(head: string[]): { key: string; lines: string[] }[] {
   const groups: { key: string; lines: string[] }[] = [];
   for (const line of head) {
     const outermost = indentOf(line) <= margin;
-    const [, key, rest = ''] = (outermost && KEY.exec(line.trim())) || [];
-    if (key) groups.push({ key, lines: [rest.trim()] });
-    else if (!(outermost && line.trimStart().startsWith('#'))) groups.at(-1)?.lines.push(line.trim());
+    const [, key, rest = ''] = (outermost && KEY.exec(line.trimStart())) || [];
+    if (key) groups.push({ key, lines: [rest.trimStart()] });
+    else if (!(outermost && line.trimStart().startsWith('#'))) groups.at(-1)?.lines.push(line);
   }
   return groups;
 }
 
 /** Line breaks are not kept, since every field that is used is one line. */
 function readValue([first = '', ...rest]: string[]): string {
-  const joined = (lines: string[]): string => lines.join(' ').trim();
+  const joined = (lines: string[]): string => lines.join(' ').replace(/\s+/g, ' ').trim();
   if (/^[|>][-+\d]{0,2}\s*(#.*)?$/.test(first)) return joined(rest);
   const value = joined([first, ...rest]);
   const quoted = /^["']/.test(value) ? readYaml([first, ...rest].join('\n ')) : undefined;
   if (typeof quoted === 'string') return quoted;
   // YAML would also end the text at “issue #12”, which nobody means.
-  return /^(?:"(.*)"|'(.*)'|“(.*)”)$/s.exec(value)?.slice(1).join('') ?? value.replace(/(^|\s)#\s.*/s, '');
+  return (
+    /^(?:"([^"]*)"|'(.*)'|“([^”]*)”)$/s.exec(value)?.slice(1).join('') ?? value.replace(/(^|\s)#\s.*/s, '')
+  );
 }
 
 function readYaml(text: string): unknown {

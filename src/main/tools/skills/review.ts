@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ReviewedFile, SkillReview, SkillSource } from '../../../shared/library.ts';
+import { type ReviewedFile, type SkillReview, type SkillSource, unhidden } from '../../../shared/library.ts';
 import { Hash } from '../../../shared/pictures.ts';
 import { type Snapshot, textOf } from './snapshot.ts';
 
@@ -7,7 +7,8 @@ import { type Snapshot, textOf } from './snapshot.ts';
 export const Approval = z.object({
   name: z.string(),
   hash: Hash,
-  files: z.array(z.tuple([z.string().describe('path'), z.string().describe('hash')])),
+  /** Each file's path and hash. */
+  files: z.array(z.tuple([z.string(), z.string()])),
 });
 export type Approval = z.infer<typeof Approval>;
 
@@ -29,12 +30,24 @@ export function reviewOf(
   });
   const gone = [...before.keys()].filter((path) => !files.some((file) => file.path === path));
   const unreadable = files.filter(({ text }) => text === null).map(({ path }) => path);
+  const hiding = files.filter(({ text }) => text && unhidden(text) !== text).map(({ path }) => path);
   const ignored = skill.ignored.map((key) => `“${key}”`);
   const cautions = [
     replaces && `It replaces the installed skill “${skill.name}”.`,
     gone.length > 0 && `Removed since your last review: ${listed(gone)}.`,
     unreadable.length > 0 && `Not text, so you cannot check it here: ${listed(unreadable)}.`,
+    hiding.length > 0 &&
+      `There are invisible characters, spelled out here like ⟨U+200B⟩, in ${listed(hiding)}.`,
     ignored.length > 0 && `Deskhand ignores its ${listed(ignored)}: a skill cannot give itself permissions.`,
   ].filter((caution) => caution !== false);
-  return { source, hash: skill.hash, name: skill.name, description: skill.description, files, cautions };
+  const { hash, name, description } = skill;
+  return {
+    source,
+    hash,
+    name,
+    description,
+    ready: 'name' in source && earlier?.hash === hash,
+    files,
+    cautions,
+  };
 }

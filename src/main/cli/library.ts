@@ -1,0 +1,144 @@
+import { createInterface } from 'node:readline';
+import {
+  fileFacts,
+  SKILL_STATE_LABELS,
+  type SkillReview,
+  type SkillSource,
+  unhidden,
+} from '../../shared/library.ts';
+import { problemText } from '../../shared/problem.ts';
+import { counted, shorten } from '../../shared/words.ts';
+import { type Memories, openMemories } from '../tools/memory/memories.ts';
+import { openShelf, type Shelf } from '../tools/skills/shelf.ts';
+import { type Command, EXIT, readArguments, UsageError, withStore } from './command.ts';
+import { indent, print, printJson, write } from './output.ts';
+
+const json = { type: 'boolean' } as const;
+
+/** With no subcommand, it lists. */
+function withSubcommands(command: string, table: Record<string, Command> & { list: Command }): Command {
+  return async (args) => {
+    const [name = '-', ...rest] = args;
+    if (name.startsWith('-')) return table.list(args);
+    const chosen = Object.hasOwn(table, name) ? table[name] : undefined;
+    if (chosen) return chosen(rest);
+    throw new UsageError(
+      `“${command} ${name}” is not a command.`,
+      `Use one of: ${Object.keys(table).join(', ')}.`,
+    );
+  };
+}
+
+function only(args: string[], name: string): string {
+  return readArguments(args, [name], {}).positionals[0] ?? '';
+}
+
+function onMemory(done: string, work: (memories: Memories, id: string) => Promise<unknown>): Command {
+  return (args) => {
+    const id = only(args, 'ID');
+    return withStore(async (store) => {
+      const memories = openMemories(store);
+      const found = (await memories.shown()).find((one) => one.id === id);
+      if (!found)
+        throw new UsageError(`There is no memory “${id}”.`, 'Run “deskhand memory list” for their ids.');
+      await work(memories, id);
+      print(`${done}: ${unhidden(found.content)}`);
+      return EXIT.done;
+    });
+  };
+}
+
+export const memory: Command = withSubcommands('memory', {
+  async list(args) {
+    const { values } = readArguments(args, [], { json });
+    const memories = await withStore((store) => openMemories(store).shown());
+    if (values.json) {
+      for (const one of memories) printJson(one);
+      return EXIT.done;
+    }
+    for (const { id, accepted, type, session, content } of memories) {
+      print(`${id}  ${accepted ? 'Accepted' : 'Waiting '}  ${type.padEnd(10)}  from session ${session}`);
+      print(indent(unhidden(content)));
+    }
+    if (memories.length === 0) print('Nothing is remembered yet.');
+    if (memories.some(({ accepted }) => !accepted)) {
+      print('\nA waiting memory has no effect until you run “deskhand memory accept ID”.');
+    }
+    return EXIT.done;
+  },
+  accept: onMemory('Accepted', (memories, id) => memories.accept(id)),
+  forget: onMemory('Forgotten', (memories, id) => memories.forget(id)),
+});
+
+/** Every line of a file has a bar before it, so that none can pass for Deskhand's own words. */
+function printReview({ name, description, files, cautions }: SkillReview): void {
+  print(unhidden(`${name}: ${description}`));
+  for (const file of files) {
+    print(`\n${unhidden(file.path)} (${fileFacts(file)}${file.change ? ` · ${file.change}` : ''})`);
+    print(file.text === null ? '  Not text, so not shown.' : indent(unhidden(file.text), '  │ '));
+  }
+  print(`\nThat is all of “${unhidden(name)}”: ${counted(files.length, 'file')}.`);
+  for (const caution of cautions) print(unhidden(caution));
+}
+
+/** A closed standard input says no. */
+async function saysYes(question: string): Promise<boolean> {
+  write(`${question} [y/N] `);
+  for await (const line of createInterface({ input: process.stdin })) return /^y(es)?$/i.test(line.trim());
+  print('\nStandard input is closed, so nobody can say yes.');
+  return false;
+}
+
+async function reviewAndAsk(shelf: Shelf, source: SkillSource): Promise<number> {
+  const review = await shelf.review(source);
+  printReview(review);
+  if (review.ready) return EXIT.done;
+  if (!(await saysYes(`${'folder' in source ? 'Install it, and let' : 'Let'} Claude follow it?`))) {
+    print('Nothing was changed.');
+    return EXIT.failed;
+  }
+  await shelf.approve(review);
+  print(`“${review.name}” is ready.`);
+  return EXIT.done;
+}
+
+function onSkill(work: (shelf: Shelf, name: string) => Promise<number>): Command {
+  return (args) => {
+    const name = only(args, 'NAME');
+    return withStore(async (store) => {
+      const shelf = openShelf(store);
+      if ((await shelf.list()).some((one) => one.name === name)) return work(shelf, name);
+      throw new UsageError(`There is no skill “${name}”.`, 'Run “deskhand skill list” for their names.');
+    });
+  };
+}
+
+export const skill: Command = withSubcommands('skill', {
+  async list(args) {
+    const { values } = readArguments(args, [], { json });
+    const skills = await withStore((store) => openShelf(store).list());
+    if (values.json) {
+      for (const one of skills) printJson(one);
+      return EXIT.done;
+    }
+    for (const { name, state, description, problem } of skills) {
+      print(`${unhidden(name)}  ${SKILL_STATE_LABELS[state]}`);
+      print(indent(unhidden(problem ? problemText(problem) : shorten(description, 200))));
+    }
+    if (skills.length === 0) print('No skill is installed. Add one with “deskhand skill install DIR”.');
+    if (skills.some(({ state }) => state === 'changed' || state === 'unreviewed')) {
+      print('\nClaude gets only those that are ready. Look at another with “deskhand skill review NAME”.');
+    }
+    return EXIT.done;
+  },
+  install(args) {
+    const folder = only(args, 'DIR');
+    return withStore((store) => reviewAndAsk(openShelf(store), { folder }));
+  },
+  review: onSkill((shelf, name) => reviewAndAsk(shelf, { name })),
+  remove: onSkill(async (shelf, name) => {
+    await shelf.remove(name);
+    print(`Removed “${name}”.`);
+    return EXIT.done;
+  }),
+});

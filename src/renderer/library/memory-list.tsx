@@ -1,0 +1,92 @@
+import { useRef, useState } from 'react';
+import { fold, foldedWords } from '../../shared/folding.ts';
+import type { ShownMemory } from '../../shared/library.ts';
+import { counted } from '../../shared/words.ts';
+import { EmptyState } from '../widgets/empty-state.tsx';
+import { ProblemNote } from '../widgets/note.tsx';
+import { MemoryRow } from './memory-row.tsx';
+import type { Listing } from './use-listing.ts';
+
+const PAGE_SIZE = 50;
+
+function matching(memories: ShownMemory[], query: string): ShownMemory[] {
+  const words = foldedWords(query);
+  return memories.filter(({ content, type, sessionTitle }) => {
+    const text = fold(`${content} ${type} ${sessionTitle ?? ''}`);
+    return words.every((word) => text.includes(word));
+  });
+}
+
+export function MemoryList({ listing: { items, problem, reload } }: { listing: Listing<ShownMemory> }) {
+  const [query, setQuery] = useState('');
+  const [limit, setLimit] = useState(PAGE_SIZE);
+  const area = useRef<HTMLDivElement>(null);
+  if (!items) return <ProblemNote problem={problem} />;
+  const found = matching(items, query);
+  const groups = [
+    {
+      title: 'Waiting for you',
+      hint: 'A page or a file could have put these into Claude’s head, so none is used until you accept it.',
+      memories: found.filter(({ accepted }) => !accepted),
+      tone: 'attention',
+    },
+    {
+      title: 'Remembered',
+      hint: 'Every task gets your preferences, and whichever of the rest fit it.',
+      memories: found.filter(({ accepted }) => accepted),
+    },
+  ].filter(({ memories }) => memories.length > 0);
+
+  return (
+    <div className="library-section">
+      {items.length > 0 && (
+        <input
+          type="search"
+          className="input"
+          dir="auto"
+          aria-label="Search the memory"
+          placeholder={`Search ${counted(items.length, 'memory', 'memories')}`}
+          value={query}
+          onChange={({ target }) => setQuery(target.value)}
+        />
+      )}
+      <p className="unseen" role="status">
+        {query && `${found.length} found`}
+      </p>
+      <div ref={area} className="library-section" tabIndex={-1}>
+        {items.length === 0 && (
+          <EmptyState
+            icon="note"
+            title="Nothing remembered yet"
+            text="Claude suggests things worth keeping as it works, or when you say “remember that…”. Later tasks get only those that you accept."
+          />
+        )}
+        {items.length > 0 && found.length === 0 && (
+          <EmptyState icon="note" title="No memory has those words" text="Try fewer or shorter ones." />
+        )}
+        {groups.map(({ title, hint, memories, tone }) => (
+          <section key={title} aria-label={title}>
+            <h2 className="eyebrow">{title}</h2>
+            <p className="hint">{hint}</p>
+            <ul className="library-list" data-tone={tone}>
+              {memories.slice(0, limit).map((memory) => (
+                <MemoryRow
+                  key={memory.id}
+                  memory={memory}
+                  withOrigin
+                  reload={reload}
+                  onLeave={() => area.current?.focus({ preventScroll: true })}
+                />
+              ))}
+            </ul>
+          </section>
+        ))}
+        {groups.some(({ memories }) => memories.length > limit) && (
+          <button type="button" className="button" onClick={() => setLimit(limit + PAGE_SIZE)}>
+            Show older memories
+          </button>
+        )}
+      </div>
+    </div>
+  );
+}
