@@ -2,6 +2,7 @@ import { Failure } from '../../../shared/problem.ts';
 import type { XConnection } from '../x11/connection.ts';
 import { characterOf, keysymOf, normalKeysym } from '../x11/keysyms.ts';
 import { ATOM, type Xkb, type XTest } from '../x11/protocol.ts';
+import { remapKeys } from './remap.ts';
 
 /**
  * On the root window, where it outlives a crash: the locks that were lifted, the group, the number of keysyms
@@ -98,7 +99,7 @@ export class Keymap {
   async lend(keysyms: number[]): Promise<void> {
     this.#lent = new Map([...this.#lent].filter(([keysym]) => keysyms.includes(keysym)));
     const added = keysyms.filter((keysym) => !this.#lent.has(keysym));
-    await Promise.all(added.map(async (keysym) => this.#put(this.#freeCode(), [keysym, keysym])));
+    await this.#apply(added.map((keysym) => this.#borrow(this.#freeCode(), [keysym, keysym])));
   }
 
   /**
@@ -106,11 +107,12 @@ export class Keymap {
    * script goes by a key's place. So there, each goes where a US keyboard has it.
    */
   async lendForChord(keysyms: number[]): Promise<void> {
-    for (const keysym of keysyms) {
+    const changes = keysyms.map((keysym) => {
       const place = this.has(keysymOf('a')) ? undefined : usKeycode(keysym);
       const otherLevels = place === undefined ? [] : this.#row(place).slice(2);
-      await this.#put(place ?? this.#freeCode(), [keysym, capitalOf(keysym), ...otherLevels]);
-    }
+      return this.#borrow(place ?? this.#freeCode(), [keysym, capitalOf(keysym), ...otherLevels]);
+    });
+    await this.#apply(changes);
   }
 
   #row(code: number): number[] {
@@ -126,17 +128,18 @@ export class Keymap {
     );
   }
 
-  async #put(code: number, row: [number, ...number[]]): Promise<void> {
-    const known = this.#borrowed.has(code);
+  #borrow(code: number, row: [number, ...number[]]): [number, number[]] {
     this.#borrowed.add(code);
     this.#lent.set(row[0], { code, shifted: false });
-    await Promise.all([
-      known || this.#record(),
-      this.#keyboard.x.request('ChangeKeyboardMapping', code, row.length, row),
-    ]);
+    return [code, row];
   }
 
-  /** Sends its request before it returns, so the record is there before the change that follows it. */
+  async #apply(changes: [number, number[]][]): Promise<void> {
+    if (changes.length === 0) return;
+    await this.#record();
+    await remapKeys(this.#keyboard.x, new Map(changes));
+  }
+
   #record(): Promise<void> {
     const { x, loanAtom } = this.#keyboard;
     const keys = [...this.#borrowed].flatMap((code) => [code, ...this.#row(code)]);
@@ -174,13 +177,13 @@ export async function openKeyboard(x: XConnection): Promise<Keyboard> {
 export async function restoreKeymap({ x, xkb, loanAtom }: Keyboard): Promise<void> {
   const [locks = 0, group = 0, width, ...keys] = await x.numberProperty(x.root, LOAN_PROPERTY);
   if (width === undefined) return;
-  const restored: Promise<void>[] = [];
+  const rows = new Map<number, number[]>();
   while (width > 0 && width <= 0xff && keys.length > width) {
     const [code = 0, ...row] = keys.splice(0, width + 1);
     if (code < x.setup.min_keycode || code > x.setup.max_keycode) break;
-    restored.push(x.request('ChangeKeyboardMapping', code, width, row));
+    rows.set(code, row);
   }
-  await Promise.all(restored);
+  await remapKeys(x, rows);
   xkb.LatchLockState(xkb.UseCoreKbd, locks & 0xff, locks & 0xff, group !== 0, group & 3, 0, 0, false, 0);
   await x.request('DeleteProperty', x.root, loanAtom);
 }
