@@ -30,7 +30,7 @@ function connect() {
     push: (...events: any[]) => listeners.events!({ events }),
     live: (update: object) => listeners.live!({ session: 's', ...update }),
     async reply(events: any[], here = true) {
-      fetches.shift()!.resolve({ events, here, summary: { title: 'Task' } });
+      fetches.shift()!.resolve({ eventsJson: JSON.stringify(events), here, summary: { title: 'Task' } });
       await Promise.resolve();
     },
   };

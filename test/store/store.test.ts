@@ -35,6 +35,7 @@ test('events come back as they went in, and the stored summary is their fold', a
   store = await openStore(folder);
   expect(await store.events('a')).toEqual(written);
   const shown = await store.shownEvents('a');
+  expect(JSON.parse(await store.shownEventsJson('a'))).toEqual(shown);
   expect(shown.map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 6]);
   expect(await store.summary('a')).toEqual(advanceTimeline(undefined, shown)?.summary);
 });

@@ -70,12 +70,13 @@ export class Caller {
   async #attempt(request: ModelRequest, aside: boolean): Promise<Reply> {
     const commentary = this.#log.liveText((text) => ({ type: 'commentary_delta', text }));
     this.#log.live({ type: 'request_sent' });
-    const message = await this.#client.stream(request, {
-      signal: this.#controls.signal,
-      onText: aside ? undefined : commentary.write,
-      onPartial: (partial) => this.#charge(request, partial),
-    });
-    commentary.end();
+    const message = await this.#client
+      .stream(request, {
+        signal: this.#controls.signal,
+        onText: aside ? undefined : commentary.write,
+        onPartial: (partial) => this.#charge(request, partial),
+      })
+      .finally(commentary.end);
     return { message, tokens: this.#charge(request, message) };
   }
 

@@ -17,6 +17,8 @@ const STRUCTURAL = new Set(
   ),
 );
 
+const ARRIVING_LENGTH = 20_000;
+
 type WithoutSession<Update> = Update extends unknown ? Omit<Update, 'session'> : never;
 
 /** The one way by which a running session writes. Nothing passes it with a secret's value in it. */
@@ -24,6 +26,8 @@ export class SessionLog {
   readonly session: string;
   readonly store: Store;
   readonly secrets: SecretSet;
+  /** The end of the text that is arriving now, for a window that opens in the middle of it. */
+  arriving: LiveUpdate | undefined;
   readonly #observer: SessionObserver;
   readonly #broken = new AbortController();
 
@@ -54,10 +58,18 @@ export class SessionLog {
   /** Shows text as it arrives. Call `end` for the part that was held back in case a secret began there. */
   liveText(update: (text: string) => WithoutSession<LiveUpdate>): { write(text: string): void; end(): void } {
     const stream = this.secrets.stream();
+    let tail = '';
     const send = (text: string): void => {
-      if (text) this.live(update(text));
+      if (!text) return;
+      tail = (tail + text).slice(-ARRIVING_LENGTH);
+      this.arriving = { ...update(tail), session: this.session };
+      this.live(update(text));
     };
-    return { write: (text) => send(stream.write(text)), end: () => send(stream.end()) };
+    const end = (): void => {
+      send(stream.end());
+      this.arriving = undefined;
+    };
+    return { write: (text) => send(stream.write(text)), end };
   }
 
   live(update: WithoutSession<LiveUpdate>): void {

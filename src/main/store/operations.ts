@@ -54,6 +54,7 @@ export function openOperations(folder: string) {
     abandon: (session: string) => announced(sessions.interrupt(session)),
     events: (session: string, filter?: EventFilter) => sessions.events(session, filter),
     shownEvents: (session: string, after?: number) => sessions.shownEvents(session, after),
+    shownEventsJson: (session: string, after?: number) => sessions.shownEventsJson(session, after),
     summary: (session: string) => recovered(() => sessions.require(session).summary),
     sessionsStartingWith: (start: string) => sessions.startingWith(start),
     changesSince: (cursor?: number) => recovered(() => sessions.changesSince(cursor)),

@@ -114,6 +114,16 @@ export class SessionTable {
     return this.#read(id, `seq > ? AND ${SHOWN}`, after);
   }
 
+  /** The same as a JSON array, put together without parsing any of them. */
+  shownEventsJson(id: string, after = 0): string {
+    const rows = this.#rows(id, `seq > ? AND ${SHOWN}`, [after]);
+    const stamped = rows.map(({ seq, at, type, body }) => {
+      const stamp = JSON.stringify({ type, session: id, seq, at });
+      return body === '{}' ? stamp : `${stamp.slice(0, -1)},${body.slice(1)}`;
+    });
+    return `[${stamped.join(',')}]`;
+  }
+
   /** Shown events of every session since the cursor. With no cursor, only the current one. */
   changesSince(cursor?: number): Changes {
     const last = this.#database.get<{ id: number | null }>('SELECT max(id) AS id FROM events')?.id ?? 0;
@@ -180,13 +190,16 @@ export class SessionTable {
   }
 
   #read<Event extends SessionEvent>(id: string, condition: string, ...values: (string | number)[]): Event[] {
-    const rows = this.#database.all<EventRow>(
+    return this.#rows(id, condition, values).map((row) => toEvent(id, row));
+  }
+
+  #rows(id: string, condition: string, values: (string | number)[]): EventRow[] {
+    return this.#database.all<EventRow>(
       `SELECT seq, at, type, body FROM events
        WHERE session = (SELECT number FROM sessions WHERE id = ?) AND ${condition} ORDER BY seq`,
       id,
       ...values,
     );
-    return rows.map((row) => toEvent(id, row));
   }
 
   #create(summary: SessionSummary): void {

@@ -53,10 +53,13 @@ export function createSessionStore(session: string, source: Source) {
   async function load(): Promise<void> {
     try {
       const after = store.getState().timeline?.seq ?? 0;
-      const { events, here, summary } = await source.getSession({ session, after });
+      const { eventsJson, live, here, summary } = await source.getSession({ session, after });
+      const events: ShownEvent[] = JSON.parse(eventsJson);
       const timeline = advanceTimeline(store.getState().timeline, [...events, ...early]);
       early = [];
-      store.setState({ timeline, here, title: summary.title, problem: undefined });
+      // It holds all that was pushed before it, so it replaces that.
+      const arriving = live && withUpdate({ here, stream: '' }, live);
+      store.setState({ timeline, here, title: summary.title, problem: undefined, ...arriving });
     } catch (error) {
       store.setState({ problem: problemOf(error) });
     }

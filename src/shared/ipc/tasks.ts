@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ShownEvent } from '../events.ts';
+import type { LiveUpdate } from '../events.ts';
 import type { SessionSummary } from '../summary.ts';
 import { OptionChange, type QueueState, TaskOptions, TaskText } from '../tasks.ts';
 import { Answer } from '../verdicts.ts';
@@ -22,7 +22,10 @@ export const taskCalls = {
   /** `here` is false for a live session that another process owns: only Stop reaches it. */
   getSession: takes(SessionInput.extend({ after: z.int().min(0) })).gives<{
     summary: SessionSummary;
-    events: ShownEvent[];
+    /** ShownEvents, as one text: thousands of objects are slow to clone between threads and processes. */
+    eventsJson: string;
+    /** Commentary or output that is still arriving. */
+    live?: LiveUpdate;
     here: boolean;
   }>(),
   /** Queues the same task afresh, and gives the new id. */

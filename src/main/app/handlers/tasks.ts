@@ -21,15 +21,13 @@ export function taskHandlers({ core: { store, runner }, queue }: PanelContext): 
     getRecentSessions: () => store.recentSessions(),
     async getSession({ session, after }) {
       const ownedBefore = runner.get(session) !== undefined;
-      const [summary, events] = await Promise.all([
+      const [summary, eventsJson] = await Promise.all([
         store.summary(session),
-        store.shownEvents(session, after),
+        store.shownEventsJson(session, after),
       ]);
-      return {
-        summary,
-        events,
-        here: !isLive(summary.status) || ownedBefore || runner.get(session) !== undefined,
-      };
+      const running = runner.get(session);
+      const here = !isLive(summary.status) || ownedBefore || running !== undefined;
+      return { summary, eventsJson, here, live: running?.run.log.arriving };
     },
     async retrySession({ session }) {
       const { task, options } = await store.summary(session);
