@@ -4,18 +4,20 @@ import type { Mark } from '../../../shared/actions.ts';
 import type { Rect } from '../../../shared/geometry.ts';
 import type { PictureRef } from '../../../shared/pictures.ts';
 import { Picture } from '../../widgets/picture.tsx';
-import { describeMark } from './marks.ts';
+import { describeChange, describeMark, surround } from './marks.ts';
 
 interface Props {
   picture: PictureRef;
   alt: string;
   mark?: Mark;
+  /** What the step changed on the screen, in the picture's pixels. */
+  changed?: Rect | null;
   /** The part to show; all of it by default. */
   crop?: Rect;
 }
 
 /** A picture, as large as fits its parent, with the place of an action drawn on it. */
-export function MarkedPicture({ picture, alt, mark, crop }: Props) {
+export function MarkedPicture({ picture, alt, mark, changed, crop }: Props) {
   const { x, y, width, height } = crop ?? { x: 0, y: 0, ...picture };
   const share = (part: number, whole: number) => `${(100 * part) / whole}%`;
   const placed = {
@@ -31,6 +33,12 @@ export function MarkedPicture({ picture, alt, mark, crop }: Props) {
         <div style={placed}>
           <Picture picture={picture} alt={alt} />
         </div>
+        {changed && (
+          <svg viewBox={`${x} ${y} ${width} ${height}`} role="img" aria-label={describeChange(changed)}>
+            <rect className="mark-edge" {...surround(changed, picture)} />
+            <rect className="mark-change" {...surround(changed, picture)} />
+          </svg>
+        )}
         {mark && (
           <svg viewBox={`${x} ${y} ${width} ${height}`} role="img" aria-label={describeMark(mark)}>
             {/* Drawn twice, dark under bright, so that it shows on any background. */}
