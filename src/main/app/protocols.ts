@@ -37,9 +37,27 @@ export function servePage(): void {
   });
 }
 
+export const liveUrl = (name: string): string => `${PICTURE_SCHEME}://live/${name}`;
+
+/** A page keeps the protocol handlers that it was loaded with, and the live views are set up after that. */
+let findLivePicture: (name: string) => Uint8Array | undefined = () => undefined;
+
+export function serveLivePictures(find: typeof findLivePicture): void {
+  findLivePicture = find;
+}
+
+/** It may show a password, so no cache may keep it. */
+function livePicture(name: string): Response {
+  const bytes = findLivePicture(name);
+  if (!bytes) return notFound();
+  const headers = { 'content-type': 'image/jpeg', 'cache-control': 'no-store' };
+  return new Response(bytes as Uint8Array<ArrayBuffer>, { headers });
+}
+
 export function servePictures(pictures: Pictures): void {
   protocol.handle(PICTURE_SCHEME, async ({ url }) => {
     const { host, pathname } = new URL(url);
+    if (host === 'live') return livePicture(pathname.slice(1));
     const bytes = await pictures.get(pathname.slice(1), host === 'thumbnail').catch(() => undefined);
     if (!bytes) return notFound();
     // Chromium tells the format from the bytes. Content never changes under its hash.

@@ -1,7 +1,120 @@
+import { mkdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type BrowserWindow, shell } from 'electron';
 import type { Handlers } from '../../../shared/ipc/call.ts';
-import type { desktopCalls } from '../../../shared/ipc/desktops.ts';
+import type { DesktopEntry, desktopCalls } from '../../../shared/ipc/desktops.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { checkSandbox, desktopKey, findApps } from '../../desktop/private/private-desktops.ts';
+import { resolveWorkFile, snapshotState } from '../../desktop/work/work-folder.ts';
+import { sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
+import { pauseOnInput } from '../desktops/pause-on-input.ts';
+import { Views } from '../desktops/views.ts';
+import { assertNotLaunched, replace, restore } from '../desktops/work-files.ts';
+import { liveUrl, serveLivePictures } from '../protocols.ts';
 
-export function desktopHandlers(_context: PanelContext): Handlers<typeof desktopCalls> {
-  return {};
+/** The system's opener may not return until the program that it started has ended. */
+const OPENER_MS = 2000;
+/** Handing back waits this long for a paste that is still being typed. */
+const HAND_BACK_MS = 5000;
+const TAKEN_OVER = { cause: 'You took over.', fix: 'Hand back when you have finished.' };
+
+/** Gives a function that waits while the window is hidden or minimised. */
+function visibility(window: BrowserWindow): () => Promise<void> {
+  let shown = Promise.withResolvers<void>();
+  function wake(): void {
+    shown.resolve();
+    shown = Promise.withResolvers();
+  }
+  window.on('show', wake).on('restore', wake).on('focus', wake);
+  return async () => {
+    while (!window.isDestroyed() && (!window.isVisible() || window.isMinimized())) await shown.promise;
+  };
+}
+
+function openViews({ core, feed, window, quitting }: PanelContext): Views {
+  const views = new Views(core, liveUrl);
+  const closeAll = (): void => void views.closeAll();
+  serveLivePictures((name) => views.picture(name));
+  feed.listen(() => views.review());
+  core.desktops.private.onChange(() => views.review());
+  window.on('blur', () => void views.letGo());
+  window.webContents.on('did-navigate', closeAll).on('render-process-gone', closeAll);
+  quitting.addEventListener('abort', closeAll);
+  return views;
+}
+
+export function desktopHandlers(context: PanelContext): Handlers<typeof desktopCalls> {
+  const { core, window, publish, quitting } = context;
+  const { paths, runner } = core;
+  const desktops = core.desktops.private;
+  const views = openViews(context);
+  const untilShown = visibility(window);
+  const throwaway = desktopKey({}, '');
+  const listDesktops = (): DesktopEntry[] =>
+    desktops.list().map(({ key, name, address, usedBy }) => ({
+      key,
+      name,
+      session: name === undefined ? key.slice(throwaway.length) : undefined,
+      display: address?.display,
+      usedBy,
+    }));
+  desktops.onChange(() => publish('desktops', listDesktops()));
+  runner.onStart((running) => void pauseOnInput(running));
+
+  return {
+    openView: (source) => views.open(source),
+    nextFrame: ({ view }) => untilShown().then(() => views.next(view)),
+    closeView: ({ view }) => views.close(view),
+    relayInput: ({ view, input }) => views.relay(view, input),
+    async takeOver({ session }) {
+      const running = runner.get(session);
+      if (!running?.desktop) throw new Failure('This task is not running here, so it cannot be taken over.');
+      running.run.controls.pause('takeover', TAKEN_OVER);
+      await running.desktop.screen.releaseInput();
+    },
+    async handBack({ session }) {
+      await Promise.race([views.letGo(session), sleep(HAND_BACK_MS)]);
+      const controls = runner.get(session)?.run.controls;
+      if (controls?.pauseReason === 'takeover') controls.resume();
+      views.review();
+    },
+
+    listDesktops,
+    checkDesktops: async ({ network }) => ({
+      sandbox: await checkSandbox(network),
+      apps: findApps().problems,
+    }),
+    async openDesktop(spec) {
+      const key = desktopKey(spec, '');
+      // Opening it again with another folder would restart it, and close the person's windows.
+      if (desktops.list().some((desktop) => desktop.key === key && desktop.open)) return key;
+      const folder = join(paths.work, `desktop-${spec.name}`);
+      await mkdir(folder, { recursive: true });
+      return (await desktops.openForPerson(spec, folder, quitting)).key;
+    },
+    closeDesktop({ key }) {
+      if (desktops.list().some((desktop) => desktop.key === key && desktop.usedBy))
+        throw new Failure('A task is using that desktop.', 'Stop the task first.');
+      return desktops.close(key);
+    },
+    removeDesktop: ({ name }) => desktops.remove(name),
+
+    async openWorkFile({ session, path }) {
+      const file = await resolveWorkFile(paths, session, path);
+      await assertNotLaunched(file);
+      const fault = await Promise.race([shell.openPath(file), sleep(OPENER_MS)]);
+      if (fault) throw new Failure(`${file} could not be opened (${fault}).`, 'Open it from a file manager.');
+    },
+    showWorkFile: async ({ session, path }) =>
+      shell.showItemInFolder(await resolveWorkFile(paths, session, path)),
+    replaceOriginal: ({ session, path, force }) => replace(core, session, path, force),
+    canRestore: async ({ session }) => (await snapshotState(paths, session)).state === 'kept',
+    restoreWorkFolder: ({ session }) => restore(core, session),
+    async undoEdit({ session, step, force }) {
+      // Loaded on first use, to keep the window's start quick.
+      const { undoStep } = await import('../desktops/undo.ts');
+      return undoStep(core, session, step, force);
+    },
+  };
 }

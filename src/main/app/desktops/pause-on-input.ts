@@ -1,0 +1,29 @@
+import { watchPerson } from '../../desktop/live/person-watch.ts';
+import type { Running } from '../../queue/runner.ts';
+
+const USED = {
+  cause: 'Claude has paused, so as not to get in your way.',
+  fix: 'Resume when you have finished.',
+};
+
+/** Pauses a task on an existing display when the person uses its real mouse or keyboard. */
+export async function pauseOnInput({ run: { controls, log }, desktop }: Running): Promise<void> {
+  if (desktop?.spec.type !== 'display') return;
+  const watching = await watchPerson(
+    desktop.address,
+    {
+      expects(kind) {
+        const reason = controls.pauseReason;
+        if (controls.waiting || reason === 'input' || reason === 'takeover') return true;
+        // In any other pause the mouse has to travel to the panel, but a press may change what Claude last saw.
+        return reason !== undefined && kind === 'motion';
+      },
+      onUse: () => controls.pause('input', USED),
+    },
+    controls.signal,
+  ).catch(() => false);
+  if (watching || controls.signal.aborted) return;
+  const text =
+    'This display cannot tell your mouse and keyboard from Claude’s, so using them will not pause it.';
+  log.note({ type: 'notice', level: 'warning', text });
+}

@@ -1,0 +1,88 @@
+import { toolPlaceOf } from '../../../shared/desktops.ts';
+import type { Attempt } from '../../../shared/ipc/desktops.ts';
+import { Failure } from '../../../shared/problem.ts';
+import type { TaskOptions } from '../../../shared/tasks.ts';
+import type { Core } from '../../core.ts';
+import { type Files, filesThrough, localFiles } from '../../desktop/files/files.ts';
+import { desktopKey } from '../../desktop/private/private-desktops.ts';
+import { INSIDE } from '../../desktop/private/sandbox.ts';
+import { prefixedPrograms } from '../../desktop/programs/prefixed.ts';
+import { isWithin } from '../../desktop/work/places.ts';
+import { resolveWorkFile } from '../../desktop/work/work-folder.ts';
+import { readSettings } from '../../store/settings.ts';
+import { undoEdit } from '../../tools/editor/undo.ts';
+import { confinedFiles } from './confined-files.ts';
+
+const OPENING_MS = 60_000;
+
+type Parts = Pick<Core, 'paths' | 'store' | 'runner' | 'desktops'>;
+
+interface Edit {
+  session: string;
+  path: string;
+  /** As they were when the edit was made. */
+  options: TaskOptions;
+}
+
+interface Access {
+  files: Files;
+  close?(): Promise<unknown>;
+}
+
+async function findEdit({ store }: Parts, session: string, step: number): Promise<Edit> {
+  let options: TaskOptions | undefined;
+  const types = ['session_started', 'options_changed', 'step_finished'] as const;
+  for (const event of await store.events(session, { types })) {
+    if (event.type !== 'step_finished') options = 'options' in event ? event.options : options;
+    else if (options && event.step === step && event.view?.type === 'edit')
+      return { session, options, path: event.view.path };
+  }
+  throw new Failure(`Step ${step} did not edit a file.`, 'Choose a step that shows a change.');
+}
+
+/** The files as the edit saw them. A sandbox's paths mean something else out here, and its links lead anywhere. */
+async function reach(
+  { paths, store, runner, desktops }: Parts,
+  { session, path, options }: Edit,
+): Promise<Access> {
+  const spec = options.desktop;
+  const running = runner.get(session)?.desktop;
+  if (spec.type === 'display') {
+    if (running?.files) return { files: running.files };
+    const place = options.toolPlace ?? toolPlaceOf(spec.display, (await readSettings(store)).toolPlaces);
+    if (place.type === 'here') return { files: localFiles() };
+    if (place.type === 'off')
+      throw new Failure(`Files are turned off for display ${spec.display}.`, 'Turn them on in Settings.');
+    const { programs } = await prefixedPrograms(place.prefix, { display: spec.display });
+    return { files: filesThrough(programs), close: () => programs.close() };
+  }
+  if (!spec.sandbox) return { files: localFiles() };
+  if (isWithin((await store.summary(session)).workFolder, path))
+    return { files: confinedFiles(await resolveWorkFile(paths, session, '.')) };
+  if (running?.files && running.reach.sandboxed) return { files: running.files };
+  const open = desktops.private.list().some((one) => one.key === desktopKey(spec, session) && one.open);
+  if (!open && (spec.name === undefined || !isWithin(INSIDE.home, path)))
+    throw new Failure(
+      `${path} went with the private desktop when that closed.`,
+      'There is nothing left to undo.',
+    );
+  const task = { session, workFolder: await resolveWorkFile(paths, session, '.') };
+  const { programs, release } = await desktops.private.acquire(spec, task, AbortSignal.timeout(OPENING_MS));
+  if (programs) return { files: filesThrough(programs), close: release };
+  await release();
+  throw new Failure('The private desktop cannot run programs.', 'Run “deskhand doctor”.');
+}
+
+/** The person's Undo of one edit, whether or not its session is running. */
+export async function undoStep(parts: Parts, session: string, step: number, force = false): Promise<Attempt> {
+  const edit = await findEdit(parts, session, step);
+  const { files, close } = await reach(parts, edit);
+  try {
+    const result = await undoEdit({ store: parts.store, files, session, step, force });
+    return result === 'undone'
+      ? { done: `${edit.path} is as it was before this edit.` }
+      : { warning: `${edit.path} has changed since this edit. Undoing it loses those later changes too.` };
+  } finally {
+    await close?.();
+  }
+}

@@ -1,0 +1,79 @@
+import { constants } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { basename } from 'node:path';
+import type { Attempt } from '../../../shared/ipc/desktops.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { isLive } from '../../../shared/summary.ts';
+import { counted } from '../../../shared/words.ts';
+import type { Core } from '../../core.ts';
+import { fileFault } from '../../desktop/files/faults.ts';
+import { isWithin } from '../../desktop/work/places.ts';
+import { replaceOriginal, restoreWorkFolder } from '../../desktop/work/work-folder.ts';
+
+type Parts = Pick<Core, 'paths' | 'store'>;
+
+/** Kinds that a desktop runs or installs when asked to open them, whatever their mode. */
+const LAUNCHED_NAME =
+  /\.(desktop|kdelnk|directory|appimage|run|jar|jnlp|exe|com|msi|bat|cmd|lnk|vbs|deb|rpm|snap|flatpak(ref|repo)?)$/i;
+/** A file with no known extension is opened by what is in it. */
+const PROGRAM_START = /^(.ELF|#!|MZ.*\0)/s;
+const LAUNCHER_HEADING = /^\s*\[(KDE )?Desktop Entry\]/m;
+const HEAD_BYTES = 4096;
+
+/** Throws unless opening the file would only show it. */
+export async function assertNotLaunched(path: string): Promise<void> {
+  const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+  const handle = await open(path, flags).catch((error: NodeJS.ErrnoException) => {
+    throw fileFault(path, error.code ?? 'ENOENT');
+  });
+  try {
+    const stats = await handle.stat();
+    if (stats.isDirectory()) return;
+    if (stats.isFile() && (stats.mode & 0o111) === 0 && !LAUNCHED_NAME.test(path)) {
+      const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES));
+      const head = buffer.toString('utf8', 0, bytesRead);
+      if (!PROGRAM_START.test(head) && !LAUNCHER_HEADING.test(head)) return;
+    }
+  } finally {
+    await handle.close();
+  }
+  throw new Failure(
+    `${basename(path)} could run as a program, so Deskhand will not open it.`,
+    'Use Show in folder, and read it before you run it.',
+  );
+}
+
+export async function replace(
+  { paths }: Parts,
+  session: string,
+  path: string,
+  force = false,
+): Promise<Attempt> {
+  const result = await replaceOriginal(paths, session, path, { force });
+  if (!result.replaced) return { warning: result.warning };
+  const backup = result.backup ? ` The old one is beside it as “${basename(result.backup)}”.` : '';
+  return { done: `Replaced ${result.original}.${backup}` };
+}
+
+/** Puts a chosen folder back, records that in the session, and says what happened. */
+export async function restore({ paths, store }: Parts, session: string): Promise<string> {
+  const { workFolder } = await store.summary(session);
+  const user = (await store.recentSessions()).find(
+    ({ status, workFolder: other }) =>
+      isLive(status) && other !== '' && (isWithin(workFolder, other) || isWithin(other, workFolder)),
+  );
+  if (user) {
+    throw new Failure(
+      `The task “${user.title}” is still working in that folder.`,
+      'Stop it, or wait until it ends.',
+    );
+  }
+  const { restored, setAside } = await restoreWorkFolder(paths, session);
+  const aside = setAside ? ` What was there instead is now in ${setAside}.` : '';
+  const text = `Restored ${workFolder}: ${counted(restored, 'file')} put back.${aside}`;
+  await store.append(session, [
+    { type: 'files_changed', files: [], more: 0 },
+    { type: 'notice', level: 'info', text },
+  ]);
+  return text;
+}
