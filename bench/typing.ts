@@ -24,14 +24,14 @@ async function timed(work: () => Promise<unknown>) {
 
 /** Wrong characters over programs, layouts and scripts, and the time until 2,000 characters are on the screen. */
 export async function run() {
-  const display = await startDisplay();
-  const computer = await openComputer(display.address);
   const wrong = { ours: 0, xdotool: 0 };
   const speeds = [];
   let sent = 0;
-  try {
-    for (const [name, open] of Object.entries(PROGRAMS)) {
-      await setKeyboard(display, {});
+  for (const [name, open] of Object.entries(PROGRAMS)) {
+    // xdotool's remapping keeps a window manager busy for long afterwards, so each program gets a new display.
+    const display = await startDisplay();
+    const computer = await openComputer(display.address);
+    try {
       const program = await open(display);
       const ours = await timed(() => computer.act('type', { text: LONG }));
       wrong.ours += wrongCharacters(LONG, await program.take());
@@ -48,16 +48,18 @@ export async function run() {
         await setKeyboard(display, keyboard);
         await computer.act('type', { text: MIXED });
         wrong.ours += wrongCharacters(MIXED, await program.take());
+      }
+      for (const keyboard of KEYBOARDS) {
         await setKeyboard(display, keyboard);
         await display.run('xdotool', 'type', '--', MIXED);
         wrong.xdotool += wrongCharacters(MIXED, await program.take());
         sent += [...MIXED].length;
       }
       await program.stop();
+    } finally {
+      await computer.close();
+      await display.stop();
     }
-  } finally {
-    await computer.close();
-    await display.stop();
   }
   const errors = {
     measure: `Wrong characters, in ${speeds.length} programs under ${KEYBOARDS.length} layouts`,
