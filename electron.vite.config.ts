@@ -2,6 +2,7 @@ import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { bundledNotices } from './packaging/licences.ts';
 
 /** Every `*.entry.ts` runs in a thread or process of its own, and is found by `entryUrl`. */
 const entries = Object.fromEntries(
@@ -12,6 +13,7 @@ const entries = Object.fromEntries(
 
 export default defineConfig({
   main: {
+    plugins: [bundledNotices()],
     build: {
       rollupOptions: {
         input: { index: 'src/main/app/index.ts', cli: 'src/main/cli/index.ts', ...entries },
@@ -21,8 +23,9 @@ export default defineConfig({
     },
   },
   preload: {
+    plugins: [bundledNotices()],
     // A sandboxed preload cannot be an ES module.
     build: { rollupOptions: { output: { format: 'cjs', entryFileNames: '[name].cjs' } } },
   },
-  renderer: { plugins: [react()], build: { minify: true } },
+  renderer: { plugins: [react(), bundledNotices()], build: { minify: true } },
 });

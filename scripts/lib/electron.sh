@@ -9,7 +9,7 @@ link_electron() {
 }
 
 download_electron() {
-  [[ -z ${ELECTRON_SKIP_BINARY_DOWNLOAD:-} ]] || return 1
+  [[ -z ${ELECTRON_SKIP_BINARY_DOWNLOAD:-} && -n $ELECTRON && -w $ELECTRON ]] || return 1
   note 'Downloading Electron…'
   local output
   output=$(timeout --foreground 900 node "$ELECTRON/install.js" 2>&1) && electron_is_ready && return
@@ -21,20 +21,22 @@ download_electron() {
 set_up_electron() {
   electron_is_ready && return
   rm -rf "$ELECTRON/dist"
-  if [[ -x ${ELECTRON_OVERRIDE_DIST_PATH:-/nowhere}/electron ]]; then
-    link_electron "$ELECTRON_OVERRIDE_DIST_PATH"
-    return
-  fi
-  download_electron && return
+  local dist=${ELECTRON_OVERRIDE_DIST_PATH:-/nowhere}
+  [[ -x $dist/electron ]] || dist=$(fetch_electron) || return
+  electron_is_ready || link_electron "$dist"
+}
 
-  note "Using conda-forge's build of Electron, which is fit for running and testing but not for releases."
-  local dist
-  if dist=$(scripts/electron-from-conda "${XDG_CACHE_HOME:-$HOME/.cache}/deskhand"); then
-    link_electron "$dist"
+# Prints the folder of the official Electron or, failing that, of conda-forge's.
+fetch_electron() {
+  if download_electron; then
+    readlink -f "$ELECTRON/dist"
     return
   fi
+  note "Using conda-forge's build of Electron, which is fit for running and testing but not for releases."
+  scripts/electron-from-conda "${XDG_CACHE_HOME:-$HOME/.cache}/deskhand" && return
   note 'Electron could not be installed. Do one of these, and try again:' \
-    "  - allow its own download: unset ELECTRON_SKIP_BINARY_DOWNLOAD, or set ELECTRON_MIRROR to a mirror" \
+    "  - allow its own download: unset ELECTRON_SKIP_BINARY_DOWNLOAD, or set ELECTRON_MIRROR to a mirror," \
+    '    and if you installed Deskhand with npm, install it again' \
     '  - set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds an unpacked Electron'
   has micromamba ||
     note "  - install micromamba, a small client for conda-forge: https://mamba.readthedocs.io"

@@ -7,12 +7,13 @@ check_node() {
 }
 
 # npm writes node_modules/.package-lock.json last, so an interrupted install does not pass.
+# Electron is optional only so that npm goes on when its download fails, which npm does by leaving it out.
 npm_packages_match() {
   node -e '
     const read = (path) => JSON.parse(fs.readFileSync(path, "utf8")).packages;
     const installed = read("node_modules/.package-lock.json");
     const differs = ([path, { version, optional }]) =>
-      path !== "" && (installed[path] ? installed[path].version !== version : !optional);
+      path !== "" && (installed[path] ? installed[path].version !== version : !optional || path === "node_modules/electron");
     process.exit(Object.entries(read("package-lock.json")).some(differs) ? 1 : 0);
   ' 2>/dev/null
 }
@@ -23,5 +24,6 @@ set_up_npm_packages() {
   note 'Installing npm packages…'
   local command=(ci)
   [[ ! -f node_modules/.package-lock.json ]] || command=(install --no-save)
-  npm "${command[@]}" --global=false --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error >&2
+  npm "${command[@]}" --global=false --dry-run=false --include=dev --include=optional --ignore-scripts \
+    --no-audit --no-fund --loglevel=error >&2
 }

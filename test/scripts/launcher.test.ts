@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -14,18 +14,27 @@ function write(path: string, content: string) {
 }
 
 /** The package as npm installs it: Electron hoisted beside it, and the command a relative link. */
-function install({ cli = '', electron = 'real' as 'real' | 'stub' | 'none', built = true } = {}) {
+function install({
+  cli = '',
+  electron = 'real' as 'real' | 'stub' | 'none',
+  built = true,
+  conda = 'exit 1',
+} = {}) {
   const modules = join(realpathSync(tempFolder()), 'my 电脑', 'node_modules');
   const root = join(modules, 'deskhand');
   cpSync(join(PROJECT, 'bin'), join(root, 'bin'), { recursive: true });
+  cpSync(join(PROJECT, 'scripts'), join(root, 'scripts'), { recursive: true });
+  // As the real one does, this names its version and prints a folder in the cache.
+  write(join(root, 'scripts/electron-from-conda'), `#!/bin/sh\nELECTRON_VERSION=1.2.3\n${conda}\n`);
   for (const folder of ['.bin', 'electron']) mkdirSync(join(modules, folder));
   symlinkSync('../deskhand/bin/deskhand', join(modules, '.bin/deskhand'));
+  write(join(modules, 'electron/install.js'), 'throw "No route"');
   if (electron === 'real') symlinkSync(dirname(process.execPath), join(modules, 'electron/dist'));
   if (electron === 'stub') write(join(modules, 'electron/dist/electron'), REPORTS_ITS_START);
   if (built) for (const name of ['cli', 'index']) write(join(root, `out/main/${name}.js`), cli);
   const run = (args: string[], { env = {}, input = '', cwd = '/' } = {}) =>
     execa(join(modules, '.bin/deskhand'), args, {
-      env: { PATH: process.env.PATH, ...env },
+      env: { PATH: process.env.PATH, HOME: root, ...env },
       extendEnv: false,
       reject: false,
       input,
@@ -67,8 +76,47 @@ test.each([
 test.each([
   [{}, [], 'There is no display'],
   [{ built: false }, ['doctor'], 'npm run build'],
-  [{ electron: 'none' as const }, ['doctor'], 'electron/install.js'],
+  [{ electron: 'none' as const }, ['doctor'], 'Electron could not be installed'],
 ])('explains what is lacking with %j', async (options, args, message) => {
   const result = await install(options).run(args);
   expect(result).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining(message) });
+});
+
+test.each([
+  ['its download fails', {}, false],
+  ['its download is skipped', { ELECTRON_SKIP_BINARY_DOWNLOAD: '1' }, false],
+  ['npm has left its package out', {}, true],
+])("fetches conda-forge's Electron, once, when %s", async (_when, env, leftOut) => {
+  const conda =
+    'mkdir -p "$1/electron-1.2.3" && cp stub "$1/electron-1.2.3/electron" && echo "$1/electron-1.2.3"';
+  const { root, run } = install({ electron: 'none', conda });
+  write(join(root, 'stub'), REPORTS_ITS_START);
+  if (leftOut) rmSync(join(root, '../electron'), { recursive: true });
+  const stdout = `as-node=1\n${root}/out/main/cli.js\ndoctor`;
+  expect(await run(['doctor'], { env })).toMatchObject({
+    stdout,
+    stderr: expect.stringContaining('conda-forge'),
+  });
+  expect(await run(['doctor'], { env })).toMatchObject({ stdout, stderr: '' });
+});
+
+const CLI = ['as-node=1', 'APP/out/main/cli.js'];
+
+test.each([
+  [[], {}, ['as-node=']],
+  [['--disable-gpu', '--ozone-platform=x11'], {}, ['as-node=', '--disable-gpu', '--ozone-platform=x11']],
+  [['run', 'x', '--no-sandbox'], {}, [...CLI, 'run', 'x', '--no-sandbox']],
+  [['--version'], { ELECTRON_OVERRIDE_DIST_PATH: dirname(process.execPath) }, [...CLI, '--version']],
+  [['--no-sandbox', 'doctor'], { APPDIR: '/somewhere' }, [...CLI, 'doctor']],
+])('in the packaged app, %j with %j starts the Electron beside it', async (args, env, expected) => {
+  const app = realpathSync(tempFolder());
+  cpSync(join(PROJECT, 'bin/deskhand'), join(app, 'deskhand'));
+  write(join(app, 'deskhand-bin'), REPORTS_ITS_START);
+  write(join(app, 'stubs/id'), '#!/bin/sh\necho 1000\n');
+  await execa('sh', ['-c', 'mkdir resources && touch resources/app.asar'], { cwd: app });
+  const { stdout } = await execa(join(app, 'deskhand'), args, {
+    env: { DISPLAY: 'unused', PATH: `${app}/stubs:${process.env.PATH}`, ...env },
+    extendEnv: false,
+  });
+  expect(stdout.replace(`${app}/resources/app.asar`, 'APP').split('\n')).toEqual(expected);
 });
