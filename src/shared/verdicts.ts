@@ -37,11 +37,17 @@ export const Finding = z.object({
 });
 export type Finding = z.infer<typeof Finding>;
 
+export function risksIn(findings: readonly Finding[]): Risk[] {
+  return [...new Set(findings.map(({ risk }) => risk))];
+}
+
 /** Who or what let a step run, or kept it from running. */
 export const Authority = z.object({
   by: z.enum(['person', 'mode', 'judge', 'rule', 'guard']),
   /** In words: "You approved it", "Only reads". */
   reason: z.string(),
+  /** What was risky about a step that ran or was blocked without asking. */
+  risks: z.array(Risk).optional(),
 });
 export type Authority = z.infer<typeof Authority>;
 

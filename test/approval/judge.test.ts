@@ -82,6 +82,7 @@ test('a remembered control covers only that control, in that place, with that ri
   expect(verdict(click('Send'), rules).authority).toEqual({
     by: 'rule',
     reason: 'Rule: Allow pressing “Send” on mail.example',
+    risks: ['sends'],
   });
   for (const other of [
     click('Delete'),

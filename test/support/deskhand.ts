@@ -7,6 +7,9 @@ import { tempFolder } from './temp.ts';
 
 const ROOT = join(import.meta.dirname, '..', '..');
 
+/** DESKHAND_TEST_APP names a built copy to test in place of this checkout's. */
+export const LAUNCHER = join(process.env.DESKHAND_TEST_APP ?? ROOT, 'bin/deskhand');
+
 export interface CommandOptions {
   env?: Record<string, string | undefined>;
   /** Standard input stays open for `send`. By default it is closed. */
@@ -29,7 +32,7 @@ export function deskhandWith(shared: Record<string, string> = {}) {
 
   function start(args: string[], { env = {}, stdin = false, built = false }: CommandOptions = {}) {
     const [command, ...entry] = built
-      ? [join(ROOT, 'bin/deskhand')]
+      ? [LAUNCHER]
       : [join(ROOT, 'scripts/node'), join(ROOT, 'src/main/cli/index.ts')];
     const child = spawn(command!, [...entry, ...args], { env: { ...base, ...env }, cwd: base.HOME });
     const output = { stdout: '', stderr: '' };

@@ -1,7 +1,7 @@
 import { type Description, KIND_LABELS } from '../../shared/actions.ts';
 import { describeRule, type Rule } from '../../shared/rules.ts';
 import type { ApprovalSettings } from '../../shared/tasks.ts';
-import type { Authority, Finding } from '../../shared/verdicts.ts';
+import { type Authority, type Finding, risksIn } from '../../shared/verdicts.ts';
 import { assess, type Facts } from './assess.ts';
 import { allowanceFor, type Offer, offerFor, restricts } from './rule-matching.ts';
 
@@ -16,18 +16,15 @@ export type Verdict =
 
 /** The one decision on whether an action runs. It is pure, and the strictest applicable setting wins. */
 export function judge({ kind, effect }: Description, facts: Facts, { approval, rules }: Policy): Verdict {
-  const allow = (by: Authority['by'], reason: string): Verdict => ({
-    decision: 'allow',
-    authority: { by, reason },
-  });
-  const block = (by: Authority['by'], reason: string): Verdict => ({
-    decision: 'block',
-    authority: { by, reason },
-  });
-  if (kind === 'look') return allow('judge', 'Only looks');
+  if (kind === 'look') return { decision: 'allow', authority: { by: 'judge', reason: 'Only looks' } };
 
   const assessment = assess(effect, facts);
   const { findings } = assessment;
+  const risks = findings.length > 0 ? risksIn(findings) : undefined;
+  const decided =
+    (decision: 'allow' | 'block') =>
+    (by: Authority['by'], reason: string): Verdict => ({ decision, authority: { by, reason, risks } });
+  const [allow, block] = [decided('allow'), decided('block')];
   const subject = { effect, assessment, surroundings: facts.surroundings };
   const ask = (otherwise: string, offer?: Offer): Verdict => ({
     decision: 'ask',

@@ -1,6 +1,7 @@
 import type { Effect, Target } from '../../shared/effects.ts';
 import { fold } from '../../shared/folding.ts';
 import type { Rule, RuleMatch } from '../../shared/rules.ts';
+import { risksIn } from '../../shared/verdicts.ts';
 import { type Assessment, localPathOf } from './assess.ts';
 import type { Surroundings } from './paths.ts';
 import { commandAllowedBy, commandMatches, suggestCommandRule } from './shell/command-rules.ts';
@@ -76,7 +77,7 @@ export function pathsOf(effect: Effect, commands: Assessment['commands'], home: 
 
 /** The narrowest rule that would allow this action again, where one can be put in plain words. */
 export function offerFor({ effect, assessment, surroundings }: Subject): Offer | undefined {
-  const risks = [...new Set(assessment.findings.map(({ risk }) => risk))];
+  const risks = risksIn(assessment.findings);
   const offer = (match: RuleMatch): Offer => ({
     match,
     risks,

@@ -1,0 +1,92 @@
+/** A page of text in Chromium with two buttons that turn it, and the built command to click them with. */
+import { calls, computer, startApi, think } from '../test/support/api/index.ts';
+import { launchChromium } from '../test/support/browsers.ts';
+import { deskhandWith } from '../test/support/deskhand.ts';
+import { startDisplay, until } from '../test/support/display.ts';
+import { startSite } from '../test/support/site.ts';
+
+const PAGE = `<title>Pages</title>
+<style>
+  body { margin: 0; font: 16px/1.5 sans-serif }
+  nav { height: 12vh; display: flex } button { width: 20vw; font: inherit }
+  p { margin: 1em 2em; max-width: 60em }
+</style>
+<nav><button onclick="turn(-1)">Previous page</button><button onclick="turn(1)">Next page</button></nav><main></main>
+<script>
+  const words = 'the quarter closed with orders ahead of plan while freight costs rose in every region'.split(' ');
+  let seed = 1;
+  const word = () => words[(seed = (seed * 48271) % 2147483647) % words.length];
+  function turn(by) {
+    document.querySelector('main').innerHTML = Array.from({ length: 6 }, () => '<p>' + Array.from({ length: 70 }, word).join(' ')).join('');
+    report(by);
+  }
+  turn(0);
+</script>`;
+
+const COMMENTARY =
+  'This page does not have the figure yet, so I will turn to another one and read it before deciding whether to go on or to go back.';
+
+export async function openClicking(size: string) {
+  const [display, site, api] = await Promise.all([
+    startDisplay({ size, bus: true }),
+    startSite({ '/': PAGE }),
+    startApi({ retainBodies: false }),
+  ]);
+  launchChromium(display, site, '/', ['--kiosk', '--force-renderer-accessibility']);
+  await display.findWindow('Pages');
+  await until(() => site.reports.length > 0, 'the page');
+  await new Promise((resolve) => setTimeout(resolve, 3000));
+  const deskhand = deskhandWith({ ...api.env, XAUTHORITY: display.xauthority });
+
+  /** The centre of one button or the other, on a screen or picture of this size. */
+  const button = (turn: number, { width, height }: { width: number; height: number }) => [
+    Math.round(width * (turn % 2 ? 0.1 : 0.3)),
+    Math.round(height * 0.06),
+  ];
+  return {
+    display,
+    site,
+    api,
+    button,
+    /** A reply that clicks and looks. */
+    click: (turn: number, picture: { width: number; height: number }) =>
+      calls(
+        think(COMMENTARY),
+        computer('left_click', { coordinate: button(turn, picture) }),
+        computer('screenshot'),
+      ),
+    /** Runs a task in the default mode, where each click is read and judged. */
+    start: () =>
+      deskhand.start(
+        [
+          'run',
+          'Find the figure',
+          '--display',
+          display.display,
+          '--max-steps',
+          '5000',
+          '--max-cost',
+          '500',
+          '--json',
+        ],
+        { built: true },
+      ),
+    /** From the end of each reply to the arrival of the next request, in ms. */
+    gaps: () =>
+      api.requests.slice(1).map(({ arrivedAt }, index) => arrivedAt - api.requests[index]!.finishedAt!),
+    stop: () => Promise.all([display.stop(), site.stop(), api.stop()]),
+  };
+}
+
+export function demandClean({
+  code,
+  stderr,
+  ofType,
+}: {
+  code: number;
+  stderr: string;
+  ofType(type: string): any[];
+}) {
+  const bad = ofType('step_finished').find(({ outcome }) => outcome !== 'done');
+  if (code !== 0 || bad) throw new Error(`The task did not run cleanly: ${stderr}${JSON.stringify(bad)}`);
+}
