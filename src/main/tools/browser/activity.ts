@@ -5,6 +5,8 @@ const ARRIVAL_MS = 15_000;
 /** And then for the rest: pictures, frames and requests made by scripts, which on some pages never end. */
 const TRIMMINGS_MS = 2500;
 const QUIET_MS = 120;
+/** Stands for a tab that Playwright has not announced yet. */
+export const NEW_TAB = Symbol('new tab');
 
 /** What the browser has begun since an action started, as its protocol events tell. */
 export class Activity {
@@ -31,18 +33,22 @@ export class Activity {
 
   see(method: string, params: Record<string, unknown>): void {
     const { frameId, requestId } = params;
-    const idIn = (part: unknown, name: string): unknown => Reflect.get(Object(part), name);
     switch (method) {
-      case 'Target.attachedToTarget':
+      case 'Target.attachedToTarget': {
         // A tab's main frame has the tab's own id.
-        if (idIn(params.targetInfo, 'type') === 'page') this.#tabs.add(idIn(params.targetInfo, 'targetId'));
+        const { type, subtype, targetId } = Object(params.targetInfo);
+        if (type !== 'page' || subtype || this.#tabs.has(targetId)) break;
+        this.#tabs.add(targetId);
+        this.begin(NEW_TAB);
         break;
+      }
       case 'Target.detachedFromTarget':
-        this.#tabs.delete(params.targetId);
+        if (this.#tabs.delete(params.targetId)) this.end(NEW_TAB);
         this.end(params.targetId);
         break;
       case 'Page.windowOpen':
-        this.begin('pop-up');
+        // It may be blocked, so it is not waited for long.
+        this.#trimmings.add(NEW_TAB);
         break;
       case 'Page.frameRequestedNavigation':
         this.#trimmings.add(frameId);
@@ -50,16 +56,18 @@ export class Activity {
       case 'Page.frameStartedLoading':
         (this.#tabs.has(frameId) ? this.#arriving : this.#trimmings).add(frameId);
         break;
-      case 'Page.frameNavigated':
-        if (this.#arriving.delete(idIn(params.frame, 'id'))) this.#trimmings.add(idIn(params.frame, 'id'));
+      case 'Page.frameNavigated': {
+        const { id } = Object(params.frame);
+        if (this.#arriving.delete(id)) this.#trimmings.add(id);
         break;
+      }
       case 'Page.frameStoppedLoading':
       case 'Page.navigatedWithinDocument':
       case 'Page.frameDetached':
         this.end(frameId);
         break;
       case 'Browser.downloadWillBegin':
-        this.end('pop-up');
+        this.end(NEW_TAB);
         break;
       case 'Network.requestWillBeSent':
         if (params.type === 'XHR' || params.type === 'Fetch') this.#trimmings.add(requestId);

@@ -3,7 +3,7 @@ import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/words.ts';
 import type { Programs } from '../../desktop/desktop.ts';
 import { unlessAborted } from '../../util/waiting.ts';
-import { Activity } from './activity.ts';
+import { Activity, NEW_TAB } from './activity.ts';
 import type { LocalFiles } from './addresses.ts';
 import { watchDownloads } from './downloads.ts';
 import { Kits } from './kits.ts';
@@ -56,7 +56,7 @@ export class Browser {
     });
     context.on('dialogclosed', (dialog) => this.forget(dialog));
     context.on('page', (page) => {
-      activity.end('pop-up');
+      activity.end(NEW_TAB);
       page.on('close', () => this.dialogs.delete(page));
     });
   }
@@ -77,7 +77,7 @@ export class Browser {
       const activity = new Activity();
       const transport = pipeTransport(input, output, (method, params) => activity.see(method, params));
       void program.exited.then(() => transport.close());
-      // Without Playwright's defaults a tab knows whether it is in front. Nothing is written to artifactsDir.
+      // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
       const connection = await chromium.connectOverCDP(transport, options);
       const [context] = connection.contexts();

@@ -95,6 +95,7 @@ export async function typeInto(
         (field) => (field as Partial<HTMLInputElement>).value ?? field.textContent,
       );
       exact = (await orAfter(held, 1000, typed)).replaceAll('\u00a0', ' ').includes(typed.trim());
+      if (isPicker && !exact) throw new Error('the value was refused');
     }
   } catch (error) {
     if (cut.signal.aborted) return 'Typed as far as a dialog.';

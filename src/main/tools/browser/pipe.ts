@@ -15,7 +15,11 @@ export function pipeTransport(
   onEvent: EventListener,
 ): ConnectOverCDPTransport {
   const transport: ConnectOverCDPTransport = {
-    send: (message) => void input.write(`${JSON.stringify(message)}\0`),
+    send(message) {
+      // Playwright would have every tab believe that it is in front, and then none could say which really is.
+      const pretends = Reflect.get(message, 'method') === 'Emulation.setFocusEmulationEnabled';
+      input.write(`${JSON.stringify(pretends ? { ...message, params: { enabled: false } } : message)}\0`);
+    },
     close() {
       input.destroy();
       output.destroy();

@@ -112,7 +112,8 @@ export async function locate(
           return { fault: 'would get the click instead', of: reading.control(aim.obstacle) };
         }
         const { subject, surface, position } = aim;
-        if (dom.isDisabled(subject)) return { fault: 'is disabled', of: reading.control(subject) };
+        if ([subject, surface].some(dom.isDisabled))
+          return { fault: 'is disabled', of: reading.control(subject) };
         const refs = { subject: reading.refOf(subject), surface: reading.refOf(surface) };
         return { refs, position, facts: facts(subject), isOption: subject.matches('select option') };
       },

@@ -145,8 +145,11 @@ export class Visit {
       const said = await this.untilDialog(tab, work(), signal);
       const arrived = await this.#settle(tab, run);
       const lines = [said];
-      for (const [index, each] of browser.tabs.entries())
-        if (!before.tabs.includes(each)) lines.push(`Tab ${index} opened.`);
+      for (const [index, each] of browser.tabs.entries()) {
+        if (before.tabs.includes(each)) continue;
+        lines.push(`Tab ${index} opened.`);
+        await browser.show(each, signal);
+      }
       if (page.isClosed()) lines.push('The tab closed.');
       if (!arrived)
         lines.push(browser.downloads?.count() ? 'A download is still running.' : 'It is still loading.');
@@ -164,12 +167,14 @@ export class Visit {
 
   async #settle(tab: Tab, { signal, redact }: RunContext): Promise<boolean> {
     const { browser, page } = tab;
+    // An alert in a tab behind can wait for ever, and holds up only its own tab.
+    const earlier = new Set(browser.dialogs.keys());
+    earlier.delete(page);
+    const isOver = (): boolean =>
+      !browser.isConnected || [...browser.dialogs.keys()].some((each) => !earlier.has(each));
     for (let alerts = 0; ; alerts++) {
       await this.untilDialog(tab, painted(page), signal);
-      const arrived = await browser.activity.settle(
-        () => browser.dialogs.size > 0 || !browser.isConnected,
-        signal,
-      );
+      const arrived = await browser.activity.settle(isOver, signal);
       const dialog = browser.dialogs.get(page)?.dialog;
       // An alert offers no choice, so closing it decides nothing.
       if (dialog?.type() !== 'alert' || alerts === MOST_ALERTS) return arrived;
