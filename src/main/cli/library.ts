@@ -8,6 +8,7 @@ import {
 } from '../../shared/library.ts';
 import { problemText } from '../../shared/problem.ts';
 import { counted, shorten } from '../../shared/words.ts';
+import type { Store } from '../store/store.ts';
 import { type Memories, openMemories } from '../tools/memory/memories.ts';
 import { openShelf, type Shelf } from '../tools/skills/shelf.ts';
 import { type Command, EXIT, readArguments, UsageError, withStore } from './command.ts';
@@ -69,6 +70,15 @@ export const memory: Command = withSubcommands('memory', {
   accept: onMemory('Accepted', (memories, id) => memories.accept(id)),
   forget: onMemory('Forgotten', (memories, id) => memories.forget(id)),
 });
+
+/** The lines that offer a session's waiting memories once it has ended; none if there are none. */
+export async function memoryOffers(store: Store, session: string): Promise<string[]> {
+  const waiting = (await openMemories(store).shown(session)).filter(({ accepted }) => !accepted).reverse();
+  return waiting.map(
+    ({ id, type, content }) =>
+      `To keep this ${type} for later tasks, run “deskhand memory accept ${id}”:\n${indent(unhidden(content))}`,
+  );
+}
 
 /** Every line of a file has a bar before it, so that none can pass for Deskhand's own words. */
 function printReview({ name, description, files, cautions }: SkillReview): void {

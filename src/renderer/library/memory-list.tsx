@@ -26,7 +26,7 @@ export function MemoryList({ listing: { items, problem, reload } }: { listing: L
   const groups = [
     {
       title: 'Waiting for you',
-      hint: 'A page or a file could have put these into Claude’s head, so none is used until you accept it.',
+      hint: 'A page or a file could have planted these, so none is used until you accept it.',
       memories: found.filter(({ accepted }) => !accepted),
       tone: 'attention',
     },

@@ -20,10 +20,9 @@ function Offer({ session }: { session: string }) {
     (waiting.length > 1 ? list.current : list.current?.closest<HTMLElement>('[data-area]'))?.focus();
   return (
     <Card
-      title={`Remember ${waiting.length > 1 ? 'these' : 'this'} for later tasks?`}
+      title={`Remember ${waiting.length > 1 ? `these ${waiting.length}` : 'this'} for later tasks?`}
       icon="note"
       tone="attention"
-      aside={<span className="hint">Not used unless you accept</span>}
     >
       <ul ref={list} className="memory-offer" tabIndex={-1}>
         {waiting.map((memory) => (

@@ -28,8 +28,7 @@ const TONES: Record<SkillState, Tone> = {
 const STANDING: Record<SkillState, (skill: SkillInfo) => string> = {
   ready: ({ files }) => counted(files, 'file'),
   changed: () => 'Claude does not get it until you have looked at it again.',
-  unreviewed: () =>
-    'It was put in the skills folder by hand. Claude does not get it until you have looked at it.',
+  unreviewed: () => 'Added by hand. Claude does not get it until you have looked at it.',
   broken: ({ folder }) => `It is in ${folder}`,
 };
 

@@ -62,8 +62,9 @@ function add(memories: Memories, session: string, input: z.infer<typeof AddInput
     }),
     withText: (content) => ({ ...input, content }),
     async run({ redact }) {
-      const outcome = await memories.propose({ ...input, session, content: redact(input.content) });
-      return { content: [REPLIES[outcome]] };
+      const content = redact(input.content);
+      const outcome = await memories.propose({ ...input, session, content });
+      return { content: [REPLIES[outcome]], view: { type: 'text', text: content } };
     },
   };
 }

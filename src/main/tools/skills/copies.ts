@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import { runScript } from '../../desktop/programs/capture.ts';
-import type { Snapshot } from './snapshot.ts';
+import type { SkillFile, Snapshot } from './snapshot.ts';
 
 const TIDY_MS = 2000;
 
@@ -26,16 +26,14 @@ export function openCopies({ programs, files }: Desktop) {
       };
       const folder = await run('mktemp -d /tmp/skill.XXXXXX');
       made.push(folder);
-      for (const { path, bytes } of skill.files) {
+      const scripts: string[] = [];
+      for (const file of skill.files) {
         signal.throwIfAborted();
-        await files.write(posix.join(folder, path), bytes);
+        const path = posix.join(folder, file.path);
+        const script = asScript(file);
+        await files.write(path, script ?? file.bytes);
+        if (script || file.executable) scripts.push(path);
       }
-      // Archives and Windows lose the executable bit, so a first line that names an interpreter counts too.
-      const scripts = skill.files
-        .filter(
-          ({ executable, bytes }) => executable || Buffer.from(bytes.subarray(0, 2)).toString() === '#!',
-        )
-        .map(({ path }) => posix.join(folder, path));
       if (scripts.length > 0) await run('chmod u+x "$@"', scripts);
       return folder;
     },
@@ -47,4 +45,13 @@ export function openCopies({ programs, files }: Desktop) {
       await runScript(programs, 'rm -rf "$@"', made.splice(0), { signal }).catch(() => {});
     },
   };
+}
+
+/** Windows adds marks and line ends that a shell trips on, and archives lose the executable bit. */
+function asScript(file: SkillFile): Uint8Array | undefined {
+  const raw = Buffer.from(file.bytes)
+    .toString('latin1')
+    .replace(/^\xef\xbb\xbf/, '');
+  if (raw.includes('\0') || !(raw.startsWith('#!') || file.path.endsWith('.sh'))) return undefined;
+  return Buffer.from(raw.replaceAll('\r\n', '\n'), 'latin1');
 }

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { parseDocument } from 'yaml';
 import { SKILL_LIMITS } from '../../../shared/library.ts';
 import { Failure } from '../../../shared/problem.ts';
@@ -24,11 +25,11 @@ export function parseSkill(text: string, folderName: string): SkillText {
   const lines = text
     .toWellFormed()
     .replace(/^\ufeff+/, '')
-    .split(/\r*\n|\r/);
+    .split(/\r{0,2}\n|\r/);
   const { head, body } = split(lines);
   if (!body) throw new Failure('SKILL.md has no instructions.', 'Write them below the front matter.');
-  const fields = readFields(head);
-  const name = slug(fields.get('name')?.replace(/\s#.*|^\S+\/\S+@/g, '') ?? '') || slug(folderName);
+  const fields = readFields(head.map(stripVTControlCharacters));
+  const name = slug(fields.get('name')?.replace(/\s#.*|^[^\s/]+\/[^\s@]+@/g, '') ?? '') || slug(folderName);
   if (!name) throw new Failure('The skill has no usable name.', 'Add a line such as “name: my-skill”.');
   const stated = [fields.get('description'), fields.get('when-to-use')].filter(Boolean).join(' ');
   return {
@@ -75,7 +76,10 @@ function groupByKey(head: string[]): { key: string; lines: string[] }[] {
     const outermost = indentOf(line) <= margin;
     const [, key, rest = ''] = (outermost && KEY.exec(line.trimStart())) || [];
     if (key) groups.push({ key, lines: [rest.trimStart()] });
-    else if (!(outermost && line.trimStart().startsWith('#'))) groups.at(-1)?.lines.push(line);
+    else if (!outermost || (!line.trimStart().startsWith('#') && groups.at(-1)?.key !== 'name')) {
+      // People wrap a description without indenting it, but never a name.
+      groups.at(-1)?.lines.push(line);
+    }
   }
   return groups;
 }

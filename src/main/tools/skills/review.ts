@@ -29,11 +29,13 @@ export function reviewOf(
     return { ...shown, change: before.has(path) ? 'changed' : 'new' };
   });
   const gone = [...before.keys()].filter((path) => !files.some((file) => file.path === path));
+  const different = files.filter(({ change }) => change).map(({ path }) => path);
   const unreadable = files.filter(({ text }) => text === null).map(({ path }) => path);
   const hiding = files.filter(({ text }) => text && unhidden(text) !== text).map(({ path }) => path);
   const ignored = skill.ignored.map((key) => `“${key}”`);
   const cautions = [
     replaces && `It replaces the installed skill “${skill.name}”.`,
+    different.length > 0 && `New or changed since your last review: ${listed(different)}.`,
     gone.length > 0 && `Removed since your last review: ${listed(gone)}.`,
     unreadable.length > 0 && `Not text, so you cannot check it here: ${listed(unreadable)}.`,
     hiding.length > 0 &&

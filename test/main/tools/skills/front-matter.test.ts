@@ -30,6 +30,7 @@ test.each([
   ['metadata:\n  description: Inner\n  deep: {a: [1\ndescription: Outer\ntags:\n- a', 'Outer'],
   ['description: Saves.\nwhen_to_use: At the end.', 'Saves. At the end.'],
   ['{"description": "As JSON", "tags": [1]}', 'As JSON'],
+  ['\u001b[32mdescription: Pasted\u001b[0m', 'Pasted'],
   ['description:', 'Body.'],
   ['', 'Body.'],
 ])('%j', (head, description) => {
@@ -42,6 +43,7 @@ test.each([
   ['../../etc', 'etc'],
   ['"发票 整理"', '发票-整理'],
   ['pdf #old', 'pdf'],
+  ['pdf\nlast changed: May', 'pdf'],
   ['---', 'my-folder'],
   [`${'a'.repeat(63)} b`, 'a'.repeat(63)],
 ])('the name %j becomes %j', (given, name) => {

@@ -63,7 +63,8 @@ test('only what spelling needs stays invisible', () => {
 test('the model gets the description, then the rest on demand, from the copy', async () => {
   const { install, tools } = await open();
   const long = Array.from({ length: 5000 }, (_, index) => `${index} 😀`).join(' ');
-  const source = writeSkill({ ...GREETER, 'long.md': long });
+  const fromWindows = `\ufeff${GREETER['scripts/greet.sh'].replaceAll('\n', '\r\n')}`;
+  const source = writeSkill({ ...GREETER, 'long.md': long, 'scripts/greet.sh': fromWindows });
   await install(source);
   rmSync(source, { recursive: true });
   const { tool, call, workFolder } = await tools();
