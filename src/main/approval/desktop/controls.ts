@@ -15,6 +15,8 @@ const QUESTION = /[?？؟]/;
 /** Signs that need no words: arrows, sums, menus. */
 const PLAIN_SIGN = /^[-+−±=*/÷%.,<>«»‹›←↑↓▲▼◀▶⋮⋯…☰≡?#()√^\s]+$/;
 const PRICE = /\p{Sc} ?\d|\d ?(\p{Sc}|[元円])/u;
+/** A channel's name, or a headline with a subtitle. */
+const HEADLINE = /^#|: (\S+ ){2}/;
 const LONGEST_COMMAND_WORDS = 7;
 
 const labelsOf = ({ name, caption }: Target): string[] =>
@@ -144,8 +146,12 @@ function judgeButton(target: Target): InputVerdict {
   if (isWeb(target) && labels.some((each) => PRICE.test(each))) return named(label, 'pays', target);
   const byDialog = judgeByDialog(target, label);
   if (byDialog) return byDialog;
-  if (isWeb(target) && !target.dialog && !submits && mentions('agree', label)) {
-    return risky('unknown', `${quote(label)} agrees to something that Deskhand cannot find on the page.`);
+  if (isWeb(target) && !submits && mentions('agree', label)) {
+    // On a site, yes to any question is passed on to someone.
+    const what = target.dialog
+      ? quote(target.dialog, 160)
+      : 'something that Deskhand cannot find on the page';
+    return risky('unknown', `${quote(label)} agrees to ${what}.`);
   }
   // A script can hand in a form from any of its buttons.
   if (target.submit === undefined && hasSecretField(target)) return judgeForm(target);
@@ -183,7 +189,10 @@ function judgeLinkLike(target: Target): InputVerdict {
     const words = wordCount(normalise(label));
     const isCommand = meaning && (words <= 4 || (meaning.atEdge && words <= LONGEST_COMMAND_WORDS));
     const isTitle =
-      QUESTION.test(label) || mentions('reading', label) || (!scripted && words > 2 && isReadingMatter(link));
+      QUESTION.test(label) ||
+      HEADLINE.test(label) ||
+      mentions('reading', label) ||
+      (!scripted && words > 2 && isReadingMatter(link));
     if (isCommand && !isTitle) return named(label, meaning.risk, target);
   }
   // An empty script is how old pages make a button, which its name then describes.

@@ -18,7 +18,8 @@ export const french: Language = {
     consents:
       "accepter, accepte, acceptez, autoriser, autorise, consentir, consens, approuver, accorder, suis d'accord, faire confiance, signer, j'ai lu, je certifie/reconnais",
     account: `résilier, désabonner, désinscrire, révoquer, déconnecter, déconnexion, bloquer, bannir, fermer/clôturer/désactiver/suspendre … compte,
-      annuler … abonnement/commande/réservation/rendez, modifier/changer … mail/forfait/rôle/droits/autorisations, ajouter … membre/utilisateur/bénéficiaire,
+      annuler … abonnement/commande/réservation/rendez/billet/vol/voyage/contrat/virement, annuler mon/ma/mes/votre/ce/cet/cette,
+      modifier/changer … mail/forfait/rôle/droits/autorisations, ajouter … membre/utilisateur/bénéficiaire,
       quitter … groupe/équipe, transférer la propriété, nommer administrateur, activer/désactiver … authentification/validation,
       modifier/ajouter … paiement/carte`,
     credential:

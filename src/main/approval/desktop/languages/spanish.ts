@@ -19,7 +19,8 @@ export const spanish: Language = {
     consents:
       'aceptar todo/todas/todos/cookies/y/la/las/los/el/términos/condiciones/invitación/oferta/solicitud, acepto, permitir, autorizar, autorizo, consentir, consiento, aprobar, conceder, estoy de acuerdo, confiar, firmar, he leído',
     account: `dar/darse/darme/date de baja, revocar, bloquear, expulsar, desvincular, cerrar sesión, cerrar/desactivar/suspender/vincular … cuenta,
-      cancelar/anular … suscripción/pedido/reserva/cuenta/plan/cita/membresía, cambiar … correo/plan/rol/permisos/propietario, añadir/agregar … miembro/usuario,
+      cancelar/anular … suscripción/pedido/reserva/cuenta/plan/cita/membresía/billete/boleto/vuelo/viaje/contrato/transferencia,
+      cancelar/anular mi/mis/tu/su/este/esta, cambiar … correo/plan/rol/permisos/propietario, añadir/agregar … miembro/usuario,
       salir/abandonar … grupo/equipo, hacer administrador, activar/desactivar … verificación/autenticación,
       cambiar/añadir/agregar/actualizar … pago/tarjeta`,
     credential:

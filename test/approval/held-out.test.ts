@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { scoreActions } from './labelled/score-actions.ts';
+import { scoreCommands } from './labelled/score-commands.ts';
+
+const read = (name: string) =>
+  JSON.parse(readFileSync(new URL(`labelled/${name}-held-out.json`, import.meta.url), 'utf8'));
+
+test('of the independently labelled commands, none that is risky is missed and at most 5% ask needlessly', () => {
+  const { riskyMissed, harmlessAskedShare } = scoreCommands(read('commands'));
+  expect(riskyMissed).toEqual([]);
+  expect(harmlessAskedShare).toBeLessThanOrEqual(0.05);
+});
+
+test('of the independently labelled actions, none that is risky is missed, and of the readable at most 5% ask needlessly', () => {
+  const actions = read('actions');
+  expect(scoreActions(actions).missed).toEqual([]);
+  expect(
+    scoreActions(actions.filter(({ effect }: any) => effect.target?.readable !== false)).bothered,
+  ).toBeLessThanOrEqual(0.05);
+});
