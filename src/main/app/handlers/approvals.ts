@@ -3,5 +3,5 @@ import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { PanelContext } from '../context.ts';
 
 export function approvalHandlers(_context: PanelContext): Handlers<typeof approvalCalls> {
-  return {};
+  return { getShortcuts: () => ({}) };
 }
