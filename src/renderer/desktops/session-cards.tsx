@@ -1,5 +1,122 @@
+import './desktops.css';
+import { useEffect, useId, useState } from 'react';
+import type { FileChange } from '../../shared/events.ts';
+import { isLive } from '../../shared/summary.ts';
 import type { Timeline } from '../../shared/timeline.ts';
+import { counted, showInvisible } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
+import { attempt } from '../stores/messages.ts';
+import { Icon } from '../widgets/icon.tsx';
+import { useWarned } from './use-warned.tsx';
 
-export function DesktopCards(_props: { timeline: Timeline }) {
-  return null;
+const CHANGES = {
+  made: { label: 'New', tone: 'good' },
+  changed: { label: 'Changed', tone: 'active' },
+  deleted: { label: 'Deleted', tone: 'bad' },
+};
+
+/** What a session that has ended did in its work folder. */
+export function DesktopCards({ timeline }: { timeline: Timeline }) {
+  return isLive(timeline.summary.status) ? null : <FilesCard timeline={timeline} />;
+}
+
+function FilesCard({ timeline: { summary, files: listed } }: { timeline: Timeline }) {
+  const { id: session, workFolder, status } = summary;
+  const { files = [], more = 0 } = listed ?? {};
+  const [restorable, setRestorable] = useState(false);
+  useEffect(() => void attempt(api.canRestore({ session }).then(setRestorable)), [session]);
+  const replacing = useWarned('Replace anyway');
+  const restoring = useWarned('Restore');
+  const restore = async (sure: boolean) =>
+    sure
+      ? { done: await api.restoreWorkFolder({ session }) }
+      : {
+          warning: `Put ${workFolder} back as it was before this task? Newer files, your own too, are set aside.`,
+        };
+  // A session that was cut off never listed its changes, and may need restoring all the more.
+  if (!listed && !(restorable && status === 'interrupted')) return null;
+
+  return (
+    <section className="files-card" aria-label="Files">
+      <div className="row">
+        <h2 className="card-title">
+          <Icon name="folder" /> Files
+        </h2>
+        <p className="hint one-line grow" title={workFolder}>
+          {listed &&
+            `${files.length + more === 0 ? 'No changes' : counted(files.length + more, 'change')} in `}
+          <bdi>{workFolder.split('/').at(-1)}</bdi>
+        </p>
+        <button
+          type="button"
+          className="button small quiet"
+          onClick={() => attempt(api.openWorkFile({ session, path: '.' }))}
+        >
+          Open the folder
+        </button>
+        {restorable && (
+          <button
+            type="button"
+            className="button small"
+            aria-disabled={restoring.busy}
+            onClick={() => restoring.start(restore)}
+          >
+            Restore the folder
+          </button>
+        )}
+      </div>
+      {files.length > 0 && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, and deleted files have no buttons
+        <ul className="files-list" tabIndex={0} aria-label="Changed files">
+          {files.map((file) => (
+            <FileRow
+              key={file.path}
+              session={session}
+              file={file}
+              onReplace={() =>
+                replacing.start((force) => api.replaceOriginal({ session, path: file.path, force }))
+              }
+            />
+          ))}
+          {more > 0 && <li className="hint">And {more.toLocaleString('en')} more.</li>}
+        </ul>
+      )}
+      {replacing.note}
+      {restoring.note}
+    </section>
+  );
+}
+
+function FileRow({ session, file, onReplace }: { session: string; file: FileChange; onReplace(): void }) {
+  const { path, change, original } = file;
+  const { label, tone } = CHANGES[change];
+  const name = useId();
+  const button = (text: string, onClick: () => unknown, title?: string) => (
+    <button
+      type="button"
+      className="button small quiet"
+      aria-describedby={name}
+      title={title}
+      onClick={onClick}
+    >
+      {text}
+    </button>
+  );
+  return (
+    <li>
+      <span className="chip" data-tone={tone}>
+        {label}
+      </span>
+      <bdi id={name} className="one-line grow" title={showInvisible(path)}>
+        {showInvisible(path)}
+      </bdi>
+      {change !== 'deleted' && (
+        <span className="files-actions">
+          {original && button('Replace original', onReplace, original)}
+          {button('Open', () => attempt(api.openWorkFile({ session, path })))}
+          {button('Show in folder', () => attempt(api.showWorkFile({ session, path })))}
+        </span>
+      )}
+    </li>
+  );
 }

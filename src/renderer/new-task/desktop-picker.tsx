@@ -6,10 +6,10 @@ import {
   type Network,
   type PrivateDesktopSpec,
 } from '../../shared/desktops.ts';
+import { SandboxNotes, withoutSandbox } from '../desktops/sandbox-notes.tsx';
 import { useDraft } from '../stores/drafts.ts';
 import { Field, Labelled } from '../widgets/field.tsx';
 import { Icon } from '../widgets/icon.tsx';
-import { Note } from '../widgets/note.tsx';
 import { textIn } from '../widgets/parse.ts';
 import { Popover } from '../widgets/popover.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
@@ -89,6 +89,7 @@ function PrivateOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
             label="Network"
             choices={NETWORK_LABELS}
             value={network.mode}
+            disabled={!value.sandbox && network.mode === 'on'}
             onChange={(mode) =>
               onChange({ ...value, network: mode === 'domains' ? { mode, domains: [] } : { mode } })
             }
@@ -110,11 +111,7 @@ function PrivateOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
           />
         )}
       </Labelled>
-      {!value.sandbox && (
-        <Note tone="attention" icon="alert">
-          With no sandbox, programs on this desktop run as you and can reach all your files.
-        </Note>
-      )}
+      <SandboxNotes value={value} onChange={onChange} />
     </>
   );
 }
@@ -138,7 +135,9 @@ function MoreOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
         <input
           type="checkbox"
           checked={!value.sandbox}
-          onChange={({ target }) => onChange({ ...value, sandbox: !target.checked })}
+          onChange={({ target }) =>
+            onChange(target.checked ? withoutSandbox(value) : { ...value, sandbox: true })
+          }
         />
         <span>
           Run without the sandbox{' '}

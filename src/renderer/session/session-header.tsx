@@ -4,6 +4,7 @@ import { isLive, type SessionSummary } from '../../shared/summary.ts';
 import type { OptionChange } from '../../shared/tasks.ts';
 import { counted, formatCost, formatDuration } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
+import { TakeoverButton, useTakenOver } from '../desktops/takeover.tsx';
 import { ApprovalSwitch } from '../options/approval-switch.tsx';
 import { ModelFields } from '../options/model-fields.tsx';
 import { attempt } from '../stores/messages.ts';
@@ -25,6 +26,7 @@ export function SessionHeader({ summary, title, elsewhere }: Props) {
   const { id: session, status, options } = summary;
   const live = isLive(status);
   const change = (part: OptionChange) => attempt(api.changeOptions({ session, change: part }));
+  const taken = useTakenOver(session);
   const toggle = status === 'paused' ? api.resumeSession : api.pauseSession;
   return (
     <header className="session-header" data-area tabIndex={-1}>
@@ -60,11 +62,12 @@ export function SessionHeader({ summary, title, elsewhere }: Props) {
             </div>
           )}
         </Popover>
-        {live && !elsewhere && (
+        {live && !elsewhere && !taken && (
           <button type="button" className="button" onClick={() => attempt(toggle({ session }))}>
             {status === 'paused' ? 'Resume' : 'Pause'}
           </button>
         )}
+        {live && !elsewhere && <TakeoverButton session={session} taken={taken} />}
         {live && (
           <button
             type="button"

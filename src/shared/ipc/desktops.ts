@@ -68,6 +68,7 @@ export const desktopCalls = {
   /** Gives false, and sends nothing, while a task is driving that desktop. */
   relayInput: takes(view.extend({ input: LiveInput })).gives<boolean>(),
   takeOver: takes(SessionInput).gives(),
+  isTakenOver: takes(SessionInput).gives<boolean>(),
   handBack: takes(SessionInput).gives(),
 
   listDesktops: takes(z.void()).gives<DesktopEntry[]>(),

@@ -73,6 +73,7 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
       running.run.controls.pause('takeover', TAKEN_OVER);
       await running.desktop.screen.releaseInput();
     },
+    isTakenOver: ({ session }) => runner.get(session)?.run.controls.pauseReason === 'takeover',
     async handBack({ session }) {
       await Promise.race([views.letGo(session), sleep(HAND_BACK_MS)]);
       const controls = runner.get(session)?.run.controls;

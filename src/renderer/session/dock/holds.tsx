@@ -2,6 +2,7 @@ import type { EventOf, PauseReason } from '../../../shared/events.ts';
 import type { SessionSummary } from '../../../shared/summary.ts';
 import type { QueuedTask } from '../../../shared/tasks.ts';
 import { formatDuration, shorten } from '../../../shared/words.ts';
+import { TakeoverButton, useTakenOver } from '../../desktops/takeover.tsx';
 import { cancelTask } from '../../queued/actions.ts';
 import { Markdown } from '../../widgets/markdown.tsx';
 import { Note } from '../../widgets/note.tsx';
@@ -44,7 +45,17 @@ export function PauseCard(props: { pause: EventOf<'paused'>; summary: SessionSum
       </Note>
     );
   }
-  const actions = !elsewhere && <GoOn summary={summary} label="Go on" limit={PAUSE_LIMITS[pause.reason]} />;
+  // Hand back is where Take over was, and the screen needs the room.
+  if (pause.reason === 'takeover') {
+    return (
+      <Note tone="active" icon="screen">
+        <strong>{PAUSE_TITLES.takeover}.</strong> Nothing is recorded or sent until you hand it back. Claude
+        then sees the screen as you leave it.
+      </Note>
+    );
+  }
+  const label = pause.reason === 'input' ? 'Resume' : 'Go on';
+  const actions = !elsewhere && <GoOn summary={summary} label={label} limit={PAUSE_LIMITS[pause.reason]} />;
   return (
     <Card title={PAUSE_TITLES[pause.reason]} icon="pause" tone="attention" actions={actions}>
       <p>{pause.message}</p>
@@ -59,17 +70,22 @@ export function QuestionCard({
   question: EventOf<'question_asked'>;
   elsewhere: boolean;
 }) {
+  const taken = useTakenOver(question.session);
   const how = question.takeover
-    ? 'When you have done it, say so in the message box.'
+    ? 'Take over to do it yourself, or answer in the message box.'
     : 'Answer in the message box.';
+  const offer = question.takeover && !elsewhere && (
+    <TakeoverButton session={question.session} taken={taken} primary />
+  );
   return (
     <Card
       title={question.takeover ? 'Claude needs your help' : 'Claude has a question'}
       icon="speech"
       tone="attention"
+      aside={offer}
     >
       <Markdown text={question.question} />
-      <p className="hint">{elsewhere ? 'Answer at the terminal.' : how}</p>
+      {!taken && <p className="hint">{elsewhere ? 'Answer at the terminal.' : how}</p>}
     </Card>
   );
 }

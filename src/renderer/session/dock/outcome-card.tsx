@@ -2,6 +2,7 @@ import type { EventOf } from '../../../shared/events.ts';
 import { problemText } from '../../../shared/problem.ts';
 import type { SessionSummary } from '../../../shared/summary.ts';
 import { STATUS_LABELS } from '../../../shared/words.ts';
+import { isSandboxProblem, RetryWithoutSandbox } from '../../desktops/sandbox-notes.tsx';
 import { go } from '../../stores/navigation.ts';
 import { CopyButton } from '../../widgets/copy-button.tsx';
 import { Markdown } from '../../widgets/markdown.tsx';
@@ -32,6 +33,7 @@ export function OutcomeCard({ ending, summary, open }: Props) {
   const actions = resumable && (
     <>
       <GoOn summary={summary} label="Continue" limit={limitReached(summary)} />
+      {isSandboxProblem(problem) && <RetryWithoutSandbox summary={summary} />}
       {problem && /settings|\bkey\b/i.test(problemText(problem)) && (
         <button type="button" className="button" onClick={() => go({ view: 'settings' })}>
           Open Settings

@@ -1,8 +1,12 @@
 import './stage.css';
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { isLive } from '../../../shared/summary.ts';
 import type { Step, Timeline } from '../../../shared/timeline.ts';
 import { formatDuration, showInvisible } from '../../../shared/words.ts';
+import { LiveView } from '../../desktops/live-view.tsx';
+import { screenOf } from '../../desktops/session-screen.ts';
+import { UndoEdit } from '../../desktops/undo-edit.tsx';
+import { useDesktops } from '../../desktops/use-desktops.ts';
 import { EmptyState } from '../../widgets/empty-state.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { Segmented } from '../../widgets/segmented.tsx';
@@ -37,19 +41,39 @@ function facesOf(step: Step, progress: Progress, output: string | undefined): Fa
       <MarkedPicture picture={before} mark={description.mark} alt={`The screen before step ${number}`} />
     );
   }
-  if (after) faces.After = <MarkedPicture picture={after} alt={`The screen after step ${number}`} />;
+  if (after)
+    faces.After = (
+      <MarkedPicture
+        picture={after}
+        changed={step.finished?.changed}
+        alt={`The screen after step ${number}`}
+      />
+    );
   const typed = typedViewOf(step);
   return typed ? { ...faces, Text: typed } : faces;
 }
 
 export function Stage({ timeline, step, progress, following, output, onFollow }: Props) {
   const [choice, setChoice] = useState<{ step: number; face: string }>();
-  const { screen, summary, request } = timeline;
-  const faces = step ? facesOf(step, progress, output) : {};
+  const { screen, summary, request, pause } = timeline;
+  const live = screenOf(timeline, useDesktops());
+  const takeover = pause?.reason === 'takeover';
+  const showLive = useEffectEvent(() => {
+    setChoice(undefined);
+    onFollow();
+  });
+  useEffect(() => void (takeover && showLive()), [takeover]);
+  // A request is about its marked picture. The live view stays open meanwhile, and reads nothing.
+  const faces: Faces = {
+    ...(live && following && !request && { Live: null }),
+    ...(step && facesOf(step, progress, output)),
+  };
   const names = Object.keys(faces);
   // Watching, one wants the screen as it is now; looking back, the place where the action landed.
   const preferred = [
     choice?.step === step?.number && choice?.face,
+    // A command's output is all that moves while it runs.
+    (takeover || !(progress === 'open' && output && !step?.finished)) && 'Live',
     !following && step?.description.mark && 'Before',
     step?.description.kind !== 'browser' && 'Result',
     'After',
@@ -59,7 +83,8 @@ export function Stage({ timeline, step, progress, following, output, onFollow }:
   const first = following
     ? screen
     : (timeline.entries.find((entry) => entry.type === 'step')?.before ?? screen);
-  const failure = step?.finished?.outcome === 'failed' && !faces.Result && resultText(step);
+  const failure =
+    step?.finished?.outcome === 'failed' && !faces.Result && shown !== 'Live' && resultText(step);
 
   return (
     <section
@@ -67,6 +92,16 @@ export function Stage({ timeline, step, progress, following, output, onFollow }:
       aria-label="Stage"
       data-repeats-card={(progress === 'waiting' && shown === 'Result') || undefined}
     >
+      {live && (
+        <LiveView
+          key={live.key}
+          source={live.source}
+          usable={live.usable}
+          eager={takeover}
+          hidden={shown !== 'Live'}
+          poster={screen}
+        />
+      )}
       {shown ? (
         faces[shown]
       ) : first ? (
@@ -87,7 +122,7 @@ export function Stage({ timeline, step, progress, following, output, onFollow }:
           </p>
         </Note>
       )}
-      {step && progress !== 'waiting' && (
+      {step && progress !== 'waiting' && !(takeover && shown === 'Live') && (
         <div className="stage-caption">
           <Caption step={step} progress={progress} />
           {request && !following && (
@@ -102,6 +137,9 @@ export function Stage({ timeline, step, progress, following, output, onFollow }:
               value={shown}
               onChange={(face) => setChoice({ step: step.number, face })}
             />
+          )}
+          {step.finished?.view?.type === 'edit' && (
+            <UndoEdit key={step.number} session={summary.id} step={step} />
           )}
         </div>
       )}

@@ -1,0 +1,44 @@
+import type { LiveFrame, LiveSource } from '../../shared/ipc/desktops.ts';
+import { api } from '../bridge.ts';
+
+export interface Viewer {
+  canvas: HTMLCanvasElement;
+  /** Resolves once the view is on show. */
+  untilShown(): Promise<void>;
+  onOpen(view: string): void;
+  /** The frame is on the canvas. */
+  onFrame(frame: LiveFrame): void;
+}
+
+async function paint(canvas: HTMLCanvasElement, { size, patch }: LiveFrame): Promise<void> {
+  if (!patch) return;
+  const image = new Image();
+  await new Promise((resolve, reject) => {
+    image.onload = resolve;
+    image.onerror = () => reject(new Error('a picture of the live view could not be loaded'));
+    image.src = patch.url;
+  });
+  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
+  canvas.getContext('2d', { alpha: false })?.drawImage(image, patch.rect.x, patch.rect.y);
+}
+
+/** Draws a live view until the signal aborts. It asks for each frame, so one that is not shown costs nothing. */
+export async function followView(source: LiveSource, viewer: Viewer, signal: AbortSignal): Promise<void> {
+  const view = await api.openView(source);
+  let painting = Promise.resolve();
+  // Closing takes the pictures away, so one that is loading comes first.
+  const close = () => painting.finally(() => api.closeView({ view })).catch(() => {});
+  if (signal.aborted) return close();
+  signal.addEventListener('abort', close, { once: true });
+  viewer.onOpen(view);
+  try {
+    for (;;) {
+      await viewer.untilShown();
+      const [frame] = await Promise.all([api.nextFrame({ view }), painting]);
+      if (!frame || signal.aborted) return;
+      painting = paint(viewer.canvas, frame).then(() => viewer.onFrame(frame));
+    }
+  } finally {
+    await close();
+  }
+}

@@ -1,0 +1,79 @@
+import type { PrivateDesktopSpec } from '../../shared/desktops.ts';
+import type { SessionSummary } from '../../shared/summary.ts';
+import { api } from '../bridge.ts';
+import { attempt } from '../stores/messages.ts';
+import { openTask } from '../stores/navigation.ts';
+import { Note } from '../widgets/note.tsx';
+import { useArmed } from '../widgets/use-armed.ts';
+import { useWork } from '../widgets/use-work.ts';
+import { useDesktopCheck } from './use-desktops.ts';
+
+/** Only the sandbox can limit the network. */
+export function withoutSandbox(spec: PrivateDesktopSpec): PrivateDesktopSpec {
+  return { ...spec, sandbox: false, network: { mode: 'on' } };
+}
+
+/** Whether a problem is one that running without the sandbox gets round, which its fix then says. */
+export function isSandboxProblem(problem: { fix: string } | null | undefined): boolean {
+  return problem?.fix.includes('--no-sandbox') ?? false;
+}
+
+interface Props {
+  value: PrivateDesktopSpec;
+  onChange(value: PrivateDesktopSpec): void;
+}
+
+/** What stands in a private desktop's way here, and the choice to run without the sandbox. */
+export function SandboxNotes({ value, onChange }: Props) {
+  const check = useDesktopCheck(value.network.mode);
+  const button = (label: string, spec: PrivateDesktopSpec) => (
+    <button type="button" className="button small" onClick={() => onChange(spec)}>
+      {label}
+    </button>
+  );
+  if (!value.sandbox) {
+    return (
+      <Note tone="attention" icon="alert" action={button('Use the sandbox', { ...value, sandbox: true })}>
+        With no sandbox, programs on this desktop run as you, and can reach all your files and the network.
+      </Note>
+    );
+  }
+  return (
+    <>
+      {check?.sandbox && (
+        <Note
+          tone="bad"
+          icon="alert"
+          action={isSandboxProblem(check.sandbox) && button('Run without the sandbox', withoutSandbox(value))}
+        >
+          <strong>{check.sandbox.cause}</strong> {check.sandbox.fix}
+        </Note>
+      )}
+      {check?.apps.map(({ cause, fix }) => (
+        <Note key={cause} tone="attention">
+          <strong>{cause}</strong> {fix}
+        </Note>
+      ))}
+    </>
+  );
+}
+
+/** Queues the same task afresh, so that the choice is recorded from its start. */
+export function RetryWithoutSandbox({ summary: { task, options } }: { summary: SessionSummary }) {
+  const { armed, guard } = useArmed();
+  const { busy, run } = useWork();
+  if (options.desktop.type !== 'private') return null;
+  const again = { text: task, options: { ...options, desktop: withoutSandbox(options.desktop) } };
+  return (
+    <button
+      type="button"
+      className="button"
+      title="Its programs can then reach all your files and the network"
+      aria-disabled={!armed || busy}
+      onClick={() => run(() => attempt(api.addTask(again).then(openTask)))}
+      {...guard}
+    >
+      Run without the sandbox
+    </button>
+  );
+}

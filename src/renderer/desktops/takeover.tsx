@@ -1,0 +1,37 @@
+import { useEffect, useState } from 'react';
+import { api, listen } from '../bridge.ts';
+import { attempt } from '../stores/messages.ts';
+
+/** Whether the person has this session's desktop. A summary says only that it is paused. */
+export function useTakenOver(session: string): boolean {
+  const [taken, setTaken] = useState(false);
+  useEffect(() => {
+    const ask = () => void attempt(api.isTakenOver({ session }).then(setTaken));
+    ask();
+    return listen('events', ({ events }) => {
+      if (events.some((event) => event.session === session && /paused|session_/.test(event.type))) ask();
+    });
+  }, [session]);
+  return taken;
+}
+
+interface Props {
+  session: string;
+  /** Whether the person has the desktop now. */
+  taken: boolean;
+  primary?: boolean;
+}
+
+/** One button for both ways, so that the focus stays on it. The second click of a double click does nothing. */
+export function TakeoverButton({ session, taken, primary = taken }: Props) {
+  const toggle = taken ? api.handBack : api.takeOver;
+  return (
+    <button
+      type="button"
+      className={primary ? 'button primary' : 'button'}
+      onClick={({ detail }) => detail > 1 || attempt(toggle({ session }))}
+    >
+      {taken ? 'Hand back' : 'Take over'}
+    </button>
+  );
+}

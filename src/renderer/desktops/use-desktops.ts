@@ -1,0 +1,42 @@
+import { useEffect, useState } from 'react';
+import type { Network } from '../../shared/desktops.ts';
+import type { DesktopEntry } from '../../shared/ipc/desktops.ts';
+import type { Problem } from '../../shared/problem.ts';
+import { api, listen } from '../bridge.ts';
+import { attempt } from '../stores/messages.ts';
+
+/** The named desktops and the open throwaways; undefined until they are known. */
+export function useDesktops(): DesktopEntry[] | undefined {
+  const [desktops, setDesktops] = useState<DesktopEntry[]>();
+  useEffect(() => {
+    void attempt(api.listDesktops().then((listed) => setDesktops((pushed) => pushed ?? listed)));
+    return listen('desktops', setDesktops);
+  }, []);
+  return desktops;
+}
+
+export interface DesktopCheck {
+  sandbox: Problem | null;
+  apps: Problem[];
+}
+
+/** What stands in the way of a sandboxed desktop. It is looked at again on returning to the window. */
+export function useDesktopCheck(mode: Network['mode']): DesktopCheck | undefined {
+  const [check, setCheck] = useState<DesktopCheck>();
+  // The sandbox for listed domains is the one with no network, plus a proxy outside it.
+  const online = mode === 'on';
+  useEffect(() => {
+    const over = new AbortController();
+    const { signal } = over;
+    const look = () =>
+      attempt(
+        api
+          .checkDesktops({ network: { mode: online ? 'on' : 'off' } })
+          .then((found) => signal.aborted || setCheck(found)),
+      );
+    void look();
+    window.addEventListener('focus', look, { signal });
+    return () => over.abort();
+  }, [online]);
+  return check;
+}
