@@ -2,6 +2,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, delimiter, isAbsolute, join } from 'node:path';
 import type { Problem } from '../../../shared/problem.ts';
+import { installAdvice } from '../packages.ts';
 import { realPath } from '../work/places.ts';
 import { isSystemPath, systemPath } from './system-folders.ts';
 
@@ -25,7 +26,7 @@ interface Kind {
   fix: string;
 }
 
-const apt = (name: string): string => `On Debian or Ubuntu, run “sudo apt install ${name}”.`;
+const install = (names: string): string => installAdvice(names.split(' '));
 
 function office(id: string, label: string): Kind {
   return {
@@ -33,7 +34,7 @@ function office(id: string, label: string): Kind {
     label,
     commands: [`lo${id}`, `oo${id}`],
     icons: [`libreoffice-${id}`],
-    fix: apt(`libreoffice-${id} libreoffice-gtk3`),
+    fix: install(`libreoffice-${id} libreoffice-gtk3`),
   };
 }
 
@@ -66,14 +67,14 @@ const KINDS: Kind[] = [
       'gnome-terminal',
     ],
     icons: ['utilities-terminal', 'org.gnome.Terminal', 'xterm-color'],
-    fix: apt('xterm'),
+    fix: install('xterm'),
   },
   {
     id: 'editor',
     label: 'Text editor',
     commands: ['mousepad', 'xed', 'pluma', 'gedit', 'gnome-text-editor', 'featherpad', 'kwrite', 'kate'],
     icons: ['org.xfce.mousepad', 'accessories-text-editor', 'org.gnome.TextEditor', 'text-x-generic'],
-    fix: apt('mousepad'),
+    fix: install('mousepad'),
   },
   {
     id: 'files',
@@ -88,7 +89,7 @@ const KINDS: Kind[] = [
       'dolphin .',
     ],
     icons: ['system-file-manager', 'folder'],
-    fix: apt('pcmanfm'),
+    fix: install('pcmanfm'),
   },
   { ...office('writer', 'Writer'), flatpaks: ['org.libreoffice.LibreOffice'] },
   office('calc', 'Calc'),

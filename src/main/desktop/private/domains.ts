@@ -8,6 +8,9 @@ export interface DomainRule {
   port?: number;
 }
 
+/** Every host but this computer. No entry that a person writes parses to it. */
+export const ANY_SITE: DomainRule = { host: '*' };
+
 const LOOPBACK = new BlockList();
 LOOPBACK.addSubnet('127.0.0.0', 8);
 LOOPBACK.addAddress('::1', 'ipv6');
@@ -64,6 +67,7 @@ export function parseDomains(entries: readonly string[]): DomainRule[] {
 }
 
 export function allows(rules: readonly DomainRule[], host: string, port: number): boolean {
+  if (rules.includes(ANY_SITE)) return host !== 'localhost' && !(isIP(host) && isThisMachine(host));
   return rules.some((rule) =>
     rule.port === undefined
       ? host === rule.host || (!isIP(rule.host) && host.endsWith(`.${rule.host}`))

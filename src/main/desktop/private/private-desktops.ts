@@ -6,7 +6,7 @@ import { Homes } from './homes.ts';
 import { Slot } from './slot.ts';
 
 export { type App, findApps } from './apps.ts';
-export { checkSandbox } from './sandbox-check.ts';
+export { checkSandbox, webOnly } from './sandbox-check.ts';
 
 const IDLE_MS = 15 * 60_000;
 /** Each may hold a browser, so a long queue of tasks must not leave one apiece. */

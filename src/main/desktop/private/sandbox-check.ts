@@ -4,42 +4,44 @@ import type { Network, PrivateDesktopSpec } from '../../../shared/desktops.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import { which } from '../../util/which.ts';
+import { installAdvice } from '../packages.ts';
 import { isolation } from './sandbox.ts';
 
 const WITHOUT =
   'Or run without the sandbox, with --no-sandbox on the command line or that choice in the window; programs can then reach all your files.';
+const TUN_FIX = 'It needs /dev/net/tun with mode 666; give a container “--device /dev/net/tun”.';
 const LESS_NETWORK = 'Or turn the network off, or limit it to listed domains.';
 
-/** Each program with the Debian package that has it. */
-const PACKAGES = {
-  always: { Xvfb: 'xvfb', jwm: 'jwm', 'dbus-daemon': 'dbus', 'dbus-send': 'dbus', bash: 'bash' },
-  sandbox: { bwrap: 'bubblewrap' },
-  network: { slirp4netns: 'slirp4netns', unshare: 'util-linux' },
-  noSandbox: { perl: 'perl-base' },
-};
+const ALWAYS_NEEDED = ['Xvfb', 'jwm', 'dbus-daemon', 'dbus-send', 'bash'];
 
 /** What this kind of desktop needs and the machine lacks, as far as can be told without starting it. */
-export function missingParts({
+export function missingParts({ sandbox }: Pick<PrivateDesktopSpec, 'sandbox'>): Problem | null {
+  const missing = [...ALWAYS_NEEDED, sandbox ? 'bwrap' : 'perl'].filter((program) => !which(program));
+  if (missing.length === 0) return null;
+  const avoidable = sandbox && !missing.some((program) => ALWAYS_NEEDED.includes(program));
+  return {
+    cause: `A private desktop needs ${missing.join(', ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`,
+    fix: `${installAdvice(missing)}${avoidable ? ` ${WITHOUT}` : ''}`,
+  };
+}
+
+/** Why a sandbox with the network on gets only the web, through a proxy. Null when it gets all of it. */
+export function webOnly({
   sandbox,
   network,
 }: Pick<PrivateDesktopSpec, 'sandbox' | 'network'>): Problem | null {
-  const online = sandbox && network.mode === 'on';
-  const needed = {
-    ...PACKAGES.always,
-    ...(sandbox ? PACKAGES.sandbox : PACKAGES.noSandbox),
-    ...(online ? PACKAGES.network : {}),
+  if (!sandbox || network.mode !== 'on') return null;
+  const missing = ['slirp4netns', 'unshare'].filter((program) => !which(program));
+  if (missing.length === 0 && canOpenTun()) return null;
+  return {
+    cause: 'Programs in the sandbox can reach only the web, through a proxy.',
+    fix: `For other connections: ${missing.length > 0 ? installAdvice(missing) : TUN_FIX}`,
   };
-  const missing = Object.entries(needed).filter(([program]) => !which(program));
-  if (missing.length > 0) {
-    const programs = missing.map(([program]) => program);
-    const packages = [...new Set(missing.map(([, name]) => name))].join(' ');
-    const avoidable = sandbox && !programs.some((program) => program in PACKAGES.always);
-    return {
-      cause: `A private desktop needs ${programs.join(', ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`,
-      fix: `On Debian or Ubuntu, run “sudo apt install ${packages}”.${avoidable ? ` ${WITHOUT}` : ''}`,
-    };
-  }
-  return online && !canOpenTun() ? networkProblem('/dev/net/tun cannot be opened') : null;
+}
+
+/** How the sandbox is really connected. */
+export function networkMode(spec: Pick<PrivateDesktopSpec, 'sandbox' | 'network'>): Network['mode'] {
+  return webOnly(spec) ? 'domains' : spec.network.mode;
 }
 
 function canOpenTun(): boolean {
@@ -54,7 +56,7 @@ function canOpenTun(): boolean {
 export function networkProblem(detail: string): Problem {
   return {
     cause: `The sandbox’s network could not start (${detail}).`,
-    fix: `It needs /dev/net/tun with mode 666; give a container “--device /dev/net/tun”. ${LESS_NETWORK} ${WITHOUT}`,
+    fix: `${TUN_FIX} ${LESS_NETWORK} ${WITHOUT}`,
   };
 }
 
@@ -103,5 +105,5 @@ export async function trySandbox(network: Network['mode']): Promise<Problem | nu
 
 /** Why a sandboxed private desktop with this network cannot start here, or null when it can. */
 export async function checkSandbox(network: Network = { mode: 'on' }): Promise<Problem | null> {
-  return missingParts({ sandbox: true, network }) ?? trySandbox(network.mode);
+  return missingParts({ sandbox: true }) ?? trySandbox(networkMode({ sandbox: true, network }));
 }

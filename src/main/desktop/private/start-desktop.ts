@@ -8,11 +8,11 @@ import type { DesktopHost, Programs } from '../desktop.ts';
 import { findApps } from './apps.ts';
 import { briefing } from './briefing.ts';
 import { pinSocket, reserveDisplay } from './display-number.ts';
-import { type DomainRule, parseDomains } from './domains.ts';
+import { ANY_SITE, type DomainRule, parseDomains } from './domains.ts';
 import { connectKeeper } from './keeper.ts';
 import { planProxy, startProxy } from './proxy.ts';
 import { type Folders, INSIDE, KEEPER_PROGRAM, sandboxCommand } from './sandbox.ts';
-import { missingParts, trySandbox } from './sandbox-check.ts';
+import { missingParts, networkMode, trySandbox, webOnly } from './sandbox-check.ts';
 import { startServices } from './services.ts';
 import { desktopEnvironment, KEEPER_SCRIPT, type Setup, writeSetup } from './setup.ts';
 import { startSlirp } from './slirp.ts';
@@ -48,7 +48,7 @@ export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] | undefined {
   const rules = spec.network.mode === 'domains' ? parseDomains(spec.network.domains) : undefined;
   const missing = missingParts(spec);
   if (missing) throw new Failure(missing.cause, missing.fix);
-  return rules;
+  return webOnly(spec) ? [ANY_SITE] : rules;
 }
 
 /** Makes the desktop's folder and display number, and starts the keeper under a warden that removes them. */
@@ -89,7 +89,7 @@ function launch(
     // A shell is the sandbox's first process: it reaps orphans, and its exit ends every other.
     const command = spec.sandbox
       ? [
-          ...sandboxCommand({ outside, workFolder, dataFolder, network: spec.network.mode }),
+          ...sandboxCommand({ outside, workFolder, dataFolder, network: networkMode(spec) }),
           ...['/bin/sh', '-c', '"$@"; exit', 'init', ...asNode, KEEPER_PROGRAM, '--no-warnings', ...keeper],
         ]
       : [...asNode, process.execPath, '--no-warnings', ...keeper];
@@ -138,7 +138,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   });
 
   async function connectNetwork(pid: number): Promise<void> {
-    if (spec.sandbox && spec.network.mode === 'on') {
+    if (spec.sandbox && networkMode(spec) === 'on') {
       slirp = startSlirp(pid, gone);
       await slirp.ready;
       void slirp.ended.then(() => die('its network stopped'));
@@ -154,7 +154,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
 
   async function bringUp(): Promise<RunningDesktop> {
     await keeper.ready.catch(async () => {
-      const problem = spec.sandbox && !signal.aborted ? await trySandbox(spec.network.mode) : null;
+      const problem = spec.sandbox && !signal.aborted ? await trySandbox(networkMode(spec)) : null;
       if (problem) throw new Failure(problem.cause, problem.fix);
       throw new Failure(
         `The private desktop did not start (${warden.errors() || 'it gave no reason'}).`,

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import {
+  ANY_SITE,
   allows,
   isThisMachine,
   parseAuthority,
@@ -138,9 +139,9 @@ describe('the network on, in a network namespace of the test’s own', () => {
     cp -R /etc/. "$0" 2>/dev/null || true; chmod 755 "$0"; mount -t tmpfs none /run; mkdir -p /run/systemd/resolve
     echo 'nameserver 127.0.0.53' > /run/systemd/resolve/stub-resolv.conf
     ln -sf ../run/systemd/resolve/stub-resolv.conf "$0/resolv.conf"; mount --rbind "$0" /etc; exec "$@"`;
-  const script =
+  const everyHost =
     'for host in site.test 10.0.2.2 10.0.2.3 127.0.0.1; do curl -s -m 3 http://$host:8080/ || echo -n none; echo; done';
-  const run = () => {
+  const run = (prelude = '', script = everyHost) => {
     const job = {
       dataFolder: tempFolder(),
       workFolder: tempFolder(),
@@ -151,7 +152,7 @@ describe('the network on, in a network namespace of the test’s own', () => {
       '-Urnm',
       'sh',
       '-c',
-      world,
+      prelude + world,
       tempFolder(),
     ]).report;
   };
@@ -160,7 +161,13 @@ describe('the network on, in a network namespace of the test’s own', () => {
     expect(await run()).toMatchObject({ out: 'site\nnone\nnone\nnone' });
   });
 
-  it.runIf(!hasTun())('says that it needs /dev/net/tun', async () => {
-    expect((await run()).cause).toContain('/dev/net/tun');
+  it('with no /dev/net/tun, goes through the proxy, which takes any site but this computer', async () => {
+    const { out } = await run(
+      'mount -t tmpfs none /dev/net; ',
+      "curl -s --noproxy '' http://127.0.0.1:8080/",
+    );
+    expect(out).toContain('Blocked by Deskhand');
+    const hosts = ['site.test', '203.0.113.7', 'localhost', '127.0.0.2', '::1'];
+    expect(hosts.map((host) => allows([ANY_SITE], host, 443))).toEqual([true, true, false, false, false]);
   });
 });
