@@ -17,7 +17,7 @@ files:
   - assets/*.png
   # Electron and its downloader are there for npm's users. Everything else but these is bundled into out/.
   - "!node_modules/!(@napi-rs|playwright-core|x11){,/**}"
-  - "!node_modules/playwright-core/lib/vite{,/**}"
+  - "!node_modules/playwright-core/lib/{vite,tools/skills}{,/**}"
   - "!node_modules/x11/!(lib|package.json|LICENSE){,/**}"
   - "!node_modules/@napi-rs/*-{musl,wasi}{,/**}"
 

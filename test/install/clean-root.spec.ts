@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { tempFolder } from '../support/temp.ts';
 import { DEB, expect, test } from './fixtures.ts';
-import { runCommand, runTaskBothWays } from './installed.ts';
+import { runTaskBothWays } from './installed.ts';
 import { addPerson, asRoot } from './person.ts';
 
 /** The mirror that this machine's apt uses for Debian. Where it has none, debootstrap picks its own. */
@@ -26,8 +26,14 @@ test('a minimal Debian 12 with only what the .deb depends on runs tasks', async 
   await asRoot(system, ['apt-get', 'install', '-y', '--no-install-recommends', '/deskhand.deb'], env);
 
   const installed = { command: 'deskhand', person: await addPerson(system), api, screen };
-  const checks = (await runCommand(installed, 'doctor', '--json')).lines();
-  // Each of these is met by a package that is only recommended.
+  // As root, because some machines keep the device that the sandbox's network needs from other users.
+  const { stdout } = await asRoot(system, ['deskhand', 'doctor', '--json'], {
+    ...api.env,
+    HOME: '/root',
+    DESKHAND_DISPLAYS: '',
+  });
+  const checks = stdout.split('\n').map((line) => JSON.parse(line));
+  // These are met by packages that are only recommended.
   const recommended = /^(secret-tool|keyring|browser|terminal|fonts)$/;
   expect(checks.filter(({ id, status }) => status !== 'ok' && !recommended.test(id))).toEqual([]);
   await runTaskBothWays(installed);

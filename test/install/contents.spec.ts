@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { APP_FOLDER, NOTICES } from '../../packaging/app-folder.ts';
 import { metadata, ROOT } from '../../packaging/config.ts';
@@ -64,7 +65,7 @@ test('the fuses are set', async () => {
     'EnableNodeCliInspectArguments is Disabled',
     'GrantFileProtocolExtraPrivileges is Disabled',
   ])
-    expect(fuses).toContain(fuse);
+    expect(stripVTControlCharacters(fuses)).toContain(fuse);
 });
 
 test('in the .deb all is root’s, and only Chromium’s helper is setuid', async () => {

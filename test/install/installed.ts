@@ -17,6 +17,7 @@ export interface Installed {
 }
 
 const DESK_COLOUR = '#33415c';
+const UNATTENDED = ['--ask', 'never', '--network', 'off'];
 
 /** Scripts a task that needs the pointer, the screen and the shell. Gives the check of what it did. */
 function scriptTask({ api, person }: Installed, answer: string) {
@@ -41,7 +42,7 @@ export async function runCommand({ command, person, api, env }: Installed, ...ar
 
 export async function runTaskByCommand(installed: Installed, task: string) {
   const check = scriptTask(installed, `Done: ${task}`);
-  const { lines, stderr } = await runCommand(installed, 'run', task, '--ask', 'never', '--json');
+  const { lines, stderr } = await runCommand(installed, 'run', task, ...UNATTENDED, '--json');
   expect(lines().at(-1)).toMatchObject({ type: 'session_ended', status: 'done', answer: `Done: ${task}` });
   expect(stderr).toBe('');
   check();
@@ -55,7 +56,7 @@ export async function runBrowserTask(installed: Installed) {
     calls(tool('browser_navigate', { url: `file://${page}` }), tool('browser_get_content')),
     say('Read it.'),
   );
-  const flags = ['--ask', 'never', '--network', 'off', '--workdir', join(person.home, 'pages')];
+  const flags = [...UNATTENDED, '--workdir', join(person.home, 'pages')];
   await runCommand(installed, 'run', 'Read the page', ...flags);
   expect(api.requests.at(-1)!.results.map(({ text }) => text)).toContainEqual(
     expect.stringContaining('Sum 42'),
@@ -64,9 +65,11 @@ export async function runBrowserTask(installed: Installed) {
 
 export async function runTaskInPanel(installed: Installed, panel: Panel, task: string) {
   const check = scriptTask(installed, `Done: ${task}`);
+  await panel.open('New task');
+  await panel.choose('Network', 'Off');
   await panel.addTask(task, { ask: 'Never' });
   await expect(panel.outcome('Finished')).toContainText(`Done: ${task}`);
-  const picture = panel.stage.locator('img').first();
+  const picture = panel.step(2).locator('img').first();
   await expect.poll(() => picture.evaluate((image: any) => image.naturalWidth)).toBeGreaterThan(0);
   check();
 }
@@ -83,11 +86,12 @@ export async function withPanel(installed: Installed, use: (panel: Panel) => Pro
   });
   let said = '';
   app.stderr.on('data', (text) => (said += text));
-  const ended = app.catch(() => {});
+  let running = true;
+  const ended = app.catch(() => {}).then(() => (running = false));
   const panel = new Panel(person.home, {});
   try {
     const address = await until(() => {
-      if (app.exitCode !== null || app.signalCode) throw new Error(`The panel did not open:\n${said}`);
+      if (!running) throw new Error(`The panel did not open:\n${said}`);
       return /DevTools listening on (\S+)/.exec(said)?.[1];
     });
     // The menu entry finds the window by this class.
