@@ -78,7 +78,12 @@ export function LiveView({ source, usable, eager, hidden = false, poster }: Prop
   const place = (at: number, whole: number) => `${(100 * at) / whole}%`;
 
   return (
-    <div className="live-view" hidden={hidden} data-relayed={relayed || undefined}>
+    <div
+      className="live-view"
+      hidden={hidden}
+      data-relayed={relayed || undefined}
+      data-taken={(usable && eager) || undefined}
+    >
       <div className="live-room">
         <div
           className="live-frame"
@@ -118,10 +123,10 @@ export function LiveView({ source, usable, eager, hidden = false, poster }: Prop
       </div>
       {relayed && (
         <div className="live-bar">
-          <p id={hint} className="hint one-line grow">
+          <p id={hint} className="hint grow">
             {typing
               ? 'Your keys go to this desktop. Shift+Esc brings them back.'
-              : 'Click the screen to use this desktop. Nothing is recorded.'}
+              : 'Click the screen to use it, unrecorded.'}
           </p>
           <button
             ref={door}

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { toolPlaceOf } from '../../../shared/desktops.ts';
 import type { Attempt } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
@@ -80,8 +81,10 @@ export async function undoStep(parts: Parts, session: string, step: number, forc
   try {
     const result = await undoEdit({ store: parts.store, files, session, step, force });
     return result === 'undone'
-      ? { done: `${edit.path} is as it was before this edit.` }
-      : { warning: `${edit.path} has changed since this edit. Undoing it loses those later changes too.` };
+      ? { done: `${basename(edit.path)} is as it was before this edit.` }
+      : {
+          warning: `${basename(edit.path)} has changed since this edit. Undoing it loses those later changes too.`,
+        };
   } finally {
     await close?.();
   }

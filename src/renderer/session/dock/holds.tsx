@@ -49,8 +49,8 @@ export function PauseCard(props: { pause: EventOf<'paused'>; summary: SessionSum
   if (pause.reason === 'takeover') {
     return (
       <Note tone="active" icon="screen">
-        <strong>{PAUSE_TITLES.takeover}.</strong> Nothing is recorded or sent until you hand it back. Claude
-        then sees the screen as you leave it.
+        <strong>{PAUSE_TITLES.takeover}.</strong> Nothing is recorded. Claude sees the screen as you hand it
+        back.
       </Note>
     );
   }
@@ -75,8 +75,17 @@ export function QuestionCard({
     ? 'Take over to do it yourself, or answer in the message box.'
     : 'Answer in the message box.';
   const offer = question.takeover && !elsewhere && (
-    <TakeoverButton session={question.session} taken={taken} primary />
+    <TakeoverButton session={question.session} taken={false} primary />
   );
+  if (taken && question.takeover) {
+    return (
+      <Note tone="attention" icon="speech">
+        <p className="prose" dir="auto">
+          {shorten(question.question, 400)}
+        </p>
+      </Note>
+    );
+  }
   return (
     <Card
       title={question.takeover ? 'Claude needs your help' : 'Claude has a question'}
@@ -85,7 +94,7 @@ export function QuestionCard({
       aside={offer}
     >
       <Markdown text={question.question} />
-      {!taken && <p className="hint">{elsewhere ? 'Answer at the terminal.' : how}</p>}
+      <p className="hint">{elsewhere ? 'Answer at the terminal.' : how}</p>
     </Card>
   );
 }

@@ -1,0 +1,107 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { undoStep } from '../../../../src/main/app/desktops/undo.ts';
+import { assertNotLaunched, restore } from '../../../../src/main/app/desktops/work-files.ts';
+import { calls, held, say, tool } from '../../../support/api/index.ts';
+import { withHarness } from '../../../support/harness.ts';
+import { tempFolder } from '../../../support/temp.ts';
+
+const harness = withHarness();
+const SANDBOXED = { type: 'private', network: { mode: 'off' }, sandbox: true };
+const read = (path: string) => readFileSync(path, 'utf8');
+const write = (path: string, content: string) => tool('write_file', { path, content });
+
+describe('Undo', () => {
+  test('in a sandbox’s work folder it keeps the mode, and follows no link', async () => {
+    const [workFolder, elsewhere] = [tempFolder(), tempFolder()];
+    const [script, inner, made] = ['ü.sh', 'sub/a.txt', 'made.txt'].map((name) =>
+      join(workFolder, name),
+    ) as string[];
+    mkdirSync(join(workFolder, 'sub'));
+    writeFileSync(script!, 'old', { mode: 0o750 });
+    writeFileSync(inner!, 'old');
+    writeFileSync(join(elsewhere, 'a.txt'), 'new');
+    harness.api.script(calls(write(script!, 'new'), write(inner!, 'new'), write(made!, 'new')), say('Done.'));
+    const { id } = await harness.finish({ desktop: SANDBOXED, workFolder });
+    await harness.restart();
+
+    expect(await undoStep(harness.core, id, 1)).toHaveProperty('done');
+    expect([read(script!), statSync(script!).mode & 0o777]).toEqual(['old', 0o750]);
+    expect(await undoStep(harness.core, id, 3)).toHaveProperty('done');
+    expect(statSync(made!, { throwIfNoEntry: false })).toBeUndefined();
+
+    rmSync(inner!);
+    symlinkSync(join(elsewhere, 'a.txt'), inner!);
+    await expect(undoStep(harness.core, id, 2, true)).rejects.toThrow('link');
+    rmSync(join(workFolder, 'sub'), { recursive: true });
+    symlinkSync(elsewhere, join(workFolder, 'sub'));
+    await expect(undoStep(harness.core, id, 2, true)).rejects.toThrow('link');
+    expect(read(join(elsewhere, 'a.txt'))).toBe('new');
+  });
+
+  test('a sandbox’s other paths are never the person’s, and a named desktop’s home is reached inside it', async () => {
+    const twin = join(tempFolder(), 'same-name.txt');
+    writeFileSync(twin, 'new');
+    harness.api.script(calls(write(twin, 'new'), write('/home/private-desktop/a.txt', 'new')), say('Done.'));
+    const task = await harness.finish({ desktop: { ...SANDBOXED, name: 'Main' } });
+    expect(task.outcomes()).toEqual(['done', 'done']);
+    await harness.restart();
+
+    await expect(undoStep(harness.core, task.id, 1, true)).rejects.toThrow('went with the private desktop');
+    expect(read(twin)).toBe('new');
+    const stored = join(harness.home, 'desktops/named/Main/a.txt');
+    expect(read(stored)).toBe('new');
+    await undoStep(harness.core, task.id, 2);
+    expect(statSync(stored, { throwIfNoEntry: false })).toBeUndefined();
+  });
+
+  test('on an existing display it warns first of a later change', async () => {
+    const file = join(tempFolder(), 'a.txt');
+    writeFileSync(file, 'old');
+    harness.api.script(calls(write(file, 'new')), say('Done.'));
+    const { id } = await harness.finish();
+    writeFileSync(file, 'later');
+    expect([await undoStep(harness.core, id, 1), read(file)]).toEqual([
+      { warning: expect.any(String) },
+      'later',
+    ]);
+    await undoStep(harness.core, id, 1, true);
+    expect(read(file)).toBe('old');
+  });
+});
+
+test('Restore is refused while the task runs', async () => {
+  const workFolder = tempFolder();
+  writeFileSync(join(workFolder, 'a.txt'), 'old');
+  const end = held(say('Done.'));
+  harness.api.script(calls(write(join(workFolder, 'a.txt'), 'new')), end);
+  const task = await harness.start({ workFolder });
+  await task.event('step_finished');
+  await expect(restore(harness.core, task.id)).rejects.toThrow('still working');
+  end.release();
+  await task.ended;
+  await restore(harness.core, task.id);
+  expect(read(join(workFolder, 'a.txt'))).toBe('old');
+});
+
+test('Open refuses whatever could run', async () => {
+  const folder = tempFolder();
+  const file = (name: string, content: string, mode = 0o644) => {
+    writeFileSync(join(folder, name), content, { mode });
+    return join(folder, name);
+  };
+  execFileSync('mkfifo', [join(folder, 'pipe')]);
+  const refused = [
+    file('a.pdf', 'text', 0o755),
+    file('b.DESKTOP', ''),
+    file('c', '\ufeff# A comment\n[Desktop Entry]\n'),
+    file('d', '#!/bin/sh'),
+    file('e', '\x7fELF'),
+    file('f.jar', 'PK'),
+    join(folder, 'pipe'),
+  ];
+  for (const path of refused) await expect(assertNotLaunched(path), path).rejects.toThrow('could run');
+  for (const path of [folder, file('g.csv', 'MZ,1\n'), file('h.txt', '')]) await assertNotLaunched(path);
+});
