@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { EndStatus } from './events.ts';
+import { fold, foldedWords } from './folding.ts';
 import type { SessionSummary } from './summary.ts';
 
 export const HistoryQuery = z.object({
@@ -34,4 +35,54 @@ export interface DiskUse {
   /** Pictures, with the stored output and file versions. */
   pictureBytes: number;
   databaseBytes: number;
+}
+
+export interface StorageUse extends DiskUse {
+  /** The home folders of private desktops. */
+  desktopBytes: number;
+  /** What is kept so that work folders can be put back as they were. */
+  snapshotBytes: number;
+}
+
+export const ExportFormat = z.enum(['html', 'json']);
+export type ExportFormat = z.infer<typeof ExportFormat>;
+
+export interface TextRun {
+  text: string;
+  start: number;
+  matched: boolean;
+}
+
+const GRAPHEMES = new Intl.Segmenter();
+
+/** The text in runs, cut where it matches a word of the query in the way that search compares them. */
+export function matchRuns(text: string, query: string): TextRun[] {
+  const terms = foldedWords(query);
+  if (terms.length === 0) return [{ text, start: 0, matched: false }];
+  const pieces = [...GRAPHEMES.segment(text)].map(({ segment, index }) => ({
+    segment,
+    index,
+    folded: fold(segment),
+  }));
+  const whole = pieces.map(({ folded }) => folded).join('');
+  const hit = new Uint8Array(whole.length);
+  for (const term of terms) {
+    // Search takes one or two letters as the start of a word, and so does this.
+    const short = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{1,2}$/u.test(term);
+    for (let at = whole.indexOf(term); at >= 0; at = whole.indexOf(term, at + 1)) {
+      if (!short || !/[\p{L}\p{N}]/u.test(whole.charAt(at - 1))) hit.fill(1, at, at + term.length);
+    }
+  }
+  const runs: TextRun[] = [];
+  let offset = 0;
+  for (const { segment, index, folded } of pieces) {
+    const last = runs.at(-1);
+    const matched = folded
+      ? hit.subarray(offset, offset + folded.length).includes(1)
+      : (last?.matched ?? false);
+    offset += folded.length;
+    if (last?.matched === matched) last.text += segment;
+    else runs.push({ text: segment, start: index, matched });
+  }
+  return runs;
 }

@@ -27,7 +27,7 @@ function connect() {
     listeners,
     fetches,
     state: store.getState,
-    push: (...events: any[]) => listeners.events!({ events }),
+    push: (...events: any[]) => listeners.events!({ events, summaries: [] }),
     live: (update: object) => listeners.live!({ session: 's', ...update }),
     async reply(events: any[], here = true) {
       fetches.shift()!.resolve({ eventsJson: JSON.stringify(events), here, summary: { title: 'Task' } });
@@ -77,4 +77,17 @@ test('streamed words give way to their event, and output is bounded', async () =
   expect(main.state().output!.text).toBe(`${'x'.repeat(LIVE_OUTPUT_LENGTH - 3)}end`);
   main.live({ type: 'output_delta', step: 2, text: 'new' });
   expect(main.state().output).toEqual({ step: 2, text: 'new' });
+});
+
+test('a new name shows at once, and a deleted session says so', async () => {
+  const main = connect();
+  await main.reply([START]);
+  main.listeners.events!({ events: [], summaries: [{ id: 's', title: 'Renamed' }] });
+  main.listeners.sessionsDeleted!(['other']);
+  expect(main.state()).toMatchObject({ title: 'Renamed', timeline: { seq: 1 } });
+  main.listeners.sessionsDeleted!(['s']);
+  expect(main.state()).toMatchObject({
+    timeline: undefined,
+    problem: { cause: expect.stringContaining('deleted') },
+  });
 });

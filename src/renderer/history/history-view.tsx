@@ -1,113 +1,131 @@
 import './history-view.css';
-import { useEffect, useState } from 'react';
-import { desktopLabel } from '../../shared/desktops.ts';
-import { type Problem, problemOf } from '../../shared/problem.ts';
-import { type SessionSummary, titleOf } from '../../shared/summary.ts';
-import { counted, formatCost, formatDuration, STATUS_LABELS } from '../../shared/words.ts';
+import { type KeyboardEvent, useEffect, useRef } from 'react';
+import type { SessionSummary } from '../../shared/summary.ts';
+import { counted } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
-import { useActivity } from '../stores/activity.ts';
 import { useDraft } from '../stores/drafts.ts';
-import { go, openTask } from '../stores/navigation.ts';
+import { go } from '../stores/navigation.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
-import { STATUS_TONES } from '../widgets/tones.ts';
+import { dateValue, isNarrowed, NO_SEARCH, queryOf, type Search } from './history-query.ts';
+import { HistoryRow } from './history-row.tsx';
+import { SearchBar } from './search-bar.tsx';
+import { SpendingChart } from './spending-chart.tsx';
+import { useFetched, useHistoryChanges } from './use-history.ts';
 
 const PAGE_SIZE = 50;
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'full' });
-const TIME = new Intl.DateTimeFormat('en-GB', { timeStyle: 'short' });
+/** What the arrow keys move between. */
+const STOPS = '.history-search, .history-open';
 
-function headingOf({ startedAt, pinned }: SessionSummary): string {
+function headingOf({ updatedAt, pinned }: SessionSummary): string {
   if (pinned) return 'Pinned';
-  const day = DAY.format(startedAt);
+  const day = DAY.format(updatedAt);
   if (day === DAY.format()) return 'Today';
   return day === DAY.format(new Date().setHours(-1)) ? 'Yesterday' : day;
 }
 
-function useFound(limit: number) {
-  const [found, setFound] = useState<{ sessions?: SessionSummary[]; problem?: Problem }>({});
-  const known = useActivity(({ sessions }) => Object.keys(sessions).length);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new session calls for a new list
-  useEffect(() => {
-    let wanted = true;
-    // One more than is shown says whether there are more.
-    api.findSessions({ limit: limit + 1 }).then(
-      (sessions) => wanted && setFound({ sessions }),
-      (error: unknown) => wanted && setFound({ problem: problemOf(error) }),
-    );
-    return () => {
-      wanted = false;
-    };
-  }, [limit, known]);
-  return found;
+function onArrow(event: KeyboardEvent<HTMLElement>): void {
+  const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (!move || event.nativeEvent.isComposing) return;
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>(STOPS)];
+  const index = stops.indexOf(event.target as HTMLElement);
+  if (index < 0) return;
+  event.preventDefault();
+  stops[index + move]?.focus();
 }
 
 export function HistoryView() {
-  const [limit = PAGE_SIZE, setLimit] = useDraft<number>('history-length');
-  const { sessions, problem } = useFound(limit);
-  const days = Map.groupBy(sessions?.slice(0, limit) ?? [], headingOf);
-  return (
-    <Page title="History">
-      <ProblemNote problem={problem} />
-      {sessions?.length === 0 && (
-        <EmptyState
-          icon="clock"
-          title="No sessions yet"
-          text="Each task is kept here with its steps, pictures and cost."
-        >
-          <button type="button" className="button" onClick={() => go({ view: 'new' })}>
-            Write a task
-          </button>
-        </EmptyState>
-      )}
-      {[...days].map(([day, ofDay]) => (
-        <div key={day}>
-          <h2 className="eyebrow">{day}</h2>
-          <ul className="history-list">
-            {ofDay.map((session) => (
-              <HistoryRow key={session.id} found={session} />
-            ))}
-          </ul>
-        </div>
-      ))}
-      {sessions && sessions.length > limit && (
-        <button type="button" className="button" onClick={() => setLimit(limit + PAGE_SIZE)}>
-          Show older sessions
-        </button>
-      )}
-    </Page>
-  );
-}
+  const [draft, setDraft] = useDraft<Search & { limit: number }>('history');
+  const { limit, ...search } = draft ?? { ...NO_SEARCH, limit: PAGE_SIZE };
+  const change = (part: Partial<Search>) => setDraft({ ...search, ...part, limit: PAGE_SIZE });
+  const changes = useHistoryChanges();
+  const overview = useFetched(`${changes}`, () => api.getHistoryOverview()).value;
+  const found = useFetched(JSON.stringify([search, limit, changes]), async () => ({
+    search,
+    // One more than is shown says whether there are more.
+    sessions: await api.findSessions({ ...queryOf(search), limit: limit + 1 }),
+  }));
+  const { sessions, search: answered = search } = found.value ?? {};
+  const shown = sessions?.slice(0, limit) ?? [];
+  const more = shown.length < (sessions?.length ?? 0);
+  const empty = sessions?.length === 0 && !isNarrowed(answered);
 
-function HistoryRow({ found }: { found: SessionSummary }) {
-  const session = useActivity(({ sessions }) => sessions[found.id]) ?? found;
-  const { id, title, status, answer, denials } = session;
-  const facts = [
-    TIME.format(session.startedAt),
-    desktopLabel(session.options.desktop),
-    counted(session.steps, 'step'),
-    ...(denials > 0 ? [counted(denials, 'denial')] : []),
-    formatDuration(session.activeMs),
-    formatCost(session.cost),
-  ];
+  // A row that is pinned or deleted leaves its place, and would take the focus with it.
+  const list = useRef<HTMLDivElement>(null);
+  const lastUsed = useRef<{ id: string; index: number }>(undefined);
+  useEffect(() => {
+    const [used, root] = [lastUsed.current, list.current];
+    if (!used || !root || !sessions || document.activeElement !== document.body) return;
+    const stops = [...root.querySelectorAll<HTMLElement>(STOPS)];
+    const index = sessions.findIndex(({ id }) => id === used.id);
+    (stops[1 + (index < 0 ? used.index : index)] ?? stops.at(-1))?.focus();
+    lastUsed.current = undefined;
+  }, [sessions]);
+
+  const chart = overview && !empty && (
+    <SpendingChart
+      days={overview.spending}
+      onPick={(day) => change({ period: 'between', first: dateValue(day), last: dateValue(day) })}
+    />
+  );
   return (
-    <li>
-      <button type="button" className="history-row" onClick={() => openTask(id)}>
-        <span className="grow">
-          <span className="one-line field-label" dir="auto">
-            {title}
-          </span>
-          {answer && (
-            <span className="one-line muted" dir="auto">
-              {titleOf(answer.slice(0, 400).replace(/\*\*|`|^#+ /gm, ''))}
-            </span>
-          )}
-          <span className="one-line hint">{facts.join(' · ')}</span>
-        </span>
-        <span className="chip" data-tone={STATUS_TONES[status]}>
-          {STATUS_LABELS[status]}
-        </span>
-      </button>
-    </li>
+    <Page title="History" aside={chart}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the controls inside */}
+      <div ref={list} className="history" onKeyDown={onArrow} aria-busy={!found.fresh}>
+        {!empty && <SearchBar search={search} desktops={overview?.desktops ?? []} onChange={change} />}
+        <ProblemNote problem={found.problem} />
+        <p className="unseen" role="status">
+          {sessions &&
+            isNarrowed(answered) &&
+            `${more ? 'Over ' : ''}${counted(shown.length, 'session')} found`}
+        </p>
+        {empty && (
+          <EmptyState
+            icon="clock"
+            title="No sessions yet"
+            text="Each task is kept here with its steps, pictures and cost."
+          >
+            <button type="button" className="button" onClick={() => go({ view: 'new' })}>
+              Write a task
+            </button>
+          </EmptyState>
+        )}
+        {sessions?.length === 0 && !empty && (
+          <EmptyState icon="clock" title="No session matches" text="Try fewer words, or fewer filters.">
+            <button type="button" className="button" onClick={() => change(NO_SEARCH)}>
+              Show all sessions
+            </button>
+          </EmptyState>
+        )}
+        {[...Map.groupBy(shown, headingOf)].map(([day, ofDay]) => (
+          <div key={day}>
+            <h2 className="eyebrow">{day}</h2>
+            <ul className="history-list">
+              {ofDay.map((session) => (
+                <HistoryRow
+                  key={session.id}
+                  found={session}
+                  words={answered.text}
+                  onMoving={() => {
+                    lastUsed.current = { id: session.id, index: shown.indexOf(session) };
+                  }}
+                />
+              ))}
+            </ul>
+          </div>
+        ))}
+        {more && (
+          <button
+            type="button"
+            className="button"
+            onClick={() => setDraft({ ...search, limit: limit + PAGE_SIZE })}
+          >
+            Show older sessions
+          </button>
+        )}
+      </div>
+    </Page>
   );
 }

@@ -1,4 +1,4 @@
-import type { Step, TimelineEntry } from '../../shared/timeline.ts';
+import type { Step } from '../../shared/timeline.ts';
 
 /** The index of the last item at or before `seq`, or -1. Items are in order of `seq`. */
 export function indexAt(items: readonly { seq: number }[], seq: number): number {
@@ -14,23 +14,6 @@ export function indexAt(items: readonly { seq: number }[], seq: number): number 
 /** The step on the stage: the one at or before the selected entry, and with no selection the newest. */
 export function stagedStep(steps: Step[], selected: number | undefined): Step | undefined {
   return selected === undefined ? steps.at(-1) : steps[indexAt(steps, selected)];
-}
-
-/** The entries that get a row. The closing words are shown once, as the answer. */
-export function rowsOf(entries: TimelineEntry[]): TimelineEntry[] {
-  return entries.filter((entry, index) => {
-    if (entry.type === 'question_closed')
-      return entry.reply !== null && !saidNearby(entries, index, entry.reply);
-    if (entry.type !== 'commentary') return true;
-    const next = entries[index + 1];
-    return !(next?.type === 'session_ended' && next.answer.trim() === entry.text.trim());
-  });
-}
-
-function saidNearby(entries: TimelineEntry[], index: number, text: string): boolean {
-  return [entries[index - 1], entries[index + 1]].some(
-    (near) => near?.type === 'person_said' && near.text === text,
-  );
 }
 
 const PAGE = 10;

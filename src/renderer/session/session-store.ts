@@ -7,6 +7,8 @@ import { advanceTimeline, type Timeline } from '../../shared/timeline.ts';
 /** How much of a running command's output is kept on show. */
 export const LIVE_OUTPUT_LENGTH = 50_000;
 
+const DELETED = { cause: 'This session has been deleted.', fix: '' };
+
 export interface SessionState {
   timeline?: Timeline;
   /** The name that the person gave, which is not among the events. */
@@ -78,9 +80,14 @@ export function createSessionStore(session: string, source: Source) {
 
   function follow(): () => void {
     const stops = [
-      source.listen('events', ({ events }) => {
+      source.listen('events', ({ events, summaries }) => {
+        const title = summaries.find(({ id }) => id === session)?.title;
+        if (title !== undefined) store.setState({ title });
         const own = events.filter((event) => event.session === session);
         if (own.length > 0) receive(own);
+      }),
+      source.listen('sessionsDeleted', (deleted) => {
+        if (deleted.includes(session)) store.setState({ timeline: undefined, problem: DELETED });
       }),
       source.listen('live', (update) => {
         if (update.session === session) store.setState((state) => withUpdate(state, update));

@@ -1,14 +1,18 @@
 import './session-view.css';
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
+import { passesFilter, rowsOf, type StepFilter } from '../../shared/review.ts';
 import { isLive } from '../../shared/summary.ts';
 import { type Step, stepsOf, type Timeline } from '../../shared/timeline.ts';
 import { api, listen } from '../bridge.ts';
+import { RiskyActions } from '../review/risky-actions.tsx';
+import { usePlayback } from '../review/use-playback.ts';
+import { useSelection } from '../review/use-selection.ts';
+import { useStepKeys } from '../review/use-step-keys.ts';
 import { useActivity } from '../stores/activity.ts';
-import { useDraft } from '../stores/drafts.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { Dock } from './dock/dock.tsx';
-import { indexAt, rowsOf, stagedStep } from './selection.ts';
+import { indexAt, stagedStep } from './selection.ts';
 import { SessionHeader } from './session-header.tsx';
 import { createSessionStore, type SessionState } from './session-store.ts';
 import { Stage } from './stage/stage.tsx';
@@ -34,10 +38,15 @@ export function SessionView({ id }: { id: string }) {
 
 function Session({ timeline, title, here, stream, output }: SessionState & { timeline: Timeline }) {
   const { summary, request } = timeline;
-  /** The `seq` of the entry that the person picked. With none, the view follows the newest. */
-  const [selected, select] = useDraft<number>(`selected:${summary.id}`);
   const steps = useMemo(() => stepsOf(timeline), [timeline]);
-  const rows = useMemo(() => rowsOf(timeline.entries), [timeline]);
+  const [selected, setSelected] = useSelection(summary.id, steps);
+  const [filter, setFilter] = useState<StepFilter>('all');
+  const frames = useMemo(() => steps.filter((one) => passesFilter(one, filter)), [steps, filter]);
+  const rows = useMemo(
+    () => rowsOf(timeline.entries).filter((row) => passesFilter(row, filter)),
+    [timeline, filter],
+  );
+  const playback = usePlayback(frames, selected, setSelected);
   const followUp = useActivity(({ queue }) => queue.tasks.find(({ id }) => id === summary.id));
   const live = isLive(summary.status);
   const elsewhere = live && !here;
@@ -46,12 +55,26 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
   const progressOf = ({ number }: Step): Progress =>
     request?.step === number ? 'waiting' : live && number === steps.at(-1)?.number ? 'open' : 'over';
 
+  function select(seq: number | undefined): void {
+    playback.stop();
+    setSelected(seq);
+  }
+
+  function filterBy(next: StepFilter): void {
+    setFilter(next);
+    if (next === 'all' || (selected !== undefined && step && passesFilter(step, next))) return;
+    // A running task is still followed; in one that has ended, the first match goes on the stage.
+    select(live ? undefined : steps.find((one) => passesFilter(one, next))?.seq);
+  }
+
+  useStepKeys(!live, frames, selected, select);
+
   return (
     <div className="session">
       <SessionHeader summary={summary} title={title ?? summary.title} elsewhere={elsewhere} />
       <div
         className="session-centre"
-        data-busy={request || timeline.ending ? '' : undefined}
+        data-busy={request ? '' : undefined}
         data-reviewing={timeline.ending && picked?.type === 'step' ? '' : undefined}
       >
         <Stage
@@ -69,14 +92,27 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
           followUp={live ? undefined : followUp}
           elsewhere={elsewhere}
         />
-        <FilmStrip steps={steps} current={step} selected={selected} onSelect={select} />
+        <FilmStrip steps={frames} current={step} selected={selected} playback={playback} onSelect={select} />
       </div>
       <section className="session-side" aria-label="Timeline">
+        {!live && (
+          <RiskyActions
+            session={summary.id}
+            steps={steps}
+            selected={selected}
+            onSelect={(seq) => {
+              if (filter === 'errors') setFilter('all');
+              select(seq);
+            }}
+          />
+        )}
         <StepList
           task={summary.task}
           rows={rows}
           activity={summary.status === 'running' && !timeline.retry ? stream : undefined}
           selected={selected}
+          filter={filter}
+          onFilter={filterBy}
           progressOf={progressOf}
           onSelect={select}
         />

@@ -1,9 +1,39 @@
-import { HistoryQuery, type SessionHit } from '../history.ts';
+import { z } from 'zod';
+import {
+  type DailySpending,
+  ExportFormat,
+  HistoryQuery,
+  type SessionHit,
+  type StorageUse,
+} from '../history.ts';
+import { Settings } from '../settings.ts';
 import { takes } from './call.ts';
+import { SessionInput } from './tasks.ts';
 
 export const historyCalls = {
-  /** Pinned sessions first, then the newest. */
+  /** Pinned sessions first, then the most recently active. */
   findSessions: takes(HistoryQuery).gives<SessionHit[]>(),
+  /** The labels of the desktops that sessions have used, and the last 30 days' spending. */
+  getHistoryOverview: takes(z.void()).gives<{ desktops: string[]; spending: DailySpending[] }>(),
+  /** An empty title gives the session its task's first line again. */
+  labelSession: takes(
+    SessionInput.extend({ title: z.string().max(1000).optional(), pinned: z.boolean().optional() }),
+  ).gives(),
+  /** Asks the person where to save it. Gives the path, or null if they cancelled. */
+  exportSession: takes(SessionInput.extend({ format: ExportFormat, pictures: z.boolean() })).gives<
+    string | null
+  >(),
+
+  getStorageUse: takes(z.void()).gives<StorageUse>(),
+  deleteSession: takes(SessionInput).gives(),
+  /** Pinned ones too, but none that is running. Gives how many went. */
+  deleteAllSessions: takes(z.void()).gives<number>(),
+  /** How many sessions a retention rule of so many days would delete now. */
+  countExpired: takes(z.object({ days: Settings.shape.retentionDays.unwrap() })).gives<number>(),
+  /** Applies the saved rule. Gives how many sessions went. */
+  applyRetention: takes(z.void()).gives<number>(),
 };
 
-export type HistoryTopics = Record<never, never>;
+export interface HistoryTopics {
+  sessionsDeleted: string[];
+}

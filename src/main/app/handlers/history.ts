@@ -1,7 +1,84 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, dialog } from 'electron';
+import type { ExportFormat } from '../../../shared/history.ts';
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { historyCalls } from '../../../shared/ipc/history.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { titleOf } from '../../../shared/summary.ts';
+import { deleteAllSessions, deleteSessions } from '../../history/deletion.ts';
+import { applyRetention, expiredSessions, keepApplyingRetention } from '../../history/retention.ts';
+import { storageUse } from '../../history/storage-use.ts';
 import type { PanelContext } from '../context.ts';
 
-export function historyHandlers({ core: { store } }: PanelContext): Handlers<typeof historyCalls> {
-  return { findSessions: (query) => store.findSessions(query) };
+const SPENDING_DAYS = 30;
+const FORMAT_NAMES = { html: 'HTML report', json: 'JSON' };
+
+function fileName(title: string, format: ExportFormat): string {
+  const words = title.match(/[\p{L}\p{M}\p{N}]+/gu) ?? ['Session'];
+  return `${[...words.join(' ')].slice(0, 60).join('').trim()}.${format}`;
+}
+
+export function historyHandlers(context: PanelContext): Handlers<typeof historyCalls> {
+  const { core, queue, window, publish, quitting } = context;
+  const { store, secrets } = core;
+  const deletion = {
+    ...core,
+    signal: quitting,
+    onDeleted(sessions: string[]) {
+      publish('sessionsDeleted', sessions);
+      // Their queued follow-ups went with them.
+      queue.refresh().catch(() => {});
+    },
+  };
+  void keepApplyingRetention(deletion);
+
+  return {
+    findSessions: (query) => store.findSessions(query),
+    async getHistoryOverview() {
+      const [desktops, spending] = await Promise.all([
+        store.desktopsUsed(),
+        store.spendingByDay(SPENDING_DAYS),
+      ]);
+      return { desktops, spending };
+    },
+    async labelSession({ session, title: typed, pinned }) {
+      const title =
+        typed === undefined
+          ? undefined
+          : titleOf((await secrets.load()).redact(typed)) || titleOf((await store.summary(session)).task);
+      publish('events', { events: [], summaries: [await store.labelSession(session, { title, pinned })] });
+    },
+    async exportSession({ session, format, pictures }) {
+      const [known, { title }] = await Promise.all([secrets.load(), store.summary(session)]);
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        title: 'Export the session',
+        defaultPath: join(app.getPath('documents'), fileName(known.redact(title), format)),
+        filters: [{ name: FORMAT_NAMES[format], extensions: [format] }],
+        properties: ['showOverwriteConfirmation'],
+      });
+      if (canceled || !filePath) return null;
+      // Loaded on first use, to keep the window's start quick.
+      const { formatOf, writeExport } = await import('../../history/export.ts');
+      const file = formatOf(filePath) ? filePath : `${filePath}.${format}`;
+      // The dialog asked about replacing only the name that was typed.
+      if (file !== filePath && existsSync(file)) {
+        throw new Failure(`${file} already exists.`, 'Choose that file to replace it, or give another name.');
+      }
+      await writeExport(store, known, {
+        session,
+        file,
+        format: formatOf(file) ?? format,
+        pictures,
+        signal: quitting,
+      });
+      return file;
+    },
+
+    getStorageUse: () => storageUse(store, quitting),
+    deleteSession: ({ session }) => deleteSessions(deletion, [session]),
+    deleteAllSessions: () => deleteAllSessions(deletion),
+    countExpired: async ({ days }) => (await expiredSessions(store, days)).length,
+    applyRetention: () => applyRetention(deletion),
+  };
 }

@@ -48,12 +48,3 @@ export function describeMark(mark: Mark): string {
 export function describeChange({ x, y, width, height }: Rect): string {
   return `Changed area of ${Math.round(width)} by ${Math.round(height)} at ${Math.round(x)}, ${Math.round(y)}`;
 }
-
-/** A little more than the area, but inside the picture, so that all four sides of its outline show. */
-export function surround(area: Rect, picture: Size): Rect {
-  const gap = Math.max(picture.width, picture.height) / 250;
-  const [x, y] = [Math.max(area.x - gap, gap), Math.max(area.y - gap, gap)];
-  const right = Math.min(area.x + area.width + gap, picture.width - gap);
-  const bottom = Math.min(area.y + area.height + gap, picture.height - gap);
-  return { x, y, width: Math.max(right - x, 1), height: Math.max(bottom - y, 1) };
-}

@@ -1,7 +1,9 @@
 import './step-list.css';
 import { useMemo } from 'react';
+import { STEP_FILTERS, type StepFilter } from '../../../shared/review.ts';
 import type { Step, TimelineEntry } from '../../../shared/timeline.ts';
 import { Icon } from '../../widgets/icon.tsx';
+import { Segmented } from '../../widgets/segmented.tsx';
 import { indexAt } from '../selection.ts';
 import type { Progress } from '../step-words.ts';
 import { EntryRow, Said } from './entry-row.tsx';
@@ -13,15 +15,18 @@ interface Props {
   /** Set while Claude works: the commentary that is arriving, which may be empty. */
   activity: string | undefined;
   selected: number | undefined;
+  filter: StepFilter;
+  onFilter(filter: StepFilter): void;
   progressOf(step: Step): Progress;
   onSelect(seq: number | undefined): void;
 }
 
 const TASK_ROW = { type: 'task', seq: 0 } as const;
 const ROW_HEIGHT = 54;
+const NONE = { approvals: 'No step was risky or needed approval.', errors: 'Nothing went wrong.' };
 
-export function StepList({ task, rows, activity, selected, progressOf, onSelect }: Props) {
-  const items = useMemo(() => [TASK_ROW, ...rows], [rows]);
+export function StepList({ task, rows, activity, selected, filter, onFilter, progressOf, onSelect }: Props) {
+  const items = useMemo(() => (filter === 'all' ? [TASK_ROW, ...rows] : rows), [rows, filter]);
   const following = selected === undefined;
   const active = following ? items.length - 1 : indexAt(items, selected);
   const list = useListbox({ items, active, following, estimate: ROW_HEIGHT, onSelect });
@@ -32,12 +37,13 @@ export function StepList({ task, rows, activity, selected, progressOf, onSelect 
     <>
       <div className="step-list-heading">
         <h2 className="eyebrow">Steps</h2>
-        {!list.pinned && (
-          <button type="button" className="button small" onClick={list.follow}>
-            Go to the latest <Icon name="down" />
-          </button>
-        )}
+        <Segmented label="Steps to show" choices={STEP_FILTERS} value={filter} onChange={onFilter} />
       </div>
+      {filter !== 'all' && rows.length === 0 && (
+        <p className="step-list-none muted" role="status">
+          {NONE[filter]}
+        </p>
+      )}
       {/* biome-ignore lint/a11y/useAriaPropsSupportedByRole: listProps gives the role */}
       <div
         className="step-list"
@@ -72,6 +78,13 @@ export function StepList({ task, rows, activity, selected, progressOf, onSelect 
           {thinking ? <em>Claude is thinking…</em> : activity}
         </p>
       </div>
+      {!list.pinned && (
+        <div className="step-list-latest">
+          <button type="button" className="button small" onClick={list.follow}>
+            Go to the latest <Icon name="down" />
+          </button>
+        </div>
+      )}
     </>
   );
 }
