@@ -9,7 +9,7 @@ import { watchDownloads } from './downloads.ts';
 import { Kits } from './kits.ts';
 import { freeProfile, type LaunchPlan } from './launch.ts';
 import { orAfter } from './patience.ts';
-import { pipeTransport } from './pipe.ts';
+import { pipeTransport, wakeTabs } from './pipe.ts';
 
 const START_MS = 45_000;
 const PROBE_MS = 2000;
@@ -73,10 +73,11 @@ export class Browser {
       const [input, output] = program.pipes;
       if (!input || !output) throw new Error('it was given no pipe');
       const { chromium } = await import('playwright-core');
-      if (output.destroyed) throw new Error('it ended at once');
       const activity = new Activity();
       const transport = pipeTransport(input, output, (method, params) => activity.see(method, params));
       void program.exited.then(() => transport.close());
+      if (replaced) await wakeTabs(transport);
+      if (output.destroyed) throw new Error('it ended at once');
       // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
       const connection = await chromium.connectOverCDP(transport, options);
@@ -128,7 +129,7 @@ export class Browser {
     return this.context.browser()?.isConnected() ?? false;
   }
 
-  /** In the order in which they were opened. */
+  /** In the order in which they were first seen. */
   get tabs(): Page[] {
     return this.isConnected ? this.context.pages() : [];
   }

@@ -38,7 +38,7 @@ async function matchesIn({ browser }: Tab, frame: Frame, { selector, text }: Que
         const scopes = ref ? [reading.element(ref) ?? []].flat() : selected;
         const { rank, found } = text
           ? aiming.byText(text, scopes)
-          : { rank: 0, found: scopes.filter(aiming.isUsable) };
+          : { rank: 0, found: aiming.usableAmong(scopes) };
         const samples = found.slice(0, most).map((element) => {
           const own = dom.textOf(element);
           const row = found.length > 1 && dom.lineage(element).find((each) => dom.textOf(each) !== own);

@@ -398,10 +398,12 @@ describe('lifetime', () => {
     await tools.close();
     tools = await place.task();
     expect(await say('get_content')).toContain('= "kept"');
+    for (const n of [1, 2]) await say('new_tab', { url: site.url(`/other?${n}`) });
     await tools.close();
     tools = await place.task(createBrowserTool());
     expect(await say('navigate', { url: site.url('/other') })).toContain('has been restarted');
-    await expect.poll(() => say('list_tabs')).toContain(`/page${pages}`);
+    for (const path of [`/page${pages}`, '/other?1', '/other?2'])
+      await expect.poll(() => say('list_tabs')).toContain(path);
   });
 
   test('a browser that the person closed is started again', async () => {

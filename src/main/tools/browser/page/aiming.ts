@@ -19,9 +19,12 @@ export function aimingKit(dom: Dom) {
     );
   }
 
-  function isUsable(element: Element): boolean {
+  const hasModal = (): boolean => document.querySelector(':modal') !== null;
+
+  /** Looking for a modal dialog takes a pass over the page, so a search does it once. */
+  function isUsable(element: Element, modal = hasModal()): boolean {
     const chain = dom.lineage(element);
-    const behindDialog = document.querySelector(':modal') && !chain.some((each) => each.matches(':modal'));
+    const behindDialog = modal && !chain.some((each) => each.matches(':modal'));
     const inert = behindDialog || chain.some((each) => each.hasAttribute('inert'));
     return innerWidth > 0 && !inert && surfacesOf(element).length > 0;
   }
@@ -29,10 +32,11 @@ export function aimingKit(dom: Dom) {
   /** The best matches, and how good they are: a whole name beats a part, and a control beats plain text. */
   function byText(words: string, scopes: Element[]): { rank: number; found: Element[] } {
     const wanted = fold(words);
+    const modal = hasModal();
     const ranks = new Map<Element, number>();
     function offer(element: Element, texts: string[], penalty: number): void {
       const folded = texts.map(fold);
-      if (!folded.some((text) => text.includes(wanted)) || !isUsable(element)) return;
+      if (!folded.some((text) => text.includes(wanted)) || !isUsable(element, modal)) return;
       const rank = (folded.includes(wanted) ? 0 : 2) + penalty;
       ranks.set(element, Math.min(rank, ranks.get(element) ?? rank));
     }
@@ -117,5 +121,10 @@ export function aimingKit(dom: Dom) {
     return true;
   }
 
-  return { isUsable, surfacesOf, byText, aim, focus };
+  function usableAmong(elements: Element[]): Element[] {
+    const modal = hasModal();
+    return elements.filter((element) => isUsable(element, modal));
+  }
+
+  return { usableAmong, isUsable, byText, aim, focus };
 }
