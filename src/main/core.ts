@@ -4,6 +4,7 @@ import { openRuleBook, type RuleBook } from './approval/rule-book.ts';
 import { createDesktops, type Desktops } from './desktop/desktops.ts';
 import type { ModelClient } from './model/client.ts';
 import { Runner } from './queue/runner.ts';
+import { openRoutines, type Routines } from './routines/routines.ts';
 import { type ApiKey, cleanApiKey, openApiKey } from './secrets/api-key.ts';
 import { openSecrets, type Secrets } from './secrets/secrets.ts';
 import { openVault } from './secrets/vault.ts';
@@ -25,6 +26,7 @@ export interface Core {
   secrets: Secrets;
   rules: RuleBook;
   desktops: Desktops;
+  routines: Routines;
   runner: Runner;
   /** A client for the key given, or else the one in use. Throws a Failure when there is none. */
   openClient(key?: string): Promise<ModelClient>;
@@ -56,6 +58,7 @@ export async function openCore({ env = process.env, fetch }: CoreOptions = {}): 
     return createClient({ apiKey: key, baseUrl, fetch });
   }
 
+  const routines = openRoutines(store, secrets);
   const runner = new Runner({ paths, store, secrets, rules, desktops, openClient });
   return {
     paths,
@@ -64,6 +67,7 @@ export async function openCore({ env = process.env, fetch }: CoreOptions = {}): 
     secrets,
     rules,
     desktops,
+    routines,
     runner,
     openClient,
     async close() {

@@ -3,6 +3,7 @@ import { Description, ResultView } from './actions.ts';
 import { Rect } from './geometry.ts';
 import { PictureRef } from './pictures.ts';
 import { Problem } from './problem.ts';
+import { Mismatch, Routine } from './routines.ts';
 import { TaskOptions } from './tasks.ts';
 import { Answer, Authority, Finding } from './verdicts.ts';
 
@@ -127,6 +128,15 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   event('unpaused', { waiting: z.boolean() }),
   event('files_changed', { files: z.array(FileChange), more: z.int() }),
   event('edit_undone', { step: z.int() }),
+  /** The part of the display that screenshots show, where their pixels are not simply the display's own. */
+  event('screen_measured', { area: Rect }),
+  /** The routine as it was when the replay began. Later changes to it do not reach this session. */
+  event('routine_started', { routine: Routine }),
+  event('routine_mismatch', Mismatch.shape),
+  /** Claude is given one step of the routine, or all the rest. `brief` is what it is told. */
+  event('routine_handover', { index: z.int(), scope: z.enum(['step', 'rest']), brief: z.string() }),
+  /** A step that asks Claude is done, or the person has had a step left out. */
+  event('routine_step_settled', { index: z.int(), by: z.enum(['claude', 'person']) }),
   event('session_ended', {
     status: EndStatus,
     answer: z.string(),

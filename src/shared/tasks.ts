@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { GatedKind, ToolKind } from './actions.ts';
 import { DesktopSpec, ToolPlace } from './desktops.ts';
+import { RoutineRun } from './routines.ts';
 
 export const MAX_TASK_LENGTH = 100_000;
 
@@ -51,6 +52,8 @@ export const TaskOptions = TaskDefaults.extend({
   timeoutSeconds: z.number().positive().max(2_000_000).optional(),
   /** The task is a test, and the model must give a verdict. */
   check: z.boolean().optional(),
+  /** The task is a replay of this routine. It needs no API key until Claude is needed. */
+  routine: RoutineRun.optional(),
 });
 export type TaskOptions = z.infer<typeof TaskOptions>;
 

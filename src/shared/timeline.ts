@@ -50,6 +50,10 @@ export interface Timeline {
   files?: EventOf<'files_changed'>;
   /** How the session last ended; unset again while it runs. */
   ending?: EventOf<'session_ended'>;
+  /** In a replay: the routine, where it differed (until it is resumed), and the last thing given to Claude. */
+  routine?: EventOf<'routine_started'>['routine'];
+  mismatch?: EventOf<'routine_mismatch'>;
+  handover?: EventOf<'routine_handover'>;
 }
 
 /**
@@ -142,9 +146,20 @@ function apply(draft: Timeline, event: ShownEvent): void {
     case 'files_changed':
       draft.files = event;
       break;
+    case 'routine_started':
+      draft.routine = event.routine;
+      break;
+    case 'routine_mismatch':
+      draft.mismatch = event;
+      draft.screen = event.actualPicture ?? draft.screen;
+      break;
+    case 'routine_handover':
+      draft.handover = event;
+      break;
     case 'session_resumed':
     case 'session_ended':
     case 'session_interrupted':
+      if (event.type === 'session_resumed') draft.mismatch = undefined;
       draft.request = draft.question = draft.pause = undefined;
       draft.ending = event.type === 'session_ended' ? event : undefined;
       draft.entries.push(event);

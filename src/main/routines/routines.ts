@@ -1,0 +1,199 @@
+import { randomBytes } from 'node:crypto';
+import { writeFile } from 'node:fs/promises';
+import { z } from 'zod';
+import sampleFile from '../../../assets/routines/sample.routine.json' with { type: 'json' };
+import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
+import { fillSlots, mapTexts } from '../../shared/routine-texts.ts';
+import { type Routine, RoutineDraft, RoutineFile, SAMPLE_ID, SavedRoutine } from '../../shared/routines.ts';
+import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks.ts';
+import { counted } from '../../shared/words.ts';
+import type { Secrets } from '../secrets/secrets.ts';
+import type { Store } from '../store/store.ts';
+import { checkRoutine, picturesOf, readRoutineFile, routineFileText } from './file.ts';
+import { completeValues, namesSecret } from './values.ts';
+
+export interface ReplayChoices {
+  /** The desktop, approval settings and limits. They are always the person's, never the routine's. */
+  options: TaskOptions;
+  /** True by default, but for the sample. */
+  useModel?: boolean;
+  waitSeconds?: number;
+}
+
+/** A routine is named by its id or its name. Every fault is a Failure. */
+export interface Routines {
+  /** By name. The sample is not among them. */
+  list(): Promise<SavedRoutine[]>;
+  get(name: string): Promise<SavedRoutine>;
+  sample(): SavedRoutine;
+  /** From a finished session. */
+  draftFrom(session: string): Promise<RoutineDraft>;
+  /** Once Claude has finished a replay that it took over: the routine with Claude's steps in place of the rest. */
+  updateFrom(session: string): Promise<RoutineDraft | undefined>;
+  /** It stores nothing: the steps are to be reviewed, and then saved. */
+  importFile(path: string): Promise<RoutineDraft>;
+  /** Refuses a draft that has flags left, or the name of another routine. */
+  save(draft: RoutineDraft): Promise<SavedRoutine>;
+  remove(name: string): Promise<void>;
+  /** Whole screenshots can show anything, so they are left out unless `screens` asks for them. */
+  exportFile(name: string, path: string, choices?: { screens?: boolean }): Promise<void>;
+  /** What to queue. It refuses missing and unknown values. */
+  taskFor(
+    name: string,
+    values: Record<string, string>,
+    choices: ReplayChoices,
+  ): Promise<{ text: string; options: TaskOptions }>;
+  /** A saved routine's pictures by hash. They outlive the session that it came from. */
+  pictures(id: string): Promise<Map<string, Uint8Array>>;
+}
+
+const folded = (name: string): string => name.trim().normalize('NFC').toLowerCase();
+const pictureShelf = (id: string): string => `routine-pictures/${id}`;
+
+export function openRoutines(store: Store, secrets: Secrets): Routines {
+  const saved = store.documents('routines', SavedRoutine);
+  /** The pictures that were cut or imported for drafts, until those are saved. */
+  const drafted = new Map<string, Uint8Array>();
+
+  const sample = (): SavedRoutine => ({
+    ...checkRoutine(RoutineFile.parse(sampleFile)),
+    id: SAMPLE_ID,
+    savedAt: 0,
+  });
+  const list = async () => (await saved.list()).sort((a, b) => a.name.localeCompare(b.name));
+
+  async function find(name: string): Promise<SavedRoutine | undefined> {
+    const all = [...(await saved.list()), sample()];
+    return all.find(({ id }) => id === name) ?? all.find((each) => folded(each.name) === folded(name));
+  }
+
+  async function get(name: string): Promise<SavedRoutine> {
+    const routine = await find(name);
+    if (routine) return routine;
+    throw new Failure(`There is no routine “${name}”.`, 'Look in Routines, or run “deskhand routine list”.');
+  }
+
+  async function pictures(id: string): Promise<Map<string, Uint8Array>> {
+    const entries = await store.listDocuments(pictureShelf(id));
+    return new Map(entries.map(([hash, data]) => [hash, Buffer.from(z.string().parse(data), 'base64')]));
+  }
+
+  /** A secret may have been stored since the recording, or written into a draft by hand. */
+  async function withoutSecrets(routine: Routine): Promise<Routine> {
+    const { redact } = await secrets.load();
+    const values = routine.values.map(({ name, ...texts }) => ({
+      name,
+      ...Object.fromEntries(
+        Object.entries(texts).filter(([, text]) => text !== undefined && redact(text) === text),
+      ),
+    }));
+    const steps = routine.steps.map((step) => mapTexts(step, (text) => redact(text)));
+    return checkRoutine({ name: redact(routine.name), goal: redact(routine.goal), values, steps });
+  }
+
+  async function save(given: RoutineDraft): Promise<SavedRoutine> {
+    const draft = parseOrFail(RoutineDraft, given, 'The routine');
+    if (draft.flags.length > 0) {
+      throw new Failure(
+        `The routine still has ${counted(draft.flags.length, 'flagged value or choice', 'flagged values or choices')}.`,
+        'Decide what each is to be.',
+      );
+    }
+    const routine = await withoutSecrets(draft);
+    const id =
+      draft.replaces && draft.replaces !== SAMPLE_ID ? draft.replaces : randomBytes(6).toString('hex');
+    const namesake = await find(routine.name);
+    if (namesake && namesake.id !== id) {
+      throw new Failure(`There is a routine named “${namesake.name}” already.`, 'Choose another name.');
+    }
+    const before = await pictures(id);
+    const kept = new Map<string, string>();
+    for (const { hash } of picturesOf(routine.steps, true)) {
+      const bytes = before.get(hash) ?? drafted.get(hash) ?? (await store.blobs.get(hash));
+      if (bytes) kept.set(hash, Buffer.from(bytes).toString('base64'));
+    }
+    if (picturesOf(routine.steps, false).some(({ hash }) => !kept.has(hash))) {
+      throw new Failure('The pictures of this draft are no longer at hand.', 'Make or import it again.');
+    }
+    const steps = routine.steps.map((step) =>
+      kept.has(step.screen?.picture.hash ?? '') ? step : { ...step, screen: undefined },
+    );
+    const result = { ...routine, steps, id, savedAt: Date.now() };
+    await store.putDocuments(pictureShelf(id), [...kept]);
+    await saved.put(id, result);
+    for (const hash of before.keys()) if (!kept.has(hash)) await store.deleteDocument(pictureShelf(id), hash);
+    return result;
+  }
+
+  /** Loaded on first use, to keep the window's start quick. */
+  const recording = () => import('./recording.ts');
+
+  return {
+    list,
+    get,
+    sample,
+    save,
+    pictures,
+    draftFrom: async (session) => (await recording()).draftFrom(store, session, { drafted, pictures }),
+
+    async updateFrom(session) {
+      const { status, options } = await store.summary(session);
+      const handovers = await store.events(session, { types: ['routine_handover', 'routine_mismatch'] });
+      const tookOver = handovers.some((event) => event.type === 'routine_handover' && event.scope === 'rest');
+      const differed = handovers.some(({ type }) => type === 'routine_mismatch');
+      const routine = (await saved.list()).find(({ id }) => id === options.routine?.id);
+      if (status !== 'done' || !tookOver || !differed || !routine) return undefined;
+      // One that has been saved since then has been updated already, or changed in some other way.
+      if (routine.savedAt > (handovers.at(-1)?.at ?? 0)) return undefined;
+      const draft = await (await recording()).draftFrom(store, session, { drafted, pictures });
+      return { ...draft, name: routine.name, origin: 'update', replaces: routine.id };
+    },
+
+    async importFile(path) {
+      const file = await readRoutineFile(path);
+      for (const { hash } of picturesOf(file.steps, true))
+        drafted.set(hash, Buffer.from(file.pictures[hash] ?? '', 'base64'));
+      return { ...checkRoutine(file), flags: [], notes: [], origin: 'import' };
+    },
+
+    async remove(name) {
+      const { id } = await get(name);
+      if (id === SAMPLE_ID) throw new Failure('The sample comes with Deskhand, and cannot be removed.');
+      await saved.delete(id);
+      for (const hash of (await pictures(id)).keys()) await store.deleteDocument(pictureShelf(id), hash);
+    },
+
+    async exportFile(name, path, { screens = false } = {}) {
+      const found = await get(name);
+      const steps = screens ? found.steps : found.steps.map((step) => ({ ...step, screen: undefined }));
+      const routine = await withoutSecrets({ ...found, steps });
+      const all = await pictures(found.id);
+      const used = picturesOf(steps, true).map(({ hash }) => [
+        hash,
+        Buffer.from(all.get(hash) ?? []).toString('base64'),
+      ]);
+      await writeFile(path, routineFileText(routine, Object.fromEntries(used)), { mode: 0o600 }).catch(
+        (error) => {
+          throw new Failure(
+            `${path} could not be written (${messageOf(error).split(',')[0]}).`,
+            'Choose another place.',
+          );
+        },
+      );
+    },
+
+    async taskFor(name, given, { options, useModel, waitSeconds }) {
+      const routine = await get(name);
+      const values = completeValues(routine, given);
+      // A task's options are stored as they are.
+      const { redact } = await secrets.load();
+      for (const [key, value] of Object.entries(values)) if (redact(value) !== value) throw namesSecret(key);
+      const goal = fillSlots(routine.goal, (kind, key) => (kind === 'value' ? values[key] : undefined));
+      const run = { id: routine.id, name: routine.name, values, waitSeconds };
+      return {
+        text: `Routine: ${routine.name}\n${goal}`.slice(0, MAX_TASK_LENGTH).toWellFormed(),
+        options: { ...options, routine: { ...run, useModel: useModel ?? routine.id !== SAMPLE_ID } },
+      };
+    },
+  };
+}
