@@ -1,4 +1,3 @@
-/// <reference lib="dom" />
 // The functions in this folder are sent to the page as source text, so each may use only its own arguments.
 
 export type Dom = ReturnType<typeof domKit>;
