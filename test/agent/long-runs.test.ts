@@ -52,23 +52,12 @@ test('a model with room for only 100 pictures never runs out', async () => {
   expect(kinds()).toContain('summary');
 });
 
-test('after a 413 the request shrinks, and stays under that size', async () => {
-  h.api.script(
-    ...looks(3),
-    () => {
-      h.api.limits.bodyBytes = h.api.requests.at(-1)!.bytes + 100;
-      return look;
-    },
-    ...looks(8),
-    say('Done'),
-  );
+test('after a 413 the request shrinks, and the task goes on', async () => {
+  h.api.script(...looks(4), fail(413), ...looks(4), say('Done'));
   const { end, outcomes } = await h.finish();
-  expect(end.status).toBe('done');
-  expect(outcomes()).toHaveLength(12);
-  const statuses = h.api.requests.map(({ status }) => status);
-  expect(statuses[4]).toBe(413);
-  expect(statuses.slice(6)).not.toContain(413);
-  h.api.rejections.length = 0;
+  expect([end.status, outcomes().length]).toEqual(['done', 8]);
+  expect(kinds().filter((kind) => kind !== 'turn')).toEqual(['summary']);
+  expect(h.api.requests.slice(4, 7).map(({ pictureCount }) => pictureCount)).toEqual([5, 0, 1]);
 });
 
 test.each([

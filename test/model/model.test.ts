@@ -52,6 +52,14 @@ test('Haiku 5.5 costs five times as much past 100,000 tokens, and is compacted b
   ).toEqual([false, true]);
 });
 
+test('after a 413, conversations are compacted before they reach that size again', () => {
+  const policy = new CompactionPolicy(modelInfo('claude-sonnet-5-6'));
+  const sized = (bytes: number) => ({ bytes, pictures: 0, tokens: 0 });
+  expect(policy.isDue(sized(3e6))).toBe(false);
+  policy.sawTooLarge(sized(4e6));
+  expect([2e6, 3e6].map((bytes) => policy.isDue(sized(bytes)))).toEqual([false, true]);
+});
+
 test('an address that has never answered is given up on sooner', () => {
   const fault = { kind: 'unreachable', problem: { cause: '', fix: '' } } as const;
   const tries = (everAnswered: boolean) =>

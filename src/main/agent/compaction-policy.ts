@@ -5,6 +5,8 @@ import type { ConversationSize } from './conversation.ts';
 
 /** The smallest limit on a request among the API's hosts is 20 MB, and the request for a summary must fit too. */
 const BYTE_LIMIT = 20_000_000;
+/** A stray 413 on a small request must not make every turn end in a summary. */
+const LOWEST_BYTE_LIMIT = 1_000_000;
 /** A conversation is compacted at this share of any limit, which leaves room for one more turn. */
 const HEADROOM = 0.75;
 const SUMMARY_TOKENS = 1500;
@@ -41,7 +43,7 @@ export class CompactionPolicy {
 
   /** Something between here and the API has a lower limit than expected. */
   sawTooLarge(size: ConversationSize): void {
-    this.#byteLimit = Math.min(this.#byteLimit, size.bytes);
+    this.#byteLimit = Math.min(this.#byteLimit, Math.max(size.bytes, LOWEST_BYTE_LIMIT));
   }
 
   sawNewConversation(): void {

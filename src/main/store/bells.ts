@@ -1,8 +1,17 @@
-import { closeSync, type FSWatcher, openSync, utimesSync, watch } from 'node:fs';
+import {
+  closeSync,
+  type FSWatcher,
+  openSync,
+  type Stats,
+  unwatchFile,
+  utimesSync,
+  watch,
+  watchFile,
+} from 'node:fs';
 import { join } from 'node:path';
 
-/** `changed` rings after any new event, and `stop` after a request to stop. */
-export type Bell = 'changed' | 'stop';
+/** `changed` rings after any new event, `stop` after a request to stop, and `halt` before one to stop everything. */
+export type Bell = 'changed' | 'stop' | 'halt';
 
 const POLL_MS = 100;
 
@@ -21,20 +30,20 @@ export function ring(folder: string, bell: Bell): void {
 }
 
 export function listen(folder: string, bell: Bell, listener: () => void): () => void {
+  const path = bellPath(folder, bell);
+  const heard = (): void => listener();
   let watcher: FSWatcher | undefined;
-  let timer: NodeJS.Timeout | undefined;
   // The system allows only so many watches.
-  const poll = (): void => {
-    timer ??= setInterval(listener, POLL_MS).unref();
-  };
+  const poll = (): void => void watchFile(path, { interval: POLL_MS, persistent: false }, polled);
+  const polled = ({ mtimeMs }: Stats): void => void (mtimeMs > 0 && heard());
   try {
-    closeSync(openSync(bellPath(folder, bell), 'a', 0o600));
-    watcher = watch(bellPath(folder, bell), { persistent: false }, listener).on('error', poll);
+    closeSync(openSync(path, 'a', 0o600));
+    watcher = watch(path, { persistent: false }, heard).on('error', poll);
   } catch {
     poll();
   }
   return () => {
     watcher?.close();
-    clearInterval(timer);
+    unwatchFile(path, polled);
   };
 }

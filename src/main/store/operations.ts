@@ -62,6 +62,8 @@ export function openOperations(folder: string) {
       sessions.label(session, change),
 
     requestStop(session?: string): string[] {
+      // Otherwise a waiting task would start as soon as the running one had stopped.
+      if (session === undefined) ring(folder, 'halt');
       const asked = recovered(() => sessions.requestStop(session));
       ring(folder, 'stop');
       return asked;
