@@ -73,7 +73,7 @@ deb:
     - slirp4netns
     - fontconfig
   recommends:
-    # On Ubuntu a snap's installer provides "chromium", but with no version, so this never selects it.
+    # Asking for a version rules out packages that merely provide the name, such as Ubuntu's installers of snaps.
     - chromium (>= 100) | google-chrome-stable | firefox-esr (>= 100)
     - libsecret-tools
     - xdg-utils

@@ -1,3 +1,4 @@
+/// <reference types="electron" />
 import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
