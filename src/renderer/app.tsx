@@ -1,26 +1,31 @@
 import './app.css';
-import { type ReactNode, useEffect } from 'react';
-import { DesktopsView } from './desktops/desktops-view.tsx';
-import { HistoryView } from './history/history-view.tsx';
-import { LibraryView } from './library/library-view.tsx';
+import { type ReactNode, useEffect, useState } from 'react';
+import { WelcomeView } from './first-run/welcome-view.tsx';
 import { NewTaskView } from './new-task/new-task-view.tsx';
-import { QueuedView } from './queued/queued-view.tsx';
-import { SessionView } from './session/session-view.tsx';
-import { SettingsView } from './settings/settings-view.tsx';
 import { onShortcut } from './shortcuts.ts';
 import { Sidebar } from './sidebar/sidebar.tsx';
 import { useActivity } from './stores/activity.ts';
+import { attempt } from './stores/messages.ts';
 import { type Route, useNavigation } from './stores/navigation.ts';
 import { loadSetup, useSetup } from './stores/setup.ts';
 import { Boundary } from './widgets/boundary.tsx';
 import { EmptyState } from './widgets/empty-state.tsx';
 import { Messages } from './widgets/messages.tsx';
 
+type LaterViews = typeof import('./later-views.ts');
+
 export function App() {
   const route = useNavigation((state) => state.route);
   const problem = useSetup((state) => state.problem);
   const setupLoaded = useSetup((state) => state.loaded);
   const activityLoaded = useActivity((state) => state.loaded);
+  const [later, setLater] = useState<LaterViews>();
+  useEffect(() => {
+    if (!setupLoaded || !activityLoaded) return;
+    // The start-up benchmark reads this mark.
+    requestAnimationFrame(() => performance.mark('usable'));
+    void attempt(import('./later-views.ts').then(setLater));
+  }, [setupLoaded, activityLoaded]);
   useEffect(() => {
     window.addEventListener('keydown', onShortcut);
     return () => window.removeEventListener('keydown', onShortcut);
@@ -38,7 +43,7 @@ export function App() {
           </EmptyState>
         )}
         {setupLoaded && activityLoaded && (
-          <Boundary key={route.view === 'task' ? route.id : route.view}>{viewFor(route)}</Boundary>
+          <Boundary key={route.view === 'task' ? route.id : route.view}>{viewFor(route, later)}</Boundary>
         )}
         <Messages />
       </main>
@@ -46,27 +51,30 @@ export function App() {
   );
 }
 
-function viewFor(route: Route): ReactNode {
+function viewFor(route: Route, later: LaterViews | undefined): ReactNode {
+  if (route.view === 'new') return <NewTaskView />;
+  if (route.view === 'welcome') return <WelcomeView />;
+  if (!later) return null;
   switch (route.view) {
-    case 'new':
-      return <NewTaskView />;
+    case 'shortcuts':
+      return <later.ShortcutsView />;
     case 'task':
-      return <TaskView id={route.id} />;
+      return <TaskView id={route.id} later={later} />;
     case 'history':
-      return <HistoryView />;
+      return <later.HistoryView />;
     case 'desktops':
-      return <DesktopsView />;
+      return <later.DesktopsView />;
     case 'library':
-      return <LibraryView />;
+      return <later.LibraryView />;
     case 'settings':
-      return <SettingsView />;
+      return <later.SettingsView />;
   }
 }
 
 /** A task keeps its id when it starts, so one route follows it from the queue into its session. */
-function TaskView({ id }: { id: string }) {
+function TaskView({ id, later }: { id: string; later: LaterViews }) {
   const queued = useActivity(({ queue, sessions }) =>
     sessions[id] ? undefined : queue.tasks.find((task) => task.id === id && !task.followUp),
   );
-  return queued ? <QueuedView task={queued} /> : <SessionView id={id} />;
+  return queued ? <later.QueuedView task={queued} /> : <later.SessionView id={id} />;
 }

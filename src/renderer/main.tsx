@@ -5,11 +5,13 @@ import './styles/controls.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { followActivity } from './stores/activity.ts';
+import { followManners } from './stores/manners.ts';
 import { announceEvents } from './stores/messages.ts';
 import { loadSetup } from './stores/setup.ts';
 
 followActivity();
 announceEvents();
+followManners();
 void loadSetup();
 
 // Chromium would otherwise try to open a file that is dropped beside its target.

@@ -20,6 +20,9 @@ export function onShortcut(event: KeyboardEvent): void {
   if (event.key === 'F6') {
     event.preventDefault();
     focusNextArea(event.shiftKey ? -1 : 1);
+  } else if (event.key === 'F1') {
+    event.preventDefault();
+    go({ view: 'shortcuts' });
   } else if (event.ctrlKey && !event.shiftKey) {
     // Layouts with no Latin letters go by the key's position.
     const key = /^[ -~]$/.test(event.key) ? event.key : event.code.replace('Key', '').replace('Comma', ',');

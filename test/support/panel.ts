@@ -21,6 +21,10 @@ export interface PanelOptions {
   /** DESKHAND_HOME; a new folder by default. */
   home?: string;
   env?: Record<string, string>;
+  /** Stays in the first run, which is otherwise skipped. */
+  firstRun?: boolean;
+  /** More of Chromium's switches. */
+  switches?: string[];
 }
 
 export interface TaskChoices {
@@ -33,20 +37,29 @@ export interface TaskChoices {
 
 /** Opens the window on `screen`. The app gets nothing of this process's environment. */
 export async function openPanel(screen: TestDisplay, options: PanelOptions = {}) {
-  const { displays = [], home = tempFolder(), env } = options;
+  const { displays = [], home = tempFolder(), env, firstRun, switches } = options;
   const cookies = join(tempFolder(), 'Xauthority');
   writeFileSync(
     cookies,
     Buffer.concat([screen, ...displays].map(({ xauthority }) => readFileSync(xauthority))),
   );
-  const panel = new Panel(home, {
-    ...screen.env,
-    XAUTHORITY: cookies,
-    DESKHAND_HOME: home,
-    DESKHAND_DISPLAYS: displays.map(({ display }) => display).join(','),
-    ...env,
-  });
+  const panel = new Panel(
+    home,
+    {
+      ...screen.env,
+      XAUTHORITY: cookies,
+      DESKHAND_HOME: home,
+      DESKHAND_DISPLAYS: displays.map(({ display }) => display).join(','),
+      ...env,
+    },
+    switches,
+  );
   await panel.start();
+  const skip = panel.button('Skip the introduction');
+  if (!firstRun && (await skip.isVisible())) {
+    await skip.click();
+    await expect(panel.field('Task')).toBeFocused();
+  }
   return panel;
 }
 
@@ -55,18 +68,28 @@ export class Panel {
   readonly env: Record<string, string>;
   /** Uncaught errors and console errors of the page, which include breaches of its content policy. */
   readonly errors: string[] = [];
+  readonly command: [program: string, ...args: string[]];
   app!: ElectronApplication;
   page!: Page;
 
-  constructor(home: string, env: Record<string, string>) {
+  constructor(home: string, env: Record<string, string>, switches: string[] = []) {
+    this.command = [
+      join(ROOT, 'node_modules/electron/dist/electron'),
+      process.env.DESKHAND_TEST_APP ?? ROOT,
+      '--disable-gpu',
+      // The window gets no route but to this machine.
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+      ...switches,
+    ];
     this.home = home;
     this.env = env;
   }
 
   async start() {
+    const [executablePath, ...args] = this.command;
     this.app = await _electron.launch({
-      executablePath: join(ROOT, 'node_modules/electron/dist/electron'),
-      args: [process.env.DESKHAND_TEST_APP ?? ROOT, '--disable-gpu'],
+      executablePath,
+      args,
       env: this.env,
       // The app's own theme setting decides.
       colorScheme: null,
@@ -106,7 +129,7 @@ export class Panel {
   }
 
   get sidebar() {
-    return this.page.getByRole('navigation');
+    return this.page.getByRole('navigation', { name: 'Tasks' });
   }
 
   /** The tasks under one of the sidebar's headings. */
@@ -138,6 +161,15 @@ export class Panel {
   /** Clicks what the sidebar calls `name`: a task's title, "New task", "History" or "Settings". */
   async open(name: string) {
     await this.sidebar.getByRole('button', { name }).first().click();
+  }
+
+  /** Chooses an item of the application menu, such as `menu('Help', 'Getting started')`. */
+  async menu(...labels: [string, string]) {
+    await this.app.evaluate(({ Menu }, [title, label]) => {
+      const named = (menu: Electron.Menu, name: string) =>
+        menu.items.find((item) => item.label.replace('&', '') === name)!;
+      named(named(Menu.getApplicationMenu()!, title).submenu!, label).click();
+    }, labels);
   }
 
   async addTask(text: string, { display, ask, maxSteps, maxCost }: TaskChoices = {}) {

@@ -3,6 +3,7 @@ import type { Core } from '../core.ts';
 import type { Queue } from '../queue/queue.ts';
 import type { Feed } from './feed.ts';
 import type { Publish } from './gateway.ts';
+import type { FaultLog } from './manners/fault-log.ts';
 import type { Pictures } from './pictures.ts';
 
 /** What the panel's handlers and its other parts are given. */
@@ -13,6 +14,7 @@ export interface PanelContext {
   pictures: Pictures;
   window: BrowserWindow;
   publish: Publish;
+  log: FaultLog;
   /** Aborts when the app begins to quit. */
   quitting: AbortSignal;
 }

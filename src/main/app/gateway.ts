@@ -3,12 +3,17 @@ import type { Handlers } from '../../shared/ipc/call.ts';
 import { CALL_CHANNEL, topicChannel } from '../../shared/ipc/channels.ts';
 import { type CallName, calls, type Reply, type Topics } from '../../shared/ipc/contract.ts';
 import { Failure, parseOrFail, problemOf } from '../../shared/problem.ts';
+import type { FaultLog } from './manners/fault-log.ts';
 import { isPanelPage } from './window.ts';
 
 export type Publish = <Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]) => void;
 
 /** The only door between the page and the main process. Calls wait until the handlers are ready. */
-export function openGateway(window: BrowserWindow, handlers: Promise<Handlers<typeof calls>>): void {
+export function openGateway(
+  window: BrowserWindow,
+  handlers: Promise<Handlers<typeof calls>>,
+  log: FaultLog,
+): void {
   ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<Reply<unknown>> => {
     try {
       const frame = event.senderFrame;
@@ -21,7 +26,7 @@ export function openGateway(window: BrowserWindow, handlers: Promise<Handlers<ty
       const handler = (await handlers)[name as CallName] as (input: unknown) => unknown;
       return { ok: true, value: await handler(checked) };
     } catch (error) {
-      if (!(error instanceof Failure)) console.error(error);
+      if (!(error instanceof Failure)) log.error('A call from the page', error);
       return { ok: false, problem: problemOf(error) };
     }
   });

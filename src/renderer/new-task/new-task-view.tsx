@@ -1,7 +1,7 @@
 import { TaskDefaults, type TaskOptions } from '../../shared/tasks.ts';
 import { api } from '../bridge.ts';
 import { useActivity } from '../stores/activity.ts';
-import { useDraft } from '../stores/drafts.ts';
+import { getDraft, setDraft, useDraft } from '../stores/drafts.ts';
 import { go, openTask } from '../stores/navigation.ts';
 import { useSetup } from '../stores/setup.ts';
 import { Note } from '../widgets/note.tsx';
@@ -14,8 +14,15 @@ interface NewTask {
   changes: Partial<TaskOptions>;
 }
 
+/** Opens the form with this text after any that the person has already written. */
+export function proposeTask(text: string): void {
+  const draft = getDraft<NewTask>('new-task') ?? { text: '', changes: {} };
+  setDraft('new-task', { ...draft, text: draft.text.trim() ? `${draft.text}\n\n${text}` : text });
+  go({ view: 'new' });
+}
+
 export function NewTaskView() {
-  const [{ text, changes } = { text: '', changes: {} }, setDraft] = useDraft<NewTask>('new-task');
+  const [{ text, changes } = { text: '', changes: {} }, keep] = useDraft<NewTask>('new-task');
   const settings = useSetup((state) => state.settings);
   const keyMissing = useSetup(({ key }) => key?.source === null);
   const paused = useActivity(({ queue }) => queue.paused);
@@ -39,11 +46,11 @@ export function NewTaskView() {
         draft={{ text, options }}
         submitLabel={paused ? 'Add to the queue' : 'Start task'}
         blocked={keyMissing}
-        onChange={(draft, change) => setDraft({ text: draft.text, changes: { ...changes, ...change } })}
+        onChange={(draft, change) => keep({ text: draft.text, changes: { ...changes, ...change } })}
         onSubmit={async (task) => {
           const id = await api.addTask(task);
           // The next task is most often for the same desktop. A looser approval mode must not carry over.
-          setDraft({ text: '', changes: changes.desktop ? { desktop: changes.desktop } : {} });
+          keep({ text: '', changes: changes.desktop ? { desktop: changes.desktop } : {} });
           openTask(id);
         }}
       />

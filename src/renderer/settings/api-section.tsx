@@ -1,4 +1,4 @@
-import { useId, useState } from 'react';
+import { useEffect, useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { BaseUrl, type KeyStatus } from '../../shared/settings.ts';
 import { api } from '../bridge.ts';
@@ -22,31 +22,42 @@ const PLACES = [
 ] as const;
 
 export function ApiSection() {
-  const status = useSetup(({ key }) => key);
-  const baseUrl = useSetup(({ settings }) => settings.baseUrl);
-  const override = useSetup(({ info }) => info.baseUrlOverride);
   return (
     <>
-      {status ? <KeyForm status={status} /> : <p className="muted">Asking the keyring…</p>}
-      <Field
-        label="Base URL"
-        scope="settings"
-        value={baseUrl}
-        placeholder="https://api.anthropic.com"
-        parse={textIn(BaseUrl)}
-        rule="Enter an address that starts with https:// or http://, or leave it empty."
-        hint={
-          override
-            ? `ANTHROPIC_BASE_URL is set, so requests go to ${override} instead.`
-            : 'Leave it empty unless you use a gateway. Your key is sent to this address.'
-        }
-        onChange={(next) => changeSettings({ baseUrl: next })}
-      />
+      <KeyField />
+      <BaseUrlField />
     </>
   );
 }
 
-function KeyForm({ status }: { status: KeyStatus }) {
+/** When `guided`, a key is saved only once it has passed the test, and one that is already set is tested at once. */
+export function KeyField({ guided = false }: { guided?: boolean }) {
+  const status = useSetup(({ key }) => key);
+  return status ? <KeyForm status={status} guided={guided} /> : <p className="muted">Asking the keyring…</p>;
+}
+
+export function BaseUrlField() {
+  const baseUrl = useSetup(({ settings }) => settings.baseUrl);
+  const override = useSetup(({ info }) => info.baseUrlOverride);
+  return (
+    <Field
+      label="Base URL"
+      scope="settings"
+      value={baseUrl}
+      placeholder="https://api.anthropic.com"
+      parse={textIn(BaseUrl)}
+      rule="Enter an address that starts with https:// or http://, or leave it empty."
+      hint={
+        override
+          ? `ANTHROPIC_BASE_URL is set, so requests go to ${override} instead.`
+          : 'Leave it empty unless you use a gateway. Your key is sent to this address.'
+      }
+      onChange={(next) => changeSettings({ baseUrl: next })}
+    />
+  );
+}
+
+function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
   const id = useId();
   // Deliberately not a draft: a key is never written to the page's storage.
   const [key, setKey] = useState('');
@@ -64,11 +75,12 @@ function KeyForm({ status }: { status: KeyStatus }) {
     });
   async function save(): Promise<string> {
     if (!typed) throw new Failure('No key is entered.', 'Paste one from the Anthropic Console.');
+    if (guided) await api.testKey({ key: typed });
     useSetup.setState({
       key: await api.saveKey({ key: typed, place: status.keyringAvailable ? 'keyring' : place }),
     });
     setKey('');
-    return 'The key is saved.';
+    return guided ? 'The key works, and is saved.' : 'The key is saved.';
   }
   async function test(): Promise<string> {
     await api.testKey({ key: typed });
@@ -78,6 +90,10 @@ function KeyForm({ status }: { status: KeyStatus }) {
     useSetup.setState({ key: await api.forgetKey() });
     return 'The key is forgotten.';
   }
+  // biome-ignore lint/correctness/useExhaustiveDependencies: once, as the form opens
+  useEffect(() => {
+    if (guided && status.source) void perform(test);
+  }, []);
 
   return (
     <form
@@ -126,16 +142,18 @@ function KeyForm({ status }: { status: KeyStatus }) {
       )}
       <div className="row">
         <button type="submit" className="button primary" disabled={!typed}>
-          Save key
+          {guided ? 'Test and save' : 'Save key'}
         </button>
-        <button
-          type="button"
-          className="button"
-          disabled={!typed && !status.source}
-          onClick={() => perform(test)}
-        >
-          Test
-        </button>
+        {(!guided || status.source) && (
+          <button
+            type="button"
+            className="button"
+            disabled={!typed && !status.source}
+            onClick={() => perform(test)}
+          >
+            Test
+          </button>
+        )}
         {status.source && status.source !== 'environment' && (
           <button type="button" className="button danger" onClick={() => perform(forget)}>
             Forget key

@@ -7,6 +7,8 @@ import { useSetup } from '../stores/setup.ts';
 import { Page } from '../widgets/page.tsx';
 import { ApiSection } from './api-section.tsx';
 import { DisplaysSection } from './displays-section.tsx';
+import { HelpSection } from './help-section.tsx';
+import { SectionIndex, sectionId } from './section-index.tsx';
 import {
   AppearanceSection,
   ApprovalSection,
@@ -26,10 +28,11 @@ const SECTIONS = {
   'Existing displays': DisplaysSection,
   Storage: StorageSection,
   Appearance: AppearanceSection,
+  Help: HelpSection,
 };
+const TITLES = Object.keys(SECTIONS);
 
 export function SettingsView() {
-  const version = useSetup(({ info }) => info.version);
   const saves = useSetup((state) => state.saves);
   const [savesBefore] = useState(saves);
   const status = (
@@ -40,13 +43,23 @@ export function SettingsView() {
   );
   return (
     <Page title="Settings" aside={status}>
-      {Object.entries(SECTIONS).map(([title, Section]) => (
-        <section key={title} className="panel stack settings-section" aria-label={title}>
-          <h2>{title}</h2>
-          <Section />
-        </section>
-      ))}
-      <p className="hint">Deskhand {version}</p>
+      <div className="settings">
+        <SectionIndex titles={TITLES} />
+        <div className="stack">
+          {Object.entries(SECTIONS).map(([title, Section]) => (
+            <section
+              key={title}
+              id={sectionId(title)}
+              className="panel stack settings-section"
+              aria-label={title}
+              tabIndex={-1}
+            >
+              <h2>{title}</h2>
+              <Section />
+            </section>
+          ))}
+        </div>
+      </div>
     </Page>
   );
 }

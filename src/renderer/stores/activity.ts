@@ -3,6 +3,7 @@ import type { SessionSummary } from '../../shared/summary.ts';
 import type { QueueState } from '../../shared/tasks.ts';
 import { api, listen } from '../bridge.ts';
 import { attempt } from './messages.ts';
+import { go, useNavigation } from './navigation.ts';
 
 interface Activity {
   loaded: boolean;
@@ -24,6 +25,12 @@ export function followActivity(): void {
   listen('events', ({ summaries }) =>
     set(({ sessions }) => ({ sessions: { ...sessions, ...byId(summaries) } })),
   );
+  listen('sessionsDeleted', (ids) => {
+    const gone = new Set(ids);
+    set(({ sessions }) => ({ sessions: byId(Object.values(sessions).filter(({ id }) => !gone.has(id))) }));
+    const { route } = useNavigation.getState();
+    if (route.view === 'task' && gone.has(route.id)) go({ view: 'history' });
+  });
   const fetched = Promise.all([api.getQueue(), api.getRecentSessions()]).then(([queue, recent]) =>
     set((state) => ({
       queue: state.queue === NO_QUEUE ? queue : state.queue,

@@ -1,8 +1,8 @@
 import { create } from 'zustand';
 import { createJSONStorage, persist } from 'zustand/middleware';
+import type { Route } from '../../shared/ipc/manners.ts';
 
-export type Route =
-  { view: 'new' | 'history' | 'desktops' | 'library' | 'settings' } | { view: 'task'; id: string };
+export type { Route };
 
 interface Navigation {
   route: Route;

@@ -1,0 +1,19 @@
+import { BaseUrlField, KeyField } from '../settings/api-section.tsx';
+import { Link } from '../widgets/link.tsx';
+
+export function KeyStep() {
+  return (
+    <>
+      <p className="markdown">
+        Deskhand uses your own API key, which you make in the{' '}
+        <Link url="https://platform.claude.com/settings/keys">Anthropic Console</Link>. Testing it costs
+        nothing.
+      </p>
+      <KeyField guided />
+      <details className="welcome-more">
+        <summary>I use a gateway</summary>
+        <BaseUrlField />
+      </details>
+    </>
+  );
+}
