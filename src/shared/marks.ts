@@ -42,8 +42,8 @@ export function markPath(mark: Mark, radius: number): string {
 
 /** A little more than what changed, but inside the picture, so that all four sides show. */
 export function changePath(area: Rect, picture: Size): string {
-  const [x, y] = [Math.max(area.x - GAP, GAP), Math.max(area.y - GAP, GAP)];
-  const right = Math.min(area.x + area.width + GAP, picture.width - GAP);
-  const bottom = Math.min(area.y + area.height + GAP, picture.height - GAP);
+  const [x, y] = [Math.max(area.x - 2 * GAP, GAP), Math.max(area.y - 2 * GAP, GAP)];
+  const right = Math.min(area.x + area.width + 2 * GAP, picture.width - GAP);
+  const bottom = Math.min(area.y + area.height + 2 * GAP, picture.height - GAP);
   return box({ x, y, width: Math.max(right - x, 1), height: Math.max(bottom - y, 1) }, GAP);
 }

@@ -49,7 +49,8 @@ export async function addSampleSession(store: Store, id = 'sample', at = Date.no
     ['private old content', 'private new content'].map((text) => store.blobs.put(id, Buffer.from(text))),
   );
   let step = 0;
-  const add = (...events: any[]) => store.append(id, events, (at += 9000));
+  let turn = 0;
+  const add = (...events: any[]) => store.append(id, events, at + 9000 * turn++);
   const propose = (kind: string, title: string, more = {}) => ({
     type: 'step_proposed',
     step: ++step,

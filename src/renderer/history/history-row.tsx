@@ -29,10 +29,13 @@ export function HistoryRow({ found, words, onMoving }: Props) {
   const followed = useActivity(({ sessions }) => sessions[found.id]);
   const session = followed && followed.updatedAt > found.updatedAt ? followed : found;
   const { id, title, status, answer, problem, denials, pinned, updatedAt } = session;
+  const { hit } = found;
   // A hit in the title is marked there.
-  const hit = found.hit?.text.trim() === title ? undefined : found.hit;
+  const beyondTitle = hit?.text.startsWith(title) ? hit.text.slice(title.length) : hit?.text;
   const firstLine = answer.slice(0, 400).trim().split('\n', 1)[0] || problem?.cause || '';
-  const line = hit?.step ? hit.text : shorten(withoutMarkdown(hit?.text ?? firstLine), LINE_LENGTH + 2);
+  const line = hit?.step
+    ? hit.text
+    : shorten(withoutMarkdown(beyondTitle?.trim() || firstLine), LINE_LENGTH + 2);
   const facts = [
     (pinned ? DATE : TIME).format(updatedAt),
     desktopLabel(session.options.desktop),

@@ -75,6 +75,7 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
       <div
         className="session-centre"
         data-busy={request ? '' : undefined}
+        data-ended={timeline.ending ? '' : undefined}
         data-reviewing={timeline.ending && picked?.type === 'step' ? '' : undefined}
       >
         <Stage
@@ -111,6 +112,7 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
           rows={rows}
           activity={summary.status === 'running' && !timeline.retry ? stream : undefined}
           selected={selected}
+          ended={!live}
           filter={filter}
           onFilter={filterBy}
           progressOf={progressOf}

@@ -14,7 +14,7 @@ import { STYLE } from './style.ts';
 /** How many entries have their pictures read at the same time. */
 const AT_ONCE = 8;
 const ASKING = { every: 'Every action', risky: 'Risky actions', never: 'Nothing' };
-const CHANGES = { made: 'Made', changed: 'Changed', deleted: 'Deleted' };
+const CHANGES = { made: 'New', changed: 'Changed', deleted: 'Deleted' };
 const WHEN = new Intl.DateTimeFormat('en-GB', {
   day: 'numeric',
   month: 'long',

@@ -21,9 +21,9 @@ dt, th, .label, .detail, .time, figcaption, summary, footer { color: var(--muted
 footer { margin-top: 2.5rem; }
 pre, code { font: .83rem/1.5 ui-monospace, "DejaVu Sans Mono", monospace; }
 pre { padding: .6rem .8rem; border-radius: .45rem; background: var(--sunken); white-space: pre-wrap; }
-ins, del { display: block; text-decoration: none; }
-ins { background: var(--green-soft); }
-del { background: var(--red-soft); }
+pre :is(ins, del) { display: block; text-decoration: none; }
+pre ins { background: var(--green-soft); }
+pre del { background: var(--red-soft); }
 summary { width: fit-content; margin-bottom: .2rem; cursor: pointer; }
 table { border-collapse: collapse; overflow-wrap: break-word; }
 th, td { padding: .45rem .7rem; vertical-align: top; }
@@ -62,6 +62,7 @@ svg { display: block; width: 100%; max-height: 90vh; border-radius: .4rem; outli
 path { fill: none; stroke: #ffab00; stroke-width: 2.5; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
 .edge { stroke: #1f242b; stroke-width: 4.5; opacity: .6; }
 .change { stroke-dasharray: 6 5; stroke-width: 2; }
+.edge:has(+ .change) { stroke-width: 2; }
 .missing { padding: 2rem 1rem; border-radius: .4rem; background: var(--sunken); color: var(--muted); text-align: center; }
 @media screen {
   figure[tabindex] { cursor: zoom-in; }

@@ -36,7 +36,7 @@ export function MarkedPicture({ picture, alt, mark, changed, crop }: Props) {
         </div>
         {changed && (
           <svg viewBox={`${x} ${y} ${width} ${height}`} role="img" aria-label={describeChange(changed)}>
-            <path className="mark-edge" d={changePath(changed, picture)} />
+            <path className="mark-change-edge" d={changePath(changed, picture)} />
             <path className="mark-change" d={changePath(changed, picture)} />
           </svg>
         )}

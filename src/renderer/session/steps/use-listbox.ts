@@ -60,7 +60,13 @@ export function useListbox({ items, active, following, horizontal = false, estim
     if (following) setScrolledAway(false);
   }, [following]);
   useLayoutEffect(() => {
-    if (!following && active >= 0) virtualizer.scrollToIndex(active);
+    const element = scroller.current;
+    if (following || active < 0 || !element) return;
+    const reveal = () => virtualizer.scrollToIndex(active);
+    reveal();
+    const observer = new ResizeObserver(reveal);
+    observer.observe(element);
+    return () => observer.disconnect();
   }, [following, active, virtualizer]);
 
   function follow(): void {
