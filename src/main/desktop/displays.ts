@@ -27,6 +27,11 @@ function plainName(display: string): string {
   return display.replace(/^unix:/, ':').replace(/\.0$/, '');
 }
 
+/** Whether it is the display that this process's windows open on. */
+export function isOwnDisplay(display: string): boolean {
+  return plainName(display) === plainName(process.env.DISPLAY ?? '');
+}
+
 /** The displays that may be there. DESKHAND_DISPLAYS, a list with commas, replaces the search. */
 export function findDisplayNames(env: NodeJS.ProcessEnv = process.env, folder = SOCKET_FOLDER): string[] {
   if (env.DESKHAND_DISPLAYS !== undefined) {
@@ -65,7 +70,7 @@ export async function inspectDisplay(address: DisplayAddress): Promise<Inspected
     const scale = Math.min(1, PREVIEW_EDGE / Math.max(width, height));
     const small = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
     const { picture, readable } = await thread.remote.preview(address, { x: 0, y: 0, width, height }, small);
-    const own = plainName(address.display) === plainName(process.env.DISPLAY ?? '');
+    const own = isOwnDisplay(address.display);
     const caveat = (await isWayland(x, layout, own)) ? WAYLAND : readable ? undefined : UNREADABLE;
     return { display: address.display, ...layout, preview: picture, own, ...(caveat && { caveat }) };
   } finally {

@@ -4,6 +4,7 @@ import { sleep } from '../../util/waiting.ts';
 import { findFocus } from '../x11/focus.ts';
 import { characterOf, keysymNamed } from '../x11/keysyms.ts';
 import { runOnDisplay } from '../x11/program.ts';
+import { BUTTON_RELEASE, cancelPress, type Press } from './cancel-press.ts';
 import { KEY_RELEASE, type Keyboard, Keymap, restoreKeymap } from './keymap.ts';
 import { deliverLent, SHIFT, typeText } from './typing.ts';
 
@@ -12,9 +13,10 @@ export type Direction = 'up' | 'down' | 'left' | 'right';
 
 /** Points are in pixels of the whole display. Keys are named as in an Effect's chord. */
 export type Input =
-  | { type: 'move' | 'press' | 'release'; at: Point }
+  | { type: 'move' | 'release'; at: Point }
+  | ({ type: 'press' } & Press)
   | { type: 'click'; at: Point; button: Button; count: number; held: string[] }
-  | { type: 'drag'; at: Point; to: Point; held: string[] }
+  | ({ type: 'drag'; to: Point; held: string[] } & Press)
   | { type: 'scroll'; at: Point; direction: Direction; notches: number; held: string[] }
   | { type: 'keys'; chord: string[]; repeat: number }
   | { type: 'hold'; chord: string[]; ms: number }
@@ -30,8 +32,6 @@ const MODIFIER_KEYS: Record<string, string> = {
   shift: 'Shift_L',
   super: 'Super_L',
 };
-const BUTTON_RELEASE = 5;
-const MOTION = 6;
 /** Some panels miss a click of no length. */
 const CLICK_MS = 15;
 /** Toolkits join presses that are close in place and time. Old ones, such as xterm's, go by time alone. */
@@ -42,13 +42,17 @@ const pause = (ms: number): Words => ['sleep', ms / 1000];
 
 /** Sends input to a display, and knows how to let go of all of it. */
 export class Hands {
-  /** True between a press and its release. */
-  buttonHeld = false;
   readonly #keyboard: Keyboard;
+  #press: Press | undefined;
   #lastClick = { at: { x: 0, y: 0 }, time: Number.NEGATIVE_INFINITY };
 
   constructor(keyboard: Keyboard) {
     this.#keyboard = keyboard;
+  }
+
+  /** True between a press and its release. */
+  get buttonHeld(): boolean {
+    return this.#press !== undefined;
   }
 
   /** After a rejection, call `release`. */
@@ -60,16 +64,15 @@ export class Hands {
         return this.#xdotool(this.#glide({ x: rootX, y: rootY }, input.at), signal);
       }
       case 'press':
-        await this.#pressing(input.at, signal, () =>
-          this.#xdotool([...this.#move(input.at), 'mousedown', 1], signal),
-        );
-        this.buttonHeld = true;
-        return;
+        return this.#pressing(input.at, signal, () => {
+          this.#press = input;
+          return this.#xdotool([...this.#move(input.at), 'mousedown', 1], signal);
+        });
       case 'release':
         if (!this.buttonHeld)
           throw new Failure('The left button is not down.', 'Press it first with left_mouse_down.');
         await this.#xdotool([...this.#move(input.at), ...this.#nudge(input.at), 'mouseup', 1], signal);
-        this.buttonHeld = false;
+        this.#press = undefined;
         this.#lastClick = { at: input.at, time: performance.now() };
         return;
       case 'click': {
@@ -83,7 +86,7 @@ export class Hands {
         return this.#pressing(input.at, signal, () => this.#holding(input.held, words, signal));
       }
       case 'drag':
-        return this.#pressing(input.at, signal, () => this.#drag(input.at, input.to, input.held, signal));
+        return this.#pressing(input.at, signal, () => this.#drag(input, signal));
       case 'scroll': {
         const turn = ['click', '--repeat', input.notches, '--delay', 10, WHEEL[input.direction]];
         return this.#holding(input.held, [...this.#move(input.at), ...turn], signal);
@@ -109,13 +112,19 @@ export class Hands {
   /** Lets go of every key and button, and puts the keymap back. The server ignores releases of the person's own. */
   async release(): Promise<void> {
     const { x, xtest } = this.#keyboard;
-    this.buttonHeld = false;
+    const press = this.#press;
+    this.#press = undefined;
+    const releaseButtons = (): void => {
+      for (let button = 1; button <= WHEEL.right; button++)
+        xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
+    };
     const down = await x.request('QueryKeymap');
-    // Buttons go first, so that a drop keeps the meaning that its modifier gave it.
-    for (let button = 1; button <= WHEEL.right; button++) xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
+    // Buttons go first, so that a click keeps the meaning that its modifier gave it.
+    if (!press) releaseButtons();
     for (let code = x.setup.min_keycode; code <= x.setup.max_keycode; code++) {
       if ((down[code >> 3] ?? 0) & (1 << (code & 7))) xtest.FakeInput(KEY_RELEASE, code, 0, 0, 0, 0);
     }
+    if (press) await cancelPress(this.#keyboard, press).finally(() => x.gone.aborted || releaseButtons());
     await restoreKeymap(this.#keyboard);
   }
 
@@ -147,7 +156,8 @@ export class Hands {
     }).flat();
   }
 
-  async #drag(from: Point, to: Point, held: string[], signal: AbortSignal): Promise<void> {
+  async #drag(drag: Extract<Input, { type: 'drag' }>, signal: AbortSignal): Promise<void> {
+    const { at: from, to, held } = drag;
     const words = [
       ...this.#move(from),
       'mousedown',
@@ -158,21 +168,16 @@ export class Hands {
       'mouseup',
       1,
     ];
-    try {
-      await this.#holding(held, words, signal);
-    } catch (error) {
-      // Letting go on the way would drop the thing where nobody meant it to go.
-      const { x, xtest } = this.#keyboard;
-      if (!x.gone.aborted) xtest.FakeInput(MOTION, 0, 0, x.root, from.x, from.y);
-      throw error;
-    }
+    this.#press = drag;
+    await this.#holding(held, words, signal);
+    this.#press = undefined;
   }
 
   /** Runs something that presses a button, late enough not to join the click before. */
   async #pressing(at: Point, signal: AbortSignal, press: () => Promise<void>): Promise<void> {
     if (this.buttonHeld) {
       throw new Failure(
-        'The left button was still down, so nothing was done. It has now been released.',
+        'The left button was still down, so nothing was done. That press has now been cancelled.',
         'Try again.',
       );
     }

@@ -1,7 +1,10 @@
-import type { Rect } from '../../../shared/geometry.ts';
+import { isDeepStrictEqual } from 'node:util';
+import type { Point, Rect } from '../../../shared/geometry.ts';
 import { inTurn } from '../../util/waiting.ts';
 import type { XConnection } from '../x11/connection.ts';
+import type { OwnWindows } from '../x11/own-windows.ts';
 import type { Damage } from '../x11/protocol.ts';
+import { Blanking } from './blanking.ts';
 import { type Capture, type CaptureMethod, openCapture } from './capture.ts';
 import { applyCapture, blankFrame, copyRect, type Frame, isCaret } from './frame.ts';
 import { Motion } from './motion.ts';
@@ -10,13 +13,14 @@ import { intersection, union } from './rects.ts';
 /** Between actions it looks this often at most, with a bounded share of a core, and not for ever. */
 const IDLE = { everyMs: 80, restFactor: 6, forMs: 120_000 };
 
-/** A copy of the screen, kept up to date by reading only what the server reports as drawn on. */
+/** A copy of the screen, kept up to date by reading only what the server reports as drawn on. Deskhand's own windows are blank in it. */
 export class Mirror {
   readonly frame: Frame;
   /** The frame as it was at `mark`. It differs only within `drift`. */
   readonly baseline: Frame;
   drift: Rect | undefined;
   readonly motion: Motion;
+  readonly blanking: Blanking;
   /** Tiles whose changes do not count as activity. */
   ignored: Uint8Array;
   /** Goes up with every change. */
@@ -29,19 +33,31 @@ export class Mirror {
   readonly #damageId: number;
   readonly #inTurn = inTurn();
   #drawn: Rect | undefined;
+  /** Where Deskhand's own windows have come, gone or moved since the last read. */
+  #ownMoves: Rect[] = [];
   #idleTimer: NodeJS.Timeout | undefined;
   #wantedAt = 0;
   #readMs = 0;
+  /** The arrangement of Deskhand's windows that the frame is blank for. */
+  #painted: OwnWindows | undefined;
 
   /**
    * Pixels come over a connection of their own. Reading can make the server draw a translucent window, and it
    * then puts the damage event in the middle of the picture's bytes, which garbles a shared connection.
    */
   static async open(x: XConnection, reader: XConnection, area: Rect, method: CaptureMethod): Promise<Mirror> {
-    return new Mirror(x, area, openCapture(reader, method), await x.extension('damage'));
+    const [damage, blanking] = await Promise.all([x.extension('damage'), Blanking.open(x)]);
+    return new Mirror(x, area, openCapture(reader, method), damage, blanking);
   }
 
-  private constructor(x: XConnection, area: Rect, capture: Capture, damage: Damage | undefined) {
+  private constructor(
+    x: XConnection,
+    area: Rect,
+    capture: Capture,
+    damage: Damage | undefined,
+    blanking: Blanking,
+  ) {
+    this.blanking = blanking;
     this.#x = x;
     this.#capture = capture;
     this.#damage = damage;
@@ -65,6 +81,12 @@ export class Mirror {
     return this.#inTurn(() => this.#read(whole));
   }
 
+  /** Whether input at a point, or else at the keyboard focus, would reach one of Deskhand's own windows. */
+  async reachesOwn(point: Point | undefined): Promise<boolean> {
+    await this.#inTurn(() => this.#followOwn());
+    return this.blanking.reaches(point);
+  }
+
   mark(): void {
     if (this.drift) copyRect(this.frame, this.baseline, this.drift);
     this.drift = undefined;
@@ -80,8 +102,23 @@ export class Mirror {
     this.#idleTimer = setTimeout(look, Math.max(IDLE.everyMs, this.#readMs * IDLE.restFactor));
   }
 
-  async #read(whole: boolean): Promise<void> {
+  /** Gives where Deskhand's windows showed until now, if that has changed. */
+  async #followOwn(): Promise<Rect[] | undefined> {
     await this.#x.sync();
+    const before = await this.blanking.update();
+    if (!before) return undefined;
+    const { own } = this.blanking;
+    for (const part of [...before.parts, ...own.parts]) this.#drawn = union(this.#drawn, part);
+    const onlyIn = (one: OwnWindows, other: OwnWindows): Rect[] =>
+      one.windows
+        .filter((window) => !other.windows.some((each) => isDeepStrictEqual(each, window)))
+        .map(({ bounds }) => bounds);
+    this.#ownMoves.push(...onlyIn(before, own), ...onlyIn(own, before));
+    return before.parts;
+  }
+
+  async #read(whole: boolean): Promise<void> {
+    await this.#followOwn();
     const { area } = this.frame;
     const drawn = whole || !this.#damage ? area : this.#drawn;
     if (!drawn) return;
@@ -89,13 +126,20 @@ export class Mirror {
     this.#damage?.Subtract(this.#damageId, 0, 0);
     const rect = intersection(drawn, area);
     if (!rect) return;
+    const ownMoves = this.#ownMoves.splice(0);
+    const { own } = this.blanking;
+    if (own === this.#painted && this.blanking.covers(rect)) return;
     const time = performance.now();
     await this.#x.sync();
     const captured = await this.#capture(rect).catch((error) => {
       this.#drawn = area;
       throw error;
     });
+    this.blanking.paint(captured, rect, await this.#followOwn());
+    this.#painted = own;
     const { all, watched, tiles } = applyCapture(this.frame, rect, captured, this.ignored);
+    for (const moved of ownMoves.flatMap((bounds) => intersection(bounds, area) ?? []))
+      copyRect(this.frame, this.baseline, moved);
     this.#readMs = performance.now() - time;
     if (!all) return;
     this.drift = union(this.drift, all);

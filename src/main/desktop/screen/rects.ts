@@ -24,3 +24,26 @@ export function union(a: Rect | undefined, b: Rect): Rect {
 export function grown({ x, y, width, height }: Rect, margin: number): Rect {
   return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
 }
+
+/** What is left of a rectangle once another is cut out of it, in pieces that do not overlap. */
+export function without(rect: Rect, hole: Rect): Rect[] {
+  const cut = intersection(rect, hole);
+  if (!cut) return [rect];
+  const [right, bottom] = [cut.x + cut.width, cut.y + cut.height];
+  return [
+    { ...rect, height: cut.y - rect.y },
+    { ...rect, y: bottom, height: rect.y + rect.height - bottom },
+    { ...cut, x: rect.x, width: cut.x - rect.x },
+    { ...cut, x: right, width: rect.x + rect.width - right },
+  ].filter(({ width, height }) => width > 0 && height > 0);
+}
+
+/** Sets the places of `parts` in an array that holds one value for each pixel of `area`. */
+export function fillParts(values: Uint32Array | Uint8Array, area: Rect, parts: Rect[], value: number): void {
+  for (const { x, y, width, height } of parts.flatMap((part) => intersection(part, area) ?? [])) {
+    for (let row = y; row < y + height; row++) {
+      const start = (row - area.y) * area.width + x - area.x;
+      values.fill(value, start, start + width);
+    }
+  }
+}

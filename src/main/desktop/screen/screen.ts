@@ -35,6 +35,12 @@ export interface Screen {
   /** The listener is called once when the monitors change. Input is then refused until `acceptLayout`. */
   onLayoutChange(listener: () => void): () => void;
   acceptLayout(): Promise<void>;
+  /** Sets what `ready` waits for. The panel uses it to get out of the way. */
+  beforeUse(prepare: (signal: AbortSignal) => Promise<void>): void;
+  /** Call it before finding out what is on the screen. `picture` does so itself. */
+  ready(signal: AbortSignal): Promise<void>;
+  /** Whether input at a point, or else at the keyboard focus, would reach one of Deskhand's own windows. */
+  reachesOwn(point: Point | undefined, signal: AbortSignal): Promise<boolean>;
   /** A Failure when the pointer is outside the area. */
   pointer(): Promise<Point>;
   picture(size: Size, signal: AbortSignal): Promise<Picture>;
@@ -48,7 +54,7 @@ export interface Screen {
    * taken for the result. After a rejection nothing is held.
    */
   perform(input: Input, view: { size: Size; control?: Rect }, signal: AbortSignal): Promise<Settled>;
-  /** Interrupts any input that is being sent, and lets go of every key and button. */
+  /** Interrupts any input that is being sent, and lets go of every key and button. A drag is cancelled, not dropped. */
   releaseInput(): Promise<void>;
   close(): Promise<void>;
 }
@@ -92,6 +98,7 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
   const gone = new AbortController();
   let sending: AbortController | undefined;
   let closing: Promise<void> | undefined;
+  let prepare: ((signal: AbortSignal) => Promise<void>) | undefined;
   x.gone.addEventListener('abort', () => closing || gone.abort(x.gone.reason));
 
   /** Whatever went wrong, the loss of the display explains it better. */
@@ -122,6 +129,20 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
     );
   }
 
+  /** The judge refuses these too, but the person may have brought the panel forward since. */
+  async function assertNotOwn(input: Input): Promise<void> {
+    const places = input.type === 'drag' ? [input.at, input.to] : ['at' in input ? input.at : undefined];
+    if (!(await Promise.all(places.map((place) => watcher.reachesOwn(place)))).includes(true)) return;
+    throw new Failure(
+      'Deskhand’s own window is in the way, so nothing was done.',
+      'Click the window that you mean first.',
+    );
+  }
+
+  async function ready(signal: AbortSignal): Promise<void> {
+    if (prepare) await unlessAborted(prepare(signal), signal);
+  }
+
   /** A lost display holds nothing. */
   const release = (): Promise<void> =>
     hands.release().catch((error) => {
@@ -134,7 +155,7 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
     for (const source of [signal, x.gone]) source.addEventListener('abort', stop);
     sending = current;
     try {
-      await explained(() => Promise.all([assertInside(input), watcher.begin()]), signal);
+      await explained(() => Promise.all([assertInside(input), assertNotOwn(input), watcher.begin()]), signal);
       await hands.send(input, current.signal);
     } catch (error) {
       await release();
@@ -182,7 +203,12 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
         'Move it onto this screen first, or give a coordinate.',
       );
     },
-    picture: (size, signal) => explained(() => watcher.picture(size), signal),
+    beforeUse(given) {
+      prepare = given;
+    },
+    ready,
+    reachesOwn: (point, signal) => explained(() => watcher.reachesOwn(point), signal),
+    picture: (size, signal) => explained(() => ready(signal).then(() => watcher.picture(size)), signal),
     zoom: (region, size, signal) => explained(() => watcher.zoom(region, size), signal),
     sample: (region, signal) => explained(() => watcher.sample(region), signal),
     hasChanged: (sample, signal) => explained(() => watcher.hasChanged(sample), signal),

@@ -1,4 +1,4 @@
-import type { Rect, Size } from '../../../shared/geometry.ts';
+import type { Point, Rect, Size } from '../../../shared/geometry.ts';
 import { serveThread } from '../../util/threads.ts';
 import type { DisplayAddress } from '../desktop.ts';
 import { connectDisplay, type XConnection } from '../x11/connection.ts';
@@ -29,6 +29,7 @@ const functions = {
   zoom: (region: Rect, size: Size) => watcher().zoom(region, size),
   sample: (region: Rect) => watcher().sample(region),
   hasChanged: (sample: Sample) => watcher().hasChanged(sample),
+  reachesOwn: (point?: Point) => watcher().reachesOwn(point),
   /** Lets work that is under way finish, so that scrot leaves no file behind. */
   async stop(): Promise<void> {
     for (const connection of connections) connection.close();

@@ -1,11 +1,11 @@
-import type { Rect, Size } from '../../../shared/geometry.ts';
+import type { Point, Rect, Size } from '../../../shared/geometry.ts';
 import type { Picture } from '../../../shared/pictures.ts';
 import { sleep } from '../../util/waiting.ts';
 import { encode } from './encode.ts';
 import { compare, crop, type Difference, type Frame, isCaret, TILE, tileCount } from './frame.ts';
 import { looksDifferent } from './likeness.ts';
 import type { Mirror } from './mirror.ts';
-import { grown, intersection, union } from './rects.ts';
+import { fillParts, grown, intersection, union } from './rects.ts';
 
 const POLL_MS = 6;
 /** How long the screen must rest. One that changes in instalments may have more to come, and gets longer. */
@@ -18,6 +18,8 @@ const LONGEST_MS = { action: 3000, look: 1000 };
 const HEAD_START_MS = 10;
 /** For this long a picture serves although a caret or a spinner has moved on. */
 const FRESH_MS = 250;
+/** How long a program gets to draw what Deskhand's window covered: before a picture, and before a difference counts. */
+const REDRAW_MS = { look: 200, check: 2000 };
 /** A change to this share of the screen counts, however faint it is and whatever was moving there. */
 const LARGE_SHARE = 0.1;
 
@@ -30,7 +32,7 @@ export interface Settled {
 /** Part of the screen as it once was. */
 export interface Sample {
   frame: Frame;
-  /** Marks the pixels that were moving by themselves. */
+  /** Marks the pixels that were moving by themselves, or were blank. */
   moving: Uint8Array;
 }
 
@@ -122,7 +124,9 @@ export class Watcher {
     const start = performance.now();
     await mirror.refresh({ whole: start - this.#settledAt > FRESH_MS });
     mirror.ignored = mirror.motion.moving(start);
-    for (let now = start; now - mirror.activity.time < QUIET_MS.once && now - start < LONGEST_MS.look; ) {
+    const restless = (now: number): boolean =>
+      now - mirror.activity.time < QUIET_MS.once || now - mirror.blanking.uncoveredAt < REDRAW_MS.look;
+    for (let now = start; restless(now) && now - start < LONGEST_MS.look; ) {
       await sleep(POLL_MS);
       now = performance.now();
       await mirror.refresh();
@@ -145,12 +149,30 @@ export class Watcher {
       const y = region.y - frame.area.y + Math.floor(index / region.width);
       return tiles[Math.floor(y / TILE) * columns + Math.floor(x / TILE)] ?? 0;
     });
-    return { frame: crop(frame, region), moving };
+    return { frame: crop(frame, region), moving: this.#withBlanks(moving, region) };
   }
 
   async hasChanged({ frame, moving }: Sample): Promise<boolean> {
-    await this.#mirror.refresh({ whole: true });
-    return looksDifferent(frame, crop(this.#mirror.frame, frame.area), moving);
+    const mirror = this.#mirror;
+    const start = performance.now();
+    for (let whole = true; ; whole = false) {
+      await mirror.refresh({ whole });
+      const skip = this.#withBlanks(moving.slice(), frame.area);
+      if (!looksDifferent(frame, crop(mirror.frame, frame.area), skip)) return false;
+      if (performance.now() - Math.min(start, mirror.blanking.uncoveredAt) >= REDRAW_MS.check) return true;
+      await sleep(POLL_MS);
+    }
+  }
+
+  reachesOwn(point: Point | undefined): Promise<boolean> {
+    return this.#mirror.reachesOwn(point);
+  }
+
+  /** Their rim is marked too, since it makes an edge. */
+  #withBlanks(marks: Uint8Array, region: Rect): Uint8Array {
+    const blanks = this.#mirror.blanking.own.parts.map((part) => grown(part, 1));
+    fillParts(marks, region, blanks, 1);
+    return marks;
   }
 
   #judge(control: Rect | undefined): { reacted: boolean; changed: Rect | null } {

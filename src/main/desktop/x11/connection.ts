@@ -143,6 +143,11 @@ export class XConnection {
     );
   }
 
+  /** Whether one connection made both windows. */
+  sameClient(a: number, b: number): boolean {
+    return ((a ^ b) & ~this.setup.resource_mask) === 0;
+  }
+
   /** Undefined when the server lacks it. */
   async extension<Name extends keyof Extensions>(name: Name): Promise<Extensions[Name] | undefined> {
     try {

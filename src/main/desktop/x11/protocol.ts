@@ -21,6 +21,8 @@ export interface ScreenSetup {
 
 export interface Setup {
   screen: ScreenSetup[];
+  /** The bits of an id that a client chooses; the others tell the clients apart. */
+  resource_mask: number;
   min_keycode: number;
   max_keycode: number;
   /** 0 when the least significant byte of a pixel comes first. */
@@ -53,6 +55,7 @@ export interface Requests {
     data: Buffer | number[],
   ): void;
   ChangeWindowAttributes(window: number, values: WindowValues): void;
+  ConfigureWindow(window: number, values: { stackMode: number }): void;
   CreateWindow(
     id: number,
     parent: number,
@@ -91,6 +94,13 @@ export interface Requests {
   ): Property;
   GetSelectionOwner(selection: number): number;
   GetWindowAttributes(window: number): { klass: number; mapState: number; overrideRedirect: number };
+  GrabKeyboard(
+    window: number,
+    ownerEvents: 0 | 1,
+    time: number,
+    pointerMode: number,
+    keyboardMode: number,
+  ): number;
   GrabServer(): void;
   InternAtom(onlyIfExists: boolean, name: string): number;
   QueryExtension(name: string): { present: number; majorOpcode: number };
@@ -104,6 +114,7 @@ export interface Requests {
   };
   QueryTree(window: number): { root: number; parent: number; children: number[] };
   SendClientMessage(to: number, about: number, type: number, format: 32, data: number[], mask: number): void;
+  SetInputFocus(window: number, revertTo: number): void;
   SetSelectionOwner(owner: number, selection: number, time: number): void;
   TranslateCoordinates(
     from: number,
@@ -111,6 +122,7 @@ export interface Requests {
     x: number,
     y: number,
   ): { child: number; destX: number; destY: number };
+  UngrabKeyboard(time: number): void;
   UngrabServer(): void;
 }
 
@@ -186,7 +198,14 @@ export interface Client extends EventEmitter {
   require<Name extends keyof Extensions>(name: Name, done: Callback<Extensions[Name]>): void;
 }
 
-export const EVENT_MASK = { structure: 0x2_0000, substructure: 0x8_0000, property: 0x40_0000 };
+export const EVENT_MASK = {
+  structure: 0x2_0000,
+  substructure: 0x8_0000,
+  redirect: 0x10_0000,
+  property: 0x40_0000,
+};
 export const ATOM = { atom: 4, cardinal: 6, string: 31, window: 33 };
+export const VIEWABLE = 2;
+export const INPUT_OUTPUT = 1;
 export const Z_PIXMAP = 2;
 export const ALL_PLANES = 0xffff_ffff;

@@ -9,20 +9,28 @@ import { pointerAction } from './pointer-actions.ts';
 import { readRequest, TOOL_NAME } from './requests.ts';
 import { Scale } from './scale.ts';
 
-function definitionsFor(model: ModelInfo, { width, height }: Size): Pick<Tool, 'definitions' | 'betas'> {
+function definitionsFor(model: ModelInfo, { width, height }: Size): Tool['definitions'] {
   const type = model.computerTool;
   const older = { name: TOOL_NAME, display_width_px: width, display_height_px: height } as const;
   switch (type) {
     case 'computer_toolset_20260801':
-      return { definitions: [{ type }] };
+      return [{ type }];
     case 'computer_20251124':
-      return { definitions: [{ type, ...older, enable_zoom: true }], betas: ['computer-use-2025-11-24'] };
+      return [{ type, ...older, enable_zoom: true }];
     case 'computer_20250124':
-      return { definitions: [{ type, ...older }], betas: ['computer-use-2025-01-24'] };
+      return [{ type, ...older }];
   }
 }
 
-function guidanceFor(model: ModelInfo, display: string, { width, height }: Size): string {
+const BLANK_AREAS =
+  '- A flat slate-grey rectangle is Deskhand, the person’s control panel for you, blanked out. It is no fault, and ' +
+  'input to it is refused. Click or open the window that you need; if it hides that, ask the person to move it.';
+
+function guidanceFor(
+  model: ModelInfo,
+  { address: { display }, spec }: Desktop,
+  { width, height }: Size,
+): string {
   const zoom = model.computerTool === 'computer_20250124' ? '' : ' Zoom in on anything too small to read.';
   return [
     `You see and control a Linux desktop on X display ${display}. Screenshots are ${width}x${height} pixels, ` +
@@ -34,6 +42,7 @@ function guidanceFor(model: ModelInfo, display: string, { width, height }: Size)
       'and look again before repeating it, since it may have worked. Then try another way.',
     '- Typing delivers any text exactly, in any script. A newline in it presses Return, and a tab presses Tab. ' +
       'Keyboard shortcuts use ctrl, not cmd.',
+    ...(spec.type === 'display' ? [BLANK_AREAS] : []),
   ].join('\n');
 }
 
@@ -74,8 +83,8 @@ export const computerTool: ToolProvider = {
       throw error;
     };
     return {
-      ...definitionsFor(model, size),
-      guidance: guidanceFor(model, desktop.address.display, size),
+      definitions: definitionsFor(model, size),
+      guidance: guidanceFor(model, desktop, size),
       parse(call) {
         try {
           const action = parse(call, desktop, model);

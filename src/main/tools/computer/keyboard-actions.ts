@@ -7,6 +7,7 @@ import type { Desktop } from '../../desktop/desktop.ts';
 import type { Input } from '../../desktop/screen/input.ts';
 import { UNTYPEABLE } from '../../desktop/screen/typing.ts';
 import type { Action, RunContext } from '../tool.ts';
+import { findTarget } from './aim.ts';
 import { chordLabel, parseChord } from './chords.ts';
 import { perform } from './perform.ts';
 import type { RequestFor } from './requests.ts';
@@ -59,7 +60,7 @@ function plan(request: RequestFor<'type' | 'key' | 'hold_key'>): Plan {
 
 export function keyboardAction(
   request: RequestFor<'type' | 'key' | 'hold_key'>,
-  { screen, targets }: Desktop,
+  desktop: Desktop,
   scale: Scale,
 ): Action {
   const { kind, title, preposition, text, effect, input } = plan(request);
@@ -67,7 +68,7 @@ export function keyboardAction(
   return {
     title,
     async describe(signal): Promise<Description> {
-      const target = await targets.focused(signal);
+      const target = await findTarget(desktop, undefined, signal);
       described = target;
       const control = controlWords(target);
       const area = control && scale.rectToPicture(target.bounds);
@@ -82,9 +83,9 @@ export function keyboardAction(
       };
     },
     async recheck(signal) {
-      const same = !described || sameTarget(described, await targets.focused(signal));
+      const same = !described || sameTarget(described, await findTarget(desktop, undefined, signal));
       return same ? null : 'The keyboard focus is no longer where it was.';
     },
-    run: async (context) => perform(screen, scale, input(context), context.signal),
+    run: async (context) => perform(desktop.screen, scale, input(context), context.signal),
   };
 }

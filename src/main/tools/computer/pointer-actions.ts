@@ -7,6 +7,7 @@ import type { Button, Input } from '../../desktop/screen/input.ts';
 import { contains, grown, intersection } from '../../desktop/screen/rects.ts';
 import type { Sample } from '../../desktop/screen/watcher.ts';
 import type { Action } from '../tool.ts';
+import { findTarget } from './aim.ts';
 import { chordLabel, parseChord } from './chords.ts';
 import { hasMoved, perform } from './perform.ts';
 import type { ComputerRequest } from './requests.ts';
@@ -32,6 +33,8 @@ const CONTROL = { width: 480, height: 120 };
 const NEARBY = { width: 96, height: 32 };
 /** The rim of a control holds its focus ring and rounded corners. */
 const RIM = 3;
+/** A press and a release on one of these sets nothing off. */
+const INERT_ROLES = /^(slider|scroll bar|split pane|separator|text|entry|terminal|canvas|drawing area)$/;
 
 interface Plan {
   kind: Description['kind'];
@@ -40,7 +43,7 @@ interface Plan {
   count?: number;
   /** The words before a control's name, and before a bare point. */
   verb: [string, string];
-  input(at: Point): Input;
+  input(at: Point, inert: boolean): Input;
 }
 
 function plan(request: PointerRequest, held: string[], to: Point | undefined, buttonHeld: boolean): Plan {
@@ -60,7 +63,7 @@ function plan(request: PointerRequest, held: string[], to: Point | undefined, bu
         kind: 'click',
         gesture: type,
         verb: [`${verb} on`, `${verb} at`],
-        input: (at) => ({ type, at }),
+        input: (at, inert) => ({ type, at, inert }),
       };
     }
     case 'left_click_drag':
@@ -68,7 +71,7 @@ function plan(request: PointerRequest, held: string[], to: Point | undefined, bu
         kind: 'drag',
         gesture: 'drag',
         verb: ['Drag', 'Drag from'],
-        input: (at) => ({ type: 'drag', at, to: to ?? at, held }),
+        input: (at, inert) => ({ type: 'drag', at, to: to ?? at, held, inert }),
       };
     case 'scroll': {
       const { scroll_direction: direction, scroll_amount: notches } = request;
@@ -110,7 +113,8 @@ interface Spot {
   sample: Sample;
 }
 
-export function pointerAction(request: PointerRequest, { screen, targets }: Desktop, scale: Scale): Action {
+export function pointerAction(request: PointerRequest, desktop: Desktop, scale: Scale): Action {
+  const { screen } = desktop;
   const dragging = request.action === 'left_click_drag';
   const coordinate = dragging ? request.start_coordinate : request.coordinate;
   const given = coordinate ? scale.toDisplay(coordinate) : undefined;
@@ -130,7 +134,7 @@ export function pointerAction(request: PointerRequest, { screen, targets }: Desk
   let spots: Spot[] = [];
 
   async function inspect(at: Point, signal: AbortSignal): Promise<Spot> {
-    const target = await targets.at(at, signal);
+    const target = await findTarget(desktop, at, signal);
     return { at, target, sample: await screen.sample(regionOf(at, target, scale), signal) };
   }
 
@@ -166,7 +170,8 @@ export function pointerAction(request: PointerRequest, { screen, targets }: Desk
     async recheck(signal) {
       if (hasMoved(screen, scale)) return 'The screen has changed its size or place.';
       for (const { at, target, sample } of spots) {
-        if (!sameTarget(target, await targets.at(at, signal))) return `Something else is now at ${bare(at)}.`;
+        if (!sameTarget(target, await findTarget(desktop, at, signal)))
+          return `Something else is now at ${bare(at)}.`;
         if (await screen.hasChanged(sample, signal))
           return `The screen at ${bare(at)} no longer looks as it did.`;
       }
@@ -177,7 +182,8 @@ export function pointerAction(request: PointerRequest, { screen, targets }: Desk
       const at = spots[0]?.at ?? given ?? (await screen.pointer());
       const control =
         kind === 'click' && gesture !== 'press' ? regionOf(at, spots[0]?.target, scale) : undefined;
-      return perform(screen, scale, input(at), signal, control);
+      const inert = INERT_ROLES.test(spots[0]?.target.role ?? '');
+      return perform(screen, scale, input(at, inert), signal, control);
     },
   };
 }

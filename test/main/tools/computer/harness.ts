@@ -25,7 +25,7 @@ export async function openComputer(
   const screen = await openScreen(address, { capture: 'auto', ...options });
   const seen = { at: UNREADABLE, focused: UNREADABLE };
   const targets = { at: async () => seen.at, focused: async () => seen.focused, close: async () => {} };
-  const desktop = { address, screen, targets } as unknown as Desktop;
+  const desktop = { address, screen, targets, spec: { type: 'display', ...address } } as unknown as Desktop;
   const toolFor = async (id: string) =>
     (await computerTool.open({ desktop, model: modelInfo(id) } as ToolContext)) as Tool;
   const tool = await toolFor(model);

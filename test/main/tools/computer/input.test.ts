@@ -168,7 +168,6 @@ describe('describing', () => {
       definitions: [
         { type: 'computer_20251124', name: 'computer', display_width_px: 1280, enable_zoom: true },
       ],
-      betas: ['computer-use-2025-11-24'],
     });
     const parse = (input: unknown, name = 'computer') => tool.parse({ id: 'call', name, input });
     expect((await parse({ action: 'left_click', key: 'ctrl' })!.describe(NEVER)).effect).toMatchObject({

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startDisplay, type TestDisplay, until } from '../../../support/display.ts';
-import { type Computer, colourAt, NEVER, openComputer } from './harness.ts';
+import { type Computer, colourAt, inputState, NEVER, openComputer } from './harness.ts';
 import { BUTTONS, COLOURS, openReactions, RESULT } from './pages.ts';
 
 let display: TestDisplay;
@@ -51,6 +51,24 @@ describe('in Chromium', () => {
     await expect.poll(drops).toBe(2);
   });
 
+  test('a forced release drops nothing and clicks nothing', async () => {
+    page.reports.length = 0;
+    await computer.act('mouse_move', { coordinate: [90, 250] });
+    await computer.act('left_mouse_down');
+    await computer.act('mouse_move', { coordinate: [340, 250] });
+    await computer.act('mouse_move', { coordinate: [350, 250] });
+    await computer.screen.releaseInput();
+    await computer.act('mouse_move', { coordinate: BUTTONS[0] });
+    await computer.act('left_mouse_down');
+    const before = await colourAt((await computer.act('screenshot')).picture, ...RESULT);
+    await computer.screen.releaseInput();
+    await computer.act('key', { text: 'x' });
+    await until(() => page.reports.includes('x'));
+    expect(page.reports.filter((report) => report.dropped)).toEqual([]);
+    expect(await colourAt((await computer.act('screenshot')).picture, ...RESULT)).toBe(before);
+    expect((await inputState(display.address)).held).toBe(false);
+  });
+
   test('a highlight or movement elsewhere leaves an approved click standing, but a new price does not', async () => {
     const action = computer.parse('left_click', { coordinate: [700, 40] });
     await action.describe(NEVER);
@@ -70,7 +88,7 @@ describe('in Chromium', () => {
   });
 });
 
-test('a drag drops in GTK', async () => {
+test('a drag drops in GTK, unless it is cut short', async () => {
   const file = join(display.home, 'words.txt');
   const lines = ['M'.repeat(40), ...Array(60).fill('')];
   writeFileSync(file, lines.join('\n'));
@@ -86,7 +104,14 @@ test('a drag drops in GTK', async () => {
     return changed && changed.width > 200 && changed.height < 40 ? changed : undefined;
   }, 'the line to be selected');
   const [x, y] = [line!.x + 100, line!.y + (line!.height >> 1)];
-  await computer.act('left_click_drag', { start_coordinate: [x, y], coordinate: [x, y + 200] });
+  await computer.act('mouse_move', { coordinate: [x, y] });
+  await computer.act('left_mouse_down');
+  await computer.act('mouse_move', { coordinate: [x, y + 200] });
+  await computer.screen.releaseInput();
+  // Had the line moved, it would end up much further down than this drag takes it.
+  await computer.act('key', { text: 'ctrl+Home' });
+  await computer.act('key', { text: 'shift+End' });
+  await computer.act('left_click_drag', { start_coordinate: [x, y], coordinate: [x, y + 40] });
   await computer.act('key', { text: 'ctrl+s' });
-  await expect.poll(() => readFileSync(file, 'utf8')).toMatch(/^\n+M{40}\n+$/);
+  await expect.poll(() => readFileSync(file, 'utf8')).toMatch(/^\n{1,4}M{40}\n+$/);
 });
