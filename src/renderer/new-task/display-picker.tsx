@@ -16,6 +16,7 @@ import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Picture } from '../widgets/picture.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { ChoiceCard } from './choice-card.tsx';
+import { UnreadableNote } from './unreadable-note.tsx';
 
 interface Props {
   scope: string;
@@ -145,6 +146,15 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
       {chosen?.caveat && (
         <Note tone="attention" icon="alert">
           <strong>{chosen.caveat.cause}</strong> {chosen.caveat.fix}
+        </Note>
+      )}
+      {chosen && (
+        <UnreadableNote key={chosen.preview.hash} display={chosen.display} xauthority={value.xauthority} />
+      )}
+      {chosen?.own && (
+        <Note icon="screen">
+          This window moves out of the way while Claude works, and comes back when you are needed. Claude can
+          neither see nor use it.
         </Note>
       )}
       <ActsAsYou display={value.display} />

@@ -1,3 +1,69 @@
+import './safety.css';
+import { useRef } from 'react';
+import type { ListedRule } from '../../shared/ipc/approvals.ts';
+import { describeRule } from '../../shared/rules.ts';
+import { showInvisible } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
+import { DeleteButton } from '../library/delete-button.tsx';
+import { useListing } from '../library/use-listing.ts';
+import { announce, attempt } from '../stores/messages.ts';
+import { ProblemNote } from '../widgets/note.tsx';
+import { RuleForm } from './rule-form.tsx';
+
+const TONES = { allow: 'good', ask: 'attention', block: 'bad' };
+const loadRules = () => api.listRules();
+
+function scopeOf({ session, task }: ListedRule): string {
+  if (!session) return 'In every task';
+  return task ? `Only in the task “${task}”` : 'Only in a task that has been deleted';
+}
+
 export function RulesSection() {
-  return null;
+  const { items, problem, reload } = useListing(loadRules);
+  const intro = useRef<HTMLParagraphElement>(null);
+
+  async function remove(rule: ListedRule): Promise<void> {
+    if (await attempt(api.removeRule({ id: rule.id }))) announce(`Removed: ${describeRule(rule)}`);
+    // The button that had the focus is about to go.
+    intro.current?.focus({ preventScroll: true });
+    await reload();
+  }
+
+  return (
+    <>
+      <p ref={intro} className="muted" tabIndex={-1}>
+        Rules hold at once, also for tasks that are running and for commands. Blocking goes before asking, and
+        asking before allowing. To allow something, choose “Allow from now on” when a task asks.
+      </p>
+      <ProblemNote problem={problem} />
+      {items?.length === 0 && <p>There are no rules yet.</p>}
+      {!!items?.length && (
+        <ul className="safety-list" aria-label="Your rules">
+          {items.map((rule) => (
+            <li key={rule.id} className="row" data-tone={TONES[rule.decision]}>
+              <span className="dot" />
+              <div className="grow">
+                <p id={`rule-${rule.id}`}>{showInvisible(describeRule(rule))}</p>
+                <p className="hint">{scopeOf(rule)}</p>
+              </div>
+              {rule.decision === 'allow' ? (
+                <button
+                  type="button"
+                  className="button small"
+                  aria-describedby={`rule-${rule.id}`}
+                  // The second half of a double click would hit the rule that moves up.
+                  onClick={({ detail }) => detail < 2 && remove(rule)}
+                >
+                  Revoke
+                </button>
+              ) : (
+                <DeleteButton verb="Remove" about={`rule-${rule.id}`} onConfirm={() => remove(rule)} />
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+      <RuleForm onAdded={reload} />
+    </>
+  );
 }

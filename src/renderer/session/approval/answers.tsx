@@ -1,4 +1,4 @@
-import { useRef } from 'react';
+import { type RefObject, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import type { EventOf } from '../../../shared/events.ts';
 import type { Answer } from '../../../shared/verdicts.ts';
@@ -12,22 +12,26 @@ import { ProblemNote } from '../../widgets/note.tsx';
 import { Popover } from '../../widgets/popover.tsx';
 import { useWork } from '../../widgets/use-work.ts';
 import { ExactText } from './exact-text.tsx';
+import { useOnShow } from './use-on-show.ts';
 
 interface Props {
   request: EventOf<'approval_requested'>;
   /** The text or command that the person may edit. */
   text: string | undefined;
+  card: RefObject<HTMLElement | null>;
   armed: boolean;
   onAnswered(): void;
 }
 
 const SCOPE_LABELS = { task: 'Approve, and allow for this task', always: 'Approve, and always allow' };
 
-export function Answers({ request, text, armed, onAnswered }: Props) {
+export function Answers({ request, text, card, armed, onAnswered }: Props) {
   const { session, id, offer } = request;
   const [writing, setWriting] = useDraft<{ what: 'note' | 'edit'; text: string }>(`answer:${session}:${id}`);
   const box = useRef<HTMLTextAreaElement>(null);
   const { busy, problem, run } = useWork();
+  // While the person writes, a shortcut would answer without their words.
+  const { shortcuts, onShow } = useOnShow(card, session, id, !writing);
 
   const answer = (body: Omit<Answer, 'id'>) =>
     run(async () => {
@@ -45,15 +49,17 @@ export function Answers({ request, text, armed, onAnswered }: Props) {
     onAnswered();
     setWriting(undefined);
   }
-  const button = (label: string, onClick: () => void, primary = false) => (
+  const button = (label: string, onClick: () => void, primary = false, keys?: string) => (
     <button
       key={label}
       type="button"
       className={primary ? 'button primary' : 'button'}
       aria-disabled={!armed || busy}
+      aria-keyshortcuts={onShow ? keys?.replace('Ctrl', 'Control') : undefined}
       onClick={onClick}
     >
       {label}
+      {keys && <kbd aria-hidden>{keys}</kbd>}
     </button>
   );
 
@@ -103,8 +109,8 @@ export function Answers({ request, text, armed, onAnswered }: Props) {
     <>
       <ProblemNote problem={problem} />
       <div className="row">
-        {button('Approve', () => answer({ decision: 'approve' }), true)}
-        {button('Deny', () => answer({ decision: 'deny' }))}
+        {button('Approve', () => answer({ decision: 'approve' }), true, shortcuts.approve)}
+        {button('Deny', () => answer({ decision: 'deny' }), false, shortcuts.deny)}
         {button('Deny with a note', () => write('note', ''))}
         {request.editable && text !== undefined && button('Edit first', () => write('edit', text))}
         {offer && (

@@ -1,4 +1,5 @@
 import './approval-card.css';
+import { useRef } from 'react';
 import type { EventOf } from '../../../shared/events.ts';
 import type { Step } from '../../../shared/timeline.ts';
 import { RISK_LABELS } from '../../../shared/verdicts.ts';
@@ -27,6 +28,7 @@ const SAID_LENGTH = 220;
 /** Give it the request's id as its key: each request must be a new element, which starts unarmed. */
 export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswered }: Props) {
   const { armed, guard } = useArmed();
+  const card = useRef<HTMLElement>(null);
   const { mark, text, diff, effect } = step.description;
   const picture = request.picture ?? step.before;
   const risks = [...new Set(request.findings.map(({ risk }) => RISK_LABELS[risk]))];
@@ -45,7 +47,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
   };
 
   return (
-    <section className="approval" aria-label="Approval request" data-tone="attention" {...guard}>
+    <section ref={card} className="approval" aria-label="Approval request" data-tone="attention" {...guard}>
       {picture && mark && (
         <div className="approval-close-up">
           <MarkedPicture
@@ -93,7 +95,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
         {elsewhere ? (
           <p className="toned field-label">Approve or deny this at the terminal that started the task.</p>
         ) : (
-          <Answers request={request} text={text} armed={armed} onAnswered={onAnswered} />
+          <Answers request={request} text={text} card={card} armed={armed} onAnswered={onAnswered} />
         )}
       </div>
     </section>

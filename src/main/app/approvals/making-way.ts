@@ -1,0 +1,78 @@
+import type { ShownEvent } from '../../../shared/events.ts';
+import { isOwnDisplay } from '../../desktop/displays.ts';
+import type { PanelContext } from '../context.ts';
+import type { PanelPlace } from './panel-place.ts';
+import type { ShownCard } from './shown-card.ts';
+
+/** A task that works on the panel's own display. */
+interface Neighbour {
+  /** The person has had reason to use the panel since it last made way. */
+  due: boolean;
+  /** The window that had the focus when the task began to wait. */
+  focus?: Promise<number | undefined>;
+}
+
+const INVOLVES_PANEL: ShownEvent['type'][] = [
+  'approval_requested',
+  'question_asked',
+  'paused',
+  'person_said',
+];
+
+function wantsAttention(event: ShownEvent): boolean {
+  if (event.type === 'question_asked') return !event.takeover;
+  // After input or a takeover the person is at work in other windows.
+  if (event.type === 'paused') return !['input', 'takeover', 'person'].includes(event.reason);
+  return event.type === 'approval_requested' || event.type === 'session_ended';
+}
+
+/**
+ * Lets the panel and a task share a display. After Start, an answer, Resume or a message, the panel steps aside
+ * just before the task next looks or acts, and it comes back when the task needs the person or ends.
+ */
+export function makeWayForTasks(
+  { core: { runner }, feed, window, publish, log }: PanelContext,
+  place: PanelPlace,
+  card: ShownCard,
+): void {
+  const neighbours = new Map<string, Neighbour>();
+  const note = (error: unknown): undefined => void log.error('Moving the panel', error);
+
+  runner.onStart(
+    ({
+      run: {
+        controls,
+        log: { session },
+      },
+      desktop,
+    }) => {
+      if (desktop?.spec.type !== 'display' || !isOwnDisplay(desktop.spec.display)) return;
+      const neighbour: Neighbour = { due: true };
+      neighbours.set(session, neighbour);
+      desktop.screen.beforeUse(async (signal) => {
+        if (!neighbour.due || controls.waiting || controls.pauseReason) return;
+        await place.stepAside(desktop.screen.area, await neighbour.focus, signal).catch((error) => {
+          signal.throwIfAborted();
+          note(error);
+        });
+        neighbour.due = false;
+        neighbour.focus = undefined;
+      });
+    },
+  );
+
+  feed.listen(({ events }) => {
+    for (const event of events) {
+      const { session, type } = event;
+      const neighbour = neighbours.get(session);
+      if (!neighbour || window.isDestroyed()) continue;
+      if (INVOLVES_PANEL.includes(type)) neighbour.due = true;
+      if (type === 'approval_requested') neighbour.focus = place.otherFocus().catch(note);
+      if (type === 'session_ended' && !runner.get(session)) neighbours.delete(session);
+      if (!wantsAttention(event)) continue;
+      const needsCard = type !== 'session_ended' && !window.isFocused() && !card.reported();
+      if (needsCard) publish('navigate', { view: 'task', id: session });
+      place.comeBack().catch(note);
+    }
+  });
+}

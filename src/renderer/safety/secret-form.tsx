@@ -1,0 +1,84 @@
+import { useId, useState } from 'react';
+import { Failure } from '../../shared/problem.ts';
+import { NewSecret, placeholderFor } from '../../shared/secrets.ts';
+import { api } from '../bridge.ts';
+import { ChoiceCard } from '../new-task/choice-card.tsx';
+import { announce } from '../stores/messages.ts';
+import { useSetup } from '../stores/setup.ts';
+import { ProblemNote } from '../widgets/note.tsx';
+import { useWork } from '../widgets/use-work.ts';
+import { Entry } from './entry.tsx';
+
+const EMPTY = { name: '', value: '', site: '', program: '' };
+const PLACES = [
+  { place: 'memory', title: 'For this run only', detail: 'You enter it again after each start.' },
+  { place: 'file', title: 'In a file', detail: 'Only you can read it, but it is not encrypted.' },
+] as const;
+
+export function SecretForm({ taken, onSaved }: { taken: string[]; onSaved(): Promise<void> }) {
+  const id = useId();
+  const keyring = useSetup(({ key }) => key?.keyringAvailable);
+  // Deliberately not a draft: a value is never written to the page's storage.
+  const [form, setForm] = useState(EMPTY);
+  const [place, setPlace] = useState<(typeof PLACES)[number]['place']>('memory');
+  const { busy, problem, run } = useWork();
+  const name = form.name.trim();
+  const complete = name !== '' && form.value !== '' && keyring !== undefined;
+  const bind = (part: keyof typeof EMPTY) => ({
+    value: form[part],
+    onChange: (text: string) => setForm({ ...form, [part]: text }),
+  });
+
+  async function save(): Promise<void> {
+    if (!complete) return;
+    const secret = { ...form, place: keyring ? 'keyring' : place } as const;
+    const [fault] = NewSecret.safeParse(secret).error?.issues ?? [];
+    if (fault) throw new Failure(`That ${String(fault.path[0])} will not do: ${fault.message}.`);
+    await api.saveSecret(secret);
+    setForm(EMPTY);
+    announce(`The secret is saved as ${placeholderFor(name)}.`);
+    await onSaved();
+  }
+
+  return (
+    <form
+      className="stack safety-form"
+      aria-label="New secret"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run(save);
+      }}
+    >
+      <div className="field-grid">
+        <Entry label="Name of the secret" placeholder="shop-password" {...bind('name')} />
+        <Entry label="Value" type="password" hint="It is never shown again." {...bind('value')} />
+        <Entry label="Only for this site (optional)" placeholder="Any site" {...bind('site')} />
+        <Entry label="Only for this program (optional)" placeholder="Any program" {...bind('program')} />
+      </div>
+      {keyring === false && form.value !== '' && (
+        <div className="field">
+          <p id={id}>This system has no keyring. Where should the secret be kept?</p>
+          <div className="field-grid" role="radiogroup" aria-labelledby={id}>
+            {PLACES.map((choice) => (
+              <ChoiceCard
+                key={choice.place}
+                name={id}
+                title={choice.title}
+                detail={choice.detail}
+                checked={place === choice.place}
+                onChoose={() => setPlace(choice.place)}
+              />
+            ))}
+          </div>
+        </div>
+      )}
+      <div className="row">
+        <button type="submit" className="button" aria-disabled={!complete || busy}>
+          {taken.includes(name) ? 'Replace secret' : 'Save secret'}
+        </button>
+        <p className="hint">Tasks get it when they next start or are continued.</p>
+      </div>
+      <ProblemNote problem={problem} />
+    </form>
+  );
+}
