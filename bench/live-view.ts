@@ -8,7 +8,7 @@ import { openPanel } from '../test/support/panel.ts';
 import { tempFolder } from '../test/support/temp.ts';
 
 const SPAN_MS = 4000;
-const SETTLE_MS = 1500;
+const SETTLE_MS = 2500;
 const TICK_MS = 10;
 /** Fills the screen with text that scrolls about 40 times a second, while the file `move` has something in it. */
 const SCROLLER = `while :; do if [ -s move ]; then printf "$RANDOM %.0s" {1..34}; echo; sleep 0.02; else sleep 0.2; fi; done`;
@@ -49,7 +49,8 @@ export async function run(): Promise<
         drawImage.apply(this, args);
       };
       const { value: settings } = await page.deskhand.call('getSettings');
-      const desktop = { type: 'private', network: { mode: 'off' } };
+      // The sandbox plays no part in the view, and only the scroller runs there.
+      const desktop = { type: 'private', sandbox: false };
       const options = { ...settings, desktop, workFolder, approval: { mode: 'never', kinds: {} } };
       await page.deskhand.call('addTask', { text: 'Scroll', options });
     }, workFolder);

@@ -240,7 +240,7 @@ test('files go in and come out, and an edit is undone after a restart', async ({
   await expect(panel.step(1)).toContainText('Undone');
   expect(read(notes)).toBe('first\n');
 
-  await panel.button('Go to the latest').click();
+  await panel.timeline.press('End');
   await panel.button('Restore the folder').click();
   await panel.button('Restore').click();
   await expect(files()).toContainText('No changes');
@@ -264,7 +264,7 @@ test('the view of Deskhand’s own display leaves the window out, and takes no i
     const { data } = canvas.getContext('2d').getImageData(304, 304, 800, 400);
     return new Set(new Uint32Array(data.buffer)).size;
   });
-  expect(colours).toBeLessThan(4);
+  expect(colours).toBe(1);
   await check(panel, 'own');
 });
 

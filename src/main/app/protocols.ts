@@ -50,7 +50,7 @@ export function serveLivePictures(find: typeof findLivePicture): void {
 function livePicture(name: string): Response {
   const bytes = findLivePicture(name);
   if (!bytes) return notFound();
-  const headers = { 'content-type': 'image/jpeg', 'cache-control': 'no-store' };
+  const headers = { 'content-type': 'image/png', 'cache-control': 'no-store' };
   return new Response(bytes as Uint8Array<ArrayBuffer>, { headers });
 }
 

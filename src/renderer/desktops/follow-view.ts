@@ -31,10 +31,14 @@ export async function followView(source: LiveSource, viewer: Viewer, signal: Abo
   if (signal.aborted) return close();
   signal.addEventListener('abort', close, { once: true });
   viewer.onOpen(view);
+  const ask = () => viewer.untilShown().then(() => api.nextFrame({ view }));
   try {
-    for (;;) {
-      await viewer.untilShown();
-      const [frame] = await Promise.all([api.nextFrame({ view }), painting]);
+    for (let coming = ask(); ; ) {
+      // One request ahead, so that reading the screen never waits for this page. Its fault shows in its turn.
+      const following = ask();
+      following.catch(() => {});
+      const [frame] = await Promise.all([coming, painting]);
+      coming = following;
       if (!frame || signal.aborted) return;
       painting = paint(viewer.canvas, frame).then(() => viewer.onFrame(frame));
     }

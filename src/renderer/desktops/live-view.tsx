@@ -28,10 +28,12 @@ function useFrames(source: LiveSource, hidden: boolean) {
   const [view, setView] = useState<string>();
   const [frame, setFrame] = useState<Omit<LiveFrame, 'patch'>>();
   const [problem, setProblem] = useState<Problem>();
-  const showing = useRef({ hidden, wake: () => {} });
+  const showing = useRef({ hidden, waiting: [] as (() => void)[] });
   useEffect(() => {
     showing.current.hidden = hidden;
-    const wake = () => showing.current.wake();
+    const wake = () => {
+      for (const resolve of showing.current.waiting.splice(0)) resolve();
+    };
     wake();
     document.addEventListener('visibilitychange', wake);
     return () => document.removeEventListener('visibilitychange', wake);
@@ -42,9 +44,7 @@ function useFrames(source: LiveSource, hidden: boolean) {
     const over = new AbortController();
     async function untilShown(): Promise<void> {
       while (showing.current.hidden || document.hidden) {
-        await new Promise<void>((resolve) => {
-          showing.current.wake = resolve;
-        });
+        await new Promise<void>((resolve) => showing.current.waiting.push(resolve));
       }
     }
     // Most frames change only the canvas, and need no rendering.

@@ -36,7 +36,7 @@ export function SessionHeader({ summary, title, elsewhere }: Props) {
         </h1>
         <Facts summary={summary} />
       </div>
-      <div className="session-controls">
+      <div className="session-controls session-settings">
         <span className="hint" aria-hidden>
           Ask before
         </span>
@@ -62,6 +62,8 @@ export function SessionHeader({ summary, title, elsewhere }: Props) {
             </div>
           )}
         </Popover>
+      </div>
+      <div className="session-controls">
         {live && !elsewhere && !taken && (
           <button type="button" className="button" onClick={() => attempt(toggle({ session }))}>
             {status === 'paused' ? 'Resume' : 'Pause'}

@@ -7,8 +7,8 @@ import type { CameraOptions } from '../../desktop/live/camera.ts';
 import { type LiveView, openLiveView } from '../../desktop/live/live-view.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
 
-/** The page loads one picture while it asks for the next. */
-const KEPT_PICTURES = 2;
+/** The page loads one picture while it asks for the next two. */
+const KEPT_PICTURES = 3;
 
 interface Subject extends CameraOptions {
   /** Of a private desktop. */
@@ -58,7 +58,7 @@ export class Views {
     const frame = { size: { width: area.width, height: area.height }, pointer, own };
     if (!patch) return frame;
     const name = randomUUID();
-    view.pictures.set(name, patch.jpeg);
+    view.pictures.set(name, patch.png);
     for (const old of [...view.pictures.keys()].slice(0, -KEPT_PICTURES)) view.pictures.delete(old);
     return { ...frame, patch: { rect: patch.rect, url: this.#urlOf(name) } };
   }

@@ -12,10 +12,9 @@ import { EVENT_MASK } from '../x11/protocol.ts';
 import { blankOwn, type Layer, layersFromOwn } from './own-windows.ts';
 import { listenToInput } from './raw-input.ts';
 
-const FRAME_MS = 60;
+const FRAME_MS = 62;
 /** For a server that cannot report drawing. */
 const POLL_MS = 500;
-const QUALITY = 80;
 const RESTACKING = ['MapNotify', 'UnmapNotify', 'ConfigureNotify', 'CirculateNotify', 'ReparentNotify'];
 
 export interface CameraOptions {
@@ -29,7 +28,7 @@ export interface Shot {
   /** The monitor, in pixels of the whole display. Everything else counts from its corner. */
   area: Rect;
   pointer: Point | null;
-  patch?: { rect: Rect; jpeg: Uint8Array };
+  patch?: { rect: Rect; png: Uint8Array };
   own: boolean;
 }
 
@@ -88,8 +87,9 @@ export async function openCamera({ address, monitor, shared }: CameraOptions): P
     const { all } = applyCapture(frame, rect, pixels);
     if (!all) return undefined;
     const bytes = new Uint8Array(crop(frame, all).pixels.buffer);
-    const jpeg = await Transformer.fromRgbaPixels(bytes, all.width, all.height).jpeg(QUALITY);
-    return { rect: { ...all, x: all.x - frame.area.x, y: all.y - frame.area.y }, jpeg };
+    // Lossless, and five times as quick as this library's JPEG.
+    const png = await Transformer.fromRgbaPixels(bytes, all.width, all.height).png();
+    return { rect: { ...all, x: all.x - frame.area.x, y: all.y - frame.area.y }, png };
   }
 
   async function look(): Promise<Shot> {

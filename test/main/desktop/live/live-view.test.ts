@@ -45,16 +45,15 @@ async function show(left: number, top: number, colour: number, windowClass = 'ot
 }
 
 const nextPatch = (view: LiveView) => until(async () => (await view.next())?.patch, 'a patch');
-const corner = async (jpeg: Uint8Array) =>
-  [...(await new Transformer(jpeg).rawPixels()).subarray(0, 3)].map((part) => Math.round(part / 32) * 32);
+const corner = async (png: Uint8Array) => [...(await new Transformer(png).rawPixels()).subarray(0, 3)];
 
 describe('pictures', () => {
   test('the first is the whole screen, and later ones only what changed', async () => {
     const { view, first } = await open();
     expect(first.patch!.rect).toEqual({ x: 0, y: 0, width: 800, height: 600 });
     const remove = await show(200, 120, 0xff0000);
-    const { rect, jpeg } = (await nextPatch(view))!;
-    expect([rect, await corner(jpeg)]).toEqual([{ x: 200, y: 120, width: 64, height: 48 }, [256, 0, 0]]);
+    const { rect, png } = (await nextPatch(view))!;
+    expect([rect, await corner(png)]).toEqual([{ x: 200, y: 120, width: 64, height: 48 }, [255, 0, 0]]);
     await remove();
   });
 
@@ -72,7 +71,7 @@ describe('pictures', () => {
   test('Deskhand’s own window is grey, and its display takes no input', async () => {
     const { view } = await open();
     const remove = await show(200, 120, 0xff0000, 'Deskhand');
-    expect(await corner((await nextPatch(view))!.jpeg)).toEqual([96, 128, 128]);
+    expect(await corner((await nextPatch(view))!.png)).toEqual([106, 115, 128]);
     expect(await view.send({ type: 'text', text: 'a' })).toBe(false);
     await remove();
   });
