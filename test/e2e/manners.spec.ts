@@ -36,7 +36,7 @@ test('there is one window, which keeps its place and zoom, and reports faults wi
 }) => {
   const id = await panelDisplay.findWindow('^Deskhand$');
   expect(await panelDisplay.run('xprop', '-id', id, 'WM_CLASS')).toMatch(/= "deskhand", "deskhand"$/i);
-  expect(await panelDisplay.run('xprop', '-id', id, '_NET_WM_ICON')).toContain('Icon (');
+  expect(await panelDisplay.run('xprop', '-id', id, '-len', '8', '32c', '_NET_WM_ICON')).toContain('= 256');
   await panelDisplay.run('xdotool', 'windowminimize', '--sync', id);
   await expect.poll(async () => (await windowState(panel)).minimised).toBe(true);
   const [program, ...args] = panel.command;

@@ -9,6 +9,8 @@ import { registerSchemes } from './protocols.ts';
 
 const { data } = findPaths();
 app.setName(WINDOW_CLASS);
+// GTK names its dialogs by these. The class is how a task's actions are kept from Deskhand's own windows.
+for (const name of ['class', 'name']) app.commandLine.appendSwitch(name, WINDOW_CLASS);
 // Chromium's profile holds the lock that keeps the panel to one instance, so each data folder has its own.
 app.setPath('userData', join(data, 'window'));
 // The panel is text and pictures. Drawing it in software saves a process, and works on every display.

@@ -76,8 +76,9 @@ function rememberState(window: BrowserWindow): void {
 }
 
 /** Settles when the page can hear what is published. */
-export async function whenLoaded({ webContents }: BrowserWindow): Promise<void> {
-  if (webContents.isLoading()) await new Promise<void>((done) => webContents.once('did-stop-loading', done));
+export async function whenLoaded(window: BrowserWindow): Promise<void> {
+  if (window.isDestroyed() || !window.webContents.isLoading()) return;
+  await new Promise<void>((done) => window.webContents.once('did-stop-loading', done));
 }
 
 export function isPanelPage(url: string): boolean {

@@ -9,19 +9,14 @@ import { cluesIn } from './clues.ts';
 import type { FaultLog } from './fault-log.ts';
 
 /** Electron's own answer to a stray error is a box that blocks the process, and Stop with it. */
-export function catchStrayErrors(log: FaultLog, opening: Promise<BrowserWindow>): void {
+export function catchStrayErrors(log: FaultLog, window: BrowserWindow): void {
   function report(error: unknown): void {
     log.error('Unexpected error', error);
     const problem = {
       cause: `Deskhand met an unexpected error: ${shorten(messageOf(error), 300)}`,
       fix: 'If something has stopped working, start Deskhand again. Help › Copy diagnostics gives what a report needs.',
     };
-    opening
-      .then(async (window) => {
-        await whenLoaded(window);
-        publisher(window)('fault', problem);
-      })
-      .catch(() => {});
+    void whenLoaded(window).then(() => publisher(window)('fault', problem));
   }
   process.on('uncaughtException', report);
   process.on('unhandledRejection', report);

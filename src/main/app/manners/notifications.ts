@@ -28,7 +28,10 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
 
   function notify(session: string, news: News): void {
     const notification = new Notification({ ...news, icon: assetPath('icon.png') });
-    notification.on('click', () => showRoute(window, { view: 'task', id: session }));
+    notification.on('click', () => {
+      withdraw(session);
+      showRoute(window, { view: 'task', id: session });
+    });
     notification.on('failed', () => log.note('A notification could not be shown'));
     standing.set(session, notification);
     notification.show();

@@ -6,7 +6,7 @@ import type { FaultLog } from './fault-log.ts';
 
 const FINISH_DEADLINE_MS = 20_000;
 
-/** However the app is asked to quit, `finish` runs once before the process ends. */
+/** However the app is asked to quit, `finish` runs once before the process ends. Call it once Electron is ready. */
 export function finishBeforeExit(log: FaultLog, finish: () => Promise<void>): void {
   let begun = false;
   app.on('will-quit', (event) => {
@@ -22,9 +22,7 @@ export function finishBeforeExit(log: FaultLog, finish: () => Promise<void>): vo
       .finally(() => app.exit());
   });
   // Electron's own handlers are lost as soon as a library listens for these, as execa does.
-  void app.whenReady().then(() => {
-    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => app.quit());
-  });
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => app.quit());
 }
 
 /** The person's ways to quit all close the window. A signal or a logout quits the app, and is never held up. */

@@ -1,4 +1,5 @@
 import { app, Menu, Tray } from 'electron';
+import { stopEverything } from '../approvals/stop-everything.ts';
 import type { PanelContext } from '../context.ts';
 import { assetPath, bringForward, showRoute } from '../window.ts';
 import { countsOf, inert, needsPerson } from './news.ts';
@@ -6,15 +7,10 @@ import { countsOf, inert, needsPerson } from './news.ts';
 const MOST_LISTED = 8;
 
 /** Nothing depends on the tray, because there is no telling whether the desktop shows one. */
-export function openTray({ core: { runner }, feed, queue, window, quitting }: PanelContext): void {
+export function openTray(context: PanelContext): void {
+  const { feed, window, quitting } = context;
   const tray = new Tray(assetPath('tray.png'));
   let drawn = '';
-
-  async function stopAll(): Promise<void> {
-    // Otherwise the next task in the queue would start at once.
-    if (queue.state.tasks.length > 0) await queue.setPaused(true);
-    await runner.stopAll();
-  }
 
   function draw(): void {
     const live = feed.live();
@@ -34,7 +30,7 @@ export function openTray({ core: { runner }, feed, queue, window, quitting }: Pa
         { type: 'separator' },
         { label: 'Open Deskhand', click: () => bringForward(window) },
         { label: 'New task', click: () => showRoute(window, { view: 'new' }) },
-        { label: 'Stop all tasks', enabled: live.length > 0, click: stopAll },
+        { label: 'Stop all tasks', enabled: live.length > 0, click: () => stopEverything(context) },
         { type: 'separator' },
         { label: 'Quit', click: () => window.close() },
       ]),

@@ -1,0 +1,69 @@
+import { type BrowserWindow, dialog, nativeTheme, net } from 'electron';
+import type { Handlers } from '../../shared/ipc/call.ts';
+import type { calls } from '../../shared/ipc/contract.ts';
+import { openCore } from '../core.ts';
+import { Queue } from '../queue/queue.ts';
+import { readSettings } from '../store/settings.ts';
+import { proxiedFetch, proxyHasLogin } from '../util/proxy.ts';
+import type { PanelContext } from './context.ts';
+import { openFeed } from './feed.ts';
+import { publisher } from './gateway.ts';
+import { createHandlers } from './handlers/index.ts';
+import type { FaultLog } from './manners/fault-log.ts';
+import { logTaskFaults } from './manners/faults.ts';
+import { warnBeforeClosing } from './manners/quitting.ts';
+import { openTray } from './manners/tray.ts';
+import { openPictures, type Pictures } from './pictures.ts';
+import { whenLoaded } from './window.ts';
+
+/** Electron's fetch follows the system's proxy settings. */
+const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
+
+export interface Services {
+  handlers: Handlers<typeof calls>;
+  pictures: Pictures;
+  /** Stops this process's tasks, and ends all that it started. */
+  close(): Promise<void>;
+}
+
+/** Opens everything behind the window: the store, the queue, and the answers to the page's calls. */
+export async function openServices(window: BrowserWindow, log: FaultLog): Promise<Services> {
+  const core = await openCore({ fetch: proxyHasLogin() ? proxiedFetch() : systemFetch });
+  const pictures = openPictures(core.store);
+  const publish = publisher(window);
+  const [queue, feed, { theme }] = await Promise.all([
+    Queue.open(core, {
+      onChange: (state) => publish('queue', state),
+      onLive: (update) => publish('live', update),
+    }),
+    openFeed(core),
+    readSettings(core.store),
+  ]);
+  if (nativeTheme.themeSource !== theme) nativeTheme.themeSource = theme;
+  feed.listen((changes) => publish('events', changes));
+  logTaskFaults(log, feed);
+
+  const quitting = new AbortController();
+  const context = { core, queue, feed, pictures, window, publish, log, quitting: quitting.signal };
+  const handlers = createHandlers(context);
+  warnBeforeClosing(context);
+  void afterLoading(context);
+  return {
+    handlers,
+    pictures,
+    close() {
+      quitting.abort();
+      feed.close();
+      return queue.close().finally(core.close);
+    },
+  };
+}
+
+async function afterLoading(context: PanelContext): Promise<void> {
+  const { core, window } = context;
+  await whenLoaded(window);
+  const notice = await core.store.notice();
+  if (window.isDestroyed()) return;
+  openTray(context);
+  if (notice) await dialog.showMessageBox(window, { type: 'warning', message: notice });
+}
