@@ -80,7 +80,7 @@ export async function makeDeb(appFolder: string, { version = VERSION, quick = fa
     chmodSync(at('opt/deskhand/chrome-sandbox'), 0o4755);
 
     const file = join(dirname(appFolder), debName(version));
-    const compression = quick ? ['-Zzstd', '-z1'] : ['-Zxz'];
+    const compression = ['-Zzstd', quick ? '-z1' : '-z9'];
     await execa('dpkg-deb', ['--root-owner-group', ...compression, '--build', tree, file]);
     return file;
   } finally {
