@@ -53,16 +53,18 @@ export interface TextRun {
   matched: boolean;
 }
 
-const GRAPHEMES = new Intl.Segmenter();
+/** A character with its accents. Intl.Segmenter is too slow for a page of results at each key press. */
+const LETTER = /.[\p{M}\uff9e\uff9f]*/gsu;
+const PLAIN = /^[ -~]$/;
 
 /** The text in runs, cut where it matches a word of the query in the way that search compares them. */
 export function matchRuns(text: string, query: string): TextRun[] {
   const terms = foldedWords(query);
   if (terms.length === 0) return [{ text, start: 0, matched: false }];
-  const pieces = [...GRAPHEMES.segment(text)].map(({ segment, index }) => ({
+  const pieces = Array.from(text.matchAll(LETTER), ({ 0: segment, index }) => ({
     segment,
     index,
-    folded: fold(segment),
+    folded: PLAIN.test(segment) ? segment.toLowerCase() : fold(segment),
   }));
   const whole = pieces.map(({ folded }) => folded).join('');
   const hit = new Uint8Array(whole.length);

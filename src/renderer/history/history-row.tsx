@@ -1,3 +1,4 @@
+import { memo } from 'react';
 import { desktopLabel } from '../../shared/desktops.ts';
 import { matchRuns, type SessionHit } from '../../shared/history.ts';
 import { counted, formatCost, formatDuration, shorten, statusLabel } from '../../shared/words.ts';
@@ -14,7 +15,7 @@ interface Props {
   found: SessionHit;
   /** What was searched for. */
   words: string;
-  onMoving(): void;
+  onMoving(session: string): void;
 }
 
 function Marked({ text, words }: { text: string; words: string }) {
@@ -25,7 +26,7 @@ function Marked({ text, words }: { text: string; words: string }) {
 
 const withoutMarkdown = (text: string): string => text.replace(/\*\*|`|^#+ /gm, '');
 
-export function HistoryRow({ found, words, onMoving }: Props) {
+export const HistoryRow = memo(function HistoryRow({ found, words, onMoving }: Props) {
   const followed = useActivity(({ sessions }) => sessions[found.id]);
   const session = followed && followed.updatedAt > found.updatedAt ? followed : found;
   const { id, title, status, answer, problem, denials, pinned, updatedAt } = session;
@@ -65,7 +66,7 @@ export function HistoryRow({ found, words, onMoving }: Props) {
           {statusLabel(session)}
         </span>
       </button>
-      <SessionMenu session={session} onMoving={onMoving} />
+      <SessionMenu session={session} onMoving={() => onMoving(id)} />
     </li>
   );
-}
+});

@@ -1,5 +1,5 @@
 import './history-view.css';
-import { type KeyboardEvent, useEffect, useRef } from 'react';
+import { type KeyboardEvent, useCallback, useEffect, useRef } from 'react';
 import type { SessionSummary } from '../../shared/summary.ts';
 import { counted } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
@@ -14,7 +14,7 @@ import { SearchBar } from './search-bar.tsx';
 import { SpendingChart } from './spending-chart.tsx';
 import { useFetched, useHistoryChanges } from './use-history.ts';
 
-const PAGE_SIZE = 50;
+const PAGE_SIZE = 30;
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'full' });
 /** What the arrow keys move between. */
 const STOPS = '.history-search, .history-open';
@@ -55,6 +55,12 @@ export function HistoryView() {
   // A row that is pinned or deleted leaves its place, and would take the focus with it.
   const list = useRef<HTMLDivElement>(null);
   const lastUsed = useRef<{ id: string; index: number }>(undefined);
+  const onMoving = useCallback(
+    (id: string) => {
+      lastUsed.current = { id, index: sessions?.findIndex((session) => session.id === id) ?? 0 };
+    },
+    [sessions],
+  );
   useEffect(() => {
     const [used, root] = [lastUsed.current, list.current];
     if (!used || !root || !sessions || document.activeElement !== document.body) return;
@@ -104,14 +110,7 @@ export function HistoryView() {
             <h2 className="eyebrow">{day}</h2>
             <ul className="history-list">
               {ofDay.map((session) => (
-                <HistoryRow
-                  key={session.id}
-                  found={session}
-                  words={answered.text}
-                  onMoving={() => {
-                    lastUsed.current = { id: session.id, index: shown.indexOf(session) };
-                  }}
-                />
+                <HistoryRow key={session.id} found={session} words={answered.text} onMoving={onMoving} />
               ))}
             </ul>
           </div>

@@ -1,4 +1,5 @@
 import { useEffect, useRef } from 'react';
+import { useNavigation } from '../stores/navigation.ts';
 import { isNarrowed, NO_SEARCH, PERIOD_CHOICES, type Search, STATUS_CHOICES } from './history-query.ts';
 
 interface Props {
@@ -9,11 +10,12 @@ interface Props {
 
 export function SearchBar({ search, desktops, onChange }: Props) {
   const box = useRef<HTMLInputElement>(null);
-  // The view is opened in order to search, so typing should work at once.
+  const route = useNavigation((state) => state.route);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: each time History is asked for, typing should work at once
   useEffect(() => {
     box.current?.focus();
     box.current?.select();
-  }, []);
+  }, [route]);
 
   const filter = (label: string, name: 'status' | 'period' | 'desktop', choices: [string, string][]) => (
     <select

@@ -112,7 +112,6 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
           rows={rows}
           activity={summary.status === 'running' && !timeline.retry ? stream : undefined}
           selected={selected}
-          ended={!live}
           filter={filter}
           onFilter={filterBy}
           progressOf={progressOf}

@@ -15,7 +15,6 @@ interface Props {
   /** Set while Claude works: the commentary that is arriving, which may be empty. */
   activity: string | undefined;
   selected: number | undefined;
-  ended: boolean;
   filter: StepFilter;
   onFilter(filter: StepFilter): void;
   progressOf(step: Step): Progress;
@@ -26,17 +25,7 @@ const TASK_ROW = { type: 'task', seq: 0 } as const;
 const ROW_HEIGHT = 54;
 const NONE = { approvals: 'No step was risky or needed approval.', errors: 'Nothing went wrong.' };
 
-export function StepList({
-  task,
-  rows,
-  activity,
-  selected,
-  ended,
-  filter,
-  onFilter,
-  progressOf,
-  onSelect,
-}: Props) {
+export function StepList({ task, rows, activity, selected, filter, onFilter, progressOf, onSelect }: Props) {
   const items = useMemo(() => (filter === 'all' ? [TASK_ROW, ...rows] : rows), [rows, filter]);
   const following = selected === undefined;
   const active = following ? items.length - 1 : indexAt(items, selected);
@@ -92,7 +81,7 @@ export function StepList({
       {!list.pinned && (
         <div className="step-list-latest">
           <button type="button" className="button small" onClick={list.follow}>
-            {ended && !following ? 'Back to the answer' : 'Go to the latest'} <Icon name="down" />
+            Go to the latest <Icon name="down" />
           </button>
         </div>
       )}
