@@ -83,3 +83,15 @@ test('tasks on different desktops run at once up to the setting, and a dying des
   replies.B.release();
   await expect.poll(statuses).toContain('Task B: done');
 });
+
+test('stopping everything from a command pauses the queue, so that the next task does not begin', async () => {
+  await open();
+  const running = stalled();
+  h.api.script(running);
+  await queue.add('A', h.options());
+  await queue.add('B', h.options());
+  await running.reached;
+  await h.core.store.requestStop();
+  await expect.poll(statuses).toEqual(['A: stopped']);
+  await expect.poll(waits).toEqual(['B: The queue is paused']);
+});

@@ -42,6 +42,7 @@ export class Queue {
   readonly #setbacks = new Map<string, { reason: string; over: boolean }>();
   /** Follow-ups asked for since this process began. They go ahead while the queue is paused. */
   readonly #wanted = new Set<string>();
+  readonly #stopListening: () => void;
   #state: QueueState = { paused: false, tasks: [] };
   #paused = false;
   #closed = false;
@@ -50,6 +51,10 @@ export class Queue {
     this.#parts = parts;
     this.#listeners = listeners;
     this.#lock = lock;
+    // Stopping everything frees the desktops, and the next task must not take that as its turn.
+    this.#stopListening = parts.store.listen('halt', () => {
+      if (this.#state.tasks.length > 0) this.setPaused(true).catch(() => {});
+    });
   }
 
   /** Tasks left from an earlier run wait until the person resumes the queue. */
@@ -66,9 +71,9 @@ export class Queue {
     return this.#state;
   }
 
-  async add(text: string, options: TaskOptions): Promise<string> {
+  async add(text: string, options: TaskOptions, id = newTaskId()): Promise<string> {
     const task = {
-      id: newTaskId(),
+      id,
       text: await this.#clean(text),
       options,
       followUp: false,
@@ -132,6 +137,7 @@ export class Queue {
   /** Starts nothing more. What has not begun stays queued. */
   async close(): Promise<void> {
     this.#closed = true;
+    this.#stopListening();
     await this.setPaused(true);
     await Promise.all([...this.#starting.values()].map(({ settled }) => settled));
     this.#lock.release();
@@ -179,10 +185,10 @@ export class Queue {
     const waits = schedule(tasks, {
       active: [...active.values()],
       parallel,
-      heldBack: ({ id }) => {
+      heldBack: ({ id, options }) => {
         if (active.has(id)) return this.#setbacks.get(id)?.reason ?? 'Starting';
         if (this.#paused && !this.#wanted.has(id)) return 'The queue is paused';
-        return hasKey ? undefined : 'Waiting for an API key';
+        return hasKey || options.routine ? undefined : 'Waiting for an API key';
       },
     });
     const shown = tasks.map((task, index) => {

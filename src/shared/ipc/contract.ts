@@ -8,6 +8,7 @@ import { type DesktopTopics, desktopCalls } from './desktops.ts';
 import { type HistoryTopics, historyCalls } from './history.ts';
 import { type LibraryTopics, libraryCalls } from './library.ts';
 import { type MannerTopics, mannerCalls } from './manners.ts';
+import { type RoutineTopics, routineCalls } from './routines.ts';
 import { setupCalls } from './setup.ts';
 import { taskCalls } from './tasks.ts';
 
@@ -19,13 +20,20 @@ export const calls = {
   ...approvalCalls,
   ...desktopCalls,
   ...libraryCalls,
+  ...routineCalls,
 };
 
 export type CallName = keyof typeof calls;
 export type Api = Client<typeof calls>;
 
 /** What the main process tells the window unasked. */
-export interface Topics extends ApprovalTopics, DesktopTopics, HistoryTopics, LibraryTopics, MannerTopics {
+export interface Topics
+  extends ApprovalTopics,
+    DesktopTopics,
+    HistoryTopics,
+    LibraryTopics,
+    MannerTopics,
+    RoutineTopics {
   /** New events of any session, from any process, with the summaries that they changed. */
   events: { events: ShownEvent[]; summaries: SessionSummary[] };
   live: LiveUpdate;

@@ -6,6 +6,7 @@ import { desktopHandlers } from './desktops.ts';
 import { historyHandlers } from './history.ts';
 import { libraryHandlers } from './library.ts';
 import { mannerHandlers } from './manners.ts';
+import { routineHandlers } from './routines.ts';
 import { setupHandlers } from './setup.ts';
 import { taskHandlers } from './tasks.ts';
 
@@ -18,5 +19,6 @@ export function createHandlers(context: PanelContext): Handlers<typeof calls> {
     ...approvalHandlers(context),
     ...desktopHandlers(context),
     ...libraryHandlers(context),
+    ...routineHandlers(context),
   };
 }

@@ -1,0 +1,89 @@
+import { join } from 'node:path';
+import { app, dialog, powerMonitor } from 'electron';
+import type { Handlers } from '../../../shared/ipc/call.ts';
+import type { routineCalls } from '../../../shared/ipc/routines.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { ROUTINE_EXTENSION } from '../../../shared/routines.ts';
+import { isLive } from '../../../shared/summary.ts';
+import { SYSTEM_CLOCK } from '../../schedules/clock.ts';
+import { Scheduler, taskOf } from '../../schedules/scheduler.ts';
+import type { PanelContext } from '../context.ts';
+
+const FILTERS = [{ name: 'Deskhand routine', extensions: ['json'] }];
+
+function startScheduler({ core, queue, publish, log, quitting }: PanelContext): Scheduler {
+  const scheduler = new Scheduler({
+    ...core,
+    queue,
+    clock: SYSTEM_CLOCK,
+    onChange: (state) => publish('schedules', state),
+    onFault: (error) => log.error('Schedules', error),
+  });
+  powerMonitor.on('resume', () => void scheduler.check());
+  quitting.addEventListener('abort', () => void scheduler.close());
+  void scheduler.check();
+  return scheduler;
+}
+
+export function routineHandlers(context: PanelContext): Handlers<typeof routineCalls> {
+  const { core, queue, window, pictures } = context;
+  const { routines, store } = core;
+  const scheduler = startScheduler(context);
+
+  return {
+    listRoutines: async () => [...(await routines.list()), routines.sample()],
+    draftRoutine: ({ session }) => routines.draftFrom(session),
+    draftRoutineUpdate: async ({ session }) => (await routines.updateFrom(session)) ?? null,
+    async importRoutine() {
+      const { filePaths } = await dialog.showOpenDialog(window, {
+        title: 'Import a routine',
+        filters: FILTERS,
+        properties: ['openFile'],
+      });
+      return filePaths[0] ? routines.importFile(filePaths[0]) : null;
+    },
+    async saveRoutine(draft) {
+      const saved = await routines.save(draft);
+      // Its schedules show its name.
+      await scheduler.check();
+      return saved;
+    },
+    async removeRoutine({ id }) {
+      await scheduler.remove(({ work }) => 'routine' in work && work.routine === id);
+      await routines.remove(id);
+    },
+    async exportRoutine({ id }) {
+      const name = (await routines.get(id)).name.replaceAll('/', '-').slice(0, 60).toWellFormed();
+      const { canceled, filePath } = await dialog.showSaveDialog(window, {
+        title: 'Export the routine',
+        defaultPath: join(app.getPath('documents'), `${name}${ROUTINE_EXTENSION}`),
+        filters: FILTERS,
+        properties: ['showOverwriteConfirmation'],
+      });
+      if (canceled || !filePath) return null;
+      await routines.exportFile(id, filePath);
+      return filePath;
+    },
+    async lendRoutinePicture({ id, picture }) {
+      const bytes = (await routines.pictures(id)).get(picture.hash);
+      if (bytes) pictures.lend({ ...picture, bytes });
+    },
+    async runRoutine(replay) {
+      const { text, options } = await taskOf(routines, replay);
+      return queue.add(text, options);
+    },
+    async handReplayOver({ session }) {
+      const { status, options } = await store.summary(session);
+      if (!options.routine || isLive(status)) throw new Failure('This is not a replay that has stopped.');
+      const routine = { ...options.routine, useModel: true };
+      await store.append(session, [{ type: 'options_changed', options: { ...options, routine } }]);
+      await queue.followUp(session, '');
+    },
+
+    getSchedules: () => scheduler.state(),
+    addSchedule: ({ when, work }) => scheduler.add(when, work),
+    pauseSchedule: ({ id, paused }) => scheduler.setPaused(id, paused),
+    removeSchedule: ({ id }) => scheduler.remove((schedule) => schedule.id === id),
+    runScheduleNow: ({ id }) => scheduler.runNow(id),
+  };
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import { PictureRef } from '../pictures.ts';
+import { RoutineDraft, type SavedRoutine } from '../routines.ts';
+import { Replay, type ScheduleState, When, Work } from '../schedules.ts';
+import { takes } from './call.ts';
+import { SessionInput } from './tasks.ts';
+
+const one = z.object({ id: z.string() });
+
+export const routineCalls = {
+  /** The person's own by name, and then the sample. */
+  listRoutines: takes(z.void()).gives<SavedRoutine[]>(),
+  draftRoutine: takes(SessionInput).gives<RoutineDraft>(),
+  /** Null unless Claude finished that replay, and the routine has not been saved since. */
+  draftRoutineUpdate: takes(SessionInput).gives<RoutineDraft | null>(),
+  /** Asks for a file, and stores nothing. Null if none was chosen. */
+  importRoutine: takes(z.void()).gives<RoutineDraft | null>(),
+  saveRoutine: takes(RoutineDraft).gives<SavedRoutine>(),
+  /** Its schedules go with it. */
+  removeRoutine: takes(one).gives(),
+  /** Asks where, and gives the file's path. */
+  exportRoutine: takes(one).gives<string | null>(),
+  /** Makes a saved routine's picture available by its URL for a while. */
+  lendRoutinePicture: takes(one.extend({ picture: PictureRef })).gives(),
+  /** Gives the task's id. */
+  runRoutine: takes(Replay).gives<string>(),
+  /** Continues a replay that has stopped, now with Claude allowed to take over. */
+  handReplayOver: takes(SessionInput).gives(),
+
+  getSchedules: takes(z.void()).gives<ScheduleState>(),
+  addSchedule: takes(z.object({ when: When, work: Work })).gives<string>(),
+  pauseSchedule: takes(one.extend({ paused: z.boolean() })).gives(),
+  removeSchedule: takes(one).gives(),
+  /** Gives the task's id. */
+  runScheduleNow: takes(one).gives<string>(),
+};
+
+export interface RoutineTopics {
+  schedules: ScheduleState;
+}
