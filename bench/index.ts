@@ -16,6 +16,7 @@ const BENCHMARKS = [
   'crashes',
   'history',
   'start-up',
+  'routines',
 ];
 
 const asked = process.argv.slice(2);

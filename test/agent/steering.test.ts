@@ -138,6 +138,14 @@ test('a takeover drops the batch, records nothing, and ends with a fresh screens
   });
 });
 
+test('a command does not run on into a takeover', async () => {
+  h.api.script(calls(tool('bash', { command: 'echo begun; sleep 300' })), say('Done'));
+  const task = await h.start();
+  await until(() => task.live.some(({ type }) => type === 'output_delta'));
+  task.controls.pause('takeover', byPerson);
+  expect((await task.event('step_finished')).outcome).toBe('unknown');
+});
+
 test('a takeover withdraws a waiting request', async () => {
   h.api.script(calls(click), say('Done'));
   const task = await h.start({ mode: 'every' });

@@ -25,7 +25,7 @@ export interface ActionPathParts {
   log: SessionLog;
   controls: Controls;
   limits: Limits;
-  toolbox: Toolbox;
+  toolbox: Pick<Toolbox, 'parse' | 'titleOf'>;
   gatekeeper: Gatekeeper;
   /** Takes and stores a screenshot. */
   look(signal: AbortSignal): Promise<PictureRef>;
@@ -185,7 +185,9 @@ export class ActionPath {
     const { log, controls, gatekeeper } = this.#parts;
     const { step = 0, description, call, edited } = passage;
     const onScreen = isComputerCall(call) || description?.kind === 'browser';
-    const signal = onScreen ? controls.screenSignal : controls.signal;
+    // A command can see the screen too, so it does not run on into a takeover.
+    const offScreen = description?.kind === 'shell' ? controls.takeoverSignal : controls.signal;
+    const signal = onScreen ? controls.screenSignal : offScreen;
     controls.screenSignal.throwIfAborted();
     await log.append({ type: 'step_started', step, allowed });
     signal.throwIfAborted();

@@ -34,6 +34,7 @@ export class Controls {
   readonly #attendance: Attendance;
   readonly #ended = new AbortController();
   #undisturbed = new AbortController();
+  #notTakenOver = new AbortController();
   #news = new Set<string>();
   #inbox: string[] = [];
   #pause: { reason: PauseReason; over: PromiseWithResolvers<void> } | undefined;
@@ -54,6 +55,11 @@ export class Controls {
   /** Aborts as well when the screen stops being the agent's, until `takeNews` is called. */
   get screenSignal(): AbortSignal {
     return AbortSignal.any([this.signal, this.#undisturbed.signal]);
+  }
+
+  /** Aborts as well when the person takes over. */
+  get takeoverSignal(): AbortSignal {
+    return AbortSignal.any([this.signal, this.#notTakenOver.signal]);
   }
 
   get disturbed(): boolean {
@@ -93,6 +99,7 @@ export class Controls {
     if (disturbance) {
       this.#news.add(disturbance);
       this.#undisturbed.abort(new Failure(disturbance));
+      if (reason === 'takeover') this.#notTakenOver.abort(this.#undisturbed.signal.reason);
     }
   }
 
@@ -142,7 +149,8 @@ export class Controls {
   takeNews(): string[] {
     const news = [...this.#news];
     this.#news = new Set();
-    if (news.length > 0) this.#undisturbed = new AbortController();
+    if (this.#undisturbed.signal.aborted) this.#undisturbed = new AbortController();
+    if (this.#notTakenOver.signal.aborted) this.#notTakenOver = new AbortController();
     return news;
   }
 

@@ -44,7 +44,7 @@ const CREDENTIAL_PLACES = list(`
   .bash_history .zsh_history .mozilla .thunderbird .librewolf .local/share/keyrings .local/share/kwalletd
   .config/gcloud .config/gh .config/hub .config/rclone .config/op .config/sops .config/git/credentials .config/mozilla
   .config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge .config/vivaldi .config/opera
-  .config/Signal .config/Slack .config/discord .config/Bitwarden .config/filezilla snap/chromium
+  .config/deskhand-browsers .config/Signal .config/Slack .config/discord .config/Bitwarden .config/filezilla snap/chromium
   etc/shadow etc/shadow- etc/gshadow etc/ssl/private etc/wireguard etc/NetworkManager/system-connections run/secrets
 `).map(segments);
 const CREDENTIAL_NAME =

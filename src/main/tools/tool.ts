@@ -59,8 +59,7 @@ export interface Action {
 /** One or more of the model's tools, with the state that they share during a session. */
 export interface Tool {
   definitions: BetaToolUnion[];
-  /** Beta headers that the definitions need. */
-  betas?: string[];
+
   /** A part of the system prompt. */
   guidance?: string;
   /** Text for the first message of a new session. */

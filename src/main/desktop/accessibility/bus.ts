@@ -1,4 +1,4 @@
-import { createConnection } from 'node:net';
+import { createConnection, type Socket } from 'node:net';
 import dbus, { type MessageBus } from '@homebridge/dbus-native';
 import { unlessAborted } from '../../util/waiting.ts';
 
@@ -64,6 +64,18 @@ export function socketOf(address: string): string | undefined {
 /** The library's own types leave this out. */
 const { createClient } = dbus as unknown as { createClient(options: object): MessageBus };
 
+/**
+ * The library logs in by naming our user id, which a bus in a sandbox may know by another number. Naming none
+ * lets the bus ask the kernel. That takes two lines, which are sent in place of the library's two attempts.
+ */
+function loginByKernel(stream: Socket): { authMethods: string[] } {
+  const lines = ['AUTH EXTERNAL\r\n', 'DATA\r\n'];
+  const write = stream.write.bind(stream);
+  stream.write = (chunk: string | Uint8Array) =>
+    write(typeof chunk === 'string' && chunk.startsWith('AUTH ') ? (lines.shift() ?? chunk) : chunk);
+  return { authMethods: lines.map(() => 'EXTERNAL') };
+}
+
 export function connectBus(socket: string): Bus {
   const stream = createConnection(socket);
   const ended = new AbortController();
@@ -81,7 +93,7 @@ export function connectBus(socket: string): Bus {
       return true;
     }
   };
-  const client = createClient({ stream, authMethods: ['EXTERNAL'] });
+  const client = createClient({ stream, ...loginByKernel(stream) });
   client.connection.on('error', close);
   stream.on('close', close).on('end', close).unref();
 

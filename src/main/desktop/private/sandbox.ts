@@ -30,6 +30,12 @@ export const KEEPER_PROGRAM = '/run/deskhand/program/desktop-keeper';
 export const USER_NAME = 'deskhand';
 const SLIRP_DNS = '10.0.2.3';
 
+/** Root appears as an ordinary user: a program such as xterm that takes itself for root fails with no capabilities. */
+function userInside(): { uid: number; gid: number } {
+  const uid = process.getuid?.();
+  return uid ? { uid, gid: process.getgid?.() ?? uid } : { uid: 1000, gid: 1000 };
+}
+
 /** The start of a command line that gives a program new namespaces and the system, read-only. */
 export function isolation(network: Network['mode']): string[] {
   // slirp4netns cannot join a network namespace that bubblewrap made, so that one is made just outside it.
@@ -38,8 +44,10 @@ export function isolation(network: Network['mode']): string[] {
     network === 'on'
       ? ['unshare', '--user', '--map-current-user', '--net', 'bwrap', '--unshare-all', '--share-net']
       : ['bwrap', '--unshare-all'];
+  const { uid, gid } = userInside();
   return [
     ...bwrap,
+    ...['--uid', `${uid}`, '--gid', `${gid}`],
     ...'--unshare-user --cap-drop ALL --die-with-parent --new-session --as-pid-1 --clearenv'.split(' '),
     ...SYSTEM_FOLDERS.flatMap(showSystemFolder),
     ...'--proc /proc --dev /dev --perms 1777 --tmpfs /tmp --perms 1777 --tmpfs /var/tmp'.split(' '),
@@ -68,11 +76,11 @@ export function sandboxCommand({ outside, workFolder, dataFolder, network }: San
     writeFileSync(join(outside.setup, name), text);
     return ['--ro-bind', join(outside.setup, name), linkEnd(`/etc/${name}`)];
   };
-  const [uid, gid] = [process.getuid?.(), process.getgid?.()];
+  const { uid, gid } = userInside();
   return [
     ...isolation(network),
     ...inSystem.flatMap((path) => ['--tmpfs', path]),
-    ...(uid === 0 ? hideRootsSecrets('/etc') : []),
+    ...(process.getuid?.() === 0 ? hideRootsSecrets('/etc') : []),
     ...own('passwd', `${USER_NAME}:x:${uid}:${gid}::${INSIDE.home}:/bin/bash\n`),
     ...own('group', `${USER_NAME}:x:${gid}:\n`),
     ...(network === 'on' && lstatSync('/etc/resolv.conf', { throwIfNoEntry: false })

@@ -137,8 +137,6 @@ export function desktopEnvironment({
     MOZ_CRASHREPORTER_DISABLE: '1',
     // Without it, Firefox ignores the preference that turns its remote settings off.
     MOZ_REMOTE_SETTINGS_DEVTOOLS: '1',
-    // Root with no capabilities cannot map itself into a further user namespace, so every tab would crash.
-    ...(sandboxed && process.getuid?.() === 0 ? { MOZ_ASSUME_USER_NS: '0' } : {}),
     NPM_CONFIG_PREFIX: join(inside.home, '.local'),
     // Debian refuses even `pip install --user` without this. It is left out where pip could write to the system.
     ...(sandboxed || process.getuid?.() !== 0 ? { PIP_BREAK_SYSTEM_PACKAGES: '1' } : {}),

@@ -19,7 +19,7 @@ import { startSlirp } from './slirp.ts';
 import { startWarden, type Warden } from './warden.ts';
 
 const START_MS = 60_000;
-const BROWSER_QUIT_MS = 10_000;
+const BROWSER_QUIT_MS = 20_000;
 
 export interface RunningDesktop {
   host: Omit<DesktopHost, 'release'> & { programs: Programs };

@@ -4,6 +4,7 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { openTargets } from '../../../../src/main/desktop/accessibility/targets.ts';
 import type { DesktopHost } from '../../../../src/main/desktop/desktop.ts';
 import { createPrivateDesktops } from '../../../../src/main/desktop/private/private-desktops.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -35,12 +36,14 @@ describe.each([
 
   it('shows its programs on an accessibility bus that is reached from outside', async () => {
     const editor = await host.programs!.spawn(['mousepad']);
-    const call =
-      '--print-reply --dest=org.a11y.atspi.Registry /org/a11y/atspi/accessible/root org.a11y.atspi.Accessible.GetChildren';
-    await expect
-      .poll(() => outside(host, 'dbus-send', `--bus=${host.accessibilityBus}`, ...call.split(' ')))
-      .toContain('object path');
+    const targets = await openTargets(host.address, host.accessibilityBus);
+    await expect.poll(() => targets.focused(never)).toMatchObject({ readable: true, editable: true });
+    await targets.close();
     editor.kill();
+  });
+
+  it('runs a terminal, as root too', async () => {
+    expect((await sh(host, 'xterm -e touch /tmp/opened-$$; rm -v /tmp/opened-$$')).out).toContain('removed');
   });
 
   it('says what it is', () => {

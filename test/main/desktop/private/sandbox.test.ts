@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { connectBus, socketOf } from '../../../../src/main/desktop/accessibility/bus.ts';
 import { pinSocket } from '../../../../src/main/desktop/private/display-number.ts';
 import { checkSandbox, findApps } from '../../../../src/main/desktop/private/private-desktops.ts';
 import { explainSandboxError } from '../../../../src/main/desktop/private/sandbox-check.ts';
@@ -78,8 +79,12 @@ describe('the sandbox', () => {
     const swap = `for s in /tmp/.X11-unix/* $XDG_RUNTIME_DIR/at-spi/*; do ln -sf /tmp/.X11-unix/X${other.display.slice(1)} $s || exit; done`;
     expect((await sh(host, swap)).status).toBe(0);
     expect(await outside(host, 'xdotool', 'getdisplaygeometry')).toBe('1280 800');
-    const call = '--print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetId'.split(' ');
-    expect(await outside(host, 'dbus-send', `--bus=${host.accessibilityBus}`, ...call)).toContain('string');
+    const bus = connectBus(socketOf(host.accessibilityBus!)!);
+    onTestFinished(bus.close);
+    const daemon = 'org.freedesktop.DBus';
+    expect(await bus.call({ destination: daemon, path: '/', interface: daemon, member: 'GetId' })).toMatch(
+      /^\w{32}$/,
+    );
   });
 
   it('does not take a link for a socket', async () => {
