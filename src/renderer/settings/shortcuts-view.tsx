@@ -4,6 +4,7 @@ import type { RegisteredShortcuts, ShortcutName } from '../../shared/shortcuts.t
 import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { Page } from '../widgets/page.tsx';
+import { ScrollBox } from '../widgets/scroll-box.tsx';
 
 type Shortcut = [does: string, keys: string];
 
@@ -49,10 +50,12 @@ export function ShortcutsView() {
       : undefined;
   return (
     <Page title="Keyboard shortcuts">
-      <Group title="In any program" shortcuts={global} note={lacking} />
-      {Object.entries(GROUPS).map(([title, shortcuts]) => (
-        <Group key={title} title={title} shortcuts={shortcuts} />
-      ))}
+      <ScrollBox label="Shortcuts" className="stack">
+        <Group title="In any program" shortcuts={global} note={lacking} />
+        {Object.entries(GROUPS).map(([title, shortcuts]) => (
+          <Group key={title} title={title} shortcuts={shortcuts} />
+        ))}
+      </ScrollBox>
     </Page>
   );
 }
