@@ -17,7 +17,7 @@ export interface DeletionParts {
 }
 
 /** Few enough that a running task, which shares the store, is not kept waiting. */
-const BATCH = 25;
+const BATCH = 10;
 
 /** Removes all that Deskhand keeps about the sessions. The files in their work folders stay. */
 export async function deleteSessions(parts: DeletionParts, sessions: string[]): Promise<void> {
