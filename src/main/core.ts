@@ -59,7 +59,7 @@ export async function openCore({ env = process.env, fetch }: CoreOptions = {}): 
   }
 
   const routines = openRoutines(store, secrets);
-  const runner = new Runner({ paths, store, secrets, rules, desktops, openClient });
+  const runner = new Runner({ paths, store, secrets, rules, desktops, routines, openClient });
   return {
     paths,
     store,

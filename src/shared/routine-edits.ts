@@ -26,7 +26,7 @@ export function rename(draft: RoutineDraft, name: string): RoutineDraft {
 }
 
 export function removeStep(draft: RoutineDraft, stepId: string): RoutineDraft {
-  return tidied({ ...draft, steps: draft.steps.filter(({ id }) => id !== stepId) });
+  return tidyDraft({ ...draft, steps: draft.steps.filter(({ id }) => id !== stepId) });
 }
 
 /** The typed text, command, path or address of a step. Any part of one can become a named value. */
@@ -75,7 +75,7 @@ export function resolveFlag(
       ? step
       : mapTexts(step, (text, use) => (use === 'context' ? replaceWords(text, flag.text, ANY_TEXT) : text));
   });
-  return tidied({ ...rest, steps });
+  return tidyDraft({ ...rest, steps });
 }
 
 /** The name, or the first like it that no value has. */
@@ -117,7 +117,7 @@ function withValue(
       return (use === main && holds(step)) || echoes ? swap(each) : each;
     }),
   );
-  return tidied({ ...draft, goal: swap(draft.goal), values: [...draft.values, value], steps });
+  return tidyDraft({ ...draft, goal: swap(draft.goal), values: [...draft.values, value], steps });
 }
 
 function asking(step: RoutineStep, { kind, text }: Flag): RoutineStep {
@@ -134,7 +134,7 @@ function asking(step: RoutineStep, { kind, text }: Flag): RoutineStep {
 }
 
 /** Drops the flags and values that no step has a use for any more. */
-function tidied(draft: RoutineDraft): RoutineDraft {
+export function tidyDraft(draft: RoutineDraft): RoutineDraft {
   const flags = draft.flags.flatMap((flag) => {
     const applies = (step: RoutineStep): boolean =>
       flag.kind === 'value'

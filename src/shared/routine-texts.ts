@@ -22,7 +22,7 @@ export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
   const picks = step.type === 'pointer' || step.type === 'page_click';
   const named = all(['name', 'caption', 'row'], picks ? 'choice' : 'context');
   const anchor = (from: Anchor): Anchor =>
-    mapFields(from, { ...all(['window', 'url', 'link', 'dialog'], 'context'), ...named }, change);
+    mapFields(from, { ...all(['window', 'url', 'link', 'dialog', 'submit'], 'context'), ...named }, change);
   const own = { ...all(INPUTS, picks ? 'choice' : 'input'), ...all(['title', 'after'], 'context') };
   const next = mapFields(step, own, change);
   if ('target' in next) next.target = anchor(next.target);

@@ -130,7 +130,7 @@ export const RoutineStep = z.discriminatedUnion('type', [
   /** `after` is the line that the text went under. */
   step('insert', { path: z.string(), line: z.int().min(0), after: Text.optional(), text: Text }),
   step('undo', { path: z.string() }),
-  step('open', { url: z.string(), newTab: z.boolean().optional(), status: z.int().optional() }),
+  step('open', { url: z.string(), newTab: z.boolean().optional() }),
   step('page_click', { ...InPage, text: z.string().optional() }),
   step('page_type', { ...InPage, text: Text, clear: z.boolean().optional() }),
   step('tab', { verb: z.enum(['switch', 'close']), index: z.int().min(0).optional(), title: z.string() }),

@@ -76,7 +76,13 @@ async function openDialogue(parts: LoopParts, past: readonly SessionEvent[]): Pr
   async function allWords(): Promise<StoredBlock[]> {
     // The log has them too, so whatever waits is about to be sent.
     controls.takeMessages();
-    const types = ['session_started', 'person_said', 'question_closed', 'approval_answered'] as const;
+    const types = [
+      'session_started',
+      'person_said',
+      'question_closed',
+      'approval_answered',
+      'routine_handover',
+    ] as const;
     return personsWords(await log.store.events(log.session, { types }));
   }
   const dialogueParts = { ...parts, personsWords: allWords, present };

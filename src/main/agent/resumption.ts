@@ -9,13 +9,17 @@ function since(events: readonly SessionEvent[], role: Message['role']): SessionE
 
 /** What the person said that the model has not been sent. */
 export function undelivered(events: readonly SessionEvent[]): string[] {
-  return since(events, 'user').flatMap((event) => (event.type === 'person_said' ? [event.text] : []));
+  return since(events, 'user').flatMap((event) => {
+    if (event.type === 'routine_handover') return [event.brief];
+    return event.type === 'person_said' ? [event.text] : [];
+  });
 }
 
 /** The task and everything that the person has said since, for the start of a conversation. */
 export function personsWords(events: readonly SessionEvent[]): StoredBlock[] {
   return events.flatMap((event) => {
     if (event.type === 'session_started') return [textBlock(event.task)];
+    if (event.type === 'routine_handover') return [textBlock(event.brief)];
     if (event.type === 'person_said') return [textBlock(`Later I said: ${event.text}`)];
     if (event.type === 'question_closed' && event.reply)
       return [textBlock(`Later I replied: ${event.reply}`)];
@@ -56,6 +60,8 @@ export function answerOpenCalls(
 
 /** Tells the model how the last run ended, unless that was by its own answer. */
 export function resumptionNote(events: readonly SessionEvent[], unknown: readonly string[]): string[] {
+  // A replay's brief says how things stand.
+  if (since(events, 'user').some(({ type }) => type === 'routine_handover')) return [];
   const end = events.findLast(({ type }) => type === 'session_ended' || type === 'session_interrupted');
   const byAnswer = end?.type === 'session_ended' && end.status !== 'stopped' && !end.problem;
   const spoke = undelivered(events).length > 0;

@@ -1,4 +1,4 @@
-import type { BodyOf, EventBody } from '../../shared/events.ts';
+import type { BodyOf, EventBody, SessionEvent } from '../../shared/events.ts';
 import type { OptionChange, TaskOptions } from '../../shared/tasks.ts';
 import { formatDuration } from '../../shared/words.ts';
 import { Gatekeeper } from '../approval/gatekeeper.ts';
@@ -6,6 +6,9 @@ import type { RuleBook } from '../approval/rule-book.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelClient } from '../model/client.ts';
 import { modelInfo } from '../model/models.ts';
+import { replay } from '../routines/replay.ts';
+import type { Routines } from '../routines/routines.ts';
+import { screenshotSize } from '../tools/computer/camera.ts';
 import type { Report } from '../tools/tool.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
@@ -20,8 +23,10 @@ import type { SessionLog } from './session-log.ts';
 
 export interface RunMeans {
   desktop: Desktop;
-  client: ModelClient;
+  /** Rejects when there is no key, which a replay may never need. */
+  client(): Promise<ModelClient>;
   rules: RuleBook;
+  routines: Routines;
 }
 
 /** One stretch of a session, from its start or resumption to its end. */
@@ -113,7 +118,7 @@ export class Run {
   }
 
   async #converse(
-    { desktop, client, rules }: RunMeans,
+    { desktop, client, rules, routines }: RunMeans,
     toolbox: Toolbox,
     reports: Report[],
   ): Promise<Outcome> {
@@ -124,9 +129,16 @@ export class Run {
     const past = await store.events(session);
     const said = new Set(past.flatMap((event) => (event.type === 'notice' ? [event.text] : [])));
     const unpriced = `The price of ${model.id} is not known, so the cost is not counted and its limit does not apply.`;
-    for (const text of [...toolbox.missing, ...(model.prices ? [] : [unpriced])]) {
-      if (!said.has(text)) log.note({ type: 'notice', level: 'warning', text });
-    }
+    const { routine } = options();
+    const warn = (): void => {
+      for (const text of [...toolbox.missing, ...(model.prices ? [] : [unpriced])]) {
+        if (!said.has(text)) log.note({ type: 'notice', level: 'warning', text });
+        said.add(text);
+      }
+    };
+    const { area } = desktop.screen;
+    if (area.x !== 0 || area.y !== 0 || screenshotSize(area, model).width !== area.width)
+      log.note({ type: 'screen_measured', area });
 
     const limits = new Limits(controls, store, options, past);
     const { look, freshLook } = openEyes({ desktop, model, log, controls, toolbox });
@@ -138,6 +150,7 @@ export class Run {
       dataFolder: store.folder,
       options,
     });
+    const pathParts = { log, controls, limits, toolbox, gatekeeper, look };
     const parts = {
       log,
       controls,
@@ -145,14 +158,25 @@ export class Run {
       options,
       reports,
       freshLook,
-      caller: new Caller(client, log, controls, limits),
-      path: new ActionPath({ log, controls, limits, toolbox, gatekeeper, look }),
+      path: new ActionPath(pathParts),
       openings: (task: string) => toolbox.openings(task),
       setting: () => ({
         system: systemPrompt(desktop.briefing, toolbox.guidance, secrets.infos),
         tools: toolbox.definitions,
       }),
     };
-    return runLoop(parts, past);
+    async function converse(events: readonly SessionEvent[]): Promise<Outcome> {
+      warn();
+      return runLoop({ ...parts, caller: new Caller(await client(), log, controls, limits) }, events);
+    }
+    if (!routine) return converse(past);
+    async function handOver(): Promise<Outcome> {
+      reports.length = 0;
+      // The log has these too, and the conversation takes them from there.
+      controls.takeMessages();
+      return converse(await store.events(session));
+    }
+    const means = { desktop, model, routines, freshLook, reachModel: client, converse: handOver };
+    return replay({ ...pathParts, ...means, run: routine, isCheck: options().check }, past);
   }
 }

@@ -11,6 +11,7 @@ const COMMANDS = new Map<string, () => Promise<Command>>([
   ['history', async () => (await import('./history.ts')).history],
   ['show', async () => (await import('./history.ts')).show],
   ['export', async () => (await import('./export.ts')).exportSession],
+  ['routine', async () => (await import('./routine.ts')).routine],
   ['memory', async () => (await import('./library.ts')).memory],
   ['skill', async () => (await import('./library.ts')).skill],
   ['stop', async () => (await import('./stop.ts')).stop],

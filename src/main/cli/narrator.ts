@@ -1,6 +1,7 @@
 import { desktopLabel } from '../../shared/desktops.ts';
 import type { EventOf, ShownEvent } from '../../shared/events.ts';
 import { problemText } from '../../shared/problem.ts';
+import { asksClaude } from '../../shared/routine-words.ts';
 import { advanceSummary, type SessionSummary, startSummary } from '../../shared/summary.ts';
 import { RISK_LABELS } from '../../shared/verdicts.ts';
 import {
@@ -64,6 +65,22 @@ export class Narrator {
         const more = event.more > 0 ? [`  and ${event.more} more`] : [];
         return [`\nFiles in ${this.#summary?.workFolder}:`, ...lines, ...more].join('\n');
       }
+      case 'routine_started':
+        return `A replay of ${counted(event.routine.steps.length, 'step')}. ${asksClaude(event.routine) ? 'Only those that ask Claude use the model.' : 'They run with no model involved.'}`;
+      case 'routine_mismatch':
+        return [
+          `\nStep ${event.index + 1} of the routine differs: ${event.title}`,
+          `  Expected: ${event.expected}`,
+          `  Found:    ${event.found}`,
+        ].join('\n');
+      case 'routine_handover':
+        return event.scope === 'step'
+          ? `Claude does step ${event.index + 1} of the routine.`
+          : 'Claude takes over.';
+      case 'routine_step_settled':
+        return event.by === 'person'
+          ? `Step ${event.index + 1} of the routine is left out.`
+          : 'The replay goes on.';
       case 'session_ended':
         return this.#endText(event);
       case 'session_interrupted':

@@ -1,16 +1,18 @@
 import { Failure } from '../../shared/problem.ts';
+import { replayWord } from '../../shared/routines.ts';
 import { isLive } from '../../shared/summary.ts';
 import { type TaskOptions, TaskText } from '../../shared/tasks.ts';
 import { usedBy } from '../agent/limits.ts';
 import { type Core, openCore } from '../core.ts';
 import { newTaskId } from '../queue/runner.ts';
 import { readSettings } from '../store/settings.ts';
+import { proxiedFetch } from '../util/proxy.ts';
 import { attend } from './attend.ts';
 import { type Command, findSession, readArguments, reportNotice, UsageError } from './command.ts';
 import { RESUME_FLAGS, RUN_FLAGS, taskOptions, withLimits } from './flags.ts';
 
-async function withCore(work: (core: Core) => Promise<number>): Promise<number> {
-  const core = await openCore();
+export async function withCore(work: (core: Core) => Promise<number>): Promise<number> {
+  const core = await openCore({ fetch: proxiedFetch() });
   try {
     await reportNotice(core.store);
     return await work(core);
@@ -48,7 +50,10 @@ export const resume: Command = async (args) => {
       throw new Failure(`Session ${id} is running now.`, `Wait for it, or run “deskhand stop ${id}” first.`);
     }
     const options = withLimits(await renewed(core, id, summary.options), values);
-    await core.openClient();
+    // A replay needs no key, unless the message is for Claude.
+    const forClaude = text !== '' && !replayWord(text);
+    if (options.routine && forClaude) options.routine = { ...options.routine, useModel: true };
+    if (!options.routine || forClaude) await core.openClient();
     const task = { id, text, options, followUp: true, createdAt: Date.now() };
     return attend(core, task, { json: values.json ?? false, summary });
   });

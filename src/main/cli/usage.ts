@@ -7,6 +7,9 @@ export const USAGE = `Hand desktop tasks to Claude, and stay in charge.
   deskhand show SESSION [--json]        print one session
   deskhand export SESSION --output FILE write it as .html or .json; --no-pictures leaves those out
   deskhand stop [SESSION]               stop one task, or all
+  deskhand routine save SESSION NAME    keep a finished session, to replay it without the model
+  deskhand routine run NAME [options]   replay one; “deskhand routine run sample” needs no key
+  deskhand routine list|show NAME|export NAME --output FILE|import FILE [NAME] [--yes]|remove NAME
   deskhand memory list|accept ID|forget ID
   deskhand skill list|install DIR|remove NAME
   deskhand doctor [--json]              check this machine, the key and the API
@@ -31,6 +34,16 @@ Options of run:
  for a private desktop:
   --network on|off|DOMAINS    with commas between domains
   --no-sandbox                run without the sandbox, where it cannot start
+
+Options of routine run, besides those of run:
+  --set KEY=VALUE             give a named value; may be repeated
+  --no-model                  stop at a mismatch, and do not hand over to Claude
+  --wait SECONDS              how long a step waits for its target (15 by default)
+Options of routine save, of which the first four may be repeated:
+  --value KEY=TEXT            turn that text into a named value
+  --keep KEY                  --ask-claude KEY             for a flagged value, in place of requiring it
+  --drop N                    leave out a step
+  --replace                   replace the routine of that name
 
 Environment: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, DESKHAND_HOME, DESKHAND_SECRET_<NAME>, DESKHAND_SECRETS_FILE
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a limit or a stall, 4 a check that did not pass, 130 interrupted`;

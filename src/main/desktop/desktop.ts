@@ -1,7 +1,7 @@
 import type { Duplex, Readable, Writable } from 'node:stream';
 import type { DesktopSpec, Network } from '../../shared/desktops.ts';
 import type { Target } from '../../shared/effects.ts';
-import type { Point } from '../../shared/geometry.ts';
+import type { Point, Rect } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
 import type { Files } from './files/files.ts';
 import type { Screen } from './screen/screen.ts';
@@ -38,11 +38,25 @@ export interface Programs {
   spawn(argv: readonly string[], options?: SpawnOptions): Promise<Program>;
 }
 
+/** With no role, only the program's windows are wanted. */
+export interface ControlQuery {
+  program: string;
+  role: string;
+  named(name: string): boolean;
+}
+
+/** Where a program's windows and its matching controls are, covered or not, in pixels of the whole display. */
+export interface Sighting {
+  windows: Rect[];
+  controls: { bounds: Rect; enabled: boolean }[];
+}
+
 /** Reads what input would reach. It never throws: what cannot be read comes back as unreadable. */
 export interface Targets {
   /** The point is in pixels of the whole display. */
   at(point: Point, signal: AbortSignal): Promise<Target>;
   focused(signal: AbortSignal): Promise<Target>;
+  find(query: ControlQuery, signal: AbortSignal): Promise<Sighting>;
   close(): Promise<void>;
 }
 

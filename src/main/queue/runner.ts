@@ -10,6 +10,7 @@ import { type Desktop, DesktopBusy } from '../desktop/desktop.ts';
 import type { Desktops } from '../desktop/desktops.ts';
 import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../desktop/work/work-folder.ts';
 import type { ModelClient } from '../model/client.ts';
+import type { Routines } from '../routines/routines.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
@@ -22,6 +23,7 @@ export interface RunnerParts {
   secrets: Secrets;
   rules: RuleBook;
   desktops: Desktops;
+  routines: Routines;
   openClient(): Promise<ModelClient>;
 }
 
@@ -115,14 +117,18 @@ export class Runner {
   }
 
   async #getReady({ id: session, text, options }: Task, signal: AbortSignal): Promise<Readiness> {
-    const { paths, store, rules, desktops, openClient } = this.#parts;
+    const { paths, store, rules, desktops, routines, openClient } = this.#parts;
     let workFolder = options.workFolder ?? '';
     try {
-      const [client, { toolPlaces }] = await Promise.all([openClient(), readSettings(store)]);
+      const [opened, { toolPlaces }] = await Promise.all([
+        options.routine ? undefined : openClient(),
+        readSettings(store),
+      ]);
+      const client = async (): Promise<ModelClient> => opened ?? openClient();
       const { workFolder: chosen, files } = options;
       workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files });
       const desktop = await desktops.acquire({ session, options, workFolder, toolPlaces }, signal);
-      return { workFolder, means: { desktop, client, rules } };
+      return { workFolder, means: { desktop, client, rules, routines } };
     } catch (error) {
       if (error instanceof DesktopBusy || signal.aborted) throw error;
       return { workFolder, failure: outcomeOf(error) };

@@ -18,8 +18,8 @@ const EXPORT_AGAIN = 'Choose a file that Deskhand exported.';
 /** The small pictures that targets are found by, and with `screens` those that are only shown. */
 export function picturesOf(steps: readonly RoutineStep[], screens: boolean): PictureRef[] {
   return steps.flatMap((step) => {
-    const anchors = ['target' in step && step.target, 'to' in step && step.to];
-    const own = anchors.flatMap((anchor) => (anchor && anchor.appearance?.picture) || []);
+    const anchors = ['target' in step ? step.target : undefined, 'to' in step ? step.to : undefined];
+    const own = anchors.flatMap((anchor) => anchor?.appearance?.picture ?? []);
     return screens && step.screen ? [...own, step.screen.picture] : own;
   });
 }

@@ -1,7 +1,203 @@
+import { posix } from 'node:path';
+import type { Mark } from '../../shared/actions.ts';
+import type { EventOf, ShownEvent } from '../../shared/events.ts';
+import type { Rect } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { RoutineDraft } from '../../shared/routines.ts';
+import { freeName, tidyDraft } from '../../shared/routine-edits.ts';
+import { literal, mapTexts, replaceWords, type TextUse, textsOf } from '../../shared/routine-texts.ts';
+import { type Flag, type RoutineDraft, type RoutineStep, slotFor } from '../../shared/routines.ts';
+import { secretNamesIn } from '../../shared/secrets.ts';
+import type { SessionSummary } from '../../shared/summary.ts';
+import { counted, STATUS_LABELS, shorten } from '../../shared/words.ts';
+import { intersection } from '../desktop/screen/rects.ts';
 import type { Store } from '../store/store.ts';
+import type { AnchorParts, View } from './anchors.ts';
+import { Appearances } from './appearances.ts';
+import { searchable, suspectsIn } from './flags.ts';
+import { around } from './matching.ts';
+import { progressOf, textOf } from './progress.ts';
+import { transcribe } from './transcribe.ts';
 
-export async function draftFrom(_store: Store, _session: string, _pictures: object): Promise<RoutineDraft> {
-  throw new Failure('Sessions cannot be saved as routines yet.');
+export interface Pictures {
+  /** Gets every picture of the draft that the session itself does not hold. */
+  drafted: Map<string, Uint8Array>;
+  pictures(routine: string): Promise<Map<string, Uint8Array>>;
+}
+
+function wordsOfPerson(events: readonly ShownEvent[]): string[] {
+  return events.flatMap((event) => {
+    if (event.type === 'session_started') return [event.task];
+    if (event.type === 'person_said') return [event.text];
+    if (event.type === 'question_closed') return event.reply ?? [];
+    return event.type === 'approval_answered' ? [event.note ?? '', event.text ?? ''] : [];
+  });
+}
+
+/** Gives a function that turns what was particular to this run, its folder and values, into slots. */
+function generaliser({ workFolder, options }: SessionSummary, said: string) {
+  // A folder that the person spelt out is meant wherever the routine runs.
+  const movable = workFolder.length > 1 && !said.includes(workFolder);
+  const values = Object.entries(options.routine?.values ?? {}).sort(([, a], [, b]) => b.length - a.length);
+  return (text: string, use: TextUse): string => {
+    let general = literal(text);
+    if (movable) {
+      for (const form of [workFolder, encodeURI(workFolder)])
+        general = replaceWords(general, form, '{{folder:work}}');
+      if (use === 'context' || (use === 'choice' && options.workFolder === undefined))
+        general = replaceWords(general, posix.basename(workFolder), '{{folder:name}}');
+    }
+    return values.reduce((rest, [name, value]) => replaceWords(rest, value, slotFor(name)), general);
+  };
+}
+
+function areaOf(mark: Mark | undefined, { picture }: View): Rect | undefined {
+  if (!mark) return undefined;
+  const near = (at: { x: number; y: number }): Rect => around(at, { width: 48, height: 32 });
+  const area =
+    mark.type === 'area'
+      ? mark.area
+      : mark.type === 'drag'
+        ? near(mark.from)
+        : (mark.outline ?? near(mark.at));
+  return intersection(area, { x: 0, y: 0, width: picture.width, height: picture.height });
+}
+
+/** Adds the steps that Claude took after event `from`, with their flags. */
+async function addSteps(
+  parts: AnchorParts,
+  draft: RoutineDraft,
+  { summary, events, from }: { summary: SessionSummary; events: ShownEvent[]; from: number },
+): Promise<void> {
+  const words = wordsOfPerson(events).join('\n');
+  const generalise = generaliser(summary, words);
+  const sources = { said: searchable(words), read: '', written: '' };
+  const results: string[] = [];
+  let proposed: EventOf<'step_proposed'> | undefined;
+  let area: Rect | undefined;
+  let view: View | undefined;
+  let leftOut = 0;
+  let secretShown = false;
+  for (const event of events) {
+    if (event.type === 'session_resumed') area = undefined;
+    if (event.type === 'screen_measured') area = event.area;
+    if (event.type === 'step_proposed') proposed = event;
+    if (event.type === 'paused' && event.reason === 'takeover' && event.seq > from)
+      draft.notes.push('What you did yourself while you had taken over is not in the routine.');
+    if (event.type === 'step_finished' && proposed?.step === event.step) {
+      const deed = { proposed, finished: event, view, results, previous: draft.steps.at(-1) };
+      const wanted = event.seq > from && event.outcome === 'done';
+      const taken = wanted
+        ? await transcribe(parts, deed, `${summary.id}-${event.step}`.slice(-40))
+        : undefined;
+      if (taken) {
+        const screen =
+          view && !secretShown
+            ? { picture: view.picture, area: areaOf(proposed.description.mark, view) }
+            : undefined;
+        const step = { ...mapTexts(taken, generalise), screen };
+        addFlags(draft, step, suspectsIn(step, sources));
+        draft.steps.push(step);
+        sources.written += searchable(` ${textsOf(step, 'input').join(' ')}`);
+      } else if (event.seq > from) leftOut++;
+      const { effect, text = '' } = proposed.description;
+      const hidden = 'target' in effect && effect.target.role === 'password text';
+      secretShown ||= !hidden && secretNamesIn(text).length > 0;
+      results.push(textOf(event));
+      const read =
+        event.view?.type === 'terminal'
+          ? event.view.output
+          : event.view?.type === 'page'
+            ? (event.view.text ?? '')
+            : taken
+              ? ''
+              : textOf(event);
+      sources.read += searchable(` ${read}`);
+    }
+    if ('picture' in event && event.picture) view = { picture: event.picture, area };
+  }
+  if (leftOut > 0)
+    draft.notes.push(`Left out: ${counted(leftOut, 'step')} that only looked, failed or did not run.`);
+}
+
+function addFlags(draft: RoutineDraft, step: RoutineStep, suspects: Omit<Flag, 'id' | 'steps'>[]): void {
+  // Whatever was suspect once is the same value when Claude uses it again.
+  for (const flag of draft.flags) {
+    const again =
+      flag.kind === 'value' &&
+      textsOf(step, 'input').some((text) => replaceWords(text, flag.text, '') !== text);
+    if (again) flag.steps.push(step.id);
+  }
+  for (const suspect of suspects) {
+    const known = draft.flags.find(
+      ({ kind, text }) => text && kind === suspect.kind && text === suspect.text,
+    );
+    if (known && !known.steps.includes(step.id)) known.steps.push(step.id);
+    if (known) continue;
+    const values = [...draft.values, ...draft.flags.map(({ suggestedName: name }) => ({ name }))];
+    const suggestedName = freeName({ values }, suspect.suggestedName);
+    draft.flags.push({ ...suspect, suggestedName, id: `flag-${draft.flags.length + 1}`, steps: [step.id] });
+  }
+}
+
+/** A replay waits for each target anyway. A wait matters only before a step that has none. */
+function withoutIdleWaits(steps: RoutineStep[]): RoutineStep[] {
+  return steps.filter((step, index) => {
+    const next = steps.slice(index).find(({ type }) => type !== 'wait');
+    return (
+      step.type !== 'wait' ||
+      (next !== undefined && (!('target' in next) || next.target.place === 'terminal'))
+    );
+  });
+}
+
+export async function draftFrom(
+  store: Store,
+  session: string,
+  { drafted, pictures }: Pictures,
+): Promise<RoutineDraft> {
+  const [summary, events] = await Promise.all([store.summary(session), store.shownEvents(session)]);
+  if (summary.status !== 'done') {
+    throw new Failure(
+      `Only a finished session can become a routine, and this one’s status is “${STATUS_LABELS[summary.status]}”.`,
+      'Let it finish first.',
+    );
+  }
+  const later = events.flatMap((event) => (event.type === 'person_said' ? `Then: ${event.text}` : []));
+  const goal = generaliser(summary, summary.task)(
+    [summary.task, ...later].join('\n').slice(0, 80_000),
+    'input',
+  );
+  const draft: RoutineDraft = {
+    name: shorten(summary.title, 60),
+    goal,
+    values: [],
+    steps: [],
+    flags: [],
+    notes: [],
+    origin: 'session',
+  };
+  let from = 0;
+  const replayed = events.find((event) => event.type === 'routine_started')?.routine;
+  if (replayed) {
+    const { next } = progressOf(replayed.steps, events);
+    Object.assign(draft, replayed, { steps: replayed.steps.slice(0, next) });
+    from =
+      events.find((event) => event.type === 'routine_handover' && event.scope === 'rest')?.seq ??
+      Number.POSITIVE_INFINITY;
+    for (const [hash, bytes] of await pictures(summary.options.routine?.id ?? '')) drafted.set(hash, bytes);
+    if (next < replayed.steps.length)
+      draft.notes.push(`From step ${next + 1} on, the steps are those that Claude took.`);
+  }
+  const appearances = new Appearances();
+  await addSteps({ store, appearances, drafted }, draft, { summary, events, from }).finally(() =>
+    appearances.close(),
+  );
+  const steps = withoutIdleWaits(draft.steps);
+  if (steps.length === 0) {
+    throw new Failure(
+      'That session did nothing that could be replayed.',
+      'Choose one in which Claude acted.',
+    );
+  }
+  return tidyDraft({ ...draft, steps, notes: [...new Set(draft.notes)] });
 }

@@ -5,6 +5,7 @@ import type { XConnection } from '../x11/connection.ts';
 import { tidy } from './context.ts';
 import { kindOf } from './program-kinds.ts';
 import { Reader } from './reader.ts';
+import { findControls } from './search.ts';
 import { focusedWindow, type WindowFacts, windowAt } from './windows.ts';
 
 export { type UnreadableProgram, unreadablePrograms } from './unreadable.ts';
@@ -58,6 +59,7 @@ export async function openTargets(address: DisplayAddress, busAddress?: string):
       ),
     focused: (signal) =>
       read(signal, focusedWindow, (window, popup) => reader.focused(window, popup, signal)),
+    find: (query, signal) => findControls(reader, query, signal),
     close: () => reader.close(),
   };
 }

@@ -1,0 +1,211 @@
+import { createInterface } from 'node:readline';
+import { Failure, problemOf } from '../../shared/problem.ts';
+import { nameValue, removeStep, rename, resolveFlag } from '../../shared/routine-edits.ts';
+import { readable, stepWords } from '../../shared/routine-words.ts';
+import { type RoutineDraft, RoutineRun, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
+import { counted, shorten } from '../../shared/words.ts';
+import type { Core } from '../core.ts';
+import { quote } from '../desktop/programs/quote.ts';
+import { newTaskId } from '../queue/runner.ts';
+import { readSettings } from '../store/settings.ts';
+import { attend } from './attend.ts';
+import { type Command, EXIT, findSession, readArguments, UsageError } from './command.ts';
+import { checked, numeric, RUN_FLAGS, taskOptions } from './flags.ts';
+import { indent, print, printJson, warn } from './output.ts';
+import { withCore } from './run.ts';
+
+const text = { type: 'string' } as const;
+const list = { type: 'string', multiple: true } as const;
+const flag = { type: 'boolean' } as const;
+
+/** Naming a routine or a value that does not exist is wrong usage. */
+function asUsage(error: unknown): never {
+  if (!(error instanceof Failure)) throw error;
+  throw new UsageError(problemOf(error).cause, problemOf(error).fix);
+}
+
+function pairs(name: string, given: string[] = []): [string, string][] {
+  return given.map((pair) => {
+    const at = pair.indexOf('=');
+    if (at < 1) throw new UsageError(`--${name} must be KEY=VALUE, not “${shorten(pair, 60)}”.`);
+    return [pair.slice(0, at), pair.slice(at + 1)];
+  });
+}
+
+function outline({ name, goal, values, steps }: RoutineDraft | SavedRoutine): string {
+  const lines = steps.flatMap((step, index) => {
+    const { title, detail } = stepWords(step);
+    const more = detail && !title.includes(detail.replace(/\n$/, '')) ? [indent(detail, '     | ')] : [];
+    return [`${String(index + 1).padStart(3)}. ${title}`, ...more];
+  });
+  const needs = values.map(({ name: key, default: usual, example }) =>
+    usual === undefined
+      ? `  --set ${key}=…  required${example ? `; it was “${shorten(example, 60)}”` : ''}`
+      : `  --set ${key}=…  “${shorten(usual, 60)}” by default`,
+  );
+  return [
+    name,
+    indent(readable(goal), '> '),
+    ...lines,
+    ...(needs.length > 0 ? ['Values:', ...needs] : []),
+  ].join('\n');
+}
+
+const save: Command = async (args) => {
+  const options = { value: list, keep: list, 'ask-claude': list, drop: list, replace: flag, json: flag };
+  const { values, positionals } = readArguments(args, ['SESSION', 'NAME'], options);
+  const [session = '', name = ''] = positionals;
+  return withCore(async ({ routines, store }) => {
+    let draft = rename(await routines.draftFrom(await findSession(store, session)), name);
+    const { steps, flags } = draft;
+    for (const number of values.drop?.flatMap((each) => each.split(',')) ?? []) {
+      const step = steps[Number(number) - 1];
+      if (!step)
+        throw new UsageError(`--drop must be a step’s number from 1 to ${steps.length}, not “${number}”.`);
+      draft = removeStep(draft, step.id);
+    }
+    const unknown = [...(values.keep ?? []), ...(values['ask-claude'] ?? [])].find(
+      (key) => !flags.some(({ suggestedName }) => suggestedName === key),
+    );
+    if (unknown)
+      throw new UsageError(`Nothing is flagged as “${unknown}”.`, 'Save it without that to see what is.');
+    for (const [key, part] of pairs('value', values.value)) {
+      const flagged = draft.flags.find((each) => each.text === part);
+      draft = flagged
+        ? resolveFlag(draft, flagged.id, 'value', key)
+        : nameValue(draft, { text: part, name: key });
+    }
+    const told: string[] = [];
+    for (let [next] = draft.flags; next; [next] = draft.flags) {
+      const key = next.suggestedName;
+      const asked = values.keep?.includes(key)
+        ? 'keep'
+        : values['ask-claude']?.includes(key)
+          ? 'ask'
+          : undefined;
+      const as = asked ?? next.resolutions[0] ?? 'ask';
+      const now = as === 'value' ? `It is now the required value “${key}”` : 'That step now asks Claude';
+      if (!asked)
+        told.push(`${next.reason} ${now}; to keep it as it was, save with --replace --keep ${key}.`);
+      draft = resolveFlag(draft, next.id, as);
+    }
+    const old = values.replace ? await routines.get(name).catch(() => undefined) : undefined;
+    const saved = await routines.save({ ...draft, replaces: old?.id });
+    if (values.json) printJson(saved);
+    else print([`Saved: ${outline(saved)}`, ...draft.notes, ...told].join('\n'));
+    return EXIT.done;
+  });
+};
+
+const listAll: Command = async (args) => {
+  const { values } = readArguments(args, [], { json: flag });
+  return withCore(async ({ routines }) => {
+    for (const { id, name, goal, steps, values: named } of [...(await routines.list()), routines.sample()]) {
+      const takes = named.map((value) => `${value.name}${value.default === undefined ? ' (required)' : ''}`);
+      const facts = [counted(steps.length, 'step'), ...takes].join(', ');
+      if (values.json) printJson({ id, name, goal, steps: steps.length, values: named });
+      else print(`${name} · ${facts} · ${shorten(readable(goal), 70)}`);
+    }
+    return EXIT.done;
+  });
+};
+
+const show: Command = async (args) => {
+  const { values, positionals } = readArguments(args, ['NAME'], { json: flag });
+  return withCore(async ({ routines }) => {
+    const found = await routines.get(positionals[0] ?? '').catch(asUsage);
+    if (values.json) printJson(found);
+    else print(outline(found));
+    return EXIT.done;
+  });
+};
+
+async function offerUpdate({ routines }: Core, session: string): Promise<void> {
+  const update = await routines.updateFrom(session).catch(() => undefined);
+  if (!update) return;
+  warn(
+    `To update the routine with what Claude did: deskhand routine save ${session} ${quote(update.name)} --replace`,
+  );
+}
+
+const run: Command = async (args) => {
+  const { values, positionals } = readArguments(args, ['NAME'], {
+    ...RUN_FLAGS,
+    set: list,
+    'no-model': flag,
+    wait: text,
+  });
+  const seconds = numeric(RoutineRun.shape.waitSeconds.unwrap());
+  const waitSeconds = checked('wait', values.wait, seconds, 'a number of seconds from above 0 to 3600');
+  return withCore(async (core) => {
+    const { id } = await core.routines.get(positionals[0] ?? '').catch(asUsage);
+    // The sample is there to show an approval, and needs no network.
+    const offline = values.display?.includes(':') ? {} : { network: 'off' };
+    const flags = id === SAMPLE_ID ? { ask: 'risky', ...offline, ...values } : values;
+    const choices = {
+      options: taskOptions(await readSettings(core.store), flags),
+      useModel: values['no-model'] ? false : undefined,
+      waitSeconds,
+    };
+    const made = await core.routines
+      .taskFor(id, Object.fromEntries(pairs('set', values.set)), choices)
+      .catch(asUsage);
+    const task = { ...made, id: newTaskId(), followUp: false, createdAt: Date.now() };
+    const code = await attend(core, task, { json: values.json ?? false });
+    if (code === EXIT.done) await offerUpdate(core, task.id);
+    return code;
+  });
+};
+
+const exportFile: Command = async (args) => {
+  const { values, positionals } = readArguments(args, ['NAME'], { output: text, screens: flag });
+  const { output, screens } = values;
+  if (!output) throw new UsageError('--output is missing.');
+  return withCore(async ({ routines }) => {
+    const { id } = await routines.get(positionals[0] ?? '').catch(asUsage);
+    await routines.exportFile(id, output, { screens });
+    print(`Wrote ${output}.`);
+    return EXIT.done;
+  });
+};
+
+async function confirmed(): Promise<boolean> {
+  if (!process.stdin.isTTY) return false;
+  print('Keep this routine? [y/N]');
+  for await (const line of createInterface(process.stdin)) return /^y(es)?$/i.test(line.trim());
+  return false;
+}
+
+const importFile: Command = async (args) => {
+  const { values, positionals } = readArguments(args, ['FILE', '[NAME]'], { yes: flag });
+  const [path = '', name] = positionals;
+  return withCore(async ({ routines }) => {
+    const read = await routines.importFile(path);
+    const draft = rename(read, name ?? read.name);
+    print(outline(draft));
+    if (!values.yes && !(await confirmed()))
+      throw new Failure('The routine was not imported.', 'Read its steps, and add --yes to keep it.');
+    print(`Imported “${(await routines.save(draft)).name}”.`);
+    return EXIT.done;
+  });
+};
+
+const remove: Command = async (args) => {
+  const { positionals } = readArguments(args, ['NAME'], {});
+  return withCore(async ({ routines }) => {
+    const { id, name } = await routines.get(positionals[0] ?? '').catch(asUsage);
+    await routines.remove(id);
+    print(`Removed “${name}”.`);
+    return EXIT.done;
+  });
+};
+
+const ACTIONS = new Map(
+  Object.entries({ save, list: listAll, show, run, export: exportFile, import: importFile, remove }),
+);
+
+export const routine: Command = async ([name = '', ...args]) => {
+  const action = ACTIONS.get(name);
+  if (!action) throw new UsageError(`“deskhand routine” takes one of ${[...ACTIONS.keys()].join(', ')}.`);
+  return action(args);
+};

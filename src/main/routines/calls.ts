@@ -1,0 +1,81 @@
+import type { RoutineStep } from '../../shared/routines.ts';
+import type { Slots } from './slots.ts';
+
+export const EDITOR = 'str_replace_based_edit_tool';
+
+interface Call {
+  name: string;
+  input: object;
+}
+
+/** The call that a step makes, but for where its target is. It throws a Failure for a value that cannot go there. */
+export function callFor(
+  step: Exclude<RoutineStep, { type: 'ask' }>,
+  slots: Slots,
+  earlier: readonly RoutineStep[],
+): Call {
+  const call = (name: string, input: object): Call => ({ name, input: JSON.parse(JSON.stringify(input)) });
+  const computer = (action: string, input: object): Call => call('computer', { action, ...input });
+  const edit = (command: string, path: string, input: object): Call =>
+    call(EDITOR, { command, path: slots.path(path), ...input });
+  switch (step.type) {
+    case 'pointer':
+      return computer(step.gesture, {
+        text: step.held,
+        scroll_direction: step.direction,
+        scroll_amount: step.amount,
+      });
+    case 'type':
+      return computer('type', { text: slots.typed(step, earlier) });
+    case 'key':
+      return step.seconds === undefined
+        ? computer('key', { text: step.keys, repeat: step.repeat })
+        : computer('hold_key', { text: step.keys, duration: step.seconds });
+    case 'wait':
+      return computer('wait', { duration: step.seconds });
+    case 'command': {
+      const { shell, folder, seconds: timeout, restart } = step;
+      const command = slots.command(step.command, shell);
+      return shell
+        ? call('run_shell', { command, shell, timeout, cwd: folder && slots.path(folder) })
+        : call('bash', { command, restart });
+    }
+    case 'write':
+      return step.create
+        ? edit('create', step.path, { file_text: slots.text(step.text) })
+        : call('write_file', { path: slots.path(step.path), content: slots.text(step.text) });
+    case 'replace':
+      return edit('str_replace', step.path, {
+        old_str: slots.text(step.old),
+        new_str: slots.text(step.text),
+      });
+    case 'insert':
+      return edit('insert', step.path, { insert_line: step.line, insert_text: slots.text(step.text) });
+    case 'undo':
+      return call('undo_edit', { path: slots.path(step.path) });
+    case 'open':
+      return call(step.newTab ? 'browser_new_tab' : 'browser_navigate', { url: slots.url(step.url) });
+    case 'page_click':
+      return call('browser_click', { selector: step.selector, text: step.text && slots.text(step.text) });
+    case 'page_type':
+      return call('browser_type', {
+        selector: step.selector,
+        text: slots.typed(step, earlier),
+        clear: step.clear,
+      });
+    case 'tab':
+      return call(`browser_${step.verb}_tab`, { index: step.index });
+  }
+}
+
+/** The line of a diff that its first change follows. */
+export function lineAbove(diff = ''): string | undefined {
+  const lines = diff.slice(diff.indexOf('\n@@') + 1).split('\n');
+  const above = lines[lines.findIndex((line) => /^[+-]/.test(line)) - 1];
+  return above?.startsWith(' ') ? above.slice(1) : undefined;
+}
+
+/** The tab's name in the title of an action on it. */
+export function tabTitle(title: string): string {
+  return /“(.*)”/s.exec(title)?.[1] ?? '';
+}

@@ -1,0 +1,77 @@
+import type { BodyOf, SessionEvent } from '../../shared/events.ts';
+import type { Mismatch, RoutineStep } from '../../shared/routines.ts';
+import { shorten } from '../../shared/words.ts';
+
+export type Difference = Pick<Mismatch, 'expected' | 'found'>;
+
+export interface Progress {
+  /** The first step that is not done. */
+  next: number;
+  /** Set when that step has run, in whole or in part, and so must not simply run again. */
+  doubt?: Difference;
+  /** What Claude has in hand. */
+  handed?: 'step' | 'rest';
+  /** Whether Claude has had any part in it. */
+  helped: boolean;
+}
+
+export function replayedIndex(call: string): number | undefined {
+  const index = /^routine-(\d+)-/.exec(call)?.[1];
+  return index === undefined ? undefined : Number(index);
+}
+
+export function textOf({ result }: Pick<BodyOf<'step_finished'>, 'result'>): string {
+  return result.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
+}
+
+export function errorStatusIn(finished: BodyOf<'step_finished'>): string | undefined {
+  return /^The site answered with status (\d+)/.exec(textOf(finished))?.[1];
+}
+
+/** How a step that ran ended otherwise than when it was recorded. */
+export function endedDifferently(
+  step: RoutineStep,
+  finished: BodyOf<'step_finished'>,
+): Difference | undefined {
+  const { outcome, view } = finished;
+  if (outcome === 'unknown')
+    return {
+      expected: 'the step to finish',
+      found: 'that it was cut off, and may or may not have taken effect',
+    };
+  if (step.type === 'command' && view?.type === 'terminal' && view.exitCode !== step.exitCode) {
+    const found = view.exitCode === null ? 'that it ran out of time' : `exit status ${view.exitCode}`;
+    return { expected: `the command to end with exit status ${step.exitCode}`, found };
+  }
+  if (outcome !== 'done')
+    return {
+      expected: 'the step to work',
+      found: `that it failed: ${shorten(textOf(finished), 300).replace(/\.$/, '')}`,
+    };
+  const status = step.type === 'open' && errorStatusIn(finished);
+  return status
+    ? { expected: 'the page to load', found: `that the site answered with status ${status}` }
+    : undefined;
+}
+
+/** Where a replay stands. It is read from the log alone, so it holds after a crash. */
+export function progressOf(steps: readonly RoutineStep[], events: readonly SessionEvent[]): Progress {
+  let progress: Progress = { next: 0, helped: false };
+  let current: { index: number; number: number; started: boolean } | undefined;
+  for (const event of events) {
+    const { helped } = progress;
+    if (event.type === 'routine_handover')
+      progress = { next: event.index, handed: event.scope, helped: true };
+    else if (event.type === 'routine_step_settled') progress = { next: event.index + 1, helped };
+    else if (event.type === 'step_proposed') {
+      const index = replayedIndex(event.call);
+      current = index === undefined ? undefined : { index, number: event.step, started: false };
+    } else if (event.type === 'step_started' && current?.number === event.step) current.started = true;
+    else if (event.type === 'step_finished' && current?.number === event.step && current.started) {
+      const step = steps[current.index];
+      const doubt = step && step.type !== 'wait' ? endedDifferently(step, event) : undefined;
+      progress = doubt ? { next: current.index, doubt, helped } : { next: current.index + 1, helped };
+    }
+  }
+  return progress;
+}

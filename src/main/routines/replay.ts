@@ -1,0 +1,312 @@
+import type { SessionEvent } from '../../shared/events.ts';
+import { Failure, type Problem, problemOf } from '../../shared/problem.ts';
+import { textsOf } from '../../shared/routine-texts.ts';
+import { anchorWords, asksClaude, stepWords } from '../../shared/routine-words.ts';
+import {
+  type Mismatch,
+  type Routine,
+  type RoutineRun,
+  type RoutineStep,
+  replayWord,
+} from '../../shared/routines.ts';
+import { counted } from '../../shared/words.ts';
+import { ActionPath, type ActionPathParts, type Finished } from '../agent/action-path.ts';
+import type { Outcome } from '../agent/ending.ts';
+import type { Eyes } from '../agent/eyes.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import type { ModelInfo } from '../model/models.ts';
+import type { ToolCall } from '../tools/tool.ts';
+import type { Toolbox } from '../tools/toolbox.ts';
+import { sleep } from '../util/waiting.ts';
+import { Appearances } from './appearances.ts';
+import { filledIn, restBrief, stepBrief } from './briefs.ts';
+import { callFor } from './calls.ts';
+import { checkRoutine } from './file.ts';
+import { type Difference, endedDifferently, type Progress, progressOf, textOf } from './progress.ts';
+import type { Routines } from './routines.ts';
+import { type Ready, type Replayable, Seeker } from './seeker.ts';
+import { Slots } from './slots.ts';
+import { Miss } from './spotter.ts';
+import { completeValues } from './values.ts';
+
+export interface ReplayParts extends Omit<ActionPathParts, 'toolbox'>, Eyes {
+  toolbox: Toolbox;
+  run: RoutineRun;
+  isCheck?: boolean;
+  desktop: Desktop;
+  model: ModelInfo;
+  routines: Routines;
+  /** Rejects with a Failure when there is no key. */
+  reachModel(): Promise<unknown>;
+  /** Lets Claude work until it ends its turn. */
+  converse(): Promise<Outcome>;
+}
+
+const WAIT_SECONDS = 15;
+const POLL_MS = { first: 40, longest: 400 };
+
+/** Why the replay cannot go on by itself. `ran` says that the step was begun. */
+type Halt = { difference: Difference; ran?: boolean } | { said: string };
+
+/** Replays a routine, or goes on with one. `past` is the session's log so far. */
+export async function replay(parts: ReplayParts, past: readonly SessionEvent[]): Promise<Outcome> {
+  const { log, routines, run } = parts;
+  const begun = past.find((event) => event.type === 'routine_started')?.routine;
+  const routine = begun ?? checkRoutine(await routines.get(run.id));
+  const progress = progressOf(routine.steps, past);
+  if (progress.handed === 'rest') return parts.converse();
+  const slots = new Slots(completeValues(routine, run.values), parts.desktop.reach);
+  const pictures = await routines.pictures(run.id);
+  if (!begun) await log.append({ type: 'routine_started', routine });
+  const appearances = new Appearances();
+  try {
+    const seeker = new Seeker({ ...parts, slots, pictures, appearances, redact: log.secrets.redact });
+    return await new Replay(parts, { routine, slots, seeker, pictures }).play(progress, past);
+  } finally {
+    void appearances.close();
+  }
+}
+
+interface Script {
+  routine: Routine;
+  slots: Slots;
+  seeker: Seeker;
+  pictures: Map<string, Uint8Array>;
+}
+
+class Replay {
+  readonly #parts: ReplayParts;
+  readonly #script: Script;
+  readonly #path: ActionPath;
+  #ready: Ready | undefined;
+  /** Whether the log's latest picture shows the screen as it is. */
+  #pictured = false;
+
+  constructor(parts: ReplayParts, script: Script) {
+    this.#parts = parts;
+    this.#script = script;
+    // The path gets the very action whose target was checked. Describing it again could find another.
+    const parse = (call: ToolCall) => {
+      const ready = this.#ready;
+      return ready?.call === call
+        ? { ...ready.action, describe: async () => ready.description }
+        : parts.toolbox.parse(call);
+    };
+    this.#path = new ActionPath({
+      ...parts,
+      toolbox: { parse, titleOf: (call) => parts.toolbox.titleOf(call) },
+    });
+  }
+
+  async play({ next, doubt, handed, helped }: Progress, past: readonly SessionEvent[]): Promise<Outcome> {
+    const { log, converse } = this.#parts;
+    const { routine, slots } = this.#script;
+    const { steps } = routine;
+    const resumedAt = past.findLastIndex(({ type }) => type === 'session_resumed');
+    const said = past.slice(resumedAt + 1).find((event) => event.type === 'person_said')?.text;
+    const word = resumedAt >= 0 && said && next < steps.length ? replayWord(said) : undefined;
+    let index = next;
+    if (word === 'skip') await log.append({ type: 'routine_step_settled', index: index++, by: 'person' });
+    else if (said && next === steps.length) return this.#handOver(next);
+    else if (doubt && !word) return this.#halt(next, { difference: doubt, ran: true });
+    else if (said && !word && !handed && resumedAt >= 0)
+      return this.#halt(next, { said: 'I sent a message.' });
+    await this.#checkAhead(index);
+
+    const from = index;
+    for (let step = steps[index]; step; step = steps[++index]) {
+      if (step.type !== 'ask') {
+        const halt = this.#shellLost(step, from) ?? (await this.#perform(step));
+        if (halt) return this.#halt(index, halt);
+        continue;
+      }
+      const brief = stepBrief(steps, slots, index, step.instruction);
+      if (!handed || index > next)
+        await log.append({ type: 'routine_handover', index, scope: 'step', brief });
+      const outcome = await converse();
+      if (outcome.status !== 'done') return outcome;
+      if (outcome.answer) log.note({ type: 'commentary', text: outcome.answer });
+      await log.append({ type: 'routine_step_settled', index, by: 'claude' });
+      helped = true;
+    }
+    const how = helped ? 'with Claude for those that ask for it' : 'with no model involved';
+    const answer = `Replayed “${routine.name}”: ${counted(steps.length, 'step')}, ${how}.`;
+    const check = this.#parts.isCheck
+      ? { passed: true, evidence: 'Every step went as recorded.' }
+      : undefined;
+    return { status: 'done', answer, check };
+  }
+
+  /** What is sure to stop the replay half-way stops it before it has done anything. */
+  async #checkAhead(from: number): Promise<void> {
+    const { routine, slots } = this.#script;
+    for (const [index, step] of routine.steps.entries()) {
+      if (index < from || step.type === 'ask') continue;
+      callFor(step, slots, routine.steps.slice(0, index));
+      for (const text of textsOf(step, 'input')) this.#parts.log.secrets.reveal(text);
+    }
+    const obstacle = asksClaude({ steps: routine.steps.slice(from) }) && (await this.#obstacleToModel());
+    if (obstacle)
+      throw new Failure(`This routine has a step that asks Claude. ${obstacle.cause}`, obstacle.fix);
+  }
+
+  /** A resumed session has a new shell, without the folder and variables that earlier commands gave the old one. */
+  #shellLost(step: Replayable, from: number): Halt | undefined {
+    if (step.type !== 'command' || step.shell || step.restart) return undefined;
+    const { steps } = this.#script.routine;
+    const lasting = (part: RoutineStep[]) =>
+      part.flatMap((each) => (each.type === 'command' && !each.shell ? each.command : []));
+    const before = lasting(steps.slice(0, from)).join('\n');
+    const moved =
+      /\b(cd|pushd)\s/.test(before) && !/^cd\s+["']?[/~{]/.test(lasting(steps.slice(from))[0] ?? '');
+    const set = [...before.matchAll(/(?:^|[\s;])(\w+)=/g)].some(([, name]) =>
+      new RegExp(`\\$\\{?${name}\\b`).test(step.command),
+    );
+    if (!moved && !set && !/(^|[;&\n]\s*)(source|\.|export)\s/.test(before)) return undefined;
+    const found = 'a new shell, as the replay was interrupted';
+    return { difference: { expected: 'the shell as the earlier commands left it', found } };
+  }
+
+  async #perform(step: Replayable): Promise<Halt | undefined> {
+    const { controls, log } = this.#parts;
+    const { routine, slots } = this.#script;
+    const index = routine.steps.indexOf(step);
+    if (step.type === 'type' && slots.text(step.text) === '') {
+      await log.append({ type: 'routine_step_settled', index, by: 'person' });
+      return undefined;
+    }
+    for (;;) {
+      const ready = await this.#await(step);
+      if (!('call' in ready)) return ready;
+      this.#ready = ready;
+      const { finished } = await this.#path.perform(ready.call, []);
+      this.#pictured = finished.picture !== undefined;
+      // Nothing was done, so the target is looked for again.
+      if (finished.outcome === 'stale' || finished.outcome === 'skipped') continue;
+      if (finished.outcome === 'denied' && controls.hasMessages && !(await this.#obstacleToModel()))
+        return { said: `I denied that step. ${controls.takeMessages().join('\n')}` };
+      if (finished.outcome === 'denied' || finished.outcome === 'blocked')
+        throw refused(index, ready, finished);
+      const difference = step.type === 'wait' ? undefined : endedDifferently(step, finished);
+      return difference && { difference, ran: true };
+    }
+  }
+
+  /** Waits for a step's target. Time spent paused does not count. */
+  async #await(step: Replayable): Promise<Ready | Halt> {
+    const { controls, log, freshLook, run } = this.#parts;
+    const { routine, seeker, slots } = this.#script;
+    const patience = (run.waitSeconds ?? WAIT_SECONDS) * 1000;
+    let deadline = performance.now() + patience;
+    for (let pause = POLL_MS.first; ; pause = Math.min(POLL_MS.longest, pause * 1.5)) {
+      if ((await controls.gate()) || controls.disturbed) {
+        await freshLook();
+        deadline = performance.now() + patience;
+      }
+      if (controls.hasMessages) {
+        if (!(await this.#obstacleToModel())) return { said: 'I sent a message.' };
+        controls.takeMessages();
+        log.note({
+          type: 'notice',
+          level: 'info',
+          text: 'No model is involved in this replay, so nobody read that.',
+        });
+      }
+      const signal = controls.screenSignal;
+      const late = performance.now() > deadline;
+      try {
+        const ready = await seeker.seek(step, routine.steps, signal);
+        if (this.#pictured || !ready.description.mark) return ready;
+        // The timeline draws the step's mark on the latest picture.
+        await freshLook();
+        this.#pictured = true;
+        return await seeker.seek(step, routine.steps, signal);
+      } catch (error) {
+        if (signal.aborted) continue;
+        if (!(error instanceof Miss)) throw error;
+        this.#pictured = false;
+        if (late) {
+          const other = error.absent && (await seeker.inPlaceOf(step, signal));
+          const found = other ? `${other} where it was` : error.message;
+          return { difference: { expected: expectation(filledIn(step, slots)), found } };
+        }
+        await sleep(pause, controls.signal);
+      }
+    }
+  }
+
+  async #obstacleToModel(): Promise<Problem | undefined> {
+    const { run, reachModel } = this.#parts;
+    if (!run.useModel)
+      return { cause: 'This replay may not use a model.', fix: 'Run it with Claude allowed.' };
+    return reachModel().then(() => undefined, problemOf);
+  }
+
+  async #halt(index: number, halt: Halt): Promise<Outcome> {
+    await this.#parts.desktop.screen.releaseInput();
+    const obstacle = await this.#obstacleToModel();
+    if ('said' in halt) {
+      if (!obstacle) return this.#handOver(index, halt.said);
+      throw new Failure(`Nobody can read that message. ${obstacle.cause}`, obstacle.fix);
+    }
+    const mismatch = await this.#report(index, halt.difference);
+    if (!obstacle) return this.#handOver(index, mismatch);
+    const { title, expected, found } = mismatch;
+    throw new Failure(
+      `The replay stopped at step ${index + 1}, ${title}. Expected ${expected}. Found ${found}.`,
+      halt.ran
+        ? 'See what the step did, then resume with the message “repeat” or “skip”, or let Claude take over.'
+        : 'Put that right and resume, or let Claude take over.',
+    );
+  }
+
+  async #report(index: number, difference: Difference): Promise<Mismatch> {
+    const { log, controls, look, freshLook } = this.#parts;
+    const { routine, slots, pictures } = this.#script;
+    const step = routine.steps[index];
+    const recorded =
+      step?.screen?.picture ?? (step && 'target' in step ? step.target.appearance?.picture : undefined);
+    const bytes = recorded && pictures.get(recorded.hash);
+    if ((await controls.gate()) || controls.disturbed) await freshLook();
+    const mismatch = {
+      index,
+      title: step ? stepWords(filledIn(step, slots)).title : '',
+      ...difference,
+      expectedPicture: bytes && (await log.putPicture({ ...recorded, bytes })),
+      expectedArea: step?.screen?.area,
+      actualPicture: await look(controls.screenSignal),
+    };
+    await log.append({ type: 'routine_mismatch', ...mismatch });
+    return mismatch;
+  }
+
+  async #handOver(index: number, why?: Mismatch | string): Promise<Outcome> {
+    const { log, reachModel, converse } = this.#parts;
+    const { routine, slots } = this.#script;
+    await reachModel();
+    await log.append({
+      type: 'routine_handover',
+      index,
+      scope: 'rest',
+      brief: restBrief(routine.steps, slots, index, why),
+    });
+    return converse();
+  }
+}
+
+function expectation(step: RoutineStep): string {
+  if (step.type === 'tab') return `the tab “${step.title}”`;
+  if (!('target' in step))
+    return 'path' in step ? `${step.path} as it was when recorded` : 'the step to be possible';
+  const { target } = step;
+  const focus = step.type === 'type' || step.type === 'key' ? 'the keyboard focus on ' : '';
+  return `${focus}${anchorWords(target)}${target.dialog ? `, in a dialog that says “${target.dialog}”` : ''}`;
+}
+
+function refused(index: number, { description }: Ready, finished: Finished): Failure {
+  const denied = finished.outcome === 'denied';
+  return new Failure(
+    `The replay stopped at step ${index + 1}, ${description.title}. ${denied ? 'It was denied.' : textOf(finished)}`,
+    'Resume to try it again, or with the message “skip” to leave it out.',
+  );
+}

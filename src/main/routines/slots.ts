@@ -1,0 +1,102 @@
+import { posix } from 'node:path';
+import { Failure } from '../../shared/problem.ts';
+import { escapePattern, fillSlots, valueNamesIn } from '../../shared/routine-texts.ts';
+import { type RoutineStep, SLOT, type StepOf } from '../../shared/routines.ts';
+import { shorten } from '../../shared/words.ts';
+import { bindValues } from './shell-values.ts';
+import { namesSecret } from './values.ts';
+
+const secretsIn = (text: string): number => text.split('{{secret:').length;
+const isShell = ({ target }: StepOf<'type' | 'page_type'>): boolean =>
+  target.place === 'terminal' || target.place === 'launcher';
+
+/** Puts one run's values and folders into a routine's texts, each in the way that keeps it data there. */
+export class Slots {
+  readonly #known: Map<string, string>;
+
+  constructor(values: Record<string, string>, { workFolder, home }: { workFolder: string; home: string }) {
+    this.#known = new Map([
+      ...Object.entries(values).map(([name, value]) => [`value:${name}`, value] as const),
+      ['folder:work', workFolder],
+      ['folder:home', home],
+      ['folder:name', posix.basename(workFolder)],
+    ]);
+  }
+
+  readonly #lookUp = (kind: string, name: string): string | undefined => this.#known.get(`${kind}:${name}`);
+
+  text(template: string): string {
+    return this.#checked(template, fillSlots(template, this.#lookUp));
+  }
+
+  command(template: string, shell?: 'bash' | 'powershell'): string {
+    return this.#checked(template, bindValues(template, this.#lookUp, shell));
+  }
+
+  /** A value that starts a path may be any path. One further on cannot lead out of its folder. */
+  path(template: string): string {
+    const path = this.text(template);
+    const climbs = (text: string): number => text.split('/').filter((part) => part === '..').length;
+    if (template.startsWith('{{value:') || climbs(path) === climbs(template)) return path;
+    throw new Failure(`A value leads out of its folder, to ${shorten(path, 200)}.`, 'Give it without “..”.');
+  }
+
+  /** A value that starts an address may be any address. One further on is a single part of it. */
+  url(template: string): string {
+    const filled = fillSlots(template, (kind, name, at) => {
+      const value = this.#lookUp(kind, name);
+      if (value === undefined || (kind === 'value' && at === 0)) return value;
+      return kind === 'value'
+        ? encodeURIComponent(value)
+        : value.split('/').map(encodeURIComponent).join('/');
+    });
+    return this.#checked(template, filled);
+  }
+
+  /** `earlier` are the steps before it, which may have begun the same command line. */
+  typed(step: StepOf<'type' | 'page_type'>, earlier: readonly RoutineStep[]): string {
+    const keys = step.target.multiline && !isShell(step) ? /[^\P{Cc}\n]/u : /\p{Cc}/u;
+    const name = valueNamesIn(step.text).find((each) => keys.test(this.#lookUp('value', each) ?? ''));
+    if (name) {
+      throw new Failure(
+        `The value “${name}” has a line break, a tab or another control character, which would press a key.`,
+        'Give it as one line.',
+      );
+    }
+    if (!isShell(step)) return this.text(step.text);
+    const start = earlier.findLastIndex(
+      (each) => each.type !== 'key' && !(each.type === 'type' && isShell(each)),
+    );
+    const begun = earlier
+      .slice(start + 1)
+      .map((each) =>
+        each.type === 'type' ? each.text : each.type === 'key' && /return|enter/i.test(each.keys) ? '\n' : '',
+      )
+      .join('')
+      .replace(SLOT, 'x');
+    return this.command(begun + step.text).slice(begun.length);
+  }
+
+  /** Whether a text on the screen is the expected one. `tidy` is applied to both sides' own words. */
+  matches(template: string, actual: string, tidy: (text: string) => string = (text) => text): boolean {
+    const word = (text: string): string => escapePattern(tidy(text).replace(/\s+/g, ' '));
+    let pattern = '';
+    let from = 0;
+    for (const { 0: slot, 1: kind = '', 2: name = '', index } of template.matchAll(SLOT)) {
+      const value = slot === '{{}}' ? '{{' : this.#lookUp(kind, name)?.trim();
+      const forms =
+        value === undefined ? ['.*'] : [value, encodeURI(value), encodeURIComponent(value)].map(word);
+      pattern += `${word(template.slice(from, index))}(?:${forms.join('|')})`;
+      from = index + slot.length;
+    }
+    return new RegExp(`^${pattern}${word(template.slice(from))}$`, 'su').test(
+      tidy(actual).replace(/\s+/g, ' '),
+    );
+  }
+
+  /** Values side by side could spell a secret's placeholder between them. */
+  #checked(template: string, filled: string): string {
+    if (secretsIn(filled) === secretsIn(template)) return filled;
+    throw namesSecret(valueNamesIn(template)[0] ?? '');
+  }
+}

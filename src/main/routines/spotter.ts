@@ -1,0 +1,126 @@
+import type { Point, Rect } from '../../shared/geometry.ts';
+import { Failure } from '../../shared/problem.ts';
+import { anchorWords } from '../../shared/routine-words.ts';
+import type { Anchor, Appearance } from '../../shared/routines.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import { contains } from '../desktop/screen/rects.ts';
+import { unlessAborted } from '../util/waiting.ts';
+import type { Appearances } from './appearances.ts';
+import { CONTAINER, differenceFrom } from './identity.ts';
+import type { Slots } from './slots.ts';
+
+/** Things are not as recorded, or not yet. Its message completes "Found …". */
+export class Miss extends Error {
+  /** Nothing at all stands for the target. */
+  readonly absent: boolean;
+
+  constructor(found: string, absent = false) {
+    super(found);
+    this.absent = absent;
+  }
+}
+
+/** Taller than this, a control is an area whose content keeps its place when it grows. */
+const TALL = 120;
+
+function pointIn(bounds: Rect, { size, offset }: Anchor): Point {
+  const along = (start: number, now: number, then?: number, at?: number): number => {
+    if (!then || at === undefined) return Math.round(start + now / 2);
+    return Math.round(start + (at < now && bounds.height > TALL ? at : Math.min(now - 1, (at * now) / then)));
+  };
+  return {
+    x: along(bounds.x, bounds.width, size?.width, offset?.x),
+    y: along(bounds.y, bounds.height, size?.height, offset?.y),
+  };
+}
+
+export interface SpotterParts {
+  desktop: Desktop;
+  slots: Slots;
+  appearances: Appearances;
+  pictures: Map<string, Uint8Array>;
+}
+
+/** Finds where a recorded target is on the screen now. Points are in pixels of the whole display. */
+export class Spotter {
+  readonly #parts: SpotterParts;
+
+  constructor(parts: SpotterParts) {
+    this.#parts = parts;
+  }
+
+  /** Gives its one place, or throws a Miss. The caller must still check what input there would reach. */
+  async find(anchor: Anchor, signal: AbortSignal): Promise<Point> {
+    const { desktop, slots } = this.#parts;
+    const { role, name, program, place, readable, offset } = anchor;
+    // What was recorded shows the recorded choice, not this run's.
+    const look = name.includes('{{value:') ? undefined : anchor.appearance;
+    const isControl = readable && !CONTAINER.test(role) && !anchor.multiline;
+    if (look && !look.plain && (look.decisive || !isControl))
+      return this.#only(anchor, await this.shown(look, signal), signal);
+    if (place === 'window-manager')
+      return this.#only(anchor, await this.#confirmed(look, offset ? [offset] : [], signal), signal);
+
+    const named = (found: string): boolean => CONTAINER.test(role) || slots.matches(name, found);
+    const { windows, controls } = await desktop.targets.find({ program, role, named }, signal);
+    if (windows.length === 0) throw new Miss(`no window of ${program}`);
+    const usable = controls.filter(({ enabled }) => enabled).map(({ bounds }) => bounds);
+    if (controls.length > 0 && usable.length === 0) throw new Miss(`${anchorWords(anchor)}, but disabled`);
+    const points = (readable ? usable : windows).map((bounds) => pointIn(bounds, anchor));
+    if (look?.plain && (look.decisive || !isControl))
+      return this.#only(anchor, await this.#confirmed(look, points, signal), signal);
+    try {
+      return await this.#only(anchor, points, signal);
+    } catch (error) {
+      // Some programs cannot list what they can name at a point, and namesakes may differ in looks.
+      if (!(error instanceof Miss) || !look || look.plain) throw error;
+      const shown = await this.shown(look, signal);
+      if (shown.length === 0) throw error;
+      return this.#only(anchor, shown, signal);
+    }
+  }
+
+  /** Where the screen has that appearance: anywhere, or among the points given. */
+  async shown({ picture, at, zoom }: Appearance, signal: AbortSignal, among?: Point[]): Promise<Point[]> {
+    const { desktop, appearances, pictures } = this.#parts;
+    const patch = pictures.get(picture.hash);
+    if (!patch)
+      throw new Failure('The routine has been changed or removed since this replay began.', 'Run it anew.');
+    const { area } = desktop.screen;
+    const size = { width: Math.round(area.width / zoom), height: Math.round(area.height / zoom) };
+    const screen = await desktop.screen.picture(size, signal);
+    const corners = among?.map(({ x, y }) => ({
+      x: Math.round((x - area.x) / zoom - at.x),
+      y: Math.round((y - area.y) / zoom - at.y),
+    }));
+    const found = await unlessAborted(appearances.remote.find(screen.bytes, patch, corners), signal);
+    return found.map(({ x, y }) => ({
+      x: area.x + Math.round((x + at.x) * zoom),
+      y: area.y + Math.round((y + at.y) * zoom),
+    }));
+  }
+
+  async #confirmed(look: Appearance | undefined, points: Point[], signal: AbortSignal): Promise<Point[]> {
+    return look && points.length > 0 ? this.shown(look, signal, points) : points;
+  }
+
+  async #only(anchor: Anchor, candidates: Point[], signal: AbortSignal): Promise<Point> {
+    const { desktop, slots } = this.#parts;
+    const points = candidates.filter((point) => contains(desktop.screen.area, point));
+    const [first] = points;
+    if (!first) throw new Miss('nothing like it', true);
+    if (points.length === 1) return first;
+    const fitting = new Map<string, Point>();
+    let other = 'nothing like it';
+    for (const point of points) {
+      const target = await desktop.targets.at(point, signal);
+      const difference = differenceFrom(anchor, target, slots);
+      const isControl = target.readable && target.bounds && !CONTAINER.test(target.role);
+      if (difference) other = difference;
+      else fitting.set(JSON.stringify(isControl ? target.bounds : point), point);
+    }
+    const [only] = fitting.values();
+    if (only && fitting.size === 1) return only;
+    throw new Miss(only ? `${fitting.size} of them, and nothing to tell them apart` : other);
+  }
+}
