@@ -1,5 +1,5 @@
 import type { ShownEvent } from '../../shared/events.ts';
-import type { PictureRef } from '../../shared/pictures.ts';
+import { PictureRef } from '../../shared/pictures.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
 
 /** A session that is fit to be shared. */
@@ -10,13 +10,14 @@ export interface ExportSource {
   readPicture?: (hash: string) => Promise<Uint8Array | undefined>;
 }
 
+function picturesWithin(value: unknown): PictureRef[] {
+  if (typeof value !== 'object' || value === null) return [];
+  if ('hash' in value && 'mediaType' in value) return [PictureRef.safeParse(value).data ?? []].flat();
+  // A tool's input is the model's, and could name a picture of another session.
+  return Object.entries(value).flatMap(([key, field]) => (key === 'input' ? [] : picturesWithin(field)));
+}
+
 /** Each picture that the events refer to, once. */
 export function picturesIn(events: readonly ShownEvent[]): PictureRef[] {
-  const all = events.flatMap((event) => [
-    ...('picture' in event && event.picture ? [event.picture] : []),
-    ...(event.type === 'step_finished' ? event.result : []).flatMap((part) =>
-      part.type === 'picture' ? part.picture : [],
-    ),
-  ]);
-  return [...new Map(all.map((picture) => [picture.hash, picture])).values()];
+  return [...new Map(events.flatMap(picturesWithin).map((picture) => [picture.hash, picture])).values()];
 }
