@@ -12,6 +12,8 @@ import { Boundary } from './widgets/boundary.tsx';
 import { EmptyState } from './widgets/empty-state.tsx';
 import { Messages } from './widgets/messages.tsx';
 
+const LATER_VIEWS_WITHIN_MS = 100;
+
 type LaterViews = typeof import('./later-views.ts');
 
 export function App() {
@@ -24,7 +26,8 @@ export function App() {
     if (!setupLoaded || !activityLoaded) return;
     // The start-up benchmark reads this mark.
     requestAnimationFrame(() => performance.mark('usable'));
-    void attempt(import('./later-views.ts').then(setLater));
+    const load = () => attempt(import('./later-views.ts').then(setLater));
+    requestIdleCallback(load, { timeout: LATER_VIEWS_WITHIN_MS });
   }, [setupLoaded, activityLoaded]);
   useEffect(() => {
     window.addEventListener('keydown', onShortcut);

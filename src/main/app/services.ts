@@ -5,6 +5,7 @@ import { openCore } from '../core.ts';
 import { Queue } from '../queue/queue.ts';
 import { readSettings } from '../store/settings.ts';
 import { proxiedFetch, proxyHasLogin } from '../util/proxy.ts';
+import { sleep } from '../util/waiting.ts';
 import type { PanelContext } from './context.ts';
 import { openFeed } from './feed.ts';
 import { publisher } from './gateway.ts';
@@ -15,6 +16,9 @@ import { warnBeforeClosing } from './manners/quitting.ts';
 import { openTray } from './manners/tray.ts';
 import { openPictures, type Pictures } from './pictures.ts';
 import { whenLoaded } from './window.ts';
+
+/** Time for the page to draw itself, before the tray takes its turn. */
+const FIRST_FRAME_MS = 500;
 
 /** Electron's fetch follows the system's proxy settings. */
 const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
@@ -62,6 +66,8 @@ export async function openServices(window: BrowserWindow, log: FaultLog): Promis
 async function afterLoading(context: PanelContext): Promise<void> {
   const { core, window } = context;
   await whenLoaded(window);
+  await sleep(FIRST_FRAME_MS);
+  if (window.isDestroyed()) return;
   const notice = await core.store.notice();
   if (window.isDestroyed()) return;
   openTray(context);

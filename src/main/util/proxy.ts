@@ -1,4 +1,3 @@
-import http from 'node:http';
 import { Failure } from '../../shared/problem.ts';
 
 /** Where Node keeps what `fetch` connects through. */
@@ -43,7 +42,7 @@ export function proxiedFetch(env: NodeJS.ProcessEnv = process.env): typeof fetch
   if (!proxies.HTTPS_PROXY && !proxies.HTTP_PROXY) return fetch;
 
   // Node offers its proxy agent only as a global setting, so that is made, read and undone.
-  const undo = http.setGlobalProxyFromEnv({
+  const undo = process.getBuiltinModule('node:http').setGlobalProxyFromEnv({
     ...proxies,
     NO_PROXY: [...exceptions, ...THIS_MACHINE].join(','),
   });
