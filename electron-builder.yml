@@ -72,14 +72,16 @@ deb:
     - bubblewrap (>= 0.5)
     - slirp4netns
     - fontconfig
+    - xterm
   recommends:
     # Asking for a version rules out packages that merely provide the name, such as Ubuntu's installers of snaps.
     - chromium (>= 100) | google-chrome-stable | firefox-esr (>= 100)
     - libsecret-tools
     - xdg-utils
-    - xterm
     - mousepad
     - pcmanfm
+    - libatk-adaptor
+    - libgail-common
     - fonts-noto-core
     - fonts-noto-cjk
     - fonts-noto-color-emoji

@@ -102,6 +102,8 @@ export async function withPanel(installed: Installed, use: (panel: Panel) => Pro
     panel.page = (await until(() => browser.contexts()[0]?.pages()[0], 'the page'))!;
     panel.page.setDefaultTimeout(60_000);
     await expect(panel.page.getByRole('heading', { level: 1 })).toBeVisible();
+    const skip = panel.page.getByRole('button', { name: 'Skip the introduction' });
+    if (await skip.isVisible()) await skip.click();
     await expectSandbox(browser, person);
     await use(panel);
   } finally {
