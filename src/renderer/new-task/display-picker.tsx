@@ -7,6 +7,7 @@ import {
 } from '../../shared/desktops.ts';
 import { Failure } from '../../shared/problem.ts';
 import { api } from '../bridge.ts';
+import { useShortcuts } from '../session/approval/use-shortcuts.ts';
 import { MarkedPicture } from '../session/stage/marked-picture.tsx';
 import { useDraft } from '../stores/drafts.ts';
 import { useSetup } from '../stores/setup.ts';
@@ -36,6 +37,7 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
   const [cookie = '', setCookie] = useDraft<string>(`typed-cookie:${scope}`);
   const listing = useWork();
   const adding = useWork();
+  const { stop } = useShortcuts();
   const chosen = displays?.find(({ display }) => display === value.display);
 
   async function inspect(display: string, xauthority: string | undefined): Promise<DisplayInfo> {
@@ -148,16 +150,16 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
           <strong>{chosen.caveat.cause}</strong> {chosen.caveat.fix}
         </Note>
       )}
+      <ActsAsYou display={value.display} />
       {chosen && (
         <UnreadableNote key={chosen.preview.hash} display={chosen.display} xauthority={value.xauthority} />
       )}
       {chosen?.own && (
         <Note icon="screen">
           This window moves out of the way while Claude works, and comes back when you are needed. Claude can
-          neither see nor use it.
+          neither see nor use it. {stop && `${stop} stops everything, wherever the focus is.`}
         </Note>
       )}
-      <ActsAsYou display={value.display} />
     </div>
   );
 }

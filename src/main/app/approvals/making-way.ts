@@ -38,28 +38,23 @@ export function makeWayForTasks(
   const neighbours = new Map<string, Neighbour>();
   const note = (error: unknown): undefined => void log.error('Moving the panel', error);
 
-  runner.onStart(
-    ({
-      run: {
-        controls,
-        log: { session },
-      },
-      desktop,
-    }) => {
-      if (desktop?.spec.type !== 'display' || !isOwnDisplay(desktop.spec.display)) return;
-      const neighbour: Neighbour = { due: true };
-      neighbours.set(session, neighbour);
-      desktop.screen.beforeUse(async (signal) => {
-        if (!neighbour.due || controls.waiting || controls.pauseReason) return;
-        await place.stepAside(desktop.screen.area, await neighbour.focus, signal).catch((error) => {
-          signal.throwIfAborted();
-          note(error);
-        });
-        neighbour.due = false;
-        neighbour.focus = undefined;
+  runner.onStart(({ run, desktop }) => {
+    const { controls } = run;
+    if (desktop?.spec.type !== 'display' || !isOwnDisplay(desktop.spec.display)) return;
+    const neighbour: Neighbour = { due: true };
+    neighbours.set(run.log.session, neighbour);
+    desktop.screen.beforeUse(async (signal) => {
+      // During a pause the panel is the person's, and what lies under it cannot be seen.
+      if (await controls.gate()) neighbour.due = true;
+      if (!neighbour.due || controls.waiting) return;
+      await place.stepAside(desktop.screen.area, await neighbour.focus, signal).catch((error) => {
+        signal.throwIfAborted();
+        note(error);
       });
-    },
-  );
+      neighbour.due = false;
+      neighbour.focus = undefined;
+    });
+  });
 
   feed.listen(({ events }) => {
     for (const event of events) {

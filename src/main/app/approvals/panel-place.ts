@@ -5,7 +5,14 @@ import { connectDisplay, type XConnection } from '../../desktop/x11/connection.t
 import { findFocus, ping, windowBounds } from '../../desktop/x11/focus.ts';
 import { ownShare, readOwnWindows } from '../../desktop/x11/own-windows.ts';
 import { EVENT_MASK } from '../../desktop/x11/protocol.ts';
-import { giveFocus, holdsWithin, isOnScreen, restack, stackedWindows } from '../../desktop/x11/stacking.ts';
+import {
+  giveFocus,
+  holdsWithin,
+  isOnScreen,
+  restack,
+  stackedWindows,
+  unminimise,
+} from '../../desktop/x11/stacking.ts';
 import { inTurn } from '../../util/waiting.ts';
 
 const PATIENCE_MS = { keys: 5000, manager: 2000, program: 2000 };
@@ -25,7 +32,7 @@ export class PanelPlace {
     this.#window = window;
     this.#id = window.getNativeWindowHandle().readUInt32LE(0);
     this.#quitting = quitting;
-    window.on('focus', () => {
+    window.on('restore', () => {
       this.#minimisedForTask = false;
     });
   }
@@ -89,14 +96,7 @@ export class PanelPlace {
     return this.#inTurn(async () => {
       const x = await this.display();
       if (!x || this.#window.isDestroyed()) return;
-      if (this.#minimisedForTask && !(await isOnScreen(x, this.#id))) {
-        // Restoring a window focuses it. Showing it afresh need not.
-        this.#window.hide();
-        const withdrawn = async (): Promise<boolean> => !(await x.numberProperty(this.#id, 'WM_STATE'))[0];
-        await holdsWithin(PATIENCE_MS.manager, withdrawn, this.#quitting);
-        this.#window.showInactive();
-        await holdsWithin(PATIENCE_MS.manager, () => isOnScreen(x, this.#id), this.#quitting);
-      }
+      if (this.#minimisedForTask) await unminimise(x, this.#id, this.#quitting);
       this.#minimisedForTask = false;
       await restack(x, this.#id, 'top');
     });

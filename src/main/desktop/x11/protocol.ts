@@ -103,6 +103,7 @@ export interface Requests {
   ): number;
   GrabServer(): void;
   InternAtom(onlyIfExists: boolean, name: string): number;
+  MapWindow(window: number): void;
   QueryExtension(name: string): { present: number; majorOpcode: number };
   QueryKeymap(): Buffer;
   QueryPointer(window: number): {

@@ -1,13 +1,16 @@
 import { sleep } from '../../util/waiting.ts';
 import type { XConnection } from './connection.ts';
-import { unlessClosed } from './focus.ts';
+import { findFocus, unlessClosed } from './focus.ts';
 import { EVENT_MASK, INPUT_OUTPUT, VIEWABLE } from './protocol.ts';
 
 const STACK_MODES = { top: 0, bottom: 1 };
 /** Window managers obey a pager, where they may refuse a program that has no focus. */
 const FROM_PAGER = 2;
 const REVERT_TO_PARENT = 2;
+const REMOVE_STATE = 0;
+const TO_MANAGER = EVENT_MASK.substructure | EVENT_MASK.redirect;
 const POLL_MS = 10;
+const UNMINIMISE_MS = { quietly: 400, atAll: 2000, focus: 200 };
 
 /** Polls until the check holds, and gives false if it has not within the time. */
 export async function holdsWithin(
@@ -48,10 +51,9 @@ export async function restack(x: XConnection, window: number, to: 'top' | 'botto
     x.numberProperty(x.root, '_NET_SUPPORTED'),
   ]);
   const stackMode = STACK_MODES[to];
-  const toManager = EVENT_MASK.substructure | EVENT_MASK.redirect;
   await unlessClosed(
     supported.includes(message)
-      ? x.request('SendClientMessage', x.root, window, message, 32, [FROM_PAGER, 0, stackMode], toManager)
+      ? x.request('SendClientMessage', x.root, window, message, 32, [FROM_PAGER, 0, stackMode], TO_MANAGER)
       : x.request('ConfigureWindow', window, { stackMode }),
   );
 }
@@ -59,4 +61,29 @@ export async function restack(x: XConnection, window: number, to: 'top' | 'botto
 /** Unlike asking the window manager, this leaves the order of the windows alone. */
 export async function giveFocus(x: XConnection, window: number): Promise<void> {
   await unlessClosed(x.request('SetInputFocus', window, REVERT_TO_PARENT));
+}
+
+/** Brings back a minimised window, and leaves the focus where it was. Electron's own ways all take it. */
+export async function unminimise(x: XConnection, window: number, signal: AbortSignal): Promise<void> {
+  const shows = (): Promise<boolean> => isOnScreen(x, window);
+  const [state, hidden, focus] = await Promise.all([
+    x.atom('_NET_WM_STATE'),
+    x.atom('_NET_WM_STATE_HIDDEN'),
+    findFocus(x),
+  ]);
+  await x.request(
+    'SendClientMessage',
+    x.root,
+    window,
+    state,
+    32,
+    [REMOVE_STATE, hidden, 0, FROM_PAGER],
+    TO_MANAGER,
+  );
+  if (await holdsWithin(UNMINIMISE_MS.quietly, shows, signal)) return;
+  // A window manager may ignore that. All of them obey this, but some focus the window too.
+  await x.request('MapWindow', window);
+  await holdsWithin(UNMINIMISE_MS.atAll, shows, signal);
+  const tookFocus = async (): Promise<boolean> => (await findFocus(x))?.window === window;
+  if (focus && (await holdsWithin(UNMINIMISE_MS.focus, tookFocus, signal))) await giveFocus(x, focus.window);
 }

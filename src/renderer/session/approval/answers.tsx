@@ -13,6 +13,7 @@ import { Popover } from '../../widgets/popover.tsx';
 import { useWork } from '../../widgets/use-work.ts';
 import { ExactText } from './exact-text.tsx';
 import { useOnShow } from './use-on-show.ts';
+import { useShortcuts } from './use-shortcuts.ts';
 
 interface Props {
   request: EventOf<'approval_requested'>;
@@ -31,7 +32,8 @@ export function Answers({ request, text, card, armed, onAnswered }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
   const { busy, problem, run } = useWork();
   // While the person writes, a shortcut would answer without their words.
-  const { shortcuts, onShow } = useOnShow(card, session, id, !writing);
+  const onShow = useOnShow(card, session, id, !writing);
+  const shortcuts = useShortcuts();
 
   const answer = (body: Omit<Answer, 'id'>) =>
     run(async () => {

@@ -1,6 +1,5 @@
 import { type RefObject, useEffect, useState } from 'react';
 import type { ShownRequest } from '../../../shared/ipc/approvals.ts';
-import type { RegisteredShortcuts } from '../../../shared/shortcuts.ts';
 import { api } from '../../bridge.ts';
 
 const CHECK_MS = 100;
@@ -23,12 +22,10 @@ function areaInSight(element: Element | null | undefined): ShownRequest['area'] 
 
 /**
  * Tells the main process while a card has been in sight for long enough that a global shortcut may answer it.
- * Gives the shortcuts that there are, and whether they would answer now.
+ * Gives whether it has said so.
  */
 export function useOnShow(card: RefObject<HTMLElement | null>, session: string, id: string, wanted: boolean) {
-  const [shortcuts, setShortcuts] = useState<RegisteredShortcuts>({});
   const [onShow, setOnShow] = useState(false);
-  useEffect(() => void api.getShortcuts().then(setShortcuts, () => {}), []);
   useEffect(() => {
     if (!wanted) return;
     let checks = 0;
@@ -55,5 +52,5 @@ export function useOnShow(card: RefObject<HTMLElement | null>, session: string, 
       tell(null);
     };
   }, [card, session, id, wanted]);
-  return { shortcuts, onShow };
+  return onShow;
 }
