@@ -44,6 +44,14 @@ test('there is one window, which keeps its place and zoom, and reports faults wi
   expect(await once(second, 'exit')).toEqual([0, null]);
   await expect.poll(async () => (await windowState(panel)).minimised).toBe(false);
 
+  await panel.app.evaluate(({ clipboard }) => clipboard.writeText('Pasted'));
+  await panel.field('Task').click({ button: 'right' });
+  const ownWindows = () =>
+    panelDisplay.run('xdotool', 'search', '--onlyvisible', '--pid', `${panel.app.process().pid}`);
+  await expect.poll(ownWindows).not.toBe(id);
+  await panelDisplay.run('xdotool', 'key', 'p');
+  await expect(panel.field('Task')).toHaveValue('Pasted');
+
   await pressIn(panelDisplay, '^Deskhand$', 'F1', 'ctrl+equal');
   await expect(panel.page.getByRole('region', { name: 'In any program' })).toContainText('Ctrl+Alt+Y');
   await expect.poll(async () => (await windowState(panel)).zoom).toBeCloseTo(1.1);
