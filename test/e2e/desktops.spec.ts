@@ -253,8 +253,12 @@ test('the view of Deskhand’s own display leaves the window out, and takes no i
   panelDisplay,
 }) => {
   const panel = await open({ displays: [panelDisplay] });
-  api.script(held(say('Seen.')));
+  const reply = held(say('Seen.'));
+  api.script(reply);
   await panel.addTask('Look', { display: panelDisplay });
+  // The window steps aside for the task, and the person brings it back.
+  await reply.reached;
+  await panel.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.restore());
   await expect(panel.stage).toContainText('with Deskhand greyed out');
   await check(panel, 'running');
   await panel.button('Take over').click();

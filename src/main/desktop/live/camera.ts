@@ -12,7 +12,7 @@ import { EVENT_MASK } from '../x11/protocol.ts';
 import { blankOwn, type Layer, layersFromOwn } from './own-windows.ts';
 import { listenToInput } from './raw-input.ts';
 
-const FRAME_MS = 80;
+const FRAME_MS = 70;
 /** For a server that cannot report drawing. */
 const POLL_MS = 500;
 const RESTACKING = ['MapNotify', 'UnmapNotify', 'ConfigureNotify', 'CirculateNotify', 'ReparentNotify'];
