@@ -60,6 +60,8 @@ export interface ShownSchedule extends Pick<Schedule, 'id' | 'when' | 'work' | '
 
 export interface ScheduleState {
   zone: string;
+  /** The date there, so that “tomorrow” in the window becomes “today” at midnight. */
+  today: string;
   /** The soonest first. */
   schedules: ShownSchedule[];
 }

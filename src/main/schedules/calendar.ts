@@ -7,6 +7,10 @@ export function instantOf({ time }: When, date: string, zone: string): number {
   return Temporal.PlainDateTime.from(`${date}T${time}`).toZonedDateTime(zone).epochMilliseconds;
 }
 
+export function dateOf(instant: number, zone: string): string {
+  return Temporal.Instant.fromEpochMilliseconds(instant).toZonedDateTimeISO(zone).toPlainDate().toString();
+}
+
 /** The schedule's first date after this one. */
 export function dateAfter(when: When, date: string): string | null {
   if (when.repeat === 'once') return when.date > date ? when.date : null;
@@ -40,6 +44,6 @@ export function dueBy(
 /** The date of the first run that is still to come. */
 export function firstDate(when: When, now: number, zone: string): string | null {
   // Yesterday's run is still to come if the clocks have pushed it past midnight.
-  const before = Temporal.Instant.fromEpochMilliseconds(now).toZonedDateTimeISO(zone).toPlainDate();
-  return dueBy(when, dateAfter(when, before.subtract({ days: 2 }).toString()), now, zone).next;
+  const before = Temporal.PlainDate.from(dateOf(now, zone)).subtract({ days: 2 });
+  return dueBy(when, dateAfter(when, before.toString()), now, zone).next;
 }

@@ -19,7 +19,7 @@ export function systemZone(link = '/etc/localtime', chosen = process.env.TZ): st
 }
 
 export const SYSTEM_CLOCK: Clock = {
-  now: Date.now,
+  now: () => Date.now(),
   zone: systemZone,
   after(ms, wake) {
     const timer = setTimeout(wake, ms).unref();

@@ -14,7 +14,7 @@ import type { Routines } from '../routines/routines.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { Documents, Store } from '../store/store.ts';
 import { inTurn } from '../util/waiting.ts';
-import { dueBy, firstDate, instantOf } from './calendar.ts';
+import { dateOf, dueBy, firstDate, instantOf } from './calendar.ts';
 import type { Clock } from './clock.ts';
 
 export interface SchedulerParts {
@@ -232,7 +232,11 @@ export class Scheduler {
     });
     const schedules = await Promise.all((await this.#saved.list()).map(shown));
     const order = ({ next }: ShownSchedule): number => next ?? Number.MAX_SAFE_INTEGER;
-    return { zone, schedules: schedules.sort((a, b) => order(a) - order(b)) };
+    return {
+      zone,
+      today: dateOf(clock.now(), zone),
+      schedules: schedules.sort((a, b) => order(a) - order(b)),
+    };
   }
 
   #session(id: string): Promise<ShownSchedule['runs'][number]['session']> {
