@@ -97,7 +97,7 @@ test('settings and a key in an owner-only file last, and reach the next task', a
   expect(body.tools.map(({ name }: any) => name)).not.toContain('bash');
 
   await panel.open('History');
-  await expect(panel.button(/Say hello/)).toBeVisible();
+  await expect(panel.button(/^Say hello/)).toBeVisible();
   expect(await panel.violations()).toEqual([]);
   await panel.open('Settings');
   await panel.button('Test').click();
