@@ -58,7 +58,7 @@ export async function openCore({ env = process.env, fetch }: CoreOptions = {}): 
     return createClient({ apiKey: key, baseUrl, fetch });
   }
 
-  const routines = openRoutines(store, secrets);
+  const routines = openRoutines(paths, store, secrets);
   const runner = new Runner({ paths, store, secrets, rules, desktops, routines, openClient });
   return {
     paths,

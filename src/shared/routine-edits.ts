@@ -1,5 +1,13 @@
 import { Failure, parseOrFail } from './problem.ts';
-import { fillSlots, mapTexts, replaceWords, type TextUse, textsOf, valueNamesIn } from './routine-texts.ts';
+import {
+  fillSlots,
+  isTelling,
+  mapTexts,
+  replaceWords,
+  type TextUse,
+  textsOf,
+  valueNamesIn,
+} from './routine-texts.ts';
 import { stepWords } from './routine-words.ts';
 import {
   ANY_TEXT,
@@ -71,7 +79,7 @@ export function resolveFlag(
   const steps = draft.steps.map((step, index) => {
     if (holds(step)) return asking(step, flag);
     // Whatever Claude picks will show in later titles and dialogs, in place of what was recorded.
-    return index < first
+    return index < first || !isTelling(flag.text)
       ? step
       : mapTexts(step, (text, use) => (use === 'context' ? replaceWords(text, flag.text, ANY_TEXT) : text));
   });
@@ -113,7 +121,8 @@ function withValue(
   // What was typed or chosen comes back in later titles, dialogs and lists.
   const steps = draft.steps.map((step, index) =>
     mapTexts(step, (each, use) => {
-      const echoes = use !== 'input' && (index > first || (index === first && main === 'choice'));
+      const echoes =
+        use !== 'input' && isTelling(text) && (index > first || (index === first && main === 'choice'));
       return (use === main && holds(step)) || echoes ? swap(each) : each;
     }),
   );

@@ -61,10 +61,15 @@ export function replaceWords(within: string, text: string, replacement: string):
   if (!text) return within;
   const before = new RegExp(`^${WORD_LETTER}`, 'u').test(text) ? `(?<!${WORD_LETTER})` : '';
   const after = new RegExp(`${WORD_LETTER}$`, 'u').test(text) ? `(?!${WORD_LETTER})` : '';
-  const words = `(${before}${escapePattern(text)}${after})`;
+  // Nor is one part of a number or an address, such as 12.50 or 10.0.0.1, a word.
+  const [joined, joins] = [/^\d/.test(text) ? '(?<!\\d[.,])' : '', /\d$/.test(text) ? '(?![.,]\\d)' : ''];
+  const words = `(${joined}${before}${escapePattern(text)}${after}${joins})`;
   const pattern = new RegExp(`${words}|${SLOT.source}|${SECRET_PLACEHOLDER.source}`, 'gu');
   return within.replace(pattern, (match, found) => (found === undefined ? match : replacement));
 }
+
+/** A text this short turns up in titles and names by chance. */
+export const isTelling = (text: string): boolean => text.length > 2;
 
 /** Fills in the slots that `lookUp` knows. `at` is the slot's place in the text. */
 export function fillSlots(

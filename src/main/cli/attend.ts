@@ -1,11 +1,13 @@
 import type { BodyOf, ShownEvent } from '../../shared/events.ts';
 import { problemText } from '../../shared/problem.ts';
+import type { Mismatch } from '../../shared/routines.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
 import type { Task } from '../../shared/tasks.ts';
 import type { Core } from '../core.ts';
 import { DesktopBusy } from '../desktop/desktop.ts';
 import type { Running, StartOptions } from '../queue/runner.ts';
 import { busyText } from '../queue/schedule.ts';
+import { blobPath } from '../store/blob-files.ts';
 import { sleep } from '../util/waiting.ts';
 import { Answering } from './answering.ts';
 import { EXIT } from './command.ts';
@@ -31,6 +33,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     const words = narrator.tell(event);
     if (json) printJson(event);
     else if (words !== undefined) print(words);
+    if (event.type === 'routine_mismatch' && !json) print(picturePaths(core, event));
     if (event.type === 'approval_requested') void answering.request(event, narrator.card(event));
     if (event.type === 'question_asked') void answering.question();
     endSeen ||= event.type === 'session_ended';
@@ -72,6 +75,13 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   } finally {
     answering.close();
   }
+}
+
+function picturePaths({ store }: Core, { expectedPicture, actualPicture }: Mismatch): string {
+  const pictures = Object.entries({ 'Then:': expectedPicture, 'Now: ': actualPicture });
+  return pictures
+    .flatMap(([when, picture]) => (picture ? `  ${when}     ${blobPath(store.folder, picture.hash)}` : []))
+    .join('\n');
 }
 
 async function startWhenFree({ runner }: Core, task: Task, options: StartOptions): Promise<Running> {

@@ -21,7 +21,7 @@ const FIGURE = /^(\d[\d,]*[.,]\d\d|\d{4}-\d\d(-\d\d)?|\d{1,2}[.-]\d{1,2}[.-]\d{2
 const SPECIFIC = /\p{N}|^\p{Lu}|[.@]/u;
 const ROW = /^(table cell|list item|tree item|icon|table row)$/;
 const RANKING =
-  /\b(newest|latest|oldest|earliest|most|least|cheapest|largest|biggest|smallest|highest|lowest|first|last|top|best|unread|overdue|unpaid|recent|whichever|today|yesterday)\b/;
+  /\b(newest|latest|oldest|earliest|cheapest|largest|biggest|smallest|highest|lowest|unread|overdue|unpaid|recent|whichever|(first|last|top) (row|item|entry|result|message|e?mail|file|order|invoice|one))\b/;
 const MOST_RUNS = 2;
 
 function has(within: string, text: string): boolean {

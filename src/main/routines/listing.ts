@@ -4,6 +4,7 @@ const CONTROL = /\[e(\d+) ([\w-]+)(?: "(.*?)")?(?=\]| [=(/a-z]).*?\](?= |$)/g;
 
 export interface ListedControl extends Required<Listed> {
   ref: string;
+  inTable: boolean;
 }
 
 /** The controls in what the browser tools told of a page, each with the words of its line. */
@@ -25,6 +26,7 @@ export function controlsListedIn(text: string): ListedControl[] {
       kind,
       name,
       row: words(true, ref) || above,
+      inTable: line.includes(' | ') && kind !== 'select',
     }));
     above = words(false) || above;
     return controls;

@@ -4,7 +4,14 @@ import type { EventOf, ShownEvent } from '../../shared/events.ts';
 import type { Rect } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
 import { freeName, tidyDraft } from '../../shared/routine-edits.ts';
-import { literal, mapTexts, replaceWords, type TextUse, textsOf } from '../../shared/routine-texts.ts';
+import {
+  isTelling,
+  literal,
+  mapTexts,
+  replaceWords,
+  type TextUse,
+  textsOf,
+} from '../../shared/routine-texts.ts';
 import { type Flag, type RoutineDraft, type RoutineStep, slotFor } from '../../shared/routines.ts';
 import { secretNamesIn } from '../../shared/secrets.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
@@ -46,7 +53,9 @@ function generaliser({ workFolder, options }: SessionSummary, said: string) {
       if (use === 'context' || (use === 'choice' && options.workFolder === undefined))
         general = replaceWords(general, posix.basename(workFolder), '{{folder:name}}');
     }
-    return values.reduce((rest, [name, value]) => replaceWords(rest, value, slotFor(name)), general);
+    return values
+      .filter(([, value]) => isTelling(value) || (use === 'input' && value === text.trim()))
+      .reduce((rest, [name, value]) => replaceWords(rest, value, slotFor(name)), general);
   };
 }
 

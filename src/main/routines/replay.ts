@@ -60,7 +60,7 @@ export async function replay(parts: ReplayParts, past: readonly SessionEvent[]):
   if (!begun) await log.append({ type: 'routine_started', routine });
   const appearances = new Appearances();
   try {
-    const seeker = new Seeker({ ...parts, slots, pictures, appearances, redact: log.secrets.redact });
+    const seeker = new Seeker({ ...parts, slots, pictures, appearances, secrets: log.secrets });
     return await new Replay(parts, { routine, slots, seeker, pictures }).play(progress, past);
   } finally {
     void appearances.close();
@@ -199,8 +199,10 @@ class Replay {
     const patience = (run.waitSeconds ?? WAIT_SECONDS) * 1000;
     let deadline = performance.now() + patience;
     for (let pause = POLL_MS.first; ; pause = Math.min(POLL_MS.longest, pause * 1.5)) {
-      if ((await controls.gate()) || controls.disturbed) {
+      const unseen = pause === POLL_MS.first && 'target' in step && !this.#pictured;
+      if ((await controls.gate()) || controls.disturbed || unseen) {
         await freshLook();
+        this.#pictured = true;
         deadline = performance.now() + patience;
       }
       if (controls.hasMessages) {

@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { writeFile } from 'node:fs/promises';
+import { mkdir, mkdtemp, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { z } from 'zod';
 import sampleFile from '../../../assets/routines/sample.routine.json' with { type: 'json' };
 import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
@@ -9,6 +10,7 @@ import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks.ts';
 import { counted } from '../../shared/words.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { Store } from '../store/store.ts';
+import type { Paths } from '../util/paths.ts';
 import { checkRoutine, picturesOf, readRoutineFile, routineFileText } from './file.ts';
 import { completeValues, namesSecret } from './values.ts';
 
@@ -50,7 +52,7 @@ export interface Routines {
 const folded = (name: string): string => name.trim().normalize('NFC').toLowerCase();
 const pictureShelf = (id: string): string => `routine-pictures/${id}`;
 
-export function openRoutines(store: Store, secrets: Secrets): Routines {
+export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Routines {
   const saved = store.documents('routines', SavedRoutine);
   /** The pictures that were cut or imported for drafts, until those are saved. */
   const drafted = new Map<string, Uint8Array>();
@@ -125,6 +127,12 @@ export function openRoutines(store: Store, secrets: Secrets): Routines {
     return result;
   }
 
+  /** In a task's own folder nothing is at stake, so nothing would ask. The sample gets one that counts as the person's. */
+  async function sampleFolder(): Promise<string> {
+    await mkdir(paths.work, { recursive: true });
+    return mkdtemp(join(paths.work, 'sample-'));
+  }
+
   /** Loaded on first use, to keep the window's start quick. */
   const recording = () => import('./recording.ts');
 
@@ -184,15 +192,23 @@ export function openRoutines(store: Store, secrets: Secrets): Routines {
 
     async taskFor(name, given, { options, useModel, waitSeconds }) {
       const routine = await get(name);
+      // It types into whichever xterm has the focus, which on a display could be the person's own.
+      if (routine.id === SAMPLE_ID && options.desktop.type !== 'private')
+        throw new Failure('The sample runs only on a private desktop.', 'Choose one.');
       const values = completeValues(routine, given);
       // A task's options are stored as they are.
       const { redact } = await secrets.load();
       for (const [key, value] of Object.entries(values)) if (redact(value) !== value) throw namesSecret(key);
       const goal = fillSlots(routine.goal, (kind, key) => (kind === 'value' ? values[key] : undefined));
       const run = { id: routine.id, name: routine.name, values, waitSeconds };
+      const workFolder = options.workFolder ?? (routine.id === SAMPLE_ID ? await sampleFolder() : undefined);
       return {
         text: `Routine: ${routine.name}\n${goal}`.slice(0, MAX_TASK_LENGTH).toWellFormed(),
-        options: { ...options, routine: { ...run, useModel: useModel ?? routine.id !== SAMPLE_ID } },
+        options: {
+          ...options,
+          workFolder,
+          routine: { ...run, useModel: useModel ?? routine.id !== SAMPLE_ID },
+        },
       };
     },
   };

@@ -18,7 +18,6 @@ import { Miss, Spotter, type SpotterParts } from './spotter.ts';
 export interface SeekerParts extends SpotterParts {
   toolbox: Toolbox;
   model: ModelInfo;
-  redact(text: string): string;
 }
 
 /** A step whose target is there. The action has been described, and is the one that must run. */
@@ -51,7 +50,7 @@ export class Seeker {
     const call = { ...base, input, id: `routine-${index}-${randomBytes(4).toString('hex')}` };
     const action = toolbox.parse(call);
     const description = await action.describe(signal).catch(asMiss);
-    const difference = this.#difference(step, description);
+    const difference = this.#difference(step, this.#parts.secrets.redactDeep(description));
     if (difference) throw new Miss(difference);
     return { call, action, description };
   }
@@ -63,7 +62,7 @@ export class Seeker {
     if (!area || picture?.width !== scale.size.width || picture.height !== scale.size.height)
       return undefined;
     const point = scale.toDisplay([area.x + area.width / 2, area.y + area.height / 2]);
-    const target = await this.#parts.desktop.targets.at(point, signal);
+    const target = this.#parts.secrets.redactDeep(await this.#parts.desktop.targets.at(point, signal));
     return target.readable && target.name && !target.place ? anchorWords(target) : undefined;
   }
 
@@ -91,7 +90,8 @@ export class Seeker {
 
   /** A ref lasts only as long as its page, so the control is looked up afresh. */
   async #refOf({ listed }: StepOf<'page_click' | 'page_type'>, signal: AbortSignal): Promise<string> {
-    const { toolbox, slots, redact } = this.#parts;
+    const { toolbox, slots, secrets } = this.#parts;
+    const { redact } = secrets;
     const reading = toolbox.parse({
       id: 'look',
       name: 'browser_get_content',

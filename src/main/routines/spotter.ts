@@ -4,6 +4,7 @@ import { anchorWords } from '../../shared/routine-words.ts';
 import type { Anchor, Appearance } from '../../shared/routines.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { contains } from '../desktop/screen/rects.ts';
+import type { Redactor } from '../secrets/redactor.ts';
 import { unlessAborted } from '../util/waiting.ts';
 import type { Appearances } from './appearances.ts';
 import { CONTAINER, differenceFrom } from './identity.ts';
@@ -34,11 +35,15 @@ function pointIn(bounds: Rect, { size, offset }: Anchor): Point {
   };
 }
 
+const isNear = (a: Point, b: Point): boolean => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) <= 4;
+
 export interface SpotterParts {
   desktop: Desktop;
   slots: Slots;
   appearances: Appearances;
   pictures: Map<string, Uint8Array>;
+  /** The recording has secrets' names where the screen has their values. */
+  secrets: Redactor;
 }
 
 /** Finds where a recorded target is on the screen now. Points are in pixels of the whole display. */
@@ -51,7 +56,7 @@ export class Spotter {
 
   /** Gives its one place, or throws a Miss. The caller must still check what input there would reach. */
   async find(anchor: Anchor, signal: AbortSignal): Promise<Point> {
-    const { desktop, slots } = this.#parts;
+    const { desktop, slots, secrets } = this.#parts;
     const { role, name, program, place, readable, offset } = anchor;
     // What was recorded shows the recorded choice, not this run's.
     const look = name.includes('{{value:') ? undefined : anchor.appearance;
@@ -61,9 +66,10 @@ export class Spotter {
     if (place === 'window-manager')
       return this.#only(anchor, await this.#confirmed(look, offset ? [offset] : [], signal), signal);
 
-    const named = (found: string): boolean => CONTAINER.test(role) || slots.matches(name, found);
+    const named = (found: string): boolean =>
+      CONTAINER.test(role) || slots.matches(name, secrets.redact(found));
     const { windows, controls } = await desktop.targets.find({ program, role, named }, signal);
-    if (windows.length === 0) throw new Miss(`no window of ${program}`);
+    if (windows.length === 0) throw new Miss(program ? `no window of ${program}` : 'no window');
     const usable = controls.filter(({ enabled }) => enabled).map(({ bounds }) => bounds);
     if (controls.length > 0 && usable.length === 0) throw new Miss(`${anchorWords(anchor)}, but disabled`);
     const points = (readable ? usable : windows).map((bounds) => pointIn(bounds, anchor));
@@ -105,7 +111,7 @@ export class Spotter {
   }
 
   async #only(anchor: Anchor, candidates: Point[], signal: AbortSignal): Promise<Point> {
-    const { desktop, slots } = this.#parts;
+    const { desktop, slots, secrets } = this.#parts;
     const points = candidates.filter((point) => contains(desktop.screen.area, point));
     const [first] = points;
     if (!first) throw new Miss('nothing like it', true);
@@ -113,7 +119,10 @@ export class Spotter {
     const fitting = new Map<string, Point>();
     let other = 'nothing like it';
     for (const point of points) {
-      const target = await desktop.targets.at(point, signal);
+      const target = secrets.redactDeep(await desktop.targets.at(point, signal));
+      // This point was worked out from another window, which that one covers.
+      const byPlace = !target.readable && (!anchor.appearance || anchor.appearance.plain);
+      if (byPlace && target.bounds && !isNear(pointIn(target.bounds, anchor), point)) continue;
       const difference = differenceFrom(anchor, target, slots);
       const isControl = target.readable && target.bounds && !CONTAINER.test(target.role);
       if (difference) other = difference;

@@ -90,8 +90,10 @@ function listedAs(selector: string | undefined, results: readonly string[]): Lis
   const own = controls.find((control) => control.ref === ref);
   if (!own) return null;
   const { kind, name, row } = own;
+  // A table's only row has no twin today, but its button still belongs to that row alone.
+  const isRowAction = own.inTable && (kind === 'button' || kind === 'checkbox');
   const hasTwins = controls.some((other) => other.ref !== ref && other.kind === kind && other.name === name);
-  return { kind, name, row: (hasTwins && rowWords(row, name)) || undefined };
+  return { kind, name, row: ((hasTwins || isRowAction) && rowWords(row, name)) || undefined };
 }
 
 /** Gives undefined for what a routine leaves out: looks, memory, skills and Deskhand's own bookkeeping. */

@@ -2,6 +2,8 @@ import { z } from 'zod';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import type { ControlQuery, Sighting } from '../desktop.ts';
+import type { XConnection } from '../x11/connection.ts';
+import { windowBounds } from '../x11/focus.ts';
 import type { Accessible } from './accessible.ts';
 import { type Application, frameOf } from './applications.ts';
 import { withDeadline } from './bus.ts';
@@ -115,11 +117,25 @@ async function controlsIn(reader: Reader, windows: WindowFacts[], query: Control
   return controls;
 }
 
+/** A window that names no program is not among the open ones, so any top window could be it. */
+async function topWindows(x: XConnection): Promise<Rect[]> {
+  const managed = await x.numberProperty(x.root, '_NET_CLIENT_LIST');
+  const ids = managed.length > 0 ? managed : (await x.request('QueryTree', x.root)).children;
+  const bounds = await Promise.all(ids.map((id) => windowBounds(x, id).catch(() => undefined)));
+  return bounds.filter((each) => each !== undefined);
+}
+
 export async function findControls(
   reader: Reader,
   query: ControlQuery,
   signal: AbortSignal,
 ): Promise<Sighting> {
+  if (!query.program) {
+    return {
+      windows: await unlessAborted(reader.display().then(topWindows), signal).catch(() => []),
+      controls: [],
+    };
+  }
   const all = await unlessAborted(reader.display().then(openWindows), signal).catch(() => []);
   const windows = all.filter(({ program }) => tidy(program) === query.program);
   const processes = query.role ? [...Map.groupBy(windows, ({ pid }) => pid).values()] : [];

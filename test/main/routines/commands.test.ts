@@ -1,0 +1,114 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import sample from '../../../assets/routines/sample.routine.json' with { type: 'json' };
+import { readRoutineFile } from '../../../src/main/routines/file.ts';
+import { type Api, calls, computer, say, startApi } from '../../support/api/index.ts';
+import { deskhandWith } from '../../support/deskhand.ts';
+import { startDisplay, type TestDisplay, until } from '../../support/display.ts';
+import { startRecorder } from '../../support/recorder.ts';
+import { tempFolder } from '../../support/temp.ts';
+
+let api: Api;
+let display: TestDisplay;
+beforeAll(async () => {
+  [api, display] = await Promise.all([startApi(), startDisplay({ wm: false })]);
+});
+afterAll(() => Promise.all([api.stop(), display.stop()]));
+
+function fileWith(content: string | Buffer) {
+  const path = join(tempFolder(), 'a.routine.json');
+  writeFileSync(path, content);
+  return path;
+}
+const onDisplay = (folder = tempFolder()) =>
+  `--display ${display.display} --xauthority ${display.xauthority} --tools here --ask never --json --workdir ${folder}`.split(
+    ' ',
+  );
+
+describe('deskhand routine', () => {
+  it('runs the sample with no key, up to a real approval', async () => {
+    const command = deskhandWith().start(
+      ['routine', 'run', 'sample', '--set', 'title=Mine; $HOME', '--json'],
+      { stdin: true },
+    );
+    const { id, findings } = await command.event('approval_requested');
+    const { workFolder, options } = command.events[0];
+    expect([findings[0].risk, options.desktop.network.mode]).toEqual(['deletes', 'off']);
+    expect(readFileSync(join(workFolder, 'report.csv'), 'utf8')).toMatch(
+      /^Mine; \$HOME\nTrain.*Total,78.50\n$/s,
+    );
+    expect(existsSync(join(workFolder, 'draft.csv'))).toBe(true);
+    command.send({ id, decision: 'approve' });
+    const { code, ended } = await command.finished;
+    expect([code, existsSync(join(workFolder, 'draft.csv'))]).toEqual([0, false]);
+    expect(ended.answer).toContain('no model involved');
+  });
+
+  it('requires a flagged value, and with no key exits 1 at a mismatch', async () => {
+    const { run } = deskhandWith();
+    const recorder = await startRecorder(display);
+    api.script(
+      calls(computer('left_click', { coordinate: [300, 200] }), computer('type', { text: 'Total 412.50' })),
+      say('Done'),
+    );
+    const { session } = await run(['run', 'Type the total', ...onDisplay()], { env: api.env });
+    expect((await run(['routine', 'save', session, 'Total'])).stdout).toContain('--set text=…  required');
+    const replay = (...flags: string[]) => run(['routine', 'run', 'total', ...onDisplay(), ...flags]);
+    expect((await replay()).code).toBe(2);
+    await recorder.clear();
+    expect((await replay('--set', 'text=7=7')).code).toBe(0);
+    expect([await recorder.clicks(), await recorder.text()]).toEqual([
+      [{ x: 300, y: 200, button: 1 }],
+      'Total 7=7',
+    ]);
+
+    recorder.stop();
+    const other = await startRecorder(display, { name: 'Bank' });
+    const { code, stderr } = await replay('--set', 'text=1', '--wait', '0.2');
+    expect([code, await other.events('KeyPress', 'ButtonPress')]).toEqual([1, []]);
+    expect(stderr).toMatch(/Expected .*Recorder.*Found .*Bank/);
+    other.stop();
+  });
+
+  it('shows an import before it can run, and repeats nothing after a crash', async () => {
+    const { run, start } = deskhandWith();
+    const commands = ['echo 1 >> log', 'echo 2 >> log; sleep 300', 'echo 3 >> log'];
+    const steps = commands.map((command, id) => ({ type: 'command', id: `${id}`, command, exitCode: 0 }));
+    const path = fileWith(JSON.stringify({ ...sample, name: 'Count', steps }));
+    expect(await run(['routine', 'import', path])).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining('echo 3 >> log'),
+    });
+    expect((await run(['routine', 'import', path, '--yes'])).code).toBe(0);
+    const folder = tempFolder();
+    const log = () => existsSync(join(folder, 'log')) && readFileSync(join(folder, 'log'), 'utf8');
+    const first = start(['routine', 'run', 'Count', '--no-model', ...onDisplay(folder)]);
+    await until(() => log() === '1\n2\n');
+    first.child.kill('SIGKILL');
+    const { session } = await first.finished;
+    expect([(await run(['resume', session])).code, log()]).toEqual([1, '1\n2\n']);
+    expect([(await run(['resume', session, 'skip'])).code, log()]).toEqual([0, '1\n2\n3\n']);
+  });
+});
+
+describe('a routine’s file', () => {
+  const text = JSON.stringify(sample, null, 2);
+
+  it('reads the same with a byte-order mark, CRLF or UTF-16', async () => {
+    const clean = await readRoutineFile(fileWith(text));
+    const wide = Buffer.from(`\ufeff${text}`, 'utf16le');
+    for (const content of [`\ufeff${text.replaceAll('\n', '\r\n')}`, wide, Buffer.from(wide).swap16()])
+      expect(await readRoutineFile(fileWith(content))).toEqual(clean);
+  });
+
+  it.each([
+    [{ version: 2 }, 'Update Deskhand'],
+    [{ format: 'other' }, 'not a routine'],
+    [{ approval: { mode: 'never' } }, 'approval'],
+    [{ values: [] }, 'uses the value “title”'],
+    [{ steps: [{ type: 'memory', id: '1' }] }, 'steps.0.type'],
+  ])('is refused with %j', async (change, words) => {
+    await expect(readRoutineFile(fileWith(JSON.stringify({ ...sample, ...change })))).rejects.toThrow(words);
+  });
+});
