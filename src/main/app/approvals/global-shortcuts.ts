@@ -37,7 +37,7 @@ export function registerShortcuts(
     if (performance.now() - start > LONGEST_HOLD_MS) return;
     if (request) core.runner.get(request.session)?.run.controls.answer({ id: request.id, decision });
     // Showing the card lets the next press answer it.
-    else if (core.runner.all().some(({ run }) => run.controls.waiting)) await place.comeBack();
+    else if (core.runner.all().some(({ run }) => run.controls.waiting)) await place.reveal();
   }
 
   async function obey(name: ShortcutName): Promise<void> {

@@ -15,7 +15,8 @@ import {
 } from '../../desktop/x11/stacking.ts';
 import { inTurn } from '../../util/waiting.ts';
 
-const PATIENCE_MS = { keys: 5000, manager: 2000, program: 2000 };
+const PATIENCE_MS = { keys: 5000, manager: 2000, program: 2000, raising: 500 };
+const WHOLE = { x: 0, y: 0, width: 1, height: 1 };
 /** Behind the other windows the panel may take up this share of the task's screen. Past that it is minimised. */
 const MOST_IN_THE_WAY = 1 / 3;
 
@@ -100,6 +101,14 @@ export class PanelPlace {
       this.#minimisedForTask = false;
       await restack(x, this.#id, 'top');
     });
+  }
+
+  /** For when the person has asked. A full-screen window gives way only if the panel takes the focus. */
+  async reveal(): Promise<void> {
+    await this.comeBack();
+    if (this.#window.isDestroyed() || this.#window.isMinimized()) return;
+    const shows = async (): Promise<boolean> => (await this.shareInSight(WHOLE)) > 0;
+    if (!(await holdsWithin(PATIENCE_MS.raising, shows, this.#quitting))) this.#window.focus();
   }
 
   async #lower(x: XConnection, others: number[], signal: AbortSignal): Promise<void> {
