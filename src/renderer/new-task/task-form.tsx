@@ -16,7 +16,7 @@ import { finishDraft, type TaskDraft } from './task-draft.ts';
 import { TaskFiles, withFiles } from './task-files.tsx';
 
 /** Beside the button, since the switch itself may have scrolled out of sight. */
-const MODE_SUMMARIES = {
+export const MODE_SUMMARIES = {
   every: 'asks before every action',
   risky: 'asks before risky actions',
   never: 'never asks',
