@@ -77,7 +77,8 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
       if (!options.routine || isLive(status)) throw new Failure('This is not a replay that has stopped.');
       const routine = { ...options.routine, useModel: true };
       await store.append(session, [{ type: 'options_changed', options: { ...options, routine } }]);
-      await queue.followUp(session, '');
+      // With no words, the replay would first wait for its target all over again.
+      await queue.followUp(session, 'Take over from here.');
     },
 
     getSchedules: () => scheduler.state(),
