@@ -10,7 +10,7 @@ import { tempFolder } from '../test/support/temp.ts';
 const ROOT = join(import.meta.dirname, '..');
 const SWITCHES = ['--no-sandbox', '--disable-gpu', '--remote-debugging-port=0'];
 const MOST_ROUNDS = 7;
-const ROUNDS_WITHIN_MS = 25_000;
+const ROUNDS_WITHIN_MS = 20_000;
 const IDLE_MS = 5000;
 
 interface App {
