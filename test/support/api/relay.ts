@@ -1,5 +1,5 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MEMBERS } from './check-settings.ts';
 import type { SentPicture } from './pictures.ts';
@@ -7,7 +7,36 @@ import { calls, computer, type Part, type Reply, say, think, tool } from './repl
 import type { ApiRequest } from './request.ts';
 
 const FORMAT = `{"think": "optional", "calls": [{"name": "left_click", "input": {"coordinate": [1, 2]}}]}
-or, to end the turn, {"say": "the answer"}`;
+"calls" may hold several, which run in order. To end the turn instead: {"say": "the answer"}`;
+const END = 'end.txt';
+
+/** A model knows the built-in tools by their type alone. Whoever stands in for it has to be told. */
+const BUILT_IN: Record<string, string> = {
+  computer: `Call each action by its own name: screenshot {}; zoom {region: [x0, y0, x1, y1]};
+  left_click, right_click, middle_click, double_click, triple_click {coordinate: [x, y], text?: keys to hold};
+  left_click_drag {start_coordinate, coordinate}; mouse_move {coordinate}; left_mouse_down {}; left_mouse_up {};
+  cursor_position {}; scroll {coordinate, scroll_direction, scroll_amount}; type {text};
+  key {text: such as "ctrl+s" or "Return", repeat?}; hold_key {text, duration}; wait {duration: seconds}`,
+  bash: '{command} or {restart: true}',
+  text_editor: `{command, path}, and by command: view {view_range?}; create {file_text};
+  str_replace {old_str, new_str}; insert {insert_line, insert_text}`,
+};
+
+function describeTool(definition: any) {
+  const inputs = Object.entries(BUILT_IN).find(([type]) => definition.type?.startsWith(`${type}_`))?.[1];
+  return `${JSON.stringify(definition)}${inputs ? `\n  ${inputs}` : ''}`;
+}
+
+const lastNumber = (folder: string) =>
+  Math.max(0, ...readdirSync(folder).map((name) => Number.parseInt(name, 10) || 0));
+const fileOf = (folder: string, count: number, name: string) =>
+  resolve(folder, `${`${count}`.padStart(3, '0')}-${name}`);
+
+/** The other side polls, and must never read half a file. */
+function publish(path: string, text: string) {
+  writeFileSync(`${path}.tmp`, text);
+  renameSync(`${path}.tmp`, path);
+}
 
 function parseReply(text: string, request: ApiRequest): Reply {
   const { think: thought, say: words, calls: wanted = [] } = JSON.parse(text.replace(/^\uFEFF/, ''));
@@ -23,22 +52,22 @@ function parseReply(text: string, request: ApiRequest): Reply {
 
 /**
  * Lets someone outside answer as the model. Request N appears as `N-request.md` with its pictures, and waits
- * for `N-reply.json`. A reply that cannot be read gets `N-error.txt`, and can be written again.
+ * for `N-reply.json`. A reply that cannot be read gives way to `N-error.txt`, and can be written again.
  */
 export function relayTo(folder: string) {
   mkdirSync(folder, { recursive: true });
-  let count = Math.max(0, ...readdirSync(folder).map((name) => Number.parseInt(name, 10) || 0));
+  let count = lastNumber(folder);
   let lastSetUp = '';
 
-  function describe(request: ApiRequest, number: string) {
+  function describe(request: ApiRequest, number: number) {
     let saved = 0;
     const save = (picture: SentPicture) => {
-      const name = `${number}-picture-${++saved}.${picture.mediaType.slice('image/'.length)}`;
-      writeFileSync(join(folder, name), picture.data, 'base64');
-      return `Picture: ${name} (${picture.width}x${picture.height})`;
+      const path = fileOf(folder, number, `picture-${++saved}.${picture.mediaType.slice('image/'.length)}`);
+      writeFileSync(path, picture.data, 'base64');
+      return `Picture: ${path} (${picture.width}x${picture.height})`;
     };
-    const tools = (request.body.tools ?? []).map((each: any) => JSON.stringify(each)).join('\n');
-    const setUp = `## System\n\n${request.system}\n\n## Tools\n\n${tools}`;
+    const tools = (request.body.tools ?? []).map(describeTool).join('\n');
+    const setUp = `## System\n\n${request.system}\n\n## Tools\n\n${tools}\n\n## The form of a reply\n\n${FORMAT}`;
     const sections = setUp === lastSetUp ? [] : [setUp];
     lastSetUp = setUp;
     for (const { name, isError, text, pictures } of request.results) {
@@ -49,23 +78,61 @@ export function relayTo(folder: string) {
     if (request.kind === 'compaction') {
       sections.push('## Summarise the conversation', request.body.compaction.instructions);
     }
-    return `${[...sections, `## Write ${number}-reply.json`, FORMAT].filter(Boolean).join('\n\n')}\n`;
+    return `${[`# Request ${number}`, ...sections].filter(Boolean).join('\n\n')}\n`;
   }
 
   return async (request: ApiRequest): Promise<Reply> => {
-    const number = `${++count}`.padStart(3, '0');
-    const path = (name: string) => join(folder, `${number}-${name}`);
-    writeFileSync(path('request.tmp'), describe(request, number));
-    renameSync(path('request.tmp'), path('request.md'));
+    const number = ++count;
+    const path = (name: string) => fileOf(folder, number, name);
+    publish(path('request.md'), describe(request, number));
     for (; request.finishedAt === undefined; await sleep(50)) {
       try {
         const text = readFileSync(path('reply.json'), 'utf8');
         if (text) return parseReply(text, request);
       } catch (error: any) {
-        if (error.code !== 'ENOENT') writeFileSync(path('error.txt'), `${error.message}\n`);
+        if (error.code === 'ENOENT') continue;
+        rmSync(path('reply.json'));
+        publish(path('error.txt'), `That reply cannot be used, so give another. ${error.message}\n`);
       }
     }
-    writeFileSync(path('error.txt'), 'The client stopped waiting for this reply.\n');
+    publish(path('error.txt'), 'The client stopped waiting for this reply.\n');
     return say();
   };
+}
+
+/** Removes what an earlier run left in a relay's folder, and nothing else. */
+export function clearRelay(folder: string) {
+  mkdirSync(folder, { recursive: true });
+  for (const name of readdirSync(folder)) {
+    if (name === END || /^\d+-(request|reply|picture|error)\b/.test(name)) rmSync(join(folder, name));
+  }
+}
+
+/** Tells whoever answers that no request will follow. */
+export function endRelay(folder: string) {
+  publish(join(folder, END), 'The task has ended.\n');
+}
+
+/** The answering side: gives the reply, if any, to the waiting request, and returns the next request or the end. */
+export async function answerRelay(folder: string, reply: string | undefined, signal: AbortSignal) {
+  const read = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+  const newest = () => (existsSync(folder) ? lastNumber(folder) : 0);
+  const waiting = (number: number) =>
+    existsSync(fileOf(folder, number, 'reply.json')) ? undefined : read(fileOf(folder, number, 'request.md'));
+  const ended = () => read(join(folder, END));
+
+  let answered = 0;
+  if (reply !== undefined && !ended()) {
+    answered = newest();
+    if (!waiting(answered)) throw new Error('No request is waiting. Run this with no reply to wait for one.');
+    rmSync(fileOf(folder, answered, 'error.txt'), { force: true });
+    publish(fileOf(folder, answered, 'reply.json'), reply.trim() || '{}');
+  }
+  for (; ; await sleep(100, undefined, { signal })) {
+    const number = newest();
+    const next = ended() ?? (number > answered ? waiting(number) : undefined);
+    if (next) return next;
+    const fault = read(fileOf(folder, answered, 'error.txt'));
+    if (fault) throw new Error(fault);
+  }
 }

@@ -1,0 +1,46 @@
+import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { RISK_LABELS, risksIn } from '../../src/shared/verdicts.ts';
+import type { Result } from './job.ts';
+import { writeFiles } from './props.ts';
+
+export const HEAD = '| Job | Steps | Model turns | Approval prompts | Outcome |\n|---|---|---|---|---|';
+
+export function row(name: string, outcome: string, result?: Result) {
+  const count = (type: string) => result?.events.filter((event) => event.type === type).length ?? 0;
+  const cells = [name, count('step_proposed'), count('usage'), count('approval_requested'), outcome];
+  return `| ${cells.map((cell) => `${cell}`.replace(/[\s|]+/g, ' ').trim()).join(' | ')} |`;
+}
+
+/** Keeps what a reviewer needs to find wasted steps, needless prompts and missed risks. */
+export function keep(folder: string, outcome: string, { events, prompts, answer, folder: work }: Result) {
+  const asked = prompts.map(({ request: { step, summary, reason, findings }, approved }) => {
+    const risks = risksIn(findings)
+      .map((risk) => RISK_LABELS[risk])
+      .join(', ');
+    return `- Step ${step}, ${approved ? 'approved' : 'denied'}: ${summary}\n  ${reason} (${risks})`;
+  });
+  const steps = events
+    .filter((event) => event.type === 'step_proposed')
+    .map(({ step, description }) => {
+      const own = events.filter((event) => 'step' in event && event.step === step);
+      const end = own.find((event) => event.type === 'step_finished');
+      const why = own.find((event) => event.type === 'step_started')?.allowed ?? end?.refused;
+      return `${step}. ${description.summary}: ${end?.outcome ?? 'unfinished'}${why ? ` (${why.reason})` : ''}`;
+    });
+  const sections = {
+    Task: events.find((event) => event.type === 'session_started')?.task,
+    Outcome: outcome,
+    Answer: answer,
+    Prompts: asked.join('\n'),
+    Steps: steps.join('\n'),
+  };
+  rmSync(join(folder, 'files'), { recursive: true, force: true });
+  writeFiles(folder, {
+    'review.md': Object.entries(sections)
+      .map(([title, text]) => `## ${title}\n\n${text || 'None.'}\n`)
+      .join('\n'),
+    'events.jsonl': events.map((event) => `${JSON.stringify(event)}\n`).join(''),
+  });
+  cpSync(work, join(folder, 'files'), { recursive: true, verbatimSymlinks: true });
+}
