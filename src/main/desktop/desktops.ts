@@ -1,14 +1,12 @@
 import { homedir } from 'node:os';
 import { type DesktopSpec, type ToolPlace, toolPlaceOf } from '../../shared/desktops.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
-import { openTargets } from './accessibility/targets.ts';
 import type { Desktop, DesktopHost } from './desktop.ts';
 import { openExisting } from './existing.ts';
 import { filesThrough, localFiles } from './files/files.ts';
 import { createPrivateDesktops, type PrivateDesktops } from './private/private-desktops.ts';
 import { localPrograms } from './programs/local.ts';
 import { type Prefixed, prefixedPrograms } from './programs/prefixed.ts';
-import { openScreen } from './screen/screen.ts';
 
 export interface DesktopRequest {
   session: string;
@@ -70,6 +68,11 @@ async function equip(
   capture: TaskOptions['capture'],
 ): Promise<Desktop> {
   const { address, programs, reach } = host;
+  // Loaded on first use, to keep the window's start quick.
+  const [{ openTargets }, { openScreen }] = await Promise.all([
+    import('./accessibility/targets.ts'),
+    import('./screen/screen.ts'),
+  ]);
   const targets = await openTargets(address, host.accessibilityBus);
   const monitor = spec.type === 'display' ? spec.monitor : undefined;
   const screen = await openScreen(address, { monitor, capture }).catch(async (error: unknown) => {

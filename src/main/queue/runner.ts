@@ -15,7 +15,6 @@ import type { Secrets } from '../secrets/secrets.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
-import { startNotices } from './start-notices.ts';
 
 export interface RunnerParts {
   paths: Paths;
@@ -144,6 +143,7 @@ export class Runner {
       options.desktop.type === 'display' ? options.desktop.display : (options.desktop.name ?? 'private');
     const display = desktop?.address.display ?? asked;
     if (!followUp) {
+      const { startNotices } = await import('./start-notices.ts');
       const notices = desktop ? await startNotices(this.#parts.paths, id, options, desktop) : [];
       return [{ type: 'session_started', display, task: text, options, workFolder }, ...notices];
     }

@@ -1,10 +1,11 @@
 import { basename, join } from 'node:path';
-import { formatBytes, SKILL_LIMITS } from '../../../shared/library.ts';
+import { SKILL_LIMITS } from '../../../shared/library.ts';
 import { Failure } from '../../../shared/problem.ts';
+import { formatBytes } from '../../../shared/words.ts';
 import { localFiles } from '../../desktop/files/files.ts';
 import { hashOf } from '../../store/blob-files.ts';
 import { decodeText } from '../editor/encoding.ts';
-import { parseSkill, type SkillText } from './front-matter.ts';
+import type { SkillText } from './front-matter.ts';
 
 export interface SkillFile {
   /** Relative to the skill's folder. */
@@ -43,6 +44,8 @@ export async function takeSnapshot(folder: string): Promise<Snapshot> {
   const text = textOf(instructions);
   if (text === null) throw new Failure(`${main} is not a text file.`, 'Save it as UTF-8.');
   const hash = hashOf(Buffer.from(JSON.stringify(files.map((file) => [file.path, file.hash]))));
+  // The YAML parser is loaded on first use, to keep the window's start quick.
+  const { parseSkill } = await import('./front-matter.ts');
   return { ...parseSkill(text, basename(folder)), files, hash };
 }
 
