@@ -67,6 +67,8 @@ function viewFor(route: Route, later: LaterViews | undefined): ReactNode {
       return <later.HistoryView />;
     case 'desktops':
       return <later.DesktopsView />;
+    case 'routines':
+      return <later.RoutinesView />;
     case 'library':
       return <later.LibraryView />;
     case 'settings':

@@ -3,6 +3,7 @@ export { DesktopsView } from './desktops/desktops-view.tsx';
 export { HistoryView } from './history/history-view.tsx';
 export { LibraryView } from './library/library-view.tsx';
 export { QueuedView } from './queued/queued-view.tsx';
+export { RoutinesView } from './routines/routines-view.tsx';
 export { SessionView } from './session/session-view.tsx';
 export { SettingsView } from './settings/settings-view.tsx';
 export { ShortcutsView } from './settings/shortcuts-view.tsx';

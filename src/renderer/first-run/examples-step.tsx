@@ -1,4 +1,5 @@
 import { proposeTask } from '../new-task/new-task-view.tsx';
+import { SampleOffer } from '../routines/sample-offer.tsx';
 
 const EXAMPLES = {
   'Look something up':
@@ -22,6 +23,7 @@ export function ExamplesStep() {
           </button>
         ))}
       </div>
+      <SampleOffer />
     </>
   );
 }

@@ -1,3 +1,4 @@
+import { SampleOffer } from '../routines/sample-offer.tsx';
 import { BaseUrlField, KeyField } from '../settings/api-section.tsx';
 import { Link } from '../widgets/link.tsx';
 
@@ -14,6 +15,7 @@ export function KeyStep() {
         <summary>I use a gateway</summary>
         <BaseUrlField />
       </details>
+      <SampleOffer />
     </>
   );
 }

@@ -1,5 +1,8 @@
+import type { When } from '../../shared/schedules.ts';
 import { TaskDefaults, type TaskOptions } from '../../shared/tasks.ts';
 import { api } from '../bridge.ts';
+import { openRoutines } from '../routines/places.ts';
+import { finishWhen, WhenFields } from '../routines/when-fields.tsx';
 import { useActivity } from '../stores/activity.ts';
 import { getDraft, setDraft, useDraft } from '../stores/drafts.ts';
 import { go, openTask } from '../stores/navigation.ts';
@@ -23,6 +26,7 @@ export function proposeTask(text: string): void {
 
 export function NewTaskView() {
   const [{ text, changes } = { text: '', changes: {} }, keep] = useDraft<NewTask>('new-task');
+  const [when, setWhen] = useDraft<When>('new-task-when');
   const settings = useSetup((state) => state.settings);
   const keyMissing = useSetup(({ key }) => key?.source === null);
   const paused = useActivity(({ queue }) => queue.paused);
@@ -44,16 +48,22 @@ export function NewTaskView() {
       <TaskForm
         scope="new-task"
         draft={{ text, options }}
-        submitLabel={paused ? 'Add to the queue' : 'Start task'}
+        submitLabel={when ? 'Add the schedule' : paused ? 'Add to the queue' : 'Start task'}
         blocked={keyMissing}
         onChange={(draft, change) => keep({ text: draft.text, changes: { ...changes, ...change } })}
         onSubmit={async (task) => {
-          const id = await api.addTask(task);
+          const id = await (when
+            ? api.addSchedule({ when: finishWhen(when), work: task })
+            : api.addTask(task));
           // The next task is most often for the same desktop. A looser approval mode must not carry over.
           keep({ text: '', changes: changes.desktop ? { desktop: changes.desktop } : {} });
-          openTask(id);
+          setWhen(undefined);
+          if (when) openRoutines({ page: 'list', focus: id });
+          else openTask(id);
         }}
-      />
+      >
+        <WhenFields value={when} onChange={setWhen} />
+      </TaskForm>
     </Page>
   );
 }

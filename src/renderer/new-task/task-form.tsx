@@ -1,5 +1,5 @@
 import './task-form.css';
-import { useEffect, useRef, useState } from 'react';
+import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { desktopLabel } from '../../shared/desktops.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import { counted, formatCost } from '../../shared/words.ts';
@@ -31,9 +31,20 @@ interface Props {
   onChange(draft: TaskDraft, change: Partial<TaskOptions>): void;
   onSubmit(task: TaskDraft): Promise<void>;
   onCancel?(): void;
+  /** More fields, after the approval switch. */
+  children?: ReactNode;
 }
 
-export function TaskForm({ scope, draft, submitLabel, blocked, onChange, onSubmit, onCancel }: Props) {
+export function TaskForm({
+  scope,
+  draft,
+  submitLabel,
+  blocked,
+  onChange,
+  onSubmit,
+  onCancel,
+  children,
+}: Props) {
   const { text, options } = draft;
   const form = useRef<HTMLFormElement>(null);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -82,6 +93,7 @@ export function TaskForm({ scope, draft, submitLabel, blocked, onChange, onSubmi
       <Labelled label="Ask before" hint={MODE_HINTS[options.approval.mode]}>
         <ApprovalSwitch value={options.approval} onChange={(approval) => change({ approval })} />
       </Labelled>
+      {children}
       <details open={unfolded} onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>
         <summary>
           <span className="field-label">Model and limits</span>{' '}

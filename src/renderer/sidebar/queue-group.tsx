@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { QueuedTask } from '../../shared/tasks.ts';
 import { cancelTask, moveTask, pauseQueue, queuedTitle, startEditing } from '../queued/actions.ts';
+import { UpcomingRun, useUpcoming } from '../routines/upcoming-runs.tsx';
 import { useActivity } from '../stores/activity.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { Icon } from '../widgets/icon.tsx';
@@ -12,6 +13,7 @@ const MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 export function QueueGroup() {
   const { paused, tasks } = useActivity(({ queue }) => queue);
   const openedAt = useNavigation((state) => state.openedAt);
+  const { state, upcoming } = useUpcoming();
   const [drag, setDrag] = useState<{ id: string; over?: number }>();
   const from = tasks.findIndex(({ id }) => id === drag?.id);
   const dragged = tasks[from];
@@ -38,7 +40,9 @@ export function QueueGroup() {
           Nothing starts until you resume it.
         </p>
       )}
-      {!paused && tasks.length === 0 && <p className="hint sidebar-empty">Nothing is waiting.</p>}
+      {!paused && tasks.length + upcoming.length === 0 && (
+        <p className="hint sidebar-empty">Nothing is waiting.</p>
+      )}
       <ul>
         {tasks.map((task, index) => (
           <li
@@ -74,6 +78,9 @@ export function QueueGroup() {
             />
             <TaskMenu task={task} index={index} last={index === tasks.length - 1} />
           </li>
+        ))}
+        {upcoming.map((schedule) => (
+          <UpcomingRun key={schedule.id} schedule={schedule} state={state} />
         ))}
       </ul>
     </section>

@@ -2,6 +2,7 @@ import './sidebar.css';
 import { desktopLabel } from '../../shared/desktops.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
 import { formatCost, formatDuration, statusLabel } from '../../shared/words.ts';
+import { openRoutines } from '../routines/places.ts';
 import { useActivity } from '../stores/activity.ts';
 import { go, type Route, useNavigation } from '../stores/navigation.ts';
 import { STATUS_TONES } from '../widgets/tones.ts';
@@ -12,6 +13,7 @@ import { TaskButton } from './task-button.tsx';
 
 const LINKS: { view: Exclude<Route['view'], 'task'>; label: string; key?: string }[] = [
   { view: 'history', label: 'History', key: 'K' },
+  { view: 'routines', label: 'Routines' },
   { view: 'desktops', label: 'Desktops' },
   { view: 'library', label: 'Memory and skills' },
   { view: 'settings', label: 'Settings', key: ',' },
@@ -45,7 +47,7 @@ export function Sidebar() {
             type="button"
             aria-current={view === link.view ? 'page' : undefined}
             aria-keyshortcuts={link.key && `Control+${link.key}`}
-            onClick={() => go({ view: link.view })}
+            onClick={() => (link.view === 'routines' ? openRoutines() : go({ view: link.view }))}
           >
             {link.label} {link.key && <kbd aria-hidden>Ctrl+{link.key}</kbd>}
           </button>

@@ -5,7 +5,7 @@ import { takes } from './call.ts';
 
 /** A place in the window. */
 export type Route =
-  | { view: 'new' | 'history' | 'desktops' | 'library' | 'welcome' | 'shortcuts' }
+  | { view: 'new' | 'history' | 'desktops' | 'library' | 'routines' | 'welcome' | 'shortcuts' }
   /** `section` is the title of the one to scroll to. */
   | { view: 'settings'; section?: string }
   | { view: 'task'; id: string };

@@ -5,6 +5,8 @@ import type { QueuedTask } from '../../../shared/tasks.ts';
 import type { Step, Timeline } from '../../../shared/timeline.ts';
 import { DesktopCards } from '../../desktops/session-cards.tsx';
 import { MemoryOffer } from '../../library/memory-offer.tsx';
+import { MismatchCard } from '../../routines/mismatch-card.tsx';
+import { endingMismatch, RoutineNote } from '../../routines/session-notes.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { ApprovalCard } from '../approval/approval-card.tsx';
 import { FollowUpNote, PauseCard, QuestionCard, RetryNote } from './holds.tsx';
@@ -33,6 +35,7 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
   const { summary, request, question, pause, retry } = timeline;
   const dock = useRef<HTMLDivElement>(null);
   const step = request && steps.findLast(({ number }) => number === request.step);
+  const mismatch = ending === timeline.ending && !followUp && endingMismatch(timeline);
   const ran = ({ finished, description }: Step) =>
     finished?.outcome === 'done' && description.kind !== 'look';
   return (
@@ -57,7 +60,8 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
           onAnswered={() => dock.current?.focus()}
         />
       )}
-      {ending && !request && (
+      {mismatch && <MismatchCard mismatch={mismatch} summary={summary} />}
+      {ending && !request && !mismatch && (
         <OutcomeCard
           key={ending.seq}
           ending={ending}
@@ -68,6 +72,7 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
       {summary.status === 'interrupted' && !followUp && <InterruptedCard summary={summary} />}
       <DesktopCards timeline={timeline} />
       <MemoryOffer summary={summary} />
+      <RoutineNote timeline={timeline} steps={steps} />
       {followUp && <FollowUpNote task={followUp} />}
     </div>
   );

@@ -1,0 +1,117 @@
+import './routines.css';
+import type { Rect } from '../../shared/geometry.ts';
+import type { PictureRef } from '../../shared/pictures.ts';
+import type { Mismatch } from '../../shared/routines.ts';
+import type { SessionSummary } from '../../shared/summary.ts';
+import { showInvisible } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
+import { Card } from '../session/dock/card.tsx';
+import { GoOn, limitReached } from '../session/dock/go-on.tsx';
+import { MarkedPicture } from '../session/stage/marked-picture.tsx';
+import { attempt } from '../stores/messages.ts';
+import { go } from '../stores/navigation.ts';
+import { useSetup } from '../stores/setup.ts';
+import { useArmed } from '../widgets/use-armed.ts';
+import { useWork } from '../widgets/use-work.ts';
+
+const WORD_LABELS = { repeat: 'Repeat step', skip: 'Skip step' };
+type Word = keyof typeof WORD_LABELS;
+
+/** Whether the replay's ending says that this one word would settle its step. */
+export function takesWord({ problem }: SessionSummary, word: Word): boolean {
+  return problem?.fix.includes(`“${word}”`) ?? false;
+}
+
+export function WordButton({
+  summary,
+  word,
+  className,
+}: {
+  summary: SessionSummary;
+  word: Word;
+  className: string;
+}) {
+  const { run } = useWork();
+  const { armed, guard } = useArmed();
+  const tell = () => run(() => attempt(api.tellSession({ session: summary.id, text: word })));
+  return (
+    <button type="button" className={className} aria-disabled={!armed} onClick={tell} {...guard}>
+      {WORD_LABELS[word]}
+    </button>
+  );
+}
+
+/** In place of the outcome, when a replay has stopped because something differs. */
+export function MismatchCard({ mismatch, summary }: { mismatch: Mismatch; summary: SessionSummary }) {
+  const keyMissing = useSetup(({ key }) => key?.source === null);
+  const handOver = () => attempt(api.handReplayOver({ session: summary.id }));
+  const actions = (
+    <>
+      {takesWord(summary, 'repeat') ? (
+        <WordButton summary={summary} word="repeat" className="button primary" />
+      ) : (
+        <GoOn summary={summary} label="Check again" limit={limitReached(summary)} />
+      )}
+      <WordButton summary={summary} word="skip" className="button" />
+      <button
+        type="button"
+        className="button"
+        onClick={keyMissing ? () => go({ view: 'settings' }) : handOver}
+      >
+        {keyMissing ? 'Add a key to use Claude' : 'Let Claude take over'}
+      </button>
+    </>
+  );
+  return (
+    <Card
+      title={`The replay stopped at step ${mismatch.index + 1}`}
+      icon="alert"
+      tone="attention"
+      actions={actions}
+    >
+      <Comparison mismatch={mismatch} />
+    </Card>
+  );
+}
+
+export function Comparison({ mismatch }: { mismatch: Mismatch }) {
+  const { title, expected, found, expectedPicture, expectedArea, actualPicture } = mismatch;
+  return (
+    <>
+      <p>{showInvisible(title)}</p>
+      <div className="mismatch-sides">
+        <Side label="Expected" words={expected} picture={expectedPicture} area={expectedArea} />
+        <Side label="Found" words={found} picture={actualPicture} />
+      </div>
+    </>
+  );
+}
+
+function Side({
+  label,
+  words,
+  picture,
+  area,
+}: {
+  label: string;
+  words: string;
+  picture?: PictureRef;
+  area?: Rect;
+}) {
+  return (
+    <figure>
+      <figcaption>
+        <strong>{label}</strong> {showInvisible(words)}.
+      </figcaption>
+      {picture && (
+        <div className="mismatch-picture">
+          <MarkedPicture
+            picture={picture}
+            alt={`The screen as ${label.toLowerCase()}`}
+            mark={area && { type: 'area', area }}
+          />
+        </div>
+      )}
+    </figure>
+  );
+}

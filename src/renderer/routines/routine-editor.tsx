@@ -1,0 +1,190 @@
+import '../new-task/task-form.css';
+import { useId, useState } from 'react';
+import { Failure } from '../../shared/problem.ts';
+import { nameableTexts, removeStep, rename } from '../../shared/routine-edits.ts';
+import { readable } from '../../shared/routine-words.ts';
+import type { RoutineDraft, RoutineStep } from '../../shared/routines.ts';
+import { counted, showInvisible } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
+import { announce } from '../stores/messages.ts';
+import { Labelled } from '../widgets/field.tsx';
+import { Note, ProblemNote } from '../widgets/note.tsx';
+import { Page } from '../widgets/page.tsx';
+import { Popover } from '../widgets/popover.tsx';
+import { useArmed } from '../widgets/use-armed.ts';
+import { useWork } from '../widgets/use-work.ts';
+import { FlagList } from './flag-list.tsx';
+import { parkFocus, takeFocus } from './focus.ts';
+import { openRoutines } from './places.ts';
+import { RecordedScreen } from './recorded-screen.tsx';
+import { StepList } from './step-list.tsx';
+import { ValueForm } from './value-form.tsx';
+
+const TITLES: Record<RoutineDraft['origin'], string> = {
+  session: 'Save as a routine',
+  import: 'Review this routine',
+  update: 'Update the routine',
+  saved: 'Edit the routine',
+};
+
+interface Props {
+  draft: RoutineDraft;
+  /** Undefined discards it. */
+  onChange(draft: RoutineDraft | undefined): void;
+}
+
+export function RoutineEditor({ draft, onChange }: Props) {
+  const { name, goal, values, steps, flags, notes, origin, replaces } = draft;
+  const [earlier, setEarlier] = useState<RoutineDraft[]>([]);
+  const { busy, problem, run } = useWork();
+  const { armed, guard } = useArmed();
+  const nameId = useId();
+
+  function edit(next: RoutineDraft, spoken: string): void {
+    setEarlier([...earlier, draft]);
+    onChange(next);
+    announce(spoken);
+  }
+
+  function undo(): void {
+    const last = earlier.at(-1);
+    if (!last) return;
+    setEarlier(earlier.slice(0, -1));
+    onChange(rename(last, name));
+    announce('Undone.');
+  }
+
+  function leave(focus = replaces): void {
+    onChange(undefined);
+    openRoutines({ page: 'list', focus });
+  }
+
+  async function save(): Promise<void> {
+    if (!name.trim()) throw new Failure('The routine has no name.', 'Give it one.');
+    if (steps.length === 0)
+      throw new Failure('The routine has no steps left.', 'Undo a removal, or discard it.');
+    leave((await api.saveRoutine(draft)).id);
+    announce('Saved.');
+  }
+
+  const actions = (step: RoutineStep, about: string) => (
+    <>
+      {step.screen && origin !== 'import' && (
+        <Popover label="Screen as recorded" className="button small quiet" face="Screen">
+          {() => step.screen && <RecordedScreen screen={step.screen} routine={replaces} />}
+        </Popover>
+      )}
+      {nameableTexts(step).length > 0 && (
+        <Popover label="Make a value" className="button small quiet" face="Make a value">
+          {(close) => (
+            <ValueForm
+              draft={draft}
+              step={step}
+              onDone={(next) => {
+                close();
+                edit(next, 'The value is named.');
+              }}
+            />
+          )}
+        </Popover>
+      )}
+      <button
+        type="button"
+        className="button small quiet"
+        aria-describedby={about}
+        onClick={({ detail, currentTarget }) => {
+          // The second click of a double click would land on the row that has moved up.
+          if (detail > 1) return;
+          const next = currentTarget.closest('li')?.nextElementSibling?.querySelector('button');
+          if (next?.popoverTargetElement) next.focus();
+          else parkFocus();
+          edit(removeStep(draft, step.id), 'The step is removed.');
+        }}
+      >
+        Remove
+      </button>
+    </>
+  );
+
+  return (
+    <Page title={TITLES[origin]}>
+      {origin === 'import' && (
+        <Note tone="attention" icon="alert">
+          <strong>Read every step before you add it.</strong> It can do all that is listed here. It brings no
+          secret and no permission, so your own approval settings apply when it runs.
+        </Note>
+      )}
+      <div className="field">
+        <label className="field-label" htmlFor={nameId}>
+          Name
+        </label>
+        <input
+          ref={takeFocus}
+          id={nameId}
+          className="input"
+          dir="auto"
+          maxLength={80}
+          value={name}
+          onChange={({ target }) => onChange(rename(draft, target.value))}
+        />
+      </div>
+      <Labelled label="Goal" hint="Claude is told this if it ever takes over.">
+        <p className="prose" dir="auto">
+          {readable(goal)}
+        </p>
+      </Labelled>
+      <FlagList draft={draft} onEdit={edit} />
+      {values.length > 0 && (
+        <section aria-label="Values">
+          <h2 className="eyebrow">Values</h2>
+          <ul className="library-list">
+            {values.map((value) => (
+              <li key={value.name} className="library-row">
+                <p className="prose">
+                  <strong>‹{value.name}›</strong>{' '}
+                  <span className="muted">
+                    {value.default === undefined
+                      ? 'must be given for each run'
+                      : `is “${showInvisible(value.default)}” unless you give another`}
+                  </span>
+                </p>
+              </li>
+            ))}
+          </ul>
+        </section>
+      )}
+      <section aria-label="Steps">
+        <h2 className="eyebrow">{counted(steps.length, 'step')}</h2>
+        {steps.length > 0 && (
+          <StepList steps={steps} flagged={flags.flatMap((flag) => flag.steps)} actions={actions} />
+        )}
+        {notes.length > 0 && <p className="hint routine-footnote">{notes.join(' ')}</p>}
+      </section>
+      <div className="task-form-end stack">
+        <ProblemNote problem={problem} />
+        <div className="row">
+          <button
+            type="button"
+            className="button primary"
+            aria-disabled={!armed || busy || flags.length > 0}
+            onClick={() => flags.length === 0 && run(save)}
+            {...guard}
+          >
+            {origin === 'import' ? 'Add to my routines' : 'Save the routine'}
+          </button>
+          <button type="button" className="button" onClick={() => leave()}>
+            {replaces ? 'Discard changes' : 'Discard'}
+          </button>
+          <button type="button" className="button quiet" aria-disabled={earlier.length === 0} onClick={undo}>
+            Undo
+          </button>
+          {flags.length > 0 && (
+            <span className="hint toned" data-tone="attention">
+              {counted(flags.length, 'thing')} to decide first
+            </span>
+          )}
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,201 @@
+import '../new-task/task-form.css';
+import { useEffect, useId, useRef } from 'react';
+import { Failure } from '../../shared/problem.ts';
+import { asksClaude, readable } from '../../shared/routine-words.ts';
+import { type RoutineValue, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
+import type { When } from '../../shared/schedules.ts';
+import { TaskDefaults, type TaskOptions } from '../../shared/tasks.ts';
+import { counted, formatCost, shorten } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
+import { DesktopPicker } from '../new-task/desktop-picker.tsx';
+import { finishDraft } from '../new-task/task-draft.ts';
+import { TaskFiles, withFiles } from '../new-task/task-files.tsx';
+import { MODE_SUMMARIES } from '../new-task/task-form.tsx';
+import { ApprovalSwitch } from '../options/approval-switch.tsx';
+import { ModelFields } from '../options/model-fields.tsx';
+import { useDraft } from '../stores/drafts.ts';
+import { announce } from '../stores/messages.ts';
+import { openTask } from '../stores/navigation.ts';
+import { useSetup } from '../stores/setup.ts';
+import { Labelled } from '../widgets/field.tsx';
+import { isEnter } from '../widgets/keys.ts';
+import { ProblemNote } from '../widgets/note.tsx';
+import { Page } from '../widgets/page.tsx';
+import { useWork } from '../widgets/use-work.ts';
+import { openRoutines, PLACE_KEY, sampleOptions } from './places.ts';
+import { StepList } from './step-list.tsx';
+import { finishWhen, startingWhen, WhenFields } from './when-fields.tsx';
+
+/** Only what the person changed. A `when` of null is their choice of now. */
+interface Choices {
+  values?: Record<string, string>;
+  options?: Partial<TaskOptions>;
+  useModel?: boolean;
+  when?: When | null;
+}
+
+function takeoverHint(routine: SavedRoutine, useModel: boolean, keyMissing: boolean): string {
+  const at = asksClaude(routine)
+    ? 'at a step that asks Claude, or if the screen differs'
+    : 'if the screen differs';
+  if (!useModel) return `Nothing is sent to a model. The replay stops ${at}.`;
+  return keyMissing
+    ? `There is no API key yet, so for now the replay stops ${at}.`
+    : `Claude is used, at the usual cost, only ${at}.`;
+}
+
+export function RunForm({ routine, scheduling }: { routine: SavedRoutine; scheduling?: boolean }) {
+  const scope = `routine-run:${routine.id}`;
+  const [choices = {}, keep] = useDraft<Choices>(scope);
+  const [, setPlace] = useDraft(PLACE_KEY);
+  const settings = useSetup((state) => state.settings);
+  const keyMissing = useSetup(({ key }) => key?.source === null);
+  const { busy, problem, run } = useWork();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector<HTMLElement>('.routine-value, :checked')?.focus(), []);
+
+  const sample = routine.id === SAMPLE_ID;
+  const options = { ...(sample ? sampleOptions() : TaskDefaults.parse(settings)), ...choices.options };
+  const { values = {}, useModel = !sample && !keyMissing } = choices;
+  const { when = scheduling ? startingWhen('daily') : null } = choices;
+  const change = (part: Partial<TaskOptions>) =>
+    keep({ ...choices, options: { ...choices.options, ...part } });
+  const given = ({ name }: RoutineValue) => (Object.hasOwn(values, name) ? values[name] : undefined);
+
+  async function submit(): Promise<void> {
+    const missing = routine.values.find((value) => value.default === undefined && !given(value));
+    if (missing) throw new Failure(`“${missing.name}” needs a value.`, 'Fill it in.');
+    const entered = routine.values.filter((value) => given(value) !== undefined);
+    const work = {
+      routine: routine.id,
+      values: Object.fromEntries(entered.map((value) => [value.name, given(value) ?? ''])),
+      useModel,
+      options: finishDraft({ text: routine.name, options }).options,
+    };
+    const id = await (when ? api.addSchedule({ when: finishWhen(when), work }) : api.runRoutine(work));
+    // As for a task, the desktop carries over, and a looser approval mode must not.
+    keep({ options: { desktop: options.desktop } });
+    setPlace({ page: 'list', focus: id });
+    if (when) announce('Scheduled.');
+    else openTask(id);
+  }
+
+  function cancel(): void {
+    keep({ ...choices, when: undefined });
+    openRoutines({ page: 'list', focus: routine.id });
+  }
+
+  return (
+    <Page title={`${when ? 'Schedule' : 'Run'} “${routine.name}”`}>
+      <form
+        ref={form}
+        className="task-form"
+        onSubmit={(event) => {
+          event.preventDefault();
+          void run(submit);
+        }}
+        onKeyDown={(event) => event.ctrlKey && isEnter(event) && form.current?.requestSubmit()}
+        onDrop={({ dataTransfer: { files } }) => files.length > 0 && change(withFiles(options, files))}
+      >
+        <details>
+          <summary className="muted" dir="auto">
+            {counted(routine.steps.length, 'step')}: {shorten(readable(routine.goal), 200)}
+          </summary>
+          <StepList steps={routine.steps} />
+        </details>
+        {routine.values.length > 0 && (
+          <div className="field-grid">
+            {routine.values.map((value) => (
+              <ValueField
+                key={value.name}
+                value={value}
+                text={given(value) ?? value.default ?? ''}
+                onChange={(text) => keep({ ...choices, values: { ...values, [value.name]: text } })}
+              />
+            ))}
+          </div>
+        )}
+        <WhenFields value={when ?? undefined} onChange={(next) => keep({ ...choices, when: next ?? null })} />
+        <DesktopPicker scope={scope} value={options.desktop} onChange={(desktop) => change({ desktop })} />
+        <Labelled label="Ask before">
+          <ApprovalSwitch value={options.approval} onChange={(approval) => change({ approval })} />
+        </Labelled>
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={useModel}
+            onChange={({ target }) => keep({ ...choices, useModel: target.checked })}
+          />
+          <span>
+            Let Claude take over <span className="hint">{takeoverHint(routine, useModel, keyMissing)}</span>
+          </span>
+        </label>
+        <details>
+          <summary>
+            <span className="field-label">Files, model and limits</span>{' '}
+            <span className="hint">
+              up to {counted(options.maxSteps, 'step')} and {formatCost(options.maxCost)}
+            </span>
+          </summary>
+          <div className="stack">
+            <TaskFiles options={options} onChange={change} />
+            <ModelFields scope={scope} value={options} eager onChange={change} />
+          </div>
+        </details>
+        <div className="task-form-end stack">
+          <ProblemNote problem={problem} />
+          <div className="row">
+            <button
+              type="submit"
+              className="button primary"
+              aria-disabled={busy}
+              aria-keyshortcuts="Control+Enter"
+            >
+              {when ? 'Add the schedule' : 'Run'} <kbd aria-hidden>Ctrl+Enter</kbd>
+            </button>
+            <button type="button" className="button" onClick={cancel}>
+              Cancel
+            </button>
+            <span className="hint">It {MODE_SUMMARIES[options.approval.mode]}.</span>
+          </div>
+        </div>
+      </form>
+    </Page>
+  );
+}
+
+function ValueField({
+  value,
+  text,
+  onChange,
+}: {
+  value: RoutineValue;
+  text: string;
+  onChange(text: string): void;
+}) {
+  const id = useId();
+  const required = value.default === undefined;
+  // A single line would drop the line breaks.
+  const Box = (value.default ?? value.example)?.includes('\n') ? 'textarea' : 'input';
+  return (
+    <div className="field">
+      <label className="field-label" htmlFor={id}>
+        {value.name}
+      </label>
+      <Box
+        id={id}
+        className="input routine-value"
+        dir="auto"
+        spellCheck={false}
+        aria-required={required}
+        aria-describedby={`${id}-hint`}
+        value={text}
+        onChange={({ target }) => onChange(target.value)}
+      />
+      <p id={`${id}-hint`} className="hint">
+        {required &&
+          `Required.${value.example ? ` In the recording it was “${shorten(value.example, 60)}”.` : ''}`}
+      </p>
+    </div>
+  );
+}

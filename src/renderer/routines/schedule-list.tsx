@@ -1,0 +1,138 @@
+import { useId } from 'react';
+import { desktopLabel } from '../../shared/desktops.ts';
+import type { ShownSchedule, Skip } from '../../shared/schedules.ts';
+import { shorten, statusLabel } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
+import { DeleteButton } from '../library/delete-button.tsx';
+import { MODE_SUMMARIES } from '../new-task/task-form.tsx';
+import { useActivity } from '../stores/activity.ts';
+import { announce, attempt } from '../stores/messages.ts';
+import { openTask } from '../stores/navigation.ts';
+import { STATUS_TONES } from '../widgets/tones.ts';
+import { parkFocus, takeFocus } from './focus.ts';
+import { useSchedules } from './use-schedules.ts';
+import { WHILE_CLOSED } from './when-fields.tsx';
+import { momentWords, standingSkip, whenWords } from './when-words.ts';
+
+const skipWords = ({ count, reason }: Skip): string =>
+  `${count > 1 ? `Skipped ${count} times` : 'Skipped'}. ${reason}`;
+
+export function ScheduleList({ focus }: { focus: string | undefined }) {
+  const { zone, today, schedules } = useSchedules();
+  const moment = (at: number) => momentWords(at, { zone, today });
+  if (schedules.length === 0) return null;
+  return (
+    <section aria-label="Schedules">
+      <h2 className="eyebrow">Schedules</h2>
+      <ul className="library-list">
+        {schedules.map((schedule) => (
+          <ScheduleRow
+            key={schedule.id}
+            schedule={schedule}
+            moment={moment}
+            focused={focus === schedule.id}
+          />
+        ))}
+      </ul>
+      <p className="hint routine-footnote">
+        {WHILE_CLOSED} Times are in {zone.replaceAll('_', ' ')}.
+      </p>
+    </section>
+  );
+}
+
+interface RowProps {
+  schedule: ShownSchedule;
+  focused: boolean;
+  moment(at: number): string;
+}
+
+function ScheduleRow({ schedule, focused, moment }: RowProps) {
+  const { id, title, when, work, paused, next, runs, skips } = schedule;
+  const about = useId();
+  const skip = standingSkip(schedule);
+  const entries = [...runs, ...skips].sort((a, b) => b.at - a.at);
+  const values = Object.entries('values' in work ? work.values : {});
+  const facts = [
+    'routine' in work ? 'Routine' : 'Task',
+    desktopLabel(work.options.desktop),
+    MODE_SUMMARIES[work.options.approval.mode],
+    ...values.map(([name, value]) => `${name}: ${shorten(value, 30)}`),
+  ];
+  async function remove(): Promise<void> {
+    parkFocus();
+    if (await attempt(api.removeSchedule({ id }))) announce('The schedule is removed.');
+  }
+  return (
+    <li ref={focused ? takeFocus : undefined} className="library-row schedule-row" tabIndex={-1}>
+      <div className="library-words">
+        <h3 id={about} className="one-line" dir="auto" title={'text' in work ? work.text : title}>
+          {title}
+        </h3>
+        <p className="row">
+          {whenWords(when)}
+          <span className="chip" data-tone={next === null ? 'plain' : 'active'}>
+            {paused ? 'Paused' : next === null ? 'No more runs' : `Next: ${moment(next)}`}
+          </span>
+        </p>
+        <p className="hint">{facts.join(' · ')}</p>
+      </div>
+      <div className="row library-actions">
+        <DeleteButton verb="Remove" about={about} onConfirm={remove} />
+        {(paused || next !== null) && (
+          <button
+            type="button"
+            className="button small quiet"
+            aria-describedby={about}
+            onClick={() => attempt(api.pauseSchedule({ id, paused: !paused }))}
+          >
+            {paused ? 'Resume' : 'Pause'}
+          </button>
+        )}
+        <button
+          type="button"
+          className="button small"
+          aria-describedby={about}
+          onClick={({ detail }) => detail < 2 && attempt(api.runScheduleNow({ id }).then(openTask))}
+        >
+          Run now
+        </button>
+      </div>
+      {skip && (
+        <p className="hint toned schedule-log" data-tone="attention">
+          {skip.count > 1 ? `Skipped ${skip.count} runs, the last due` : 'Skipped the run due'}{' '}
+          {moment(skip.at)}. {skip.reason}
+        </p>
+      )}
+      {entries.length > (skip ? 1 : 0) && (
+        <details className="schedule-log">
+          <summary className="hint">{skips.length > 0 ? 'Last runs and skips' : 'Last runs'}</summary>
+          <ul>
+            {entries.map((entry) => (
+              <li key={'task' in entry ? entry.task : `${entry.at}${entry.reason}`} className="hint">
+                <span>{moment(entry.at)}</span>
+                {'task' in entry ? <RunLink run={entry} /> : <span>{skipWords(entry)}</span>}
+              </li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </li>
+  );
+}
+
+function RunLink({ run }: { run: ShownSchedule['runs'][number] }) {
+  const session = useActivity(({ sessions }) => sessions[run.task]) ?? run.session;
+  const queued = useActivity(({ queue }) => queue.tasks.find(({ id }) => id === run.task));
+  if (!session && !queued) return <span>Cancelled or deleted</span>;
+  return (
+    <button
+      type="button"
+      className="library-link toned"
+      data-tone={session ? STATUS_TONES[session.status] : 'plain'}
+      onClick={() => openTask(run.task)}
+    >
+      {session ? statusLabel(session) : `Queued: ${queued?.waitingFor}`}
+    </button>
+  );
+}

@@ -1,0 +1,84 @@
+import './routines.css';
+import { useEffect, useState } from 'react';
+import { asksClaude } from '../../shared/routine-words.ts';
+import { NO_MODEL_LABEL, type RoutineDraft } from '../../shared/routines.ts';
+import type { Step, Timeline } from '../../shared/timeline.ts';
+import { api } from '../bridge.ts';
+import { attempt } from '../stores/messages.ts';
+import { ProblemNote } from '../widgets/note.tsx';
+import { Popover } from '../widgets/popover.tsx';
+import { useWork } from '../widgets/use-work.ts';
+import { Comparison, takesWord, WordButton } from './mismatch-card.tsx';
+import { editRoutine } from './places.ts';
+
+/** The mismatch that a replay has ended on, unless Claude went on from there. */
+export function endingMismatch({ mismatch, handover, ending }: Timeline): Timeline['mismatch'] {
+  return ending?.status === 'failed' && mismatch && mismatch.seq > (handover?.seq ?? 0)
+    ? mismatch
+    : undefined;
+}
+
+function replayWords({ summary, routine, handover }: Timeline): string {
+  if (handover?.scope === 'rest') return `Claude took over at step ${handover.index + 1}.`;
+  if (handover || (summary.options.routine?.useModel && routine && asksClaude(routine))) {
+    return 'A replay, in which Claude does only the steps that ask for it.';
+  }
+  return `${NO_MODEL_LABEL}.`;
+}
+
+/** Says that a session is a replay, or offers to make it a routine. */
+export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: Step[] }) {
+  const { summary, mismatch, handover, ending } = timeline;
+  const { id: session, status, options } = summary;
+  const { problem, run } = useWork();
+  const [update, setUpdate] = useState<RoutineDraft | null>(null);
+  const updatable = status === 'done' && handover?.scope === 'rest';
+  useEffect(() => {
+    if (updatable) void attempt(api.draftRoutineUpdate({ session }).then(setUpdate));
+  }, [updatable, session]);
+
+  const acted = steps.some(
+    ({ finished, description }) => finished?.outcome === 'done' && description.kind !== 'look',
+  );
+  if (!options.routine && (status !== 'done' || !acted)) return null;
+  const offer = (label: string, load: () => Promise<RoutineDraft> | RoutineDraft) => (
+    <button
+      type="button"
+      className="button small"
+      onClick={() => run(() => editRoutine(`session:${session}:${ending?.seq}`, load))}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <>
+      <div className="row hint routine-note">
+        {options.routine ? (
+          <p className="grow">
+            <span className="chip" data-tone="active">
+              Routine
+            </span>{' '}
+            {replayWords(timeline)}
+          </p>
+        ) : (
+          <p className="grow">Repeat this later, without Claude.</p>
+        )}
+        {!options.routine && offer('Save as routine', () => api.draftRoutine({ session }))}
+        {mismatch && !endingMismatch(timeline) && (
+          <Popover label="What differed" className="button small quiet" face="What differed">
+            {() => (
+              <div className="stack mismatch-popover">
+                <Comparison mismatch={mismatch} />
+              </div>
+            )}
+          </Popover>
+        )}
+        {options.routine && !mismatch && takesWord(summary, 'skip') && (
+          <WordButton summary={summary} word="skip" className="button small" />
+        )}
+        {updatable && update && offer('Update the routine', () => update)}
+      </div>
+      <ProblemNote problem={problem} />
+    </>
+  );
+}
