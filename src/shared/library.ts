@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Hash } from './pictures.ts';
 import type { Problem } from './problem.ts';
-import { showInvisible } from './words.ts';
+import { formatBytes, showInvisible } from './words.ts';
 
 export const MEMORY_LIMITS = { characters: 500, total: 1000, waitingPerSession: 10 } as const;
 
@@ -96,12 +96,6 @@ export interface SkillReview extends SkillConsent {
   files: ReviewedFile[];
   /** What the person should know before saying yes, as sentences. */
   cautions: string[];
-}
-
-export function formatBytes(bytes: number): string {
-  if (bytes < 1000) return `${bytes} B`;
-  const [size, unit] = bytes < 999_500 ? [bytes / 1000, 'kB'] : [bytes / 1_000_000, 'MB'];
-  return `${Number(size.toFixed(size < 10 ? 1 : 0))} ${unit}`;
 }
 
 /** One invisible character where spelling needs it: in an emoji, between Persian letters, or as a space. */
