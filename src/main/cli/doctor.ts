@@ -1,6 +1,7 @@
 import { runChecks } from '../checks.ts';
 import { openCore } from '../core.ts';
 import { installCommand } from '../desktop/packages.ts';
+import { proxiedFetch } from '../util/proxy.ts';
 import { type Command, EXIT, readArguments } from './command.ts';
 import { print, printJson } from './output.ts';
 
@@ -8,7 +9,7 @@ const MARKS = { ok: 'ok     ', warning: 'warning', missing: 'MISSING' };
 
 export const doctor: Command = async (args) => {
   const { values } = readArguments(args, [], { json: { type: 'boolean' } });
-  const opening = openCore();
+  const opening = openCore({ fetch: proxiedFetch() });
   const checks = await runChecks(opening);
   await opening.then((core) => core.close()).catch(() => {});
   const healthy = checks.every(({ status }) => status !== 'missing');
