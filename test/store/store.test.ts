@@ -198,3 +198,13 @@ test('a damaged or missing picture reads as missing, and is mended when it is pu
   rmSync(blobPath(folder, hash));
   expect(await store.blobs.get(hash)).toBeUndefined();
 });
+
+test('a step whose result could not be recorded has an unknown outcome once the session is resumed', async () => {
+  await store.append('a', [started('Task'), ...stepEvents(1, 'typed').slice(0, 2), ended('', 'failed')]);
+  await store.append('a', [{ type: 'session_resumed', display: ':1', workFolder: '/home/ada/work' }]);
+  expect((await store.events('a')).slice(-2)).toMatchObject([
+    { type: 'step_finished', step: 1, outcome: 'unknown', seq: 5 },
+    { type: 'session_resumed', seq: 6 },
+  ]);
+  expect(await store.requestStop('a')).toEqual(['a']);
+});

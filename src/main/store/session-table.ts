@@ -92,6 +92,12 @@ export class SessionTable {
         this.interrupt(id);
         row = this.require(id);
       }
+      // A run that could not write, as on a full disk, may have ended with a step still open.
+      const closing = first?.type === 'session_resumed' ? this.#looseEnds(id) : [];
+      if (closing.length > 0) {
+        this.#write(row, closing, row.summary.updatedAt);
+        row = this.require(id);
+      }
       if (first?.type === 'session_started' || first?.type === 'session_resumed') {
         this.#database.run('DELETE FROM tasks WHERE id = ?', id);
         this.#database.run('UPDATE sessions SET owner = ? WHERE id = ?', this.#owners.self, id);
@@ -155,10 +161,8 @@ export class SessionTable {
   interrupt(id: string): void {
     this.#database.transaction(() => {
       const row = this.require(id);
-      const timeline = advanceTimeline(undefined, this.shownEvents(id));
-      const closing = timeline ? looseEnds(timeline) : [];
       // Stamped with the last sign of life, since the interruption may be found days later.
-      this.#write(row, [...closing, { type: 'session_interrupted' }], row.summary.updatedAt);
+      this.#write(row, [...this.#looseEnds(id), { type: 'session_interrupted' }], row.summary.updatedAt);
     });
   }
 
@@ -187,6 +191,11 @@ export class SessionTable {
       this.#save({ ...row, summary });
       return summary;
     });
+  }
+
+  #looseEnds(id: string): EventBody[] {
+    const timeline = advanceTimeline(undefined, this.shownEvents(id));
+    return timeline ? looseEnds(timeline) : [];
   }
 
   #read<Event extends SessionEvent>(id: string, condition: string, ...values: (string | number)[]): Event[] {
