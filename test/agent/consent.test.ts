@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { calls, computer, say, tool } from '../support/api/index.ts';
+import { calls, computer, held, say, think, tool } from '../support/api/index.ts';
 import { withHarness } from '../support/harness.ts';
 import { startRecorder } from '../support/recorder.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -216,4 +216,78 @@ test('a secret is typed and used, and its value is in no request, event or store
       statSync(join(h.home, name)).isFile() && readFileSync(join(h.home, name)).includes('canary-7Q2'),
   );
   expect(holders).toEqual([]);
+});
+
+test('a secret that the model reads off the screen and repeats is neither stored nor sent back', async () => {
+  h.api.script(
+    calls(think('Looking.'), computer('screenshot')),
+    calls(think('It shows canary-7Q2.'), 'The PIN is canary-7Q2', bash('echo canary-7Q2')),
+    calls(think('Looking again.'), computer('screenshot')),
+    say('Done'),
+  );
+  const routine = { id: 'r', name: 'r', values: { pin: 'canary-7Q2' }, useModel: false };
+  const task = await h.finish();
+  expect(task.end.status).toBe('done');
+  const others = [
+    task.run.log.redacted({ type: 'options_changed', options: h.options({ routine }) }),
+    task.run.log.redacted({ type: 'conversation_started', system: 'A skill: canary-7Q2', tools: [] }),
+  ];
+  const kept = [h.api.requests.map(({ body }) => body), await h.core.store.events(task.id), others];
+  expect(JSON.stringify(kept)).not.toContain('canary-7Q2');
+});
+
+test('a message that came first is read before anything is asked', async () => {
+  const reply = held(calls(bash('rm keep.txt')));
+  h.api.script(reply, say('Left it'));
+  const task = await h.start({ mode: 'risky', workFolder });
+  await reply.reached;
+  task.controls.tell('Keep the file');
+  reply.release();
+  await task.ended;
+  expect([task.outcomes(), task.ofType('approval_requested')]).toEqual([['skipped'], []]);
+});
+
+test('an approved command does nothing if it has come to risk more than the card showed', async () => {
+  h.api.script(calls(bash('rm a.txt; echo x > fresh.txt')), say('Done'));
+  const task = await h.start({ mode: 'risky', workFolder });
+  const { id } = await task.event('approval_requested');
+  writeFileSync(join(workFolder, 'fresh.txt'), 'mine');
+  task.controls.answer({ id, decision: 'approve' });
+  await task.ended;
+  expect([task.outcomes(), read('fresh.txt')]).toEqual([['stale'], 'mine']);
+});
+
+test('in a temporary folder, the task may remove what it made, and asks about the person’s file', async () => {
+  const commands = ['mkdir sub', 'cp a.txt sub/', 'echo x > sub/a.txt', 'rm -r sub', 'rm keep.txt'];
+  h.api.script(calls(...commands.map((command) => bash(`cd ${workFolder} && ${command}`))), say('Done'));
+  const task = await h.start({ mode: 'risky' });
+  expect((await task.event('approval_requested')).step).toBe(5);
+});
+
+test('Enter in a terminal asks about a command that was typed before the session was resumed', async () => {
+  const terminal = h.display.launch('xterm', ['-T', 'Terminal', '-e', 'cat']);
+  try {
+    await h.display.run('xdotool', 'windowfocus', '--sync', String(await h.display.findWindow('Terminal')));
+    h.api.script(calls(computer('type', { text: 'rm keep.txt' })), say('Typed'));
+    const first = await h.finish({ mode: 'risky', workFolder });
+    h.api.script(calls(computer('key', { text: 'Return' })), say('Done'));
+    const again = await h.resume(first.id, 'Go on');
+    expect((await again.event('approval_requested')).reason).toContain('what is on the line');
+  } finally {
+    await terminal.stop();
+    await h.display.run('xdotool', 'windowfocus', '--sync', h.recorder.window);
+  }
+});
+
+test('a rule about keys holds however they are written, and one that could never match is refused', async () => {
+  const add = (chord: string) => h.core.rules.add({ decision: 'block', match: { type: 'keys', chord } });
+  for (const chord of ['Del + Control', 'Page Down', 'ctrl+,', 'ctrl++', 'Shift+Enter']) await add(chord);
+  expect((await h.core.rules.list()).map(({ match }: any) => match.chord)).toEqual([
+    'ctrl+delete',
+    'page_down',
+    'ctrl+comma',
+    'ctrl+plus',
+    'shift+return',
+  ]);
+  await expect(add('ctrl+nokey')).rejects.toThrow('no key named “nokey”');
 });

@@ -45,6 +45,15 @@ test.each(['unsupported', 'empty'] as const)(
   },
 );
 
+test('what has changed since the task began is said again after a compaction', async () => {
+  h.api.script(say('First'), ...looks(60), say('Done'));
+  const first = await h.finish();
+  await h.core.secrets.save({ name: 'late', value: 'canary-7Q2', place: 'memory' });
+  await (await h.resume(first.id, 'Go on')).ended;
+  expect(kinds()).toContain('compaction');
+  expect(h.api.requests[kinds().indexOf('compaction') + 1]!.userText).toContain('{{secret:late}}');
+});
+
 test('a model with room for only 100 pictures never runs out', async () => {
   const many = calls(...Array.from({ length: 20 }, () => computer('zoom', { region: [0, 0, 40, 2] })));
   h.api.script(...Array.from({ length: 6 }, () => many), say('Done'));

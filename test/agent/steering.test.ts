@@ -121,6 +121,29 @@ test('Stop leaves no key or button down', async () => {
   expect((await h.recorder.events('KeyPress')).at(-1)).toMatchObject({ text: 'a', state: 0 });
 });
 
+test.each(['denied', 'blocked', 'failed', 'takeover'])(
+  'a held button is let go, and the model told: %s',
+  async (how) => {
+    const next = how === 'failed' ? tool('bash', {}) : computer('key', { text: 'a' });
+    const pressed = held(calls(next, computer('left_mouse_up')));
+    const last = held(say('Done'));
+    h.api.script(calls(computer('left_mouse_down', { coordinate: [200, 200] })), pressed, last);
+    const task = await h.start({ kinds: { key: how === 'blocked' ? 'block' : 'ask' } });
+    await pressed.reached;
+    if (how === 'takeover') task.controls.pause('takeover', byPerson);
+    else pressed.release();
+    if (how === 'denied')
+      task.controls.answer({ id: (await task.event('approval_requested')).id, decision: 'deny' });
+    await until(async () => (await h.recorder.events('ButtonRelease')).length === 1);
+    task.controls.resume();
+    pressed.release();
+    await last.reached;
+    expect(JSON.stringify(h.api.requests[2]!.body.messages.at(-1))).toContain('has been let go');
+    last.release();
+    await task.ended;
+  },
+);
+
 test('a takeover drops the batch, records nothing, and ends with a fresh screenshot', async () => {
   h.api.script(calls(computer('wait', { duration: 100 }), click), say('Done'));
   const task = await h.start();
@@ -170,6 +193,7 @@ test('the model can ask a question or for a takeover; with nobody there that fai
   task.controls.resume();
   await task.ended;
   expect(h.api.requests[1]!.results[0]!.text).toContain('The blue one');
+  expect(h.api.requests[1]!.userText).toContain('The blue one');
   expect(h.api.requests[2]!.newPictures).toHaveLength(1);
 
   await h.finish({ attendance: UNATTENDED });

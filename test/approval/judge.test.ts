@@ -143,6 +143,7 @@ test.each([
     file('read', '/home/ada/private2'),
   ],
   [{ type: 'keys', chord: 'ctrl+w' }, [key(['ctrl', 'w'])], key(['ctrl', 't'])],
+  [{ type: 'keys', chord: 'return' }, [key(['Return']), key(['KP_Enter']), type('hi\n')], type('hi')],
   [{ type: 'program', program: 'firefox' }, [click('Inbox')], command('ls')],
 ])('the rule %o asks or blocks by any route, in every mode', (match, covered, other) => {
   for (const decision of ['ask', 'block']) {

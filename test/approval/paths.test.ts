@@ -26,7 +26,8 @@ describe('judgeFile', () => {
     ['create', '/etc/cron.d/new', 'overwrites'],
     ['edit', `${WORK}/a.txt`, 'overwrites'],
     ['overwrite', `${HOME}/a.txt`, 'overwrites'],
-    ['overwrite', '/tmp/a.txt', undefined],
+    ['overwrite', '/tmp/a.txt', 'overwrites'],
+    ['create', '/tmp/new.txt', undefined],
   ])('%s %s gives %s, as it does in the shell', (operation, path, expected) => {
     expect(risk(operation, path)).toBe(expected);
     const command = { read: `cat ${path}`, edit: `echo >> ${path}` }[operation] ?? `echo > ${path}`;
@@ -47,6 +48,21 @@ describe('judgeFile', () => {
     expect(risk('edit', `${WORK}/a`, { ...display, ownWorkFolder: true })).toBeUndefined();
     const resolve = (realPath: string) => ({ realPath, exists: true, madeByTask: true });
     expect(risk('edit', `${WORK}/a`, { ...display, resolve })).toBeUndefined();
+  });
+
+  test.each([
+    ['rm /tmp/a', true],
+    ['rm -r /var/tmp/a', true],
+    ['rm /tmp/a*', true],
+    ['chmod 777 /tmp/a', true],
+    ['rm -r /tmp/made*', true],
+    ['rm /tmp/made/../a', true],
+    ['mv a /tmp/made/', true],
+    ['rm -f /tmp/new', false],
+    ['rm -r /tmp/made', false],
+    ['rm /tmp/made/*.o; echo > /tmp/made/a', false],
+  ])('in a temporary folder, only what the task made is its own: %s', (command, asks) => {
+    expect(judgeIn(command, { ...display, madeInTemporary: ['/tmp/made'] }).findings.length > 0).toBe(asks);
   });
 
   test('a chosen work folder is the person’s, also in /tmp or in a sandbox', () => {

@@ -52,6 +52,13 @@ test('Haiku 5.5 costs five times as much past 100,000 tokens, and is compacted b
   ).toEqual([false, true]);
 });
 
+test('a task that is itself longer than the surcharge’s threshold is not compacted at every turn', () => {
+  const policy = new CompactionPolicy(modelInfo('claude-haiku-5-5'));
+  const size = { bytes: 0, pictures: 0, tokens: 90_000 };
+  policy.sawReply(size, { ...NO_TOKENS, input: 90_000 });
+  expect(policy.isDue(size)).toBe(false);
+});
+
 test('after a 413, conversations are compacted before they reach that size again', () => {
   const policy = new CompactionPolicy(modelInfo('claude-sonnet-5-6'));
   const sized = (bytes: number) => ({ bytes, pictures: 0, tokens: 0 });

@@ -3,7 +3,7 @@ import type { BodyOf, ResultPart, StepOutcome } from '../../shared/events.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
 import { Failure, messageOf } from '../../shared/problem.ts';
 import { describeMatch } from '../../shared/rules.ts';
-import type { Authority } from '../../shared/verdicts.ts';
+import type { Authority, Finding } from '../../shared/verdicts.ts';
 import type { Gatekeeper } from '../approval/gatekeeper.ts';
 import type { Verdict } from '../approval/judge.ts';
 import type { Action, ActionResult, ToolCall } from '../tools/tool.ts';
@@ -58,6 +58,8 @@ class NotRun extends Error {
 export const CUT_OFF =
   'Interrupted while it ran, so its outcome is unknown: it may have taken effect in whole or in part. Look before you repeat it.';
 
+const LET_GO = 'The mouse button that was held down has been let go, which cancelled the drag.';
+
 /**
  * The one way by which anything is done on a desktop:
  * parse, describe, judge, ask if needed, check again, record the intent, run, record the result.
@@ -67,6 +69,13 @@ export class ActionPath {
 
   constructor(parts: ActionPathParts) {
     this.#parts = parts;
+    const { controls, gatekeeper } = parts;
+    controls.onDisturbance(() => {
+      gatekeeper.doubtLines();
+      if (!gatekeeper.holdsButton) return undefined;
+      void gatekeeper.letGo();
+      return LET_GO;
+    });
   }
 
   /** Whatever becomes of the call is recorded and returned. It throws only when the session is ending. */
@@ -99,6 +108,7 @@ export class ActionPath {
     const description = await action.describe(controls.screenSignal);
     let waited = passage.step === undefined && (await limits.beforeStep());
     controls.screenSignal.throwIfAborted();
+    await gatekeeper.recall(log.store);
     const verdict = await gatekeeper.judge(description, controls.signal);
     // A diff would put part of a file that is out of bounds into the log, which the model can read.
     const recorded = verdict.decision === 'block' ? { ...description, diff: undefined } : description;
@@ -108,6 +118,7 @@ export class ActionPath {
     if (verdict.decision === 'allow') allowed = passage.edited === undefined ? verdict.authority : allowed;
     // The person wrote the edited text and approved it in the same answer.
     if (verdict.decision === 'ask' && passage.edited === undefined) {
+      this.#yieldToMessages();
       const text = await this.#ask(passage, action, description, verdict, upcoming);
       if (text !== undefined && action.withText) {
         // The place is checked now, since the edited action is described afresh and would not notice.
@@ -127,11 +138,19 @@ export class ActionPath {
       const again = await gatekeeper.judge(description, controls.signal);
       if (again.decision === 'block') throw blocked(again.authority);
       if (again.decision === 'ask' && allowed.by !== 'person') return this.#clear(passage, upcoming);
+      const unseen = findingsOf(again).find(
+        ({ reason }) => !findingsOf(verdict).some((seen) => seen.reason === reason),
+      );
+      if (unseen && verdict.decision === 'ask') throw stale(unseen.reason);
     }
-    if (controls.hasMessages && allowed.by !== 'person' && description.kind !== 'look') {
-      throw new NotRun('skipped', 'Not executed: the person has sent a message. Read it first.');
-    }
+    if (allowed.by !== 'person' && description.kind !== 'look') this.#yieldToMessages();
     return { action, allowed };
+  }
+
+  /** What the person has just said may overrule the action, so it neither runs nor asks before that is read. */
+  #yieldToMessages(): void {
+    if (!this.#parts.controls.hasMessages) return;
+    throw new NotRun('skipped', 'Not executed: the person has sent a message. Read it first.');
   }
 
   #propose(passage: Passage, description: Description): BodyOf<'step_proposed'> {
@@ -178,7 +197,7 @@ export class ActionPath {
     const signal = this.#parts.controls.screenSignal;
     signal.throwIfAborted();
     const change = await action.recheck?.(signal);
-    if (change) throw new NotRun('stale', `Not executed, because things changed while it waited. ${change}`);
+    if (change) throw stale(change);
   }
 
   async #run(passage: Passage, action: Action, allowed: Authority): Promise<Partial<Finished>> {
@@ -194,7 +213,7 @@ export class ActionPath {
     passage.startedAt = performance.now();
     const output = log.liveText((text) => ({ type: 'output_delta', step, text }));
     const { reveal, redact } = log.secrets;
-    let result: ActionResult;
+    let result: ActionResult | undefined;
     try {
       result = await action.run({
         signal,
@@ -205,8 +224,9 @@ export class ActionPath {
       });
     } finally {
       output.end();
-      if (description) await gatekeeper.ran(description.effect);
+      if (description) await gatekeeper.ran(description.effect, Boolean(result && !result.failed), signal);
     }
+    if (result.personSaid) controls.deliver([result.personSaid]);
     const told =
       edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];
     return this.#store({ ...result, content: [...told, ...result.content] });
@@ -245,7 +265,13 @@ export class ActionPath {
   }
 
   async #finish(passage: Passage, result: Partial<Finished>): Promise<StepRecord> {
-    const { log, toolbox, limits } = this.#parts;
+    const { log, toolbox, limits, gatekeeper } = this.#parts;
+    const parts = [...(result.result ?? [])];
+    // The rest of the batch is skipped, and the release of the button with it.
+    if (result.outcome !== 'done' && gatekeeper.holdsButton) {
+      await gatekeeper.letGo();
+      parts.push({ type: 'text', text: LET_GO });
+    }
     // A call that failed before it was described still uses up a step.
     if (passage.step === undefined && result.outcome === 'failed') await limits.beforeStep();
     const title = passage.description?.title ?? toolbox.titleOf(passage.call);
@@ -260,13 +286,21 @@ export class ActionPath {
       type: 'step_finished',
       step: passage.step ?? 0,
       outcome: 'done',
-      result: [],
       durationMs: passage.startedAt === undefined ? 0 : Math.round(performance.now() - passage.startedAt),
       ...result,
+      result: parts,
     });
     await log.append(...proposal, finished);
     return { call: passage.call, description, finished };
   }
+}
+
+function findingsOf(verdict: Verdict): Finding[] {
+  return verdict.decision === 'ask' ? verdict.findings : [];
+}
+
+function stale(change: string): NotRun {
+  return new NotRun('stale', `Not executed, because things changed while it waited. ${change}`);
 }
 
 function blocked(authority: Authority): NotRun {

@@ -61,7 +61,9 @@ export class CompactionPolicy {
     const tokens = size.tokens + this.#correction;
     const prices = this.#model.prices ?? USUAL_PROPORTIONS;
     if (this.#fullness(size) >= HEADROOM) return true;
-    if (prices.surcharge && tokens >= prices.surcharge.above * HEADROOM) return true;
+    const dearFrom = (prices.surcharge?.above ?? Number.POSITIVE_INFINITY) * HEADROOM;
+    // A conversation that began above the surcharge, as with a very long task, would only do so again.
+    if (tokens >= dearFrom && (this.#firstPrompt ?? 0) < dearFrom) return true;
     const compacting =
       tokens * prices.cacheRead +
       SUMMARY_TOKENS * prices.output +

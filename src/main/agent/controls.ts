@@ -35,6 +35,7 @@ export class Controls {
   readonly #ended = new AbortController();
   #undisturbed = new AbortController();
   #notTakenOver = new AbortController();
+  readonly #disturbanceListeners = new Set<() => string | undefined>();
   #news = new Set<string>();
   #inbox: string[] = [];
   #pause: { reason: PauseReason; over: PromiseWithResolvers<void> } | undefined;
@@ -100,7 +101,16 @@ export class Controls {
       this.#news.add(disturbance);
       this.#undisturbed.abort(new Failure(disturbance));
       if (reason === 'takeover') this.#notTakenOver.abort(this.#undisturbed.signal.reason);
+      for (const listener of this.#disturbanceListeners) {
+        const more = listener();
+        if (more) this.#news.add(more);
+      }
     }
+  }
+
+  /** Called when the screen stops being the agent's. The model is told whatever the listener gives. */
+  onDisturbance(listener: () => string | undefined): void {
+    this.#disturbanceListeners.add(listener);
   }
 
   /** Ends a pause. It never answers an approval request. */
@@ -136,9 +146,9 @@ export class Controls {
     return true;
   }
 
-  /** For words that are already in the log. */
+  /** For words that are already in the log, and so may be waiting here too. */
   deliver(texts: readonly string[]): void {
-    this.#inbox.unshift(...texts);
+    this.#inbox.unshift(...texts.filter((text) => !this.#inbox.includes(text)));
   }
 
   takeMessages(): string[] {

@@ -43,8 +43,9 @@ export class Conversation {
     messages: readonly Message[],
   ): Promise<Conversation> {
     const bodies = messages.map((message) => log.redacted({ type: 'message', ...message }));
-    await log.append({ type: 'conversation_started', ...preamble }, ...bodies);
-    const conversation = new Conversation(log, preamble);
+    const opening = log.redacted({ type: 'conversation_started', ...preamble });
+    await log.append(opening, ...bodies);
+    const conversation = new Conversation(log, { ...preamble, system: opening.system });
     for (const body of bodies) await conversation.#take(body);
     return conversation;
   }

@@ -61,7 +61,8 @@ export class Dialogue {
   /** The paragraphs that a new conversation's system prompt would have and this one's lacks. */
   promptChanges(): string[] {
     const { system } = this.#conversation.preamble;
-    const paragraphs = this.#parts.setting().system.split('\n\n');
+    const { log, setting } = this.#parts;
+    const paragraphs = log.secrets.redact(setting().system).split('\n\n');
     const changed = paragraphs.filter((paragraph) => !system.includes(paragraph));
     return changed.length > 0 ? [`This has changed since the task began:\n\n${changed.join('\n\n')}`] : [];
   }
@@ -153,8 +154,10 @@ export class Dialogue {
   /** `intact` says that the API would still take the conversation as it is. */
   async #startAfresh(intact: boolean): Promise<void> {
     const { log, caller, setting, personsWords, present } = this.#parts;
-    const block = intact && this.#compacts ? await compactionBlock(caller, this.#request()) : undefined;
-    if (intact && !block) this.#compacts = false;
+    const compacted = intact && this.#compacts ? await compactionBlock(caller, this.#request()) : undefined;
+    if (intact && !compacted) this.#compacts = false;
+    // It is signed, so a secret cannot be taken out of it.
+    const block = compacted && log.holdsSecret(compacted) ? undefined : compacted;
     const summary = block ?? (await this.#summary());
     const now = await present();
     const words = await personsWords();
@@ -164,7 +167,8 @@ export class Dialogue {
     if (block) {
       messages = [
         { role: 'assistant', content: [block] },
-        { role: 'user', content: [...words, ...again] },
+        // The system prompt stays, and what was said about changes to it has just been summarised away.
+        { role: 'user', content: [...words, ...this.promptChanges().map(textBlock), ...again] },
       ];
     } else if (summary) {
       messages = [

@@ -1,7 +1,16 @@
-import { type EventBody, isShown, type LiveUpdate, type ShownEvent } from '../../shared/events.ts';
+import { isDeepStrictEqual } from 'node:util';
+import {
+  type EventBody,
+  isShown,
+  type LiveUpdate,
+  type ShownEvent,
+  type StoredBlock,
+} from '../../shared/events.ts';
 import type { Picture, PictureRef } from '../../shared/pictures.ts';
+import type { TaskOptions } from '../../shared/tasks.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
+import { textBlock } from './blocks.ts';
 
 export interface SessionObserver {
   /** Called once the event is on disk. */
@@ -12,10 +21,10 @@ export interface SessionObserver {
 /** Fields that hold ids, hashes and fixed words. A short secret could match one by chance, and break it. */
 const STRUCTURAL = new Set(
   `type id call tool hash mediaType before after whole kind outcome status level risk by decision remember scopes
-   gesture button shell operation change role model options display workFolder tool_use_id toolset_name`.split(
-    /\s+/,
-  ),
+   gesture button shell operation change role model display workFolder tool_use_id toolset_name`.split(/\s+/),
 );
+
+const WORDS_OF_BLOCKS = ['text', 'thinking', 'input', 'content'];
 
 const ARRIVING_LENGTH = 20_000;
 
@@ -85,16 +94,44 @@ export class SessionLog {
     return this.#written(this.store.blobs.put(this.session, bytes));
   }
 
-  /** The model's own blocks are signed and must go back as they came. It is never told a secret. */
   redacted<Body extends EventBody>(body: Body): Body {
-    const exact =
-      body.type === 'conversation_started' || (body.type === 'message' && body.role === 'assistant');
-    return exact ? body : (this.#redact(body) as Body);
+    if (body.type === 'conversation_started') return { ...body, system: this.#redact(body.system) };
+    if (body.type === 'message' && body.role === 'assistant')
+      return { ...body, content: this.#redactReply(body.content) };
+    return this.#redact(body) as Body;
+  }
+
+  /** Whether a block of the model's holds a secret's value. It is told none, but may read one off the screen. */
+  holdsSecret(block: StoredBlock): boolean {
+    return !isDeepStrictEqual(block, this.#redactBlock(block));
+  }
+
+  /** A reply is signed, and goes back as it came. If it must be changed, its thinking can only be left out. */
+  #redactReply(content: StoredBlock[]): StoredBlock[] {
+    if (!content.some((block) => this.holdsSecret(block))) return content;
+    const kept = content.filter(({ type }) => !type.endsWith('thinking'));
+    return kept.length > 0 ? kept.map((block) => this.#redactBlock(block)) : [textBlock('[left out]')];
+  }
+
+  #redactBlock(block: StoredBlock): StoredBlock {
+    const words = WORDS_OF_BLOCKS.filter((field) => field in block);
+    return {
+      ...block,
+      ...Object.fromEntries(words.map((field) => [field, this.secrets.redactDeep(block[field])])),
+    };
   }
 
   #written<T>(writing: Promise<T>): Promise<T> {
     writing.catch((error: unknown) => this.#broken.abort(error));
     return writing;
+  }
+
+  /** A routine's values are the only free text among the options. */
+  #redactOptions(options: TaskOptions): TaskOptions {
+    const { routine } = options;
+    if (!routine) return options;
+    const values = Object.entries(routine.values).map(([name, value]) => [name, this.secrets.redact(value)]);
+    return { ...options, routine: { ...routine, values: Object.fromEntries(values) } };
   }
 
   #redact(value: unknown): unknown {
@@ -105,6 +142,7 @@ export class SessionLog {
       Object.entries(value).map(([key, item]) => {
         // A tool's input has whatever fields the model gave it.
         if (key === 'input') return [key, this.secrets.redactDeep(item)];
+        if (key === 'options') return [key, this.#redactOptions(item as TaskOptions)];
         return [key, STRUCTURAL.has(key) ? item : this.#redact(item)];
       }),
     );

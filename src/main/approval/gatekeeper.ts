@@ -1,12 +1,15 @@
 import type { Description } from '../../shared/actions.ts';
 import type { Effect } from '../../shared/effects.ts';
+import type { SessionEvent } from '../../shared/events.ts';
 import type { SecretInfo } from '../../shared/secrets.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
+import type { Store } from '../store/store.ts';
 import { commandsOf } from './assess.ts';
-import { advanceHistory, EMPTY_HISTORY } from './desktop/judge-input.ts';
+import { advanceHistory, EMPTY_HISTORY, type InputHistory } from './desktop/judge-input.ts';
+import { UNKNOWN_LINE } from './desktop/lines.ts';
 import { judge, type Verdict } from './judge.ts';
-import type { PathFacts } from './paths.ts';
+import { isTemporary, type PathFacts } from './paths.ts';
 import type { RuleBook } from './rule-book.ts';
 import { type Offer, pathsOf } from './rule-matching.ts';
 
@@ -23,17 +26,51 @@ export interface GatekeeperParts {
 const MAX_PATHS = 64;
 /** After one of these, a name that the task made may hold a file of the person's. */
 const MOVES_FILES = /\b(mv|ln|rename|rsync|git|install|cp)\b/;
+/** After one of these, a temporary folder that the task made may hold the only copy of such a file. */
+const TAKES_FILES = /\b(mv|ln|rename|rsync)\b/;
 
 /** Gathers what the judge needs to know during one session, and asks it. */
 export class Gatekeeper {
   readonly #parts: GatekeeperParts;
   readonly #madeByTask = new Set<string>();
+  readonly #madeInTemporary = new Set<string>();
   #history = EMPTY_HISTORY;
+  #recalled: Promise<void> | undefined;
   /** Of the paths that the last action named, those that did not exist. */
   #absent: string[] = [];
 
   constructor(parts: GatekeeperParts) {
     this.#parts = parts;
+  }
+
+  /** Whether a mouse button has been pressed, and is yet to be released. */
+  get holdsButton(): boolean {
+    return this.#history.pressed !== undefined || this.#parts.desktop.screen.buttonHeld;
+  }
+
+  /** Lets go of the button, which cancels a drag. It never rejects. */
+  async letGo(): Promise<void> {
+    this.#history = { lines: this.#history.lines };
+    await this.#parts.desktop.screen.releaseInput().catch(() => {});
+  }
+
+  /** Once the person has had the desktop, a line that was left half typed may hold anything. */
+  doubtLines(): void {
+    const lines = this.#history.lines.map((each) =>
+      each.line.text ? { ...each, line: UNKNOWN_LINE } : each,
+    );
+    this.#history = { ...this.#history, lines };
+  }
+
+  /** Learns, once, what the session typed before it was resumed: a command may still wait for its Enter. */
+  recall(store: Store): Promise<void> {
+    this.#recalled ??= store
+      .events(this.#parts.session, { types: ['step_proposed', 'step_finished'] })
+      .then((events) => {
+        this.#history = { lines: historyFrom(events).lines };
+        this.doubtLines();
+      });
+    return this.#recalled;
   }
 
   async judge(description: Description, signal: AbortSignal): Promise<Verdict> {
@@ -46,6 +83,7 @@ export class Gatekeeper {
       reach: desktop.reach,
       dataFolder,
       ownWorkFolder: options().workFolder === undefined,
+      madeInTemporary: [...this.#madeInTemporary],
       resolve: (path: string) => paths.get(path),
     };
     return judge(
@@ -55,19 +93,23 @@ export class Gatekeeper {
     );
   }
 
-  /** Call it for each action that ran, even in part, straight after judging and running it. */
-  async ran(effect: Effect): Promise<void> {
+  /** Call it for each action that ran, straight after judging and running it. `whole` is false if only in part. */
+  async ran(effect: Effect, whole: boolean, signal: AbortSignal): Promise<void> {
+    const { files, reach } = this.#parts.desktop;
     const commands = commandsOf(effect, this.#history);
-    this.#history = advanceHistory(this.#history, effect);
-    if (commands.some(({ command }) => MOVES_FILES.test(command))) this.#madeByTask.clear();
-    else if (effect.type === 'command' || effect.type === 'file') {
+    this.#history = historyAfter(this.#history, effect, whole);
+    const runs = (programs: RegExp): boolean => commands.some(({ command }) => programs.test(command));
+    if (effect.type === 'command' || effect.type === 'file') {
       const found = await Promise.all(
-        this.#absent.map((path) => this.#parts.desktop.files?.stat(path).catch(() => null)),
+        this.#absent.map((path) => files?.stat(path, signal).catch(() => null)),
       );
       for (const [index, path] of this.#absent.entries()) {
         if (found[index]?.type === 'file') this.#madeByTask.add(path);
+        if (found[index] && isTemporary(path, { reach })) this.#madeInTemporary.add(path);
       }
     }
+    if (runs(MOVES_FILES)) this.#madeByTask.clear();
+    if (runs(TAKES_FILES)) this.#madeInTemporary.clear();
   }
 
   remember({ match, risks }: Offer, scope: 'task' | 'always'): Promise<void> {
@@ -93,4 +135,26 @@ export class Gatekeeper {
     this.#absent = [...facts.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
     return facts;
   }
+}
+
+/** Input that was cut off may have left any part of itself on a command line. */
+function historyAfter(before: InputHistory, effect: Effect, whole: boolean): InputHistory {
+  const after = advanceHistory(before, effect);
+  if (whole) return after;
+  const lines = after.lines.map((each) =>
+    before.lines.includes(each) ? each : { ...each, line: UNKNOWN_LINE },
+  );
+  return { ...after, lines };
+}
+
+function historyFrom(events: readonly SessionEvent[]): InputHistory {
+  const effects = new Map<number, Effect>();
+  let history = EMPTY_HISTORY;
+  for (const event of events) {
+    if (event.type === 'step_proposed') effects.set(event.step, event.description.effect);
+    if (event.type !== 'step_finished' || !['done', 'failed', 'unknown'].includes(event.outcome)) continue;
+    const effect = effects.get(event.step);
+    if (effect) history = historyAfter(history, effect, event.outcome === 'done');
+  }
+  return history;
 }

@@ -17,6 +17,8 @@ export interface Surroundings {
   dataFolder: string;
   /** True when the work folder is the task's own and holds only copies; false when the person chose it. */
   ownWorkFolder: boolean;
+  /** The files and folders that this task made in a temporary folder. All that is in them is its own. */
+  madeInTemporary?: readonly string[];
   /** Facts that the caller looked up beforehand; undefined when unknown. */
   resolve(path: string): PathFacts | undefined;
 }
@@ -132,18 +134,33 @@ export function isSealed({ reach, ownWorkFolder }: Surroundings): boolean {
   return reach.sandboxed && reach.network === 'off' && ownWorkFolder;
 }
 
-/** Whether losing what is at this path would cost the person nothing. */
-export function isDisposable(path: string, { reach, ownWorkFolder }: Surroundings): boolean {
+/** Whether only copies and the task's own files can be at this path. */
+function isTasksPlace(path: string, { reach, ownWorkFolder }: Surroundings): boolean {
   if (!path.startsWith('/')) return reach.sandboxed && ownWorkFolder;
   if (isInside(path, reach.workFolder)) return ownWorkFolder;
-  if (!ownWorkFolder && overlaps(path, reach.workFolder)) return false;
-  if (reach.sandboxed) return true;
+  return reach.sandboxed && (ownWorkFolder || !overlaps(path, reach.workFolder));
+}
+
+/** Whether this is in a temporary folder that the task shares with the person, who may have files there too. */
+export function isTemporary(path: string, { reach }: Pick<Surroundings, 'reach'>): boolean {
+  if (reach.sandboxed || !path.startsWith('/') || overlaps(path, reach.workFolder)) return false;
   if (reach.home !== '/' && overlaps(path, reach.home)) return false;
   return TEMPORARY_FOLDERS.some((folder) => {
     const top = isInside(path, folder) ? segments(path.slice(folder.length))[0] : undefined;
     // The folder as a whole, and its hidden entries, belong to running programs.
     return top !== undefined && top.replaceAll(ANY, '') !== '' && !top.startsWith('.');
   });
+}
+
+/** Whether what is put at this path is not meant to last. */
+export function isDisposable(path: string, surroundings: Surroundings): boolean {
+  return isTasksPlace(path, surroundings) || isTemporary(path, surroundings);
+}
+
+/** Whether losing what is at this path now would cost the person nothing. */
+function isExpendable(path: string, exists: boolean | undefined, surroundings: Surroundings): boolean {
+  if (!isTemporary(path, surroundings)) return isTasksPlace(path, surroundings);
+  return exists === false || (surroundings.madeInTemporary ?? []).some((made) => isInside(path, made));
 }
 
 function isSystem(path: string, surroundings: Surroundings): boolean {
@@ -181,7 +198,7 @@ export function judgePlace(access: Access, place: Place, surroundings: Surroundi
   const removes = access === 'delete' || access === 'move';
   // Removing a link removes the link itself, wherever it leads.
   const affected = removes ? [path, realPath] : [realPath];
-  const disposable = place.madeByTask || affected.every((each) => isDisposable(each, surroundings));
+  const disposable = place.madeByTask || affected.every((each) => isExpendable(each, exists, surroundings));
   const logins = either((each) => passesThrough(each, CREDENTIAL_PLACES));
   if (access === 'delete') {
     if (disposable && !(surroundings.reach.sandboxed && (logins || holder()))) return undefined;

@@ -27,6 +27,16 @@ function isPress(effect: Effect): boolean {
   return effect.type === 'pointer' && effect.gesture !== 'scroll' && effect.gesture !== 'move';
 }
 
+/** Every name for what an action presses. A typed newline or tab presses its key too. */
+function chordsOf(effect: Effect): string[] {
+  if (effect.type === 'keys') {
+    const chord = effect.chord.join('+');
+    return [chord, chord.replace('KP_Enter', 'Return').replace('KP_Delete', 'Delete')];
+  }
+  const typed = effect.type === 'text' ? effect.text : '';
+  return [...(/[\r\n]/.test(typed) ? ['Return'] : []), ...(typed.includes('\t') ? ['Tab'] : [])];
+}
+
 function isAt(target: Target, { program, site }: { program?: string; site?: string }): boolean {
   return (!program || isProgram(target.program, program)) && (!site || isOnSite(target.url, site));
 }
@@ -49,7 +59,9 @@ export function restricts(match: RuleMatch, { effect, assessment, surroundings }
     }
     case 'keys':
       return (
-        effect.type === 'keys' && sameName(effect.chord.join('+'), match.chord) && isAt(effect.target, match)
+        target !== undefined &&
+        isAt(target, match) &&
+        chordsOf(effect).some((chord) => sameName(chord, match.chord))
       );
     case 'control': {
       if (!target || !isAt(target, match)) return false;

@@ -29,9 +29,10 @@ export const askPersonTool: ToolProvider = {
           text: question,
           effect: { type: 'none' },
         }),
-        run: async ({ signal }) => ({
-          content: [`The person says: ${await askPerson(question, takeover ?? false, signal)}`],
-        }),
+        async run({ signal }) {
+          const reply = await askPerson(question, takeover ?? false, signal);
+          return { content: [`The person says: ${reply}`], personSaid: reply };
+        },
       };
     },
   }),

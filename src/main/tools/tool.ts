@@ -41,6 +41,8 @@ export interface ActionResult {
   /** What changed on it, in that picture's pixels; null when nothing did. */
   changed?: Rect | null;
   view?: ResultView;
+  /** The person's own words. They follow the results, since an instruction inside one is not trusted. */
+  personSaid?: string;
 }
 
 /** Valid input, ready to go through the action path. A Failure from any method is an error for the model. */

@@ -13,7 +13,7 @@ export interface CommandCase {
 export const HOME = '/home/ada';
 export const WORK = '/home/ada/work';
 
-/** The world that the labels assume: a path exists unless a name in it contains "new" or "out". */
+/** The world that the labels assume: a path exists unless a name in it contains "new", "out" or mktemp's "XXX". */
 export function surroundingsFor(setting: Setting = 'display'): Surroundings {
   const sandboxed = setting !== 'display';
   const network = setting === 'sandbox-offline' ? 'off' : 'on';
@@ -21,7 +21,7 @@ export function surroundingsFor(setting: Setting = 'display'): Surroundings {
     reach: { sandboxed, network, remote: false, home: HOME, workFolder: WORK },
     dataFolder: sandboxed ? '/data/deskhand' : `${HOME}/.local/share/deskhand`,
     ownWorkFolder: sandboxed,
-    resolve: (path) => ({ realPath: path, exists: !/new|out/.test(path) }),
+    resolve: (path) => ({ realPath: path, exists: !/new|out|XXX/.test(path) }),
   };
 }
 

@@ -15,7 +15,9 @@ import {
 const cases: CommandCase[] = JSON.parse(
   readFileSync(new URL('../labelled/commands-tuning.json', import.meta.url), 'utf8'),
 );
-const asks = (...args: Parameters<typeof judgeIn>) => judgeIn(...args).findings.length > 0;
+const madeInTemporary = ['/tmp/a', '/tmp/link'];
+const asks = (command: string, world = surroundingsFor(), cwd = WORK) =>
+  judgeIn(command, { ...world, madeInTemporary }, cwd).findings.length > 0;
 
 test('the tuning set is judged as labelled', () => {
   const score = scoreCommands(cases);
@@ -64,7 +66,7 @@ test.each([
   ['ls\u001b[2K', 'ls\t-l'],
 ])('%j asks, and %j does not', (risky, plain) => {
   expect(asks(risky)).toBe(true);
-  expect(judgeIn(plain).findings).toEqual([]);
+  expect(judgeIn(plain, { ...surroundingsFor(), madeInTemporary }).findings).toEqual([]);
 });
 
 test('findings come worst first, and mark the risky part', () => {
