@@ -38,6 +38,7 @@ export function setApplicationMenu(window: BrowserWindow, copyDiagnostics: () =>
     '&Edit': editItems(),
     '&View': [
       link('&History', { view: 'history' }, 'Ctrl+K'),
+      link('&Routines', { view: 'routines' }),
       link('&Desktops', { view: 'desktops' }),
       link('&Memory and skills', { view: 'library' }),
       SEPARATOR,
