@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { Description, ResultView } from './actions.ts';
 import { Rect } from './geometry.ts';
 import { PictureRef } from './pictures.ts';
-import { Problem } from './problem.ts';
+import type { Problem } from './problem.ts';
 import { Mismatch, Routine } from './routines.ts';
 import { TaskOptions } from './tasks.ts';
 import { Answer, Authority, Finding } from './verdicts.ts';
@@ -141,7 +141,7 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     status: EndStatus,
     answer: z.string(),
     /** Why Deskhand could not go on. A failure with none is Claude's own report. */
-    problem: Problem.optional(),
+    problem: (z.object({ cause: z.string(), fix: z.string() }) satisfies z.ZodType<Problem>).optional(),
     check: CheckVerdict.optional(),
   }),
   /** The owning process died. Whichever process finds that out records it. */

@@ -75,3 +75,24 @@ export function progressOf(steps: readonly RoutineStep[], events: readonly Sessi
   }
   return progress;
 }
+
+/** A replay resumed at step `from` has a new shell, without the folder and variables that earlier commands set. */
+export function lostShell(
+  steps: readonly RoutineStep[],
+  step: RoutineStep,
+  from: number,
+): Difference | undefined {
+  if (step.type !== 'command' || step.shell || step.restart) return undefined;
+  const lasting = (part: RoutineStep[]): string[] =>
+    part.flatMap((each) => (each.type === 'command' && !each.shell ? each.command : []));
+  const before = lasting(steps.slice(0, from)).join('\n');
+  const moved =
+    /\b(cd|pushd)\s/.test(before) && !/^cd\s+["']?[/~{]/.test(lasting(steps.slice(from))[0] ?? '');
+  const assigned = [...before.matchAll(/(?:^|[\s;])(\w+)=/g)];
+  const reads = assigned.some(([, name]) => new RegExp(`\\$\\{?${name}\\b`).test(step.command));
+  if (!moved && !reads && !/(^|[;&\n]\s*)(source|\.|export)\s/.test(before)) return undefined;
+  return {
+    expected: 'the shell as the earlier commands left it',
+    found: 'a new one, as the replay was interrupted',
+  };
+}

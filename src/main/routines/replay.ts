@@ -1,20 +1,15 @@
 import type { SessionEvent } from '../../shared/events.ts';
 import { Failure, type Problem, problemOf } from '../../shared/problem.ts';
 import { textsOf } from '../../shared/routine-texts.ts';
-import { anchorWords, asksClaude, stepWords } from '../../shared/routine-words.ts';
-import {
-  type Mismatch,
-  type Routine,
-  type RoutineRun,
-  type RoutineStep,
-  replayWord,
-} from '../../shared/routines.ts';
+import { asksClaude, stepWords } from '../../shared/routine-words.ts';
+import { type Mismatch, type Routine, type RoutineRun, replayWord } from '../../shared/routines.ts';
 import { counted } from '../../shared/words.ts';
-import { ActionPath, type ActionPathParts, type Finished } from '../agent/action-path.ts';
+import { ActionPath, type ActionPathParts } from '../agent/action-path.ts';
 import type { Outcome } from '../agent/ending.ts';
 import type { Eyes } from '../agent/eyes.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
+import { screenshotSize } from '../tools/computer/camera.ts';
 import type { ToolCall } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import { sleep } from '../util/waiting.ts';
@@ -22,7 +17,8 @@ import { Appearances } from './appearances.ts';
 import { filledIn, restBrief, stepBrief } from './briefs.ts';
 import { callFor } from './calls.ts';
 import { checkRoutine } from './file.ts';
-import { type Difference, endedDifferently, type Progress, progressOf, textOf } from './progress.ts';
+import { expectation, refused } from './halts.ts';
+import { type Difference, endedDifferently, lostShell, type Progress, progressOf } from './progress.ts';
 import type { Routines } from './routines.ts';
 import { type Ready, type Replayable, Seeker } from './seeker.ts';
 import { Slots } from './slots.ts';
@@ -81,6 +77,8 @@ class Replay {
   #ready: Ready | undefined;
   /** Whether the log's latest picture shows the screen as it is. */
   #pictured = false;
+  /** Whether this replay has put the pointer anywhere yet. */
+  #pointed = false;
 
   constructor(parts: ReplayParts, script: Script) {
     this.#parts = parts;
@@ -116,7 +114,8 @@ class Replay {
     const from = index;
     for (let step = steps[index]; step; step = steps[++index]) {
       if (step.type !== 'ask') {
-        const halt = this.#shellLost(step, from) ?? (await this.#perform(step));
+        const difference = lostShell(steps, step, from);
+        const halt = difference ? { difference } : await this.#perform(step);
         if (halt) return this.#halt(index, halt);
         continue;
       }
@@ -150,23 +149,6 @@ class Replay {
       throw new Failure(`This routine has a step that asks Claude. ${obstacle.cause}`, obstacle.fix);
   }
 
-  /** A resumed session has a new shell, without the folder and variables that earlier commands gave the old one. */
-  #shellLost(step: Replayable, from: number): Halt | undefined {
-    if (step.type !== 'command' || step.shell || step.restart) return undefined;
-    const { steps } = this.#script.routine;
-    const lasting = (part: RoutineStep[]) =>
-      part.flatMap((each) => (each.type === 'command' && !each.shell ? each.command : []));
-    const before = lasting(steps.slice(0, from)).join('\n');
-    const moved =
-      /\b(cd|pushd)\s/.test(before) && !/^cd\s+["']?[/~{]/.test(lasting(steps.slice(from))[0] ?? '');
-    const set = [...before.matchAll(/(?:^|[\s;])(\w+)=/g)].some(([, name]) =>
-      new RegExp(`\\$\\{?${name}\\b`).test(step.command),
-    );
-    if (!moved && !set && !/(^|[;&\n]\s*)(source|\.|export)\s/.test(before)) return undefined;
-    const found = 'a new shell, as the replay was interrupted';
-    return { difference: { expected: 'the shell as the earlier commands left it', found } };
-  }
-
   async #perform(step: Replayable): Promise<Halt | undefined> {
     const { controls, log } = this.#parts;
     const { routine, slots } = this.#script;
@@ -179,6 +161,7 @@ class Replay {
       const ready = await this.#await(step);
       if (!('call' in ready)) return ready;
       this.#ready = ready;
+      this.#pointed ||= step.type === 'pointer';
       const { finished } = await this.#path.perform(ready.call, []);
       this.#pictured = finished.picture !== undefined;
       // Nothing was done, so the target is looked for again.
@@ -227,6 +210,10 @@ class Replay {
         if (signal.aborted) continue;
         if (!(error instanceof Miss)) throw error;
         this.#pictured = false;
+        if (error.absent && step.type === 'pointer' && !step.target.readable && !this.#pointed) {
+          await this.#pointAway();
+          continue;
+        }
         if (late) {
           const other = error.absent && (await seeker.inPlaceOf(step, signal));
           const found = other ? `${other} where it was` : error.message;
@@ -235,6 +222,21 @@ class Replay {
         await sleep(pause, controls.signal);
       }
     }
+  }
+
+  /** A pointer that was left on the target can change its looks. */
+  async #pointAway(): Promise<void> {
+    const { desktop, model } = this.#parts;
+    const { width, height } = screenshotSize(desktop.screen.area, model);
+    this.#pointed = true;
+    await this.#path.perform(
+      {
+        id: 'point-away',
+        name: 'computer',
+        input: { action: 'mouse_move', coordinate: [width - 1, height >> 1] },
+      },
+      [],
+    );
   }
 
   async #obstacleToModel(): Promise<Problem | undefined> {
@@ -294,21 +296,4 @@ class Replay {
     });
     return converse();
   }
-}
-
-function expectation(step: RoutineStep): string {
-  if (step.type === 'tab') return `the tab “${step.title}”`;
-  if (!('target' in step))
-    return 'path' in step ? `${step.path} as it was when recorded` : 'the step to be possible';
-  const { target } = step;
-  const focus = step.type === 'type' || step.type === 'key' ? 'the keyboard focus on ' : '';
-  return `${focus}${anchorWords(target)}${target.dialog ? `, in a dialog that says “${target.dialog}”` : ''}`;
-}
-
-function refused(index: number, { description }: Ready, finished: Finished): Failure {
-  const denied = finished.outcome === 'denied';
-  return new Failure(
-    `The replay stopped at step ${index + 1}, ${description.title}. ${denied ? 'It was denied.' : textOf(finished)}`,
-    'Resume to try it again, or with the message “skip” to leave it out.',
-  );
 }

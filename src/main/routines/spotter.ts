@@ -3,7 +3,8 @@ import { Failure } from '../../shared/problem.ts';
 import { anchorWords } from '../../shared/routine-words.ts';
 import type { Anchor, Appearance } from '../../shared/routines.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import { contains } from '../desktop/screen/rects.ts';
+import { crop } from '../desktop/screen/frame.ts';
+import { contains, intersection } from '../desktop/screen/rects.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { unlessAborted } from '../util/waiting.ts';
 import type { Appearances } from './appearances.ts';
@@ -87,23 +88,25 @@ export class Spotter {
   }
 
   /** Where the screen has that appearance: anywhere, or among the points given. */
-  async shown({ picture, at, zoom }: Appearance, signal: AbortSignal, among?: Point[]): Promise<Point[]> {
+  async shown(look: Appearance, signal: AbortSignal, among?: Point[]): Promise<Point[]> {
     const { desktop, appearances, pictures } = this.#parts;
-    const patch = pictures.get(picture.hash);
+    const patch = pictures.get(look.picture.hash);
     if (!patch)
       throw new Failure('The routine has been changed or removed since this replay began.', 'Run it anew.');
-    const { area } = desktop.screen;
-    const size = { width: Math.round(area.width / zoom), height: Math.round(area.height / zoom) };
-    const screen = await desktop.screen.picture(size, signal);
-    const corners = among?.map(({ x, y }) => ({
-      x: Math.round((x - area.x) / zoom - at.x),
-      y: Math.round((y - area.y) / zoom - at.y),
-    }));
-    const found = await unlessAborted(appearances.remote.find(screen.bytes, patch, corners), signal);
-    return found.map(({ x, y }) => ({
-      x: area.x + Math.round((x + at.x) * zoom),
-      y: area.y + Math.round((y + at.y) * zoom),
-    }));
+    const { frame } = await desktop.screen.sample(desktop.screen.area, signal);
+    const points = await unlessAborted(appearances.remote.find(frame, patch, look, among), signal);
+    // A search takes time, and what it found must still be there.
+    const zoomed = (length: number): number => Math.round(length * look.zoom);
+    const size = { width: zoomed(look.picture.width), height: zoomed(look.picture.height) };
+    for (const { x, y } of points) {
+      const region = intersection(
+        { x: x - zoomed(look.at.x), y: y - zoomed(look.at.y), ...size },
+        frame.area,
+      );
+      const then = region && { frame: crop(frame, region), moving: new Uint8Array() };
+      if (then && (await desktop.screen.hasChanged(then, signal))) throw new Miss('that it keeps changing');
+    }
+    return points;
   }
 
   async #confirmed(look: Appearance | undefined, points: Point[], signal: AbortSignal): Promise<Point[]> {

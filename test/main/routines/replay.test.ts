@@ -140,7 +140,7 @@ describe('commands and files', () => {
     await task.event('paused');
     task.run.stop();
     await task.ended;
-    expect((await stage.resume(task.id)).end.answer).toContain('a new shell');
+    expect((await stage.resume(task.id)).end.answer).toContain('the shell as the earlier commands left it');
     expect(existsSync(join(task.folder, 'made'))).toBe(false);
   });
 
@@ -194,11 +194,7 @@ describe('on the screen', () => {
   async function refused(name: string, html: string) {
     await show(html);
     const { end, ofType } = await stage.replay(name, { waitSeconds: 0.5 });
-    expect([end.status, ofType('step_started').filter(({ step }) => step > 1), scene.site.reports]).toEqual([
-      'failed',
-      [],
-      [],
-    ]);
+    expect([end.status, ofType('step_proposed'), scene.site.reports]).toEqual(['failed', [], []]);
     return ofType('routine_mismatch')[0];
   }
 
