@@ -13,6 +13,8 @@ import { openStore, type Store } from './store/store.ts';
 import { findPaths, type Paths } from './util/paths.ts';
 
 export interface CoreOptions {
+  /** A store that is already opening. */
+  opening?: Promise<Store>;
   env?: NodeJS.ProcessEnv;
   /** How requests reach the API. */
   fetch?: typeof fetch;
@@ -34,9 +36,9 @@ export interface Core {
   close(): Promise<void>;
 }
 
-export async function openCore({ env = process.env, fetch }: CoreOptions = {}): Promise<Core> {
+export async function openCore({ env = process.env, fetch, opening }: CoreOptions = {}): Promise<Core> {
   const paths = findPaths(env);
-  const store = await openStore(paths.data);
+  const store = await (opening ?? openStore(paths.data));
   const vault = openVault(paths.data, { env });
   const apiKey = openApiKey(vault, env);
   const secrets = openSecrets(paths.data, vault, env);

@@ -1,8 +1,10 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 
 /** What went wrong and what to do about it, each as plain sentences. */
-export const Problem = z.object({ cause: z.string(), fix: z.string() });
-export type Problem = z.infer<typeof Problem>;
+export interface Problem {
+  cause: string;
+  fix: string;
+}
 
 /** An expected fault. Its text is fit to show to the person and to the model. */
 export class Failure extends Error {

@@ -1,6 +1,8 @@
 import { enableCompileCache, flushCompileCache } from 'node:module';
 import { join } from 'node:path';
 import { app } from 'electron';
+import { openStore } from '../store/store.ts';
+import { findPaths } from '../util/paths.ts';
 import { openGateway } from './gateway.ts';
 import type { FaultLog } from './manners/fault-log.ts';
 import { catchStrayErrors, logWindowFaults } from './manners/faults.ts';
@@ -13,13 +15,16 @@ import { bringForward, openWindow } from './window.ts';
 /** Starts the control panel. The window comes first, and the rest loads while its page does. */
 export async function openPanel(log: FaultLog): Promise<void> {
   enableCompileCache(join(app.getPath('userData'), 'compiled'));
+  // Its thread starts while Chromium does. A fault is reported when the services wait for it.
+  const store = openStore(findPaths().data);
+  store.catch(() => {});
   await app.whenReady();
   // A page keeps the protocol handlers that it was loaded with, so both come before the window.
   servePage();
   const get: Pictures['get'] = async (hash, thumbnail) => (await services).pictures.get(hash, thumbnail);
-  servePictures({ get } as Pictures);
+  servePictures({ get });
   const window = openWindow();
-  const services = import('./services.ts').then(({ openServices }) => openServices(window, log));
+  const services = import('./services.ts').then(({ openServices }) => openServices(window, log, store));
   const handlers = services.then((ready) => ready.handlers);
   openGateway(window, handlers, log);
   setApplicationMenu(window, async () => (await handlers).copyDiagnostics());

@@ -54,7 +54,7 @@ function livePicture(name: string): Response {
   return new Response(bytes as Uint8Array<ArrayBuffer>, { headers });
 }
 
-export function servePictures(pictures: Pictures): void {
+export function servePictures(pictures: Pick<Pictures, 'get'>): void {
   protocol.handle(PICTURE_SCHEME, async ({ url }) => {
     const { host, pathname } = new URL(url);
     if (host === 'live') return livePicture(pathname.slice(1));

@@ -4,6 +4,7 @@ import type { calls } from '../../shared/ipc/contract.ts';
 import { openCore } from '../core.ts';
 import { Queue } from '../queue/queue.ts';
 import { readSettings } from '../store/settings.ts';
+import type { Store } from '../store/store.ts';
 import { proxiedFetch, proxyHasLogin } from '../util/proxy.ts';
 import { sleep } from '../util/waiting.ts';
 import type { PanelContext } from './context.ts';
@@ -31,8 +32,12 @@ export interface Services {
 }
 
 /** Opens everything behind the window: the store, the queue, and the answers to the page's calls. */
-export async function openServices(window: BrowserWindow, log: FaultLog): Promise<Services> {
-  const core = await openCore({ fetch: proxyHasLogin() ? proxiedFetch() : systemFetch });
+export async function openServices(
+  window: BrowserWindow,
+  log: FaultLog,
+  opening: Promise<Store>,
+): Promise<Services> {
+  const core = await openCore({ opening, fetch: proxyHasLogin() ? proxiedFetch() : systemFetch });
   const pictures = openPictures(core.store);
   const publish = publisher(window);
   const [queue, feed, { theme }] = await Promise.all([

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import { execa } from 'execa';
 import type { StorageUse } from '../../shared/history.ts';
 import type { Store } from '../store/store.ts';
 import { childEnvironment } from '../util/environment.ts';
+import { runProgram } from '../util/run-program.ts';
 
 const TIMEOUT_MS = 60_000;
 
@@ -15,7 +15,7 @@ async function bytesIn(folder: string, cancelSignal?: AbortSignal): Promise<numb
     timeout: TIMEOUT_MS,
     cancelSignal,
   };
-  const { stdout } = await execa('du', ['-sk', '--', folder], options);
+  const { stdout } = await runProgram('du', ['-sk', '--', folder], options);
   return (Number.parseInt(stdout, 10) || 0) * 1024;
 }
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { Failure } from '../../shared/problem.ts';
 import { childEnvironment } from '../util/environment.ts';
+import { runProgram } from '../util/run-program.ts';
 
 export interface Keyring {
   available(): Promise<boolean>;
@@ -42,7 +42,7 @@ export function openKeyring(scope: string, options: KeyringOptions = {}): Keyrin
       );
     }
     const attributes = ['application', 'deskhand', 'folder', scope, 'name', name];
-    const result = await execa('secret-tool', [...command, '--', ...attributes], {
+    const result = await runProgram('secret-tool', [...command, '--', ...attributes], {
       input,
       timeout,
       env: childEnvironment({ DBUS_SESSION_BUS_ADDRESS: bus, LC_ALL: 'C.UTF-8' }),

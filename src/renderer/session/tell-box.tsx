@@ -17,6 +17,7 @@ interface Props {
 function placeholderFor({ summary, question }: Timeline, elsewhere: boolean): string {
   if (elsewhere) return 'This session is answered at its terminal';
   if (question) return 'Answer Claude…';
+  if (summary.options.routine?.useModel === false) return 'This replay runs without Claude';
   return isLive(summary.status) ? 'Tell Claude something…' : 'Ask for a follow-up…';
 }
 

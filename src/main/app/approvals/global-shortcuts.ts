@@ -5,7 +5,6 @@ import {
   type ShortcutName,
   shortcutLabel,
 } from '../../../shared/shortcuts.ts';
-import { anyKeyDown, listenForChords } from '../../desktop/x11/chords.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import type { PanelPlace } from './panel-place.ts';
@@ -17,6 +16,9 @@ const REPEAT_MS = 700;
 /** Keys that are held for longer than this answer nothing. */
 const LONGEST_HOLD_MS = 10_000;
 const POLL_MS = 15;
+
+/** It holds the table of keysyms, which the window's start does without. */
+const loadChords = () => import('../../desktop/x11/chords.ts');
 
 /** Gives the shortcuts that did register. */
 export function registerShortcuts(
@@ -32,7 +34,7 @@ export function registerShortcuts(
   /** The card is chosen as the keys go down, and answered once they are up, so that none leaks into the action. */
   async function answer(decision: 'approve' | 'deny'): Promise<void> {
     const start = performance.now();
-    const [request, x] = await Promise.all([card.inSight(), place.display()]);
+    const [request, x, { anyKeyDown }] = await Promise.all([card.inSight(), place.display(), loadChords()]);
     while (x && (await anyKeyDown(x))) await sleep(POLL_MS, quitting);
     if (performance.now() - start > LONGEST_HOLD_MS) return;
     if (request) core.runner.get(request.session)?.run.controls.answer({ id: request.id, decision });
@@ -63,10 +65,13 @@ export function registerShortcuts(
   quitting.addEventListener('abort', () => globalShortcut.unregisterAll());
 
   // While a menu or a drag holds the keyboard the shortcuts above do not fire, so tasks get a second route.
-  let listening: ReturnType<typeof listenForChords> | undefined;
+  async function listen() {
+    const [x, { listenForChords }] = await Promise.all([place.display(), loadChords()]);
+    return x && listenForChords(x, GLOBAL_SHORTCUTS, onPress);
+  }
+  let listening: ReturnType<typeof listen> | undefined;
   function listenWhileLive(): void {
-    if (feed.live().length > 0)
-      listening ??= place.display().then((x) => x && listenForChords(x, GLOBAL_SHORTCUTS, onPress));
+    if (feed.live().length > 0) listening ??= listen();
     listening?.then((hear) => hear?.(feed.live().length > 0)).catch(() => {});
   }
   feed.listen(listenWhileLive);

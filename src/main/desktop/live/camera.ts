@@ -3,13 +3,14 @@ import { Transformer } from '@napi-rs/image';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { DisplayAddress } from '../desktop.ts';
+import { BLANK } from '../screen/blanking.ts';
 import { openCapture } from '../screen/capture.ts';
 import { applyCapture, blankFrame, crop } from '../screen/frame.ts';
 import { LayoutWatch } from '../screen/layout.ts';
-import { contains, intersection, union } from '../screen/rects.ts';
+import { contains, fillParts, intersection, union } from '../screen/rects.ts';
 import { connectDisplay } from '../x11/connection.ts';
+import { NO_OWN_WINDOWS, type OwnWindows, readOwnWindows } from '../x11/own-windows.ts';
 import { EVENT_MASK } from '../x11/protocol.ts';
-import { blankOwn, type Layer, layersFromOwn } from './own-windows.ts';
 import { listenToInput } from './raw-input.ts';
 
 const FRAME_MS = 70;
@@ -51,7 +52,7 @@ export async function openCamera({ address, monitor, shared }: CameraOptions): P
   let frame = blankFrame(layout.area);
   let drawn: Rect | undefined = layout.area;
   let rearranged = false;
-  let layers: Promise<Layer[]> | undefined;
+  let ownWindows: Promise<OwnWindows> | undefined;
   let last: Pick<Shot, 'pointer' | 'own'> | undefined;
   let lookedAt = Number.NEGATIVE_INFINITY;
   let news = Promise.withResolvers<void>();
@@ -64,7 +65,7 @@ export async function openCamera({ address, monitor, shared }: CameraOptions): P
     nudge();
   });
   x.onEvent(({ name = '', area: box }) => {
-    if (RESTACKING.includes(name)) layers = undefined;
+    if (RESTACKING.includes(name)) ownWindows = undefined;
     if (name !== 'DamageNotify' || !box) return;
     drawn = union(drawn, { x: box.x, y: box.y, width: box.w, height: box.h });
     nudge();
@@ -73,7 +74,7 @@ export async function openCamera({ address, monitor, shared }: CameraOptions): P
   damage?.Create(damageId, x.root, damage.ReportLevel.BoundingBox);
   nudge();
 
-  async function readChange(rect: Rect, hidden: Layer[]): Promise<Shot['patch']> {
+  async function readChange(rect: Rect, hidden: Rect[]): Promise<Shot['patch']> {
     const pixels = await capture(rect).catch(async (error: unknown) => {
       // A display that has just shrunk is read again once its new size is known.
       await x.sync();
@@ -83,7 +84,8 @@ export async function openCamera({ address, monitor, shared }: CameraOptions): P
       );
     });
     if (!pixels) return undefined;
-    blankOwn(pixels, rect, hidden);
+    // Otherwise the view would show itself.
+    fillParts(pixels, rect, hidden, BLANK);
     const { all } = applyCapture(frame, rect, pixels);
     if (!all) return undefined;
     const bytes = new Uint8Array(crop(frame, all).pixels.buffer);
@@ -104,13 +106,13 @@ export async function openCamera({ address, monitor, shared }: CameraOptions): P
     const rect = damage ? drawn && intersection(drawn, area) : area;
     if (drawn) damage?.Subtract(damageId, 0, 0);
     drawn = undefined;
-    layers ??= shared ? layersFromOwn(x) : Promise.resolve([]);
-    const [{ rootX, rootY, sameScreen }, hidden] = await Promise.all([
+    ownWindows ??= shared ? readOwnWindows(x) : Promise.resolve(NO_OWN_WINDOWS);
+    const [{ rootX, rootY, sameScreen }, { parts: hidden }] = await Promise.all([
       x.request('QueryPointer', x.root),
-      layers,
+      ownWindows,
     ]);
     const at = { x: rootX, y: rootY };
-    const covered = hidden.findLast(({ bounds }) => contains(bounds, at))?.own;
+    const covered = hidden.some((part) => contains(part, at));
     const shown = sameScreen && contains(area, at) && !covered;
     return {
       area,

@@ -1,7 +1,8 @@
 import type { DisplayAddress } from '../desktop.ts';
+import { contains } from '../screen/rects.ts';
 import { connectDisplay, type XConnection } from '../x11/connection.ts';
 import { findFocus } from '../x11/focus.ts';
-import { isOwnWindow } from './own-windows.ts';
+import { readOwnWindows } from '../x11/own-windows.ts';
 import { type InputKind, listenToInput } from './raw-input.ts';
 
 /** After input that was for Deskhand: the rest of a double click, and a hand that is leaving the mouse. */
@@ -67,9 +68,13 @@ export function judgeInput(
 }
 
 async function aimsAtDeskhand(x: XConnection, kind: InputKind): Promise<boolean> {
-  const window =
-    kind === 'key' ? (await findFocus(x))?.window : (await x.request('QueryPointer', x.root)).child;
-  return !!window && isOwnWindow(x, window);
+  const { windows, parts } = await readOwnWindows(x);
+  if (kind === 'key') {
+    const focused = (await findFocus(x))?.window;
+    return focused !== undefined && windows.some(({ id }) => x.sameClient(id, focused));
+  }
+  const { rootX, rootY } = await x.request('QueryPointer', x.root);
+  return parts.some((part) => contains(part, { x: rootX, y: rootY }));
 }
 
 /** Watches for real mouse and keyboard use until the signal aborts. Gives false where the display cannot tell. */

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
-import { execa } from 'execa';
 import type { Network, PrivateDesktopSpec } from '../../../shared/desktops.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import { childEnvironment } from '../../util/environment.ts';
+import { runProgram } from '../../util/run-program.ts';
 import { which } from '../../util/which.ts';
 import { installAdvice } from '../packages.ts';
 import { isolation } from './sandbox.ts';
@@ -99,7 +99,7 @@ export function explainSandboxError(said: string, machine = inspectMachine()): P
 export async function trySandbox(network: Network['mode']): Promise<Problem | null> {
   const [program = '', ...args] = isolation(network);
   const options = { env: childEnvironment(), extendEnv: false, reject: false, timeout: 20_000 } as const;
-  const result = await execa(program, [...args, '/bin/sh', '-c', ':'], options);
+  const result = await runProgram(program, [...args, '/bin/sh', '-c', ':'], options);
   return result.failed ? explainSandboxError(result.stderr) : null;
 }
 

@@ -2,9 +2,9 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { execa } from 'execa';
 import { Failure } from '../../../shared/problem.ts';
 import { childEnvironment } from '../../util/environment.ts';
+import { runProgram } from '../../util/run-program.ts';
 
 /** True for the folder itself too. Both paths are absolute and normal. */
 export function isWithin(folder: string, path: string): boolean {
@@ -20,8 +20,8 @@ export function realPath(path: string): string {
 export async function removeTree(path: string): Promise<void> {
   const options = { env: childEnvironment(), extendEnv: false, reject: false, timeout: 120_000 };
   // Unlike Node's, this rm is safe from a folder being swapped for a link under it.
-  if (!(await execa('rm', ['-rf', '--', path], options)).failed) return;
-  await execa('chmod', ['-R', 'u+rwX', '--', path], options);
+  if (!(await runProgram('rm', ['-rf', '--', path], options)).failed) return;
+  await runProgram('chmod', ['-R', 'u+rwX', '--', path], options);
   await rm(path, { recursive: true, force: true });
 }
 

@@ -1,9 +1,9 @@
 import { chmod, mkdir, mkdtemp, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { execa } from 'execa';
 import { messageOf } from '../../../shared/problem.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import type { Paths } from '../../util/paths.ts';
+import { runProgram } from '../../util/run-program.ts';
 import { isUnchanged, matchesSnapshot, ownFolders, snapshotFolder } from './baseline.ts';
 import { isWithin, realPath, removeTree } from './places.ts';
 import type { SnapshotState } from './records.ts';
@@ -139,7 +139,7 @@ async function move(from: Buffer, to: Buffer): Promise<void> {
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
     // Between file systems, mv copies links as links and removes the source only once the copy is whole.
-    await execa('mv', ['-T', '--', `${from}`, `${to}`], {
+    await runProgram('mv', ['-T', '--', `${from}`, `${to}`], {
       env: childEnvironment(),
       extendEnv: false,
       timeout: 3_600_000,

@@ -1,7 +1,7 @@
 /// <reference path="./x11.d.ts" />
 import { once } from 'node:events';
 import { connect, type Socket } from 'node:net';
-import x11 from 'x11';
+
 import { DisplayName } from '../../../shared/desktops.ts';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { unlessAborted } from '../../util/waiting.ts';
@@ -213,6 +213,8 @@ export async function connectDisplay(address: DisplayAddress): Promise<XConnecti
     .slice(colon + 1)
     .split('.')
     .map(Number);
+  // Loaded on first use, to keep the window's start quick.
+  const { default: x11 } = await import('x11');
   const deadline = AbortSignal.timeout(CONNECT_MS);
   let socket: Socket;
   try {

@@ -1,7 +1,7 @@
-import { execa } from 'execa';
 import { Failure } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/words.ts';
 import { childEnvironment } from '../../util/environment.ts';
+import { runProgram } from '../../util/run-program.ts';
 import type { DisplayAddress } from '../desktop.ts';
 import { cookieFile } from './cookie.ts';
 
@@ -15,7 +15,7 @@ export async function runOnDisplay(
   { signal, cwd }: { signal: AbortSignal; cwd?: string },
 ): Promise<void> {
   signal.throwIfAborted();
-  const result = await execa(program, args.map(String), {
+  const result = await runProgram(program, args.map(String), {
     env: childEnvironment({ DISPLAY: address.display, XAUTHORITY: cookieFile(address), LC_ALL: 'C' }),
     extendEnv: false,
     cwd,

@@ -63,9 +63,10 @@ export function Stage({ timeline, step, progress, following, output, onFollow }:
     onFollow();
   });
   useEffect(() => void (takeover && showLive()), [takeover]);
-  // A request is about its marked picture. The live view stays open meanwhile, and reads nothing.
+  // A request is about its marked picture or its diff. The live view stays open meanwhile, and reads nothing.
+  const asksHere = request && (request.picture ?? step?.description.diff);
   const faces: Faces = {
-    ...(live && following && !request && { Live: null }),
+    ...(live && following && !asksHere && { Live: null }),
     ...(step && facesOf(step, progress, output)),
   };
   const names = Object.keys(faces);

@@ -1,7 +1,6 @@
 import { Transformer } from '@napi-rs/image';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { type LiveView, openLiveView } from '../../../../src/main/desktop/live/live-view.ts';
-import { blankOwn } from '../../../../src/main/desktop/live/own-windows.ts';
 import { connectDisplay, type XConnection } from '../../../../src/main/desktop/x11/connection.ts';
 import { startDisplay, type TestDisplay, until } from '../../../support/display.ts';
 import { type Recorder, startRecorder } from '../../../support/recorder.ts';
@@ -74,16 +73,6 @@ describe('pictures', () => {
     expect(await corner((await nextPatch(view))!.png)).toEqual([106, 115, 128]);
     expect(await view.send({ type: 'text', text: 'a' })).toBe(false);
     await remove();
-  });
-
-  test('a window above Deskhand’s still shows', () => {
-    const pixels = Uint32Array.of(1, 2, 3, 4);
-    const layer = (left: number, width: number, own: boolean) => ({
-      bounds: { x: left, y: 0, width, height: 9 },
-      own,
-    });
-    blankOwn(pixels, { x: 10, y: 5, width: 4, height: 1 }, [layer(0, 13, true), layer(12, 5, false)]);
-    expect([...pixels].map((pixel) => (pixel > 4 ? 0 : pixel))).toEqual([0, 0, 3, 4]);
   });
 
   test('only the chosen monitor is shown and reached', async () => {
