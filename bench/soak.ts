@@ -1,0 +1,189 @@
+/**
+ * A long queue in the real window, over three desktops, with API faults, killed programs and reloads.
+ * DESKHAND_SOAK_TASKS sets another number of tasks than 200.
+ */
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { DesktopSpec } from '../src/shared/desktops.ts';
+import type { ShownEvent } from '../src/shared/events.ts';
+import type { Api, CallName } from '../src/shared/ipc/contract.ts';
+import { DEFAULT_SETTINGS } from '../src/shared/settings.ts';
+import { isLive } from '../src/shared/summary.ts';
+import { TaskDefaults, type TaskOptions } from '../src/shared/tasks.ts';
+import { startApi } from '../test/support/api/index.ts';
+import { startDisplay } from '../test/support/display.ts';
+import { openPanel, type Panel } from '../test/support/panel.ts';
+import { tempFolder } from '../test/support/temp.ts';
+import { gaugesOf, type Reading } from './soak/gauges.ts';
+import { type Plan, plans, turnsOf, wrongEffects } from './soak/tasks.ts';
+import type { Row } from './support.ts';
+
+const POLL_MS = 400;
+const QUIET_MS = 3000;
+const STUCK_MS = 180_000;
+const RELOAD_EVERY = 10;
+const BROWSE_EVERY = 24;
+
+/** How much each gauge may rise. Allocators and Chromium's pools of threads move a little by themselves. */
+const GAUGES: Record<keyof Reading, { name: string; slack: number; unit?: string }> = {
+  mainHeap: { name: 'main heap', slack: 5, unit: ' MB' },
+  mainResident: { name: 'main resident memory', slack: 60, unit: ' MB' },
+  rendererHeap: { name: 'renderer heap', slack: 5, unit: ' MB' },
+  rendererResident: { name: 'renderer resident memory', slack: 60, unit: ' MB' },
+  descriptors: { name: 'file descriptors', slack: 5 },
+  threads: { name: 'threads', slack: 3 },
+  processes: { name: 'processes', slack: 0 },
+  temporaries: { name: 'temporary folders and sockets', slack: 0 },
+};
+
+async function call<Name extends CallName>(panel: Panel, name: Name, input?: unknown) {
+  const reply = await panel.page.evaluate(
+    ([method, given]) => (globalThis as any).deskhand.call(method, given),
+    [name, input],
+  );
+  if (!reply.ok) throw new Error(`${name}: ${reply.problem.cause}`);
+  return reply.value as Awaited<ReturnType<Api[Name]>>;
+}
+
+async function sessionOf(panel: Panel, session: string) {
+  const { summary, eventsJson } = await call(panel, 'getSession', { session, after: 0 });
+  return { summary, events: JSON.parse(eventsJson) as ShownEvent[] };
+}
+
+/** Plays the person until the queue has drained: watches, approves, and reloads the page when `reloads` says so. */
+async function drain(panel: Panel, onPoll: () => void, reloads: (left: number) => boolean) {
+  let progress = { left: -1, at: Date.now() };
+  for (; ; await sleep(POLL_MS)) {
+    onPoll();
+    const { tasks } = await call(panel, 'getQueue');
+    const live = (await call(panel, 'getRecentSessions')).filter(({ status }) => isLive(status));
+    const left = new Set([...tasks, ...live].map(({ id }) => id)).size;
+    if (left === 0) return;
+    if (left !== progress.left) progress = { left, at: Date.now() };
+    if (Date.now() - progress.at > STUCK_MS) {
+      const states = [...live.map(({ title, status }) => `${title} is ${status}`), tasks[0]?.waitingFor];
+      throw new Error(`The queue is stuck with ${left} tasks left: ${states.join('; ')}`);
+    }
+    if (reloads(left)) await panel.page.reload();
+    for (const { id: session } of live.filter(({ status }) => status === 'waiting')) {
+      const request = (await sessionOf(panel, session)).events.findLast(
+        (event) => event.type === 'approval_requested',
+      );
+      await call(panel, 'answerApproval', { session, answer: { id: request?.id, decision: 'approve' } });
+    }
+    // Keeps a running task, and so its live view, on show.
+    await panel
+      .group('Running')
+      .getByRole('button')
+      .evaluateAll((buttons) => (buttons[0] as any)?.click());
+  }
+}
+
+async function wrongWith(panel: Panel, id: string, { name, fault, asks }: Plan) {
+  const { summary, events } = await sessionOf(panel, id);
+  if (summary.status !== 'done' || summary.answer !== `Finished ${name}.`) {
+    return `${name} ended as ${summary.status}: ${summary.answer}`;
+  }
+  const wanted = {
+    session_started: 1,
+    session_ended: 1,
+    retry_scheduled: +!!fault,
+    approval_requested: +asks,
+  };
+  for (const [type, times] of Object.entries(wanted)) {
+    const found = events.filter((event) => event.type === type).length;
+    if (found !== times) return `${name} has ${found} of ${type}`;
+  }
+  return wrongEffects(name, summary.workFolder);
+}
+
+export async function run(): Promise<Row[]> {
+  const count = Number(process.env.DESKHAND_SOAK_TASKS ?? 200);
+  if (!Number.isInteger(count) || count < 12) throw new Error('DESKHAND_SOAK_TASKS must be 12 or more.');
+  const all = plans(count);
+  const warmUp = Math.ceil(count / 4);
+  const [screen, display, api] = await Promise.all([
+    startDisplay({ size: '1440x900' }),
+    startDisplay(),
+    startApi({ retainBodies: false }),
+  ]);
+  const temporary = tempFolder();
+  let opened: Panel | undefined;
+  try {
+    const panel = await openPanel(screen, {
+      displays: [display],
+      env: { ...api.env, TMPDIR: temporary },
+      switches: ['--js-flags=--expose-gc'],
+    });
+    opened = panel;
+    const gauges = gaugesOf(panel, temporary);
+    const named = (name: string): DesktopSpec => ({
+      type: 'private',
+      name,
+      network: { mode: 'off' },
+      sandbox: true,
+    });
+    // A desktop stays open for as long as its work folder is the same, so the last one restarts for every task.
+    const places: Partial<TaskOptions>[] = [
+      { desktop: { type: 'display', ...display.address } },
+      { desktop: named('Kept'), workFolder: tempFolder() },
+      { desktop: named('Restarted') },
+    ];
+    const ids: string[] = [];
+    let reloads = 0;
+
+    /** Runs the tasks up to `end`, and reads the gauges once all is quiet. */
+    async function soakUntil(end: number) {
+      for (let index = ids.length; index < end; index++) {
+        const plan = all[index]!;
+        // A browser stays open until its desktop restarts, which must come before the reading.
+        api.scriptFor(plan.name, ...turnsOf(plan, index % BROWSE_EVERY === 2 && index + 3 < end));
+        const approval = { mode: 'never', kinds: plan.asks ? { type: 'ask' } : {} };
+        const options = { ...TaskDefaults.parse(DEFAULT_SETTINGS), ...places[index % 3], approval };
+        ids.push(await call(panel, 'addTask', { text: `Do ${plan.name}`, options }));
+      }
+      await drain(panel, gauges.watch, (left) => {
+        // A reload would hide what the page has gathered, so the last two fifths go without.
+        const due = Math.min(end - left, count * 0.6) / RELOAD_EVERY >= reloads + 1;
+        if (due) reloads++;
+        return due;
+      });
+      await panel.open('New task');
+      await sleep(QUIET_MS);
+      return gauges.read();
+    }
+
+    const early = await soakUntil(warmUp);
+    const late = await soakUntil(count);
+    const wrong = [...api.rejections, ...panel.errors];
+    for (const [index, id] of ids.entries()) wrong.push((await wrongWith(panel, id, all[index]!)) ?? '');
+    const sessions = await call(panel, 'findSessions', { limit: count * 2 });
+    if (sessions.length !== count) wrong.push(`History has ${sessions.length} sessions`);
+    const faults = wrong.filter(Boolean);
+    for (const fault of faults) console.error(fault);
+
+    const [broken, killed] = [all.filter(({ fault }) => fault), all.filter(({ kill }) => kill !== undefined)];
+    return [
+      {
+        measure: 'Soak: tasks or actions lost or run twice, and errors',
+        ours: `${faults.length}`,
+        against: `${count} tasks, ${broken.length} API faults, ${killed.length} killed programs, ${reloads} reloads`,
+        target: '0',
+        met: faults.length === 0,
+      },
+      ...(Object.keys(GAUGES) as (keyof Reading)[]).map((key) => {
+        const { name, slack, unit = '' } = GAUGES[key];
+        const shown = (value: number) => `${value.toFixed(unit ? 1 : 0)}${unit}`;
+        return {
+          measure: `Soak: ${name} after ${count} tasks`,
+          ours: shown(late[key]),
+          against: `${shown(early[key])} after ${warmUp}`,
+          target: slack ? `at most ${slack}${unit} more` : 'no more',
+          met: late[key] <= early[key] + slack,
+        };
+      }),
+    ];
+  } finally {
+    await opened?.close();
+    await Promise.all([screen.stop(), display.stop(), api.stop()]);
+  }
+}
