@@ -11,6 +11,7 @@ import { blobPath } from '../store/blob-files.ts';
 import { sleep } from '../util/waiting.ts';
 import { Answering } from './answering.ts';
 import { EXIT } from './command.ts';
+import { memoryOffers } from './library.ts';
 import { Narrator } from './narrator.ts';
 import { print, printJson, warn } from './output.ts';
 
@@ -47,6 +48,8 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(name, interrupt);
   // With nobody reading, nobody is watching either.
   process.stdout.on('error', interrupt);
+  // “deskhand stop” also ends a command that still waits for its display.
+  const stopListening = core.store.listen('halt', interrupt);
 
   const { timeoutSeconds } = task.options;
   const tooLate = timeoutSeconds ? [AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000))] : [];
@@ -63,6 +66,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     // The end could not be recorded, but whoever reads along must still learn of it.
     if (!endSeen) onEvent({ ...ended, session: task.id, seq: 0, at: Date.now() });
     if (json && ended.problem) warn(problemText(ended.problem));
+    if (!json) for (const line of await memoryOffers(core.store, task.id)) print(line);
     return exitCode(ended, task.options.check ?? false);
   } catch (error) {
     if (!signal.aborted) throw error;
@@ -73,6 +77,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     );
     return interrupted.signal.aborted ? EXIT.interrupted : EXIT.limit;
   } finally {
+    stopListening();
     answering.close();
   }
 }

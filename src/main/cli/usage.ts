@@ -11,7 +11,7 @@ export const USAGE = `Hand desktop tasks to Claude, and stay in charge.
   deskhand routine run NAME [options]   replay one; “deskhand routine run sample” needs no key
   deskhand routine list|show NAME|export NAME --output FILE|import FILE [NAME] [--yes]|remove NAME
   deskhand memory list|accept ID|forget ID
-  deskhand skill list|install DIR|remove NAME
+  deskhand skill list|install DIR|review NAME|remove NAME
   deskhand doctor [--json]              check this machine, the key and the API
 
 Options of run:

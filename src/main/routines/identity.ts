@@ -40,7 +40,11 @@ export function differenceFrom(
     return it;
   if (!leeway.inPage && anchor.program !== target.program) return it;
   if (!same('name', NAMED_BY_TITLE.test(anchor.role) ? steadyTitle : undefined)) return it;
-  if (!same('url', steadyAddress)) return `${it}, on the page ${quoted(target.url ?? '', 120)}`;
+  if (
+    !same('url', steadyAddress) ||
+    (!anchor.url?.startsWith('{{value:') && !slots.carries(anchor.url ?? '', target.url ?? ''))
+  )
+    return `${it}, on the page ${quoted(target.url ?? '', 120)}`;
   if (!anchor.url && !same('window', steadyTitle))
     return `${it}, in the window ${quoted(target.window, 120)}`;
   if (!same('dialog'))

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { unescape as decodeLeniently } from 'node:querystring';
 import { Failure } from '../../shared/problem.ts';
 import { escapePattern, fillSlots, valueNamesIn } from '../../shared/routine-texts.ts';
 import { type RoutineStep, SLOT, type StepOf } from '../../shared/routines.ts';
@@ -77,21 +78,27 @@ export class Slots {
     return this.command(begun + step.text).slice(begun.length);
   }
 
-  /** Whether a text on the screen is the expected one. `tidy` is applied to both sides' own words. */
+  /** Whether a text on the screen is the expected one, once both are tidied. */
   matches(template: string, actual: string, tidy: (text: string) => string = (text) => text): boolean {
-    const word = (text: string): string => escapePattern(tidy(text).replace(/\s+/g, ' '));
-    let pattern = '';
-    let from = 0;
-    for (const { 0: slot, 1: kind = '', 2: name = '', index } of template.matchAll(SLOT)) {
-      const value = slot === '{{}}' ? '{{' : this.#lookUp(kind, name)?.trim();
-      const forms =
-        value === undefined ? ['.*'] : [value, encodeURI(value), encodeURIComponent(value)].map(word);
-      pattern += `${word(template.slice(from, index))}(?:${forms.join('|')})`;
-      from = index + slot.length;
-    }
-    return new RegExp(`^${pattern}${word(template.slice(from))}$`, 'su').test(
-      tidy(actual).replace(/\s+/g, ' '),
-    );
+    const even = (text: string): string => tidy(text).replace(/\s+/g, ' ');
+    return [String, encodeURI, encodeURIComponent].some((form) => {
+      const filled = fillSlots(template, (kind, name) => {
+        const value = this.#lookUp(kind, name)?.trim();
+        return value === undefined ? '\0' : (kind === 'folder' && form !== String ? encodeURI : form)(value);
+      });
+      const pattern = even(filled).split('\0').map(escapePattern).join('.*');
+      return new RegExp(`^${pattern}$`, 'su').test(even(actual));
+    });
+  }
+
+  /** Whether an address has the values that the recorded one had, in its query too. */
+  carries(template: string, address: string): boolean {
+    const words = (text: string): string => text.replaceAll('+', ' ').trim().toLowerCase();
+    return valueNamesIn(template).every((name) => {
+      const value = this.#lookUp('value', name) ?? '';
+      // A target's address is cut to length.
+      return address.endsWith('…') || words(decodeLeniently(address)).includes(words(value));
+    });
   }
 
   /** Values side by side could spell a secret's placeholder between them. */

@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import sample from '../../../assets/routines/sample.routine.json' with { type: 'json' };
+import { openScreen } from '../../../src/main/desktop/screen/screen.ts';
 import { readRoutineFile } from '../../../src/main/routines/file.ts';
 import { type Api, calls, computer, say, startApi } from '../../support/api/index.ts';
 import { deskhandWith } from '../../support/deskhand.ts';
@@ -69,6 +70,18 @@ describe('deskhand routine', () => {
     expect([code, await other.events('KeyPress', 'ButtonPress')]).toEqual([1, []]);
     expect(stderr).toMatch(/Expected .*Recorder.*Found .*Bank/);
     other.stop();
+  });
+
+  it('ends at “deskhand stop” while it still waits for its display', async () => {
+    const { run, start } = deskhandWith();
+    const steps = [{ type: 'command', id: '1', command: 'true', exitCode: 0 }];
+    await run(['routine', 'import', fileWith(JSON.stringify({ ...sample, steps })), 'Idle', '--yes']);
+    const owner = await openScreen(display.address, { capture: 'auto' });
+    const waiting = start(['routine', 'run', 'Idle', ...onDisplay()]);
+    await until(() => waiting.output.stderr.includes('Waiting for it'));
+    await run(['stop']);
+    expect((await waiting.finished).code).toBe(130);
+    await owner.close();
   });
 
   it('shows an import before it can run, and repeats nothing after a crash', async () => {

@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { differenceFrom } from '../../../src/main/routines/identity.ts';
 import { bindValues } from '../../../src/main/routines/shell-values.ts';
 import { Slots } from '../../../src/main/routines/slots.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -73,6 +74,15 @@ describe('a value elsewhere', () => {
     expect(slots("it's").typed(typing(`${V}'\n`, terminal), [typing("echo '", terminal)])).toBe(
       "it'\\''s'\n",
     );
+  });
+
+  it('must be in the address of a page that had it, whose other parameters may change', () => {
+    const page = { readable: true, role: 'link', name: 'Get', program: 'Chromium', window: '' };
+    const differs = (recorded: string, url: string) =>
+      differenceFrom({ ...page, url: recorded }, { ...page, url }, slots('INV 2057')) !== undefined;
+    expect(differs(`http://x.test/a?n=${V}&t=1`, 'http://x.test/a?n=INV+2057&t=2')).toBe(false);
+    expect(differs(`http://x.test/a/${V}`, 'http://x.test/a/INV%202057')).toBe(false);
+    expect(differs(`http://x.test/a?n=${V}`, 'http://x.test/a?n=INV+2041')).toBe(true);
   });
 
   it('presses no key', () => {
