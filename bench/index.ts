@@ -17,6 +17,7 @@ const BENCHMARKS = [
   'history',
   'start-up',
   'routines',
+  'soak',
 ];
 
 const asked = process.argv.slice(2);

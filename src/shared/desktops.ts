@@ -46,12 +46,6 @@ export type PrivateDesktopSpec = z.infer<typeof PrivateDesktopSpec>;
 export const DesktopSpec = z.discriminatedUnion('type', [ExistingDisplaySpec, PrivateDesktopSpec]);
 export type DesktopSpec = z.infer<typeof DesktopSpec>;
 
-export function desktopLabel(spec: DesktopSpec): string {
-  if (spec.type === 'display') return `Display ${spec.display}${spec.monitor ? ` (${spec.monitor})` : ''}`;
-  const label = spec.name ? `Private desktop “${spec.name}”` : 'Private desktop';
-  return spec.sandbox ? label : `${label} with no sandbox`;
-}
-
 /** Where the shell, editor and browser run for an existing display. */
 export const ToolPlace = z.discriminatedUnion('type', [
   z.object({ type: z.literal('here') }),

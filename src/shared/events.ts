@@ -173,12 +173,6 @@ export type SessionEvent = EventBody & Stamp;
 export type EventOf<Type extends SessionEvent['type']> = Extract<SessionEvent, { type: Type }>;
 export type BodyOf<Type extends EventBody['type']> = Extract<EventBody, { type: Type }>;
 
-export const WIRE_EVENT_TYPES: readonly string[] = WireEventBody.options.map(({ shape }) => shape.type.value);
-
-export function isShown(candidate: SessionEvent): candidate is ShownEvent {
-  return !WIRE_EVENT_TYPES.includes(candidate.type);
-}
-
 /** Progress that is never stored, because an event will soon hold the whole of it. */
 export type LiveUpdate = { session: string } & (
   | { type: 'request_sent' }

@@ -1,3 +1,4 @@
+import type { DesktopSpec } from './desktops.ts';
 import type { StepOutcome } from './events.ts';
 import type { SessionStatus, SessionSummary } from './summary.ts';
 
@@ -26,6 +27,12 @@ export const OUTCOME_LABELS: Record<StepOutcome, string> = {
   skipped: 'Not run',
   unknown: 'Interrupted, outcome unknown',
 };
+
+export function desktopLabel(spec: DesktopSpec): string {
+  if (spec.type === 'display') return `Display ${spec.display}${spec.monitor ? ` (${spec.monitor})` : ''}`;
+  const label = spec.name ? `Private desktop “${spec.name}”` : 'Private desktop';
+  return spec.sandbox ? label : `${label} with no sandbox`;
+}
 
 export function formatCost(dollars: number | null): string {
   if (dollars === null) return 'cost unknown';

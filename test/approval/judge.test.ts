@@ -154,6 +154,14 @@ test.each([
   }
 });
 
+test('a rule on a folder also covers deleting the folder above it', () => {
+  const rules = [{ decision: 'block', match: { type: 'path', path: '~/papers/tax' } }];
+  expect(['rm -r ~/papers', 'ls ~/papers'].map((text) => decide(command(text), rules, 'never'))).toEqual([
+    'block',
+    'allow',
+  ]);
+});
+
 test('a secret asks, and never goes anywhere but where it is tied to', () => {
   const bank = { url: 'https://login.bank.example/' };
   expect(verdict(type('{{secret:bank}}', bank))).toMatchObject({

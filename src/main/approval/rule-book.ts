@@ -1,20 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { Failure } from '../../shared/problem.ts';
-import { Rule, type RuleMatch } from '../../shared/rules.ts';
-import { KEYSYM_NAMES, keysymNamed, keysymOf, nameOf } from '../desktop/x11/keysyms.ts';
+import { Rule } from '../../shared/rules.ts';
 import type { Store } from '../store/store.ts';
-import { siteOf } from './sites.ts';
-
-const MODIFIERS = ['ctrl', 'alt', 'shift', 'super'];
-/** What keyboards and menus call the keys that X names otherwise. */
-const KEY_CAPS = new Map([
-  ['control', 'ctrl'],
-  ['win', 'super'],
-  ['meta', 'super'],
-  ['enter', 'return'],
-  ['esc', 'escape'],
-  ['del', 'delete'],
-]);
 
 /** The person's rules. They are read afresh for each action, so that a change holds at once in every process. */
 export interface RuleBook {
@@ -29,8 +15,11 @@ export function openRuleBook(store: Store): RuleBook {
     list: rules.list,
     async add(given) {
       // The shell's parser and tables are loaded on first use, to keep the window's start quick.
-      const { sameMatch } = await import('./rule-matching.ts');
-      const match = given.decision === 'allow' ? given.match : await checked(given.match);
+      const [{ sameMatch }, { checkedMatch }] = await Promise.all([
+        import('./rule-matching.ts'),
+        import('./typed-rules.ts'),
+      ]);
+      const match = given.decision === 'allow' ? given.match : checkedMatch(given.match);
       const same = (await rules.list()).find(
         (rule) =>
           rule.decision === given.decision && rule.session === given.session && sameMatch(rule.match, match),
@@ -41,43 +30,4 @@ export function openRuleBook(store: Store): RuleBook {
     },
     remove: async (id) => void (await rules.delete(id)),
   };
-}
-
-/** A rule that the person typed must be able to match something. */
-async function checked(match: RuleMatch): Promise<RuleMatch> {
-  const { parseCommandPattern } = await import('./shell/command-rules.ts');
-  if (match.type === 'command') return { ...match, pattern: parseCommandPattern(match.pattern) };
-  if (match.type === 'path' && !/^(\/|~\/|~$)/.test(match.path)) {
-    throw new Failure(`“${match.path}” is not a full path.`, 'Start it with / or ~/.');
-  }
-  if (match.type === 'keys') return { ...match, chord: chordNamed(match.chord) };
-  if (!('site' in match) || !match.site) return match;
-  const site = siteOf(match.site.includes('://') ? match.site : `http://${match.site.replace(/^\*\./, '')}`);
-  if (!site) throw new Failure(`“${match.site}” is not a site.`, 'Give one such as example.com.');
-  return { ...match, site };
-}
-
-/** Names the keys as an action's effect does, in lower case: “Del+Control” is ctrl+delete. */
-function chordNamed(given: string): string {
-  const keys = given
-    .replace(/(^|\+)\s*\+$/, '$1plus')
-    .split('+')
-    .map(keyNamed);
-  const others = keys.filter((key) => !MODIFIERS.includes(key));
-  return [...MODIFIERS.filter((modifier) => keys.includes(modifier)), ...others].join('+');
-}
-
-function keyNamed(given: string): string {
-  const written = given.trim().toLowerCase();
-  const wanted = (KEY_CAPS.get(written) ?? written).replace(/[\s_]/g, '');
-  if (MODIFIERS.includes(wanted)) return wanted;
-  const name = KEYSYM_NAMES.find((known) => known.toLowerCase().replaceAll('_', '') === wanted);
-  const keysym = [...written].length === 1 ? keysymOf(written) : keysymNamed(name ?? '');
-  if (keysym === undefined) {
-    throw new Failure(
-      `There is no key named “${given.trim()}”.`,
-      'Give keys such as ctrl+s, Enter or Page Down.',
-    );
-  }
-  return nameOf(keysym).toLowerCase();
 }

@@ -73,9 +73,14 @@ export function restricts(match: RuleMatch, { effect, assessment, surroundings }
     }
     case 'path': {
       const folder = match.path.replace(/^~(?=\/|$)/, surroundings.reach.home).replace(/\/+$/, '');
+      // Deleting or replacing a folder reaches all that is in it.
+      const destroys = assessment.findings.some(({ risk }) => risk === 'deletes' || risk === 'overwrites');
       return pathsOf(effect, assessment.commands, surroundings.reach.home)
         .flatMap((path) => [path, surroundings.resolve(path)?.realPath ?? path])
-        .some((path) => path === folder || path.startsWith(`${folder}/`));
+        .some(
+          (path) =>
+            path === folder || path.startsWith(`${folder}/`) || (destroys && folder.startsWith(`${path}/`)),
+        );
     }
   }
 }

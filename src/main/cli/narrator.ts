@@ -1,4 +1,3 @@
-import { desktopLabel } from '../../shared/desktops.ts';
 import type { EventOf, ShownEvent } from '../../shared/events.ts';
 import { problemText } from '../../shared/problem.ts';
 import { asksClaude } from '../../shared/routine-words.ts';
@@ -6,6 +5,7 @@ import { advanceSummary, type SessionSummary, startSummary } from '../../shared/
 import { RISK_LABELS } from '../../shared/verdicts.ts';
 import {
   counted,
+  desktopLabel,
   formatCost,
   formatDuration,
   OUTCOME_LABELS,

@@ -72,21 +72,14 @@ export class Queue {
   }
 
   async add(text: string, options: TaskOptions, id = newTaskId()): Promise<string> {
-    const task = {
-      id,
-      text: await this.#clean(text),
-      options,
-      followUp: false,
-      createdAt: Date.now(),
-    };
-    await this.#change(() => this.#parts.store.putTask(task));
-    return task.id;
+    await this.#change(() => this.#put({ id, text, options, followUp: false, createdAt: Date.now() }));
+    return id;
   }
 
   /** Queues a session to go on, with a message or with none. */
-  async followUp(session: string, message: string): Promise<void> {
+  async followUp(session: string, said: string): Promise<void> {
     const { store } = this.#parts;
-    const said = await this.#clean(message);
+
     await this.#change(async () => {
       // A follow-up that is starting cannot take more words, but the session that it becomes can.
       await this.#starting.get(session)?.settled;
@@ -97,15 +90,14 @@ export class Queue {
       const earlier = (await store.queuedTasks()).find(({ id }) => id === session);
       const text = [earlier?.text, said].filter(Boolean).join('\n\n');
       this.#wanted.add(session);
-      await store.putTask({ id: session, text, options, followUp: true, createdAt: Date.now() });
+      await this.#put({ id: session, text, options, followUp: true, createdAt: Date.now() });
     });
   }
 
   async edit(id: string, change: Partial<Pick<Task, 'text' | 'options'>>): Promise<void> {
-    const text = change.text === undefined ? {} : { text: await this.#clean(change.text) };
     await this.#change(async () => {
       const task = await this.#withdraw(id);
-      await this.#parts.store.putTask({ ...task, ...change, ...text });
+      await this.#put({ ...task, ...change });
     });
   }
 
@@ -144,8 +136,14 @@ export class Queue {
   }
 
   /** The queue is stored too, so it holds no secret's value either. */
-  async #clean(text: string): Promise<string> {
-    return (await this.#parts.secrets.load()).redact(text);
+  async #put(task: Task): Promise<void> {
+    const { redact, redactDeep } = await this.#parts.secrets.load();
+    const { routine } = task.options;
+    const options = {
+      ...task.options,
+      routine: routine && { ...routine, values: redactDeep(routine.values) },
+    };
+    await this.#parts.store.putTask({ ...task, text: redact(task.text), options });
   }
 
   /** Makes sure that a task is not starting, and forgets what was prepared for it. */

@@ -1,6 +1,6 @@
-import { type DesktopSpec, desktopLabel } from '../../shared/desktops.ts';
+import type { DesktopSpec } from '../../shared/desktops.ts';
 import type { Task } from '../../shared/tasks.ts';
-import { counted } from '../../shared/words.ts';
+import { counted, desktopLabel } from '../../shared/words.ts';
 import { desktopKey } from '../desktop/private/private-desktops.ts';
 
 export interface Situation {

@@ -1,11 +1,12 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { mkdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { Hash } from '../../shared/pictures.ts';
+
 import type { Database } from './database.ts';
 
 export function blobPath(folder: string, hash: string): string {
-  return join(folder, 'blobs', Hash.parse(hash).slice(0, 2), hash);
+  if (!/^[0-9a-f]{64}$/.test(hash)) throw new Error('not a hash');
+  return join(folder, 'blobs', hash.slice(0, 2), hash);
 }
 
 export function hashOf(bytes: Uint8Array): string {

@@ -1,14 +1,9 @@
-import { desktopLabel } from '../../shared/desktops.ts';
-import {
-  type EventBody,
-  isShown,
-  type SessionEvent,
-  type ShownEvent,
-  WIRE_EVENT_TYPES,
-} from '../../shared/events.ts';
+import type { EventBody, SessionEvent, ShownEvent } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
+import { isShown, WIRE_EVENT_TYPES } from '../../shared/shown.ts';
 import { advanceSummary, isLive, type SessionSummary, startSummary } from '../../shared/summary.ts';
 import { advanceTimeline, looseEnds } from '../../shared/timeline.ts';
+import { desktopLabel } from '../../shared/words.ts';
 import type { Database } from './database.ts';
 import type { Owners } from './owners.ts';
 import { addSearchLine, indexSession } from './search-index.ts';

@@ -12,7 +12,7 @@ export const askPersonTool: ToolProvider = {
     definitions: [
       defineTool(
         'ask_person',
-        'Ask the person something that you cannot find out, and wait for the reply. For a login, a code or a CAPTCHA, ask for a takeover and never for the password. Do not ask for permission to act: Deskhand does that.',
+        'Ask the person something that you cannot find out, and wait for the reply. For a code, a CAPTCHA or a login that no stored secret covers, ask for a takeover and never for the password. Do not ask for permission to act: Deskhand does that.',
         Input,
       ),
     ],

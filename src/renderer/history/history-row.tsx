@@ -1,7 +1,13 @@
 import { memo } from 'react';
-import { desktopLabel } from '../../shared/desktops.ts';
 import { matchRuns, type SessionHit } from '../../shared/history.ts';
-import { counted, formatCost, formatDuration, shorten, statusLabel } from '../../shared/words.ts';
+import {
+  counted,
+  desktopLabel,
+  formatCost,
+  formatDuration,
+  shorten,
+  statusLabel,
+} from '../../shared/words.ts';
 import { openAtStep } from '../review/use-selection.ts';
 import { useActivity } from '../stores/activity.ts';
 import { STATUS_TONES } from '../widgets/tones.ts';

@@ -1,8 +1,7 @@
 import './task-form.css';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
-import { desktopLabel } from '../../shared/desktops.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
-import { counted, formatCost } from '../../shared/words.ts';
+import { counted, desktopLabel, formatCost } from '../../shared/words.ts';
 import { ApprovalSwitch, MODE_HINTS } from '../options/approval-switch.tsx';
 import { EFFORT_LABELS, ModelFields, useModelName } from '../options/model-fields.tsx';
 import { useDraft } from '../stores/drafts.ts';

@@ -1,8 +1,7 @@
 import './queued-view.css';
 import { useEffect } from 'react';
-import { desktopLabel } from '../../shared/desktops.ts';
 import type { QueuedTask } from '../../shared/tasks.ts';
-import { counted, formatCost } from '../../shared/words.ts';
+import { counted, desktopLabel, formatCost } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import type { TaskDraft } from '../new-task/task-draft.ts';
 import { TaskForm } from '../new-task/task-form.tsx';

@@ -1,8 +1,7 @@
 import './session-header.css';
-import { desktopLabel } from '../../shared/desktops.ts';
 import { isLive, type SessionSummary } from '../../shared/summary.ts';
 import type { OptionChange } from '../../shared/tasks.ts';
-import { counted, formatCost, formatDuration } from '../../shared/words.ts';
+import { counted, desktopLabel, formatCost, formatDuration } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import { TakeoverButton, useTakenOver } from '../desktops/takeover.tsx';
 import { ApprovalSwitch } from '../options/approval-switch.tsx';

@@ -1,7 +1,6 @@
 import './sidebar.css';
-import { desktopLabel } from '../../shared/desktops.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
-import { formatCost, formatDuration, statusLabel } from '../../shared/words.ts';
+import { desktopLabel, formatCost, formatDuration, statusLabel } from '../../shared/words.ts';
 import { openRoutines } from '../routines/places.ts';
 import { useActivity } from '../stores/activity.ts';
 import { go, type Route, useNavigation } from '../stores/navigation.ts';

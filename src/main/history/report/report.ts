@@ -1,10 +1,16 @@
 import { createHash } from 'node:crypto';
-import { desktopLabel } from '../../../shared/desktops.ts';
 import { problemText } from '../../../shared/problem.ts';
 import { decisionOf, isRisky, riskLabels, rowsOf } from '../../../shared/review.ts';
 import type { SessionSummary } from '../../../shared/summary.ts';
 import { advanceTimeline, type Step, stepsOf, type Timeline } from '../../../shared/timeline.ts';
-import { counted, formatCost, formatDuration, showInvisible, statusLabel } from '../../../shared/words.ts';
+import {
+  counted,
+  desktopLabel,
+  formatCost,
+  formatDuration,
+  showInvisible,
+  statusLabel,
+} from '../../../shared/words.ts';
 import type { ExportSource } from '../source.ts';
 import { entryHtml, ofThePerson, prose } from './entries.ts';
 import { openGallery } from './gallery.ts';
