@@ -1,12 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import {
-  type EventBody,
-  isShown,
-  type LiveUpdate,
-  type ShownEvent,
-  type StoredBlock,
-} from '../../shared/events.ts';
+import type { EventBody, LiveUpdate, ShownEvent, StoredBlock } from '../../shared/events.ts';
 import type { Picture, PictureRef } from '../../shared/pictures.ts';
+import { isShown } from '../../shared/shown.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
