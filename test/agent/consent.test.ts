@@ -115,6 +115,7 @@ test('an approved click does nothing if another window has come over its target'
   }
   expect(task.outcomes()).toEqual(['stale']);
   expect(task.ofType('step_started')).toEqual([]);
+  expect(h.api.requests[1]!.newPictures).toHaveLength(1);
   expect(h.api.requests[1]!.results).toMatchObject([
     { isError: true, text: expect.stringContaining('changed') },
   ]);

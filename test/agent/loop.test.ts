@@ -1,5 +1,16 @@
 import { expect, test } from 'vitest';
-import { block, calls, computer, held, refuse, say, stopWith, think, tool } from '../support/api/index.ts';
+import {
+  block,
+  calls,
+  computer,
+  fail,
+  held,
+  refuse,
+  say,
+  stopWith,
+  think,
+  tool,
+} from '../support/api/index.ts';
 import { withHarness } from '../support/harness.ts';
 
 const h = withHarness();
@@ -64,6 +75,14 @@ test('the model can report that it could not do it, and a later action withdraws
   expect((await h.finish()).end).toMatchObject({ status: 'failed', answer: 'I could not find it.' });
   h.api.script(report, calls(tool('bash', { command: 'true' })), say('Found it after all.'));
   expect((await h.finish()).end.status).toBe('done');
+});
+
+test('a report outlasts a blocked action and an interruption, but not a follow-up', async () => {
+  const report = calls(tool('report_failure', { reason: 'No access.' }));
+  h.api.script(report, calls(tool('bash', { command: 'true' })), fail(401), say('Sorry'), say('Gladly'));
+  const { id } = await h.finish({ kinds: { shell: 'block' } });
+  expect((await (await h.resume(id)).ended).status).toBe('failed');
+  expect((await (await h.resume(id, 'Thanks anyway')).ended).status).toBe('done');
 });
 
 test('a follow-up continues the same conversation, from the cache, after a restart too', async () => {

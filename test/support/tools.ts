@@ -75,7 +75,7 @@ export async function toolContext(given: HarnessOptions = {}) {
     store,
     dataFolder,
     askPerson: () => Promise.reject(new Failure('Nobody is there to answer.')),
-    report: () => {},
+
     ...given.context,
   };
   async function close() {

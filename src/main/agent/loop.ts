@@ -1,15 +1,16 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { Report, ToolCall } from '../tools/tool.ts';
-import type { ActionPath, StepRecord } from './action-path.ts';
-import { callsIn, isComputerCall, resultBlock, skippedText, textBlock, wordsIn } from './blocks.ts';
+import { REPORT_EVENTS, type Reports, standingReports } from '../tools/report.ts';
+import type { ActionPath } from './action-path.ts';
+import { runBatch } from './batch.ts';
+import { callsIn, resultBlock, textBlock, wordsIn } from './blocks.ts';
 import type { Controls } from './controls.ts';
 import { Dialogue, type DialogueParts } from './dialogue.ts';
 import type { Outcome } from './ending.ts';
 import { dateLine, EMPTY_REPLY_NUDGE } from './prompt.ts';
 import { answerOpenCalls, personsWords, resumptionNote, undelivered } from './resumption.ts';
-import { StallWatch, stallWarning } from './stall.ts';
+import { StallWatch } from './stall.ts';
 
 export interface LoopParts extends Omit<DialogueParts, 'personsWords' | 'present'> {
   controls: Controls;
@@ -18,8 +19,6 @@ export interface LoopParts extends Omit<DialogueParts, 'personsWords' | 'present
   freshLook(): Promise<StoredBlock[]>;
   /** What the tools have to say at the start of a session. */
   openings(task: string): Promise<string[]>;
-  /** The model's reports so far; the loop empties it when they no longer stand. */
-  reports: Report[];
 }
 
 /** How many replies in a row may bring neither a call nor an answer. */
@@ -27,14 +26,14 @@ const MAX_IDLE_REPLIES = 3;
 
 /** Talks with the model and runs its calls until it ends its turn. `past` is the session's log so far. */
 export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): Promise<Outcome> {
-  const { log, controls, reports } = parts;
+  const { log, controls } = parts;
   const dialogue = await openDialogue(parts, past);
   const stalls = new StallWatch();
 
   /** Adds the person's turn, with whatever has happened meanwhile. */
-  async function respond(blocks: StoredBlock[]): Promise<void> {
+  async function respond(blocks: StoredBlock[], stale = false): Promise<void> {
     await controls.gate();
-    const look = controls.disturbed ? await parts.freshLook() : [];
+    const look = stale || controls.disturbed ? await parts.freshLook() : [];
     await dialogue.add('user', [...blocks, ...controls.takeMessages().map(textBlock), ...look]);
   }
 
@@ -50,11 +49,14 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
 
     if (acts) {
       idle = 0;
-      await respond(await runBatch(parts, calls, stalls));
+      const { blocks, stale } = await runBatch(parts, calls, stalls);
+      await respond(blocks, stale);
       continue;
     }
     const answer = wordsIn(content, 'text');
-    const finished = reply.stop_reason !== 'pause_turn' && (content.length > 0 || reports.length > 0);
+    const reports = standingReports(await log.store.events(log.session, { types: REPORT_EVENTS }));
+    const reported = Boolean(reports.failure ?? reports.check);
+    const finished = reply.stop_reason !== 'pause_turn' && (content.length > 0 || reported);
     if (finished && !controls.hasMessages) return outcomeFrom(answer || commentary, reports);
     idle = controls.hasMessages ? 0 : idle + 1;
     if (idle > MAX_IDLE_REPLIES) {
@@ -116,44 +118,6 @@ function usableContent(reply: BetaMessage): StoredBlock[] {
   return kept.every(({ type }) => type.endsWith('thinking')) && !wordsIn(kept, 'thinking') ? [] : kept;
 }
 
-/** Runs calls in order up to the first that does not succeed, and answers them all. */
-async function runBatch(parts: LoopParts, calls: ToolCall[], stalls: StallWatch): Promise<StoredBlock[]> {
-  const { path, controls, reports } = parts;
-  const records: StepRecord[] = [];
-  for (const [index, call] of calls.entries()) {
-    const goesOn = records.every(({ finished }) => finished.outcome === 'done');
-    const record = await (goesOn
-      ? path.perform(call, calls.slice(index + 1))
-      : path.skip(call, skippedText(call)));
-    // A report stands only for what was done before it.
-    if (record.description.kind !== 'look') reports.length = 0;
-    records.push(record);
-  }
-
-  const results = records.map(({ call, finished: { outcome, result, picture, changed } }, index) => {
-    // A picture that the model did not ask for saves it a whole turn.
-    const bonus = index === records.length - 1 && isComputerCall(call) && changed && picture;
-    const shown = result.some(({ type }) => type === 'picture');
-    const parts = bonus && !shown ? [...result, { type: 'picture', picture } as const] : result;
-    return resultBlock(call, parts, outcome !== 'done');
-  });
-
-  const stall = stalls.see(records);
-  if (stall?.pause && !controls.hasMessages) {
-    controls.pause('stall', {
-      cause: `Claude has tried “${stall.title}” ${stall.times} times, and nothing has changed.`,
-      fix: 'Tell it what to try instead.',
-    });
-  }
-  return stall ? [...results, textBlock(stallWarning(stall))] : results;
-}
-
-function outcomeFrom(answer: string, reports: readonly Report[]): Outcome {
-  const failure = reports.findLast((report) => report.type === 'failure');
-  const check = reports.findLast((report) => report.type === 'check')?.verdict;
-  return {
-    status: failure ? 'failed' : 'done',
-    answer: answer || failure?.reason || check?.evidence || '',
-    check,
-  };
+function outcomeFrom(answer: string, { failure, check }: Reports): Outcome {
+  return { status: failure ? 'failed' : 'done', answer: answer || failure || check?.evidence || '', check };
 }

@@ -11,6 +11,7 @@ function since(events: readonly SessionEvent[], role: Message['role']): SessionE
 export function undelivered(events: readonly SessionEvent[]): string[] {
   return since(events, 'user').flatMap((event) => {
     if (event.type === 'routine_handover') return [event.brief];
+    if (event.type === 'approval_answered' && event.note?.trim()) return [`About that action: ${event.note}`];
     return event.type === 'person_said' ? [event.text] : [];
   });
 }

@@ -9,7 +9,7 @@ import { modelInfo } from '../model/models.ts';
 import { replay } from '../routines/replay.ts';
 import type { Routines } from '../routines/routines.ts';
 import { screenshotSize } from '../tools/computer/camera.ts';
-import type { Report } from '../tools/tool.ts';
+
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
 import { Caller } from './caller.ts';
@@ -66,9 +66,8 @@ export class Run {
     let toolbox: Toolbox | undefined;
     let outcome: Outcome;
     try {
-      const reports: Report[] = [];
-      toolbox = await this.#openToolbox(means.desktop, reports);
-      outcome = await this.#converse(means, toolbox, reports);
+      toolbox = await this.#openToolbox(means.desktop);
+      outcome = await this.#converse(means, toolbox);
     } catch (error) {
       outcome = outcomeOf(controls.signal.aborted ? controls.signal.reason : error);
     }
@@ -103,7 +102,7 @@ export class Run {
     );
   }
 
-  #openToolbox(desktop: Desktop, reports: Report[]): Promise<Toolbox> {
+  #openToolbox(desktop: Desktop): Promise<Toolbox> {
     const { session, store } = this.log;
     return Toolbox.open({
       session,
@@ -113,15 +112,10 @@ export class Run {
       store,
       dataFolder: store.folder,
       askPerson: (question, takeover, signal) => this.controls.ask(question, takeover, signal),
-      report: (report) => reports.push(report),
     });
   }
 
-  async #converse(
-    { desktop, client, rules, routines }: RunMeans,
-    toolbox: Toolbox,
-    reports: Report[],
-  ): Promise<Outcome> {
+  async #converse({ desktop, client, rules, routines }: RunMeans, toolbox: Toolbox): Promise<Outcome> {
     const { log, controls } = this;
     const { session, store, secrets } = log;
     const options = (): TaskOptions => this.#options;
@@ -156,7 +150,6 @@ export class Run {
       controls,
       model,
       options,
-      reports,
       freshLook,
       path: new ActionPath(pathParts),
       openings: (task: string) => toolbox.openings(task),
@@ -171,7 +164,6 @@ export class Run {
     }
     if (!routine) return converse(past);
     async function handOver(): Promise<Outcome> {
-      reports.length = 0;
       // The log has these too, and the conversation takes them from there.
       controls.takeMessages();
       return converse(await store.events(session));

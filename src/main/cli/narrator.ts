@@ -61,6 +61,7 @@ export class Narrator {
       case 'paused':
         return `Paused. ${event.message}`;
       case 'files_changed': {
+        if (event.files.length === 0) return undefined;
         const lines = event.files.map(({ change, path }) => `  ${change.padEnd(8)}${path}`);
         const more = event.more > 0 ? [`  and ${event.more} more`] : [];
         return [`\nFiles in ${this.#summary?.workFolder}:`, ...lines, ...more].join('\n');

@@ -157,7 +157,7 @@ export class Runner {
   }
 
   /** Sees a session through to its end. */
-  async #see({ id }: Task, run: Run, readiness: Readiness): Running['ended'] {
+  async #see({ id, followUp }: Task, run: Run, readiness: Readiness): Running['ended'] {
     const { paths } = this.#parts;
     const outcome = 'means' in readiness ? await run.work(readiness.means) : readiness.failure;
     const [changes] = await Promise.all([
@@ -165,7 +165,9 @@ export class Runner {
       'means' in readiness && readiness.means.desktop.release().catch(() => {}),
     ]);
     await tidyWorkFolder(paths, id).catch(() => {});
-    const files: EventBody[] = changes?.files.length ? [{ type: 'files_changed', ...changes }] : [];
+    // A follow-up may have undone every change, and its empty list replaces the earlier one.
+    const files: EventBody[] =
+      changes && (followUp || changes.files.length > 0) ? [{ type: 'files_changed', ...changes }] : [];
     const ended = await run.conclude(outcome, ...files);
     this.#running.delete(id);
     return ended;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { CheckVerdict, EventOf, SessionEvent } from '../../shared/events.ts';
 import { parseOrFail } from '../../shared/problem.ts';
-import { type Action, defineTool, type Report, type ToolProvider } from './tool.ts';
+import { type Action, defineTool, type ToolProvider } from './tool.ts';
 
 const FailureInput = z.object({ reason: z.string().trim().min(1) });
 const VerdictInput = z.object({
@@ -10,14 +11,11 @@ const VerdictInput = z.object({
 
 /** How the model says that it could not do the task, or gives the verdict of a check. */
 export const reportTool: ToolProvider = {
-  async open({ options, report }) {
-    const action = (title: string, text: string, outcome: Report): Action => ({
+  async open({ options }) {
+    const action = (title: string, text: string): Action => ({
       title,
       describe: async () => ({ kind: 'look', title, summary: title, text, effect: { type: 'none' } }),
-      async run() {
-        report(outcome);
-        return { content: ['Noted. Now end your turn with a short explanation.'] };
-      },
+      run: async () => ({ content: ['Noted. Now end your turn with a short explanation.'] }),
     });
     return {
       definitions: [
@@ -37,13 +35,45 @@ export const reportTool: ToolProvider = {
         if (toolset) return undefined;
         if (name === 'report_failure') {
           const { reason } = parseOrFail(FailureInput, input, 'The input');
-          return action('Report that it could not be done', reason, { type: 'failure', reason });
+          return action('Report that it could not be done', reason);
         }
         if (name !== 'report_verdict' || !options.check) return undefined;
         const verdict = parseOrFail(VerdictInput, input, 'The input');
         const title = `Report that the check ${verdict.passed ? 'passed' : 'did not pass'}`;
-        return action(title, verdict.evidence, { type: 'check', verdict });
+        return action(title, verdict.evidence);
       },
     };
   },
 };
+
+/** The model's own word on how the task went. */
+export interface Reports {
+  failure?: string;
+  check?: CheckVerdict;
+}
+
+export const REPORT_EVENTS = [
+  'step_proposed',
+  'step_finished',
+  'person_said',
+  'session_ended',
+  'routine_handover',
+] as const;
+
+/** Reads them from the log. A report stands until the model acts again, is told more, or has given its answer. */
+export function standingReports(events: readonly SessionEvent[]): Reports {
+  let reports: Reports = {};
+  let proposed: EventOf<'step_proposed'> | undefined;
+  for (const event of events) {
+    const answered = event.type === 'session_ended' && event.status !== 'stopped' && !event.problem;
+    if (answered || event.type === 'person_said' || event.type === 'routine_handover') reports = {};
+    if (event.type === 'step_proposed') proposed = event;
+    if (event.type !== 'step_finished' || !proposed) continue;
+    const { tool, input, description } = proposed;
+    if (description.kind !== 'look' && ['done', 'failed', 'unknown'].includes(event.outcome)) reports = {};
+    if (event.outcome !== 'done') continue;
+    if (tool === 'report_failure') reports.failure = FailureInput.parse(input).reason;
+    if (tool === 'report_verdict') reports.check = VerdictInput.parse(input);
+  }
+  return reports;
+}

@@ -1,7 +1,6 @@
 import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { z } from 'zod';
 import type { Description, ResultView, ToolKind } from '../../shared/actions.ts';
-import type { CheckVerdict } from '../../shared/events.ts';
 import type { Rect } from '../../shared/geometry.ts';
 import type { Picture } from '../../shared/pictures.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
@@ -72,9 +71,6 @@ export interface Tool {
   close?(stopped: boolean): Promise<void>;
 }
 
-/** The model's own word on how the task went. */
-export type Report = { type: 'failure'; reason: string } | { type: 'check'; verdict: CheckVerdict };
-
 export interface ToolContext {
   session: string;
   options: TaskOptions;
@@ -85,7 +81,6 @@ export interface ToolContext {
   dataFolder: string;
   /** Waits for the person's reply, or for the end of their takeover. With nobody there, it throws a Failure. */
   askPerson(question: string, takeover: boolean, signal: AbortSignal): Promise<string>;
-  report(report: Report): void;
 }
 
 export interface ToolProvider {
