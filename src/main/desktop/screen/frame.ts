@@ -139,6 +139,15 @@ export function compare(before: Frame, after: Frame, rect: Rect, ignored: Uint8A
   return { box: box.rect(area), count, strong: strong.rect(area), ignoredCount };
 }
 
+export function isUniform(frame: Frame, { x, y, width, height }: Rect): boolean {
+  const colour = frame.pixels[offsetOf(frame, x, y)];
+  for (let row = y; row < y + height; row++) {
+    const start = offsetOf(frame, x, row);
+    if (frame.pixels.subarray(start, start + width).some((pixel) => pixel !== colour)) return false;
+  }
+  return true;
+}
+
 export function isCaret({ width, height }: Rect): boolean {
   return width <= 3 && height <= 64;
 }

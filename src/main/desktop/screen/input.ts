@@ -6,7 +6,7 @@ import { characterOf, keysymNamed } from '../x11/keysyms.ts';
 import { runOnDisplay } from '../x11/program.ts';
 import { BUTTON_RELEASE, cancelPress, type Press } from './cancel-press.ts';
 import { KEY_RELEASE, type Keyboard, Keymap, restoreKeymap } from './keymap.ts';
-import { deliverLent, SHIFT, typeText } from './typing.ts';
+import { deliverLent, repeatKey, SHIFT, typeText } from './typing.ts';
 
 export type Button = 'left' | 'middle' | 'right';
 export type Direction = 'up' | 'down' | 'left' | 'right';
@@ -92,7 +92,9 @@ export class Hands {
         return this.#holding(input.held, [...this.#move(input.at), ...turn], signal);
       }
       case 'keys':
-        return this.#withKeys(input.chord, signal, (codes) => {
+        return this.#withKeys(input.chord, signal, async (codes) => {
+          if (input.repeat > 1 && (await findFocus(this.#keyboard.x))?.pings)
+            return repeatKey(this.#keyboard, codes.map(Number), input.repeat, signal);
           const held = codes.slice(0, -1);
           const taps = Array.from({ length: input.repeat }, () => codes.slice(-1)).flat();
           return this.#xdotool([...keysDown(held), 'key', '--delay', 8, ...taps, ...keysUp(held)], signal);

@@ -2,16 +2,21 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { inTurn } from '../../util/waiting.ts';
 import type { XConnection } from '../x11/connection.ts';
+import { windowBounds } from '../x11/focus.ts';
 import type { OwnWindows } from '../x11/own-windows.ts';
 import type { Damage } from '../x11/protocol.ts';
 import { Blanking } from './blanking.ts';
 import { type Capture, type CaptureMethod, openCapture } from './capture.ts';
-import { applyCapture, blankFrame, copyRect, type Frame, isCaret } from './frame.ts';
+import { applyCapture, blankFrame, copyRect, type Frame, isCaret, isUniform } from './frame.ts';
 import { Motion } from './motion.ts';
-import { intersection, union } from './rects.ts';
+import { grown, intersection, union } from './rects.ts';
 
 /** Between actions it looks this often at most, with a bounded share of a core, and not for ever. */
 const IDLE = { everyMs: 80, restFactor: 6, forMs: 120_000 };
+const UNMAP_NOTIFY = 18;
+const MAP_NOTIFY = 19;
+/** What a window manager may have drawn round a window, and the least that a window has inside that. */
+const WINDOW = { border: 8, title: 24, inside: 64 };
 
 /** A copy of the screen, kept up to date by reading only what the server reports as drawn on. Deskhand's own windows are blank in it. */
 export class Mirror {
@@ -35,6 +40,8 @@ export class Mirror {
   #drawn: Rect | undefined;
   /** Where Deskhand's own windows have come, gone or moved since the last read. */
   #ownMoves: Rect[] = [];
+  /** The windows that have come onto the screen since `mark`. */
+  readonly #opened = new Set<number>();
   #idleTimer: NodeJS.Timeout | undefined;
   #wantedAt = 0;
   #readMs = 0;
@@ -68,7 +75,9 @@ export class Mirror {
     this.motion = new Motion(area);
     this.ignored = this.motion.moving(0);
     damage?.Create(this.#damageId, x.root, damage.ReportLevel.BoundingBox);
-    x.onEvent(({ name, area: box }) => {
+    x.onEvent(({ name, type, wid, area: box }) => {
+      if (wid && type === MAP_NOTIFY) this.#opened.add(wid);
+      if (wid && type === UNMAP_NOTIFY) this.#opened.delete(wid);
       if (name !== 'DamageNotify' || !box) return;
       this.#drawn = union(this.#drawn, { x: box.x, y: box.y, width: box.w, height: box.h });
       this.#lookSoon();
@@ -90,6 +99,19 @@ export class Mirror {
   mark(): void {
     if (this.drift) copyRect(this.frame, this.baseline, this.drift);
     this.drift = undefined;
+    this.#opened.clear();
+  }
+
+  /** Whether a window that has opened since `mark` is still all one colour. */
+  async hasUnpaintedWindow(): Promise<boolean> {
+    const windows = await Promise.all([...this.#opened].map((window) => windowBounds(this.#x, window)));
+    return windows.some((bounds) => {
+      if (!bounds) return false;
+      const body = { ...bounds, y: bounds.y + WINDOW.title, height: bounds.height - WINDOW.title };
+      const inside = intersection(grown(body, -WINDOW.border), this.frame.area);
+      if (!inside || Math.min(inside.width, inside.height) < WINDOW.inside) return false;
+      return !this.blanking.covers(inside) && isUniform(this.frame, inside);
+    });
   }
 
   #lookSoon(): void {

@@ -8,6 +8,7 @@ import { inTurn, unlessAborted } from '../../util/waiting.ts';
 import type { DisplayAddress } from '../desktop.ts';
 import { connectDisplay, type XConnection } from '../x11/connection.ts';
 import { findFocus, windowBounds } from '../x11/focus.ts';
+import { watchLaunch } from '../x11/launch.ts';
 import { EVENT_MASK } from '../x11/protocol.ts';
 import type { CaptureMethod } from './capture.ts';
 import { Hands, type Input } from './input.ts';
@@ -15,6 +16,7 @@ import { openKeyboard } from './keymap.ts';
 import { LayoutWatch } from './layout.ts';
 import { takeOwnership } from './ownership.ts';
 import { contains, intersection } from './rects.ts';
+import { splitIntoPassages } from './typing.ts';
 import type { WatcherThread } from './watcher.entry.ts';
 import type { Sample, Settled } from './watcher.ts';
 
@@ -22,6 +24,14 @@ export interface ScreenOptions {
   /** By default the primary monitor, or else the first. */
   monitor?: string;
   capture: CaptureMethod;
+}
+
+/** What is known of where input lands. */
+export interface Aim {
+  /** The thing clicked, whose highlight is not taken for the result. */
+  control?: Rect;
+  /** It is a click on something of the window manager's, which may start a program. */
+  mayLaunch?: boolean;
 }
 
 /** One monitor of a display that this process owns. Points and rectangles are in pixels of the whole display. */
@@ -44,16 +54,15 @@ export interface Screen {
   /** A Failure when the pointer is outside the area. */
   pointer(): Promise<Point>;
   picture(size: Size, signal: AbortSignal): Promise<Picture>;
+  /** A picture, and what has changed since the last input began or this was last called. */
+  review(size: Size, signal: AbortSignal): Promise<Settled>;
   zoom(region: Rect, size: Size, signal: AbortSignal): Promise<Picture>;
   /** Keeps the pixels of a region inside the area, for `hasChanged`. */
   sample(region: Rect, signal: AbortSignal): Promise<Sample>;
   /** Carets, highlights and what was already moving are no change. */
   hasChanged(sample: Sample, signal: AbortSignal): Promise<boolean>;
-  /**
-   * Sends input, and waits for the screen to settle. `control` is the thing clicked, whose highlight is not
-   * taken for the result. After a rejection nothing is held.
-   */
-  perform(input: Input, view: { size: Size; control?: Rect }, signal: AbortSignal): Promise<Settled>;
+  /** Sends input, and waits for the screen to settle. After a rejection nothing is held. */
+  perform(input: Input, view: Aim & { size: Size }, signal: AbortSignal): Promise<Settled>;
   /** Interrupts any input that is being sent, and lets go of every key and button. A drag is cancelled, not dropped. */
   releaseInput(): Promise<void>;
   close(): Promise<void>;
@@ -149,6 +158,21 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
       if (!x.gone.aborted) throw error;
     });
 
+  async function type(text: string, signal: AbortSignal): Promise<void> {
+    for (const passage of splitIntoPassages(text)) {
+      if (passage.restMs > 0) {
+        await unlessAborted(watcher.rest(passage.restMs), signal);
+        if (await watcher.reachesOwn(undefined)) {
+          throw new Failure(
+            'Deskhand’s own window took the focus, so only the start of the text was typed.',
+            'Click the window that you mean, and look at what arrived.',
+          );
+        }
+      }
+      await hands.send({ type: 'text', text: passage.text }, signal);
+    }
+  }
+
   async function send(input: Input, signal: AbortSignal): Promise<void> {
     const current = new AbortController();
     const stop = (): void => current.abort(signal.aborted ? signal.reason : x.gone.reason);
@@ -156,7 +180,7 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
     sending = current;
     try {
       await explained(() => Promise.all([assertInside(input), assertNotOwn(input), watcher.begin()]), signal);
-      await hands.send(input, current.signal);
+      await (input.type === 'text' ? type(input.text, current.signal) : hands.send(input, current.signal));
     } catch (error) {
       await release();
       throw x.gone.aborted && !signal.aborted ? x.gone.reason : error;
@@ -209,13 +233,17 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
     ready,
     reachesOwn: (point, signal) => explained(() => watcher.reachesOwn(point), signal),
     picture: (size, signal) => explained(() => ready(signal).then(() => watcher.picture(size)), signal),
+    review: (size, signal) => explained(() => ready(signal).then(() => watcher.review(size)), signal),
     zoom: (region, size, signal) => explained(() => watcher.zoom(region, size), signal),
     sample: (region, signal) => explained(() => watcher.sample(region), signal),
     hasChanged: (sample, signal) => explained(() => watcher.hasChanged(sample), signal),
-    async perform(input, { size, control }, signal) {
+    async perform(input, { size, control, mayLaunch }, signal) {
+      const launch = mayLaunch && 'at' in input && (await explained(() => watchLaunch(x, input.at), signal));
       await oneAtATime(() => send(input, signal));
       try {
-        return await explained(() => watcher.settle(size, control), signal);
+        const waiting = launch && !(await explained(() => launch(signal), signal));
+        const settled = await explained(() => watcher.settle(size, control), signal);
+        return waiting ? { ...settled, pending: 'launch' } : settled;
       } catch (error) {
         watcher.cancel().catch(() => {});
         await oneAtATime(release);

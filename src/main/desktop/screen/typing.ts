@@ -1,5 +1,6 @@
 import { Failure } from '../../../shared/problem.ts';
 import { counted } from '../../../shared/words.ts';
+import { sleep } from '../../util/waiting.ts';
 import type { XConnection } from '../x11/connection.ts';
 import { findFocus, ping, withEcho } from '../x11/focus.ts';
 import { keysymOf } from '../x11/keysyms.ts';
@@ -9,6 +10,11 @@ export const SHIFT = 0xffe1;
 const CONTROLS: Record<string, number> = { '\n': 0xff0d, '\t': 0xff09 };
 /** Characters sent before the program must catch up. It bounds what can still arrive after Stop. */
 const BATCH = 64;
+/** A program answers a ping as it reads it, and does the work that it put off only once its queue is empty. */
+const IDLE_MS = 4;
+/** How long the screen rests before these keys. GTK's file dialogs take in a path 150 ms after its last letter. */
+const REST_MS = { return: 200, tab: 80 };
+const SHORT_TEXT = { length: 300, rests: 3 };
 const PATIENCE_MS = { layout: 1000, lent: 10_000 };
 
 /** Control characters other than line ends and tabs, and halves of a surrogate pair. */
@@ -20,6 +26,30 @@ export interface Batch {
   missing: number[];
 }
 
+export interface Passage {
+  /** How long the screen must have rested before it is typed. */
+  restMs: number;
+  text: string;
+}
+
+/** Cuts text before its last Return and, if it is short, before its last few Returns and Tabs. */
+export function splitIntoPassages(given: string): Passage[] {
+  // Such text is refused whole, before any of it is typed.
+  if (UNTYPEABLE.test(given)) return [{ restMs: 0, text: given }];
+  const text = given.replace(/\r\n?/g, '\n');
+  const keys = text.length > SHORT_TEXT.length ? [] : [...text.matchAll(/[\n\t]/g)].slice(-SHORT_TEXT.rests);
+  const cuts = new Set([0, Math.max(0, text.lastIndexOf('\n')), ...keys.map(({ index }) => index)]);
+  return [...cuts]
+    .sort((a, b) => a - b)
+    .map((start, index, starts) => ({
+      restMs: start === 0 ? 0 : REST_MS[text[start] === '\n' ? 'return' : 'tab'],
+      text: text.slice(start, starts[index + 1]),
+    }));
+}
+
+/** LibreOffice makes one move of several Tabs that wait in its queue together, so nothing may queue behind one. */
+const endsInMove = (keysyms: number[]): boolean => Object.values(CONTROLS).includes(keysyms.at(-1) ?? 0);
+
 export function splitIntoBatches(text: string, keymap: Pick<Keymap, 'has' | 'capacity'>): Batch[] {
   const batches: Batch[] = [];
   for (const character of text.replace(/\r\n?/g, '\n')) {
@@ -29,6 +59,7 @@ export function splitIntoBatches(text: string, keymap: Pick<Keymap, 'has' | 'cap
     if (
       !batch ||
       batch.keysyms.length >= BATCH ||
+      endsInMove(batch.keysyms) ||
       (needsKey(batch) && batch.missing.length >= keymap.capacity)
     ) {
       batch = { keysyms: [], missing: [] };
@@ -61,6 +92,46 @@ export async function deliverLent(
   return !next?.pings || next.window === focus.window || ping(x, next.window, PATIENCE_MS.lent, signal);
 }
 
+/**
+ * Gives a function that waits for the focused program to read its keys, or with `idle` to act on them. The layout's
+ * own keys keep their meaning in a busy program's queue, so it gives up on one that does not answer.
+ */
+function pacer(x: XConnection, signal: AbortSignal): (options?: { idle: boolean }) => Promise<void> {
+  let responding = true;
+  return async (options) => {
+    const focus = await findFocus(x);
+    if (!responding || !focus?.pings) return;
+    if (options?.idle) await sleep(IDLE_MS, signal);
+    responding = await ping(x, focus.window, PATIENCE_MS.layout, signal);
+  };
+}
+
+/** Presses a chord's last key again and again with the others held, each time once the program has caught up. */
+export async function repeatKey(
+  { x, xtest }: Keyboard,
+  codes: number[],
+  times: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const fake = (type: number, keys: number[]): void => {
+    for (const code of keys) xtest.FakeInput(type, code, 0, 0, 0, 0);
+  };
+  const [held, last] = [codes.slice(0, -1), codes.slice(-1)];
+  const catchUp = pacer(x, signal);
+  fake(KEY_PRESS, held);
+  for (let count = 0; count < times; count++) {
+    if (count > 0) {
+      await catchUp();
+      await catchUp({ idle: true });
+    }
+    signal.throwIfAborted();
+    fake(KEY_PRESS, last);
+    fake(KEY_RELEASE, last);
+  }
+  fake(KEY_RELEASE, held.toReversed());
+  await x.sync();
+}
+
 /** Types through XTEST. The caller restores the keymap. Errors never quote the text, which may be a secret. */
 export async function typeText(keyboard: Keyboard, text: string, signal: AbortSignal): Promise<void> {
   if (UNTYPEABLE.test(text)) {
@@ -72,7 +143,7 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
   await keymap.liftLocks();
   const fake = (type: number, code: number): void => xtest.FakeInput(type, code, 0, 0, 0, 0);
   let typed = 0;
-  let responding = true;
+  const catchUp = pacer(x, signal);
 
   for (const { keysyms, missing } of batches) {
     const send = (): void => {
@@ -86,9 +157,7 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
     };
     if (missing.length === 0) {
       send();
-      const focus = await findFocus(x);
-      // The layout's own keys keep their meaning in a busy program's queue, so typing can go on without it.
-      if (responding && focus?.pings) responding = await ping(x, focus.window, PATIENCE_MS.layout, signal);
+      await catchUp();
     } else {
       await keymap.lend(missing);
       if (!(await deliverLent(x, send, signal))) {
@@ -98,6 +167,7 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
         );
       }
     }
+    if (endsInMove(keysyms)) await catchUp({ idle: true });
     typed += keysyms.length;
   }
 }

@@ -23,6 +23,8 @@ const functions = {
     current = new Watcher(await Mirror.open(events, reader, area, method));
   },
   begin: () => watcher().begin(),
+  rest: (ms: number) => watcher().rest(ms),
+  review: (size: Size) => watcher().review(size),
   settle: (size: Size, control?: Rect) => watcher().settle(size, control),
   cancel: () => watcher().cancel(),
   picture: (size: Size) => watcher().picture(size),

@@ -27,6 +27,8 @@ export interface Settled {
   picture: Picture;
   /** In pixels of the whole display; null when nothing changed but carets and what was already moving. */
   changed: Rect | null;
+  /** The wait ran out on a new window that was still blank, or on a bar that had opened none. */
+  pending?: 'painting' | 'launch';
 }
 
 /** Part of the screen as it once was. */
@@ -49,6 +51,8 @@ export class Watcher {
   readonly #mirror: Mirror;
   #shot: Shot | undefined;
   #begunAt = 0;
+  /** What the input changed before its last `rest`. */
+  #earlier: Rect | undefined;
   #settledAt = Number.NEGATIVE_INFINITY;
   #wait = new AbortController();
 
@@ -63,6 +67,29 @@ export class Watcher {
     mirror.mark();
     this.#begunAt = performance.now();
     mirror.ignored = mirror.motion.moving(this.#begunAt);
+    this.#earlier = undefined;
+  }
+
+  /** Lets the screen rest in the middle of input. Only what changes after this is a reaction to the remainder. */
+  async rest(ms: number): Promise<void> {
+    const mirror = this.#mirror;
+    const start = performance.now();
+    for (let now = start; now - start < LONGEST_MS.look; now = performance.now()) {
+      await mirror.refresh();
+      if (now - Math.max(start, mirror.activity.time) >= ms) break;
+      await sleep(POLL_MS);
+    }
+    this.#earlier = this.#withEarlier(this.#judge(undefined).changed) ?? undefined;
+    mirror.mark();
+  }
+
+  /** The screen now, and what has changed since the last input began or this was last called. */
+  async review(size: Size): Promise<Settled> {
+    const picture = await this.picture(size);
+    const changed = this.#withEarlier(this.#judge(undefined).changed);
+    this.#mirror.mark();
+    this.#earlier = undefined;
+    return { picture, changed };
   }
 
   /**
@@ -75,6 +102,7 @@ export class Watcher {
     const { signal } = this.#wait;
     const start = performance.now();
     let firstChange: number | undefined;
+    let unpainted = false;
     let judged: { version: number; reacted: boolean; changed: Rect | null } | undefined;
     const judge = (): NonNullable<typeof judged> => {
       if (judged?.version !== mirror.activity.version)
@@ -93,8 +121,11 @@ export class Watcher {
         if (!judge().reacted) firstChange = undefined;
       }
       if (now - last >= quiet && (judge().reacted || now - start >= PATIENCE_MS)) {
-        mirror.motion.forgetSince(this.#begunAt, mirror.ignored);
-        break;
+        unpainted = await mirror.hasUnpaintedWindow();
+        if (!unpainted) {
+          mirror.motion.forgetSince(this.#begunAt, mirror.ignored);
+          break;
+        }
       }
       if (now - start >= LONGEST_MS.action) break;
       await sleep(POLL_MS, signal);
@@ -106,7 +137,8 @@ export class Watcher {
     const [picture, { changed }] = [this.#picture(size, !judge().reacted), judge()];
     await picture;
     this.#settledAt = performance.now();
-    return { picture: await picture, changed };
+    const settled = { picture: await picture, changed: this.#withEarlier(changed) };
+    return unpainted && (await mirror.hasUnpaintedWindow()) ? { ...settled, pending: 'painting' } : settled;
   }
 
   cancel(): void {
@@ -166,6 +198,10 @@ export class Watcher {
 
   reachesOwn(point: Point | undefined): Promise<boolean> {
     return this.#mirror.reachesOwn(point);
+  }
+
+  #withEarlier(changed: Rect | null): Rect | null {
+    return changed ? union(this.#earlier, changed) : (this.#earlier ?? null);
   }
 
   /** Their rim is marked too, since it makes an edge. */

@@ -2,17 +2,16 @@ import type { Description } from '../../../shared/actions.ts';
 import type { Effect, Target } from '../../../shared/effects.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { showInvisible } from '../../../shared/words.ts';
-import { sameTarget } from '../../desktop/accessibility/same-target.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import type { Input } from '../../desktop/screen/input.ts';
 import { UNTYPEABLE } from '../../desktop/screen/typing.ts';
 import type { Action, RunContext } from '../tool.ts';
-import { findTarget } from './aim.ts';
+import { findReplacement, findTarget } from './aim.ts';
 import { chordLabel, parseChord } from './chords.ts';
 import { perform } from './perform.ts';
 import type { RequestFor } from './requests.ts';
 import type { Scale } from './scale.ts';
-import { controlWords, inPlace, placeOf, quoted } from './wording.ts';
+import { controlWords, differenceWords, inPlace, placeOf, quoted } from './wording.ts';
 
 interface Plan {
   kind: 'type' | 'key';
@@ -83,8 +82,11 @@ export function keyboardAction(
       };
     },
     async recheck(signal) {
-      const same = !described || sameTarget(described, await findTarget(desktop, undefined, signal));
-      return same ? null : 'The keyboard focus is no longer where it was.';
+      if (!described) return null;
+      const other = await findReplacement(desktop, described, undefined, signal);
+      return other
+        ? `The keyboard focus is no longer where it was. ${differenceWords(described, other)}`
+        : null;
     },
     run: async (context) => perform(desktop.screen, scale, input(context), context.signal),
   };

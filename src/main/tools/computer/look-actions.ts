@@ -47,7 +47,8 @@ export function lookAction(
     case 'wait':
       return look(`Wait ${request.duration} s`, async ({ signal }) => {
         await sleep(request.duration * 1000, AbortSignal.any([signal, screen.gone]));
-        return { content: ['OK'], picture: await screen.picture(scale.size, signal) };
+        const { picture, changed } = await screen.review(scale.size, signal);
+        return { content: ['OK'], picture, changed: scale.rectToPicture(changed) ?? null };
       });
   }
 }

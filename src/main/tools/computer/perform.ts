@@ -1,12 +1,24 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Rect } from '../../../shared/geometry.ts';
 import { Failure } from '../../../shared/problem.ts';
 import type { Input } from '../../desktop/screen/input.ts';
-import type { Screen } from '../../desktop/screen/screen.ts';
+import type { Aim, Screen } from '../../desktop/screen/screen.ts';
 import type { ActionResult } from '../tool.ts';
 import type { Scale } from './scale.ts';
 
 export const NOTHING_CHANGED = 'OK, but nothing on the screen changed.';
+const PENDING = {
+  launch:
+    'OK. No window has opened yet. If that starts a program, it may still be starting: wait, and do not click again.',
+  painting: 'OK. A new window is still blank, so its program may be starting: wait, and look again.',
+};
+const COPY_OR_CUT = /^ctrl\+(shift\+)?[cx]$|^ctrl\+Insert$|^XF86(Copy|Cut)$/;
+
+/** Input that can work without showing. To say that nothing changed would invite doing it again. */
+function worksUnseen(input: Input, { buttonHeld }: Screen): boolean {
+  return input.type === 'keys'
+    ? COPY_OR_CUT.test(input.chord.join('+'))
+    : input.type === 'move' && !buttonHeld;
+}
 
 /** Sends input, and answers once the screen has settled. */
 export async function perform(
@@ -14,7 +26,7 @@ export async function perform(
   scale: Scale,
   input: Input,
   signal: AbortSignal,
-  control?: Rect,
+  aim: Aim = {},
 ): Promise<ActionResult> {
   if (hasMoved(screen, scale)) {
     throw new Failure(
@@ -22,9 +34,10 @@ export async function perform(
       'Take a new screenshot.',
     );
   }
-  const settled = await screen.perform(input, { size: scale.size, control }, signal);
+  const settled = await screen.perform(input, { size: scale.size, ...aim }, signal);
   const changed = scale.rectToPicture(settled.changed) ?? null;
-  return { content: [changed ? 'OK' : NOTHING_CHANGED], picture: settled.picture, changed };
+  const plain = changed || worksUnseen(input, screen) ? 'OK' : NOTHING_CHANGED;
+  return { content: [settled.pending ? PENDING[settled.pending] : plain], picture: settled.picture, changed };
 }
 
 /** True when the monitors were rearranged after the action was read. */

@@ -1,18 +1,17 @@
 import type { Description } from '../../../shared/actions.ts';
 import type { Effect, Target } from '../../../shared/effects.ts';
 import type { Point, Rect } from '../../../shared/geometry.ts';
-import { sameTarget } from '../../desktop/accessibility/same-target.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import type { Button, Input } from '../../desktop/screen/input.ts';
 import { contains, grown, intersection } from '../../desktop/screen/rects.ts';
 import type { Sample } from '../../desktop/screen/watcher.ts';
 import type { Action } from '../tool.ts';
-import { findTarget } from './aim.ts';
+import { findReplacement, findTarget } from './aim.ts';
 import { chordLabel, parseChord } from './chords.ts';
 import { hasMoved, perform } from './perform.ts';
 import type { ComputerRequest } from './requests.ts';
 import type { Scale } from './scale.ts';
-import { controlWords, inPlace, placeOf, pointWords } from './wording.ts';
+import { controlWords, differenceWords, inPlace, placeOf, pointWords } from './wording.ts';
 
 type PointerRequest = Extract<
   ComputerRequest,
@@ -170,8 +169,8 @@ export function pointerAction(request: PointerRequest, desktop: Desktop, scale: 
     async recheck(signal) {
       if (hasMoved(screen, scale)) return 'The screen has changed its size or place.';
       for (const { at, target, sample } of spots) {
-        if (!sameTarget(target, await findTarget(desktop, at, signal)))
-          return `Something else is now at ${bare(at)}.`;
+        const other = await findReplacement(desktop, target, at, signal);
+        if (other) return `Something else is now at ${bare(at)}. ${differenceWords(target, other)}`;
         if (await screen.hasChanged(sample, signal))
           return `The screen at ${bare(at)} no longer looks as it did.`;
       }
@@ -183,7 +182,9 @@ export function pointerAction(request: PointerRequest, desktop: Desktop, scale: 
       const control =
         kind === 'click' && gesture !== 'press' ? regionOf(at, spots[0]?.target, scale) : undefined;
       const inert = INERT_ROLES.test(spots[0]?.target.role ?? '');
-      return perform(screen, scale, input(at, inert), signal, control);
+      const target = spots[0]?.target;
+      const mayLaunch = gesture === 'click' && button === 'left' && target?.place === 'window-manager';
+      return perform(screen, scale, input(at, inert), signal, { control, mayLaunch });
     },
   };
 }

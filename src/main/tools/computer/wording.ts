@@ -47,6 +47,18 @@ export function controlWords({ readable, role, name }: Target): { brief: string;
   return { brief: some, full: some };
 }
 
+/** What was expected, and what is there in its place. */
+export function differenceWords(expected: Target, found: Target): string {
+  const words = (target: Target): string => {
+    const window = target.window ? `the window ${quoted(target.window, 80)}` : 'a window';
+    const part = target.readable ? window : `an unreadable part of ${window}`;
+    return `${controlWords(target)?.full ?? part}${inPlace(target)}`;
+  };
+  const [before, now] = [words(expected), words(found)];
+  if (before === now) return `It is still ${now}, but its place, state or surroundings have changed.`;
+  return `It was ${before}, and is now ${now}.`;
+}
+
 export function pointWords({ x, y }: Point): string {
   return `${x}, ${y}`;
 }

@@ -1,7 +1,11 @@
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
 import { Keymap, openKeyboard, restoreKeymap } from '../../../../src/main/desktop/screen/keymap.ts';
-import { splitIntoBatches, UNTYPEABLE } from '../../../../src/main/desktop/screen/typing.ts';
+import {
+  splitIntoBatches,
+  splitIntoPassages,
+  UNTYPEABLE,
+} from '../../../../src/main/desktop/screen/typing.ts';
 import { connectDisplay } from '../../../../src/main/desktop/x11/connection.ts';
 import { characterOf, keysymOf } from '../../../../src/main/desktop/x11/keysyms.ts';
 import { startDisplay } from '../../../support/display.ts';
@@ -18,6 +22,23 @@ test('batches hold the whole text, and never need more keys than are spare', () 
     }
   });
   fc.assert(property, { seed: 7 });
+});
+
+test('passages hold the whole text, with few rests, and one before the last Return', () => {
+  const texts = fc.string({
+    unit: fc.constantFrom('a', '😀', '\n', '\t', '\r'),
+    maxLength: 500,
+    size: 'max',
+  });
+  const property = fc.property(texts, (text) => {
+    const passages = splitIntoPassages(text);
+    const plain = text.replace(/\r\n?/g, '\n');
+    expect(passages.map(({ text }) => text).join('')).toBe(plain);
+    expect(passages.length).toBeLessThanOrEqual(plain.length > 300 ? 2 : 5);
+    expect(passages.findLast(({ text }) => text.includes('\n'))?.text.lastIndexOf('\n') ?? 0).toBe(0);
+  });
+  fc.assert(property, { seed: 7 });
+  expect(splitIntoPassages('a\n\x07')).toHaveLength(1);
 });
 
 test('lending keys leaves the whole keyboard description as it was', async () => {
