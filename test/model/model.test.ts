@@ -38,6 +38,26 @@ test('every listed model is accepted at every effort, and costs what the API cha
   expect(api.rejections).toEqual([]);
 });
 
+function requestFor(id: string, unbound: boolean) {
+  const parts = { effort: 'medium', system: 'Help.', tools: [], messages: [], ttl: null } as const;
+  return buildRequest({ ...parts, model: modelInfo(id), unbound });
+}
+
+test('only the models with a thinking budget get the beta for thinking between calls', () => {
+  const asking = modelChoices().filter(({ id }) =>
+    requestFor(id, false).betas?.includes('interleaved-thinking-2025-05-14'),
+  );
+  expect(asking.map(({ id }) => id)).toEqual(['claude-opus-4-5', 'claude-haiku-4-5']);
+});
+
+test('every model can be asked to drop thinking that no longer fits', () => {
+  for (const { id } of modelChoices()) {
+    const { thinking, betas } = requestFor(id, true);
+    expect(thinking).toMatchObject({ block_binding: { prefix_mismatch_behavior: 'drop_block' } });
+    expect(betas).toContain('thinking-binding-controls-2026-08-01');
+  }
+});
+
 test('an effort that a model lacks becomes the next lower', () => {
   const ids = ['claude-sonnet-5-6', 'claude-sonnet-4-6', 'claude-haiku-4-5'];
   expect(ids.map((id) => effortFor(modelInfo(id), 'xhigh'))).toEqual(['xhigh', 'high', undefined]);

@@ -15,6 +15,8 @@ const TOOL_BETAS: Record<string, string> = {
 };
 const COMPACTION_BETA = 'compact-2026-09-04';
 const THINKING_BINDING_BETA = 'thinking-binding-controls-2026-08-01';
+/** Without it, a model with a thinking budget thinks once a task, and never about a tool's result. */
+const INTERLEAVING_BETA = 'interleaved-thinking-2025-05-14';
 export const FIRST_MAX_TOKENS = 32_000;
 /** The cache looks back 20 blocks from a marker. A turn that nears this needs a marker before it too. */
 const LONG_TURN_BLOCKS = 16;
@@ -53,6 +55,7 @@ export function buildRequest(parts: RequestParts): ModelRequest {
   const marker = ttl && { cache_control: { type: 'ephemeral', ttl } as const };
   const effort = effortFor(model, parts.effort);
   const betas = new Set(tools.flatMap(({ type }) => TOOL_BETAS[type ?? ''] ?? []));
+  if (model.thinking === 'budget') betas.add(INTERLEAVING_BETA);
   if (unbound) betas.add(THINKING_BINDING_BETA);
   if (compaction || messages[0]?.content[0]?.type === 'compaction') betas.add(COMPACTION_BETA);
   const marked = longTurnStart(messages);
@@ -89,11 +92,9 @@ function longTurnStart(messages: readonly WireMessage[]): number | undefined {
 }
 
 function thinkingFor({ model, effort, unbound }: RequestParts): BetaThinkingConfigParam {
-  if (model.thinking === 'budget') return { type: 'enabled', budget_tokens: THINKING_BUDGETS[effort] };
-  return {
-    type: 'adaptive',
-    // On current models the commentary between calls is thinking, which is hidden by default.
-    display: 'summarized',
-    ...(unbound && { block_binding: { prefix_mismatch_behavior: 'drop_block' } }),
-  };
+  const binding = unbound && { block_binding: { prefix_mismatch_behavior: 'drop_block' } as const };
+  if (model.thinking === 'budget')
+    return { type: 'enabled', budget_tokens: THINKING_BUDGETS[effort], ...binding };
+  // On current models the commentary between calls is thinking, which is hidden by default.
+  return { type: 'adaptive', display: 'summarized', ...binding };
 }
