@@ -1,7 +1,6 @@
 import type { Description } from '../../shared/actions.ts';
-import type { BodyOf, ResultPart, StepOutcome } from '../../shared/events.ts';
+import type { BodyOf } from '../../shared/events.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
-import { Failure, messageOf } from '../../shared/problem.ts';
 import { describeMatch } from '../../shared/rules.ts';
 import type { Authority, Finding } from '../../shared/verdicts.ts';
 import type { Gatekeeper } from '../approval/gatekeeper.ts';
@@ -12,8 +11,7 @@ import { isComputerCall } from './blocks.ts';
 import type { Controls } from './controls.ts';
 import type { Limits } from './limits.ts';
 import type { SessionLog } from './session-log.ts';
-
-export type Finished = BodyOf<'step_finished'>;
+import { blocked, type Finished, NotRun, resultOfFault, stale, storeResult } from './step-results.ts';
 
 export interface StepRecord {
   call: ToolCall;
@@ -42,21 +40,6 @@ interface Passage {
   /** Set once the intent is on disk. */
   startedAt?: number;
 }
-
-/** Ends a step without running it. */
-class NotRun extends Error {
-  readonly outcome: StepOutcome;
-  readonly refused: Authority | undefined;
-
-  constructor(outcome: StepOutcome, message: string, refused?: Authority) {
-    super(message);
-    this.outcome = outcome;
-    this.refused = refused;
-  }
-}
-
-export const CUT_OFF =
-  'Interrupted while it ran, so its outcome is unknown: it may have taken effect in whole or in part. Look before you repeat it.';
 
 const LET_GO = 'The mouse button that was held down has been let go, which cancelled the drag.';
 
@@ -87,7 +70,10 @@ export class ActionPath {
     } catch (error) {
       const { signal } = this.#parts.controls;
       if (signal.aborted && passage.step === undefined) throw signal.reason;
-      const record = await this.#finish(passage, this.#resultOfFault(passage, error));
+      const record = await this.#finish(
+        passage,
+        resultOfFault(error, this.#parts.controls, passage.startedAt !== undefined),
+      );
       signal.throwIfAborted();
       return record;
     }
@@ -229,39 +215,7 @@ export class ActionPath {
     if (result.personSaid) controls.deliver([result.personSaid]);
     const told =
       edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];
-    return this.#store({ ...result, content: [...told, ...result.content] });
-  }
-
-  async #store({ content, failed, picture, changed, view }: ActionResult): Promise<Partial<Finished>> {
-    const { log } = this.#parts;
-    const after = picture && (await log.putPicture(picture));
-    const result = await Promise.all(
-      content.map(async (part): Promise<ResultPart> => {
-        if (typeof part === 'string') return { type: 'text', text: part };
-        return { type: 'picture', picture: after && part === picture ? after : await log.putPicture(part) };
-      }),
-    );
-    return { outcome: failed ? 'failed' : 'done', result, picture: after, changed, view };
-  }
-
-  #resultOfFault({ startedAt }: Passage, error: unknown): Partial<Finished> {
-    const ended = (outcome: StepOutcome, text: string): Partial<Finished> => ({
-      outcome,
-      result: [{ type: 'text', text }],
-    });
-    if (error instanceof NotRun) return { ...ended(error.outcome, error.message), refused: error.refused };
-    const { signal, screenSignal } = this.#parts.controls;
-    if (screenSignal.aborted) {
-      if (startedAt !== undefined) return ended('unknown', CUT_OFF);
-      return ended(
-        'skipped',
-        `Not executed. ${signal.aborted ? 'The task was interrupted.' : messageOf(screenSignal.reason)}`,
-      );
-    }
-    return ended(
-      'failed',
-      error instanceof Failure ? error.message : `It failed unexpectedly: ${messageOf(error)}`,
-    );
+    return storeResult(log, { ...result, content: [...told, ...result.content] });
   }
 
   async #finish(passage: Passage, result: Partial<Finished>): Promise<StepRecord> {
@@ -297,12 +251,4 @@ export class ActionPath {
 
 function findingsOf(verdict: Verdict): Finding[] {
   return verdict.decision === 'ask' ? verdict.findings : [];
-}
-
-function stale(change: string): NotRun {
-  return new NotRun('stale', `Not executed, because things changed while it waited. ${change}`);
-}
-
-function blocked(authority: Authority): NotRun {
-  return new NotRun('blocked', `Blocked by Deskhand. ${authority.reason}`, authority);
 }

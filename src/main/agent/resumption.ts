@@ -1,6 +1,6 @@
 import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
-import { CUT_OFF } from './action-path.ts';
 import { callsIn, type Message, resultBlock, skippedText, textBlock } from './blocks.ts';
+import { CUT_OFF } from './step-results.ts';
 
 /** The events that followed the conversation's last message from this side, or all if there is none. */
 function since(events: readonly SessionEvent[], role: Message['role']): SessionEvent[] {

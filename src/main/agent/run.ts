@@ -5,11 +5,10 @@ import { Gatekeeper } from '../approval/gatekeeper.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelClient } from '../model/client.ts';
-import { modelInfo } from '../model/models.ts';
+import { type ModelInfo, modelInfo } from '../model/models.ts';
 import { replay } from '../routines/replay.ts';
 import type { Routines } from '../routines/routines.ts';
 import { screenshotSize } from '../tools/computer/camera.ts';
-
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
 import { Caller } from './caller.ts';
@@ -121,15 +120,8 @@ export class Run {
     const options = (): TaskOptions => this.#options;
     const model = modelInfo(options().model);
     const past = await store.events(session);
-    const said = new Set(past.flatMap((event) => (event.type === 'notice' ? [event.text] : [])));
-    const unpriced = `The price of ${model.id} is not known, so the cost is not counted and its limit does not apply.`;
     const { routine } = options();
-    const warn = (): void => {
-      for (const text of [...toolbox.missing, ...(model.prices ? [] : [unpriced])]) {
-        if (!said.has(text)) log.note({ type: 'notice', level: 'warning', text });
-        said.add(text);
-      }
-    };
+    const warn = warningsOnce(log, past, [...toolbox.missing, ...priceWarnings(model)]);
     const { area } = desktop.screen;
     if (area.x !== 0 || area.y !== 0 || screenshotSize(area, model).width !== area.width)
       log.note({ type: 'screen_measured', area });
@@ -171,4 +163,25 @@ export class Run {
     const means = { desktop, model, routines, freshLook, reachModel: client, converse: handOver };
     return replay({ ...pathParts, ...means, run: routine, isCheck: options().check }, past);
   }
+}
+
+function priceWarnings({ id, prices }: ModelInfo): string[] {
+  return prices
+    ? []
+    : [`The price of ${id} is not known, so the cost is not counted and its limit does not apply.`];
+}
+
+/** Gives a function that notes each warning that the session has not had yet. */
+function warningsOnce(
+  log: SessionLog,
+  past: readonly SessionEvent[],
+  warnings: readonly string[],
+): () => void {
+  const said = new Set(past.flatMap((event) => (event.type === 'notice' ? [event.text] : [])));
+  return () => {
+    for (const text of warnings) {
+      if (!said.has(text)) log.note({ type: 'notice', level: 'warning', text });
+      said.add(text);
+    }
+  };
 }

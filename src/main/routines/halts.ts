@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/problem.ts';
 import { anchorWords } from '../../shared/routine-words.ts';
 import type { RoutineStep } from '../../shared/routines.ts';
-import type { Finished } from '../agent/action-path.ts';
+import type { Finished } from '../agent/step-results.ts';
 import { textOf } from './progress.ts';
 import type { Ready } from './seeker.ts';
 
