@@ -6,6 +6,7 @@ import type { Page } from '@playwright/test';
 import { startDisplay, type TestDisplay } from '../test/support/display.ts';
 import { openPanel } from '../test/support/panel.ts';
 import { GROWTH, LONG_STEPS, LONG_TASK, largeHistory, smallHistory } from './history-data.ts';
+import { median, ms, type Row } from './support.ts';
 
 const SESSIONS = Number(process.env.DESKHAND_BENCH_SESSIONS ?? 1000);
 const STARTS = 3;
@@ -23,9 +24,6 @@ const QUERIES = [
   'grep .csv',
   'nowhere',
 ];
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
-const ms = (time: number) => `${Math.round(time)} ms`;
 
 /** Types into the search box or clicks the nth row, and times it until `ready` matches and is painted. */
 function timeInput(page: Page, input: { text: string } | { row: number }, ready: string): Promise<number> {
@@ -108,9 +106,7 @@ async function use(screen: TestDisplay, home: string) {
   }
 }
 
-export async function run(): Promise<
-  { measure: string; ours: string; against: string; target: string; met: boolean }[]
-> {
+export async function run(): Promise<Row[]> {
   const homes = [await smallHistory(SESSIONS), await largeHistory(SESSIONS)] as const;
   const screen = await startDisplay({ size: '1440x960' });
   try {

@@ -8,6 +8,7 @@ import type { LabelledAction } from '../test/approval/labelled/score-actions.ts'
 import { launchChromium, launchFirefox } from '../test/support/browsers.ts';
 import { startDisplay, until } from '../test/support/display.ts';
 import { startSite } from '../test/support/site.ts';
+import { median, type Row } from './support.ts';
 
 const ROUNDS = 21;
 const LIMIT_MS = 60;
@@ -22,7 +23,7 @@ const CONTROLS = [
 const ARTICLE = '<p>Some <b>ordinary</b> text, with <a href="/more">a link</a> in it.</p>'.repeat(200);
 const PAGE = `${CONTROLS.map((html) => `<div style="height:${ROW_HEIGHT}px">${html}</div>`).join('')}${ARTICLE}`;
 
-async function median(rounds: number, job: (round: number) => unknown, pauseMs = 0): Promise<number> {
+async function medianOver(rounds: number, job: (round: number) => unknown, pauseMs = 0): Promise<number> {
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) {
     if (pauseMs > 0) await sleep(pauseMs);
@@ -30,12 +31,10 @@ async function median(rounds: number, job: (round: number) => unknown, pauseMs =
     await job(round);
     times.push(performance.now() - start);
   }
-  return times.sort((a, b) => a - b)[Math.floor(rounds / 2)]!;
+  return median(times);
 }
 
-export async function run(): Promise<
-  { measure: string; ours: string; against: string; target: string; met: boolean }[]
-> {
+export async function run(): Promise<Row[]> {
   const display = await startDisplay({ bus: true });
   const site = await startSite({ '/': `<body style="margin:0">${PAGE}` });
   const targets = await openTargets(display.address);
@@ -43,7 +42,7 @@ export async function run(): Promise<
   const rows: Awaited<ReturnType<typeof run>> = [];
 
   async function add(measure: string, time: number) {
-    const plain = await median(5, () => display.run('xdotool', 'mousemove', '1270', '790', 'sleep', '0'));
+    const plain = await medianOver(5, () => display.run('xdotool', 'mousemove', '1270', '790', 'sleep', '0'));
     const against = `${plain.toFixed(1)} ms for one xdotool call`;
     rows.push({
       measure,
@@ -65,8 +64,8 @@ export async function run(): Promise<
     const judgeClick = async (round: number) =>
       judgeInput(click(await targets.at(pointAt(round, focus), signal)), EMPTY_HISTORY);
     const judgeKey = async () => judgeInput(keys('Return', await targets.focused(signal)), EMPTY_HISTORY);
-    await add(`Reading and judging a click in ${name}`, await median(ROUNDS, judgeClick, 40));
-    await add(`Reading and judging a key in ${name}`, await median(ROUNDS, judgeKey, 40));
+    await add(`Reading and judging a click in ${name}`, await medianOver(ROUNDS, judgeClick, 40));
+    await add(`Reading and judging a key in ${name}`, await medianOver(ROUNDS, judgeKey, 40));
     await program.stop();
   }
 
@@ -86,7 +85,9 @@ export async function run(): Promise<
     const cases: LabelledAction[] = JSON.parse(readFileSync(set, 'utf8'));
     await add(
       'Judging alone',
-      await median(cases.length, (index) => judgeInput(cases[index]!.effect as InputEffect, EMPTY_HISTORY)),
+      await medianOver(cases.length, (index) =>
+        judgeInput(cases[index]!.effect as InputEffect, EMPTY_HISTORY),
+      ),
     );
     return rows;
   } finally {

@@ -6,6 +6,7 @@ import { calls, say, startApi, tool } from '../test/support/api/index.ts';
 import { startDisplay, until } from '../test/support/display.ts';
 import { openPanel } from '../test/support/panel.ts';
 import { tempFolder } from '../test/support/temp.ts';
+import type { Row } from './support.ts';
 
 const SPAN_MS = 4000;
 const SETTLE_MS = 2500;
@@ -29,9 +30,7 @@ function spent(pids: number[], name: string): number {
 }
 
 /** Measures the built app's window, showing a private desktop that a task has left open. */
-export async function run(): Promise<
-  { measure: string; ours: string; against: string; target: string; met: boolean }[]
-> {
+export async function run(): Promise<Row[]> {
   const [screen, api] = await Promise.all([startDisplay({ size: '1440x960' }), startApi()]);
   const panel = await openPanel(screen, { env: api.env });
   try {

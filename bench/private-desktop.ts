@@ -6,10 +6,9 @@ import type { PrivateDesktopSpec } from '../src/shared/desktops.ts';
 import { descendants } from '../test/main/desktop/private/processes.ts';
 import { startDisplay } from '../test/support/display.ts';
 import { tempFolder } from '../test/support/temp.ts';
+import { median, type Row } from './support.ts';
 
 const ROUNDS = 7;
-
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1]!;
 
 async function timed<T>(times: number[], work: () => Promise<T>): Promise<T> {
   const start = performance.now();
@@ -35,9 +34,7 @@ function megabytes(earlier: number[]): number {
   return (sizes.reduce((sum, size) => sum + size, 0) * 1024) / 1e6;
 }
 
-export async function run(): Promise<
-  { measure: string; ours: string; against: string; target: string; met: boolean }[]
-> {
+export async function run(): Promise<Row[]> {
   // No program that could use the network is started.
   const mode = (await checkSandbox()) ? 'off' : 'on';
   const spec: PrivateDesktopSpec = { type: 'private', network: { mode }, sandbox: true };

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { colourAt, openComputer } from '../test/main/tools/computer/harness.ts';
 import { BUTTONS, COLOURS, openReactions, RESULT } from '../test/main/tools/computer/pages.ts';
 import { startDisplay } from '../test/support/display.ts';
+import { median } from './support.ts';
 
 const ROUNDS = 5;
 /** Stands for the model's time to reply. */
@@ -35,10 +36,9 @@ export async function run() {
         const shot = { ...picture!, bytes: readFileSync(join(display.home, 'shot.png')) };
         if ((await colourAt(shot, ...RESULT)) === COLOURS[turn++ % 3]) shown.scrot++;
       }
-      const median = Math.round(times.sort((a, b) => a - b)[ROUNDS >> 1]!);
       rows.push({
         measure: `Pictures that show the result, when the page reacts after ${delay} ms`,
-        ours: `${shown.ours} of ${ROUNDS}, in ${median} ms`,
+        ours: `${shown.ours} of ${ROUNDS}, in ${Math.round(median(times))} ms`,
         against: `${shown.scrot} of ${ROUNDS} (scrot straight after xdotool)`,
         target: '100%',
         met: shown.ours === ROUNDS,

@@ -5,24 +5,17 @@ import type { RunContext } from '../src/main/tools/tool.ts';
 import { sleep } from '../src/main/util/waiting.ts';
 import { sleepers, uniqueSeconds } from '../test/support/programs.ts';
 import { openTool } from '../test/support/tools.ts';
+import { median, type Row, timed } from './support.ts';
 
-async function timed(job: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await job();
-  return performance.now() - start;
-}
-
-async function median(rounds: number, measure: () => Promise<number>): Promise<number> {
+async function medianOver(rounds: number, measure: () => Promise<number>): Promise<number> {
   const times: number[] = [];
   for (let round = 0; round < rounds; round++) times.push(await measure());
-  return times.sort((a, b) => a - b)[Math.floor(rounds / 2)]!;
+  return median(times);
 }
 
 const ms = (time: number) => `${time.toFixed(1)} ms`;
 
-export async function run(): Promise<
-  { measure: string; ours: string; against: string; target: string; met: boolean }[]
-> {
+export async function run(): Promise<Row[]> {
   const harness = await openTool(shellTool);
   const same = (text: string) => text;
 
@@ -53,9 +46,9 @@ export async function run(): Promise<
   }
 
   try {
-    const call = await median(51, () => timed(() => bash('true')));
-    const fresh = await median(21, () => timed(() => promisify(execFile)('bash', ['-c', 'true'])));
-    const stop = await median(7, stopTime);
+    const call = await medianOver(51, () => timed(() => bash('true')));
+    const fresh = await medianOver(21, () => timed(() => promisify(execFile)('bash', ['-c', 'true'])));
+    const stop = await medianOver(7, stopTime);
     const against = `${ms(fresh)} to start a new bash`;
     return [
       { measure: 'A trivial bash call', ours: ms(call), against, target: 'under 20 ms', met: call < 20 },

@@ -6,6 +6,7 @@ import { openStore } from '../src/main/store/store.ts';
 import { sleep } from '../src/main/util/waiting.ts';
 import { startDisplay, type TestDisplay, until } from '../test/support/display.ts';
 import { tempFolder } from '../test/support/temp.ts';
+import { median, type Row } from './support.ts';
 
 const ROOT = join(import.meta.dirname, '..');
 const SWITCHES = ['--no-sandbox', '--disable-gpu', '--remote-debugging-port=0'];
@@ -66,7 +67,6 @@ function threadsOf(pid: string): string[] {
 }
 
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]!;
 const family = (pid: string): string[] => [
   pid,
   ...threadsOf(pid).flatMap((thread) => (read(`${thread}/children`).match(/\d+/g) ?? []).flatMap(family)),
@@ -131,9 +131,7 @@ async function measure(screen: TestDisplay, app: App, idle = false) {
   }
 }
 
-export async function run(): Promise<
-  { measure: string; ours: string; against: string; target: string; met: boolean }[]
-> {
+export async function run(): Promise<Row[]> {
   const screen = await startDisplay({ size: '1440x960' });
   try {
     const apps = [await deskhand(), emptyApp()];

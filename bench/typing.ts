@@ -2,6 +2,7 @@ import { diffChars } from 'diff';
 import { openComputer } from '../test/main/tools/computer/harness.ts';
 import { KEYBOARDS, MIXED, PROGRAMS, setKeyboard } from '../test/main/tools/computer/programs.ts';
 import { startDisplay } from '../test/support/display.ts';
+import { timed } from './support.ts';
 
 const LONG = 'The quick brown fox, 0123456789; JUMPS!!\n'.repeat(50).slice(0, 2000);
 /** xdotool is slow enough to be timed on a part. */
@@ -14,12 +15,6 @@ function wrongCharacters(sent: string, arrived: string) {
   const total = (kind: 'added' | 'removed') =>
     changes.reduce((sum, change) => sum + (change[kind] ? change.count : 0), 0);
   return Math.max(total('added'), total('removed'));
-}
-
-async function timed(work: () => Promise<unknown>) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
 }
 
 /** Wrong characters over programs, layouts and scripts, and the time until 2,000 characters are on the screen. */

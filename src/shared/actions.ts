@@ -3,7 +3,7 @@ import { Effect } from './effects.ts';
 import { Point, Rect } from './geometry.ts';
 import { Hash } from './pictures.ts';
 
-export const INPUT_KINDS = ['click', 'drag', 'scroll', 'move', 'type', 'key'] as const;
+const INPUT_KINDS = ['click', 'drag', 'scroll', 'move', 'type', 'key'] as const;
 /** The tools besides the computer itself. Each can be turned off. */
 export const TOOL_KINDS = ['shell', 'files', 'browser', 'memory', 'skills'] as const;
 

@@ -54,7 +54,7 @@ export function escapePattern(text: string): string {
 }
 
 /** Scripts that are written without spaces have no edges to their words. */
-export const WORD_LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]`;
+const WORD_LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]`;
 
 /** Replaces a text where it stands as whole words, and never inside a slot or a secret's placeholder. */
 export function replaceWords(within: string, text: string, replacement: string): string {

@@ -8,7 +8,7 @@ import { Hash, PictureRef } from './pictures.ts';
 export const ROUTINE_FORMAT = 'deskhand-routine';
 export const ROUTINE_VERSION = 1;
 export const ROUTINE_EXTENSION = '.routine.json';
-export const MAX_ROUTINE_STEPS = 2000;
+const MAX_ROUTINE_STEPS = 2000;
 /** The shipped routine's id. It can be run and exported, but not changed or removed. */
 export const SAMPLE_ID = 'sample';
 export const NO_MODEL_LABEL = 'A replay, with no model involved';

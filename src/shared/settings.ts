@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { DEFAULT_DESKTOP_NAME, DisplayName, ToolPlace } from './desktops.ts';
 import { TaskDefaults } from './tasks.ts';
 
-export const DEFAULT_MODEL = 'claude-sonnet-5-6';
+const DEFAULT_MODEL = 'claude-sonnet-5-6';
 
 export const BaseUrl = z
   .string()

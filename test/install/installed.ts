@@ -63,7 +63,7 @@ export async function runBrowserTask(installed: Installed) {
   );
 }
 
-export async function runTaskInPanel(installed: Installed, panel: Panel, task: string) {
+async function runTaskInPanel(installed: Installed, panel: Panel, task: string) {
   const check = scriptTask(installed, `Done: ${task}`);
   await panel.open('New task');
   await panel.choose('Network', 'Off');

@@ -5,7 +5,7 @@ import { ended, started } from './sessions.ts';
 
 export const SAMPLE_TASK = 'Email the March totals';
 export const HOSTILE = '<img src="/leak" onerror="document.title=1"><script>document.title=1</script>';
-export const SAMPLE_ANSWER = `The March invoices come to **12,480.00**, and the sheet has gone to accounts.
+const SAMPLE_ANSWER = `The March invoices come to **12,480.00**, and the sheet has gone to accounts.
 
 | Client | Total |
 |---|--:|

@@ -6,7 +6,7 @@ import type {
 import { Failure } from '../../shared/problem.ts';
 import { classifyFault } from './faults.ts';
 
-export const DEFAULT_BASE_URL = 'https://api.anthropic.com';
+const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 const KEY_TEST_TIMEOUT_MS = 15_000;
 
 export interface ApiAccess {

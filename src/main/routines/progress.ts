@@ -15,7 +15,7 @@ export interface Progress {
   helped: boolean;
 }
 
-export function replayedIndex(call: string): number | undefined {
+function replayedIndex(call: string): number | undefined {
   const index = /^routine-(\d+)-/.exec(call)?.[1];
   return index === undefined ? undefined : Number(index);
 }

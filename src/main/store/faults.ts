@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure, messageOf } from '../../shared/problem.ts';
+import { codeOf } from '../util/errors.ts';
 import { SQLITE, sqliteCode } from '../util/sqlite.ts';
 import { isDamage, markSuspect } from './open-database.ts';
 
@@ -9,12 +10,8 @@ import { isDamage, markSuspect } from './open-database.ts';
 const RESERVE_FILE = 'reserve';
 const RESERVE_BYTES = 4 << 20;
 
-function errnoOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | null)?.code;
-}
-
 function isDiskFull(error: unknown): boolean {
-  return sqliteCode(error) === SQLITE.FULL || ['ENOSPC', 'EDQUOT'].includes(errnoOf(error) ?? '');
+  return sqliteCode(error) === SQLITE.FULL || ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '');
 }
 
 /** Whether the reserve is in place, after trying to make it if it is not. */
@@ -65,7 +62,7 @@ function explain(folder: string, error: unknown): unknown {
   }
   const unusable =
     [SQLITE.READONLY, SQLITE.IOERR, SQLITE.CANTOPEN].includes(code ?? 0) ||
-    ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'ENOENT', 'EIO'].includes(errnoOf(error) ?? '');
+    ['EACCES', 'EPERM', 'EROFS', 'ENOTDIR', 'EEXIST', 'ENOENT', 'EIO'].includes(codeOf(error) ?? '');
   if (!unusable) return error;
   return new Failure(
     `Deskhand cannot use its data folder ${folder} (${messageOf(error)}).`,

@@ -8,8 +8,7 @@ import type { Files } from '../../desktop/files/files.ts';
 import { fileInfo } from '../../desktop/files/mode.ts';
 import { isWithin } from '../../desktop/work/places.ts';
 import { type At, inFolder, raw } from '../../desktop/work/tree.ts';
-
-const codeOf = (error: unknown): string | undefined => (error as NodeJS.ErrnoException).code;
+import { codeOf } from '../../util/errors.ts';
 
 /**
  * Single files in a folder that a sandbox can also write to, reached with the person's rights. No link is

@@ -4,7 +4,7 @@ import type { Rect } from '../../../shared/geometry.ts';
 
 export const SMALLEST = { width: 900, height: 600 };
 const USUAL = { width: 1360, height: 850 };
-export const ZOOM_STEPS = [0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
+const ZOOM_STEPS = [0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 
 const WindowState = z.object({
   bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),

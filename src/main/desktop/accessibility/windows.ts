@@ -1,5 +1,6 @@
 import type { Point, Rect } from '../../../shared/geometry.ts';
-import { type XConnection, XError } from '../x11/connection.ts';
+import type { XConnection } from '../x11/connection.ts';
+import { unlessClosed } from '../x11/focus.ts';
 import { kindOf } from './program-kinds.ts';
 
 /** What the X server knows about where input goes. */
@@ -48,16 +49,6 @@ async function factsOf(x: XConnection, id: number): Promise<WindowFacts> {
   const bounds = { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
   const [instance = '', name] = classes?.split('\0') ?? [];
   return { program: name || instance, title, pid, bounds, popup: attributes.overrideRedirect !== 0 };
-}
-
-/** Windows close at any moment, and one that has is simply left out. */
-async function unlessClosed<T>(reading: Promise<T>): Promise<T | undefined> {
-  try {
-    return await reading;
-  } catch (error) {
-    if (error instanceof XError) return undefined;
-    throw error;
-  }
 }
 
 /** A popup often has no class, and never the title of the window that opened it. */

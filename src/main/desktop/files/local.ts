@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
 import * as fs from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
+import { codeOf } from '../../util/errors.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { fileFault, notRegular, tooLarge } from './faults.ts';
 import type { Entry, Files, ListOptions } from './files.ts';
@@ -41,10 +42,6 @@ async function explained<T>(path: string, work: Promise<T>, signal?: AbortSignal
     const code = codeOf(error);
     throw typeof code === 'string' && !signal?.aborted ? fileFault(path, code) : error;
   }
-}
-
-function codeOf(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | undefined)?.code;
 }
 
 function nullIfMissing(error: unknown): null {

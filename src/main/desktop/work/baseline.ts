@@ -5,7 +5,7 @@ import { realPath } from './places.ts';
 import { readJson, recordFolder, writeJson } from './records.ts';
 import { type At, below, digestOf, Entry, inFolder, raw, scanTree, type Tree } from './tree.ts';
 
-export const MOST_ENTRIES = 50_000;
+const MOST_ENTRIES = 50_000;
 
 const Entries = z.array(z.tuple([z.string(), Entry]));
 const Stored = z.object({

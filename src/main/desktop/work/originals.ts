@@ -4,6 +4,7 @@ import { mkdir, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
+import { codeOf } from '../../util/errors.ts';
 import type { Paths } from '../../util/paths.ts';
 import { digestIn, scanFolder } from './baseline.ts';
 import { isOwnData, isWithin, realPath } from './places.ts';
@@ -23,7 +24,7 @@ import {
   totalSize,
 } from './tree.ts';
 
-export const DROP_LIMIT = { megabytes: 2000, entries: 20_000 };
+const DROP_LIMIT = { megabytes: 2000, entries: 20_000 };
 
 export interface Drop {
   /** What the person called it. */
@@ -82,7 +83,7 @@ async function underFreeName(
       await make(nameFor(attempt));
       return nameFor(attempt);
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+      if (codeOf(error) !== 'EEXIST') throw error;
     }
   }
 }

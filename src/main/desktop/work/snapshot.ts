@@ -2,6 +2,7 @@ import { chmod, mkdir, mkdtemp, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../../../shared/problem.ts';
 import { childEnvironment } from '../../util/environment.ts';
+import { codeOf } from '../../util/errors.ts';
 import type { Paths } from '../../util/paths.ts';
 import { runProgram } from '../../util/run-program.ts';
 import { isUnchanged, matchesSnapshot, ownFolders, snapshotFolder } from './baseline.ts';
@@ -20,7 +21,7 @@ import {
   totalSize,
 } from './tree.ts';
 
-export const SNAPSHOT_LIMIT = { megabytes: 500, entries: 20_000 };
+const SNAPSHOT_LIMIT = { megabytes: 500, entries: 20_000 };
 const COPIES_AT_ONCE = 16;
 
 /** Each folder of a tree with what is in it, parents first. */
@@ -72,7 +73,7 @@ export async function takeSnapshot(folder: string, tree: Tree, snapshot: string)
     await copyTree(folder, tree, realPath(snapshot));
   } catch (error) {
     await removeTree(snapshot);
-    return skipped(`copying failed (${(error as NodeJS.ErrnoException).code ?? messageOf(error)})`);
+    return skipped(`copying failed (${codeOf(error) ?? messageOf(error)})`);
   }
   return {
     state: 'kept',
@@ -137,7 +138,7 @@ async function move(from: Buffer, to: Buffer): Promise<void> {
   try {
     await rename(from, to);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EXDEV') throw error;
+    if (codeOf(error) !== 'EXDEV') throw error;
     // Between file systems, mv copies links as links and removes the source only once the copy is whole.
     await runProgram('mv', ['-T', '--', `${from}`, `${to}`], {
       env: childEnvironment(),
