@@ -11,6 +11,7 @@ import {
   SLOT,
 } from '../../shared/routines.ts';
 import { hashOf } from '../store/blob-files.ts';
+import { decodeText } from '../util/text.ts';
 
 const MOST_BYTES = 64 * 2 ** 20;
 const EXPORT_AGAIN = 'Choose a file that Deskhand exported.';
@@ -46,12 +47,6 @@ export function checkRoutine({ name, goal, values, steps }: Routine): Routine {
   return routine;
 }
 
-function decode(bytes: Buffer): string {
-  const big = (bytes[0] === 0xfe && bytes[1] === 0xff) || bytes[0] === 0;
-  const little = (bytes[0] === 0xff && bytes[1] === 0xfe) || bytes[1] === 0;
-  return new TextDecoder(big ? 'utf-16be' : little ? 'utf-16le' : 'utf-8', { fatal: true }).decode(bytes);
-}
-
 export async function readRoutineFile(path: string): Promise<RoutineFile> {
   const cannotRead = (error: unknown): never => {
     throw new Failure(`${path} could not be read (${messageOf(error).split(',')[0]}).`, 'Check the path.');
@@ -62,7 +57,7 @@ export async function readRoutineFile(path: string): Promise<RoutineFile> {
   const bytes = await readFile(path).catch(cannotRead);
   let json: { format?: unknown; version?: unknown } | null;
   try {
-    json = JSON.parse(decode(bytes));
+    json = JSON.parse(decodeText(bytes));
   } catch (error) {
     const why = error instanceof SyntaxError ? `is not JSON (${error.message})` : 'is not UTF-8 text';
     throw new Failure(`${path} ${why}.`, 'Correct it and save it as UTF-8, or export the routine again.');

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
+import { decodeText } from '../util/text.ts';
 
 export interface Assignment {
   line: number;
@@ -11,16 +12,10 @@ const NAME = /\s*(?:export[^\S\n]+)?([^\s=#]+)[^\S\n]*=[^\S\n]*/y;
 const QUOTED = /(?:'([^']*)'|"((?:[^"\\]|\\.)*)")[^\S\n]*(?:#[^\n]*)?(?:\n|$)/sy;
 const BARE = /[^\n]*\n?/y;
 
-/** UTF-8, or UTF-16 as Windows saves it. Another encoding could only be guessed, and a guess is a wrong password. */
+/** An encoding other than UTF-8 or UTF-16 could only be guessed, and a guess is a wrong password. */
 function decode(bytes: Buffer, source: string): string {
-  const start = bytes.subarray(0, 2).toString('hex');
-  const encoding = /^(fffe|..00)$/.test(start)
-    ? 'utf-16le'
-    : /^(feff|00..)$/.test(start)
-      ? 'utf-16be'
-      : 'utf-8';
   try {
-    return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+    return decodeText(bytes);
   } catch {
     throw new Failure(`${source} is not UTF-8 text.`, 'Save it again as UTF-8.');
   }
