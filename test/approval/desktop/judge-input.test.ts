@@ -79,6 +79,11 @@ describe('words', () => {
 });
 
 describe('the verdict', () => {
+  it('names a move to the trash as a deletion, however many words come between', () => {
+    const dialog = 'Confirm Do you want to move the 2 selected files to trash can?';
+    expect(risks(click(inProgram('Pcmanfm', 'push button', 'Yes', { dialog })))).toEqual(['deletes']);
+  });
+
   it('takes picking a file for an upload in a browser only', () => {
     const open = (program: string) =>
       click(inProgram(program, 'push button', 'Open', { dialog: 'Open File' }));

@@ -51,7 +51,7 @@ export const english: Language = {
     publishes: 'be published/posted/shared, visible to, public, publicly, post, share, merge',
     pays: 'charged, charge, billed, debited, payment, order, booking, total, per month/year, checkout',
     deletes:
-      'deleted, deleting, deletion, removed, removing, removal, erased, wiped, destroyed, discarded, lost, lose, cleared, empty … trash/bin, formatting will, formatted',
+      'deleted, deleting, deletion, removed, removing, removal, erased, wiped, destroyed, discarded, lost, lose, cleared, empty … trash/bin, to trash/wastebasket, to the trash/wastebasket, formatting will, formatted',
     overwrites: 'overwritten, overwriting, replaced, replacing, already exists, reset',
     installs: 'installed, installing, installation, installer, executable, extension can, it can read',
     consents:
