@@ -1,7 +1,9 @@
+import { isIP } from 'node:net';
 import type { Network } from '../../../shared/desktops.ts';
 import type { Problem } from '../../../shared/problem.ts';
 import type { Reach } from '../desktop.ts';
 import type { App } from './apps.ts';
+import { parseDomains } from './domains.ts';
 
 interface Facts {
   reach: Reach;
@@ -20,6 +22,7 @@ export function briefing({ reach, network, named, apps, problems }: Facts): stri
       : 'No browser, terminal, editor or office program is installed for it.',
     ...problems.map(({ cause }) => cause),
     `The work folder is ${reach.workFolder}. The person’s files for this task are there, downloads land there, and whatever you make for them belongs there.`,
+    'There is no trash: deleting a file is permanent.',
   ];
   const limits = [
     `The home folder is ${reach.home}; ${named ? 'it is kept between tasks, with the browsers’ logins' : 'it is deleted when the desktop closes'}.`,
@@ -40,7 +43,10 @@ function networkBriefing(network: Network, sandboxed: boolean): string {
         : 'The network is on.';
     case 'off':
       return 'The network is off, so nothing can be fetched.';
-    case 'domains':
-      return `The network is limited, through a proxy that is already set, to: ${network.domains.join(', ')} (a name with no port includes its subdomains). All else is refused; if the task needs more, say so.`;
+    case 'domains': {
+      const hasBareName = parseDomains(network.domains).some(({ host, port }) => !port && !isIP(host));
+      const subdomains = hasBareName ? ' (a name with no port includes its subdomains)' : '';
+      return `The network is limited, through a proxy that is already set, to: ${network.domains.join(', ')}${subdomains}. All else is refused; if the task needs more, say so.`;
+    }
   }
 }

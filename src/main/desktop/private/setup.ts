@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { stripTypeScriptTypes } from 'node:module';
 import { delimiter, dirname, extname, join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { entryUrl } from '../../util/entry.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import type { App } from './apps.ts';
@@ -31,21 +32,36 @@ const CERTIFICATES = [
   'PIP_CERT',
 ];
 
+const OFFICE_SETTINGS = '.config/libreoffice/4/user/registrymodifications.xcu';
+const BOOKMARKS = '.config/gtk-3.0/bookmarks';
+const BOOKMARK_NAME = 'Work folder';
+
 /**
  * Runs inside, with the setup folder as $1: the home is written by untrusted programs, so Deskhand itself never
- * opens anything in it. Chromium's old locks and tabs go, and its cookies stay.
+ * opens anything in it. Chromium's old locks and tabs go, and its cookies stay. A kept home may have had another
+ * work folder, so the lines that name one are replaced.
  */
 export const PREPARE_HOME = `
 cd && mkdir -p .local/bin ${PROFILES}/firefox || exit
 rm -rf .config/user-dirs.dirs ${PROFILES}/firefox/user.js ${PROFILES}/*/Singleton* ${PROFILES}/chromium/Default/Sessions*
 cp "$1/user-dirs.dirs" .config/ && cp "$1/user.js" ${PROFILES}/firefox/
 cp -Rn "$1/home/." .
+sed -i -e '/Office.Paths\\/Variables"/d; /FilePickerLastDirectory/d' -e "/<oor:items/r $1/office-folder" ${OFFICE_SETTINGS}
+sed -i '/ ${BOOKMARK_NAME}$/d' ${BOOKMARKS} && cat "$1/bookmark" >>${BOOKMARKS}
 `;
 
-/** What a new home starts with, so that no program opens on a question or a tour. */
+/** What a new home starts with, so that no program opens on a question, a tour or a cramped view. */
 const NEW_HOME = {
   '.bashrc': "PS1='\\w\\$ '\n",
-  '.config/libreoffice/4/user/registrymodifications.xcu': `<?xml version="1.0" encoding="UTF-8"?>
+  [BOOKMARKS]: '',
+  // The launcher starts programs in the work folder.
+  '.config/glib-2.0/settings/keyfile': "[org/gtk/settings/file-chooser]\nstartup-mode='cwd'\n",
+  // A trash in this home cannot take the work folder's files, and would not outlast a throwaway desktop.
+  '.config/libfm/libfm.conf':
+    '[config]\nuse_trash=0\nconfirm_del=1\n[places]\nplaces_trash=0\nplaces_desktop=0\nplaces_applications=0\n',
+  '.config/pcmanfm/default/pcmanfm.conf':
+    '[ui]\nwin_width=1100\nwin_height=700\nview_mode=list\ncolumns=name:440;desc;size;mtime;\n',
+  [OFFICE_SETTINGS]: `<?xml version="1.0" encoding="UTF-8"?>
 <oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop><prop oor:name="FirstRun"><value>false</value></prop></item>
 <item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
@@ -71,6 +87,12 @@ export function writeSetup({ outside, inside, workFolder, displayNumber, apps, p
   write('user.js', firefoxPreferences(workFolder, proxy?.loopbackByProxy ?? false));
   const quoted = workFolder.replace(/["\\$`]/g, '\\$&');
   write('user-dirs.dirs', `XDG_DOWNLOAD_DIR="${quoted}"\nXDG_DOCUMENTS_DIR="${quoted}"\n`);
+  const url = pathToFileURL(workFolder).href;
+  write('bookmark', `${url} ${BOOKMARK_NAME}\n`);
+  write(
+    'office-folder',
+    `<item oor:path="/org.openoffice.Office.Paths/Variables"><prop oor:name="Work"><value>${escapeXml(url)}</value></prop></item>\n`,
+  );
   for (const [name, text] of Object.entries(NEW_HOME)) write(`home/${name}`, text);
   for (const service of SERVICES) {
     const file = `/usr/share/dbus-1/services/${service}.service`;
@@ -133,6 +155,8 @@ export function desktopEnvironment({
     QT_LINUX_ACCESSIBILITY_ALWAYS_ON: '1',
     SAL_USE_VCLPLUGIN: 'gtk3',
     GTK_USE_PORTAL: '0',
+    // Unlike dconf's database, a text file can be part of a new home.
+    GSETTINGS_BACKEND: 'keyfile',
     GSK_RENDERER: 'cairo',
     MOZ_CRASHREPORTER_DISABLE: '1',
     // Without it, Firefox ignores the preference that turns its remote settings off.
