@@ -8,10 +8,14 @@ import type { Tab } from './visit.ts';
 
 const REF = /^\[?e(\d+)(?:\]| .*\])?$/;
 const MOST_CANDIDATES = 10;
+const MOST_CONTROLS = 30;
+const READ_IT = 'Use browser_get_content to see what is there.';
 
 export interface Query {
   selector?: string;
   text?: string;
+  /** A field is wanted, so the selector may be its label. */
+  field?: boolean;
 }
 
 /** The matches in one frame. Only the first few are spelt out. */
@@ -22,6 +26,21 @@ interface Matches {
   samples: { control: Control; beside: string }[];
 }
 
+const refIn = (selector = ''): number => Number(REF.exec(selector.trim())?.[1]);
+
+/** Whole words only: the start of a stored secret would get past the redactor. */
+const start = (text: string, length = 80): string => shorten(text, length).replace(/\S*…$/, '…');
+
+function briefly({ name, link, options, ...control }: Control): string {
+  return controlText({
+    ...control,
+    name: start(name),
+    link: link && start(link),
+    options: options?.map((option) => start(option, 60)),
+    value: undefined,
+  });
+}
+
 export async function assertUsable({ page }: Tab, localFiles: LocalFiles): Promise<void> {
   if (await localFiles.mayUse(page.url())) return;
   throw new Failure(
@@ -30,14 +49,14 @@ export async function assertUsable({ page }: Tab, localFiles: LocalFiles): Promi
   );
 }
 
-async function matchesIn({ browser }: Tab, frame: Frame, { selector, text }: Query) {
-  const ref = Number(REF.exec(selector?.trim() ?? '')?.[1]);
+async function matchesIn({ browser }: Tab, frame: Frame, { selector, text, field }: Query) {
+  const ref = refIn(selector);
   const matches = await browser.kits.numbering(frame, (kit) =>
     frame.locator(ref || !selector ? ':root' : selector).evaluateAll(
-      (selected: Element[], { kit: { dom, reading, aiming }, ref, text, most }) => {
+      (selected: Element[], { kit: { dom, reading, aiming }, ref, text, field, most }) => {
         const scopes = ref ? [reading.element(ref) ?? []].flat() : selected;
         const { rank, found } = text
-          ? aiming.byText(text, scopes)
+          ? aiming.byText(text, scopes, field)
           : { rank: 0, found: aiming.usableAmong(scopes) };
         const samples = found.slice(0, most).map((element) => {
           const own = dom.textOf(element);
@@ -46,32 +65,83 @@ async function matchesIn({ browser }: Tab, frame: Frame, { selector, text }: Que
         });
         return { rank, refs: found.map(reading.refOf), samples };
       },
-      { kit, ref, text, most: MOST_CANDIDATES },
+      { kit, ref, text, field, most: MOST_CANDIDATES },
     ),
   );
   return matches && matches.refs.length > 0 ? [{ frame, ...matches }] : [];
 }
 
+async function innerFrames({ page }: Tab, localFiles: LocalFiles): Promise<Frame[]> {
+  const frames = page.frames().slice(1);
+  const usable = await Promise.all(frames.map((frame) => localFiles.mayUse(frame.url())));
+  return frames.filter((_, index) => usable[index]);
+}
+
+/** Gives undefined if the selector cannot be parsed. */
+async function search(tab: Tab, query: Query, localFiles: LocalFiles): Promise<Matches[] | undefined> {
+  const main = await matchesIn(tab, tab.page.mainFrame(), query).catch((error) => {
+    if (!/while parsing|not a valid|Unknown engine|SyntaxError/.test(messageOf(error))) throw error;
+    return undefined;
+  });
+  if (!main || (refIn(query.selector) && main.length > 0)) return main;
+  const inner = (await innerFrames(tab, localFiles)).map((frame) => matchesIn(tab, frame, query));
+  const all = [...main, ...(await Promise.all(inner)).flat()];
+  const best = Math.min(...all.map(({ rank }) => rank));
+  return all.filter(({ rank }) => rank === best);
+}
+
+/** A whole label comes before CSS, since “Address” and “Title” are names of tags too. Part of one comes last. */
+async function searchFields(tab: Tab, selector: string, localFiles: LocalFiles) {
+  const labelled = (await search(tab, { text: selector, field: true }, localFiles)) ?? [];
+  if (labelled[0]?.rank === 0) return labelled;
+  const selected = await search(tab, { selector }, localFiles);
+  return selected?.length ? selected : labelled;
+}
+
+/** Says what is there instead, which saves the model reading the page. */
+async function staleRef(tab: Tab, ref: number, localFiles: LocalFiles): Promise<Failure> {
+  const frames = [tab.page.mainFrame(), ...(await innerFrames(tab, localFiles))];
+  const answers = await Promise.all(
+    frames.map((frame) =>
+      tab.browser.kits.numbering(frame, (kit) =>
+        kit.evaluate(
+          ({ dom, reading, aiming }, { ref, most }) => {
+            const all = [...dom.inside(document.documentElement)].filter(dom.roleOf);
+            // Links come last, or a site's menus would crowd out its form.
+            const isLink = (element: Element) => Number(dom.roleOf(element) === 'link');
+            const shown = aiming.usableAmong(all).sort((a, b) => isLink(a) - isLink(b));
+            return { gave: reading.gave(ref), controls: shown.slice(0, most + 1).map(reading.control) };
+          },
+          { ref, most: MOST_CONTROLS },
+        ),
+      ),
+    ),
+  );
+  const cause = answers.some((answer) => answer?.gave)
+    ? `e${ref} is no longer on show.`
+    : `e${ref} is from an earlier page load or another tab.`;
+  const controls = answers.flatMap((answer) => answer?.controls ?? []);
+  if (controls.length === 0) return new Failure(cause, READ_IT);
+  // Without brackets, so that a routine does not take this list, which has no rows, for the page's text.
+  const lines = controls.slice(0, MOST_CONTROLS).map((control) => briefly(control).slice(1, -1));
+  if (controls.length > MOST_CONTROLS) lines.push('browser_get_content shows the rest.');
+  return new Failure(`${cause} The page now has:\n${lines.join('\n')}`);
+}
+
 /** The best matches that are on show, in any frame. There is at least one. */
 export async function findAll(tab: Tab, query: Query, localFiles: LocalFiles): Promise<Matches[]> {
   await assertUsable(tab, localFiles);
-  const { selector, text } = query;
-  const main = await matchesIn(tab, tab.page.mainFrame(), query).catch((error) => {
-    if (!/while parsing|not a valid|Unknown engine|SyntaxError/.test(messageOf(error))) throw error;
-    throw new Failure(`“${selector}” is not a selector.`, 'Give a ref such as e12, or CSS.');
-  });
-  const isRef = REF.test(selector?.trim() ?? '');
-  const inner = (isRef && main.length > 0 ? [] : tab.page.frames().slice(1)).map(async (frame) =>
-    (await localFiles.mayUse(frame.url())) ? matchesIn(tab, frame, query) : [],
-  );
-  const all = [...main, ...(await Promise.all(inner)).flat()];
-  const best = Math.min(...all.map(({ rank }) => rank));
-  if (all.length > 0) return all.filter(({ rank }) => rank === best);
+  const { selector, text, field } = query;
+  const ref = refIn(selector);
+  const all = await (field && selector && !ref
+    ? searchFields(tab, selector, localFiles)
+    : search(tab, query, localFiles));
+  if (!all) throw new Failure(`“${selector}” is not a selector.`, 'Give a ref such as e12, or CSS.');
+  if (all.length > 0) return all;
+  if (ref && !(text && (await search(tab, { selector }, localFiles))?.length))
+    throw await staleRef(tab, ref, localFiles);
   const what = [text && `the text “${text}”`, selector && `“${selector}”`].filter(Boolean).join(' in ');
-  throw new Failure(
-    isRef && !text ? `${selector} is no longer on show in this tab.` : `Nothing on show matches ${what}.`,
-    'Use browser_get_content to see what is there.',
-  );
+  throw new Failure(`Nothing on show matches ${what}.`, READ_IT);
 }
 
 export async function findOne(tab: Tab, query: Query, localFiles: LocalFiles) {
@@ -79,13 +149,11 @@ export async function findOne(tab: Tab, query: Query, localFiles: LocalFiles) {
   const found = all.flatMap(({ frame, refs }) => refs.map((ref) => ({ frame, ref })));
   const [only] = found;
   if (only && found.length === 1) return only;
-  // Whole words only: the start of a stored secret would get past the redactor.
-  const start = (text: string): string => shorten(text, 80).replace(/\S*…$/, '…');
   const lines = all
     .flatMap(({ samples }) => samples)
     .slice(0, MOST_CANDIDATES)
     .map(({ control, beside }) => {
-      const line = controlText({ ...control, name: start(control.name), value: undefined });
+      const line = briefly(control);
       return beside ? `${line} in “${start(beside)}”` : line;
     });
   throw new Failure(`${found.length} elements match:\n${lines.join('\n')}\nGive one’s ref as the selector.`);

@@ -139,7 +139,7 @@ export function typeAction(visit: Visit, input: Typing & { selector: string }): 
   const title = `Type ${quoted(text.replace(/\r\n?|\n/g, '↵').replaceAll('\t', '⇥'))}`;
   const action = inputAction(visit, {
     purpose: 'type',
-    query: { selector },
+    query: { selector, field: true },
     title,
     inDialog: dialogField(selector, text),
     act: (tab, located, context) => typeInto(tab, located, input, context),

@@ -30,8 +30,8 @@ export async function click(located: Located, signal: AbortSignal): Promise<stri
       1000,
       true,
     ))
-      ? 'Picked.'
-      : 'It is not picked now.';
+      ? `Picked “${target.name}”.`
+      : `“${target.name}” is not picked now.`;
   }
   const kind = await subject.evaluate((element) => (element as Partial<HTMLInputElement>).type);
   // Its list would open in a window that these tools cannot see, and take the keyboard.

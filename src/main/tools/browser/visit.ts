@@ -139,8 +139,15 @@ export class Visit {
     const { browser, page } = tab;
     const { signal } = run;
     const before = { tabs: browser.tabs, url: page.url() };
-    browser.activity.reset();
+    // A form's next page often has the same address and title.
+    let loaded = false;
+    const onLoad = (): void => {
+      loaded = true;
+    };
+    page.on('domcontentloaded', onLoad);
     try {
+      const title = always ? undefined : await unlessAborted(browser.titleOf(page), signal);
+      browser.activity.reset();
       signal.throwIfAborted();
       const said = await this.untilDialog(tab, work(), signal);
       const arrived = await this.#settle(tab, run);
@@ -153,7 +160,7 @@ export class Visit {
       if (page.isClosed()) lines.push('The tab closed.');
       if (!arrived)
         lines.push(browser.downloads?.count() ? 'A download is still running.' : 'It is still loading.');
-      return await this.result(lines, run, always ? undefined : { page, url: before.url });
+      return await this.result(lines, run, always || loaded ? undefined : { page, url: before.url, title });
     } catch (error) {
       if (signal.aborted)
         void orAfter(
@@ -162,6 +169,8 @@ export class Visit {
           0,
         );
       throw error;
+    } finally {
+      page.off('domcontentloaded', onLoad);
     }
   }
 
@@ -188,7 +197,7 @@ export class Visit {
   async result(
     lines: (string | undefined)[],
     { signal, redact }: RunContext,
-    was?: { page: Page; url: string },
+    was?: { page: Page; url: string; title?: string },
     text?: string,
   ): Promise<ActionResult> {
     const { desktop, model } = this.context;
@@ -208,12 +217,12 @@ export class Visit {
     if (browser && page) {
       const { tabs } = browser;
       const which = tabs.length > 1 ? `Tab ${tabs.indexOf(page)}` : 'Page';
-      const stayed = was?.page === page && was.url === page.url();
-      where = stayed ? `Still on “${view.title}”.` : `${which}: “${view.title}” ${shorten(view.url, 300)}`;
+      const stayed = was?.page === page && was.url === page.url() && (was.title ?? title) === title;
+      where = stayed ? '' : `${which}: “${view.title}” ${shorten(view.url, 300)}`;
     }
     const open = page && browser?.dialogs.get(page);
     const all = [...lines, ...(browser?.takeNotes() ?? []), where, open && dialogNotice(open, redact), text];
-    return { content: [redact(all.filter(Boolean).join('\n'))], picture, view };
+    return { content: [redact(all.filter(Boolean).join('\n')) || 'Done.'], picture, view };
   }
 
   /** The browser stays open for the person, and for the next task. */

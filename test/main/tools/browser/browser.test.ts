@@ -114,7 +114,9 @@ describe('reading', () => {
 
     await show('<button>One</button><button>Two</button>');
     await say('get_content');
-    await expect(say('click', { selector: refIn(content, 'the rest') })).rejects.toThrow('no longer');
+    await expect(say('click', { selector: refIn(content, 'the rest') })).rejects.toThrow(
+      /earlier page load.*\ne\d+ button "One"\ne\d+ button "Two"$/,
+    );
   });
 
   test('a long page is read in parts within max_length', async () => {
@@ -148,10 +150,31 @@ describe('clicking and typing', () => {
   test('picks options, and works a hidden checkbox through its label', async () => {
     await show(`<select onchange="report(value)"><option>Red<option value="g">Green<option value="b">Blue</select>
       <input id="c" type="checkbox" hidden onchange="report(checked)"><label for="c">Wrap it</label>`);
-    await say('click', { selector: 'select', text: 'Green' });
+    expect(await say('click', { selector: 'select', text: 'Green' })).toBe('Picked “Green”.');
     await say('click', { text: 'Blue' });
     expect(await say('click', { text: 'Wrap it' })).toContain('It is checked.');
     await reported().toEqual(['g', 'b', true]);
+  });
+
+  test('finds a field by its label, also one that reads as CSS or is not all given', async () => {
+    await show(`<address>Here</address><button>Address</button><label>Address <input onchange="report('a' + value)"></label>
+      <label>Name (in full): <input onchange="report('b' + value)"></label>
+      <input placeholder="Work email *" onchange="report('c' + value)"><input aria-label="Home email">`);
+    for (const selector of ['Address', 'Name (in full):', 'work email'])
+      expect(await say('type', { selector, text: '1\t' })).toBe('Typed.');
+    await reported().toEqual(['a1', 'b1', 'c1']);
+    await expect(say('type', { selector: 'email', text: '1' })).rejects.toThrow('2 elements match');
+    await expect(say('type', { selector: 'Age (years)', text: '1' })).rejects.toThrow('Nothing on show');
+  });
+
+  test('a result names the page only if it was loaded again or retitled', async () => {
+    await show(`<button onclick="hidden = true">Hide</button><button onclick="location.reload()">Again</button>
+      <button onclick="document.title = 'Next'">Retitle</button>`);
+    const selector = refIn(await say('get_content'), 'Hide');
+    expect(await say('click', { selector })).toBe('Clicked.');
+    await expect(say('click', { selector })).rejects.toThrow(/no longer on show.*"Again"/s);
+    expect(await say('click', { text: 'Again' })).toContain('Page: “Test”');
+    expect(await say('click', { text: 'Retitle' })).toContain('Page: “Next”');
   });
 
   test('a click never lands on another control than the one described', async () => {

@@ -30,11 +30,12 @@ export function aimingKit(dom: Dom) {
   }
 
   /** The best matches, and how good they are: a whole name beats a part, and a control beats plain text. */
-  function byText(words: string, scopes: Element[]): { rank: number; found: Element[] } {
+  function byText(words: string, scopes: Element[], onlyFields = false): { rank: number; found: Element[] } {
     const wanted = fold(words);
     const modal = hasModal();
     const ranks = new Map<Element, number>();
     function offer(element: Element, texts: string[], penalty: number): void {
+      if (onlyFields && !dom.isField(element)) return;
       const folded = texts.map(fold);
       if (!folded.some((text) => text.includes(wanted)) || !isUsable(element, modal)) return;
       const rank = (folded.includes(wanted) ? 0 : 2) + penalty;

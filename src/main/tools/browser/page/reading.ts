@@ -141,5 +141,8 @@ export function readingKit(dom: Dom) {
     return found?.isConnected ? found : undefined;
   }
 
-  return { counter, refOf, element, control, text, html };
+  /** Whether this document handed out the ref, though its element may have gone since. */
+  const gave = (ref: number): boolean => elements.has(ref);
+
+  return { counter, gave, refOf, element, control, text, html };
 }
