@@ -149,7 +149,7 @@ function openEditor(files: Files, { desktop, model, store, session, dataFolder }
         UndoInput,
       ),
     ],
-    guidance: 'Change text files with the editor rather than sed: it keeps their format, and can be undone.',
+    guidance: `Read and change text files with ${EDITOR}: it keeps their format, and its edits can be undone.`,
     parse({ name, toolset, input }) {
       if (toolset !== undefined) return undefined;
       const checked = <T>(schema: z.ZodType<T>): T =>

@@ -153,9 +153,10 @@ function openShell(
       ),
     ],
     guidance:
-      'Use the quickest tool that fits: the shell or editor beats clicking for files and data. ' +
+      'Use the quickest tool that fits: a command beats clicking for files and data. ' +
       'Put anything intricate in a script file and run that, rather than a long one-liner. ' +
-      `bash has no terminal or stdin and a ${BASH_SECONDS} s limit. ` +
+      `bash starts in the work folder, and has no terminal or stdin and a ${BASH_SECONDS} s limit. ` +
+      `Use run_shell for a longer limit${hasPowerShell ? ' or for PowerShell' : ''}. ` +
       'DISPLAY is set: start graphical programs with `>/dev/null 2>&1 &`.',
     parse({ name, toolset, input }) {
       if (toolset !== undefined) return undefined;

@@ -29,6 +29,12 @@ async function open(content?: string | Uint8Array, options: HarnessOptions = {})
   };
 }
 
+test('its guidance names the tool, and assumes no shell', async () => {
+  const { guidance } = (await open()).tool;
+  expect(guidance).toContain(EDITOR);
+  expect(guidance).not.toMatch(/\bsed\b/);
+});
+
 test('view numbers lines as cat -n does', async () => {
   const { editor, path } = await open('one\n\ttwo\n\n電腦\n');
   const whole = await editor('view', { view_range: null });

@@ -30,6 +30,12 @@ async function openPrivate() {
   return open({ desktop: { ...host, files: filesThrough(host.programs!) } });
 }
 
+test('its guidance says where bash starts, and what run_shell is for', async () => {
+  const { tool, close } = await openTool(shellTool);
+  onTestFinished(close);
+  expect(tool.guidance).toMatch(/starts in the work folder.*run_shell for a longer limit/);
+});
+
 describe.each([
   ['here', open],
   ['through a prefix', openFar],
