@@ -7,8 +7,8 @@ import { EFFORT_LABELS, ModelFields, useModelName } from '../options/model-field
 import { useDraft } from '../stores/drafts.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { Labelled } from '../widgets/field.tsx';
+import { FormFooter } from '../widgets/form-footer.tsx';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
-import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { DesktopPicker } from './desktop-picker.tsx';
 import { finishDraft, type TaskDraft } from './task-draft.ts';
@@ -103,30 +103,27 @@ export function TaskForm({
         </summary>
         <ModelFields scope={scope} value={options} eager onChange={change} />
       </details>
-      <div className="task-form-end stack">
-        <ProblemNote problem={problem} />
-        <div className="row">
-          <button
-            type="submit"
-            className="button primary"
-            disabled={blocked || busy}
-            aria-keyshortcuts="Control+Enter"
-          >
-            {submitLabel} <kbd aria-hidden>Ctrl+Enter</kbd>
+      <FormFooter problem={problem}>
+        <button
+          type="submit"
+          className="button primary"
+          disabled={blocked || busy}
+          aria-keyshortcuts="Control+Enter"
+        >
+          {submitLabel} <kbd aria-hidden>Ctrl+Enter</kbd>
+        </button>
+        {onCancel && (
+          <button type="button" className="button" onClick={onCancel}>
+            Discard changes
           </button>
-          {onCancel && (
-            <button type="button" className="button" onClick={onCancel}>
-              Discard changes
-            </button>
-          )}
-          <span className="hint">
-            {options.desktop.type === 'display' && !options.desktop.display
-              ? 'Choose a display'
-              : desktopLabel(options.desktop)}{' '}
-            · {MODE_SUMMARIES[options.approval.mode]}
-          </span>
-        </div>
-      </div>
+        )}
+        <span className="hint">
+          {options.desktop.type === 'display' && !options.desktop.display
+            ? 'Choose a display'
+            : desktopLabel(options.desktop)}{' '}
+          · {MODE_SUMMARIES[options.approval.mode]}
+        </span>
+      </FormFooter>
     </form>
   );
 }

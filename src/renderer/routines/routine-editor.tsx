@@ -1,4 +1,3 @@
-import '../new-task/task-form.css';
 import { useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { nameableTexts, removeStep, rename } from '../../shared/routine-edits.ts';
@@ -8,7 +7,8 @@ import { counted, showInvisible } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
 import { Labelled } from '../widgets/field.tsx';
-import { Note, ProblemNote } from '../widgets/note.tsx';
+import { FormFooter } from '../widgets/form-footer.tsx';
+import { Note } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { Popover } from '../widgets/popover.tsx';
 import { useArmed } from '../widgets/use-armed.ts';
@@ -160,31 +160,28 @@ export function RoutineEditor({ draft, onChange }: Props) {
         )}
         {notes.length > 0 && <p className="hint routine-footnote">{notes.join(' ')}</p>}
       </section>
-      <div className="task-form-end stack">
-        <ProblemNote problem={problem} />
-        <div className="row">
-          <button
-            type="button"
-            className="button primary"
-            aria-disabled={!armed || busy || flags.length > 0}
-            onClick={() => flags.length === 0 && run(save)}
-            {...guard}
-          >
-            {origin === 'import' ? 'Add to my routines' : 'Save the routine'}
-          </button>
-          <button type="button" className="button" onClick={() => leave()}>
-            {replaces ? 'Discard changes' : 'Discard'}
-          </button>
-          <button type="button" className="button quiet" aria-disabled={earlier.length === 0} onClick={undo}>
-            Undo
-          </button>
-          {flags.length > 0 && (
-            <span className="hint toned" data-tone="attention">
-              {counted(flags.length, 'thing')} to decide first
-            </span>
-          )}
-        </div>
-      </div>
+      <FormFooter problem={problem}>
+        <button
+          type="button"
+          className="button primary"
+          aria-disabled={!armed || busy || flags.length > 0}
+          onClick={() => flags.length === 0 && run(save)}
+          {...guard}
+        >
+          {origin === 'import' ? 'Add to my routines' : 'Save the routine'}
+        </button>
+        <button type="button" className="button" onClick={() => leave()}>
+          {replaces ? 'Discard changes' : 'Discard'}
+        </button>
+        <button type="button" className="button quiet" aria-disabled={earlier.length === 0} onClick={undo}>
+          Undo
+        </button>
+        {flags.length > 0 && (
+          <span className="hint toned" data-tone="attention">
+            {counted(flags.length, 'thing')} to decide first
+          </span>
+        )}
+      </FormFooter>
     </Page>
   );
 }

@@ -18,8 +18,8 @@ import { announce } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { useSetup } from '../stores/setup.ts';
 import { Labelled } from '../widgets/field.tsx';
+import { FormFooter } from '../widgets/form-footer.tsx';
 import { isEnter } from '../widgets/keys.ts';
-import { ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { openRoutines, PLACE_KEY, sampleOptions } from './places.ts';
@@ -142,23 +142,20 @@ export function RunForm({ routine, scheduling }: { routine: SavedRoutine; schedu
             <ModelFields scope={scope} value={options} eager onChange={change} />
           </div>
         </details>
-        <div className="task-form-end stack">
-          <ProblemNote problem={problem} />
-          <div className="row">
-            <button
-              type="submit"
-              className="button primary"
-              aria-disabled={busy}
-              aria-keyshortcuts="Control+Enter"
-            >
-              {when ? 'Add the schedule' : 'Run'} <kbd aria-hidden>Ctrl+Enter</kbd>
-            </button>
-            <button type="button" className="button" onClick={cancel}>
-              Cancel
-            </button>
-            <span className="hint">It {MODE_SUMMARIES[options.approval.mode]}.</span>
-          </div>
-        </div>
+        <FormFooter problem={problem}>
+          <button
+            type="submit"
+            className="button primary"
+            aria-disabled={busy}
+            aria-keyshortcuts="Control+Enter"
+          >
+            {when ? 'Add the schedule' : 'Run'} <kbd aria-hidden>Ctrl+Enter</kbd>
+          </button>
+          <button type="button" className="button" onClick={cancel}>
+            Cancel
+          </button>
+          <span className="hint">It {MODE_SUMMARIES[options.approval.mode]}.</span>
+        </FormFooter>
       </form>
     </Page>
   );

@@ -1,8 +1,8 @@
-import { useId, useState } from 'react';
+import { useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { NewSecret, placeholderFor } from '../../shared/secrets.ts';
 import { api } from '../bridge.ts';
-import { ChoiceCard } from '../new-task/choice-card.tsx';
+import { type FallbackPlace, KeyPlaceChoice } from '../settings/key-place-choice.tsx';
 import { announce } from '../stores/messages.ts';
 import { useSetup } from '../stores/setup.ts';
 import { ProblemNote } from '../widgets/note.tsx';
@@ -10,17 +10,12 @@ import { useWork } from '../widgets/use-work.ts';
 import { Entry } from './entry.tsx';
 
 const EMPTY = { name: '', value: '', site: '', program: '' };
-const PLACES = [
-  { place: 'memory', title: 'For this run only', detail: 'You enter it again after each start.' },
-  { place: 'file', title: 'In a file', detail: 'Only you can read it, but it is not encrypted.' },
-] as const;
 
 export function SecretForm({ taken, onSaved }: { taken: string[]; onSaved(): Promise<void> }) {
-  const id = useId();
   const keyring = useSetup(({ key }) => key?.keyringAvailable);
   // Deliberately not a draft: a value is never written to the page's storage.
   const [form, setForm] = useState(EMPTY);
-  const [place, setPlace] = useState<(typeof PLACES)[number]['place']>('memory');
+  const [place, setPlace] = useState<FallbackPlace>('memory');
   const { busy, problem, run } = useWork();
   const name = form.name.trim();
   const complete = name !== '' && form.value !== '' && keyring !== undefined;
@@ -56,21 +51,7 @@ export function SecretForm({ taken, onSaved }: { taken: string[]; onSaved(): Pro
         <Entry label="Only for this program (optional)" placeholder="Any program" {...bind('program')} />
       </div>
       {keyring === false && form.value !== '' && (
-        <div className="field">
-          <p id={id}>This system has no keyring. Where should the secret be kept?</p>
-          <div className="field-grid" role="radiogroup" aria-labelledby={id}>
-            {PLACES.map((choice) => (
-              <ChoiceCard
-                key={choice.place}
-                name={id}
-                title={choice.title}
-                detail={choice.detail}
-                checked={place === choice.place}
-                onChoose={() => setPlace(choice.place)}
-              />
-            ))}
-          </div>
-        </div>
+        <KeyPlaceChoice kept="secret" value={place} onChange={setPlace} />
       )}
       <div className="row">
         <button type="submit" className="button" aria-disabled={!complete || busy}>

@@ -2,12 +2,12 @@ import { useEffect, useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { BaseUrl, type KeyStatus } from '../../shared/settings.ts';
 import { api } from '../bridge.ts';
-import { ChoiceCard } from '../new-task/choice-card.tsx';
 import { changeSettings, useSetup } from '../stores/setup.ts';
 import { Field } from '../widgets/field.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { textIn } from '../widgets/parse.ts';
 import { useWork } from '../widgets/use-work.ts';
+import { type FallbackPlace, KeyPlaceChoice } from './key-place-choice.tsx';
 
 const SOURCES: Record<NonNullable<KeyStatus['source']>, string> = {
   keyring: 'Your key is in the system keyring.',
@@ -15,11 +15,6 @@ const SOURCES: Record<NonNullable<KeyStatus['source']>, string> = {
   memory: 'Your key is kept until Deskhand closes.',
   environment: 'The key in use comes from ANTHROPIC_API_KEY, which goes before any that is saved here.',
 };
-
-const PLACES = [
-  { place: 'memory', title: 'For this run only', detail: 'You enter it again after each start.' },
-  { place: 'file', title: 'In a file', detail: 'Only you can read it, but it is not encrypted.' },
-] as const;
 
 export function ApiSection() {
   return (
@@ -61,9 +56,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
   const id = useId();
   // Deliberately not a draft: a key is never written to the page's storage.
   const [key, setKey] = useState('');
-  const [place, setPlace] = useState<(typeof PLACES)[number]['place']>(
-    status.source === 'file' ? 'file' : 'memory',
-  );
+  const [place, setPlace] = useState<FallbackPlace>(status.source === 'file' ? 'file' : 'memory');
   const [done, setDone] = useState('');
   const { busy, problem, run } = useWork();
   const typed = key.trim() || undefined;
@@ -124,21 +117,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
         </p>
       </div>
       {!status.keyringAvailable && (typed || !status.source) && (
-        <div className="field">
-          <p id={`${id}-place`}>This system has no keyring. Where should the key be kept?</p>
-          <div className="field-grid" role="radiogroup" aria-labelledby={`${id}-place`}>
-            {PLACES.map((choice) => (
-              <ChoiceCard
-                key={choice.place}
-                name={id}
-                title={choice.title}
-                detail={choice.detail}
-                checked={place === choice.place}
-                onChoose={() => setPlace(choice.place)}
-              />
-            ))}
-          </div>
-        </div>
+        <KeyPlaceChoice kept="key" value={place} onChange={setPlace} />
       )}
       <div className="row">
         <button type="submit" className="button primary" disabled={!typed}>

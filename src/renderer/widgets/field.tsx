@@ -22,6 +22,35 @@ export function Labelled({
   );
 }
 
+interface FrameProps {
+  label: string;
+  hint?: ReactNode;
+  /** The hint says what is wrong. Given at all, it makes changes to the hint be read aloud. */
+  refused?: boolean;
+  children(names: { id: string; 'aria-describedby': string }): ReactNode;
+}
+
+/** A label and a hint round one control, which is given the attributes that tie it to them. */
+export function FieldFrame({ label, hint, refused, children }: FrameProps) {
+  const id = useId();
+  return (
+    <div className="field">
+      <label className="field-label" htmlFor={id}>
+        {label}
+      </label>
+      {children({ id, 'aria-describedby': `${id}-hint` })}
+      <p
+        id={`${id}-hint`}
+        className="hint toned"
+        data-tone={refused ? 'bad' : 'plain'}
+        aria-live={refused === undefined ? undefined : 'polite'}
+      >
+        {hint}
+      </p>
+    </div>
+  );
+}
+
 export interface FieldProps<Value> {
   label: string;
   /** Tells this field's unfinished text from that of a field with the same label elsewhere. */
@@ -41,7 +70,6 @@ export interface FieldProps<Value> {
 /** A line of text that reaches `onChange` only when valid, and says so when it is not. */
 export function Field<Value extends string | number>(props: FieldProps<Value>) {
   const { label, value, parse, rule, hint, onChange } = props;
-  const id = useId();
   const [draft, setDraft] = useDraft<{ text: string; refused?: boolean }>(`field:${props.scope}:${label}`);
   const invalid = draft !== undefined && parse(draft.text) === undefined;
   const refused = invalid && draft.refused === true;
@@ -54,35 +82,30 @@ export function Field<Value extends string | number>(props: FieldProps<Value>) {
   }
 
   return (
-    <div className="field">
-      <label className="field-label" htmlFor={id}>
-        {label}
-      </label>
-      <input
-        id={id}
-        ref={(input) => input?.setCustomValidity(invalid ? rule : '')}
-        className="input"
-        dir="auto"
-        spellCheck={false}
-        value={draft?.text ?? value}
-        placeholder={props.placeholder}
-        aria-invalid={refused}
-        aria-describedby={`${id}-hint`}
-        onChange={({ target }) => {
-          setDraft({ ...draft, text: target.value });
-          const parsed = props.eager ? parse(target.value) : undefined;
-          if (parsed !== undefined) onChange(parsed);
-        }}
-        onBlur={commit}
-        onKeyDown={(event) => {
-          if (!isEnter(event)) return;
-          event.preventDefault();
-          commit();
-        }}
-      />
-      <p id={`${id}-hint`} className="hint toned" data-tone={refused ? 'bad' : 'plain'} aria-live="polite">
-        {refused ? rule : hint}
-      </p>
-    </div>
+    <FieldFrame label={label} hint={refused ? rule : hint} refused={refused}>
+      {(names) => (
+        <input
+          {...names}
+          ref={(input) => input?.setCustomValidity(invalid ? rule : '')}
+          className="input"
+          dir="auto"
+          spellCheck={false}
+          value={draft?.text ?? value}
+          placeholder={props.placeholder}
+          aria-invalid={refused}
+          onChange={({ target }) => {
+            setDraft({ ...draft, text: target.value });
+            const parsed = props.eager ? parse(target.value) : undefined;
+            if (parsed !== undefined) onChange(parsed);
+          }}
+          onBlur={commit}
+          onKeyDown={(event) => {
+            if (!isEnter(event)) return;
+            event.preventDefault();
+            commit();
+          }}
+        />
+      )}
+    </FieldFrame>
   );
 }

@@ -1,5 +1,5 @@
-import './field.css';
-import { type ReactNode, useId } from 'react';
+import type { ReactNode } from 'react';
+import { FieldFrame } from './field.tsx';
 
 interface Props<Value extends string> {
   label: string;
@@ -11,28 +11,22 @@ interface Props<Value extends string> {
 }
 
 export function Select<Value extends string>({ label, choices, value, hint, onChange }: Props<Value>) {
-  const id = useId();
   return (
-    <div className="field">
-      <label className="field-label" htmlFor={id}>
-        {label}
-      </label>
-      <select
-        id={id}
-        className="input"
-        aria-describedby={`${id}-hint`}
-        value={value}
-        onChange={({ target }) => onChange(target.value as Value)}
-      >
-        {(Object.keys(choices) as Value[]).map((choice) => (
-          <option key={choice} value={choice}>
-            {choices[choice]}
-          </option>
-        ))}
-      </select>
-      <p id={`${id}-hint`} className="hint">
-        {hint}
-      </p>
-    </div>
+    <FieldFrame label={label} hint={hint}>
+      {(names) => (
+        <select
+          {...names}
+          className="input"
+          value={value}
+          onChange={({ target }) => onChange(target.value as Value)}
+        >
+          {(Object.keys(choices) as Value[]).map((choice) => (
+            <option key={choice} value={choice}>
+              {choices[choice]}
+            </option>
+          ))}
+        </select>
+      )}
+    </FieldFrame>
   );
 }
