@@ -45,9 +45,11 @@ export function RoutineRow({ routine, focused, schedules, onRemoved, onExported 
         <h3 id={about} className="one-line" dir="auto">
           {name}
         </h3>
-        <p className="one-line muted" dir="auto" title={readable(goal)}>
-          {readable(goal)}
-        </p>
+        {readable(goal) !== name && (
+          <p className="one-line muted" dir="auto" title={readable(goal)}>
+            {readable(goal)}
+          </p>
+        )}
         <p className="hint">{facts.filter(Boolean).join(' · ')}</p>
         {schedules > 0 && (
           <p className="hint toned routine-warning" data-tone="bad">
