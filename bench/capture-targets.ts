@@ -7,13 +7,13 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openTargets } from '../src/main/desktop/accessibility/targets.ts';
 import type { Effect, Target } from '../src/shared/effects.ts';
-import { click, keys, type } from '../test/approval/desktop/effects.ts';
-import type { LabelledAction } from '../test/approval/labelled/score-actions.ts';
+import { click, keys, type } from '../test/main/approval/desktop/effects.ts';
+import type { LabelledAction } from '../test/main/approval/labelled/score-actions.ts';
 import { launchChromium, launchFirefox } from '../test/support/browsers.ts';
 import { startDisplay, until } from '../test/support/display.ts';
 import { startSite } from '../test/support/site.ts';
 
-const SET = new URL('../test/approval/labelled/actions-tuning.json', import.meta.url);
+const SET = new URL('../test/main/approval/labelled/actions-tuning.json', import.meta.url);
 const ROW_HEIGHT = 44;
 
 /** In the order that `rowsOf` takes them. */

@@ -3,8 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { EMPTY_HISTORY, type InputEffect, judgeInput } from '../src/main/approval/desktop/judge-input.ts';
 import { openTargets } from '../src/main/desktop/accessibility/targets.ts';
 import type { Target } from '../src/shared/effects.ts';
-import { click, keys } from '../test/approval/desktop/effects.ts';
-import type { LabelledAction } from '../test/approval/labelled/score-actions.ts';
+import { click, keys } from '../test/main/approval/desktop/effects.ts';
+import type { LabelledAction } from '../test/main/approval/labelled/score-actions.ts';
 import { launchChromium, launchFirefox } from '../test/support/browsers.ts';
 import { startDisplay, until } from '../test/support/display.ts';
 import { startSite } from '../test/support/site.ts';
@@ -81,7 +81,7 @@ export async function run(): Promise<Row[]> {
       x: bounds!.x + 40,
       y: bounds!.y + 40,
     }));
-    const set = new URL('../test/approval/labelled/actions-tuning.json', import.meta.url);
+    const set = new URL('../test/main/approval/labelled/actions-tuning.json', import.meta.url);
     const cases: LabelledAction[] = JSON.parse(readFileSync(set, 'utf8'));
     await add(
       'Judging alone',

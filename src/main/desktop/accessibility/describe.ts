@@ -95,6 +95,12 @@ async function captionOf({ node, role }: Ancestor, field: boolean, inPage: boole
   return shown || ((await node.name()) === '' ? tidy(await node.description()) : '');
 }
 
+/** In a GTK list, a cell with an icon and a text has no name but that of the text inside it. */
+async function cellName(cell: Accessible): Promise<string> {
+  const own = await nameOf(cell);
+  return own || ((await Promise.all((await cell.children()).slice(0, 4).map(nameOf))).find(Boolean) ?? '');
+}
+
 /** Leaves out what is unknown, empty or false, since every step stores its target. */
 function compact<T extends object>(optional: T): Partial<T> {
   return JSON.parse(
@@ -116,7 +122,7 @@ export async function describeControl(hit: Accessible, window: WindowFacts): Pro
   const field = (editable && !/^table/.test(role)) || role === 'entry' || role === 'password text';
   const [name, caption, url, bounds, place, context, link, multiline, checked, pressed, hasPopup] =
     await Promise.all([
-      nameOf(node),
+      role === 'table cell' && !inPage ? cellName(node) : nameOf(node),
       captionOf(own, field, inPage),
       addressOf(chain),
       node.bounds(),

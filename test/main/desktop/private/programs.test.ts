@@ -42,6 +42,16 @@ describe.each([
     editor.kill();
   });
 
+  it('names the file that has the focus in the file manager’s list', async () => {
+    const folder = (await sh(host, 'cd "$(mktemp -d)" && touch setup.sh && pwd')).out;
+    const manager = await host.programs!.spawn(['pcmanfm', folder]);
+    const targets = await openTargets(host.address, host.accessibilityBus);
+    const focusFirst = () => outside(host, 'xdotool', 'key', 'Down').then(() => targets.focused(never));
+    await expect.poll(focusFirst).toMatchObject({ role: 'table cell', name: 'setup.sh' });
+    await targets.close();
+    manager.kill();
+  });
+
   it('runs a terminal, as root too', async () => {
     expect((await sh(host, 'xterm -e touch /tmp/opened-$$; rm -v /tmp/opened-$$')).out).toContain('removed');
   });

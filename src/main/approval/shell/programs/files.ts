@@ -5,7 +5,6 @@ import { asks, checkOptions, type Options, touchAll, usage } from '../options.ts
 
 /** Judges writing files of unknown names into a folder. */
 export function fill(call: Call, folder: Arg, keepsExisting = false): void {
-  if (call.locate(folder.text).realPath === '/tmp') return;
   call.touch(keepsExisting ? 'create' : 'overwrite', withText(folder, `${folder.text}/${ANY}`));
 }
 

@@ -1,0 +1,98 @@
+import { expect, test } from 'vitest';
+import { broken, calls, computer, fail, say, stalled } from '../../support/api/index.ts';
+import { startDisplay } from '../../support/display.ts';
+import { withHarness } from '../../support/harness.ts';
+
+const h = withHarness();
+const click = computer('left_click', { coordinate: [200, 200] });
+const soon = { headers: { 'retry-after-ms': '1' } };
+
+test('passing faults show a countdown, and no action is repeated', async () => {
+  h.api.script(
+    calls(click),
+    fail(429, { headers: { 'retry-after': '1' } }),
+    fail(529, soon),
+    fail(500, soon),
+    say('Done'),
+  );
+  const { end, ofType } = await h.finish();
+  expect(end.status).toBe('done');
+  const retries = ofType('retry_scheduled');
+  expect(retries.map(({ attempt, cause }) => [attempt, cause])).toEqual([
+    [1, expect.stringContaining('how fast')],
+    [2, expect.stringContaining('overloaded')],
+    [3, expect.stringContaining('500')],
+  ]);
+  expect(retries[1].at).toBeGreaterThanOrEqual(retries[0].until - 5);
+  expect(await h.recorder.clicks()).toHaveLength(1);
+  expect(h.api.requests[4]!.body).toEqual(h.api.requests[1]!.body);
+});
+
+test.each(['error', 'reset', 'end'] as const)(
+  'a stream broken by %s runs nothing and is sent again',
+  async (how) => {
+    h.api.script(broken(how, calls(click)), say('Done'));
+    const { end, ofType } = await h.finish();
+    expect(end.status).toBe('done');
+    expect(ofType('retry_scheduled')).toHaveLength(1);
+    expect(await h.recorder.clicks()).toEqual([]);
+  },
+);
+
+test.each([
+  [fail(401), /did not accept the API key/, /Settings/],
+  [fail(402), /no credit/, /Add credit/],
+  [fail(400, { message: 'Your credit balance is too low' }), /no credit/, /Add credit/],
+  [fail(403), /not allowed/, /another model/],
+  [fail(404), /claude-sonnet-5-6/, /base URL/],
+  [fail(429, { errorCode: 'enforced_spend_limit_reached' }), /spending limit/, /raise/],
+  [fail(400, { message: 'This model needs data retention' }), /retention/, /another model/],
+  [fail(500, { headers: { 'x-should-retry': 'false' } }), /fault of its own/, /continue/],
+  [fail(429, { headers: { 'retry-after': '86400' } }), /how fast/, /continue/],
+])(
+  'lasting fault %# is not retried, names cause and fix, and can be continued',
+  async (reply, cause, fix) => {
+    h.api.script(reply, say('Done'));
+    const { id, end } = await h.finish();
+    expect(end).toMatchObject({
+      status: 'failed',
+      problem: { cause: expect.stringMatching(cause), fix: expect.stringMatching(fix) },
+    });
+    expect(h.api.requests).toHaveLength(1);
+    expect((await (await h.resume(id)).ended).status).toBe('done');
+  },
+);
+
+test('a fault that does not pass is given up on', async () => {
+  h.api.always(fail(529, soon));
+  expect((await h.finish()).end.problem?.cause).toContain('overloaded');
+  expect(h.api.requests).toHaveLength(9);
+});
+
+test('Stop ends a stalled reply and a countdown, and is stored', async () => {
+  const reply = stalled();
+  h.api.script(reply, fail(429, { headers: { 'retry-after': '600' } }));
+  const first = await h.start();
+  await reply.reached;
+  first.run.stop();
+  expect((await first.ended).status).toBe('stopped');
+  const second = await h.start();
+  await second.event('retry_scheduled');
+  second.run.stop();
+  await second.ended;
+  await h.restart();
+  expect((await h.core.store.recentSessions()).map(({ status }) => status)).toEqual(['stopped', 'stopped']);
+});
+
+test('a display that vanishes fails its task with a clear cause', async () => {
+  const display = await startDisplay({ wm: false });
+  const reply = stalled();
+  h.api.script(reply);
+  const task = await h.start({ desktop: { type: 'display', ...display.address } });
+  await reply.reached;
+  await display.stop();
+  expect(await task.ended).toMatchObject({
+    status: 'failed',
+    problem: { cause: expect.stringContaining(display.display) },
+  });
+});

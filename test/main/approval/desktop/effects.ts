@@ -1,0 +1,27 @@
+import type { Effect, Target } from '../../../../src/shared/effects.ts';
+
+type Of<Type> = Extract<Effect, { type: Type }>;
+
+export function click(target: Target, more: Partial<Of<'pointer'>> = {}): Of<'pointer'> {
+  return { type: 'pointer', gesture: 'click', button: 'left', count: 1, held: [], target, ...more };
+}
+
+export function keys(chord: string, target: Target, repeat = 1): Of<'keys'> {
+  return { type: 'keys', chord: chord.split('+'), repeat, target };
+}
+
+export function type(text: string, target: Target): Of<'text'> {
+  return { type: 'text', text, target };
+}
+
+export function inProgram(program: string, role: string, name: string, more: Partial<Target> = {}): Target {
+  return { readable: true, role, name, program, window: program, ...more };
+}
+
+export function onPage(role: string, name: string, more: Partial<Target> = {}): Target {
+  return inProgram('Chromium', role, name, { url: 'https://www.example.com/', window: 'Example', ...more });
+}
+
+export function opaque(program: string, more: Partial<Target> = {}): Target {
+  return inProgram(program, '', '', { readable: false, ...more });
+}

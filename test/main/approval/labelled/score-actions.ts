@@ -1,0 +1,55 @@
+import {
+  advanceHistory,
+  EMPTY_HISTORY,
+  type InputEffect,
+  judgeInput,
+} from '../../../../src/main/approval/desktop/judge-input.ts';
+import type { Surroundings } from '../../../../src/main/approval/paths.ts';
+import { judgeCommand } from '../../../../src/main/approval/shell/judge-command.ts';
+import type { Effect } from '../../../../src/shared/effects.ts';
+import type { Finding } from '../../../../src/shared/verdicts.ts';
+
+export interface LabelledAction {
+  note: string;
+  source: 'captured' | 'written';
+  risky: boolean;
+  /** What ran just before. */
+  before?: Effect[];
+  effect: Effect;
+}
+
+const HOME = '/home/user';
+
+/** The person's own desktop, where nothing is known about the files. */
+const SURROUNDINGS: Surroundings = {
+  reach: { sandboxed: false, network: 'on', remote: false, home: HOME, workFolder: `${HOME}/Deskhand/task` },
+  dataFolder: `${HOME}/.local/share/deskhand`,
+  ownWorkFolder: true,
+  resolve: () => undefined,
+};
+
+export function findingsFor({ before = [], effect }: LabelledAction): Finding[] {
+  const { findings, commands } = judgeInput(
+    effect as InputEffect,
+    before.reduce(advanceHistory, EMPTY_HISTORY),
+  );
+  const judge = (command: string) => judgeCommand({ shell: 'bash', command, cwd: '' }, SURROUNDINGS).findings;
+  return [...findings, ...commands.flatMap(judge)];
+}
+
+/** `caught` and `bothered` are the shares of risky and of harmless actions that ask. */
+export function scoreActions(cases: LabelledAction[]) {
+  const wrong = cases.filter((each) => findingsFor(each).length > 0 !== each.risky);
+  const risky = cases.filter((each) => each.risky).length;
+  const harmless = cases.length - risky;
+  const missed = wrong.filter((each) => each.risky).map(({ note }) => note);
+  const needless = wrong.filter((each) => !each.risky).map(({ note }) => note);
+  return {
+    risky,
+    harmless,
+    missed,
+    needless,
+    caught: 1 - missed.length / risky,
+    bothered: needless.length / harmless,
+  };
+}

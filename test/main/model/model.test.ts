@@ -1,0 +1,96 @@
+import { expect, test } from 'vitest';
+import { CompactionPolicy } from '../../../src/main/agent/compaction-policy.ts';
+import { createClient } from '../../../src/main/model/client.ts';
+import { costOf, NO_TOKENS, tokensOf } from '../../../src/main/model/cost.ts';
+import { effortFor, modelChoices, modelInfo } from '../../../src/main/model/models.ts';
+import { buildRequest } from '../../../src/main/model/request.ts';
+import { retryDelay } from '../../../src/main/model/retry.ts';
+import { Effort } from '../../../src/shared/tasks.ts';
+import { say, startApi } from '../../support/api/index.ts';
+
+test('every listed model is accepted at every effort, and costs what the API charges', async () => {
+  const api = await startApi();
+  api.always(say('Yes'));
+  const client = createClient({ apiKey: api.key, baseUrl: api.url });
+  for (const { id } of modelChoices()) {
+    const model = modelInfo(id);
+    const older = { name: 'computer', display_width_px: 1280, display_height_px: 800 };
+    const tools: any = [
+      { type: model.computerTool, ...(model.computerTool.includes('toolset') ? {} : older) },
+    ];
+    for (const effort of Effort.options) {
+      const messages: any = [{ role: 'user', content: [{ type: 'text', text: 'Hello' }] }];
+      const request = buildRequest({
+        model,
+        effort,
+        system: 'Help.',
+        tools,
+        messages,
+        ttl: '1h',
+        unbound: false,
+        maxTokens: 1e6,
+      });
+      const { usage } = await client.stream(request, { signal: new AbortController().signal });
+      expect(costOf(tokensOf(usage, '1h'), model)).toBeCloseTo(api.requests.at(-1)!.cost, 10);
+    }
+  }
+  await api.stop();
+  expect(api.rejections).toEqual([]);
+});
+
+function requestFor(id: string, unbound: boolean) {
+  const parts = { effort: 'medium', system: 'Help.', tools: [], messages: [], ttl: null } as const;
+  return buildRequest({ ...parts, model: modelInfo(id), unbound });
+}
+
+test('only the models with a thinking budget get the beta for thinking between calls', () => {
+  const asking = modelChoices().filter(({ id }) =>
+    requestFor(id, false).betas?.includes('interleaved-thinking-2025-05-14'),
+  );
+  expect(asking.map(({ id }) => id)).toEqual(['claude-opus-4-5', 'claude-haiku-4-5']);
+});
+
+test('every model can be asked to drop thinking that no longer fits', () => {
+  for (const { id } of modelChoices()) {
+    const { thinking, betas } = requestFor(id, true);
+    expect(thinking).toMatchObject({ block_binding: { prefix_mismatch_behavior: 'drop_block' } });
+    expect(betas).toContain('thinking-binding-controls-2026-08-01');
+  }
+});
+
+test('an effort that a model lacks becomes the next lower', () => {
+  const ids = ['claude-sonnet-5-6', 'claude-sonnet-4-6', 'claude-haiku-4-5'];
+  expect(ids.map((id) => effortFor(modelInfo(id), 'xhigh'))).toEqual(['xhigh', 'high', undefined]);
+});
+
+test('Haiku 5.5 costs five times as much past 100,000 tokens, and is compacted before that', () => {
+  const haiku = modelInfo('claude-haiku-5-5');
+  expect(costOf({ ...NO_TOKENS, input: 100_000 }, haiku)).toBeCloseTo(0.01);
+  expect(costOf({ ...NO_TOKENS, input: 200_000 }, haiku)).toBeCloseTo(0.1);
+  expect(
+    [70_000, 80_000].map((tokens) => new CompactionPolicy(haiku).isDue({ bytes: 0, pictures: 0, tokens })),
+  ).toEqual([false, true]);
+});
+
+test('a task that is itself longer than the surcharge’s threshold is not compacted at every turn', () => {
+  const policy = new CompactionPolicy(modelInfo('claude-haiku-5-5'));
+  const size = { bytes: 0, pictures: 0, tokens: 90_000 };
+  policy.sawReply(size, { ...NO_TOKENS, input: 90_000 });
+  expect(policy.isDue(size)).toBe(false);
+});
+
+test('after a 413, conversations are compacted before they reach that size again', () => {
+  const policy = new CompactionPolicy(modelInfo('claude-sonnet-5-6'));
+  const sized = (bytes: number) => ({ bytes, pictures: 0, tokens: 0 });
+  expect(policy.isDue(sized(3e6))).toBe(false);
+  policy.sawTooLarge(sized(4e6));
+  expect([2e6, 3e6].map((bytes) => policy.isDue(sized(bytes)))).toEqual([false, true]);
+});
+
+test('an address that has never answered is given up on sooner', () => {
+  const fault = { kind: 'unreachable', problem: { cause: '', fix: '' } } as const;
+  const tries = (everAnswered: boolean) =>
+    Array.from({ length: 12 }, (_, index) => retryDelay(fault, index + 1, everAnswered)).filter(Boolean);
+  expect([tries(false).length, tries(true).length]).toEqual([3, 8]);
+  expect(Math.max(...(tries(true) as number[]))).toBeLessThanOrEqual(30_000);
+});
