@@ -1,7 +1,6 @@
 import { useId } from 'react';
-import { desktopLabel } from '../../shared/desktops.ts';
 import type { ShownSchedule, Skip } from '../../shared/schedules.ts';
-import { shorten, statusLabel } from '../../shared/words.ts';
+import { desktopLabel, shorten, statusLabel } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import { DeleteButton } from '../library/delete-button.tsx';
 import { MODE_SUMMARIES } from '../new-task/task-form.tsx';
