@@ -38,7 +38,7 @@ function judgeLaunch(target: Target, history: InputHistory): InputVerdict {
 
 function judgeClick({ target, button, count }: Pointer, history: InputHistory): InputVerdict {
   const place = placeOf(target);
-  if (place === 'window-manager') return harmless('Only arranges windows or opens a program');
+  if (place === 'window-manager') return harmless('Only opens or arranges');
   if (place === 'terminal') return button === 'middle' ? PASTE_RUNS : harmless('Only selects');
   if (!target.readable) return unreadableProgram(target);
   // A menu's items answer to every button.

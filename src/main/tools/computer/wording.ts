@@ -28,14 +28,24 @@ export function quoted(text: string, length = 40): string {
   return `“${shorten(showInvisible(shorten(text, length + 1)), length)}”`;
 }
 
-export function placeOf({ program, window }: Target): string | undefined {
-  return shorten(showInvisible(program || window), 40) || undefined;
+/** Window classes that are not what the program calls itself. */
+const PROGRAM_NAMES: [RegExp, string][] = [
+  [/^firefox/i, 'Firefox'],
+  [/^google-chrome/i, 'Chrome'],
+  [/^(libreoffice|soffice)/i, 'LibreOffice'],
+  [/^pcmanfm/i, 'PCManFM'],
+];
+
+export function placeOf({ program, window, place }: Target): string | undefined {
+  if (place === 'window-manager') return 'the desktop';
+  const name = PROGRAM_NAMES.find(([pattern]) => pattern.test(program))?.[1] ?? (program || window);
+  return shorten(showInvisible(name), 40) || undefined;
 }
 
 /** ` in Mail`, or nothing. */
 export function inPlace(target: Target): string {
   const place = placeOf(target);
-  return place ? ` in ${place}` : '';
+  return place ? ` ${target.place === 'window-manager' ? 'on' : 'in'} ${place}` : '';
 }
 
 /** A control in few words and in full: `“Send”` and `the button “Send”`. Undefined when it is not known. */
