@@ -18,8 +18,11 @@ async function paint(canvas: HTMLCanvasElement, { size, patch }: LiveFrame): Pro
     image.onerror = () => reject(new Error('a picture of the live view could not be loaded'));
     image.src = patch.url;
   });
+  // Drawing the image itself would leave every frame, decoded, in a cache that Chromium lets grow very large.
+  const bitmap = await createImageBitmap(image);
   if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-  canvas.getContext('2d', { alpha: false })?.drawImage(image, patch.rect.x, patch.rect.y);
+  canvas.getContext('2d', { alpha: false })?.drawImage(bitmap, patch.rect.x, patch.rect.y);
+  bitmap.close();
 }
 
 /** Draws a live view until the signal aborts. It asks for each frame, so one that is not shown costs nothing. */

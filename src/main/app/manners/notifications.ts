@@ -3,6 +3,9 @@ import type { PanelContext } from '../context.ts';
 import { assetPath, showRoute } from '../window.ts';
 import { type News, newsOf, outdatesNews } from './news.ts';
 
+/** Each notification holds its icon, and a long queue may end with nobody there to dismiss them. */
+const MOST_FOR_ENDED = 20;
+
 export interface Notifier {
   /** The session that the page shows, if any. */
   setShown(session: string | null): void;
@@ -35,6 +38,8 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
     notification.on('failed', () => log.note('A notification could not be shown'));
     standing.set(session, notification);
     notification.show();
+    const ended = [...standing.keys()].filter((id) => !runner.get(id));
+    for (const id of ended.slice(0, -MOST_FOR_ENDED)) withdraw(id);
   }
 
   function withdrawSeen(): void {
