@@ -143,7 +143,7 @@ test('two queued tasks use a real browser and a real editor, and are in history 
     /greeting.*1 denial.*Finished/,
     /colour of the day.*Finished/,
   ]);
-  await panel.button(/Write a greeting/).click();
+  await panel.button(/^Write a greeting/).click();
   await expect(panel.timeline.getByRole('option', { name: /Denied/ })).toContainText(
     'Write 你好 مرحبا instead',
   );

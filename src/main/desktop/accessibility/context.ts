@@ -9,6 +9,8 @@ const WORDS = /^(label|static|heading|paragraph|text|caption)$/;
 /** Their words are choices or data, not the dialog's message. */
 const NOT_THE_MESSAGE =
   /button|^(link|check box|combo box|menu.*|table|tree.*|list box|page tab list|tool bar|scroll bar)$/;
+/** Anything taller is a part of the page, and slow to read. */
+const QUESTION_BOX_PIXELS = 480;
 /** How pages name a dialog that has no such role. */
 const DIALOG_CLASS = /modal|dialog|pop-?up|confirm|cookie|consent|gdpr/i;
 const DIALOG_NODES = 200;
@@ -141,8 +143,10 @@ async function improvisedDialog(around: Ancestor[]): Promise<Context | undefined
     const context = await describeDialog('', await survey(node, DIALOG_NODES));
     if (context.dialog) return context;
   }
-  for (const { node } of around.slice(0, NEIGHBOURHOOD_LEVELS)) {
-    if ((await node.children()).length > NEIGHBOURHOOD_NODES / 3) break;
+  for (const [level, { node }] of around.slice(0, NEIGHBOURHOOD_LEVELS).entries()) {
+    const [children, bounds] = await Promise.all([node.children(), node.bounds()]);
+    if (children.length > NEIGHBOURHOOD_NODES / 3) break;
+    if (level > 0 && (bounds?.height ?? 0) > QUESTION_BOX_PIXELS) break;
     const found = await survey(node, NEIGHBOURHOOD_NODES);
     if (found.cut || found.fields.length > 0) break;
     if (/[?？؟]/.test(found.words.join(''))) return describeDialog('', found);
