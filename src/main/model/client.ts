@@ -34,10 +34,23 @@ export interface ModelClient {
   test(): Promise<void>;
 }
 
+/** A request is megabytes of text, which fetch takes several times as long to encode as Buffer does. */
+function withQuickEncoding(send: typeof fetch = fetch): typeof fetch {
+  return (input, init) =>
+    send(input, typeof init?.body === 'string' ? { ...init, body: Buffer.from(init.body) } : init);
+}
+
 export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient {
   const baseURL = baseUrl || DEFAULT_BASE_URL;
   // Retries happen in the loop, where the person can see them.
-  const sdk = new Anthropic({ apiKey, authToken: null, baseURL, fetch, maxRetries: 0, logLevel: 'off' });
+  const sdk = new Anthropic({
+    apiKey,
+    authToken: null,
+    baseURL,
+    fetch: withQuickEncoding(fetch),
+    maxRetries: 0,
+    logLevel: 'off',
+  });
   return {
     baseUrl: baseURL,
     async stream(request, { signal, onText, onPartial }) {
