@@ -4,6 +4,7 @@ import type {
   MessageCreateParamsBase,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
+import { bodyEncoder } from './body.ts';
 import { classifyFault } from './faults.ts';
 
 const DEFAULT_BASE_URL = 'https://api.anthropic.com';
@@ -34,27 +35,16 @@ export interface ModelClient {
   test(): Promise<void>;
 }
 
-/** A request is megabytes of text, which fetch takes several times as long to encode as Buffer does. */
-function withQuickEncoding(send: typeof fetch = fetch): typeof fetch {
-  return (input, init) =>
-    send(input, typeof init?.body === 'string' ? { ...init, body: Buffer.from(init.body) } : init);
-}
-
 export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient {
   const baseURL = baseUrl || DEFAULT_BASE_URL;
   // Retries happen in the loop, where the person can see them.
-  const sdk = new Anthropic({
-    apiKey,
-    authToken: null,
-    baseURL,
-    fetch: withQuickEncoding(fetch),
-    maxRetries: 0,
-    logLevel: 'off',
-  });
+  const sdk = new Anthropic({ apiKey, authToken: null, baseURL, fetch, maxRetries: 0, logLevel: 'off' });
+  const encode = bodyEncoder();
   return {
     baseUrl: baseURL,
     async stream(request, { signal, onText, onPartial }) {
-      const stream = sdk.beta.messages.stream(request, { signal });
+      const headers = { 'content-type': 'application/json' };
+      const stream = sdk.beta.messages.stream(request, { signal, headers, body: encode(request) });
       let separator = '';
       const pass = (text: string): void => {
         if (!text) return;

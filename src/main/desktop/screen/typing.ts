@@ -9,7 +9,7 @@ import { KEY_PRESS, KEY_RELEASE, type Keyboard, Keymap } from './keymap.ts';
 export const SHIFT = 0xffe1;
 const CONTROLS: Record<string, number> = { '\n': 0xff0d, '\t': 0xff09 };
 /** Characters sent before the program must catch up. It bounds what can still arrive after Stop. */
-const BATCH = 64;
+const BATCH = 200;
 /** A program answers a ping as it reads it, and does the work that it put off only once its queue is empty. */
 const IDLE_MS = 4;
 /** How long the screen rests before these keys. GTK's file dialogs take in a path 150 ms after its last letter. */
@@ -48,7 +48,7 @@ export function splitIntoPassages(given: string): Passage[] {
 }
 
 /** LibreOffice makes one move of several Tabs that wait in its queue together, so nothing may queue behind one. */
-const endsInMove = (keysyms: number[]): boolean => Object.values(CONTROLS).includes(keysyms.at(-1) ?? 0);
+const endsInTab = (keysyms: number[]): boolean => keysyms.at(-1) === CONTROLS['\t'];
 
 export function splitIntoBatches(text: string, keymap: Pick<Keymap, 'has' | 'capacity'>): Batch[] {
   const batches: Batch[] = [];
@@ -59,7 +59,7 @@ export function splitIntoBatches(text: string, keymap: Pick<Keymap, 'has' | 'cap
     if (
       !batch ||
       batch.keysyms.length >= BATCH ||
-      endsInMove(batch.keysyms) ||
+      endsInTab(batch.keysyms) ||
       (needsKey(batch) && batch.missing.length >= keymap.capacity)
     ) {
       batch = { keysyms: [], missing: [] };
@@ -167,7 +167,7 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
         );
       }
     }
-    if (endsInMove(keysyms)) await catchUp({ idle: true });
+    if (endsInTab(keysyms)) await catchUp({ idle: true });
     typed += keysyms.length;
   }
 }
