@@ -42,7 +42,7 @@ export const run: Command = async (args) => {
 export const resume: Command = async (args) => {
   const { values, positionals } = readArguments(args, ['SESSION', '[MESSAGE]'], RESUME_FLAGS);
   const [given = '', message = ''] = positionals;
-  const text = message.trim() ? checkedText('The message', message) : '';
+  const said = message.trim() ? checkedText('The message', message) : '';
   return withCore(async (core) => {
     const id = await findSession(core.store, given);
     const summary = await core.store.summary(id);
@@ -50,6 +50,9 @@ export const resume: Command = async (args) => {
       throw new Failure(`Session ${id} is running now.`, `Wait for it, or run “deskhand stop ${id}” first.`);
     }
     const options = withLimits(await renewed(core, id, summary.options), values);
+    // Resuming takes the session out of the panel's queue, so a follow-up that waits there comes along.
+    const queued = (await core.store.queuedTasks()).find((task) => task.id === id);
+    const text = [queued?.text, said].filter(Boolean).join('\n\n');
     // A replay needs no key, unless the message is for Claude.
     const forClaude = text !== '' && !replayWord(text);
     if (options.routine && forClaude) options.routine = { ...options.routine, useModel: true };

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { openStore } from '../../../src/main/store/store.ts';
 import {
   type Api,
   calls,
@@ -139,10 +140,20 @@ test('a limit ends it resumably, and resuming grants the same again', async () =
   api.script(calls(bash('echo 1'), bash('echo 2')), calls(bash('echo 2')), say('Done'));
   const first = await deskhand.run(run('--json', '--ask', 'never', '--max-steps', '1'));
   expect([first.code, first.ended.status]).toEqual([3, 'limit']);
+  const store = await openStore(deskhand.home);
+  const { options } = await store.summary(first.session);
+  await store.putTask({
+    id: first.session,
+    text: 'Queued in the panel',
+    options,
+    followUp: true,
+    createdAt: 0,
+  });
+  await store.close();
   const second = await deskhand.run(['resume', first.session, 'Carry on', '--json']);
   expect([second.code, second.ended.answer]).toEqual([0, 'Done']);
   expect(api.requests[1]!.results.map(({ isError }) => isError)).toEqual([false, true]);
-  expect(api.requests[1]!.userText).toContain('Carry on');
+  expect(api.requests[1]!.userText).toContain('Queued in the panel\n\nCarry on');
 });
 
 test('a second command waits for the display; stop and Ctrl+C each end one with 130', async () => {
