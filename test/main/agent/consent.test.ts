@@ -282,13 +282,15 @@ test('Enter in a terminal asks about a command that was typed before the session
 
 test('a rule about keys holds however they are written, and one that could never match is refused', async () => {
   const add = (chord: string) => h.core.rules.add({ decision: 'block', match: { type: 'keys', chord } });
-  for (const chord of ['Del + Control', 'Page Down', 'ctrl+,', 'ctrl++', 'Shift+Enter']) await add(chord);
+  for (const chord of ['Del + Control', 'Page Down', 'ctrl+,', 'ctrl++', 'Shift+Enter', 'Strg+PgUp'])
+    await add(chord);
   expect((await h.core.rules.list()).map(({ match }: any) => match.chord)).toEqual([
     'ctrl+delete',
     'page_down',
     'ctrl+comma',
     'ctrl+plus',
     'shift+return',
+    'ctrl+page_up',
   ]);
   await expect(add('ctrl+nokey')).rejects.toThrow('no key named “nokey”');
 });

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
-import type { Reach } from '../desktop.ts';
-import { type App, findApps } from './apps.ts';
+import type { App } from './apps.ts';
 
 /** Under the desktop's home. Each folder in it is one browser profile. */
 export const PROFILES = '.config/deskhand-browsers';
@@ -27,15 +26,6 @@ export function chromiumFlags(profileFolder: string): string[] {
     // Chromium's own sandbox refuses to run as root. `--test-type` hides the bar that says it is off.
     ...(process.getuid?.() === 0 ? ['--no-sandbox', '--test-type'] : []),
   ];
-}
-
-/**
- * The command line for `programs.spawn` that starts Chromium on a private desktop, or undefined when no build
- * works there (`findApps` says why). The profile `chromium` is the launcher's; any other name is a separate one.
- */
-export function chromiumCommand({ home }: Pick<Reach, 'home'>, profile: string): string[] | undefined {
-  const app = findApps().apps.find(({ id }) => id === 'chromium');
-  return app && [...app.command, ...chromiumFlags(join(home, PROFILES, profile))];
 }
 
 /** What the launcher and the shell run for a program. Browsers get their profile in the desktop's home. */

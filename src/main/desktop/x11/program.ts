@@ -3,6 +3,7 @@ import { shorten } from '../../../shared/words.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import { runProgram } from '../../util/run-program.ts';
 import type { DisplayAddress } from '../desktop.ts';
+import { installAdvice } from '../packages.ts';
 import { cookieFile } from './cookie.ts';
 
 const DEADLINE_MS = 30_000;
@@ -29,7 +30,7 @@ export async function runOnDisplay(
   signal.throwIfAborted();
   if (!result.failed) return;
   if (result.code === 'ENOENT') {
-    throw new Failure(`${program} is not installed.`, `Install it with: sudo apt install ${program}`);
+    throw new Failure(`${program} is not installed.`, installAdvice([program]));
   }
   const reason = result.timedOut ? 'it did not finish' : shorten(result.stderr, 200) || 'it gave no reason';
   throw new Failure(

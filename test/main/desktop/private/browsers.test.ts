@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { DesktopHost } from '../../../../src/main/desktop/desktop.ts';
-import { chromiumCommand } from '../../../../src/main/desktop/private/browsers.ts';
+import { chromiumFlags } from '../../../../src/main/desktop/private/browsers.ts';
 import { until } from '../../../support/display.ts';
 import { startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -60,13 +59,6 @@ it.each([
   },
 );
 
-it('starts Chromium with a profile of its own and a debugging pipe', async () => {
-  const host = await setUp().acquire();
-  const command = chromiumCommand(host.reach, 'tools')!;
-  expect(command.includes('--no-sandbox')).toBe(process.getuid?.() === 0);
-  const { pipes } = await host.programs!.spawn([...command, '--remote-debugging-pipe', 'about:blank'], {
-    pipes: 2,
-  });
-  pipes[0]!.write('{"id":1,"method":"Browser.getVersion"}\0');
-  expect(`${await once(pipes[1]!, 'data')}`).toContain('Chrome/');
+it('turns Chromium’s own sandbox off only for root', () => {
+  expect(chromiumFlags('/profile').includes('--no-sandbox')).toBe(process.getuid?.() === 0);
 });

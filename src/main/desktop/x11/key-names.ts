@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/words.ts';
-import { characterOf, KEYSYM_NAMES, keysymNamed, keysymOf, nameOf } from '../../desktop/x11/keysyms.ts';
+import { characterOf, KEYSYM_NAMES, keysymNamed, keysymOf, nameOf } from './keysyms.ts';
 
 const MODIFIERS = ['ctrl', 'alt', 'shift', 'super'];
 const MOST_KEYS = 8;
@@ -95,19 +95,20 @@ function split(text: string): string[] {
     .map((part) => part.trim());
 }
 
+const nothingPressed = (key: string): Failure =>
+  new Failure(
+    `There is no key named “${key}”, so nothing was pressed.`,
+    'Give one key or chord, such as Return, Page_Down or ctrl+s. To enter text, use type.',
+  );
+
 /** Gives the keys of a chord as an Effect names them: modifiers first, then keysym names. */
-export function parseChord(text: string): string[] {
+export function parseChord(text: string, noSuchKey = nothingPressed): string[] {
   // Case means nothing in `CTRL+A`, but a capital on its own can only be meant as one.
   if (/^\p{Lu}$/u.test(text)) return ['shift', findName(text) ?? text];
   const parts = text.length > 200 ? [text] : split(text);
   const names = parts.flatMap((part) => {
     const name = findName(part);
-    if (name === undefined) {
-      throw new Failure(
-        `There is no key named “${shorten(part, 40)}”, so nothing was pressed.`,
-        'Give one key or chord, such as Return, Page_Down or ctrl+s. To enter text, use type.',
-      );
-    }
+    if (name === undefined) throw noSuchKey(shorten(part, 40));
     if (name === 'ISO_Left_Tab') return ['shift', 'Tab'];
     return parts.length > 1 ? (RIGHT_HAND[name] ?? name) : name;
   });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseChord } from '../../../../src/main/tools/computer/chords.ts';
+import { parseChord } from '../../../../src/main/desktop/x11/key-names.ts';
 import { Failure } from '../../../../src/shared/problem.ts';
 
 test.each([
