@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PICTURE_SCHEME } from './ipc/channels.ts';
 
 /** The SHA-256 of some stored content, in hex. */
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/);
@@ -14,7 +15,6 @@ export interface Picture extends Omit<PictureRef, 'hash'> {
   bytes: Uint8Array;
 }
 
-export const PICTURE_SCHEME = 'deskhand';
 export const THUMBNAIL_WIDTH = 240;
 
 export function pictureUrl({ hash }: PictureRef, size: 'full' | 'thumbnail' = 'full'): string {

@@ -25,9 +25,9 @@ export async function openPanel(log: FaultLog): Promise<void> {
   servePictures({ get });
   const window = openWindow();
   const services = import('./services.ts').then(({ openServices }) => openServices(window, log, store));
-  const handlers = services.then((ready) => ready.handlers);
-  openGateway(window, handlers, log);
-  setApplicationMenu(window, async () => (await handlers).copyDiagnostics());
+  const answer = services.then((ready) => ready.answer);
+  openGateway(window, answer, log);
+  setApplicationMenu(window, async () => void (await (await answer)('copyDiagnostics', undefined)));
   offerContextMenu(window);
   catchStrayErrors(log, window);
   logWindowFaults(log, window);
@@ -38,7 +38,7 @@ export async function openPanel(log: FaultLog): Promise<void> {
   });
   app.on('second-instance', () => bringForward(window));
   window.on('closed', () => app.quit());
-  await handlers.catch((error: unknown) => {
+  await answer.catch((error: unknown) => {
     // A window that was closed at once is no reason for a complaint.
     if (!window.isDestroyed()) throw error;
   });

@@ -1,21 +1,12 @@
-import { readFile } from 'node:fs/promises';
-import { extname, join, normalize } from 'node:path';
+import { join, normalize } from 'node:path';
 import { protocol } from 'electron';
-import { PICTURE_SCHEME } from '../../shared/pictures.ts';
+import { PICTURE_SCHEME } from '../../shared/ipc/channels.ts';
 import type { Pictures } from './pictures.ts';
 
 const APP_SCHEME = 'deskhand-app';
 export const APP_URL = `${APP_SCHEME}://panel/index.html`;
 
 const RENDERER_FOLDER = join(import.meta.dirname, '..', 'renderer');
-const TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript',
-  '.css': 'text/css',
-  '.svg': 'image/svg+xml',
-  '.png': 'image/png',
-  '.woff2': 'font/woff2',
-};
 
 const notFound = (): Response => new Response(null, { status: 404 });
 
@@ -27,14 +18,14 @@ export function registerSchemes(): void {
   ]);
 }
 
-/** The page comes from a scheme of its own, since one loaded from file: could read other files too. */
+/**
+ * The page comes from a scheme of its own, since one loaded from file: could read other files too.
+ * `protocol.handle`, which replaces this call, would hold the page up while Node's `fetch` classes load.
+ */
 export function servePage(): void {
-  protocol.handle(APP_SCHEME, async ({ url }) => {
-    const path = normalize(new URL(url).pathname);
-    const type = TYPES[extname(path)];
-    const body = type && (await readFile(join(RENDERER_FOLDER, path)).catch(() => undefined));
-    return type && body ? new Response(body, { headers: { 'content-type': type } }) : notFound();
-  });
+  protocol.registerFileProtocol(APP_SCHEME, ({ url }, respond) =>
+    respond(join(RENDERER_FOLDER, normalize(new URL(url).pathname))),
+  );
 }
 
 export const liveUrl = (name: string): string => `${PICTURE_SCHEME}://live/${name}`;

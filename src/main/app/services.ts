@@ -1,6 +1,4 @@
 import { type BrowserWindow, dialog, nativeTheme, net } from 'electron';
-import type { Handlers } from '../../shared/ipc/call.ts';
-import type { calls } from '../../shared/ipc/contract.ts';
 import { openCore } from '../core.ts';
 import { Queue } from '../queue/queue.ts';
 import { readSettings } from '../store/settings.ts';
@@ -9,8 +7,8 @@ import { proxiedFetch, proxyHasLogin } from '../util/proxy.ts';
 import { sleep } from '../util/waiting.ts';
 import type { PanelContext } from './context.ts';
 import { openFeed } from './feed.ts';
-import { publisher } from './gateway.ts';
-import { createHandlers } from './handlers/index.ts';
+import { type Answer, publisher } from './gateway.ts';
+import { answerCalls } from './handlers/index.ts';
 import type { FaultLog } from './manners/fault-log.ts';
 import { logTaskFaults } from './manners/faults.ts';
 import { warnBeforeClosing } from './manners/quitting.ts';
@@ -25,7 +23,7 @@ const FIRST_FRAME_MS = 500;
 const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
 
 export interface Services {
-  handlers: Handlers<typeof calls>;
+  answer: Answer;
   pictures: Pictures;
   /** Stops this process's tasks, and ends all that it started. */
   close(): Promise<void>;
@@ -54,11 +52,11 @@ export async function openServices(
 
   const quitting = new AbortController();
   const context = { core, queue, feed, pictures, window, publish, log, quitting: quitting.signal };
-  const handlers = createHandlers(context);
+  const answer = answerCalls(context);
   warnBeforeClosing(context);
   void afterLoading(context);
   return {
-    handlers,
+    answer,
     pictures,
     close() {
       quitting.abort();

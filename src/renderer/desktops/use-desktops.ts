@@ -5,6 +5,8 @@ import type { Problem } from '../../shared/problem.ts';
 import { api, listen } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 
+const FIRST_LOOK_WITHIN_MS = 300;
+
 /** The named desktops and the open throwaways; undefined until they are known. */
 export function useDesktops(): DesktopEntry[] | undefined {
   const [desktops, setDesktops] = useState<DesktopEntry[]>();
@@ -34,9 +36,13 @@ export function useDesktopCheck(mode: Network['mode']): DesktopCheck | undefined
           .checkDesktops({ network: { mode: online ? 'on' : 'off' } })
           .then((found) => signal.aborted || setCheck(found)),
       );
-    void look();
+    // It starts a program, which must not hold up the window's first frame.
+    const first = requestIdleCallback(look, { timeout: FIRST_LOOK_WITHIN_MS });
     window.addEventListener('focus', look, { signal });
-    return () => over.abort();
+    return () => {
+      cancelIdleCallback(first);
+      over.abort();
+    };
   }, [online]);
   return check;
 }

@@ -1,2 +1,3 @@
 export const CALL_CHANNEL = 'deskhand:call';
 export const topicChannel = (topic: string): string => `deskhand:topic:${topic}`;
+export const PICTURE_SCHEME = 'deskhand';

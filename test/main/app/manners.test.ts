@@ -71,8 +71,10 @@ describe('the window’s place', () => {
 
   test('survives a damaged file, and zoom stops at its ends', () => {
     const file = join(tempFolder(), 'state.json');
-    writeFileSync(file, '{"zoom":');
-    expect(readWindowState(file)).toEqual({ maximised: false, zoom: 1, theme: 'system' });
+    for (const text of ['{"zoom":', 'null', '{"bounds":{"x":"1"},"maximised":1,"zoom":40,"theme":"blue"}']) {
+      writeFileSync(file, text);
+      expect(readWindowState(file)).toEqual({ maximised: false, zoom: 1, theme: 'system' });
+    }
     expect([nearestZoom(1.0999, 1), nearestZoom(2, 1), nearestZoom(0.7, -1)]).toEqual([1.25, 2, 0.7]);
   });
 });

@@ -5,6 +5,7 @@ import {
   type ShortcutName,
   shortcutLabel,
 } from '../../../shared/shortcuts.ts';
+import { anyKeyDown } from '../../desktop/x11/focus.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import type { PanelPlace } from './panel-place.ts';
@@ -34,7 +35,7 @@ export function registerShortcuts(
   /** The card is chosen as the keys go down, and answered once they are up, so that none leaks into the action. */
   async function answer(decision: 'approve' | 'deny'): Promise<void> {
     const start = performance.now();
-    const [request, x, { anyKeyDown }] = await Promise.all([card.inSight(), place.display(), loadChords()]);
+    const [request, x] = await Promise.all([card.inSight(), place.display()]);
     while (x && (await anyKeyDown(x))) await sleep(POLL_MS, quitting);
     if (performance.now() - start > LONGEST_HOLD_MS) return;
     if (request) core.runner.get(request.session)?.run.controls.answer({ id: request.id, decision });

@@ -1,8 +1,7 @@
 import type { BrowserWindow } from 'electron';
 import type { Rect } from '../../../shared/geometry.ts';
-import { anyKeyDown } from '../../desktop/x11/chords.ts';
 import { connectDisplay, type XConnection } from '../../desktop/x11/connection.ts';
-import { findFocus, ping, windowBounds } from '../../desktop/x11/focus.ts';
+import { anyKeyDown, findFocus, ping, windowBounds } from '../../desktop/x11/focus.ts';
 import { ownShare, readOwnWindows } from '../../desktop/x11/own-windows.ts';
 import { EVENT_MASK } from '../../desktop/x11/protocol.ts';
 import {

@@ -4,7 +4,7 @@ import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/summary.ts';
 import type { Core } from '../../core.ts';
 import type { CameraOptions } from '../../desktop/live/camera.ts';
-import { type LiveView, openLiveView } from '../../desktop/live/live-view.ts';
+import type { LiveView } from '../../desktop/live/live-view.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
 
 /** The page loads one picture while it asks for the next two. */
@@ -42,6 +42,7 @@ export class Views {
     const subject =
       'desktop' in source ? this.#private(source.desktop) : await this.#ofSession(source.session);
     const { key, user: _, ...options } = subject;
+    const { openLiveView } = await import('../../desktop/live/live-view.ts');
     const live = await openLiveView(options);
     const id = randomUUID();
     const letSleep = key === undefined ? undefined : this.#core.desktops.private.keepAwake(key);

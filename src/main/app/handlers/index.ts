@@ -1,6 +1,8 @@
 import type { Handlers } from '../../../shared/ipc/call.ts';
-import type { calls } from '../../../shared/ipc/contract.ts';
+import { type CallName, calls } from '../../../shared/ipc/contract.ts';
+import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import type { PanelContext } from '../context.ts';
+import type { Answer } from '../gateway.ts';
 import { approvalHandlers } from './approvals.ts';
 import { desktopHandlers } from './desktops.ts';
 import { historyHandlers } from './history.ts';
@@ -10,8 +12,8 @@ import { routineHandlers } from './routines.ts';
 import { setupHandlers } from './setup.ts';
 import { taskHandlers } from './tasks.ts';
 
-export function createHandlers(context: PanelContext): Handlers<typeof calls> {
-  return {
+export function answerCalls(context: PanelContext): Answer {
+  const handlers: Handlers<typeof calls> = {
     ...taskHandlers(context),
     ...historyHandlers(context),
     ...setupHandlers(context),
@@ -20,5 +22,10 @@ export function createHandlers(context: PanelContext): Handlers<typeof calls> {
     ...desktopHandlers(context),
     ...libraryHandlers(context),
     ...routineHandlers(context),
+  };
+  return (name, input) => {
+    if (typeof name !== 'string' || !Object.hasOwn(calls, name)) throw new Failure('There is no such call.');
+    const checked = parseOrFail<unknown>(calls[name as CallName].input, input, 'That');
+    return (handlers[name as CallName] as (input: unknown) => unknown)(checked);
   };
 }

@@ -1,23 +1,29 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
-import { z } from 'zod';
 import type { Rect } from '../../../shared/geometry.ts';
 
 export const SMALLEST = { width: 900, height: 600 };
 const USUAL = { width: 1360, height: 850 };
 const ZOOM_STEPS = [0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2];
 
-const WindowState = z.object({
-  bounds: z.object({ x: z.int(), y: z.int(), width: z.int(), height: z.int() }).optional(),
-  maximised: z.boolean(),
-  zoom: z.literal(ZOOM_STEPS),
+export interface WindowState {
+  bounds?: Rect;
+  maximised: boolean;
+  zoom: number;
   /** A copy of the setting, since the window opens before the store does. */
-  theme: z.enum(['system', 'light', 'dark']),
-});
-export type WindowState = z.infer<typeof WindowState>;
+  theme: 'system' | 'light' | 'dark';
+}
 
+/** Checked by hand, since the window would otherwise wait for zod to load. */
 export function readWindowState(file: string): WindowState {
   try {
-    return WindowState.parse(JSON.parse(readFileSync(file, 'utf8')));
+    const { bounds, maximised, zoom, theme } = JSON.parse(readFileSync(file, 'utf8'));
+    const whole = ['x', 'y', 'width', 'height'].every((side) => Number.isInteger(bounds?.[side]));
+    return {
+      ...(whole && { bounds }),
+      maximised: maximised === true,
+      zoom: ZOOM_STEPS.includes(zoom) ? zoom : 1,
+      theme: theme === 'light' || theme === 'dark' ? theme : 'system',
+    };
   } catch {
     return { maximised: false, zoom: 1, theme: 'system' };
   }

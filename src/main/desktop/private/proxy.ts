@@ -1,11 +1,14 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { connect, createServer as createRelay, isIP, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { type Duplex, pipeline } from 'node:stream';
 import { messageOf } from '../../../shared/problem.ts';
 import { allows, type DomainRule, isLoopback, isThisMachine, parseAuthority } from './domains.ts';
+
+/** An import would load the whole of Node's `fetch` with it, as the window starts. */
+const http = () => process.getBuiltinModule('node:http');
 
 const CONNECT_MS = 30_000;
 const MOST_CONNECTIONS = 512;
@@ -114,7 +117,7 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
       if (response.destroyed) return void server.destroy();
       response.on('close', () => server.destroy());
       const headers = { ...endToEnd(incoming), host: url.host };
-      const outgoing = request({
+      const outgoing = http().request({
         createConnection: () => server,
         method: incoming.method,
         path: url.pathname + url.search,
@@ -140,7 +143,7 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
   }
 
   const { proxy, relays } = planProxy(rules);
-  await listen(createServer({ requestTimeout: 0 }, pass).on('connect', tunnel), proxy.socket);
+  await listen(http().createServer({ requestTimeout: 0 }, pass).on('connect', tunnel), proxy.socket);
   for (const { host, port, socket } of relays) {
     const relay = createRelay({ allowHalfOpen: true }, (client) => {
       dial(host, port).then(

@@ -13,10 +13,6 @@ const MODIFIERS: Record<string, string[]> = {
 /** Where a key's row has its unshifted symbol, in the first layout and in the second. */
 const PLAIN_COLUMNS = [0, 2];
 
-export async function anyKeyDown(x: XConnection): Promise<boolean> {
-  return (await x.request('QueryKeymap')).some((bits) => bits !== 0);
-}
-
 /**
  * Hears chords even while a menu or a drag has grabbed the keyboard, when no ordinary shortcut fires. It
  * keeps only which keys are down. Gives a function that turns it on and off, or undefined if the server cannot.

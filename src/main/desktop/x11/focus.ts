@@ -116,3 +116,7 @@ export async function withEcho(
     x.client.ReleaseID(id);
   }
 }
+
+export async function anyKeyDown(x: XConnection): Promise<boolean> {
+  return (await x.request('QueryKeymap')).some((bits) => bits !== 0);
+}
