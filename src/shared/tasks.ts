@@ -42,6 +42,12 @@ export const TaskDefaults = z.object({
 });
 export type TaskDefaults = z.infer<typeof TaskDefaults>;
 
+/** Picks them out of settings that have been checked already. */
+export function defaultsIn(settings: TaskDefaults): TaskDefaults {
+  const names = Object.keys(TaskDefaults.shape) as (keyof TaskDefaults)[];
+  return Object.fromEntries(names.map((name) => [name, settings[name]])) as TaskDefaults;
+}
+
 export const TaskOptions = TaskDefaults.extend({
   /** An absolute path that the person chose. Without one, the task gets a folder of its own. */
   workFolder: z.string().optional(),

@@ -56,7 +56,8 @@ export function formatBytes(bytes: number): string {
 }
 
 export function counted(count: number, noun: string, plural = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
+  // The first use of a locale loads its data, which the window's start does without.
+  return `${count < 1000 ? count : count.toLocaleString('en')} ${count === 1 ? noun : plural}`;
 }
 
 /** One line of at most `length` characters, never cut inside a character. */

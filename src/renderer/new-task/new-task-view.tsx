@@ -1,5 +1,5 @@
 import type { When } from '../../shared/schedules.ts';
-import { TaskDefaults, type TaskOptions } from '../../shared/tasks.ts';
+import { defaultsIn, type TaskOptions } from '../../shared/tasks.ts';
 import { api } from '../bridge.ts';
 import { openRoutines } from '../routines/places.ts';
 import { finishWhen, WhenFields } from '../routines/when-fields.tsx';
@@ -30,7 +30,7 @@ export function NewTaskView() {
   const settings = useSetup((state) => state.settings);
   const keyMissing = useSetup(({ key }) => key?.source === null);
   const paused = useActivity(({ queue }) => queue.paused);
-  const options = { ...TaskDefaults.parse(settings), ...changes };
+  const options = { ...defaultsIn(settings), ...changes };
 
   const toSettings = (
     <button type="button" className="button primary" onClick={() => go({ view: 'settings' })}>

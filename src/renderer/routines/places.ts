@@ -1,5 +1,5 @@
 import { type RoutineDraft, SAMPLE_ID } from '../../shared/routines.ts';
-import { TaskDefaults, type TaskOptions } from '../../shared/tasks.ts';
+import { defaultsIn, type TaskOptions } from '../../shared/tasks.ts';
 import { api } from '../bridge.ts';
 import { getDraft, setDraft } from '../stores/drafts.ts';
 import { go, openTask } from '../stores/navigation.ts';
@@ -30,7 +30,7 @@ export async function editRoutine(
 
 /** Whatever the settings are, the sample keeps to a desktop of its own and stops to ask. */
 export function sampleOptions(): TaskOptions {
-  const defaults = TaskDefaults.parse(useSetup.getState().settings);
+  const defaults = defaultsIn(useSetup.getState().settings);
   const sandbox = defaults.desktop.type !== 'private' || defaults.desktop.sandbox;
   return {
     ...defaults,

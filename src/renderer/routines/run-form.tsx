@@ -4,7 +4,7 @@ import { Failure } from '../../shared/problem.ts';
 import { asksClaude, readable } from '../../shared/routine-words.ts';
 import { type RoutineValue, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
 import type { When } from '../../shared/schedules.ts';
-import { TaskDefaults, type TaskOptions } from '../../shared/tasks.ts';
+import { defaultsIn, type TaskOptions } from '../../shared/tasks.ts';
 import { counted, formatCost, shorten } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import { DesktopPicker } from '../new-task/desktop-picker.tsx';
@@ -55,7 +55,7 @@ export function RunForm({ routine, scheduling }: { routine: SavedRoutine; schedu
   useEffect(() => form.current?.querySelector<HTMLElement>('.routine-value, :checked')?.focus(), []);
 
   const sample = routine.id === SAMPLE_ID;
-  const options = { ...(sample ? sampleOptions() : TaskDefaults.parse(settings)), ...choices.options };
+  const options = { ...(sample ? sampleOptions() : defaultsIn(settings)), ...choices.options };
   const { values = {}, useModel = !sample && !keyMissing } = choices;
   const { when = scheduling ? startingWhen('daily') : null } = choices;
   const change = (part: Partial<TaskOptions>) =>

@@ -2,11 +2,10 @@ import type { ScheduleState, ShownSchedule, Skip, When } from '../../shared/sche
 
 export const WEEKDAYS = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
 
-const LIST = new Intl.ListFormat('en-GB');
-const ORDINALS = new Intl.PluralRules('en-GB', { type: 'ordinal' });
 const ENDINGS: Record<string, string> = { one: 'st', two: 'nd', few: 'rd' };
 
-export const ordinal = (day: number): string => `${day}${ENDINGS[ORDINALS.select(day)] ?? 'th'}`;
+export const ordinal = (day: number): string =>
+  `${day}${ENDINGS[new Intl.PluralRules('en-GB', { type: 'ordinal' }).select(day)] ?? 'th'}`;
 
 export function whenWords(when: When): string {
   switch (when.repeat) {
@@ -17,7 +16,7 @@ export function whenWords(when: When): string {
     case 'weekly': {
       const days = WEEKDAYS.filter((_, index) => when.days.includes(index + 1));
       const working = days.join() === WEEKDAYS.slice(0, 5).join();
-      return `Every ${working ? 'weekday' : days.length === 7 ? 'day' : LIST.format(days)} at ${when.time}`;
+      return `Every ${working ? 'weekday' : days.length === 7 ? 'day' : new Intl.ListFormat('en-GB').format(days)} at ${when.time}`;
     }
     case 'monthly':
       return `On the ${when.day === 31 ? 'last day' : ordinal(when.day)} of every month at ${when.time}`;
