@@ -60,7 +60,8 @@ const PLAIN = /^[ -~]$/;
 /** The text in runs, cut where it matches a word of the query in the way that search compares them. */
 export function matchRuns(text: string, query: string): TextRun[] {
   const terms = foldedWords(query);
-  if (terms.length === 0) return [{ text, start: 0, matched: false }];
+  const plain = fold(text);
+  if (!terms.some((term) => plain.includes(term))) return [{ text, start: 0, matched: false }];
   const pieces = Array.from(text.matchAll(LETTER), ({ 0: segment, index }) => ({
     segment,
     index,

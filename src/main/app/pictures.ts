@@ -1,6 +1,7 @@
 import { Hash, type Picture, type PictureRef, THUMBNAIL_WIDTH } from '../../shared/pictures.ts';
 import { hashOf } from '../store/blob-files.ts';
 import type { Store } from '../store/store.ts';
+import { newestFirst } from '../util/waiting.ts';
 
 const KEPT_PREVIEWS = 32;
 const KEPT_THUMBNAILS = 600;
@@ -27,6 +28,8 @@ function remember<Value>(cache: Map<string, Value>, key: string, value: Value, l
 export function openPictures(store: Store): Pictures {
   const previews = new Map<string, Uint8Array>();
   const thumbnails = new Map<string, Promise<Uint8Array | undefined>>();
+  // Fast scrolling asks for hundreds. All at once, they would take the cores from the window and from tasks.
+  const inLine = newestFirst();
   const full = async (hash: string): Promise<Uint8Array | undefined> =>
     previews.get(hash) ?? store.blobs.get(hash);
 
@@ -39,7 +42,7 @@ export function openPictures(store: Store): Pictures {
     async get(hash, thumbnail) {
       if (!Hash.safeParse(hash).success) return undefined;
       return thumbnail
-        ? remember(thumbnails, hash, thumbnails.get(hash) ?? shrink(hash), KEPT_THUMBNAILS)
+        ? remember(thumbnails, hash, thumbnails.get(hash) ?? inLine(() => shrink(hash)), KEPT_THUMBNAILS)
         : full(hash);
     },
     lend({ bytes, ...rest }) {

@@ -81,9 +81,11 @@ function liveMatches(database: Database, terms: readonly string[]): number[] {
 /** The earliest of the lines that have the most terms. */
 function bestLine(database: Database, session: number, terms: string[], steps: number): SessionHit['hit'] {
   const score = terms.map(() => '(instr(folded, ?) > 0)').join(' + ');
+  // For one term the first hit is the best, and the rest need not be read.
+  const order = terms.length > 1 ? 'score DESC, seq' : 'seq';
   const line = database.get<{ step: number | null; text: string; folded: string }>(
     `SELECT step, text, folded, ${score} AS score FROM search_lines
-     WHERE session = ? AND score > 0 ORDER BY score DESC, seq LIMIT 1`,
+     WHERE session = ? AND score > 0 ORDER BY ${order} LIMIT 1`,
     ...terms,
     session,
   );

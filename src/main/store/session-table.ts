@@ -117,12 +117,14 @@ export class SessionTable {
 
   /** The same as a JSON array, put together without parsing any of them. */
   shownEventsJson(id: string, after = 0): string {
-    const rows = this.#rows(id, `seq > ? AND ${SHOWN}`, [after]);
-    const stamped = rows.map(({ seq, at, type, body }) => {
-      const stamp = JSON.stringify({ type, session: id, seq, at });
-      return body === '{}' ? stamp : `${stamp.slice(0, -1)},${body.slice(1)}`;
-    });
-    return `[${stamped.join(',')}]`;
+    const row = this.#database.get<{ events: string | null }>(
+      `SELECT group_concat(concat('{"type":"', type, '","session":', json_quote(?1), ',"seq":', seq, ',"at":', at,
+         iif(body = '{}', '', ','), substr(body, 2)) ORDER BY seq) AS events
+       FROM events WHERE session = (SELECT number FROM sessions WHERE id = ?1) AND seq > ?2 AND ${SHOWN}`,
+      id,
+      after,
+    );
+    return `[${row?.events ?? ''}]`;
   }
 
   /** Shown events of every session since the cursor. With no cursor, only the current one. */
@@ -194,16 +196,13 @@ export class SessionTable {
   }
 
   #read<Event extends SessionEvent>(id: string, condition: string, ...values: (string | number)[]): Event[] {
-    return this.#rows(id, condition, values).map((row) => toEvent(id, row));
-  }
-
-  #rows(id: string, condition: string, values: (string | number)[]): EventRow[] {
-    return this.#database.all<EventRow>(
+    const rows = this.#database.all<EventRow>(
       `SELECT seq, at, type, body FROM events
        WHERE session = (SELECT number FROM sessions WHERE id = ?) AND ${condition} ORDER BY seq`,
       id,
       ...values,
     );
+    return rows.map((row) => toEvent(id, row));
   }
 
   #create(summary: SessionSummary): void {

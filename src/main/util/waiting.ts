@@ -28,3 +28,20 @@ export function inTurn(): <T>(job: () => Promise<T>) => Promise<T> {
     return result;
   };
 }
+
+/** Runs one piece of work at a time, and of those that wait, the one that came last. */
+export function newestFirst(): <T>(work: () => Promise<T>) => Promise<T> {
+  const waiting: (() => void)[] = [];
+  let busy = false;
+  return async (work) => {
+    if (busy) await new Promise<void>((start) => waiting.push(start));
+    busy = true;
+    try {
+      return await work();
+    } finally {
+      const next = waiting.pop();
+      busy = next !== undefined;
+      next?.();
+    }
+  };
+}
