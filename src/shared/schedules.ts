@@ -52,6 +52,8 @@ export type Schedule = z.infer<typeof Schedule>;
 
 export interface ShownSchedule extends Pick<Schedule, 'id' | 'when' | 'work' | 'paused' | 'skips'> {
   title: string;
+  /** Why it could not run as things stand, and what to do. */
+  fault?: string;
   /** Null while it is paused, and once it is over. */
   next: number | null;
   /** A run has no `session` while it is queued, or if it was cancelled or deleted. */

@@ -11,6 +11,7 @@ import type { Task } from '../../shared/tasks.ts';
 import type { Queue } from '../queue/queue.ts';
 import { newTaskId } from '../queue/runner.ts';
 import type { Routines } from '../routines/routines.ts';
+import { completeValues } from '../routines/values.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { Documents, Store } from '../store/store.ts';
 import { inTurn } from '../util/waiting.ts';
@@ -85,12 +86,16 @@ export class Scheduler {
       // Refuses now what could not run later.
       await taskOf(routines, given);
       const work = 'text' in given ? { ...given, text: (await secrets.load()).redact(given.text) } : given;
-      const plan = this.#plan(when);
-      if (!plan.due) throw new Failure('That time has passed.', 'Choose a later one.');
+      const plan = this.#planAhead(when);
       const id = newTaskId();
       await this.#put({ id, when, work, paused: false, ...plan, runs: [], skips: [] });
       return id;
     });
+  }
+
+  /** The next run is the new time's first that is still to come. Its record, and any pause, stay. */
+  setWhen(id: string, when: When): Promise<void> {
+    return this.#change(async () => this.#put({ ...(await this.#get(id)), when, ...this.#planAhead(when) }));
   }
 
   /** What would have been due during a pause is not made up for. */
@@ -219,14 +224,11 @@ export class Scheduler {
   }
 
   async #show(): Promise<ScheduleState> {
-    const { clock, routines } = this.#parts;
+    const { clock } = this.#parts;
     const zone = clock.zone();
     const shown = async ({ id, when, work, paused, due, runs, skips }: Schedule): Promise<ShownSchedule> => ({
       ...{ id, when, work, paused, skips },
-      title:
-        'text' in work
-          ? titleOf(work.text)
-          : ((await routines.get(work.routine).catch(() => undefined))?.name ?? 'A routine that is gone'),
+      ...(await this.#describe(work)),
       next: paused || due === null ? null : instantOf(when, due, zone),
       runs: await Promise.all(runs.map(async (run) => ({ ...run, session: await this.#session(run.task) }))),
     });
@@ -239,6 +241,22 @@ export class Scheduler {
     };
   }
 
+  /** A routine can be changed or removed after it was scheduled, which should not wait for a run to be seen. */
+  async #describe(work: Work): Promise<Pick<ShownSchedule, 'title' | 'fault'>> {
+    if ('text' in work) return { title: titleOf(work.text) };
+    const routine = await this.#parts.routines.get(work.routine).catch(() => undefined);
+    if (!routine) return { title: 'A routine that is gone', fault: 'Its routine has been removed.' };
+    try {
+      completeValues(routine, work.values);
+      return { title: routine.name };
+    } catch (error) {
+      return {
+        title: routine.name,
+        fault: `${problemOf(error).cause} Schedule it anew, and remove this one.`,
+      };
+    }
+  }
+
   #session(id: string): Promise<ShownSchedule['runs'][number]['session']> {
     return this.#parts.store.summary(id).then(
       ({ status, problem }) => ({ status, problem }),
@@ -249,6 +267,12 @@ export class Scheduler {
   #plan(when: When): Pick<Schedule, 'due' | 'plannedAt'> {
     const now = this.#parts.clock.now();
     return { due: firstDate(when, now, this.#parts.clock.zone()), plannedAt: now };
+  }
+
+  #planAhead(when: When): Pick<Schedule, 'due' | 'plannedAt'> {
+    const plan = this.#plan(when);
+    if (!plan.due) throw new Failure('That time has passed.', 'Choose a later one.');
+    return plan;
   }
 
   async #get(id: string): Promise<Schedule> {

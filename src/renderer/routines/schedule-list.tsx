@@ -1,4 +1,4 @@
-import { useId } from 'react';
+import { useId, useRef, useState } from 'react';
 import type { ShownSchedule, Skip } from '../../shared/schedules.ts';
 import { desktopLabel, shorten, statusLabel } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
@@ -9,6 +9,7 @@ import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { parkFocus, takeFocus } from './focus.ts';
+import { TimeForm } from './time-form.tsx';
 import { useSchedules } from './use-schedules.ts';
 import { WHILE_CLOSED } from './when-fields.tsx';
 import { momentWords, standingSkip, whenWords } from './when-words.ts';
@@ -47,8 +48,10 @@ interface RowProps {
 }
 
 function ScheduleRow({ schedule, focused, moment }: RowProps) {
-  const { id, title, when, work, paused, next, runs, skips } = schedule;
+  const { id, title, fault, when, work, paused, next, runs, skips } = schedule;
   const about = useId();
+  const [changing, setChanging] = useState(false);
+  const changer = useRef<HTMLButtonElement>(null);
   const skip = standingSkip(schedule);
   const entries = [...runs, ...skips].sort((a, b) => b.at - a.at);
   const values = Object.entries('values' in work ? work.values : {});
@@ -58,6 +61,10 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
     MODE_SUMMARIES[work.options.approval.mode],
     ...values.map(([name, value]) => `${name}: ${shorten(value, 30)}`),
   ];
+  function closeForm(): void {
+    changer.current?.focus();
+    setChanging(false);
+  }
   async function remove(): Promise<void> {
     parkFocus();
     if (await attempt(api.removeSchedule({ id }))) announce('The schedule is removed.');
@@ -78,6 +85,16 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
       </div>
       <div className="row library-actions">
         <DeleteButton verb="Remove" about={about} onConfirm={remove} />
+        <button
+          ref={changer}
+          type="button"
+          className="button small quiet"
+          aria-describedby={about}
+          aria-expanded={changing}
+          onClick={() => setChanging(!changing)}
+        >
+          Change the time
+        </button>
         {(paused || next !== null) && (
           <button
             type="button"
@@ -97,6 +114,12 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
           Run now
         </button>
       </div>
+      {changing && <TimeForm schedule={schedule} close={closeForm} />}
+      {fault && (paused || next !== null) && (
+        <p className="hint toned schedule-log" data-tone="bad">
+          It cannot run. {fault}
+        </p>
+      )}
       {skip && (
         <p className="hint toned schedule-log" data-tone="attention">
           {skip.count > 1 ? `Skipped ${skip.count} runs, the last due` : 'Skipped the run due'}{' '}

@@ -15,9 +15,9 @@ export function useUpcoming(): { state: ScheduleState; upcoming: ShownSchedule[]
 }
 
 export function UpcomingRun({ schedule, state }: { schedule: ShownSchedule; state: ScheduleState }) {
-  const { id, title, work, next } = schedule;
+  const { id, title, fault, work, next } = schedule;
   const skipped = standingSkip(schedule) !== undefined;
-  const kind = skipped ? 'Skipped' : 'routine' in work ? 'Routine' : 'Task';
+  const kind = fault ? 'Cannot run' : skipped ? 'Skipped' : 'routine' in work ? 'Routine' : 'Task';
   const moment = next === null ? 'not run' : `${skipped ? 'next: ' : ''}${momentWords(next, state)}`;
   return (
     <li className="sidebar-item">
@@ -25,7 +25,7 @@ export function UpcomingRun({ schedule, state }: { schedule: ShownSchedule; stat
         id={id}
         title={title}
         detail={`${kind} · ${moment}`}
-        tone={skipped ? 'attention' : 'plain'}
+        tone={fault || skipped ? 'attention' : 'plain'}
         onClick={() => openRoutines({ page: 'list', focus: id })}
       />
     </li>

@@ -6,7 +6,7 @@ import { Segmented } from '../widgets/segmented.tsx';
 import { useSchedules } from './use-schedules.ts';
 import { ordinal, WEEKDAYS } from './when-words.ts';
 
-const REPEATS = { now: 'Now', once: 'Later', daily: 'Daily', weekly: 'Weekly', monthly: 'Monthly' };
+const REPEATS = { once: 'Later', daily: 'Daily', weekly: 'Weekly', monthly: 'Monthly' };
 const MONTH_DAYS = Array.from({ length: 31 }, (_, index) => index + 1);
 
 export const WHILE_CLOSED =
@@ -41,7 +41,7 @@ export function WhenFields({ value, onChange }: Props) {
       <div className="row when-fields">
         <Segmented
           label="Schedule"
-          choices={REPEATS}
+          choices={{ now: 'Now', ...REPEATS }}
           value={value?.repeat ?? 'now'}
           onChange={(repeat) => onChange(repeat === 'now' ? undefined : startingWhen(repeat, value?.time))}
         />
@@ -51,7 +51,27 @@ export function WhenFields({ value, onChange }: Props) {
   );
 }
 
-function Moment({ value, onChange }: Props & { value: When }) {
+interface SetProps {
+  value: When;
+  onChange(value: When): void;
+}
+
+/** For a schedule that exists, where “Now” is no choice. */
+export function NewTimeFields({ value, onChange }: SetProps) {
+  return (
+    <div className="row when-fields">
+      <Segmented
+        label="Schedule"
+        choices={{ ...REPEATS, once: 'Once' }}
+        value={value.repeat}
+        onChange={(repeat) => onChange(startingWhen(repeat, value.time))}
+      />
+      <Moment value={value} onChange={onChange} />
+    </div>
+  );
+}
+
+function Moment({ value, onChange }: SetProps) {
   const { zone } = useSchedules();
   return (
     <>

@@ -104,6 +104,24 @@ test('a pause runs nothing, then or afterwards', async () => {
   expect([added, await skips(), await next()]).toEqual([[], ['2: It was paused.'], '2026-03-04T09:00']);
 });
 
+test('a new time replaces the old one, keeps the record and a pause, and cannot be in the past', async () => {
+  await open();
+  const id = await scheduler.add(DAILY, task());
+  await jump(HOUR);
+  await scheduler.setWhen(id, { repeat: 'weekly', days: [3], time: '17:30' });
+  const passed = scheduler.setWhen(id, { repeat: 'once', date: '2026-03-02', time: '09:30' });
+  await expect(passed).rejects.toThrow(/has passed/);
+  await jump(DAY);
+  expect([added.length, await next()]).toEqual([1, '2026-03-04T17:30']);
+  await jump(DAY + 8 * HOUR);
+  expect([(await shown()).runs.length, await skips()]).toEqual([2, []]);
+
+  await scheduler.setPaused(id, true);
+  await scheduler.setWhen(id, DAILY);
+  await jump(DAY);
+  expect([added.length, (await shown()).paused]).toEqual([2, true]);
+});
+
 test('flying west or setting the clock back repeats nothing, and a clock that was far ahead loses nothing', async () => {
   await open();
   await scheduler.add(DAILY, task());
@@ -143,18 +161,17 @@ test.each([
 test('a routine is checked when it is scheduled, and one that has gone is skipped with the reason', async () => {
   await open();
   const { routines } = h.core;
-  const { id } = await routines.save({
-    ...routines.sample(),
-    name: 'Mine',
-    flags: [],
-    notes: [],
-    origin: 'import',
-  });
+  const draft = { ...routines.sample(), name: 'Mine', flags: [], notes: [], origin: 'import' as const };
+  const { id } = await routines.save(draft);
   const work = { routine: id, values: {}, useModel: false, options: h.options() };
   await expect(scheduler.add(DAILY, { ...work, values: { odd: '1' } })).rejects.toThrow(/no value named/);
   await scheduler.add(DAILY, work);
   await jump(HOUR);
+  expect((await shown()).fault).toBeUndefined();
+  await routines.save({ ...draft, values: [{ name: 'title' }], replaces: id });
+  expect((await shown()).fault).toContain('needs a value for title');
   await routines.remove(id);
+  expect((await shown()).fault).toContain('removed');
   await jump(DAY);
   expect([added, await skips()]).toEqual([
     [expect.stringContaining('Mine')],

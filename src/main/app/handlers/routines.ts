@@ -83,6 +83,7 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
 
     getSchedules: () => scheduler.state(),
     addSchedule: ({ when, work }) => scheduler.add(when, work),
+    reschedule: ({ id, when }) => scheduler.setWhen(id, when),
     pauseSchedule: ({ id, paused }) => scheduler.setPaused(id, paused),
     removeSchedule: ({ id }) => scheduler.remove((schedule) => schedule.id === id),
     runScheduleNow: ({ id }) => scheduler.runNow(id),

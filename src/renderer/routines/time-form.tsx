@@ -1,0 +1,43 @@
+import { useEffect, useRef, useState } from 'react';
+import type { ShownSchedule } from '../../shared/schedules.ts';
+import { api } from '../bridge.ts';
+import { announce } from '../stores/messages.ts';
+import { ProblemNote } from '../widgets/note.tsx';
+import { useWork } from '../widgets/use-work.ts';
+import { finishWhen, NewTimeFields } from './when-fields.tsx';
+
+export function TimeForm({ schedule, close }: { schedule: ShownSchedule; close(): void }) {
+  const [when, setWhen] = useState(schedule.when);
+  const { busy, problem, run } = useWork();
+  const form = useRef<HTMLFormElement>(null);
+  useEffect(() => form.current?.querySelector<HTMLElement>('[type="time"]')?.focus(), []);
+
+  async function save(): Promise<void> {
+    await api.reschedule({ id: schedule.id, when: finishWhen(when) });
+    close();
+    announce('The time is changed.');
+  }
+
+  return (
+    <form
+      ref={form}
+      className="stack schedule-log schedule-form"
+      aria-label="Change the time"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run(save);
+      }}
+    >
+      <NewTimeFields value={when} onChange={setWhen} />
+      <ProblemNote problem={problem} />
+      <div className="row">
+        <button type="submit" className="button primary" aria-disabled={busy}>
+          Save the time
+        </button>
+        <button type="button" className="button" onClick={close}>
+          Cancel
+        </button>
+      </div>
+    </form>
+  );
+}
