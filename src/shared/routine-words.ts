@@ -85,7 +85,8 @@ export function stepWords(step: RoutineStep): StepWords {
     }
     case 'command': {
       const where = step.folder && step.folder !== '{{folder:work}}' ? ` in ${quoted(step.folder, 200)}` : '';
-      return words(`Run ${quoted(step.command)}${where}`, step.command);
+      const ending = step.exitCode === 0 ? '' : `, expecting exit status ${step.exitCode}`;
+      return words(`Run ${quoted(step.command)}${where}${ending}`, step.command);
     }
     case 'write':
       return words(`Write the file ${quoted(step.path, 4096)}`, step.text);

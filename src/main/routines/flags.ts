@@ -6,18 +6,26 @@ import { shorten } from '../../shared/words.ts';
 
 /** What was known when a step was taken. */
 export interface Sources {
-  /** All that the person said. */
+  /** All that the person said, but for their replies. */
   said: string;
+  /** Their replies to Claude's questions, which were about that run. */
+  replied: string;
   /** The pages, files and output that Claude had read. */
   read: string;
   /** What Claude itself had put in by then. */
   written: string;
+  /** Whether a screenshot could have shown Claude anything. */
+  sawScreen: boolean;
 }
 
 export type Suspect = Omit<Flag, 'id' | 'steps'>;
 
 const WORD = /[\p{L}\p{N}](?:[\p{L}\p{M}\p{N}_.,@+'’:-]*[\p{L}\p{M}\p{N}])?/gu;
 const FIGURE = /^(\d[\d,]*[.,]\d\d|\d{4}-\d\d(-\d\d)?|\d{1,2}[.-]\d{1,2}[.-]\d{2,4})$/;
+/** An amount, a reference such as INV-2041, or an email address. A power of ten is more likely Claude's own. */
+const PARTICULAR = /^(?!10+$)((\p{Lu}+-?)?(?=(\D*\d){3})\d[\d.,-]*|[^@]+@[^@]+\.\p{L}+)$/u;
+/** Numbers that say how a command is to work. */
+const SETTING = /(?<=\s-\w+\s|\b(chmod|umask|sleep|timeout|exit)\s)\d+(?![\w.,-])/g;
 const SPECIFIC = /\p{N}|^\p{Lu}|[.@]/u;
 const ROW = /^(table cell|list item|tree item|icon|table row)$/;
 const RANKING =
@@ -49,12 +57,15 @@ function nameFrom(label: string, fallback: string): string {
 
 function valueSuspect(text: string, sources: Sources, name: string): Suspect {
   const quote = `“${shorten(text, 60)}”`;
+  const reason = has(sources.replied, text)
+    ? `You gave ${quote} when Claude asked, so it may be different next time.`
+    : has(sources.read, text)
+      ? `Claude read ${quote} during the task, so it may be different next time.`
+      : `${quote} did not come from you. Claude may have taken it from the screen.`;
   return {
     kind: 'value',
     text,
-    reason: has(sources.read, text)
-      ? `Claude read ${quote} during the task, so it may be different next time.`
-      : `${quote} did not come from you. Claude may have taken it from the screen.`,
+    reason,
     suggestedName: name,
     resolutions: ['value', 'ask', 'keep'],
   };
@@ -85,20 +96,24 @@ function inTypedText(text: string, { said }: Sources): string[] {
     });
 }
 
-/** Most of a command or a file is Claude's own making. Only figures, and particular things that it read, are suspect. */
-function inCode(text: string, { said, read, written }: Sources): string[] {
+/** Most of a command or a file is Claude's own making. Only figures, and particular things that it learnt, are suspect. */
+function inCode(text: string, { said, replied, read, written, sawScreen }: Sources): string[] {
   const words =
     masked(text)
+      .replace(SETTING, (number) => (has(`${read} ${replied}`, number) ? number : ' '))
       .replace(/\w+:\/\/[^/\s]*|(?<=^|\s)-\S*|\/dev\/null|\d?>&\d/g, ' ')
       .match(WORD) ?? [];
   return words.filter((word) => {
     if (word.length < 2 || has(said, word)) return false;
-    return FIGURE.test(word) || (SPECIFIC.test(word) && has(read, word) && !has(written, word));
+    if (FIGURE.test(word)) return true;
+    const learnt = SPECIFIC.test(word) && (has(read, word) || has(replied, word));
+    return (learnt || (sawScreen && PARTICULAR.test(word))) && !has(written, word);
   });
 }
 
-function choiceIn(step: RoutineStep, { said, written }: Sources): Suspect[] {
+function choiceIn(step: RoutineStep, sources: Sources): Suspect[] {
   if (step.type !== 'page_click' && (step.type !== 'pointer' || /scroll|move/.test(step.gesture))) return [];
+  const [said, written] = [`${sources.said} ${sources.replied}`, sources.written];
   const { name, role, readable, appearance, editable, place } = step.target;
   const row = step.type === 'page_click' ? step.listed?.row : undefined;
   const ranked = RANKING.test(said);

@@ -35,7 +35,6 @@ function wordsOfPerson(events: readonly ShownEvent[]): string[] {
   return events.flatMap((event) => {
     if (event.type === 'session_started') return [event.task];
     if (event.type === 'person_said') return [event.text];
-    if (event.type === 'question_closed') return event.reply ?? [];
     return event.type === 'approval_answered' ? [event.note ?? '', event.text ?? ''] : [];
   });
 }
@@ -78,8 +77,19 @@ async function addSteps(
   { summary, events, from }: { summary: SessionSummary; events: ShownEvent[]; from: number },
 ): Promise<void> {
   const words = wordsOfPerson(events).join('\n');
-  const generalise = generaliser(summary, words);
-  const sources = { said: searchable(words), read: '', written: '' };
+  const replies = events
+    .flatMap((event) => (event.type === 'question_closed' ? (event.reply ?? []) : []))
+    .join('\n');
+  const generalise = generaliser(summary, `${words}\n${replies}`);
+  const sources = {
+    said: searchable(words),
+    replied: searchable(replies),
+    read: '',
+    written: '',
+    // A task's own private desktop starts empty.
+    sawScreen: summary.options.desktop.type === 'display' || Boolean(summary.options.desktop.name),
+  };
+  const undone = new Set(events.flatMap((event) => (event.type === 'edit_undone' ? event.step : [])));
   const results: string[] = [];
   let proposed: EventOf<'step_proposed'> | undefined;
   let area: Rect | undefined;
@@ -90,11 +100,15 @@ async function addSteps(
     if (event.type === 'session_resumed') area = undefined;
     if (event.type === 'screen_measured') area = event.area;
     if (event.type === 'step_proposed') proposed = event;
-    if (event.type === 'paused' && event.reason === 'takeover' && event.seq > from)
+    const takeover =
+      event.type === 'paused'
+        ? event.reason === 'takeover'
+        : event.type === 'question_asked' && event.takeover;
+    if (takeover && event.seq > from)
       draft.notes.push('What you did yourself while you had taken over is not in the routine.');
     if (event.type === 'step_finished' && proposed?.step === event.step) {
       const deed = { proposed, finished: event, view, results, previous: draft.steps.at(-1) };
-      const wanted = event.seq > from && event.outcome === 'done';
+      const wanted = event.seq > from && event.outcome === 'done' && !undone.has(event.step);
       const taken = wanted
         ? await transcribe(parts, deed, `${summary.id}-${event.step}`.slice(-40))
         : undefined;
@@ -121,11 +135,14 @@ async function addSteps(
               ? ''
               : textOf(event);
       sources.read += searchable(` ${read}`);
+      sources.sawScreen ||= event.result.some(({ type }) => type === 'picture');
     }
     if ('picture' in event && event.picture) view = { picture: event.picture, area };
   }
   if (leftOut > 0)
-    draft.notes.push(`Left out: ${counted(leftOut, 'step')} that only looked, failed or did not run.`);
+    draft.notes.push(
+      `Left out: ${counted(leftOut, 'step')} that only looked, failed, did not run or ${leftOut > 1 ? 'were' : 'was'} undone.`,
+    );
 }
 
 function addFlags(draft: RoutineDraft, step: RoutineStep, suspects: Omit<Flag, 'id' | 'steps'>[]): void {
@@ -206,6 +223,11 @@ export async function draftFrom(
     throw new Failure(
       'That session did nothing that could be replayed.',
       'Choose one in which Claude acted.',
+    );
+  }
+  if (steps.some((step) => step.type === 'command' && step.exitCode !== 0)) {
+    draft.notes.push(
+      'A command that did not end with exit status 0 may still have done something, so it is kept. Remove any that was a mistake.',
     );
   }
   return tidyDraft({ ...draft, steps, notes: [...new Set(draft.notes)] });
