@@ -41,7 +41,7 @@ export function openDatabase(
       );
     }
     const aside = setAside(folder);
-    notice = `The database was damaged, so Deskhand started a new one. The old one is kept, unchanged, as ${aside}.`;
+    notice = `The database was damaged, so Deskhand started a new one, without your sessions, settings, rules, routines and schedules. The old one is kept, unchanged, as ${aside}.`;
   }
   rmSync(join(folder, SUSPECT_FILE), { force: true });
   // SQLite gives its journal the mode of the database.
