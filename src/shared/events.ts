@@ -3,7 +3,7 @@ import { Description, ResultView } from './actions.ts';
 import { Rect } from './geometry.ts';
 import { PictureRef } from './pictures.ts';
 import type { Problem } from './problem.ts';
-import { Mismatch, Routine } from './routines.ts';
+import { Mismatch, Remedy, Routine } from './routines.ts';
 import { TaskOptions } from './tasks.ts';
 import { Answer, Authority, Finding } from './verdicts.ts';
 
@@ -143,6 +143,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     /** Why Deskhand could not go on. A failure with none is Claude's own report. */
     problem: (z.object({ cause: z.string(), fix: z.string() }) satisfies z.ZodType<Problem>).optional(),
     check: CheckVerdict.optional(),
+    /** Set when a replay has stopped at one of its steps. */
+    remedies: z.array(Remedy).optional(),
   }),
   /** The owning process died. Whichever process finds that out records it. */
   event('session_interrupted', {}),

@@ -1,7 +1,8 @@
+import type { EventOf } from './events.ts';
 import type { PictureRef } from './pictures.ts';
 import type { Step, TimelineEntry } from './timeline.ts';
 import { RISK_LABELS, type Risk } from './verdicts.ts';
-import { OUTCOME_LABELS, shorten } from './words.ts';
+import { OUTCOME_LABELS, shorten, showInvisible } from './words.ts';
 
 /* What the window and an exported report both say about steps. */
 
@@ -95,6 +96,24 @@ export function decisionOf(step: Step): { text: string; tone: StepTone } {
     text: join(who, note, outcome !== 'done' && OUTCOME_LABELS[outcome], step.undone && 'Undone'),
     tone: allowed.by === 'person' && outcome === 'done' ? 'good' : 'attention',
   };
+}
+
+type ReplayTurn = EventOf<'routine_mismatch' | 'routine_handover' | 'routine_step_settled'>;
+
+function turnWords(event: ReplayTurn): string {
+  const step = `step ${event.index + 1} of the routine`;
+  if (event.type === 'routine_mismatch')
+    return showInvisible(`At ${step}: expected ${event.expected}, but found ${event.found}.`);
+  if (event.type === 'routine_handover')
+    return event.scope === 'step' ? `Claude was given ${step}.` : 'Claude took over from the replay.';
+  return event.by === 'claude' ? `Claude finished ${step}.` : `The replay left out ${step}.`;
+}
+
+/** The timeline's line for where a replay differed, left a step out, or passed to or from Claude. */
+export function replayNotice(event: ReplayTurn): EventOf<'notice'> {
+  const { type, session, seq, at } = event;
+  const level = type === 'routine_mismatch' ? 'warning' : 'info';
+  return { type: 'notice', session, seq, at, level, text: turnWords(event) };
 }
 
 export const STEP_FILTERS = { all: 'All', approvals: 'Approvals', errors: 'Errors' } as const;

@@ -224,6 +224,10 @@ export const Mismatch = z.object({
 });
 export type Mismatch = z.infer<typeof Mismatch>;
 
+/** A way to go on with a replay that has stopped, with no model: resuming as it is, or with that one word. */
+export const Remedy = z.enum(['resume', 'repeat', 'skip']);
+export type Remedy = z.infer<typeof Remedy>;
+
 /** A follow-up of just one of these words settles a step whose outcome is in doubt, with no model. */
 export function replayWord(message: string): 'skip' | 'repeat' | undefined {
   const word = message.trim().toLowerCase();

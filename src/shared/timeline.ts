@@ -1,6 +1,7 @@
 import type { Description } from './actions.ts';
 import type { EventOf, ShownEvent, ShownEventBody } from './events.ts';
 import type { PictureRef } from './pictures.ts';
+import { replayNotice } from './review.ts';
 import { advanceSummary, type SessionSummary, startSummary } from './summary.ts';
 import type { Authority } from './verdicts.ts';
 
@@ -50,7 +51,7 @@ export interface Timeline {
   files?: EventOf<'files_changed'>;
   /** How the session last ended; unset again while it runs. */
   ending?: EventOf<'session_ended'>;
-  /** In a replay: the routine, where it differed (until it is resumed), and the last thing given to Claude. */
+  /** In a replay: the routine, where it last differed, and the last thing given to Claude. */
   routine?: EventOf<'routine_started'>['routine'];
   mismatch?: EventOf<'routine_mismatch'>;
   handover?: EventOf<'routine_handover'>;
@@ -152,14 +153,18 @@ function apply(draft: Timeline, event: ShownEvent): void {
     case 'routine_mismatch':
       draft.mismatch = event;
       draft.screen = event.actualPicture ?? draft.screen;
+      draft.entries.push(replayNotice(event));
       break;
     case 'routine_handover':
       draft.handover = event;
+      draft.entries.push(replayNotice(event));
+      break;
+    case 'routine_step_settled':
+      draft.entries.push(replayNotice(event));
       break;
     case 'session_resumed':
     case 'session_ended':
     case 'session_interrupted':
-      if (event.type === 'session_resumed') draft.mismatch = undefined;
       draft.request = draft.question = draft.pause = undefined;
       draft.ending = event.type === 'session_ended' ? event : undefined;
       draft.entries.push(event);

@@ -89,6 +89,8 @@ test('a session becomes a routine, which runs with new values, stops where thing
   api.script(bash(`echo Sam 7.25 late >> ${ledger}`), say('Noted it as late.'));
   await panel.button('Let Claude take over').click();
   await expect(panel.button('Update the routine')).toBeVisible();
+  await expect(panel.button('What differed')).toBeVisible();
+  await expect(panel.timeline).toContainText(/but found exit status 1.*Claude took over/);
   await panel.button('Update the routine').click();
   await expect(region(panel, 'Steps').getByRole('listitem')).toContainText([
     'echo ‹person› ‹amount-owed› late',
@@ -127,6 +129,13 @@ test('an import is shown before it is kept, and a scheduled task starts on wakin
   expect(await panel.violations()).toEqual([]);
   await panel.button('Add the schedule').click();
   await expect(panel.group('Queued')).toContainText([/^LongRoutine · \w+ 09:00/]);
+  await panel.button('Change the time').click();
+  await expect(panel.field('Time')).toBeFocused();
+  await panel.field('Time').fill('17:30');
+  expect(await panel.violations()).toEqual([]);
+  await panel.field('Time').press('Enter');
+  await expect(panel.group('Queued')).toContainText([/^LongRoutine · \w+ 17:30/]);
+  await expect(panel.button('Change the time')).toBeFocused();
   await panel.button('Pause').click();
   await expect(panel.group('Queued')).toHaveCount(0);
 

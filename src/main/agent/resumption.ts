@@ -1,4 +1,5 @@
 import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
+import { replayWord } from '../../shared/routines.ts';
 import { callsIn, type Message, resultBlock, skippedText, textBlock } from './blocks.ts';
 import { CUT_OFF } from './step-results.ts';
 
@@ -7,9 +8,17 @@ function since(events: readonly SessionEvent[], role: Message['role']): SessionE
   return events.slice(events.findLastIndex((event) => event.type === 'message' && event.role === role) + 1);
 }
 
+/** A replay has acted on “skip” or “repeat” itself. Claude would take the word to be about its own step. */
+function withoutReplayWords(events: readonly SessionEvent[]): SessionEvent[] {
+  const handover = events.findLastIndex(({ type }) => type === 'routine_handover');
+  return events.filter(
+    (event, index) => !(index < handover && event.type === 'person_said' && replayWord(event.text)),
+  );
+}
+
 /** What the person said that the model has not been sent. */
 export function undelivered(events: readonly SessionEvent[]): string[] {
-  return since(events, 'user').flatMap((event) => {
+  return withoutReplayWords(since(events, 'user')).flatMap((event) => {
     if (event.type === 'routine_handover') return [event.brief];
     if (event.type === 'approval_answered' && event.note?.trim()) return [`About that action: ${event.note}`];
     return event.type === 'person_said' ? [event.text] : [];
@@ -18,7 +27,7 @@ export function undelivered(events: readonly SessionEvent[]): string[] {
 
 /** The task and everything that the person has said since, for the start of a conversation. */
 export function personsWords(events: readonly SessionEvent[]): StoredBlock[] {
-  return events.flatMap((event) => {
+  return withoutReplayWords(events).flatMap((event) => {
     if (event.type === 'session_started') return [textBlock(event.task)];
     if (event.type === 'routine_handover') return [textBlock(event.brief)];
     if (event.type === 'person_said') return [textBlock(`Later I said: ${event.text}`)];

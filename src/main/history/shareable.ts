@@ -25,8 +25,8 @@ function redacted<T>(value: T, secrets: Redactor): T {
   if (Array.isArray(value)) return value.map((item) => redacted(item, secrets)) as T;
   if (typeof value !== 'object' || value === null) return value;
   const fields = Object.entries(value).map(([key, field]) => {
-    // A tool's input is the model's, whatever its fields are called.
-    if (key === 'input') return [key, secrets.redactDeep(field)];
+    // A tool's input is the model's and a routine's values are the person's, whatever they are called.
+    if (key === 'input' || key === 'values') return [key, secrets.redactDeep(field)];
     return [key, STRUCTURE.has(key) ? field : redacted(field, secrets)];
   });
   return Object.fromEntries(fields) as T;

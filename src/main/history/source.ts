@@ -10,14 +10,16 @@ export interface ExportSource {
   readPicture?: (hash: string) => Promise<Uint8Array | undefined>;
 }
 
+/** A tool's input could name a picture of another session, and a routine names those of its recording. */
+const FOREIGN = new Set(['input', 'routine']);
+
 function picturesWithin(value: unknown): PictureRef[] {
   if (typeof value !== 'object' || value === null) return [];
   if ('hash' in value && 'mediaType' in value) return [PictureRef.safeParse(value).data ?? []].flat();
-  // A tool's input is the model's, and could name a picture of another session.
-  return Object.entries(value).flatMap(([key, field]) => (key === 'input' ? [] : picturesWithin(field)));
+  return Object.entries(value).flatMap(([key, field]) => (FOREIGN.has(key) ? [] : picturesWithin(field)));
 }
 
-/** Each picture that the events refer to, once. */
+/** Each of the session's own pictures that the events refer to, once. */
 export function picturesIn(events: readonly ShownEvent[]): PictureRef[] {
   return [...new Map(events.flatMap(picturesWithin).map((picture) => [picture.hash, picture])).values()];
 }

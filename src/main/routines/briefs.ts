@@ -1,6 +1,6 @@
 import { mapTexts } from '../../shared/routine-texts.ts';
 import { stepWords } from '../../shared/routine-words.ts';
-import type { Mismatch, RoutineStep } from '../../shared/routines.ts';
+import type { Mismatch, Routine, RoutineStep } from '../../shared/routines.ts';
 import { shorten } from '../../shared/words.ts';
 import type { Slots } from './slots.ts';
 
@@ -12,27 +12,28 @@ export function filledIn(step: RoutineStep, slots: Slots): RoutineStep {
   return mapTexts(step, (text) => slots.text(text));
 }
 
-function listed(
-  heading: string,
-  steps: readonly RoutineStep[],
-  slots: Slots,
-  from: number,
-  to: number,
-): string {
-  const lines = steps.slice(from, to).map((step, place) => {
+/** A routine as this run has it. */
+interface Played {
+  routine: Routine;
+  slots: Slots;
+  leftOut: readonly number[];
+}
+
+function listed(heading: string, { routine, slots, leftOut }: Played, from: number, to?: number): string {
+  const lines = routine.steps.slice(from, to).map((step, place) => {
     const { title, detail } = stepWords(filledIn(step, slots));
     const whole = detail && !title.includes(detail.trim()) ? ` (in full: ${shorten(detail, 1000)})` : '';
-    return `${from + place + 1}. ${title}${whole}`;
+    const mark = leftOut.includes(from + place) ? '(Not done: I chose to leave it out.) ' : '';
+    return `${from + place + 1}. ${mark}${title}${whole}`;
   });
   if (lines.length > MOST_LINES) lines.splice(MOST_LINES / 2, lines.length - MOST_LINES, '…');
   return lines.length > 0 ? `${heading}\n${lines.join('\n')}` : '';
 }
 
-function brief(steps: readonly RoutineStep[], slots: Slots, index: number, ...paragraphs: string[]): string {
+function brief(played: Played, index: number, ...paragraphs: string[]): string {
   return [
     'This task is a saved routine, which Deskhand replays by itself.',
-    listed('These steps are done, and must not be repeated:', steps, slots, 0, index) ||
-      'No step is done yet.',
+    listed('These steps are done, and must not be repeated:', played, 0, index) || 'No step is done yet.',
     ...paragraphs,
     QUOTES,
   ]
@@ -41,21 +42,14 @@ function brief(steps: readonly RoutineStep[], slots: Slots, index: number, ...pa
 }
 
 /** What Claude is told for a step that asks for it. */
-export function stepBrief(
-  steps: readonly RoutineStep[],
-  slots: Slots,
-  index: number,
-  instruction: string,
-): string {
+export function stepBrief(played: Played, index: number, instruction: string): string {
   return brief(
-    steps,
-    slots,
+    played,
     index,
-    `Do step ${index + 1} only, and then end your turn.\n${slots.text(instruction)}`,
+    `Do step ${index + 1} only, and then end your turn.\n${played.slots.text(instruction)}`,
     listed(
       'Deskhand will then do these itself, so leave the desktop ready for them:',
-      steps,
-      slots,
+      played,
       index + 1,
       index + 6,
     ),
@@ -63,19 +57,14 @@ export function stepBrief(
 }
 
 /** What Claude is told when it takes over. */
-export function restBrief(
-  steps: readonly RoutineStep[],
-  slots: Slots,
-  index: number,
-  why?: Mismatch | string,
-): string {
+export function restBrief(played: Played, index: number, why?: Mismatch | string): string {
   const reason = typeof why === 'object' ? `Expected ${why.expected}. Found ${why.found}.` : why;
+  const unfinished = index < played.routine.steps.length;
   return brief(
-    steps,
-    slots,
+    played,
     index,
-    index < steps.length ? `The replay stopped at step ${index + 1}. ${reason}` : 'The replay is complete.',
-    listed('The rest was recorded as:', steps, slots, index, steps.length),
-    index < steps.length ? 'Look at how things stand now, and finish the task yourself.' : '',
+    unfinished ? `The replay stopped at step ${index + 1}. ${reason}` : 'The replay is complete.',
+    listed('The rest was recorded as:', played, index),
+    unfinished ? 'Look at how things stand now, and finish the task yourself.' : '',
   );
 }

@@ -1,9 +1,29 @@
-import { Failure } from '../../shared/problem.ts';
 import { anchorWords } from '../../shared/routine-words.ts';
-import type { RoutineStep } from '../../shared/routines.ts';
+import type { Mismatch, Remedy, RoutineStep } from '../../shared/routines.ts';
+import { Ending, type Outcome } from '../agent/ending.ts';
 import type { Finished } from '../agent/step-results.ts';
 import { textOf } from './progress.ts';
 import type { Ready } from './seeker.ts';
+
+/** Why a step cannot simply be done: its target is not there, it has begun already, or its shell has gone. */
+export type Hindrance = 'target' | 'begun' | 'shell';
+
+const WAYS_ON: Record<Hindrance | 'refusal', [fix: string, ...remedies: Remedy[]]> = {
+  target: ['Put that right and resume, or let Claude take over.', 'resume', 'skip'],
+  begun: [
+    'See what the step did, then resume with the message “repeat” or “skip”, or let Claude take over.',
+    'repeat',
+    'skip',
+  ],
+  shell: ['Let Claude take over, or run the routine again from its start.', 'skip'],
+  refusal: ['Resume to try it again, or with the message “skip” to leave it out.', 'resume', 'skip'],
+};
+
+function stoppedAt(index: number, why: string, kind: keyof typeof WAYS_ON): Outcome {
+  const [fix, ...remedies] = WAYS_ON[kind];
+  const cause = `The replay stopped at step ${index + 1}, ${why}`;
+  return { ...new Ending('failed', { cause, fix }).outcome, remedies };
+}
 
 /** Completes "Expected …" for a step whose target was not found. */
 export function expectation(step: RoutineStep): string {
@@ -17,10 +37,11 @@ export function expectation(step: RoutineStep): string {
   return `${focus}${words}${target.dialog ? `, in a dialog that says “${target.dialog}”` : ''}`;
 }
 
-export function refused(index: number, { description }: Ready, finished: Finished): Failure {
-  const denied = finished.outcome === 'denied';
-  return new Failure(
-    `The replay stopped at step ${index + 1}, ${description.title}. ${denied ? 'It was denied.' : textOf(finished)}`,
-    'Resume to try it again, or with the message “skip” to leave it out.',
-  );
+export function refused(index: number, { description }: Ready, finished: Finished): Outcome {
+  const why = finished.outcome === 'denied' ? 'It was denied.' : textOf(finished);
+  return stoppedAt(index, `${description.title}. ${why}`, 'refusal');
+}
+
+export function differed({ index, title, expected, found }: Mismatch, hindrance: Hindrance): Outcome {
+  return stoppedAt(index, `${title}. Expected ${expected}. Found ${found}.`, hindrance);
 }

@@ -76,6 +76,13 @@ export function progressOf(steps: readonly RoutineStep[], events: readonly Sessi
   return progress;
 }
 
+/** The steps that the person has had left out. */
+export function leftOutIn(events: readonly SessionEvent[]): number[] {
+  return events.flatMap((event) =>
+    event.type === 'routine_step_settled' && event.by === 'person' ? event.index : [],
+  );
+}
+
 /** A replay resumed at step `from` has a new shell, without the folder and variables that earlier commands set. */
 export function lostShell(
   steps: readonly RoutineStep[],

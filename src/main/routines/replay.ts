@@ -2,7 +2,13 @@ import type { SessionEvent } from '../../shared/events.ts';
 import { Failure, type Problem, problemOf } from '../../shared/problem.ts';
 import { textsOf } from '../../shared/routine-texts.ts';
 import { asksClaude, stepWords } from '../../shared/routine-words.ts';
-import { type Mismatch, type Routine, type RoutineRun, replayWord } from '../../shared/routines.ts';
+import {
+  type Mismatch,
+  type Routine,
+  type RoutineRun,
+  type RoutineStep,
+  replayWord,
+} from '../../shared/routines.ts';
 import { counted } from '../../shared/words.ts';
 import { ActionPath, type ActionPathParts } from '../agent/action-path.ts';
 import type { Outcome } from '../agent/ending.ts';
@@ -17,8 +23,15 @@ import { Appearances } from './appearances.ts';
 import { filledIn, restBrief, stepBrief } from './briefs.ts';
 import { callFor } from './calls.ts';
 import { checkRoutine } from './file.ts';
-import { expectation, refused } from './halts.ts';
-import { type Difference, endedDifferently, lostShell, type Progress, progressOf } from './progress.ts';
+import { differed, expectation, type Hindrance, refused } from './halts.ts';
+import {
+  type Difference,
+  endedDifferently,
+  leftOutIn,
+  lostShell,
+  type Progress,
+  progressOf,
+} from './progress.ts';
 import type { Routines } from './routines.ts';
 import { type Ready, type Replayable, Seeker } from './seeker.ts';
 import { Slots } from './slots.ts';
@@ -41,8 +54,8 @@ export interface ReplayParts extends Omit<ActionPathParts, 'toolbox'>, Eyes {
 const WAIT_SECONDS = 15;
 const POLL_MS = { first: 40, longest: 400 };
 
-/** Why the replay cannot go on by itself. `ran` says that the step was begun. */
-type Halt = { difference: Difference; ran?: boolean } | { said: string };
+/** Why the replay cannot go on by itself. */
+type Halt = { difference: Difference; hindrance: Hindrance } | { said: string } | { refusal: Outcome };
 
 /** Replays a routine, or goes on with one. `past` is the session's log so far. */
 export async function replay(parts: ReplayParts, past: readonly SessionEvent[]): Promise<Outcome> {
@@ -57,7 +70,8 @@ export async function replay(parts: ReplayParts, past: readonly SessionEvent[]):
   const appearances = new Appearances();
   try {
     const seeker = new Seeker({ ...parts, slots, pictures, appearances, secrets: log.secrets });
-    return await new Replay(parts, { routine, slots, seeker, pictures }).play(progress, past);
+    const script = { routine, slots, seeker, pictures, leftOut: leftOutIn(past) };
+    return await new Replay(parts, script).play(progress, past);
   } finally {
     void appearances.close();
   }
@@ -68,6 +82,8 @@ interface Script {
   slots: Slots;
   seeker: Seeker;
   pictures: Map<string, Uint8Array>;
+  /** It grows as the replay goes on. */
+  leftOut: number[];
 }
 
 class Replay {
@@ -98,15 +114,18 @@ class Replay {
 
   async play({ next, doubt, handed, helped }: Progress, past: readonly SessionEvent[]): Promise<Outcome> {
     const { log, converse } = this.#parts;
-    const { routine, slots } = this.#script;
-    const { steps } = routine;
+    const { steps } = this.#script.routine;
     const resumedAt = past.findLastIndex(({ type }) => type === 'session_resumed');
     const said = past.slice(resumedAt + 1).find((event) => event.type === 'person_said')?.text;
     const word = resumedAt >= 0 && said && next < steps.length ? replayWord(said) : undefined;
     let index = next;
-    if (word === 'skip') await log.append({ type: 'routine_step_settled', index: index++, by: 'person' });
+    const latest = past.findLast(({ type }) => type === 'routine_mismatch' || type === 'step_proposed');
+    const reported = latest?.type === 'routine_mismatch' ? latest : undefined;
+    if (word === 'skip') await this.#leaveOut(index++);
     else if (said && next === steps.length) return this.#handOver(next);
-    else if (doubt && !word) return this.#halt(next, { difference: doubt, ran: true });
+    else if (said && !word && !handed && reported?.index === next && !(await this.#obstacleToModel()))
+      return this.#handOver(next, doubt ? { ...reported, ...doubt } : reported);
+    else if (doubt && !word) return this.#halt(next, { difference: doubt, hindrance: 'begun' });
     else if (said && !word && !handed && resumedAt >= 0)
       return this.#halt(next, { said: 'I sent a message.' });
     await this.#checkAhead(index);
@@ -115,11 +134,13 @@ class Replay {
     for (let step = steps[index]; step; step = steps[++index]) {
       if (step.type !== 'ask') {
         const difference = lostShell(steps, step, from);
-        const halt = difference ? { difference } : await this.#perform(step);
+        const halt: Halt | undefined = difference
+          ? { difference, hindrance: 'shell' }
+          : await this.#perform(step);
         if (halt) return this.#halt(index, halt);
         continue;
       }
-      const brief = stepBrief(steps, slots, index, step.instruction);
+      const brief = stepBrief(this.#script, index, step.instruction);
       if (!handed || index > next)
         await log.append({ type: 'routine_handover', index, scope: 'step', brief });
       const outcome = await converse();
@@ -128,12 +149,32 @@ class Replay {
       await log.append({ type: 'routine_step_settled', index, by: 'claude' });
       helped = true;
     }
+    return this.#finished(helped);
+  }
+
+  #finished(helped: boolean): Outcome {
+    const { routine, leftOut } = this.#script;
+    const { name, steps } = routine;
+    const skipped = leftOut.filter((index) => !this.#typesNothing(steps[index])).map((index) => index + 1);
+    const passed = skipped.length === 0;
+    const gaps = `Left out: ${skipped.length > 1 ? 'steps' : 'step'} ${skipped.join(', ')}.`;
+    const done = `${passed ? '' : `${steps.length - skipped.length} of `}${counted(steps.length, 'step')}`;
     const how = helped ? 'with Claude for those that ask for it' : 'with no model involved';
-    const answer = `Replayed “${routine.name}”: ${counted(steps.length, 'step')}, ${how}.`;
-    const check = this.#parts.isCheck
-      ? { passed: true, evidence: 'Every step went as recorded.' }
-      : undefined;
-    return { status: 'done', answer, check };
+    const check = { passed, evidence: passed ? 'Every step went as recorded.' : gaps };
+    return {
+      status: 'done',
+      answer: `Replayed “${name}”: ${done}, ${how}.${passed ? '' : ` ${gaps}`}`,
+      check: this.#parts.isCheck ? check : undefined,
+    };
+  }
+
+  #typesNothing(step: RoutineStep | undefined): boolean {
+    return step?.type === 'type' && this.#script.slots.text(step.text) === '';
+  }
+
+  async #leaveOut(index: number): Promise<void> {
+    await this.#parts.log.append({ type: 'routine_step_settled', index, by: 'person' });
+    this.#script.leftOut.push(index);
   }
 
   /** What is sure to stop the replay half-way stops it before it has done anything. */
@@ -150,11 +191,10 @@ class Replay {
   }
 
   async #perform(step: Replayable): Promise<Halt | undefined> {
-    const { controls, log } = this.#parts;
-    const { routine, slots } = this.#script;
-    const index = routine.steps.indexOf(step);
-    if (step.type === 'type' && slots.text(step.text) === '') {
-      await log.append({ type: 'routine_step_settled', index, by: 'person' });
+    const { controls } = this.#parts;
+    const index = this.#script.routine.steps.indexOf(step);
+    if (this.#typesNothing(step)) {
+      await this.#leaveOut(index);
       return undefined;
     }
     for (;;) {
@@ -169,9 +209,9 @@ class Replay {
       if (finished.outcome === 'denied' && controls.hasMessages && !(await this.#obstacleToModel()))
         return { said: `I denied that step. ${controls.takeMessages().join('\n')}` };
       if (finished.outcome === 'denied' || finished.outcome === 'blocked')
-        throw refused(index, ready, finished);
+        return { refusal: refused(index, ready, finished) };
       const difference = step.type === 'wait' ? undefined : endedDifferently(step, finished);
-      return difference && { difference, ran: true };
+      return difference && { difference, hindrance: 'begun' };
     }
   }
 
@@ -217,7 +257,7 @@ class Replay {
         if (late) {
           const other = error.absent && (await seeker.inPlaceOf(step, signal));
           const found = other ? `${other} where it was` : error.message;
-          return { difference: { expected: expectation(filledIn(step, slots)), found } };
+          return { difference: { expected: expectation(filledIn(step, slots)), found }, hindrance: 'target' };
         }
         await sleep(pause, controls.signal);
       }
@@ -247,6 +287,7 @@ class Replay {
   }
 
   async #halt(index: number, halt: Halt): Promise<Outcome> {
+    if ('refusal' in halt) return halt.refusal;
     await this.#parts.desktop.screen.releaseInput();
     const obstacle = await this.#obstacleToModel();
     if ('said' in halt) {
@@ -254,14 +295,7 @@ class Replay {
       throw new Failure(`Nobody can read that message. ${obstacle.cause}`, obstacle.fix);
     }
     const mismatch = await this.#report(index, halt.difference);
-    if (!obstacle) return this.#handOver(index, mismatch);
-    const { title, expected, found } = mismatch;
-    throw new Failure(
-      `The replay stopped at step ${index + 1}, ${title}. Expected ${expected}. Found ${found}.`,
-      halt.ran
-        ? 'See what the step did, then resume with the message “repeat” or “skip”, or let Claude take over.'
-        : 'Put that right and resume, or let Claude take over.',
-    );
+    return obstacle ? differed(mismatch, halt.hindrance) : this.#handOver(index, mismatch);
   }
 
   async #report(index: number, difference: Difference): Promise<Mismatch> {
@@ -286,13 +320,12 @@ class Replay {
 
   async #handOver(index: number, why?: Mismatch | string): Promise<Outcome> {
     const { log, reachModel, converse } = this.#parts;
-    const { routine, slots } = this.#script;
     await reachModel();
     await log.append({
       type: 'routine_handover',
       index,
       scope: 'rest',
-      brief: restBrief(routine.steps, slots, index, why),
+      brief: restBrief(this.#script, index, why),
     });
     return converse();
   }

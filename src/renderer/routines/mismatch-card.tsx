@@ -1,7 +1,7 @@
 import './routines.css';
 import type { Rect } from '../../shared/geometry.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
-import type { Mismatch } from '../../shared/routines.ts';
+import type { Mismatch, Remedy } from '../../shared/routines.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
 import { showInvisible } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
@@ -17,10 +17,8 @@ import { useWork } from '../widgets/use-work.ts';
 const WORD_LABELS = { repeat: 'Repeat step', skip: 'Skip step' };
 type Word = keyof typeof WORD_LABELS;
 
-/** Whether the replay's ending says that this one word would settle its step. */
-export function takesWord({ problem }: SessionSummary, word: Word): boolean {
-  return problem?.fix.includes(`“${word}”`) ?? false;
-}
+/** A mismatch that a replay has ended on, with the ways to go on from it. */
+export type Standstill = Mismatch & { remedies: Remedy[] };
 
 export function WordButton({
   summary,
@@ -42,17 +40,19 @@ export function WordButton({
 }
 
 /** In place of the outcome, when a replay has stopped because something differs. */
-export function MismatchCard({ mismatch, summary }: { mismatch: Mismatch; summary: SessionSummary }) {
+export function MismatchCard({ mismatch, summary }: { mismatch: Standstill; summary: SessionSummary }) {
+  const { remedies } = mismatch;
   const keyMissing = useSetup(({ key }) => key?.source === null);
   const handOver = () => attempt(api.handReplayOver({ session: summary.id }));
   const actions = (
     <>
-      {takesWord(summary, 'repeat') ? (
-        <WordButton summary={summary} word="repeat" className="button primary" />
-      ) : (
+      {remedies.includes('resume') && (
         <GoOn summary={summary} label="Check again" limit={limitReached(summary)} />
       )}
-      <WordButton summary={summary} word="skip" className="button" />
+      {remedies.includes('repeat') && (
+        <WordButton summary={summary} word="repeat" className="button primary" />
+      )}
+      {remedies.includes('skip') && <WordButton summary={summary} word="skip" className="button" />}
       <button
         type="button"
         className="button"

@@ -8,14 +8,14 @@ import { attempt } from '../stores/messages.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Popover } from '../widgets/popover.tsx';
 import { useWork } from '../widgets/use-work.ts';
-import { Comparison, takesWord, WordButton } from './mismatch-card.tsx';
+import { Comparison, type Standstill, WordButton } from './mismatch-card.tsx';
 import { editRoutine } from './places.ts';
 
-/** The mismatch that a replay has ended on, unless Claude went on from there. */
-export function endingMismatch({ mismatch, handover, ending }: Timeline): Timeline['mismatch'] {
-  return ending?.status === 'failed' && mismatch && mismatch.seq > (handover?.seq ?? 0)
-    ? mismatch
-    : undefined;
+/** The mismatch that a replay has ended on, unless it or Claude went on from there. */
+export function endingMismatch({ mismatch, ending, entries }: Timeline): Standstill | undefined {
+  if (!mismatch || !ending?.remedies) return undefined;
+  const resumed = entries.findLast(({ type }) => type === 'session_resumed');
+  return mismatch.seq > (resumed?.seq ?? 0) ? { ...mismatch, remedies: ending.remedies } : undefined;
 }
 
 function replayWords({ summary, routine, handover }: Timeline): string {
@@ -41,6 +41,7 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
     ({ finished, description }) => finished?.outcome === 'done' && description.kind !== 'look',
   );
   if (!options.routine && (status !== 'done' || !acted)) return null;
+  const standstill = endingMismatch(timeline);
   const offer = (label: string, load: () => Promise<RoutineDraft> | RoutineDraft) => (
     <button
       type="button"
@@ -64,7 +65,7 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
           <p className="grow">Repeat this later, without Claude.</p>
         )}
         {!options.routine && offer('Save as routine', () => api.draftRoutine({ session }))}
-        {mismatch && !endingMismatch(timeline) && (
+        {mismatch && !standstill && (
           <Popover label="What differed" className="button small quiet" face="What differed">
             {() => (
               <div className="stack mismatch-popover">
@@ -73,7 +74,7 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
             )}
           </Popover>
         )}
-        {options.routine && !mismatch && takesWord(summary, 'skip') && (
+        {!standstill && ending?.remedies?.includes('skip') && (
           <WordButton summary={summary} word="skip" className="button small" />
         )}
         {updatable && update && offer('Update the routine', () => update)}

@@ -87,6 +87,18 @@ test('a secret that is also one of Deskhand’s own words spoils nothing', async
   for (const event of events) ShownEventBody.parse(event);
 });
 
+test('a replay’s JSON has no screen of its recording, and no secret in a value of any name', async () => {
+  const picture = sample.screens[0]!;
+  const steps = [{ type: 'wait' as const, id: '1', seconds: 1, screen: { picture } }];
+  const start = started('Replay');
+  start.options.routine = { id: 'r', name: 'R', values: { status: 'canary-7Q2' }, useModel: false };
+  const routine = { name: 'R', goal: 'Wait', values: [], steps };
+  await store.append('replay', [start, { type: 'routine_started', routine }, ended('Done')]);
+  const text = await exported('replay', 'json', { secret: 'canary-7Q2' });
+  expect(JSON.parse(text).pictures).toEqual({});
+  expect(text).not.toContain('canary');
+});
+
 test('a missing picture costs only that picture', async () => {
   const [lost, kept] = await Promise.all(
     [20, 21].map(async (x) => store.putPicture('gap', await screenPicture(0, [[x, 0, 5, 5, 0]]))),

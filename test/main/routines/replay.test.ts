@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { writeExport } from '../../../src/main/history/export.ts';
 import { nameValue, resolveFlag } from '../../../src/shared/routine-edits.ts';
 import { stepWords } from '../../../src/shared/routine-words.ts';
 import { calls, computer, say, tool } from '../../support/api/index.ts';
@@ -104,12 +105,62 @@ describe('commands and files', () => {
     expect(await scene.core.routines.updateFrom(id)).toBeUndefined();
   });
 
+  it('tells Claude what differed and what was left out, and so does the report', async () => {
+    const { store, secrets } = scene.core;
+    const workFolder = folderWith({ a: '' });
+    const path = `${workFolder}/a`;
+    const insert = { command: 'insert', path, insert_line: 1, insert_text: 'two' };
+    writeFileSync(path, 'one\n');
+    const turns = [
+      bash('test -e ready || grep -q one a'),
+      calls(tool('str_replace_based_edit_tool', insert)),
+    ];
+    const name = await save(await stage.record('Add a line', turns, { workFolder }));
+    const { id } = await stage.replay(name, {
+      workFolder: folderWith({ a: '<b>1</b>\n' }),
+      waitSeconds: 0.01,
+    });
+    expect((await stage.resume(id, 'skip')).end.remedies).toEqual(['resume', 'skip']);
+
+    const { options } = await store.summary(id);
+    options.routine!.useModel = true;
+    await store.append(id, [{ type: 'options_changed', options }]);
+    scene.api.script(say('Nothing to add'));
+    await stage.resume(id, 'Take over');
+    expect(lastRequest()).toMatch(/1\. \(Not done.*stopped at step 2. Expected .*line 1 reads/);
+    expect(lastRequest()).not.toContain('said: skip');
+
+    const file = join(tempFolder(), 'report');
+    await writeExport(store, await secrets.load(), { session: id, file, format: 'html', pictures: true });
+    const report = readFileSync(file, 'utf8');
+    expect(report).toMatch(
+      /which took over.*Step 1 of the routine differed.*Found<\/strong> exit status 1.*left out step 1.*Step 2 of the routine differed.*Claude took over/s,
+    );
+    expect(report.match(/aria-label="The screen as (expected|found)"/g)).toHaveLength(4);
+    expect(report).not.toContain('<b>');
+  });
+
+  it('leaves out an edit that was undone, and points out a command that ended badly', async () => {
+    const { store, routines } = scene.core;
+    const workFolder = tempFolder();
+    await stage.record(
+      'Write',
+      [calls(tool('write_file', { path: `${workFolder}/a`, content: 'x' })), bash('false')],
+      { workFolder },
+    );
+    const { id } = (await store.recentSessions())[0]!;
+    await store.append(id, [{ type: 'edit_undone', step: 1 }]);
+    const { steps, notes } = await routines.draftFrom(id);
+    expect(steps.map((step) => stepWords(step).title)).toEqual(['Run “false”, expecting exit status 1']);
+    expect(notes.join(' ')).toMatch(/undone.*Remove any that was a mistake/);
+  });
+
   it('asks again for what was approved in the recording, and stops at a denial', async () => {
     const name = await saved('Tidy up', bash('rm -f keep'), bash('touch after'));
     const workFolder = folderWith({ keep: '' });
     const task = await stage.launch(name, { workFolder, approval: { mode: 'risky', kinds: {} } });
     task.run.controls.answer({ id: (await task.event('approval_requested')).id, decision: 'deny' });
-    expect((await task.ended).status).toBe('failed');
+    expect(await task.ended).toMatchObject({ status: 'failed', remedies: ['resume', 'skip'] });
     expect(['keep', 'after'].map((file) => existsSync(join(workFolder, file)))).toEqual([true, false]);
   });
 
@@ -120,7 +171,7 @@ describe('commands and files', () => {
       bash('echo 3 >> log'),
     ];
     const workFolder = folderWith({ hold: '' });
-    const task = await stage.launch(await saved('Count', ...turns), { workFolder, maxSteps: 1 });
+    const task = await stage.launch(await saved('Count', ...turns), { workFolder, maxSteps: 1, check: true });
     await task.event('paused');
     expect(read(workFolder, 'log')).toBe('1\n');
     await task.run.changeOptions({ maxSteps: 10 });
@@ -128,8 +179,15 @@ describe('commands and files', () => {
     await until(() => read(workFolder, 'log') === '1\n2\n');
     task.run.stop();
     expect((await task.ended).status).toBe('stopped');
-    expect((await stage.resume(task.id)).end.answer).toContain('may or may not have taken effect');
-    expect((await stage.resume(task.id, 'skip')).end.status).toBe('done');
+    expect((await stage.resume(task.id)).end).toMatchObject({
+      answer: expect.stringContaining('may or may not have taken effect'),
+      remedies: ['repeat', 'skip'],
+    });
+    expect((await stage.resume(task.id, 'skip')).end).toMatchObject({
+      status: 'done',
+      answer: expect.stringMatching(/2 of 3 steps.*Left out: step 2/),
+      check: { passed: false },
+    });
     expect(read(workFolder, 'log')).toBe('1\n2\n3\n');
   });
 
@@ -140,7 +198,10 @@ describe('commands and files', () => {
     await task.event('paused');
     task.run.stop();
     await task.ended;
-    expect((await stage.resume(task.id)).end.answer).toContain('the shell as the earlier commands left it');
+    expect((await stage.resume(task.id)).end).toMatchObject({
+      answer: expect.stringContaining('the shell as the earlier commands left it'),
+      remedies: ['skip'],
+    });
     expect(existsSync(join(task.folder, 'made'))).toBe(false);
   });
 

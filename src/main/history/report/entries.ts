@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
+import type { Rect } from '../../../shared/geometry.ts';
 import { changePath, markPath, ringRadius } from '../../../shared/marks.ts';
+import type { PictureRef } from '../../../shared/pictures.ts';
 import {
   clock,
   decisionOf,
@@ -9,6 +11,7 @@ import {
   riskLabels,
   stepDetail,
 } from '../../../shared/review.ts';
+import type { Mismatch } from '../../../shared/routines.ts';
 import type { Step, TimelineEntry } from '../../../shared/timeline.ts';
 import { STATUS_LABELS, showInvisible, statusLabel } from '../../../shared/words.ts';
 import type { Figure, Gallery } from './gallery.ts';
@@ -87,6 +90,22 @@ async function stepHtml(step: Step, gallery: Gallery | undefined): Promise<Html>
 <span class="number">${step.number}</span><h3>${showInvisible(step.description.summary)}</h3><span class="time">${clock(step.elapsedMs)}</span>
 <div class="body"><p class="detail ${tone}">${riskLabels(step).map((label) => html`<span class="chip attention">${label}</span> `)}${ofThePerson(text)}</p>
 ${textsOf(step)}${figures.length > 0 && html`<div class="figures">${figures}</div>`}</div></article>\n`;
+}
+
+export async function mismatchHtml(mismatch: Mismatch, gallery: Gallery | undefined): Promise<Html> {
+  const { index, title, expected, found, expectedPicture, expectedArea, actualPicture } = mismatch;
+  const side = async (label: string, words: string, picture?: PictureRef, area?: Rect): Promise<Html> => {
+    const drawing = picture && area && { path: changePath(area, picture), dashed: false };
+    const caption = `The screen as ${label.toLowerCase()}`;
+    const figure = picture && (await gallery?.figure({ picture, caption, drawing }));
+    return html`<div class="side"><p><strong>${label}</strong> ${showInvisible(words)}.</p>${figure}</div>`;
+  };
+  const sides = await Promise.all([
+    side('Expected', expected, expectedPicture, expectedArea),
+    side('Found', found, actualPicture),
+  ]);
+  return html`<article class="card mismatch"><h3 class="attention">Step ${index + 1} of the routine differed</h3>
+<p>${showInvisible(title)}</p><div class="figures">${sides}</div></article>\n`;
 }
 
 function said(who: string, words: Html): Html {

@@ -2,7 +2,13 @@ import { createHash } from 'node:crypto';
 import { problemText } from '../../../shared/problem.ts';
 import { decisionOf, isRisky, riskLabels, rowsOf } from '../../../shared/review.ts';
 import type { SessionSummary } from '../../../shared/summary.ts';
-import { advanceTimeline, type Step, stepsOf, type Timeline } from '../../../shared/timeline.ts';
+import {
+  advanceTimeline,
+  type Step,
+  stepsOf,
+  type Timeline,
+  type TimelineEntry,
+} from '../../../shared/timeline.ts';
 import {
   counted,
   desktopLabel,
@@ -12,7 +18,7 @@ import {
   statusLabel,
 } from '../../../shared/words.ts';
 import type { ExportSource } from '../source.ts';
-import { entryHtml, ofThePerson, prose } from './entries.ts';
+import { entryHtml, mismatchHtml, ofThePerson, prose } from './entries.ts';
 import { openGallery } from './gallery.ts';
 import { type Html, html, markdown } from './html.ts';
 import { STYLE } from './style.ts';
@@ -41,7 +47,14 @@ ${html`<title>${title}</title>`.text}
 <style>${STYLE}</style></head><body>\n`;
 }
 
-function heading(summary: SessionSummary, { request }: Timeline, modes: string[]): Html {
+function modelWords({ options }: SessionSummary, { handover }: Timeline): string {
+  if (!options.routine) return options.model;
+  if (!handover) return 'None: a replay';
+  return `${options.model}, ${handover.scope === 'rest' ? 'which took over from a replay' : 'for some steps of a replay'}`;
+}
+
+function heading(summary: SessionSummary, timeline: Timeline, modes: string[]): Html {
+  const { request } = timeline;
   const { title, status, options } = summary;
   const tone = status === 'done' ? 'good' : status === 'failed' ? 'bad' : 'attention';
   const facts = {
@@ -50,7 +63,7 @@ function heading(summary: SessionSummary, { request }: Timeline, modes: string[]
     Steps: summary.steps.toLocaleString('en'),
     'Asked before': modes.join(', then '),
     Desktop: desktopLabel(options.desktop),
-    Model: options.model,
+    Model: modelWords(summary, timeline),
   };
   const label =
     status === 'waiting' ? `Waiting for ${request ? 'approval' : 'a reply'}` : statusLabel(summary);
@@ -120,10 +133,17 @@ export async function* htmlReport(source: ExportSource): AsyncGenerator<string> 
     section('Files changed', filesChanged(timeline, steps)),
   ]}<section class="steps"><h2>Step by step</h2>\n`.text;
   const rows = rowsOf(timeline.entries);
+  // The timeline has only a line for each, and the report has room for both sides.
+  const mismatches = new Map(
+    events.flatMap((event) => (event.type === 'routine_mismatch' ? [[event.seq, event]] : [])),
+  );
+  const rowHtml = (row: TimelineEntry): Promise<Html> => {
+    const mismatch = mismatches.get(row.seq);
+    return mismatch ? mismatchHtml(mismatch, gallery) : entryHtml(row, row === timeline.ending, gallery);
+  };
   for (let start = 0; start < rows.length; start += AT_ONCE) {
     const batch = rows.slice(start, start + AT_ONCE);
-    yield html`${await Promise.all(batch.map((row) => entryHtml(row, row === timeline.ending, gallery)))}`
-      .text;
+    yield html`${await Promise.all(batch.map(rowHtml))}`.text;
   }
   const pictures = gallery
     ? gallery.shrunk && 'Pictures were made smaller to fit.'

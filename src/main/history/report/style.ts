@@ -58,6 +58,7 @@ td { border-top: 1px solid var(--line); }
 .marker { font-weight: 600; }
 .said { padding: .6rem 1.1rem; border-radius: .7rem; background: var(--sunken); }
 .figures { display: grid; grid-template-columns: 1fr 1fr; gap: .7rem; }
+.side { display: grid; grid-row: span 2; grid-template-rows: subgrid; gap: .4rem; }
 svg { display: block; width: 100%; max-height: 90vh; border-radius: .4rem; outline: 1px solid var(--line); }
 path { fill: none; stroke: #ffab00; stroke-width: 2.5; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
 .edge { stroke: #1f242b; stroke-width: 4.5; opacity: .6; }
@@ -67,6 +68,8 @@ path { fill: none; stroke: #ffab00; stroke-width: 2.5; stroke-linejoin: round; v
 @media screen {
   figure[tabindex] { cursor: zoom-in; }
   figure:focus { grid-column: 1 / 3; order: -1; outline: 0; cursor: default; }
+  .side figure:focus { grid-column: auto; order: 0; }
+  .side:focus-within { grid-column: 1 / 3; order: -1; }
 }
 @media screen and (max-width: 40rem) { .figures { display: block; } }
 @media print {
