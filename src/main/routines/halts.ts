@@ -28,6 +28,7 @@ function stoppedAt(index: number, why: string, kind: keyof typeof WAYS_ON): Outc
 /** Completes "Expected …" for a step whose target was not found. */
 export function expectation(step: RoutineStep): string {
   if (step.type === 'tab') return `the tab “${step.title}”`;
+  if (step.type === 'write' && step.create) return `to make ${step.path} as a new file`;
   if (!('target' in step))
     return 'path' in step ? `${step.path} as it was when recorded` : 'the step to be possible';
   const { target } = step;

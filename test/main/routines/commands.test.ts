@@ -44,6 +44,10 @@ describe('deskhand routine', () => {
     const { code, ended } = await command.finished;
     expect([code, existsSync(join(workFolder, 'draft.csv'))]).toEqual([0, false]);
     expect(ended.answer).toContain('no model involved');
+
+    // As “Run again” does, in the same folder.
+    const again = ['routine', 'run', 'sample', '--ask', 'never', '--workdir', workFolder];
+    expect((await deskhandWith().run(again)).code).toBe(0);
   });
 
   it('requires a flagged value, and with no key exits 1 at a mismatch', async () => {
