@@ -81,7 +81,7 @@ export function stepWords(step: RoutineStep): StepWords {
       const times = (step.repeat ?? 1) > 1 ? ` ${step.repeat} times` : '';
       const how =
         step.seconds === undefined ? `Press ${quoted(step.keys)}${times}` : `Hold ${quoted(step.keys)}`;
-      return words(`${how} on ${anchorWords(step.target)}`);
+      return words(`${how} on ${anchorWords(step.target)}`, step.keys);
     }
     case 'command': {
       const where = step.folder && step.folder !== '{{folder:work}}' ? ` in ${quoted(step.folder, 200)}` : '';

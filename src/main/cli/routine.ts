@@ -3,7 +3,7 @@ import { Failure, problemOf } from '../../shared/problem.ts';
 import { nameValue, removeStep, rename, resolveFlag } from '../../shared/routine-edits.ts';
 import { readable, stepWords } from '../../shared/routine-words.ts';
 import { type RoutineDraft, RoutineRun, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
-import { counted, shorten } from '../../shared/words.ts';
+import { counted, shorten, showInvisible } from '../../shared/words.ts';
 import type { Core } from '../core.ts';
 import { quote } from '../desktop/programs/quote.ts';
 import { newTaskId } from '../queue/runner.ts';
@@ -41,7 +41,7 @@ function outline({ name, goal, values, steps }: RoutineDraft | SavedRoutine): st
   const needs = values.map(({ name: key, default: usual, example }) =>
     usual === undefined
       ? `  --set ${key}=…  required${example ? `; it was “${shorten(example, 60)}”` : ''}`
-      : `  --set ${key}=…  “${shorten(usual, 60)}” by default`,
+      : `  --set ${key}=…  “${showInvisible(usual).replaceAll('\n', '↵')}” by default`,
   );
   return [
     name,
