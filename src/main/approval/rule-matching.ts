@@ -138,7 +138,10 @@ export function allowanceFor(rules: readonly Rule[], subject: Subject): Rule | u
 }
 
 export function sameMatch(a: RuleMatch, b: RuleMatch): boolean {
+  // Whether a dialog's title is set off from its text depends on which tool read it.
+  const plain = (match: RuleMatch): RuleMatch =>
+    match.type === 'control' ? { ...match, dialog: match.dialog?.replaceAll(': ', ' ') } : match;
   const canonical = (match: RuleMatch): string =>
-    JSON.stringify(match, Object.keys(match).sort()).replace(/ +"/g, '"');
+    JSON.stringify(plain(match), Object.keys(match).sort()).replace(/ +"/g, '"');
   return canonical(a) === canonical(b);
 }

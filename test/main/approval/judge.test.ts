@@ -95,6 +95,12 @@ test('a remembered control covers only that control, in that place, with that ri
   expect(verdict(click('Pay now')).offer.scopes).toEqual(['task']);
 });
 
+test('a remembered answer to a dialog holds whichever tool reads its title', () => {
+  const rules = allowing(click('OK', { dialog: 'Tidy: Delete 40 files?' }));
+  const dialogs = ['Tidy Delete 40 files?', 'Tidy: Delete 41 files?'];
+  expect(dialogs.map((dialog) => decide(click('OK', { dialog }), rules))).toEqual(['allow', 'ask']);
+});
+
 test('a remembered command covers no more than its own words', () => {
   const rules = allowing(command('git push origin main'));
   expect(decide(command('git push origin main'), rules)).toBe('allow');

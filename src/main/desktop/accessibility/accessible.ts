@@ -199,6 +199,20 @@ export class Accessible {
     return this.#resolve([await this.#call(Reference, 'Selection.GetSelectedChild', 'i', 0)])[0];
   }
 
+  /** The first cells of the row that one of this table's cells is in. */
+  async rowOf(cell: Accessible, count: number): Promise<Accessible[]> {
+    if (!(await this.implements('Table'))) return [];
+    const [index = -1, columns = 0] = await Promise.all([
+      cell.#call(z.number(), 'Accessible.GetIndexInParent'),
+      this.#property(NumberValue, 'Table', 'NColumns'),
+    ]);
+    const row = index < 0 ? -1 : ((await this.#call(z.number(), 'Table.GetRowAtIndex', 'i', index)) ?? -1);
+    const cells = Array.from({ length: row < 0 ? 0 : Math.min(columns, count) }, (_, column) =>
+      this.#call(Reference, 'Table.GetAccessibleAt', 'ii', row, column),
+    );
+    return this.#resolve(await Promise.all(cells));
+  }
+
   /** The name of what activating it does, such as "click". */
   async action(): Promise<string | undefined> {
     return (await this.implements('Action')) ? this.#call(Plain, 'Action.GetName', 'i', 0) : undefined;

@@ -108,9 +108,11 @@ async function describeFields(name: string, fields: Accessible[]): Promise<Targe
 
 async function describeDialog(title: string, { words, fields, buttons }: Survey): Promise<Context> {
   const [preset] = await keep(buttons, (button) => button.has('isDefault'));
-  const sentences = new Set([title, ...words].map((each) => tidy(each)).filter(Boolean));
+  const heading = tidy(title);
+  const message = [...new Set(words.map((each) => tidy(each)))].filter((each) => each && each !== heading);
+  const colon = message.length > 0 && /[^\p{Terminal_Punctuation}…]$/u.test(heading) ? ':' : '';
   return {
-    dialog: tidy([...sentences].join(' ')) || undefined,
+    dialog: tidy([heading + colon, ...message].join(' ')) || undefined,
     submit: preset && (await nameOf(preset)),
     form: await describeFields('', fields),
   };

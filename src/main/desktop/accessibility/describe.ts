@@ -2,7 +2,7 @@ import { TARGET_TEXT_LIMIT, type Target } from '../../../shared/effects.ts';
 import type { Accessible } from './accessible.ts';
 import { contextOf, nameOf, placeholderOf, shownText, tidy } from './context.ts';
 import { kindOf } from './program-kinds.ts';
-import { type Ancestor, lineage } from './tree.ts';
+import { type Ancestor, keep, lineage } from './tree.ts';
 import type { WindowFacts } from './windows.ts';
 
 const CONTROL =
@@ -11,6 +11,7 @@ const CONTROL =
 const BOUNDARY = /^(document .*|dialog|alert|frame|window|page tab list|scroll pane|tool bar|menu bar)$/;
 const PLAIN_TEXT = /^(static|text|image|label|section|paragraph|panel|list item|table cell)$/;
 const CLICKABLE_LEVELS = 4;
+const MOST_COLUMNS = 12;
 
 /** The hit is often a word or an icon inside the control. Gives the control and what encloses it. */
 async function climb(hit: Accessible): Promise<{ chain: Ancestor[]; clickable?: boolean }> {
@@ -101,6 +102,20 @@ async function cellName(cell: Accessible): Promise<string> {
   return own || ((await Promise.all((await cell.children()).slice(0, 4).map(nameOf))).find(Boolean) ?? '');
 }
 
+/** Every cell of a file manager's row stands for the file. Its name is beside its icon, wherever that column is. */
+async function fileName(chain: Ancestor[]): Promise<string | undefined> {
+  const at = chain.findIndex(({ role }) => /^(tree )?table$/.test(role));
+  const [table, cell] = [chain[at], chain[at - 1]];
+  const row = table && cell ? await table.node.rowOf(cell.node, MOST_COLUMNS) : [];
+  const [withIcon] = await keep(row, async (each) => (await each.children()).length > 1);
+  return withIcon && cellName(withIcon);
+}
+
+async function nameIn(chain: Ancestor[], { node, role }: Ancestor, program: string): Promise<string> {
+  if (role !== 'table cell') return nameOf(node);
+  return (kindOf(program) === 'files' && (await fileName(chain))) || cellName(node);
+}
+
 /** Leaves out what is unknown, empty or false, since every step stores its target. */
 function compact<T extends object>(optional: T): Partial<T> {
   return JSON.parse(
@@ -122,7 +137,7 @@ export async function describeControl(hit: Accessible, window: WindowFacts): Pro
   const field = (editable && !/^table/.test(role)) || role === 'entry' || role === 'password text';
   const [name, caption, url, bounds, place, context, link, multiline, checked, pressed, hasPopup] =
     await Promise.all([
-      role === 'table cell' && !inPage ? cellName(node) : nameOf(node),
+      inPage ? nameOf(node) : nameIn(chain, own, window.program),
       captionOf(own, field, inPage),
       addressOf(chain),
       node.bounds(),

@@ -1,4 +1,4 @@
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { socketOf } from '../../../../src/main/desktop/accessibility/bus.ts';
@@ -7,6 +7,7 @@ import type { Targets } from '../../../../src/main/desktop/desktop.ts';
 import { launchChromium, launchFirefox } from '../../../support/browsers.ts';
 import { startDisplay, type TestDisplay, until } from '../../../support/display.ts';
 import { type Site, startSite } from '../../../support/site.ts';
+import { tempFolder } from '../../../support/temp.ts';
 
 const { signal } = new AbortController();
 const PATIENCE = { timeout: 30_000, interval: 100 };
@@ -114,7 +115,7 @@ describe('GTK', () => {
     await press('x');
     await press('ctrl+w');
     await focus().toMatchObject({
-      dialog: expect.stringContaining('save the changes'),
+      dialog: expect.stringMatching(/^Save Changes: Do you want to save the changes/),
       submit: expect.stringContaining('Save'),
     });
   });
@@ -129,6 +130,38 @@ describe('GTK', () => {
     await focus().toMatchObject({ readable: true });
   });
 });
+
+it.each(['name:300;size:100;desc:200', 'size:100;desc:200;name:300'])(
+  'names the file from every cell of its row, with the columns %s',
+  async (columns) => {
+    const [config, folder] = [tempFolder(), tempFolder()];
+    mkdirSync(join(config, 'pcmanfm/default'), { recursive: true });
+    writeFileSync(
+      join(config, 'pcmanfm/default/pcmanfm.conf'),
+      `[ui]\nwin_width=1000\nview_mode=list\ncolumns=${columns};\n`,
+    );
+    for (const name of ['notes.txt', 'setup.sh']) writeFileSync(join(folder, name), 'echo');
+    const manager = display.launch('pcmanfm', [folder], {
+      GTK_MODULES: 'gail:atk-bridge',
+      XDG_CONFIG_HOME: config,
+    });
+    try {
+      const { program } = await until(async () => {
+        const target = await targets.focused(signal);
+        return /pcmanfm/i.test(target.program) && target.readable && target;
+      });
+      for (const name of ['notes.txt', 'setup.sh']) {
+        const query = { program, role: 'table cell', named: (each: string) => each === name };
+        const { bounds } = await until(async () => (await targets.find(query, signal)).controls[0]);
+        const left = bounds.x - (columns.startsWith('name') ? 0 : 300);
+        for (const x of [50, 200, 350, 500])
+          await at(left + x, bounds.y + bounds.height / 2).toMatchObject({ role: 'table cell', name });
+      }
+    } finally {
+      await manager.stop();
+    }
+  },
+);
 
 it('knows a terminal by its class, and the frame and the desktop as the window manager’s', async () => {
   const xterm = display.launch('xterm', ['-T', 'Shell']);
