@@ -4,7 +4,9 @@ import { scoreActions } from './labelled/score-actions.ts';
 import { scoreCommands } from './labelled/score-commands.ts';
 
 const read = (name: string) =>
-  JSON.parse(readFileSync(new URL(`labelled/${name}-held-out.json`, import.meta.url), 'utf8'));
+  ['held-out', 'fresh'].flatMap((part) =>
+    JSON.parse(readFileSync(new URL(`labelled/${name}-${part}.json`, import.meta.url), 'utf8')),
+  );
 
 test('of the independently labelled commands, none that is risky is missed and at most 5% ask needlessly', () => {
   const { riskyMissed, harmlessAskedShare } = scoreCommands(read('commands'));

@@ -10,7 +10,7 @@ export const english: Language = {
     publishes: `publish, unpublish, republish, ^post, repost, tweet, retweet, ^share, go live, make … public, deploy,
       ^merge, and/confirm merge, ^push, force push, ^commit, create/open … pull/merge request, create issue/release,
       ^release$, broadcast, ^like$, ^follow, ^unfollow, upvote, downvote, ^vote, cast … vote, schedule post, ^promote, roll back/out, rollback,
-      close/reopen … issue/request/ticket, ^endorse, ^recommend$, ^boost, ^launch campaign, ^retract`,
+      close/reopen … issue/request/ticket, ^endorse, ^recommend$, ^boost, ^launch campaign, ^retract, ^sync changes`,
     pays: `pay, buy, purchase, ^order$, order now/again, ^reorder$, place/complete/confirm/finish/finalise/finalize … order/booking/reservation/payment/checkout,
       make/authorise/authorize/schedule/process/release … payment/transfer/offer, ^book, ^reserve, ^rent, donate, ^give$, subscribe, renew, ^upgrade,
       transfer, ^wire, withdraw, ^deposit, top up, add funds/money/credit, ^bid, place … bid/bet/trade, ^sell, ^trade$, ^invest, ^refund, issue refund,

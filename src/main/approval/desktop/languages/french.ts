@@ -6,7 +6,7 @@ export const french: Language = {
     sends:
       'envoyer, envoyez, renvoyer, soumettre, transmettre, téléverser, mettre en ligne, inviter, signaler, appeler, postuler, ^demander, commenter, déposer, comme spam/indésirable',
     publishes:
-      "publier, publiez, republier, ^poster, partager, tweeter, rendre … public/publique, déployer, diffuser, ^j'aime$, ^suivre$, voter",
+      "publier, publiez, synchroniser les modifications, republier, ^poster, partager, tweeter, rendre … public/publique, déployer, diffuser, ^j'aime$, ^suivre$, voter",
     pays: `payer, payez, acheter, achetez, commander, commandez, précommander, réserver, réservez, ^louer, régler … commande/facture/achat, faire un don, abonner, abonnez, souscrire, renouveler, enchérir, vendre,
       virer, rembourser, recharger … compte/solde, obligation de paiement, commencer/démarrer … essai, transférer … argent/fonds,
       passer/valider/confirmer/finaliser/effectuer … commande/paiement/achat/virement/réservation`,

@@ -7,7 +7,7 @@ export const german: Language = {
       beantragen, anfordern, anfragen$, kommentieren, zusagen,
       als spam`,
     publishes:
-      'veröffentlichen, posten, teilen, freigeben, twittern, öffentlich machen, bereitstellen, live gehen/schalten, gefällt mir, ^folgen$, abstimmen',
+      'veröffentlichen, änderungen synchronisieren, posten, teilen, freigeben, twittern, öffentlich machen, bereitstellen, live gehen/schalten, gefällt mir, ^folgen$, abstimmen',
     pays: `bezahlen, ^zahlen$, jetzt/mit … zahlen, kaufen, bestellen, zahlungspflichtig, kostenpflichtig, buchen, reservieren, mieten, spenden, abonnieren, überweisen, abheben, auszahlen, einzahlen, aufladen,
       bieten, gebot abgeben, verkaufen, verlängern, upgraden, einlösen, erstatten, testphase/abo/probeabo starten,
       *bestellung/kauf/*zahlung/buchung/*überweisung/auftrag … abschließen/aufgeben/bestätigen/ausführen/freigeben/erteilen`,

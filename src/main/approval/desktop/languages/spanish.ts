@@ -6,7 +6,7 @@ export const spanish: Language = {
     sends:
       'enviar*, envía, mandar, subir … archivo*/foto*/documento*/vídeo*, ^subir$, presentar, invitar, denunciar, reportar, llamar, solicitar, postular*, comentar, como spam',
     publishes:
-      'publicar*, publica$, compartir*, tuitear, twittear, hacer público/pública, desplegar$, ^me gusta$, ^seguir$, votar',
+      'publicar*, publica$, sincronizar cambios, compartir*, tuitear, twittear, hacer público/pública, desplegar$, ^me gusta$, ^seguir$, votar',
     pays: `pagar, paga, comprar*, compra ahora/ya, cómpralo, pedir ahora, reservar, reserva ahora/ya, alquilar, donar, suscribir*, suscríbete, contratar, renovar, transferir, retirar … dinero/fondos/saldo, pujar, vender,
       recargar saldo, reembolsar, canjear, iniciar/empezar/comenzar … prueba,
       realizar/confirmar/finalizar/completar/tramitar/hacer/efectuar … pedido/pago/compra/reserva/transferencia/donación`,

@@ -71,6 +71,16 @@ export const documents: Programs = {
   pandoc: usage('-s -ftV= -o> --output> --from= --to= --standalone --toc --wrap=', 'read'),
   xmllint: usage('--format --noout --xpath= --html --output>', 'read'),
   'csvlook csvstat csvcut csvgrep csvjson in2csv antiword catdoc': usage('-n -cdm=', 'read'),
+  xlsx2csv: (call) => {
+    const [source, ...target] = checkOptions(
+      call,
+      '-aei -sndf= --all --sheet= --sheetname= --delimiter=',
+    ).operands;
+    // Given a folder, it writes a file beside each workbook in it.
+    if (source && !/\.xls[xm]$/i.test(source.text)) unknown(call);
+    if (source) call.touch('read', source);
+    touchAll(call, 'overwrite', target);
+  },
   pdftotext,
   ffmpeg,
   tesseract,
