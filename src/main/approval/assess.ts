@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
-import type { Effect } from '../../shared/effects.ts';
+import type { Effect, Target } from '../../shared/effects.ts';
 import { type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import type { Finding } from '../../shared/verdicts.ts';
+import { judgeFieldEntry } from './desktop/fields.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
@@ -15,6 +16,8 @@ export interface Facts {
   secrets: readonly SecretInfo[];
   /** Whether Deskhand's own windows and shortcuts could be on this display. */
   sharedDisplay: boolean;
+  /** The password field of a form that the person has agreed to sign in with, until that is done. */
+  approvedPassword?: Target;
 }
 
 export interface Assessment {
@@ -36,12 +39,34 @@ const OWN_DATA = 'It would reach Deskhand’s own data or commands.';
 export function assess(effect: Effect, facts: Facts): Assessment {
   const assessment = assessEffect(effect, facts);
   const secrets = assessSecrets(effect, facts);
+  const typed = effect.type === 'text' && assessment.commands.length === 0;
+  // A stored secret's own finding says more than that the field takes a credential.
+  const known =
+    typed && secrets.findings.length > 0 ? judgeFieldEntry(effect.target)?.findings[0] : undefined;
+  const findings = [
+    ...secrets.findings,
+    ...assessment.findings.filter(({ reason }) => reason !== known?.reason),
+  ];
   return {
     ...assessment,
-    findings: [...secrets.findings, ...assessment.findings],
+    findings: typed ? withOneCredential(findings) : findings,
     forbidden: assessment.forbidden ?? secrets.forbidden,
     concern: secrets.findings.length > 0 ? 'mixed' : assessment.concern,
   };
+}
+
+/** Typing a password and pressing Enter after it are one matter, not a list of them. */
+function withOneCredential(findings: Finding[]): Finding[] {
+  const [first, ...others] = findings.filter(({ risk }) => risk === 'credential');
+  if (!first || others.length === 0) return findings;
+  const spans = [first, ...others].flatMap(({ span }) => span ?? []);
+  const span = {
+    start: Math.min(...spans.map(({ start }) => start)),
+    end: Math.max(...spans.map(({ end }) => end)),
+  };
+  const reason = [first, ...others].map((each) => each.reason).join(' ');
+  const joined = { ...first, reason, ...(spans.length > 0 && { span }) };
+  return findings.filter((each) => !others.includes(each)).map((each) => (each === first ? joined : each));
 }
 
 /** The commands that an action would run. A terminal's folder is not known. */
@@ -141,9 +166,15 @@ function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings
     }
     const start = text.indexOf(`{{secret:${name}}}`);
     const span = { start, end: text.indexOf('}}', start) + 2 };
-    findings.push({ risk: 'credential', reason: `It uses your stored secret “${name}”.`, span });
+    findings.push({ risk: 'credential', reason: secretReason(name, effect, start), span });
   }
   return { findings };
+}
+
+function secretReason(name: string, effect: Effect, start: number): string {
+  if (effect.type !== 'text') return `It uses your stored secret “${name}”.`;
+  const hidden = effect.target.role === 'password text' && !/[\t\r\n]/.test(effect.text.slice(0, start));
+  return `It types your stored secret “${name}” ${hidden ? 'into a password field' : 'where it may show on the screen'}.`;
 }
 
 function mayUse({ name, site, program }: SecretInfo, effect: Effect, { surroundings }: Facts): boolean {

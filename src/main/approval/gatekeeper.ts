@@ -1,5 +1,5 @@
 import type { Description } from '../../shared/actions.ts';
-import type { Effect } from '../../shared/effects.ts';
+import type { Effect, Target } from '../../shared/effects.ts';
 import type { SessionEvent } from '../../shared/events.ts';
 import type { SecretInfo } from '../../shared/secrets.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
@@ -8,6 +8,7 @@ import type { Store } from '../store/store.ts';
 import { commandsOf } from './assess.ts';
 import { advanceHistory, EMPTY_HISTORY, type InputHistory } from './desktop/judge-input.ts';
 import { UNKNOWN_LINE } from './desktop/lines.ts';
+import { signInNotice, stillSigningIn } from './desktop/sign-in.ts';
 import { judge, type Verdict } from './judge.ts';
 import { isTemporary, type PathFacts } from './paths.ts';
 import type { RuleBook } from './rule-book.ts';
@@ -36,6 +37,8 @@ export class Gatekeeper {
   readonly #madeInTemporary = new Set<string>();
   #history = EMPTY_HISTORY;
   #recalled: Promise<void> | undefined;
+  #store: Store | undefined;
+  #approvedPassword: Target | undefined;
   /** Of the paths that the last action named, those that did not exist. */
   #absent: string[] = [];
 
@@ -54,8 +57,9 @@ export class Gatekeeper {
     await this.#parts.desktop.screen.releaseInput().catch(() => {});
   }
 
-  /** Once the person has had the desktop, a line that was left half typed may hold anything. */
+  /** Once the person has had the desktop, a line or a form that was left half typed may hold anything. */
   doubtLines(): void {
+    this.#approvedPassword = undefined;
     const lines = this.#history.lines.map((each) =>
       each.line.text ? { ...each, line: UNKNOWN_LINE } : each,
     );
@@ -64,6 +68,7 @@ export class Gatekeeper {
 
   /** Learns, once, what the session typed before it was resumed: a command may still wait for its Enter. */
   recall(store: Store): Promise<void> {
+    this.#store = store;
     this.#recalled ??= store
       .events(this.#parts.session, { types: ['step_proposed', 'step_finished'] })
       .then((events) => {
@@ -88,7 +93,13 @@ export class Gatekeeper {
     };
     return judge(
       description,
-      { surroundings, history: this.#history, secrets, sharedDisplay: desktop.spec.type === 'display' },
+      {
+        surroundings,
+        history: this.#history,
+        secrets,
+        sharedDisplay: desktop.spec.type === 'display',
+        approvedPassword: this.#approvedPassword,
+      },
       { approval: options().approval, rules: rules.filter((rule) => (rule.session ?? session) === session) },
     );
   }
@@ -98,6 +109,7 @@ export class Gatekeeper {
     const { files, reach } = this.#parts.desktop;
     const commands = commandsOf(effect, this.#history);
     this.#history = historyAfter(this.#history, effect, whole);
+    this.#approvedPassword = whole ? await this.#passwordAfter(effect) : undefined;
     const runs = (programs: RegExp): boolean => commands.some(({ command }) => programs.test(command));
     if (effect.type === 'command' || effect.type === 'file') {
       const found = await Promise.all(
@@ -115,6 +127,22 @@ export class Gatekeeper {
   remember({ match, risks }: Offer, scope: 'task' | 'always'): Promise<void> {
     const session = scope === 'task' ? this.#parts.session : undefined;
     return this.#parts.rules.add({ decision: 'allow', match, risks, session });
+  }
+
+  /** The record says whether a card was approved that spoke of signing in: the mode or the text may have changed since. */
+  async #passwordAfter(effect: Effect): Promise<Target | undefined> {
+    const notice = signInNotice(effect);
+    if (!notice || effect.type !== 'text') {
+      const field = this.#approvedPassword;
+      return field && stillSigningIn(effect, field) ? field : undefined;
+    }
+    const events = await this.#store
+      ?.events(this.#parts.session, { types: ['approval_requested', 'step_started'] })
+      .catch(() => undefined);
+    const [card, start] = events?.slice(-2) ?? [];
+    if (card?.type !== 'approval_requested' || start?.type !== 'step_started') return undefined;
+    const approved = card.step === start.step && start.allowed.by === 'person';
+    return approved && card.reason.endsWith(notice) ? effect.target : undefined;
   }
 
   async #lookUp(effect: Effect, signal: AbortSignal): Promise<Map<string, PathFacts>> {

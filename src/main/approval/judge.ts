@@ -3,6 +3,7 @@ import { describeRule, type Rule } from '../../shared/rules.ts';
 import type { ApprovalSettings } from '../../shared/tasks.ts';
 import { type Authority, type Finding, risksIn } from '../../shared/verdicts.ts';
 import { assess, type Facts } from './assess.ts';
+import { signInNotice, signsIn } from './desktop/sign-in.ts';
 import { allowanceFor, type Offer, offerFor, restricts } from './rule-matching.ts';
 
 export interface Policy {
@@ -26,9 +27,9 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
     (by: Authority['by'], reason: string): Verdict => ({ decision, authority: { by, reason, risks } });
   const [allow, block] = [decided('allow'), decided('block')];
   const subject = { effect, assessment, surroundings: facts.surroundings };
-  const ask = (otherwise: string, offer?: Offer): Verdict => ({
+  const ask = (otherwise: string, offer?: Offer, notice?: string): Verdict => ({
     decision: 'ask',
-    reason: findings[0]?.reason ?? otherwise,
+    reason: [findings[0]?.reason ?? otherwise, notice].filter(Boolean).join(' '),
     findings,
     offer,
   });
@@ -50,6 +51,9 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   if (approval.mode === 'never') return allow('mode', 'Set to never ask');
 
   if (findings.length === 0) return allow('judge', assessment.harmless);
+  if (signsIn(effect, facts.approvedPassword) && findings.every(({ risk }) => risk === 'credential'))
+    return allow('judge', 'You approved signing in, along with the password');
   const allowance = allowanceFor(rules, subject);
-  return allowance ? allow('rule', `Rule: ${describeRule(allowance)}`) : ask('', offerFor(subject));
+  if (allowance) return allow('rule', `Rule: ${describeRule(allowance)}`);
+  return ask('', offerFor(subject), signInNotice(effect));
 }
