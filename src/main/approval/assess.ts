@@ -7,7 +7,7 @@ import { judgeFieldEntry } from './desktop/fields.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
-import { isOnSite, isProgram } from './sites.ts';
+import { isOnSite, isProgram, siteOf } from './sites.ts';
 
 /** All that is known besides the action itself. */
 export interface Facts {
@@ -174,7 +174,10 @@ function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings
 function secretReason(name: string, effect: Effect, start: number): string {
   if (effect.type !== 'text') return `It uses your stored secret “${name}”.`;
   const hidden = effect.target.role === 'password text' && !/[\t\r\n]/.test(effect.text.slice(0, start));
-  return `It types your stored secret “${name}” ${hidden ? 'into a password field' : 'where it may show on the screen'}.`;
+  const site = siteOf(effect.target.url);
+  const types = `It types your stored secret “${name}”`;
+  const on = site ? ` on ${site}` : '';
+  return hidden ? `${types} into a password field${on}.` : `${types}${on}. It may show on the screen there.`;
 }
 
 function mayUse({ name, site, program }: SecretInfo, effect: Effect, { surroundings }: Facts): boolean {

@@ -172,7 +172,7 @@ test('a secret asks, and never goes anywhere but where it is tied to', () => {
   const bank = { url: 'https://login.bank.example/' };
   expect(verdict(type('{{secret:bank}}', bank))).toMatchObject({
     decision: 'ask',
-    findings: [{ risk: 'credential' }],
+    findings: [{ risk: 'credential', reason: expect.stringMatching(/on login\.bank\.example\. It may show/) }],
     offer: undefined,
   });
   expect(decide(command('psql --set=p={{secret:db}}'), [], 'never')).toBe('allow');

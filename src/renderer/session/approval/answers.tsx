@@ -119,7 +119,7 @@ export function Answers({ request, text, card, armed, onAnswered }: Props) {
           <Popover label="Allow from now on" face={face} disabled={!armed || busy}>
             {() => (
               <div className="stack">
-                <p className="prose">{showInvisible(offer.text)}</p>
+                <p className="prose">Allow {showInvisible(offer.text)}.</p>
                 {offer.scopes.map((remember) =>
                   button(SCOPE_LABELS[remember], () => answer({ decision: 'approve', remember })),
                 )}

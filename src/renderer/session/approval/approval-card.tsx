@@ -40,7 +40,10 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
     effect.type === 'command' && text
       ? `Run this ${effect.shell === 'powershell' ? 'PowerShell ' : ''}command in ${effect.cwd}`
       : request.summary;
+  // A close-up shows no address bar, and the same button means something else on another site.
+  const site = 'target' in effect ? URL.parse(effect.target.url ?? '')?.host : undefined;
   const context = {
+    'On the site': site && !sentence.endsWith(` on ${site}`) ? site : undefined,
     'Just before': earlier.map(({ description }) => description.title).join(' → '),
     'Claude said': said && shorten(said, SAID_LENGTH),
     'Then comes': request.next.join(' → '),
