@@ -126,9 +126,17 @@ export function allowanceFor(rules: readonly Rule[], subject: Subject): Rule | u
   const allowances = rules.filter(({ decision }) => decision === 'allow');
   if (assessment.concern === 'commands') {
     const patterns = allowances.flatMap(({ match }) => (match.type === 'command' ? [match.pattern] : []));
-    if (!assessment.commands.every((command) => commandAllowedBy(patterns, command, surroundings)))
+    // A file that the editor may change, a command may change too.
+    const files = allowances.flatMap(({ match, risks }) =>
+      match.type === 'path' && risks?.includes('overwrites') ? [match.path] : [],
+    );
+    if (!assessment.commands.every((command) => commandAllowedBy(patterns, command, surroundings, files)))
       return undefined;
-    return allowances.find(({ match }) => match.type === 'command' && restricts(match, subject));
+    return allowances.find(
+      ({ match }) =>
+        (match.type === 'command' || (match.type === 'path' && files.includes(match.path))) &&
+        restricts(match, subject),
+    );
   }
   const offer = offerFor(subject);
   return allowances.find(

@@ -114,6 +114,22 @@ test('a remembered command covers no more than its own words', () => {
   }
 });
 
+test('a file that may be edited may be changed by a command too, but not deleted or run', () => {
+  const rules = allowing(file('edit', '/home/ada/work/a.py'));
+  const allowed = ['sed -i s/x/y/ a.py', 'echo x >> a.py'];
+  const others = [
+    'rm a.py',
+    'sed -i s/x/y/ a.py b.py',
+    'sed -i s/x/y/ *.py',
+    'echo x >> a.py; python3 a.py',
+    'chmod o+w a.py',
+  ];
+  expect([...allowed, ...others].filter((text) => decide(command(text), rules) === 'allow')).toEqual(allowed);
+  expect(verdict(command(allowed[0]!), rules).authority.reason).toContain(
+    'using the file /home/ada/work/a.py',
+  );
+});
+
 test('typing into a terminal is judged as a command, with the risky part marked, also where it is trusted', () => {
   const trusted = [{ decision: 'allow', match: { type: 'program', program: 'XTerm' }, risks: ['unknown'] }];
   expect(decide(type('ls -l\n', terminal))).toBe('allow');
@@ -172,7 +188,9 @@ test('a secret asks, and never goes anywhere but where it is tied to', () => {
   const bank = { url: 'https://login.bank.example/' };
   expect(verdict(type('{{secret:bank}}', bank))).toMatchObject({
     decision: 'ask',
-    findings: [{ risk: 'credential', reason: expect.stringMatching(/on login\.bank\.example\. It may show/) }],
+    findings: [
+      { risk: 'credential', reason: expect.stringMatching(/on login\.bank\.example\. It may show/) },
+    ],
     offer: undefined,
   });
   expect(decide(command('psql --set=p={{secret:db}}'), [], 'never')).toBe('allow');

@@ -79,20 +79,26 @@ function covers(pattern: string[], tokens: string[], exactly: boolean): boolean 
   });
 }
 
-/** Whether every risky part is covered by a pattern. No pattern covers a redirection or what does not parse. */
+/**
+ * Whether every risky part is covered by a pattern, or changes one of `files`. No pattern covers a redirection
+ * or what does not parse.
+ */
 export function commandAllowedBy(
   patterns: readonly CommandPattern[],
   effect: ShellCommand,
   surroundings: Surroundings,
+  files: readonly string[] = [],
 ): boolean {
   const { report } = examine(effect, surroundings);
   const rules = patterns.flatMap((pattern) => {
     const tokens = tokensOf(pattern);
     return tokens ? [tokens.map((token) => withHome(token, surroundings.reach.home))] : [];
   });
-  if (rules.length === 0 || report.reachesDeskhand) return false;
-  return report.charges.every(({ owners, exactly = false }) =>
-    owners.some((tokens) => rules.some((rule) => covers(rule, tokens, exactly))),
+  if (rules.length + files.length === 0 || report.reachesDeskhand) return false;
+  return report.charges.every(
+    ({ owners, exactly = false, changes }) =>
+      (changes !== undefined && files.includes(changes)) ||
+      owners.some((tokens) => rules.some((rule) => covers(rule, tokens, exactly))),
   );
 }
 

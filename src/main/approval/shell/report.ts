@@ -20,6 +20,8 @@ export interface Charge {
   owners: string[][];
   /** Only a rule that spells out every word allows it. */
   exactly?: boolean;
+  /** The real path of the file, when all that is at fault is changing it. */
+  changes?: string;
 }
 
 export class TooComplex extends Error {}
@@ -95,7 +97,13 @@ export class Report {
       const scope = access === 'delete' ? 'files' : 'anything';
       this.ask(risk, `It ${verb} files whose names are known only when it runs.`, scope, span, owners);
     } else if (finding) {
-      this.charges.push({ finding: { ...finding, span }, owners, exactly: finding.risk === 'credential' });
+      const edits = finding.risk === 'overwrites' && (access === 'change' || access === 'overwrite');
+      this.charges.push({
+        finding: { ...finding, span },
+        owners,
+        exactly: finding.risk === 'credential',
+        changes: edits ? place.realPath : undefined,
+      });
     }
   }
 
