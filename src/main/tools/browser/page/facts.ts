@@ -71,6 +71,7 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
     const form =
       (element as Partial<HTMLInputElement>).form ?? around.find((each) => each.matches('form, [role=form]'));
     const [title, message] = box ? [dom.givenName(box), messageOf(box)] : ['', ''];
+    const colon = message && /[^\p{Terminal_Punctuation}…]$/u.test(title) ? ':' : '';
     const preset =
       form &&
       [...document.querySelectorAll(':default'), ...dom.inside(form)].find(
@@ -82,7 +83,7 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
     const fields = holder ? fieldsIn(holder) : [];
     const heading = form?.querySelector(HEADING);
     return {
-      dialog: message.includes(title) ? message : `${title} ${message}`,
+      dialog: message.includes(title) ? message : `${title}${colon} ${message}`,
       submit: submit && dom.nameOf(submit),
       form:
         fields.length === 0
