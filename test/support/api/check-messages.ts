@@ -127,6 +127,12 @@ function checkRoles({ messages, compaction }: any, model: Model, paused: boolean
       content.length > 0 || (role === 'assistant' && index === messages.length - 1),
       `${path}: all messages must have non-empty content except for the optional final assistant message`,
     );
+    demand(
+      role !== 'assistant' ||
+        content.length === 0 ||
+        blocksOf(content).some(({ type }) => type !== 'thinking'),
+      `${path}: The final block in an assistant message cannot be \`thinking\`.`,
+    );
     if (role !== 'system') return;
     demand(model.checksPrefix, `${path}: role 'system' is not supported by '${model.id}'`);
     demand(

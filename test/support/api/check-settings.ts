@@ -4,6 +4,12 @@ import { demand, demandFields } from './refusal.ts';
 export const COMPACTION_BETA = 'compact-2026-09-04';
 export const BINDING_BETA = 'thinking-binding-controls-2026-08-01';
 
+/** The betas whose rules are modelled here. The service refuses a name that it does not know. */
+const BETAS =
+  `${COMPACTION_BETA} ${BINDING_BETA} compact-2026-01-12 computer-use-2025-01-24 computer-use-2025-11-24
+  context-management-2025-06-27 fine-grained-tool-streaming-2025-05-14 interleaved-thinking-2025-05-14
+  thinking-display-titles-2026-12-01 thinking-display-updates-2026-08-18`.split(/\s+/);
+
 export const MEMBERS = `screenshot zoom left_click right_click middle_click double_click triple_click
   left_click_drag mouse_move left_mouse_down left_mouse_up cursor_position scroll type key hold_key wait`.split(
   /\s+/,
@@ -22,6 +28,9 @@ const TOOLSETS: Record<string, string> = { [TOOLSET]: 'computer', browser_toolse
 const ANY_TOOL = 'name! type cache_control allowed_callers defer_loading input_examples strict';
 
 export function checkTopLevel(body: any, betas: string[]) {
+  for (const beta of betas) {
+    demand(BETAS.includes(beta), `Unexpected value(s) \`${beta}\` for the \`anthropic-beta\` header`);
+  }
   for (const name of ['temperature', 'top_p', 'top_k']) {
     demand(body?.[name] === undefined, `${name}: sampling parameters are not supported in this API version`);
   }

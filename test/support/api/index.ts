@@ -90,10 +90,14 @@ export async function startApi(options: ApiOptions = {}) {
   };
   const accept = openService(api, () => Date.now() + skipped);
 
-  function checkHeaders({ headers }: IncomingMessage) {
+  function checkHeaders({ headers, method }: IncomingMessage) {
     const given = headers['x-api-key'] ?? headers.authorization?.replace(/^Bearer /, '');
     if (given !== api.key) throw new Refusal('invalid API key', { status: 401 });
     demand(headers['anthropic-version'], 'anthropic-version: header is required');
+    // The window sends its requests through Chromium, which must not make them look like a page's.
+    if (headers.origin) throw new Refusal('CORS requests are not allowed', { status: 401 });
+    const isJson = headers['content-type']?.startsWith('application/json');
+    demand(method !== 'POST' || isJson, 'content-type: must be application/json');
   }
 
   async function route(incoming: IncomingMessage, response: ServerResponse) {

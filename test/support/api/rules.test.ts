@@ -53,6 +53,8 @@ test.each<[string, object]>([
   ['non-whitespace', answered(result({ content: [text(' \n')] }))],
   ['non-empty content', history(assistant(), task)],
   ['unpaired surrogate', asking(text('😀'.slice(0, 1)))],
+  ['for the `anthropic-beta` header', { betas: ['compact-2026-09-05'] }],
+  ['cannot be `thinking`', history(assistant({ type: 'thinking', thinking: '', signature: '' }), task)],
   ['must end with a user message', history(assistant(text('Well')))],
   ["tool_choice: type 'any'", { tool_choice: { type: 'any' } }],
   [
