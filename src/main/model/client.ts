@@ -5,7 +5,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
 import { bodyEncoder } from './body.ts';
-import { classifyFault } from './faults.ts';
+import { classifyFault, wrongAddress } from './faults.ts';
 
 const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 const KEY_TEST_TIMEOUT_MS = 15_000;
@@ -40,11 +40,23 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
   // Retries happen in the loop, where the person can see them.
   const sdk = new Anthropic({ apiKey, authToken: null, baseURL, fetch, maxRetries: 0, logLevel: 'off' });
   const encode = bodyEncoder();
+  let named: string | undefined;
+
+  /** A website answers any path with a page, which the SDK takes for an empty reply. */
+  function assertApi(response: Response | null | undefined): void {
+    if (!response?.headers.get('content-type')?.includes('html')) return;
+    const { cause, fix } = wrongAddress(baseURL);
+    throw new Failure(cause, fix);
+  }
+
   return {
     baseUrl: baseURL,
     async stream(request, { signal, onText, onPartial }) {
       const headers = { 'content-type': 'application/json' };
-      const stream = sdk.beta.messages.stream(request, { signal, headers, body: encode(request) });
+      // The body is sent as given. The SDK reads the model only to warn that it retires, and once is enough.
+      const params = named === request.model ? { ...request, model: '' } : request;
+      named = request.model;
+      const stream = sdk.beta.messages.stream(params, { signal, headers, body: encode(request) });
       let separator = '';
       const pass = (text: string): void => {
         if (!text) return;
@@ -63,12 +75,15 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
         return await stream.finalMessage();
       } catch (error) {
         if (partial) onPartial?.(partial);
-        throw signal.aborted ? signal.reason : error;
+        signal.throwIfAborted();
+        if (!partial) assertApi(stream.response);
+        throw error;
       }
     },
     async test() {
       try {
-        await sdk.models.list({ limit: 1 }, { timeout: KEY_TEST_TIMEOUT_MS });
+        const listing = sdk.models.list({ limit: 1 }, { timeout: KEY_TEST_TIMEOUT_MS });
+        assertApi((await listing.withResponse()).response);
       } catch (error) {
         const { cause, fix } = classifyFault(error, { baseUrl: baseURL }).problem;
         throw new Failure(cause, fix, { cause: error });

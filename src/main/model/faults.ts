@@ -40,6 +40,18 @@ const STATUS_OF_TYPE: Record<string, number> = {
 
 const TRY_LATER = 'Wait a few minutes, then continue the task.';
 const CHECK_BILLING = 'Add credit or raise the spending limit in the Claude Console, then continue the task.';
+/** The SDK adds this to the base URL, and other tools' base URLs include it. */
+const ADDED_PATH = /\/v1(\/messages)?\/?$/;
+
+export function wrongAddress(baseUrl: string): Problem {
+  const added = ADDED_PATH.exec(baseUrl)?.[0];
+  return {
+    cause: `There is no Claude API at ${baseUrl}.`,
+    fix: added
+      ? `Leave “${added}” off the base URL.`
+      : 'Check the base URL, or leave it empty for Anthropic’s own API.',
+  };
+}
 
 function fault(kind: FaultKind, cause: string, fix: string): Fault {
   return { kind, problem: { cause, fix } };
@@ -98,17 +110,17 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
         'Use a key that has access, or choose another model, then continue the task.',
       );
     case 404:
+      if (!asked.model || ADDED_PATH.test(asked.baseUrl))
+        return { kind: 'lasting', problem: wrongAddress(asked.baseUrl) };
       return fault(
         'lasting',
-        asked.model
-          ? `The API at ${asked.baseUrl} does not know the model “${asked.model}”, or the address is wrong.`
-          : `There is no Claude API at ${asked.baseUrl}.`,
-        asked.model ? 'Check the model and the base URL, then continue the task.' : 'Check the base URL.',
+        `The API at ${asked.baseUrl} does not know the model “${asked.model}”, or the address is wrong.`,
+        'Check the model and the base URL, then continue the task.',
       );
     case 413:
       return fault('too-large', 'The request was too large for the API.', 'Start a new, shorter task.');
     case 429:
-      return error.errorCode === 'enforced_spend_limit_reached'
+      return error.errorCode?.endsWith('spend_limit_reached')
         ? fault('lasting', 'The account has reached its spending limit.', CHECK_BILLING)
         : fault('passing', 'The API is limiting how fast this key may send requests.', TRY_LATER);
     case 529:
@@ -130,6 +142,16 @@ function classifyBadRequest(said: string, code: string): Fault {
       CHECK_BILLING,
     );
   }
+  if (said.includes('anthropic-workspace-id')) {
+    return fault(
+      'lasting',
+      'The API key does not belong to one workspace, so the API does not know which to use.',
+      'In the Claude Console, create a key for a single workspace, and use that.',
+    );
+  }
+  if (/^(organization|inference_geo|cmek)_/.test(code) || /organization has been disabled/i.test(said)) {
+    return fault('lasting', cause, 'Put the account right in the Claude Console, or use another key.');
+  }
   if (/retention/i.test(said)) {
     return fault(
       'lasting',
@@ -139,9 +161,13 @@ function classifyBadRequest(said: string, code: string): Fault {
   }
   const fix = 'Try another model, or start a new task.';
   if (said.includes('bound to a different conversation')) return fault('unbound', cause, fix);
-  if (/prompt is too long|context (window|limit)/i.test(said)) return fault('too-large', cause, fix);
+  if (
+    /prompt is too long|context (window|limit)/i.test(said) ||
+    code === 'request_json_values_limit_exceeded'
+  )
+    return fault('too-large', cause, fix);
   const inHistory =
-    /^(compaction_|image_|media_)/.test(code) || /^messages\.\d|signature|\bimages?\b/i.test(said);
+    /^(compaction_|image_|media_)/.test(code) || /^messages\.\d|signature|surrogate|\bimages?\b/i.test(said);
   return fault(inHistory ? 'history' : 'rejected', cause, fix);
 }
 

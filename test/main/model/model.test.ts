@@ -1,7 +1,11 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { CompactionPolicy } from '../../../src/main/agent/compaction-policy.ts';
 import { createClient } from '../../../src/main/model/client.ts';
 import { costOf, NO_TOKENS, tokensOf } from '../../../src/main/model/cost.ts';
+import { classifyFault } from '../../../src/main/model/faults.ts';
 import { effortFor, modelChoices, modelInfo } from '../../../src/main/model/models.ts';
 import { buildRequest } from '../../../src/main/model/request.ts';
 import { retryDelay } from '../../../src/main/model/retry.ts';
@@ -11,6 +15,8 @@ import { say, startApi } from '../../support/api/index.ts';
 test('every listed model is accepted at every effort, and costs what the API charges', async () => {
   const api = await startApi();
   api.always(say('Yes'));
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => warn.mockRestore());
   const client = createClient({ apiKey: api.key, baseUrl: api.url });
   for (const { id } of modelChoices()) {
     const model = modelInfo(id);
@@ -36,12 +42,34 @@ test('every listed model is accepted at every effort, and costs what the API cha
   }
   await api.stop();
   expect(api.rejections).toEqual([]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('claude-opus-4-5')]]);
 });
 
 function requestFor(id: string, unbound: boolean) {
   const parts = { effort: 'medium', system: 'Help.', tools: [], messages: [], ttl: null } as const;
   return buildRequest({ ...parts, model: modelInfo(id), unbound });
 }
+
+test('a website, or an address that ends in /v1, is not taken for the API', async () => {
+  const api = await startApi();
+  onTestFinished(api.stop);
+  const site = createServer((_, response) => response.setHeader('content-type', 'text/html').end('<p>Hello'));
+  await once(site.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void site.close());
+  for (const [baseUrl, fix] of [
+    [`http://127.0.0.1:${(site.address() as AddressInfo).port}`, 'Check the base URL'],
+    [`${api.url}/v1`, 'Leave “/v1” off'],
+  ] as const) {
+    const client = createClient({ apiKey: api.key, baseUrl });
+    await expect(client.test()).rejects.toThrow(fix);
+    const request = requestFor('claude-sonnet-5-6', false);
+    const error = await client.stream(request, { signal: new AbortController().signal }).catch((e) => e);
+    expect(classifyFault(error, { baseUrl, model: request.model })).toMatchObject({
+      kind: 'lasting',
+      problem: { fix: expect.stringContaining(fix) },
+    });
+  }
+});
 
 test('only the models with a thinking budget get the beta for thinking between calls', () => {
   const asking = modelChoices().filter(({ id }) =>
