@@ -27,12 +27,13 @@ export interface Reply {
 }
 
 export interface SendOptions {
-  /** For a request of Deskhand's own: nothing of it is shown, and there is a fallback if it fails. */
+  /** For a request of Deskhand's own: nothing of it is shown. */
   aside?: boolean;
+  /** For one that the task can do without, and that is not worth a long wait. */
+  optional?: boolean;
 }
 
-/** How often a request that has a fallback is tried again. */
-const ASIDE_RETRIES = 2;
+const OPTIONAL_RETRIES = 2;
 
 /** Sends requests within the session's limits, waits out passing faults, and records what each cost. */
 export class Caller {
@@ -49,7 +50,7 @@ export class Caller {
     this.#limits = limits;
   }
 
-  async send(request: ModelRequest, { aside = false }: SendOptions = {}): Promise<Reply> {
+  async send(request: ModelRequest, { aside = false, optional = false }: SendOptions = {}): Promise<Reply> {
     const { signal } = this.#controls;
     for (let attempt = 1; ; attempt++) {
       await this.#limits.beforeRequest();
@@ -59,7 +60,8 @@ export class Caller {
         signal.throwIfAborted();
         const fault = classifyFault(error, { baseUrl: this.#client.baseUrl, model: request.model });
         const delay = retryDelay(fault, attempt, this.#everAnswered);
-        if (delay === undefined || (aside && attempt > ASIDE_RETRIES)) throw new ApiFailure(fault, error);
+        if (delay === undefined || (optional && attempt > OPTIONAL_RETRIES))
+          throw new ApiFailure(fault, error);
         const until = Date.now() + delay;
         await this.#log.append({ type: 'retry_scheduled', cause: fault.problem.cause, attempt, until });
         await sleep(Math.max(0, until - Date.now()), signal);

@@ -16,6 +16,8 @@ const FRESH_SCREEN_TOKENS = 1500;
  * Compacting also takes time and loses detail, and the task may be about to end, so this waits longer.
  */
 const PATIENCE = 3;
+/** How many replies go by before a summary that could not be had is asked for again. */
+const RESPITE = 10;
 /** For a model with no known price. Only the ratios matter here. */
 const USUAL_PROPORTIONS: Prices = { input: 1, output: 5, cacheRead: 0.05 };
 
@@ -28,6 +30,7 @@ export class CompactionPolicy {
   #firstPrompt: number | undefined;
   /** History tokens read again, summed over this conversation's requests. */
   #carried = 0;
+  #respite = 0;
 
   constructor(model: ModelInfo) {
     this.#model = model;
@@ -39,6 +42,11 @@ export class CompactionPolicy {
     this.#correction = prompt > 0 ? prompt - size.tokens : 0;
     this.#firstPrompt ??= prompt;
     this.#carried += Math.max(0, prompt - this.#firstPrompt);
+    this.#respite = Math.max(0, this.#respite - 1);
+  }
+
+  sawNoSummary(): void {
+    this.#respite = RESPITE;
   }
 
   /** Something between here and the API has a lower limit than expected. */
@@ -50,6 +58,7 @@ export class CompactionPolicy {
     this.#correction = 0;
     this.#firstPrompt = undefined;
     this.#carried = 0;
+    this.#respite = 0;
   }
 
   /** Whether the API can still be sent the whole conversation. */
@@ -58,6 +67,7 @@ export class CompactionPolicy {
   }
 
   isDue(size: ConversationSize): boolean {
+    if (this.#respite > 0) return !this.fits(size);
     const tokens = size.tokens + this.#correction;
     const prices = this.#model.prices ?? USUAL_PROPORTIONS;
     if (this.#fullness(size) >= HEADROOM) return true;

@@ -73,6 +73,11 @@ export class Conversation {
     );
   }
 
+  /** Whether its requests use a beta for the sake of its history alone. */
+  get needsBeta(): boolean {
+    return this.unbound || this.messages[0]?.content[0]?.type === 'compaction';
+  }
+
   async add(message: Message): Promise<void> {
     const body = this.#log.redacted({ type: 'message', ...message });
     await Promise.all([this.#log.append(body), this.#take(body)]);

@@ -1,6 +1,6 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
-import { Failure } from '../../shared/problem.ts';
+import { Failure, problemOf } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import { type ModelInfo, modelInfo } from '../model/models.ts';
 import { buildRequest, FIRST_MAX_TOKENS, type RequestParts } from '../model/request.ts';
@@ -19,14 +19,15 @@ export interface DialogueParts {
   options(): TaskOptions;
   /** What a new conversation would start with now. */
   setting(): Preamble;
-  /** The task and all that the person has said since, word for word. */
-  personsWords(): Promise<StoredBlock[]>;
+  /** The task and all that the person has said since, word for word, and the memories that bear on it. */
+  brief(): Promise<StoredBlock[]>;
   /** The date and a fresh screenshot. */
   present(): Promise<StoredBlock[]>;
 }
 
 /** How often in a row a reply may be thrown away, or the conversation started afresh, before giving up. */
 const MAX_SETBACKS = 3;
+const TOO_LONG = 'The conversation has grown too long.';
 
 /** Gets usable replies from the model, and keeps the conversation within every limit meanwhile. */
 export class Dialogue {
@@ -78,9 +79,8 @@ export class Dialogue {
     for (let setbacks = 0; ; setbacks++) {
       const last = setbacks === MAX_SETBACKS;
       const message = await this.#send(maxTokens, last);
-      switch (message?.stop_reason) {
-        case undefined:
-          break;
+      if (!message) continue;
+      switch (message.stop_reason) {
         case 'refusal':
           throw refusal(message);
         case 'max_tokens':
@@ -94,14 +94,14 @@ export class Dialogue {
           break;
         case 'model_context_window_exceeded':
           if (last) throw new Failure('The task does not fit the model’s context.', 'Start a shorter task.');
-          await this.#startAfresh(false);
+          await this.#startAfresh(TOO_LONG);
           break;
         case 'schema_enforcement_failed':
           if (last)
             throw new Failure('Claude could not produce a valid action.', 'Continue the task to try again.');
           break;
         default:
-          if (message) return message;
+          return message;
       }
     }
   }
@@ -121,13 +121,13 @@ export class Dialogue {
         await conversation.unbind();
         return undefined;
       }
-      // Where the API does not know the way to drop thinking, a new conversation has none.
+      // A gateway, or another model, may not know a beta. A new conversation needs none.
       const mendable =
         ['too-large', 'unbound', 'history'].includes(error.kind) ||
-        (error.kind === 'rejected' && conversation.unbound);
+        (error.kind === 'rejected' && conversation.needsBeta);
       if (!mendable) throw error;
       if (error.kind === 'too-large' && conversation.hasProgress) this.#policy.sawTooLarge(conversation.size);
-      await this.#startAfresh(false);
+      await this.#startAfresh(problemOf(error).cause);
       return undefined;
     }
   }
@@ -136,9 +136,9 @@ export class Dialogue {
     const { preamble, size, hasProgress } = this.#conversation;
     // The tools differ after a change of model, settings or screen size, and a conversation cannot change them.
     if (JSON.stringify(preamble.tools) !== JSON.stringify(this.#parts.setting().tools))
-      await this.#startAfresh(false);
+      await this.#startAfresh('Claude’s tools have changed.');
     else if (hasProgress && this.lastMessage?.role === 'user' && this.#policy.isDue(size)) {
-      await this.#startAfresh(this.#policy.fits(size));
+      await (this.#policy.fits(size) ? this.#compact() : this.#startAfresh(TOO_LONG));
     }
   }
 
@@ -151,22 +151,54 @@ export class Dialogue {
     return { ...preamble, model, effort, messages, unbound, ttl: mayAsk ? '1h' : '5m' };
   }
 
-  /** `intact` says that the API would still take the conversation as it is. */
-  async #startAfresh(intact: boolean): Promise<void> {
-    const { log, caller, setting, personsWords, present } = this.#parts;
-    const compacted = intact && this.#compacts ? await compactionBlock(caller, this.#request()) : undefined;
-    if (intact && !compacted) this.#compacts = false;
+  /** The API would still take the conversation, so it stays unless the model provides a summary. */
+  async #compact(): Promise<void> {
+    const { log, caller } = this.#parts;
+    const block = this.#compacts ? await compactionBlock(caller, this.#request()) : undefined;
     // It is signed, so a secret cannot be taken out of it.
-    const block = compacted && log.holdsSecret(compacted) ? undefined : compacted;
-    const summary = block ?? (await this.#summary());
+    let summary = block && log.holdsSecret(block) ? undefined : block;
+    if (!summary) {
+      const { messages } = this.#conversation;
+      const written = await writtenSummary(caller, this.#request(), messages, { optional: true });
+      if (!written) return this.#policy.sawNoSummary();
+      // The API is working, so it is compaction that is not to be had.
+      if (!block) this.#compacts = false;
+      summary = textBlock(written);
+    }
+    await this.#replace(summary);
+    log.note({ type: 'notice', level: 'info', text: 'Summarised the earlier steps to keep the cost down.' });
+  }
+
+  /** Replaces a conversation that cannot be sent as it is. */
+  async #startAfresh(why: string): Promise<void> {
+    const { log, caller, model: current } = this.#parts;
+    const { messages } = this.#conversation;
+    if (!messages.some(({ role }) => role === 'assistant')) return this.#replace(undefined);
+    const events = await log.store.shownEvents(log.session);
+    // Only the model that was given these tools is sure to accept them. It may be the one that has been failing.
+    const model = modelInfo(events.findLast((event) => event.type === 'usage')?.model ?? current.id);
+    const optional = model.id !== current.id;
+    const written = await writtenSummary(caller, { ...this.#request(), model }, messages, { optional });
+    await this.#replace(textBlock(written ?? digest(events)));
+    const from = written ? 'a summary' : 'a list of its latest steps, and may have lost details';
+    log.note({
+      type: 'notice',
+      level: written ? 'info' : 'warning',
+      text: `${why} Claude goes on from ${from}.`,
+    });
+  }
+
+  async #replace(summary: StoredBlock | undefined): Promise<void> {
+    const { log, setting, brief, present } = this.#parts;
     const now = await present();
-    const words = await personsWords();
+    const words = await brief();
     const again = [textBlock(AFTER_SUMMARY), ...now];
+    const compacted = summary?.type === 'compaction';
     let messages: Message[] = [{ role: 'user', content: [...words, ...now] }];
     // A summary repeats text from the screen, so it is the model's own turn and never the person's.
-    if (block) {
+    if (compacted) {
       messages = [
-        { role: 'assistant', content: [block] },
+        { role: 'assistant', content: [summary] },
         // The system prompt stays, and what was said about changes to it has just been summarised away.
         { role: 'user', content: [...words, ...this.promptChanges().map(textBlock), ...again] },
       ];
@@ -177,32 +209,9 @@ export class Dialogue {
         { role: 'user', content: again },
       ];
     }
-    const preamble = block ? this.#conversation.preamble : setting();
+    const preamble = compacted ? this.#conversation.preamble : setting();
     this.#conversation = await Conversation.start(log, preamble, messages);
     this.#policy.sawNewConversation();
-    if (summary)
-      log.note({
-        type: 'notice',
-        level: 'info',
-        text: 'Summarised the earlier steps to keep the cost down.',
-      });
-  }
-
-  /** Undefined when the model has not yet said or done anything. */
-  async #summary(): Promise<StoredBlock | undefined> {
-    const { log, caller } = this.#parts;
-    const { messages } = this.#conversation;
-    if (!messages.some(({ role }) => role === 'assistant')) return undefined;
-    const events = await log.store.shownEvents(log.session);
-    // Only the model that was given these tools is sure to accept them.
-    const model = modelInfo(
-      events.findLast((event) => event.type === 'usage')?.model ?? this.#parts.model.id,
-    );
-    const written = await writtenSummary(caller, { ...this.#request(), model }, messages).catch((error) => {
-      if (error instanceof ApiFailure && model.id !== this.#parts.model.id) return undefined;
-      throw error;
-    });
-    return textBlock(written ?? digest(events));
   }
 }
 
@@ -212,6 +221,7 @@ function refusal({ stop_details: details }: BetaMessage): Failure {
   const reason = [category?.replaceAll('_', ' '), explanation].filter(Boolean).join(': ');
   return new Failure(
     `Claude refused to go on${reason ? ` (${reason.replace(/\.$/, '')})` : ''}.`,
-    'Reword the task or choose another model, then continue it.',
+    // A follow-up would be sent with all that was refused.
+    'Continue the task with another model, or start a new one in other words.',
   );
 }

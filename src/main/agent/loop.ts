@@ -12,12 +12,12 @@ import { dateLine, EMPTY_REPLY_NUDGE } from './prompt.ts';
 import { answerOpenCalls, personsWords, resumptionNote, undelivered } from './resumption.ts';
 import { StallWatch } from './stall.ts';
 
-export interface LoopParts extends Omit<DialogueParts, 'personsWords' | 'present'> {
+export interface LoopParts extends Omit<DialogueParts, 'brief' | 'present'> {
   controls: Controls;
   path: ActionPath;
   /** Waits out any pause, and gives what has disturbed the screen and a fresh screenshot. */
   freshLook(): Promise<StoredBlock[]>;
-  /** What the tools have to say at the start of a session. */
+  /** What the tools have to say at the start of a conversation. */
   openings(task: string): Promise<string[]>;
 }
 
@@ -43,7 +43,8 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
     const calls = callsIn(content);
     const acts = reply.stop_reason === 'tool_use' && calls.length > 0;
     const goesOn = acts || reply.stop_reason === 'pause_turn' || controls.hasMessages;
-    const commentary = goesOn ? wordsIn(content, 'thinking', 'text') : wordsIn(content, 'thinking');
+    const said = reply.content as unknown as StoredBlock[];
+    const commentary = goesOn ? wordsIn(said, 'thinking', 'text') : wordsIn(said, 'thinking');
     if (commentary) log.note({ type: 'commentary', text: commentary });
     if (content.length > 0) await dialogue.add('assistant', content);
 
@@ -57,7 +58,7 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
     const reports = standingReports(await log.store.events(log.session, { types: REPORT_EVENTS }));
     const reported = Boolean(reports.failure ?? reports.check);
     const finished = reply.stop_reason !== 'pause_turn' && (content.length > 0 || reported);
-    if (finished && !controls.hasMessages) return outcomeFrom(answer || commentary, reports);
+    if (finished && !controls.hasMessages) return outcomeFrom(answer, reports);
     idle = controls.hasMessages ? 0 : idle + 1;
     if (idle > MAX_IDLE_REPLIES) {
       throw new Failure(
@@ -75,7 +76,8 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
 async function openDialogue(parts: LoopParts, past: readonly SessionEvent[]): Promise<Dialogue> {
   const { log, controls, freshLook } = parts;
   const present = async (): Promise<StoredBlock[]> => [textBlock(dateLine()), ...(await freshLook())];
-  async function allWords(): Promise<StoredBlock[]> {
+  async function brief(): Promise<StoredBlock[]> {
+    const openings = await parts.openings(past.find((event) => event.type === 'session_started')?.task ?? '');
     // The log has them too, so whatever waits is about to be sent.
     controls.takeMessages();
     const types = [
@@ -85,15 +87,14 @@ async function openDialogue(parts: LoopParts, past: readonly SessionEvent[]): Pr
       'approval_answered',
       'routine_handover',
     ] as const;
-    return personsWords(await log.store.events(log.session, { types }));
+    return [...personsWords(await log.store.events(log.session, { types })), ...openings.map(textBlock)];
   }
-  const dialogueParts = { ...parts, personsWords: allWords, present };
+  const dialogueParts = { ...parts, brief, present };
 
   const dialogue = await Dialogue.load(dialogueParts, past);
   if (!dialogue) {
-    const task = past.find((event) => event.type === 'session_started')?.task ?? '';
-    const [openings, now] = await Promise.all([parts.openings(task), present()]);
-    return Dialogue.start(dialogueParts, [...(await allWords()), ...openings.map(textBlock), ...now]);
+    const now = await present();
+    return Dialogue.start(dialogueParts, [...(await brief()), ...now]);
   }
   const { results, unknown } = answerOpenCalls(dialogue.lastMessage, past);
   controls.deliver(undelivered(past));
@@ -114,8 +115,8 @@ function usableContent(reply: BetaMessage): StoredBlock[] {
   }
   const blocks: StoredBlock[] = JSON.parse(JSON.stringify(reply.content));
   const kept = blocks.filter((block) => block.type !== 'text' || String(block.text).trim() !== '');
-  // A reply of nothing but thinking is an empty one.
-  return kept.every(({ type }) => type.endsWith('thinking')) && !wordsIn(kept, 'thinking') ? [] : kept;
+  // A reply of nothing but thinking is no answer, and the API would not take it back either.
+  return kept.every(({ type }) => type.endsWith('thinking')) ? [] : kept;
 }
 
 function outcomeFrom(answer: string, { failure, check }: Reports): Outcome {

@@ -2,34 +2,35 @@ import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/mes
 import type { ShownEvent, StoredBlock } from '../../shared/events.ts';
 import { advanceTimeline } from '../../shared/timeline.ts';
 import { OUTCOME_LABELS, shorten } from '../../shared/words.ts';
+import type { ModelRequest } from '../model/client.ts';
 import { buildRequest, type RequestParts, type WireMessage } from '../model/request.ts';
 import { innerBlocks, type Message, textBlock, wordsIn } from './blocks.ts';
 import { ApiFailure, type Caller } from './caller.ts';
 import { SUMMARY_INSTRUCTIONS } from './prompt.ts';
 
 /*
- * Three ways to a summary, from the best to the one that cannot fail. The first two give undefined
- * when the API cannot provide one, and throw only when the person has to act.
+ * Three ways to a summary, from the best to the one that cannot fail. The first two give undefined when the
+ * API does not provide one. A summary that is not optional throws instead if asking again later could bring it.
  */
 
 const RECENT_MESSAGES = 4;
 const OLD_RESULT_LENGTH = 2000;
 const DIGEST_ENTRIES = 150;
 
-async function sendAside(caller: Caller, request: Parameters<Caller['send']>[0]) {
+async function sendAside(caller: Caller, request: ModelRequest, optional: boolean) {
   try {
-    const { message } = await caller.send(request, { aside: true });
+    const { message } = await caller.send(request, { aside: true, optional });
     return { stopReason: message.stop_reason, content: message.content as unknown as StoredBlock[] };
   } catch (error) {
-    if (error instanceof ApiFailure && error.kind !== 'lasting' && error.kind !== 'unreachable')
-      return undefined;
-    throw error;
+    if (!(error instanceof ApiFailure)) throw error;
+    if (!optional && ['passing', 'unreachable', 'lasting'].includes(error.kind)) throw error;
+    return undefined;
   }
 }
 
 /** The API's own compaction, which reads the history from the cache. */
 export async function compactionBlock(caller: Caller, parts: RequestParts): Promise<StoredBlock | undefined> {
-  const reply = await sendAside(caller, buildRequest({ ...parts, compaction: SUMMARY_INSTRUCTIONS }));
+  const reply = await sendAside(caller, buildRequest({ ...parts, compaction: SUMMARY_INSTRUCTIONS }), true);
   return reply?.content.find((block) => block.type === 'compaction' && block.content);
 }
 
@@ -38,6 +39,7 @@ export async function writtenSummary(
   caller: Caller,
   parts: RequestParts,
   history: readonly Message[],
+  { optional }: { optional: boolean },
 ): Promise<string | undefined> {
   const lean = history.map(({ role, content }, index) => ({
     role,
@@ -50,12 +52,16 @@ export async function writtenSummary(
     messages.unshift({ role: 'user', content: [{ type: 'text', text: 'What has happened so far?' }] });
   }
   const { thinking, ...request } = buildRequest({ ...parts, messages, ttl: null, unbound: false });
-  const reply = await sendAside(caller, {
-    ...request,
-    // With a budget, the API expects the thinking that was just left out.
-    ...(parts.model.thinking === 'adaptive' && { thinking }),
-    tool_choice: { type: 'none' },
-  });
+  const reply = await sendAside(
+    caller,
+    {
+      ...request,
+      // With a budget, the API expects the thinking that was just left out.
+      ...(parts.model.thinking === 'adaptive' && { thinking }),
+      tool_choice: { type: 'none' },
+    },
+    optional,
+  );
   return (reply?.stopReason === 'end_turn' && wordsIn(reply.content, 'text')) || undefined;
 }
 

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Transformer } from '@napi-rs/image';
 import { expect, test } from 'vitest';
 import { blobPath } from '../../../src/main/store/blob-files.ts';
+import { openMemories } from '../../../src/main/tools/memory/memories.ts';
 import { calls, computer, fail, refuse, say, stopWith, think, tool } from '../../support/api/index.ts';
 import { startDisplay } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
@@ -44,6 +45,51 @@ test.each(['unsupported', 'empty'] as const)(
     expect(h.api.rejections.splice(0)).toHaveLength(mode === 'unsupported' ? 1 : 0);
   },
 );
+
+/** After this, carrying the conversation soon costs more than compacting it. */
+const wordy = calls(think('Noting. '.repeat(80_000)), computer('cursor_position'));
+const overloaded = fail(529, { headers: { 'retry-after-ms': '1' } });
+
+test('an outage while a summary would only save money costs nothing of the conversation', async () => {
+  h.api.script(wordy, ...looks(20), say('Done'));
+  h.api.scriptSummary(...Array.from({ length: 6 }, () => overloaded));
+  expect((await h.finish()).end.status).toBe('done');
+  const after = kinds().lastIndexOf('summary') + 1;
+  expect(h.api.requests[after]!.pictureCount).toBeGreaterThan(1);
+  expect(kinds().slice(after, after + 11)).toEqual([...Array(10).fill('turn'), 'compaction']);
+});
+
+test('a summary that the task cannot do without is waited for, and the cause is told', async () => {
+  h.api.script(look, fail(400, { message: 'messages.2: no such thing' }), say('Done'));
+  h.api.scriptSummary(...Array.from({ length: 5 }, () => overloaded), say('Seven ducks so far.'));
+  const { ofType } = await h.finish();
+  expect(JSON.stringify(h.api.requests.at(-1)!.body.messages[1])).toContain('Seven ducks');
+  expect(ofType('notice').at(-1).text).toMatch(/no such thing.*goes on from a summary/);
+});
+
+test('a key that may not compact gets a summary', async () => {
+  h.api.script(wordy, ...looks(10), say('Done'));
+  h.api.scriptSummary(fail(403));
+  expect((await h.finish()).end.status).toBe('done');
+  expect(kinds().filter((kind) => kind !== 'turn')).toEqual(['compaction', 'summary']);
+});
+
+test('a compacted conversation that the API no longer takes is summarised, and memories outlast both', async () => {
+  h.api.script(calls(tool('add_memory', { content: 'Count in French.', type: 'preference' })), say('Noted'));
+  await h.finish();
+  const memories = openMemories(h.core.store);
+  await memories.accept((await memories.shown())[0]!.id);
+
+  const unknown = fail(400, { message: 'Unexpected value(s) for the `anthropic-beta` header' });
+  h.api.script(wordy);
+  h.api.always(({ betas }) => {
+    if (betas.length > 0) return unknown;
+    return kinds().includes('summary') ? say('Done') : look;
+  });
+  expect((await h.finish()).end.status).toBe('done');
+  expect(kinds().slice(-4)).toEqual(['compaction', 'turn', 'summary', 'turn']);
+  for (const index of [-3, -1]) expect(h.api.requests.at(index)!.task).toContain('Count in French.');
+});
 
 test('what has changed since the task began is said again after a compaction', async () => {
   h.api.script(say('First'), ...looks(60), say('Done'));

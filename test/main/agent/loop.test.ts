@@ -178,6 +178,14 @@ test('empty replies are nudged a few times, and never stored', async () => {
   expect((await h.finish()).end.problem?.cause).toContain('replying with nothing');
 });
 
+test('thinking with nothing after it is shown, but is no answer and is not sent back', async () => {
+  h.api.script(say(think('I could click.')), say('Done'));
+  const { end, ofType } = await h.finish();
+  expect(end).toMatchObject({ status: 'done', answer: 'Done' });
+  expect(ofType('commentary').map(({ text }) => text)).toEqual(['I could click.']);
+  expect(h.api.requests[1]!.userText).toContain('Your reply was empty');
+});
+
 test('a paused turn is sent again, and a stop sequence finishes', async () => {
   h.api.script(stopWith('pause_turn', 'Working.'), stopWith('stop_sequence', 'Done'));
   expect((await h.finish()).end).toMatchObject({ status: 'done', answer: 'Done' });
