@@ -32,13 +32,18 @@ export interface Passage {
   text: string;
 }
 
-/** Cuts text before its last Return and, if it is short, before its last few Returns and Tabs. */
+/**
+ * Cuts text before a Return that ends it. Short text may be a path or fill in a form, and is also cut before
+ * its last Return and its last few Returns and Tabs.
+ */
 export function splitIntoPassages(given: string): Passage[] {
   // Such text is refused whole, before any of it is typed.
   if (UNTYPEABLE.test(given)) return [{ restMs: 0, text: given }];
   const text = given.replace(/\r\n?/g, '\n');
-  const keys = text.length > SHORT_TEXT.length ? [] : [...text.matchAll(/[\n\t]/g)].slice(-SHORT_TEXT.rests);
-  const cuts = new Set([0, Math.max(0, text.lastIndexOf('\n')), ...keys.map(({ index }) => index)]);
+  const short = text.length <= SHORT_TEXT.length;
+  const keys = short ? [...text.matchAll(/[\n\t]/g)].slice(-SHORT_TEXT.rests) : [];
+  const lastReturn = short || text.endsWith('\n') ? Math.max(0, text.lastIndexOf('\n')) : 0;
+  const cuts = new Set([0, lastReturn, ...keys.map(({ index }) => index)]);
   return [...cuts]
     .sort((a, b) => a - b)
     .map((start, index, starts) => ({
@@ -148,12 +153,14 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
   for (const { keysyms, missing } of batches) {
     const send = (): void => {
       signal.throwIfAborted();
-      for (const { code, shifted } of keysyms.map((keysym) => keymap.key(keysym))) {
-        if (shifted) fake(KEY_PRESS, keymap.key(SHIFT).code);
+      const keys = keysyms.map((keysym) => keymap.key(keysym));
+      // Each press of Shift is more work for the program, so it stays down through a run of capitals.
+      keys.forEach(({ code, shifted }, index) => {
+        if (shifted && !keys[index - 1]?.shifted) fake(KEY_PRESS, keymap.key(SHIFT).code);
         fake(KEY_PRESS, code);
         fake(KEY_RELEASE, code);
-        if (shifted) fake(KEY_RELEASE, keymap.key(SHIFT).code);
-      }
+        if (shifted && !keys[index + 1]?.shifted) fake(KEY_RELEASE, keymap.key(SHIFT).code);
+      });
     };
     if (missing.length === 0) {
       send();

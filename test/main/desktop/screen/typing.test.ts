@@ -24,7 +24,7 @@ test('batches hold the whole text, and never need more keys than are spare', () 
   fc.assert(property, { seed: 7 });
 });
 
-test('passages hold the whole text, with few rests, and one before the last Return', () => {
+test('passages hold the whole text, with few rests, and one before a Return that may submit it', () => {
   const texts = fc.string({
     unit: fc.constantFrom('a', '😀', '\n', '\t', '\r'),
     maxLength: 500,
@@ -35,7 +35,8 @@ test('passages hold the whole text, with few rests, and one before the last Retu
     const plain = text.replace(/\r\n?/g, '\n');
     expect(passages.map(({ text }) => text).join('')).toBe(plain);
     expect(passages.length).toBeLessThanOrEqual(plain.length > 300 ? 2 : 5);
-    expect(passages.findLast(({ text }) => text.includes('\n'))?.text.lastIndexOf('\n') ?? 0).toBe(0);
+    if (plain.length > 300 && !plain.endsWith('\n')) expect(passages).toHaveLength(1);
+    else expect(passages.findLast(({ text }) => text.includes('\n'))?.text.lastIndexOf('\n') ?? 0).toBe(0);
   });
   fc.assert(property, { seed: 7 });
   expect(splitIntoPassages('a\n\x07')).toHaveLength(1);
