@@ -45,8 +45,16 @@ export class Answering {
       if (answer) this.#answer(answer);
       else prompt();
     };
-    if (!this.#closed) prompt();
-    this.#await({ onLine, onClose });
+    if (this.#closed) return onClose();
+    prompt();
+    this.#await({
+      onLine,
+      onClose() {
+        // No Enter has ended the prompt's line.
+        print();
+        onClose();
+      },
+    });
   }
 
   async question(): Promise<void> {

@@ -25,6 +25,12 @@ export function readArguments<const Options extends ParseArgsOptionsConfig>(
     try {
       return parseArgs({ args, options, allowPositionals: true });
     } catch (error) {
+      if (!args.includes('--') && args.some((arg) => /^-[^=]*\s/.test(arg))) {
+        throw new UsageError(
+          'Text that starts with a dash is taken for an option.',
+          'Put it last, with “--” before it.',
+        );
+      }
       throw new UsageError(`${messageOf(error).split(/\.\s|\n/)[0]}.`);
     }
   };

@@ -60,6 +60,13 @@ test.each([
   expect(() => parse(line)).toThrow(message);
 });
 
+test('a task that starts with a dash, as a list does, is told how to get through', () => {
+  expect(() => readArguments(['- open it'], ['TASK'], RUN_FLAGS)).toThrow('with “--” before it');
+  expect(readArguments(['--json', '--', '- open it'], ['TASK'], RUN_FLAGS).positionals).toEqual([
+    '- open it',
+  ]);
+});
+
 test.each([
   ['y', { decision: 'approve' }],
   [' YES ', { decision: 'approve' }],
