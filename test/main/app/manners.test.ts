@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { describeError } from '../../../src/main/app/manners/clues.ts';
 import { LOG_LIMIT_BYTES, openFaultLog } from '../../../src/main/app/manners/fault-log.ts';
 import { inert, newsOf, outdatesNews } from '../../../src/main/app/manners/news.ts';
+import { quitWarning } from '../../../src/main/app/manners/quit-warning.ts';
 import { nearestZoom, placeWindow, readWindowState } from '../../../src/main/app/manners/window-state.ts';
 import { tempFolder } from '../../support/temp.ts';
 
@@ -98,5 +99,28 @@ describe('news', () => {
       fc.property(text, (given) => !/[<>&\\\n\p{C}]/u.test(inert(given, 200))),
       { seed: 8 },
     );
+  });
+});
+
+describe('the warning before quitting', () => {
+  const idle = { running: 0, queued: 0, queuePaused: false, due: [] };
+  const due = ['2026-03-06T09:00', '2026-04-01T17:30'];
+
+  test('is left out when nothing would have started', () => {
+    expect(quitWarning(idle)).toBeUndefined();
+    expect(quitWarning({ ...idle, queued: 2, queuePaused: true })).toBeUndefined();
+  });
+
+  test('tells of schedules, alone or after the work under way', () => {
+    expect(quitWarning({ ...idle, due })).toEqual({
+      message: '2 schedules will not run while Deskhand is closed.',
+      detail: expect.stringMatching(/^The next run is due on Friday,? 6 March at 09:00\./),
+      buttons: ['Keep it open', 'Quit'],
+    });
+    expect(quitWarning({ ...idle, running: 1, queued: 1, due })).toEqual({
+      message: '1 task is under way.',
+      detail: expect.stringMatching(/stops the work.*Queued tasks are kept.*2 schedules will not run/),
+      buttons: ['Keep working', 'Stop and quit'],
+    });
   });
 });

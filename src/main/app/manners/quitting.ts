@@ -1,10 +1,12 @@
 import { app, dialog } from 'electron';
-import { counted } from '../../../shared/words.ts';
+import { unlessAborted } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import { bringForward } from '../window.ts';
 import type { FaultLog } from './fault-log.ts';
+import { quitWarning } from './quit-warning.ts';
 
 const FINISH_DEADLINE_MS = 20_000;
+const READ_DEADLINE_MS = 3000;
 
 /** However the app is asked to quit, `finish` runs once before the process ends. Call it once Electron is ready. */
 export function finishBeforeExit(log: FaultLog, finish: () => Promise<void>): void {
@@ -26,37 +28,39 @@ export function finishBeforeExit(log: FaultLog, finish: () => Promise<void>): vo
 }
 
 /** The person's ways to quit all close the window. A signal or a logout quits the app, and is never held up. */
-export function warnBeforeClosing({ core: { runner }, queue, window }: PanelContext): void {
+export function warnBeforeClosing({ core: { runner, store }, queue, window }: PanelContext): void {
   const leaving = new AbortController();
   let asking = false;
   app.on('before-quit', () => leaving.abort());
 
-  window.on('close', async (event) => {
+  async function mayQuit(): Promise<boolean> {
+    const reading = import('./due-schedules.ts').then(({ dueSchedules }) => dueSchedules(store));
+    // A store that is broken or stuck must not keep the window open.
+    const due = await unlessAborted(reading, AbortSignal.timeout(READ_DEADLINE_MS)).catch(() => []);
+    const { tasks, paused } = queue.state;
     const running = runner.all().length;
-    const queued = queue.state.tasks.length;
-    if (leaving.signal.aborted || (running === 0 && (queued === 0 || queue.state.paused))) return;
-    event.preventDefault();
-    if (asking) return;
-    asking = true;
+    const warning = quitWarning({ running, queued: tasks.length, queuePaused: paused, due });
+    if (!warning || leaving.signal.aborted) return true;
     bringForward(window);
     const { response } = await dialog.showMessageBox(window, {
       type: 'warning',
       title: 'Quit Deskhand?',
-      message: running
-        ? `${counted(running, 'task is', 'tasks are')} under way.`
-        : `${counted(queued, 'task is', 'tasks are')} waiting to start.`,
-      detail: [
-        running > 0 && 'Quitting stops the work and closes private desktops. You can continue a task later.',
-        queued > 0 && 'Queued tasks are kept, and wait until you resume the queue.',
-      ]
-        .filter(Boolean)
-        .join(' '),
-      buttons: ['Keep working', running ? 'Stop and quit' : 'Quit'],
+      ...warning,
       defaultId: 0,
       cancelId: 0,
       signal: leaving.signal,
     });
-    asking = false;
-    if (response === 1) app.quit();
+    return response === 1;
+  }
+
+  window.on('close', async (event) => {
+    if (leaving.signal.aborted) return;
+    event.preventDefault();
+    if (asking) return;
+    asking = true;
+    const agreed = await mayQuit().finally(() => {
+      asking = false;
+    });
+    if (agreed) app.quit();
   });
 }
