@@ -138,6 +138,42 @@ test('notifications and the tray tell of what waits, unless it is in sight', asy
   }
 });
 
+test('no notification lies over the display while a task works on it', async ({ api, desktop }) => {
+  const shell = await startDesktopShell();
+  const { screen } = shell;
+  const panel = await openPanel(screen, { displays: [desktop, screen], env: api.env });
+  try {
+    const [early, late] = [held(say('Early.')), held(say('Late.'))];
+    const request = held(calls(tool('bash', { command: 'echo one' })));
+    api.scriptFor('Elsewhere', early, late);
+    api.scriptFor('Here', request, say('Done.'));
+    const titles = () => shell.notifications.map(({ title }) => title);
+    await panel.addTask('Elsewhere first', { display: desktop });
+    await panel.addTask('Elsewhere second', { display: desktop });
+    early.release();
+    await expect.poll(shell.showing).toBe(1);
+
+    await panel.addTask('Here', { display: screen, ask: 'Every action' });
+    await request.reached;
+    await expect.poll(shell.showing).toBe(0);
+    late.release();
+    await expect(panel.group('Today')).toHaveCount(2);
+    expect(titles()).toEqual(['Finished: Elsewhere first']);
+
+    // The panel cannot come back over a full-screen window, so only a notification can tell of the request.
+    screen.launch('xterm', ['-T', 'Cover', '-fullscreen']);
+    await screen.run('xdotool', 'windowactivate', '--sync', await screen.findWindow('^Cover$'));
+    request.release();
+    await expect
+      .poll(() => titles().slice(1))
+      .toEqual(['Finished: Elsewhere second', 'Approval needed: Here']);
+    expect(panel.errors).toEqual([]);
+  } finally {
+    await panel.close();
+    await shell.stop();
+  }
+});
+
 test('closing with work under way asks first, and a signal does not', async ({
   panel,
   panelDisplay,
@@ -173,6 +209,23 @@ test('closing with work under way asks first, and a signal does not', async ({
     expect(await ended).toEqual([0, null]);
   }
   expect(await statuses(panel)).toEqual(['stopped', 'stopped', 'stopped']);
+});
+
+test('closing asks first while a schedule is active, and not once it is paused', async ({
+  panel,
+  panelDisplay,
+}) => {
+  await panel.field('Task').fill('Water the plants');
+  await panel.choose('Schedule', 'Daily');
+  await panel.button('Add the schedule').click();
+  await expect(panel.group('Queued')).toHaveCount(1);
+  await panel.menu('File', 'Quit');
+  await pressIn(panelDisplay, '^Quit Deskhand', 'Escape');
+  await panel.button('Pause').click();
+  await expect(panel.group('Queued')).toHaveCount(0);
+  const ended = once(panel.app.process(), 'exit');
+  await pressIn(panelDisplay, '^Deskhand$', 'ctrl+q');
+  expect(await ended).toEqual([0, null]);
 });
 
 test('requests follow the system proxy, stream, stop, and go nowhere but the API', async ({

@@ -2,9 +2,12 @@ import { Notification } from 'electron';
 import type { PanelContext } from '../context.ts';
 import { assetPath, showRoute } from '../window.ts';
 import { type News, newsOf, outdatesNews } from './news.ts';
+import { panelShows, tasksOnOwnDisplay } from './shared-display.ts';
 
 /** Each notification holds its icon, and a long queue may end with nobody there to dismiss them. */
 const MOST_FOR_ENDED = 20;
+/** Time for the panel to come back after a task on its display, or for the next such task to start. */
+const LULL_MS = 1500;
 
 export interface Notifier {
   /** The session that the page shows, if any. */
@@ -14,19 +17,28 @@ export interface Notifier {
 /**
  * Tells the person when one of the panel's tasks ends or waits; a command's are followed at its terminal.
  * A notification only leads to the session: an answer needs the card and its picture.
+ *
+ * On a display where a task works, a notification would cover its target or the Pause button, and be in the
+ * pictures that Claude sees. So news is held until that task ends, or waits with the panel out of sight.
  */
 export function startNotifier({ core: { runner }, feed, window, log, quitting }: PanelContext): Notifier {
   const standing = new Map<string, Notification>();
+  const held = new Map<string, News>();
+  /** The live tasks on the panel's own display, in any process. */
+  let neighbours = tasksOnOwnDisplay(feed.live());
+  let lull: NodeJS.Timeout | undefined;
   // An ended session has left the runner by the time that the feed brings its last event.
   const own = new Set(runner.all().map(({ run }) => run.log.session));
   let shown: string | null = null;
 
   const inSight = (session: string | null): session is string =>
     session !== null && session === shown && window.isFocused() && !window.isMinimized();
+  const busyHere = (): boolean => neighbours.some(({ status }) => status === 'running');
 
   function withdraw(session: string): void {
     standing.get(session)?.close();
     standing.delete(session);
+    held.delete(session);
   }
 
   function notify(session: string, news: News): void {
@@ -40,6 +52,32 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
     notification.show();
     const ended = [...standing.keys()].filter((id) => !runner.get(id));
     for (const id of ended.slice(0, -MOST_FOR_ENDED)) withdraw(id);
+  }
+
+  function release(): void {
+    const due = [...held];
+    held.clear();
+    for (const [session, news] of due) notify(session, news);
+  }
+
+  async function endLull(): Promise<void> {
+    lull = undefined;
+    const inTheWay = held.size > 0 && neighbours.length > 0 && (await panelShows());
+    if (!inTheWay && !busyHere() && !quitting.aborted) release();
+  }
+
+  function showOrHold(): void {
+    const before = neighbours;
+    neighbours = tasksOnOwnDisplay(feed.live());
+    if (busyHere()) {
+      [...standing.keys()].forEach(withdraw);
+      clearTimeout(lull);
+      lull = undefined;
+    } else if (before.length + neighbours.length > 0) {
+      lull ??= setTimeout(endLull, LULL_MS);
+    } else if (!lull) {
+      release();
+    }
   }
 
   function withdrawSeen(): void {
@@ -58,10 +96,11 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
         withdraw(id);
         latest = news;
       }
-      if (latest && !inSight(id)) notify(id, latest);
+      if (latest && !inSight(id)) held.set(id, latest);
     }
+    showOrHold();
   });
-  window.on('focus', withdrawSeen);
+  window.on('focus', withdrawSeen).on('blur', showOrHold);
   quitting.addEventListener('abort', () => [...standing.keys()].forEach(withdraw));
 
   return {
