@@ -30,9 +30,16 @@ test('the first run leads from nothing to a finished task', async ({ open, api, 
   await expect(main).toContainText('Tasks can run, with these limits.');
 
   await panel.button('Next').click();
+  await panel.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]!.setSize(900, 600));
+  await expect.poll(() => panel.page.evaluate('innerWidth')).toBe(900);
   await panel.field('API key').fill('sk-ant-wrong');
   await panel.button('Test and save').click();
   await expect(main.getByRole('alert')).toContainText('did not accept');
+  // The row of buttons that stays at the foot of the window must not cover it.
+  await expect(async () => {
+    const fault = (await main.getByRole('alert').boundingBox())!;
+    expect(fault.y + fault.height).toBeLessThan((await panel.button('Back').boundingBox())!.y);
+  }).toPass({ timeout: 30_000 });
   await expect(main).toContainText('No key is set.');
   expect(api.rejections.splice(0)).toEqual(['invalid API key']);
   expect(await panel.violations()).toEqual([]);

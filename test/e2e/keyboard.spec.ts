@@ -58,6 +58,7 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   await keyboard.press('Control+Enter');
 
   await expect(panel.outcome('Claude has a question')).toContainText('Which month?');
+  await expect(panel.step(1)).toContainText('Waiting for you');
   expect(existsSync(join(work, '請求書.txt'))).toBe(true);
   await pressUntilFocused(panel.field('Message to Claude'), 'F6');
   await keyboard.type('March\n');

@@ -15,6 +15,7 @@ test('a limit pauses the task and offers to raise it', async ({ panel, api, desk
   await expect(panel.outcome('Reached the step limit')).toBeVisible();
   await expect(panel.page.getByText(/2 steps.*of \$2\.50/)).toBeVisible();
   await expect(panel.group('Needs you')).toContainText('Move about');
+  await expect(panel.button('Resume')).toBeHidden();
   await panel.field('New step limit').fill('2');
   await panel.button('Raise it and go on').click();
   await expect(panel.page.getByRole('alert')).toContainText('already used 2 steps');

@@ -7,8 +7,7 @@ export function KeyStep() {
     <>
       <p className="markdown">
         Deskhand uses your own API key, which you make in the{' '}
-        <Link url="https://platform.claude.com/settings/keys">Anthropic Console</Link>. Testing it costs
-        nothing.
+        <Link url="https://platform.claude.com/settings/keys">Claude Console</Link>. Testing it costs nothing.
       </p>
       <KeyField guided />
       <details className="welcome-more">

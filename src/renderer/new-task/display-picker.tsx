@@ -70,6 +70,7 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
 
   return (
     <div className="stack">
+      <ActsAsYou display={value.display} />
       {displays?.length ? (
         <div className="choice-cards" role="radiogroup" aria-label="Display">
           {displays.map((info) => (
@@ -150,7 +151,6 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
           <strong>{chosen.caveat.cause}</strong> {chosen.caveat.fix}
         </Note>
       )}
-      <ActsAsYou display={value.display} />
       {chosen && (
         <UnreadableNote key={chosen.preview.hash} display={chosen.display} xauthority={value.xauthority} />
       )}
@@ -170,7 +170,7 @@ function ActsAsYou({ display }: { display: string }) {
   const place = display ? toolPlaceOf(display, places) : ({ type: 'here' } as const);
   return (
     <Note tone="attention">
-      <strong>There is no sandbox here.</strong> Claude uses this display’s mouse and keyboard
+      <strong>There is no sandbox here.</strong> Claude uses the display’s mouse and keyboard
       {place.type === 'here' && ', and the shell and editor act as you, with access to all your files.'}
       {place.type === 'off' &&
         '. The shell, editor and browser tools are off for it; Settings can change that.'}

@@ -49,7 +49,7 @@ export function NewTaskView() {
         scope="new-task"
         draft={{ text, options }}
         submitLabel={when ? 'Add the schedule' : paused ? 'Add to the queue' : 'Start task'}
-        blocked={keyMissing}
+        blocked={keyMissing ? 'Add an API key in Settings first.' : undefined}
         onChange={(draft, change) => keep({ text: draft.text, changes: { ...changes, ...change } })}
         onSubmit={async (task) => {
           const id = await (when

@@ -25,7 +25,8 @@ interface Props {
   scope: string;
   draft: TaskDraft;
   submitLabel: string;
-  blocked?: boolean;
+  /** Why the task cannot be sent yet. */
+  blocked?: string;
   /** `change` is the part of the options that has just changed. */
   onChange(draft: TaskDraft, change: Partial<TaskOptions>): void;
   onSubmit(task: TaskDraft): Promise<void>;
@@ -53,11 +54,19 @@ export function TaskForm({
     // Asking for a new task while already here goes back to the box.
     return useNavigation.subscribe(focus);
   }, []);
-  const { busy, problem, run } = useWork();
+  const { busy, problem, run, dismiss } = useWork();
   const [dropping, setDropping] = useState(false);
   const [unfolded = false, setUnfolded] = useDraft<boolean>(`unfolded:${scope}`);
   const model = useModelName(options.model);
-  const change = (part: Partial<TaskOptions>) => onChange({ text, options: { ...options, ...part } }, part);
+  const place =
+    options.desktop.type === 'display' && !options.desktop.display
+      ? 'Choose a display'
+      : desktopLabel(options.desktop);
+  function change(part: Partial<TaskOptions>, written = text): void {
+    // What was wrong may be what has just been put right.
+    dismiss();
+    onChange({ text: written, options: { ...options, ...part } }, part);
+  }
 
   return (
     <form
@@ -84,7 +93,7 @@ export function TaskForm({
           dir="auto"
           placeholder="Describe the task as you would to a colleague, and say how to tell when it is done."
           value={text}
-          onChange={({ target }) => onChange({ text: target.value, options }, {})}
+          onChange={({ target }) => change({}, target.value)}
         />
         <TaskFiles options={options} onChange={change} />
       </div>
@@ -107,7 +116,7 @@ export function TaskForm({
         <button
           type="submit"
           className="button primary"
-          disabled={blocked || busy}
+          disabled={Boolean(blocked) || busy}
           aria-keyshortcuts="Control+Enter"
         >
           {submitLabel} <kbd aria-hidden>Ctrl+Enter</kbd>
@@ -117,12 +126,7 @@ export function TaskForm({
             Discard changes
           </button>
         )}
-        <span className="hint">
-          {options.desktop.type === 'display' && !options.desktop.display
-            ? 'Choose a display'
-            : desktopLabel(options.desktop)}{' '}
-          · {MODE_SUMMARIES[options.approval.mode]}
-        </span>
+        <span className="hint">{blocked ?? `${place} · ${MODE_SUMMARIES[options.approval.mode]}`}</span>
       </FormFooter>
     </form>
   );

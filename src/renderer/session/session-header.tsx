@@ -19,9 +19,11 @@ interface Props {
   title: string;
   /** A command owns the session, so only Stop reaches it. */
   elsewhere: boolean;
+  /** The card under the stage has the only way to go on. */
+  atLimit: boolean;
 }
 
-export function SessionHeader({ summary, title, elsewhere }: Props) {
+export function SessionHeader({ summary, title, elsewhere, atLimit }: Props) {
   const { id: session, status, options } = summary;
   const live = isLive(status);
   const change = (part: OptionChange) => attempt(api.changeOptions({ session, change: part }));
@@ -63,7 +65,7 @@ export function SessionHeader({ summary, title, elsewhere }: Props) {
         </Popover>
       </div>
       <div className="session-controls">
-        {live && !elsewhere && !taken && (
+        {live && !elsewhere && !taken && !atLimit && (
           <button type="button" className="button" onClick={() => attempt(toggle({ session }))}>
             {status === 'paused' ? 'Resume' : 'Pause'}
           </button>

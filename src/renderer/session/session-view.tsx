@@ -12,6 +12,7 @@ import { useStepKeys } from '../review/use-step-keys.ts';
 import { useActivity } from '../stores/activity.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { Dock } from './dock/dock.tsx';
+import { heldByLimit } from './dock/holds.tsx';
 import { indexAt, stagedStep } from './selection.ts';
 import { SessionHeader } from './session-header.tsx';
 import { createSessionStore, type SessionState } from './session-store.ts';
@@ -37,7 +38,7 @@ export function SessionView({ id }: { id: string }) {
 }
 
 function Session({ timeline, title, here, stream, output }: SessionState & { timeline: Timeline }) {
-  const { summary, request } = timeline;
+  const { summary, request, question } = timeline;
   const steps = useMemo(() => stepsOf(timeline), [timeline]);
   const [selected, setSelected] = useSelection(summary.id, steps);
   const [filter, setFilter] = useState<StepFilter>('all');
@@ -52,8 +53,12 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
   const elsewhere = live && !here;
   const step = stagedStep(steps, selected);
   const picked = selected === undefined ? undefined : rows[indexAt(rows, selected)];
-  const progressOf = ({ number }: Step): Progress =>
-    request?.step === number ? 'waiting' : live && number === steps.at(-1)?.number ? 'open' : 'over';
+
+  function progressOf({ number }: Step): Progress {
+    if (request?.step === number) return 'waiting';
+    if (!live || number !== steps.at(-1)?.number) return 'over';
+    return question ? 'waiting' : 'open';
+  }
 
   function select(seq: number | undefined): void {
     playback.stop();
@@ -71,7 +76,12 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
 
   return (
     <div className="session">
-      <SessionHeader summary={summary} title={title ?? summary.title} elsewhere={elsewhere} />
+      <SessionHeader
+        summary={summary}
+        title={title ?? summary.title}
+        elsewhere={elsewhere}
+        atLimit={heldByLimit(timeline)}
+      />
       <div
         className="session-centre"
         data-busy={request ? '' : undefined}

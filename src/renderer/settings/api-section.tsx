@@ -67,7 +67,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
       setDone(await work());
     });
   async function save(): Promise<string> {
-    if (!typed) throw new Failure('No key is entered.', 'Paste one from the Anthropic Console.');
+    if (!typed) throw new Failure('No key is entered.', 'Paste one from the Claude Console.');
     if (guided) await api.testKey({ key: typed });
     useSetup.setState({
       key: await api.saveKey({ key: typed, place: status.keyringAvailable ? 'keyring' : place }),
@@ -111,9 +111,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
           onChange={({ target }) => setKey(target.value)}
         />
         <p id={`${id}-source`} className="hint">
-          {status.source
-            ? SOURCES[status.source]
-            : 'No key is set. You can make one in the Anthropic Console.'}
+          {status.source ? SOURCES[status.source] : 'No key is set. You can make one in the Claude Console.'}
         </p>
       </div>
       {!status.keyringAvailable && (typed || !status.source) && (

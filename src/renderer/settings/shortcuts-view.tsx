@@ -28,6 +28,7 @@ const GROUPS: Record<string, Shortcut[]> = {
     ['Previous or next step', 'Up / Down'],
     ['Follow the newest step again', 'End'],
     ['New line in a message to Claude', 'Shift+Enter'],
+    ['Get the keyboard back from a desktop that you are using', 'Shift+Esc'],
   ],
   Window: [
     ['Zoom in or out', 'Ctrl++ / Ctrl+-'],

@@ -94,5 +94,6 @@ function detailOf(session: SessionSummary, now: number): string {
     const progress = steps > 0 ? `Step ${steps}` : 'Starting';
     return status === 'paused' ? `${label} · ${progress}` : `${progress} · ${desktopLabel(options.desktop)}`;
   }
-  return `${label} · ${formatDuration(activeMs)} · ${formatCost(cost)}`;
+  // A narrow sidebar cuts the end off, and the cost matters more than the time.
+  return `${label} · ${formatCost(cost)} · ${formatDuration(activeMs)}`;
 }

@@ -1,5 +1,5 @@
 import './note.css';
-import type { ReactNode } from 'react';
+import { type ReactNode, type Ref, useEffect, useRef } from 'react';
 import type { Problem } from '../../shared/problem.ts';
 import { Icon, type IconName } from './icon.tsx';
 import type { Tone } from './tones.ts';
@@ -9,12 +9,13 @@ interface Props {
   icon?: IconName;
   role?: 'alert' | 'status';
   action?: ReactNode;
+  ref?: Ref<HTMLDivElement>;
   children: ReactNode;
 }
 
-export function Note({ tone = 'plain', icon = 'info', role, action, children }: Props) {
+export function Note({ tone = 'plain', icon = 'info', role, action, ref, children }: Props) {
   return (
-    <div className="note" data-tone={tone} role={role}>
+    <div ref={ref} className="note" data-tone={tone} role={role}>
       <span className="note-icon toned">
         <Icon name={icon} />
       </span>
@@ -24,10 +25,14 @@ export function Note({ tone = 'plain', icon = 'info', role, action, children }: 
   );
 }
 
+/** It comes into sight, since the button that caused it may be the last thing on the screen. */
 export function ProblemNote({ problem, action }: { problem: Problem | undefined; action?: ReactNode }) {
+  const note = useRef<HTMLDivElement>(null);
+  const cause = problem?.cause;
+  useEffect(() => void (cause && note.current?.scrollIntoView({ block: 'nearest' })), [cause]);
   if (!problem) return null;
   return (
-    <Note tone="bad" icon="alert" role="alert" action={action}>
+    <Note ref={note} tone="bad" icon="alert" role="alert" action={action}>
       <strong>{problem.cause}</strong> {problem.fix}
     </Note>
   );

@@ -20,5 +20,6 @@ export function useWork() {
     }
   }
 
-  return { ...state, run };
+  const dismiss = (): void => setState((now) => (now.problem ? { busy: now.busy } : now));
+  return { ...state, run, dismiss };
 }

@@ -1,6 +1,7 @@
 import type { EventOf, PauseReason } from '../../../shared/events.ts';
 import type { SessionSummary } from '../../../shared/summary.ts';
 import type { QueuedTask } from '../../../shared/tasks.ts';
+import type { Timeline } from '../../../shared/timeline.ts';
 import { formatDuration, shorten } from '../../../shared/words.ts';
 import { TakeoverButton, useTakenOver } from '../../desktops/takeover.tsx';
 import { cancelTask } from '../../queued/actions.ts';
@@ -8,7 +9,7 @@ import { Markdown } from '../../widgets/markdown.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { useNow } from '../../widgets/use-now.ts';
 import { Card } from './card.tsx';
-import { GoOn, type Limit } from './go-on.tsx';
+import { GoOn, type Limit, limitReached } from './go-on.tsx';
 
 export function RetryNote({ retry }: { retry: EventOf<'retry_scheduled'> }) {
   const left = retry.until - useNow(true);
@@ -34,6 +35,11 @@ const PAUSE_TITLES: Record<PauseReason, string> = {
   disk: 'The disk is full',
 };
 const PAUSE_LIMITS: Partial<Record<PauseReason, Limit>> = { steps: 'maxSteps', cost: 'maxCost' };
+
+/** Whether resuming would only pause again, because the limit has not been raised. */
+export function heldByLimit({ pause, summary }: Timeline): boolean {
+  return pause !== undefined && pause.reason in PAUSE_LIMITS && limitReached(summary) !== undefined;
+}
 
 export function PauseCard(props: { pause: EventOf<'paused'>; summary: SessionSummary; elsewhere: boolean }) {
   const { pause, summary, elsewhere } = props;
