@@ -100,7 +100,7 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
     }
     showOrHold();
   });
-  window.on('focus', withdrawSeen).on('blur', showOrHold);
+  window.on('focus', withdrawSeen).on('blur', showOrHold).on('minimize', showOrHold);
   quitting.addEventListener('abort', () => [...standing.keys()].forEach(withdraw));
 
   return {
