@@ -11,6 +11,7 @@ import { blobPath } from '../store/blob-files.ts';
 import { sleep } from '../util/waiting.ts';
 import { Answering } from './answering.ts';
 import { EXIT } from './command.ts';
+import { GivingWay } from './giving-way.ts';
 import { memoryOffers } from './library.ts';
 import { Narrator } from './narrator.ts';
 import { print, printJson, warn } from './output.ts';
@@ -28,6 +29,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   const { runner } = core;
   const narrator = new Narrator(summary);
   const answering = new Answering(json, () => runner.get(task.id)?.run.controls);
+  const givingWay = new GivingWay();
   let endSeen = false;
 
   function onEvent(event: ShownEvent): void {
@@ -37,6 +39,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     if (event.type === 'routine_mismatch' && !json) print(picturePaths(core, event));
     if (event.type === 'approval_requested') void answering.request(event, narrator.card(event));
     if (event.type === 'question_asked') void answering.question();
+    if (event.type === 'paused' && event.reason === 'input') givingWay.offerResume();
     endSeen ||= event.type === 'session_ended';
   }
 
@@ -56,12 +59,15 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   const signal = AbortSignal.any([interrupted.signal, ...tooLate]);
   const present = !json && Boolean(process.stdin.isTTY);
   const attendance = {
-    resumes: false,
+    get resumes() {
+      return givingWay.resumes;
+    },
     answersQuestions: present,
     takesOver: present && task.options.desktop.type === 'display',
   };
   try {
     const running = await startWhenFree(core, task, { attendance, signal, onEvent });
+    if (present) givingWay.watch(running);
     const ended = await running.ended;
     // The end could not be recorded, but whoever reads along must still learn of it.
     if (!endSeen) onEvent({ ...ended, session: task.id, seq: 0, at: Date.now() });

@@ -6,9 +6,9 @@ import type { DesktopEntry, desktopCalls } from '../../../shared/ipc/desktops.ts
 import { Failure } from '../../../shared/problem.ts';
 import { checkSandbox, desktopKey, findApps } from '../../desktop/private/private-desktops.ts';
 import { resolveWorkFile, snapshotState } from '../../desktop/work/work-folder.ts';
+import { pauseOnInput } from '../../queue/pause-on-input.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
-import { pauseOnInput } from '../desktops/pause-on-input.ts';
 import { Views } from '../desktops/views.ts';
 import { assertNotLaunched, replace, restore } from '../desktops/work-files.ts';
 import { liveUrl, serveLivePictures } from '../protocols.ts';

@@ -1,17 +1,18 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { afterAll, expect, test } from 'vitest';
-import { pauseOnInput } from '../../../../src/main/app/desktops/pause-on-input.ts';
+import { expect, onTestFinished, test } from 'vitest';
 import { Views } from '../../../../src/main/app/desktops/views.ts';
 import { listenToInput } from '../../../../src/main/desktop/live/raw-input.ts';
 import { connectDisplay } from '../../../../src/main/desktop/x11/connection.ts';
+import { pauseOnInput } from '../../../../src/main/queue/pause-on-input.ts';
 import { sleep } from '../../../../src/main/util/waiting.ts';
 import { calls, computer, held, say, tool } from '../../../support/api/index.ts';
-import { startDisplay, type TestDisplay, until } from '../../../support/display.ts';
+import { deskhandWith } from '../../../support/deskhand.ts';
+import { startDisplay, until } from '../../../support/display.ts';
 import { withHarness } from '../../../support/harness.ts';
 
 const harness = withHarness();
-let outer: TestDisplay | undefined;
-afterAll(() => outer?.stop());
 
 test('a view takes input only during a takeover, and lets go when that ends', async () => {
   harness.api.always(held(say('Done.')));
@@ -36,9 +37,10 @@ test('a view takes input only during a takeover, and lets go when that ends', as
   expect(await views.next(view)).toBeNull();
 });
 
-test('real input pauses a task, unless it is the agent’s, is for Deskhand, or a question waits', async () => {
-  // Xephyr takes what happens to its window for a real mouse and keyboard.
-  outer = await startDisplay({ wm: false, size: '640x480' });
+/** Xephyr takes what happens to its window for a real mouse and keyboard. Its top left corner is Deskhand’s. */
+async function displayWithMouse() {
+  const outer = await startDisplay({ wm: false, size: '640x480' });
+  onTestFinished(outer.stop);
   const { run, xauthority } = outer;
   const number = Number(outer.display.slice(1)) + 10_000;
   const address = { display: `:${number}`, xauthority: `${xauthority}-inner` };
@@ -68,7 +70,16 @@ test('real input pauses a task, unless it is the agent’s, is for Deskhand, or 
     await run('xdotool', 'mousemove', at, at, 'click', '1');
     await until(() => realPresses > before, 'the click');
   }
+  onTestFinished(async () => {
+    x!.close();
+    xephyr.child.kill('SIGTERM');
+    await until(() => !existsSync(`/tmp/.X11-unix/X${number}`), 'Xephyr to end');
+  });
+  return { address, click };
+}
 
+test('real input pauses a task, unless it is the agent’s, is for Deskhand, or a question waits', async () => {
+  const { address, click } = await displayWithMouse();
   const [begin, end] = [held(calls(computer('left_click', { coordinate: [400, 400] }))), held(say('Done.'))];
   harness.api.script(begin, calls(tool('ask_person', { question: 'Which?' })), end, say('Done.'));
   const task = await harness.start({ desktop: { type: 'display', ...address } });
@@ -88,7 +99,29 @@ test('real input pauses a task, unless it is the agent’s, is for Deskhand, or 
   expect(await task.event('paused')).toMatchObject({ reason: 'input' });
   task.run.stop();
   await task.ended;
-  x!.close();
-  xephyr.child.kill('SIGTERM');
-  await until(() => !existsSync(`/tmp/.X11-unix/X${number}`), 'Xephyr to end');
+});
+
+test('at a terminal, real input pauses the command until Enter, and a limit still ends it', async () => {
+  const { address, click } = await displayWithMouse();
+  const look = calls(computer('screenshot'));
+  const first = held(look);
+  harness.api.script(first);
+  harness.api.always(look);
+  const { env } = deskhandWith({ ...harness.api.env, XAUTHORITY: address.xauthority });
+  const command = `scripts/node src/main/cli/index.ts run Look --display ${address.display} --max-steps 2`;
+  const terminal = spawn('script', ['-qec', command, '/dev/null'], { env });
+  onTestFinished(() => void terminal.kill());
+  const exited = once(terminal, 'close');
+  let shown = '';
+  terminal.stdout.on('data', (text) => (shown += text));
+  await first.reached;
+  await until(async () => {
+    await click('300');
+    return shown.includes('Press Enter here to go on');
+  }, 'the pause');
+  first.release();
+  terminal.stdin.write('\n');
+  expect((await exited)[0], shown).toBe(3);
+  expect(shown).toContain('Reached');
+  expect(harness.api.requests[1]!.userText).toContain('used the mouse or keyboard');
 });

@@ -1,5 +1,6 @@
-import { watchPerson } from '../../desktop/live/person-watch.ts';
-import type { Running } from '../../queue/runner.ts';
+import type { Problem } from '../../shared/problem.ts';
+import { watchPerson } from '../desktop/live/person-watch.ts';
+import type { Running } from './runner.ts';
 
 const USED = {
   cause: 'Claude has paused, so as not to get in your way.',
@@ -7,7 +8,10 @@ const USED = {
 };
 
 /** Pauses a task on an existing display when the person uses its real mouse or keyboard. */
-export async function pauseOnInput({ run: { controls, log }, desktop }: Running): Promise<void> {
+export async function pauseOnInput(
+  { run: { controls, log }, desktop }: Running,
+  pause = (problem: Problem): void => controls.pause('input', problem),
+): Promise<void> {
   if (desktop?.spec.type !== 'display') return;
   const watching = await watchPerson(
     desktop.address,
@@ -18,7 +22,7 @@ export async function pauseOnInput({ run: { controls, log }, desktop }: Running)
         // In any other pause the mouse has to travel to the panel, but a press may change what Claude last saw.
         return reason !== undefined && kind === 'motion';
       },
-      onUse: () => controls.pause('input', USED),
+      onUse: () => pause(USED),
     },
     controls.signal,
   ).catch(() => false);
