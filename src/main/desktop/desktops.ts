@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
 import { type DesktopSpec, type ToolPlace, toolPlaceOf } from '../../shared/desktops.ts';
+import { Failure } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import type { Desktop, DesktopHost } from './desktop.ts';
 import { openExisting } from './existing.ts';
@@ -7,10 +8,11 @@ import { filesThrough, localFiles } from './files/files.ts';
 import { createPrivateDesktops, type PrivateDesktops } from './private/private-desktops.ts';
 import { localPrograms } from './programs/local.ts';
 import { type Prefixed, prefixedPrograms } from './programs/prefixed.ts';
+import { givenFilesBriefing } from './work/given.ts';
 
 export interface DesktopRequest {
   session: string;
-  options: Pick<TaskOptions, 'desktop' | 'capture' | 'toolPlace'>;
+  options: Pick<TaskOptions, 'desktop' | 'capture' | 'toolPlace' | 'files'>;
   workFolder: string;
   /** From the settings, by display. */
   toolPlaces: Record<string, ToolPlace>;
@@ -41,6 +43,12 @@ export function createDesktops(dataFolder: string): Desktops {
     const spec = options.desktop;
     if (spec.type === 'private') return privateDesktops.acquire(spec, { session, workFolder }, signal);
     const place = options.toolPlace ?? toolPlaceOf(spec.display, toolPlaces);
+    if (place.type === 'prefix' && options.files?.length) {
+      throw new Failure(
+        `Files cannot be given to a task on display ${spec.display}, because its commands run on another machine.`,
+        'Copy them to ~/Deskhand there, as with scp or docker cp, and start a task without them.',
+      );
+    }
     return openExisting(spec, { place, workFolder, local, through });
   }
 
@@ -49,7 +57,10 @@ export function createDesktops(dataFolder: string): Desktops {
     async acquire(request, signal) {
       const host = await openHost(request, signal);
       try {
-        return await equip(host, request.options.desktop, request.options.capture);
+        const { desktop, capture, files } = request.options;
+        const given = givenFilesBriefing(dataFolder, request.session, files);
+        const briefing = [host.briefing, given].filter(Boolean).join('\n\n');
+        return await equip({ ...host, briefing }, desktop, capture);
       } catch (error) {
         await host.release();
         throw error;

@@ -24,7 +24,8 @@ export async function openExisting(
   };
   const intro =
     'This desktop was already running, and may hold the person’s own work. Leave alone what the task is not about.';
-  if (place.type === 'off') return { ...host, programs: null, briefing: intro };
+  if (place.type === 'off')
+    return { ...host, programs: null, briefing: `${intro} The work folder is ${workFolder}.` };
   if (place.type === 'prefix') {
     const far = await through(place.prefix, display);
     return {

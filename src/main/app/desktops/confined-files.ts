@@ -1,6 +1,5 @@
 import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
-import { lstat, open, rename, rm, unlink, writeFile } from 'node:fs/promises';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import { fileFault, notRegular, tooLarge } from '../../desktop/files/faults.ts';
@@ -8,6 +7,7 @@ import type { Files } from '../../desktop/files/files.ts';
 import { fileInfo } from '../../desktop/files/mode.ts';
 import { isWithin } from '../../desktop/work/places.ts';
 import { type At, inFolder, raw } from '../../desktop/work/tree.ts';
+import { lstat, open, rename, rm, unlink, writeFile } from '../../util/disk.ts';
 import { codeOf } from '../../util/errors.ts';
 
 /**

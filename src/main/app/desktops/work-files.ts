@@ -1,5 +1,4 @@
 import { constants } from 'node:fs';
-import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Attempt } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
@@ -9,12 +8,16 @@ import type { Core } from '../../core.ts';
 import { fileFault } from '../../desktop/files/faults.ts';
 import { isWithin } from '../../desktop/work/places.ts';
 import { replaceOriginal, restoreWorkFolder } from '../../desktop/work/work-folder.ts';
+import { open } from '../../util/disk.ts';
 
 type Parts = Pick<Core, 'paths' | 'store'>;
 
 /** Kinds that a desktop runs or installs when asked to open them, whatever their mode. */
 const LAUNCHED_NAME =
   /\.(desktop|kdelnk|directory|appimage|run|jar|jnlp|exe|com|msi|bat|cmd|lnk|vbs|deb|rpm|snap|flatpak(ref|repo)?)$/i;
+/** Kinds that are opened by their name. Any that has been on a Windows disk or share is marked executable. */
+const DOCUMENT_NAME =
+  /\.(pdf|txt|md|csv|tsv|json|xml|html?|rtf|docx?|xlsx?|pptx?|od[tspg]|png|jpe?g|gif|webp|svg|mp[34]|zip)$/i;
 /** A file with no known extension is opened by what is in it. */
 const PROGRAM_START = /^(.ELF|#!|MZ.*\0)/s;
 const LAUNCHER_HEADING = /^\s*\[(KDE )?Desktop Entry\]/m;
@@ -29,7 +32,8 @@ export async function assertNotLaunched(path: string): Promise<void> {
   try {
     const stats = await handle.stat();
     if (stats.isDirectory()) return;
-    if (stats.isFile() && (stats.mode & 0o111) === 0 && !LAUNCHED_NAME.test(path)) {
+    const executable = (stats.mode & 0o111) !== 0 && !DOCUMENT_NAME.test(path);
+    if (stats.isFile() && !executable && !LAUNCHED_NAME.test(path)) {
       const { buffer, bytesRead } = await handle.read(Buffer.alloc(HEAD_BYTES));
       const head = buffer.toString('utf8', 0, bytesRead);
       if (!PROGRAM_START.test(head) && !LAUNCHER_HEADING.test(head)) return;

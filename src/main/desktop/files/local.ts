@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Stats } from 'node:fs';
-import * as fs from 'node:fs/promises';
+import { constants, type Stats } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
+import * as fs from '../../util/disk.ts';
 import { codeOf } from '../../util/errors.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { fileFault, notRegular, tooLarge } from './faults.ts';
@@ -58,7 +58,7 @@ async function read(path: string, limit: number): Promise<Uint8Array> {
   if (type !== 'file') throw notRegular(path, type);
   if (size > limit) throw tooLarge(path, limit);
   // The size is only a hint: a file may grow, and those in /proc claim to be empty.
-  const file = await fs.open(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  const file = await fs.open(path, constants.O_RDONLY | constants.O_NONBLOCK);
   const bytes = Buffer.concat(await file.createReadStream({ end: limit, highWaterMark: 2 ** 18 }).toArray());
   if (bytes.length > limit) throw tooLarge(path, limit);
   return bytes;
@@ -116,7 +116,7 @@ async function write(path: string, bytes: Uint8Array): Promise<void> {
   const old = await statOrNull(real);
   if (old && !old.isFile()) throw notRegular(path, fileInfo(old).type);
   // Renaming would get round the file's own protection.
-  if (old) await fs.access(real, fs.constants.W_OK);
+  if (old) await fs.access(real, constants.W_OK);
   else await makeFolderFor(real);
   const draft = join(dirname(real), `.deskhand-${randomUUID()}`);
   const file = await fs.open(draft, 'wx', old ? 0o600 : 0o666);

@@ -21,7 +21,7 @@ export function briefing({ reach, network, named, apps, problems }: Facts): stri
       ? `The bar at the bottom has a button that starts each of these with one click: ${apps.map(({ label }) => label).join(', ')}. Open windows are listed to the right of them.`
       : 'No browser, terminal, editor or office program is installed for it.',
     ...problems.map(({ cause }) => cause),
-    `The work folder is ${reach.workFolder}. The person’s files for this task are there, downloads land there, and whatever you make for them belongs there.`,
+    `The work folder is ${reach.workFolder}. Downloads land there, and whatever you make for the person belongs there.`,
     'There is no trash: deleting a file is permanent.',
   ];
   const limits = [

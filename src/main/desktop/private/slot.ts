@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import type { PrivateDesktopSpec } from '../../../shared/desktops.ts';
+import { statSync } from '../../util/disk.ts';
 import type { Lock } from '../../util/lock.ts';
 import { inTurn, unlessAborted } from '../../util/waiting.ts';
 import { checkWorkFolder, realPath, removeTree } from '../work/places.ts';

@@ -1,6 +1,7 @@
-import { access, constants } from 'node:fs/promises';
+import { constants } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { Failure, messageOf } from '../../../shared/problem.ts';
+import { access } from '../../util/disk.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import type { Programs } from '../desktop.ts';
 import { startChild } from './child.ts';

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { FileChange } from '../../../shared/events.ts';
+import { existsSync } from '../../util/disk.ts';
 import type { Paths } from '../../util/paths.ts';
 import {
   covers,

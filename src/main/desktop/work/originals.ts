@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
+import { existsSync, mkdir, rename, rm } from '../../util/disk.ts';
 import { codeOf } from '../../util/errors.ts';
 import type { Paths } from '../../util/paths.ts';
 import { digestIn, scanFolder } from './baseline.ts';

@@ -1,8 +1,7 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
+import { existsSync, realpathSync, rm, statSync } from '../../util/disk.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import { runProgram } from '../../util/run-program.ts';
 

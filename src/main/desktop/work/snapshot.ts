@@ -1,6 +1,6 @@
-import { chmod, mkdir, mkdtemp, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { messageOf } from '../../../shared/problem.ts';
+import { chmod, mkdir, mkdtemp, rename } from '../../util/disk.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import { codeOf } from '../../util/errors.ts';
 import type { Paths } from '../../util/paths.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from '../../util/disk.ts';
 import { tryLock } from '../../util/lock.ts';
 import { realPath } from './places.ts';
 import { readRecord, recordFolder, type WorkRecord } from './records.ts';

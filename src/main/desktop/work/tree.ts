@@ -1,18 +1,9 @@
 import { createHash } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
-import {
-  chmod,
-  copyFile,
-  type FileHandle,
-  lstat,
-  open,
-  opendir,
-  readlink,
-  symlink,
-  utimes,
-} from 'node:fs/promises';
+import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { chmod, copyFile, lstat, open, opendir, readlink, symlink, utimes } from '../../util/disk.ts';
 
 // Programs that are not trusted may be changing these folders meanwhile. So a folder is opened, checked to be
 // the one meant, and then reached only through that descriptor. Paths below a root are "raw": one character a

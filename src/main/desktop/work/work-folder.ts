@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { Failure, messageOf } from '../../../shared/problem.ts';
+import { existsSync, mkdirSync } from '../../util/disk.ts';
 import type { Paths } from '../../util/paths.ts';
 import { sleep } from '../../util/waiting.ts';
 import { readBaseline, scanFolder, snapshotFolder, writeBaseline } from './baseline.ts';

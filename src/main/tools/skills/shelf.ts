@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import {
   SKILL_LIMITS,
@@ -10,6 +9,7 @@ import {
 } from '../../../shared/library.ts';
 import { Failure, messageOf, problemOf } from '../../../shared/problem.ts';
 import type { Store } from '../../store/store.ts';
+import { mkdir, readdir, rename, rm, writeFile } from '../../util/disk.ts';
 import { inTurn } from '../../util/waiting.ts';
 import { Approval, reviewOf } from './review.ts';
 import { type Snapshot, takeSnapshot } from './snapshot.ts';

@@ -86,6 +86,28 @@ test('Restore is refused while the task runs', async () => {
   expect(read(join(workFolder, 'a.txt'))).toBe('old');
 });
 
+test('Claude is told which files it was given, by their names in the work folder', async () => {
+  const [mine, workFolder] = [tempFolder(), tempFolder()];
+  mkdirSync(join(mine, 'scans'));
+  const given = [join(mine, 'a.txt'), join(mine, 'scans'), join(workFolder, 'here.txt')];
+  for (const path of ['a.txt', 'later.txt', 'scans/1.png']) writeFileSync(join(mine, path), '');
+  for (const path of ['a.txt', 'here.txt']) writeFileSync(join(workFolder, path), '');
+  harness.api.script(say('Done.'), say('Done again.'));
+  const { id } = await harness.finish({ workFolder, files: given });
+  expect(JSON.stringify(harness.api.requests[0]!.body.system)).toContain(
+    JSON.stringify('folder: "a (2).txt", "scans/", "here.txt".').slice(1, -1),
+  );
+  await (await harness.resume(id, 'And this one', { files: [join(mine, 'later.txt')] })).ended;
+  expect(harness.api.requests[1]!.userText).toContain('"later.txt"');
+});
+
+test('files are refused where the task’s commands could not see them', async () => {
+  const file = join(tempFolder(), 'a.txt');
+  writeFileSync(file, '');
+  const { end } = await harness.finish({ files: [file], toolPlace: { type: 'prefix', prefix: 'false' } });
+  expect(end.problem?.cause).toContain('Files cannot be given');
+});
+
 test('Open refuses whatever could run', async () => {
   const folder = tempFolder();
   const file = (name: string, content: string, mode = 0o644) => {
@@ -94,7 +116,9 @@ test('Open refuses whatever could run', async () => {
   };
   execFileSync('mkfifo', [join(folder, 'pipe')]);
   const refused = [
-    file('a.pdf', 'text', 0o755),
+    file('a', 'text', 0o755),
+    file('a.py', 'text', 0o755),
+    file('a.pdf', '#!/bin/sh', 0o755),
     file('b.DESKTOP', ''),
     file('c', '\ufeff# A comment\n[Desktop Entry]\n'),
     file('d', '#!/bin/sh'),
@@ -103,5 +127,7 @@ test('Open refuses whatever could run', async () => {
     join(folder, 'pipe'),
   ];
   for (const path of refused) await expect(assertNotLaunched(path), path).rejects.toThrow('could run');
-  for (const path of [folder, file('g.csv', 'MZ,1\n'), file('h.txt', '')]) await assertNotLaunched(path);
+  const fromWindows = file('i.XLSX', 'PK', 0o777);
+  for (const path of [folder, file('g.csv', 'MZ,1\n'), file('h.txt', ''), fromWindows])
+    await assertNotLaunched(path);
 });
