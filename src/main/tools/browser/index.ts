@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
+import { withoutNulls } from '../shell/input.ts';
 import { type Action, defineTool, type ToolProvider } from '../tool.ts';
 import { clickAction, typeAction } from './input-actions.ts';
 import { planLaunch } from './launch.ts';
@@ -16,7 +17,7 @@ function member<Input>(
     name,
     definition: defineTool(name, description, input),
     parse: (visit: Visit, given: unknown) =>
-      action(visit, parseOrFail<Input>(input, given, `The input of ${name}`)),
+      action(visit, parseOrFail<Input>(input, withoutNulls(given), `The input of ${name}`)),
   };
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MEMORY_LIMITS, MemoryType } from '../../../shared/library.ts';
 import { parseOrFail } from '../../../shared/problem.ts';
+import { withoutNulls } from '../shell/input.ts';
 import { type Action, defineTool, type ToolProvider } from '../tool.ts';
 import { type Memories, openMemories } from './memories.ts';
 import { openingFor, searchResult } from './recall.ts';
@@ -40,7 +41,8 @@ export const memoryTool: ToolProvider = {
       opening: async (task) => openingFor(await memories.accepted(), task),
       parse({ name, toolset, input }) {
         if (toolset) return undefined;
-        if (name === 'add_memory') return add(memories, session, parseOrFail(AddInput, input, 'The input'));
+        if (name === 'add_memory')
+          return add(memories, session, parseOrFail(AddInput, withoutNulls(input), 'The input'));
         if (name === 'search_memory')
           return search(memories, parseOrFail(SearchInput, input, 'The input').query);
         return undefined;

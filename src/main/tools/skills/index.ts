@@ -4,6 +4,7 @@ import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/words.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { RESULT_LIMIT, sliceWhole } from '../shell/clip.ts';
+import { withoutNulls } from '../shell/input.ts';
 import { defineTool, type ToolProvider } from '../tool.ts';
 import { openCopies } from './copies.ts';
 import { type Offered, openShelf } from './shelf.ts';
@@ -39,7 +40,7 @@ export const skillsTool: ToolProvider = {
       guidance: guidance(offered),
       parse(call) {
         if (call.toolset || call.name !== 'use_skill') return undefined;
-        const { name, file, offset = 0 } = parseOrFail(Input, call.input, 'The input');
+        const { name, file, offset = 0 } = parseOrFail(Input, withoutNulls(call.input), 'The input');
         if (!offered.some((skill) => skill.name === name)) {
           const names = offered.map((skill) => skill.name).join(', ');
           throw new Failure(`There is no skill called “${shorten(name, 80)}”.`, `Use one of: ${names}.`);
