@@ -10,6 +10,7 @@ import { Kits } from './kits.ts';
 import { freeProfile, type LaunchPlan } from './launch.ts';
 import { orAfter } from './patience.ts';
 import { pipeTransport, wakeTabs } from './pipe.ts';
+import { loadChromium } from './playwright.ts';
 
 const START_MS = 45_000;
 const PROBE_MS = 2000;
@@ -72,7 +73,7 @@ export class Browser {
     async function connect(): Promise<Browser> {
       const [input, output] = program.pipes;
       if (!input || !output) throw new Error('it was given no pipe');
-      const { chromium } = await import('playwright-core');
+      const chromium = await loadChromium();
       const activity = new Activity();
       const transport = pipeTransport(input, output, (method, params) => activity.see(method, params));
       void program.exited.then(() => transport.close());
