@@ -31,7 +31,7 @@ export function controlText(control: Control, redact: Redact = (text) => text): 
     `e${ref}`,
     KINDS[kind] ?? kind,
     name && `"${cut(name, 200)}"`,
-    value && `= "${cut(value, 1000)}"`,
+    value && `= "${shorten(redact(value).replace(/\r?\n/g, '↵'), 1000)}"`,
     link && !/^javascript:|#$/.test(link) && cut(link, 80),
     listed.length > 0 && `(${listed.join(' | ')})`,
     ...states,

@@ -7,6 +7,7 @@ import type { Control } from './page/reading.ts';
 import type { Tab } from './visit.ts';
 
 const REF = /^\[?e(\d+)(?:\]| .*\])?$/;
+const NOT_TYPED_IN = /^(combo box|file|slider|check box|radio button)$/;
 const MOST_CANDIDATES = 10;
 const MOST_CONTROLS = 30;
 const READ_IT = 'Use browser_get_content to see what is there.';
@@ -95,7 +96,13 @@ async function searchFields(tab: Tab, selector: string, localFiles: LocalFiles) 
   const labelled = (await search(tab, { text: selector, field: true }, localFiles)) ?? [];
   if (labelled[0]?.rank === 0) return labelled;
   const selected = await search(tab, { selector }, localFiles);
-  return selected?.length ? selected : labelled;
+  if (selected?.length) return selected;
+  if (labelled.length > 0) return labelled;
+  // A list or a file chooser with that label is worth an error that says what it is.
+  const others = (await search(tab, { text: selector }, localFiles)) ?? [];
+  return others.filter(
+    ({ rank, samples }) => rank === 0 && samples.every(({ control }) => NOT_TYPED_IN.test(control.kind)),
+  );
 }
 
 /** Says what is there instead, which saves the model reading the page. */

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from 'node:util';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import type { RunContext } from '../tool.ts';
 import { orAfter } from './patience.ts';
@@ -40,9 +41,12 @@ export async function click(located: Located, signal: AbortSignal): Promise<stri
   try {
     await surface.click({ position, signal, timeout: READY_MS, noWaitAfter: true });
   } catch (error) {
-    const log = messageOf(error);
+    const log = stripVTControlCharacters(messageOf(error));
     if (/performing click action/.test(log) && /closed/.test(log)) return 'Clicked.';
-    if (!/Timeout/.test(log) || /performing click action\W*$/.test(log)) throw error;
+    if (!/Timeout/.test(log)) throw error;
+    // Taking this for a failure would have the click made twice.
+    if (/performing click action(?!.*(intercepts pointer|retrying click))/s.test(log))
+      return 'Clicked. The page is busy, or waits on a dialog of the browser’s own, such as Print. Take a screenshot.';
     throw new Failure('The element is covered or keeps moving, so it was not clicked.', 'Take a screenshot.');
   }
   if (kind === 'file') return 'Clicked. Work the file chooser with the mouse and keyboard.';

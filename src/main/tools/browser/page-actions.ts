@@ -23,6 +23,8 @@ async function load({ page }: Tab, address: string, signal: AbortSignal): Promis
     if (/Download is starting|interrupted by another navigation/.test(message)) return undefined;
     const reason = /net::(ERR_\w+)/.exec(message)?.[1] ?? (/Timeout/.test(message) ? 'no answer' : undefined);
     if (reason === 'ERR_ABORTED') return 'No page was loaded.';
+    if (reason === 'ERR_INVALID_AUTH_CREDENTIALS')
+      return 'The site wants a user name and password, in a dialog that only the mouse and keyboard can work.';
     if (!reason) throw error;
     throw new Failure(
       `${shorten(address, 200)} did not load (${reason}).`,

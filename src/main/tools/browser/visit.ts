@@ -98,7 +98,10 @@ export class Visit {
       const end = performance.now() + ANSWER_MS;
       while (!browser.dialogs.has(page)) {
         if (performance.now() > end)
-          throw new Failure('The page is not answering.', 'Wait, or close its tab.');
+          throw new Failure(
+            'The page is not answering.',
+            'Take a screenshot: a dialog of the browser’s may hold it up. Otherwise wait, or close its tab.',
+          );
         await sleep(20, done.signal);
       }
       return undefined;

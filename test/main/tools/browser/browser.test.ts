@@ -63,6 +63,22 @@ describe('opening', () => {
     await expect(say('navigate', { url: site.url('/broken') })).rejects.toThrow(/did not load \(ERR_/);
   });
 
+  test('a site that asks for a password is not called broken', async () => {
+    site.pages['/locked'] = (_, response) => response.writeHead(401, { 'www-authenticate': 'Basic' }).end();
+    expect(await say('navigate', { url: site.url('/locked') })).toContain('user name and password');
+  });
+
+  test('a click that leaves the page busy is reported as made', async () => {
+    const answer = Promise.withResolvers<void>();
+    site.pages['/slow'] = (_, response) => void answer.promise.then(() => response.end());
+    await show(
+      `<button onclick="const r = new XMLHttpRequest(); r.open('GET', '/slow', false); r.send(); report('once')">Go</button>`,
+    );
+    const said = await say('click', { text: 'Go' }).finally(answer.resolve);
+    expect(said).toContain('Clicked. The page is busy');
+    await reported().toEqual(['once']);
+  });
+
   test('Stop ends a wait for a page that never comes', async () => {
     const stop = new AbortController();
     site.pages['/never'] = () => stop.abort(new Error('stopped'));
@@ -73,6 +89,24 @@ describe('opening', () => {
 });
 
 describe('reading', () => {
+  test('keeps a row together, a field’s lines apart, and prices as they look', async () => {
+    await show(`<table><tr><td><div>Tea</div><div>green</div><td><p><s>$10</s> $8<sup>99</sup></p></table>
+      <table><tr><td><h2>Layout</h2><p>Text</table><textarea aria-label="Note">a\nb</textarea>
+      <select aria-label="Size"><option>S</select>`);
+    expect(
+      (await say('get_content'))
+        .replace(/\[e\d+ /g, '[')
+        .split('\n')
+        .slice(1),
+    ).toEqual([
+      'Tea green | ~~$10~~ $8^99',
+      '## Layout',
+      'Text',
+      '[field "Note" = "a↵b"] [select "Size" = "S" (S)]',
+    ]);
+    await expect(say('type', { selector: 'Size', text: 'S' })).rejects.toThrow('is not a text field');
+  });
+
   test('shows text and controls across frames and shadow roots, and their refs work', async () => {
     site.pages['/inner'] = `<button onclick="report('frame')">In frame</button>`;
     await show(`<h1>Shop</h1><p>See <a href="/other">the rest</a>.</p><p hidden>Unseen</p>

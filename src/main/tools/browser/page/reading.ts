@@ -74,18 +74,32 @@ export function readingKit(dom: Dom) {
     return { pieces, add, isFull: () => length > limit };
   }
 
+  /** As opposed to a cell that lays out a page. */
+  function holdsData(cell: Element): boolean {
+    return !cell.querySelector('table, form, h1, h2, h3') && dom.tidy(cell.textContent).length <= 300;
+  }
+
   function text(root: Element, limit: number): Piece[] {
     const { pieces, add, isFull } = collector(limit);
-    /** `named` is true inside a control or a label, whose words are in a name already. */
-    function visit(element: Element, named: boolean): void {
+    /**
+     * `named` is true inside a control or a label, whose words are in a name already. `lineEnd` is a space inside a
+     * table's cell, to keep its row on one line.
+     */
+    function visit(element: Element, named: boolean, lineEnd: string): void {
       if (isFull() || !dom.isDrawn(element)) return;
-      const { display, visibility, whiteSpace } = getComputedStyle(element);
+      const { display, visibility, whiteSpace, textDecorationLine, verticalAlign } =
+        getComputedStyle(element);
       const shown = visibility === 'visible';
       const block = !named && (element.matches('br') || !/^(inline|contents|table-cell|ruby)/.test(display));
-      if (block) add('\n');
+      if (block) add(lineEnd);
       if (display === 'table-cell' && element.previousElementSibling) add(' | ');
       const level = /^h([1-6])$/.exec(element.localName)?.[1];
       if (level && !named) add(`${'#'.repeat(Number(level))} `);
+      // Unmarked, an old price would read as today's, and 8 with a raised 99 as 899.
+      const worded = (): boolean => shown && !named && Boolean(element.textContent?.trim());
+      const strike = textDecorationLine.includes('line-through') && worded() ? '~~' : '';
+      add(strike);
+      if ((verticalAlign === 'super' || element.localName === 'sup') && worded()) add('^');
       const labelled = element instanceof HTMLLabelElement ? element.control : null;
       let quiet = named || (labelled !== null && !labelled.hasAttribute('aria-label'));
       if (shown && labelled && !dom.isShown(labelled)) add(control(labelled));
@@ -101,8 +115,9 @@ export function readingKit(dom: Dom) {
         add(`(image: ${element.alt})`);
       }
       const opaque = dom.isField(element) || element.matches('select, iframe, frame');
+      const inner = display === 'table-cell' && holdsData(element) ? ' ' : lineEnd;
       for (const child of opaque ? [] : dom.childrenOf(element)) {
-        if (child instanceof Element) visit(child, quiet);
+        if (child instanceof Element) visit(child, quiet, inner);
         else if (child instanceof Text && shown && !quiet && !isFull())
           // A no-break space keeps indentation through the tidying of lines.
           add(
@@ -111,9 +126,10 @@ export function readingKit(dom: Dom) {
               : child.data.replace(/\s+/g, ' '),
           );
       }
-      if (block) add('\n');
+      add(strike);
+      if (block) add(lineEnd);
     }
-    visit(root, false);
+    visit(root, false, '\n');
     return pieces;
   }
 
