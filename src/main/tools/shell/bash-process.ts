@@ -4,7 +4,7 @@ import { sleep } from '../../util/waiting.ts';
 import { COMMAND_MARK, driverArguments } from './driver.ts';
 
 /** With no terminal, nothing can be asked, and output should come as it is made. */
-const NO_TERMINAL = { TERM: 'dumb', GIT_TERMINAL_PROMPT: '0', PYTHONUNBUFFERED: '1' };
+const NO_TERMINAL = { TERM: 'dumb', GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true', PYTHONUNBUFFERED: '1' };
 const LAST_OUTPUT_MS = 200;
 
 export interface BashState {

@@ -36,6 +36,13 @@ test('its guidance says where bash starts, and what run_shell is for', async () 
   expect(tool.guidance).toMatch(/starts in the work folder.*run_shell for a longer limit/);
 });
 
+test('Git waits for no editor', async () => {
+  const { call, close } = await openTool(shellTool, { env: { GIT_EDITOR: 'sleep 600 #' } });
+  onTestFinished(close);
+  const command = 'git init -q; git -c user.name=a -c user.email=a@example.com commit --allow-empty';
+  expect((await call('bash', { command })).text).toContain('[Exit status 1.]');
+});
+
 describe.each([
   ['here', open],
   ['through a prefix', openFar],
