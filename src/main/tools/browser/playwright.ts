@@ -2,14 +2,14 @@ import { createRequire } from 'node:module';
 import type { BrowserType } from 'playwright-core';
 import { sleep } from '../../util/waiting.ts';
 
-const require = createRequire(import.meta.url);
+const load = createRequire(import.meta.url);
 
 /**
  * Playwright is two large files, and loading one holds up this process, so other work gets a turn between them.
  * `import` would also scan the second for its exports.
  */
 export async function loadChromium(): Promise<BrowserType> {
-  require('playwright-core/lib/utilsBundle');
+  load('playwright-core/lib/utilsBundle');
   await sleep(10);
-  return require('playwright-core').chromium;
+  return load('playwright-core').chromium;
 }
