@@ -44,7 +44,8 @@ export function DesktopsView() {
     <Page title="Desktops">
       <p className="muted">
         A private desktop has its own screen and home folder. Open one to log in to the sites that its tasks
-        will need. Nothing that you do there is recorded or sent to Claude.
+        will need, best in Chromium or Chrome, where Claude works fastest. Nothing that you do there is
+        recorded or sent to Claude.
       </p>
       <SandboxNotes value={spec} onChange={choose} />
       <ul className="panel desktop-list" aria-label="Private desktops">

@@ -26,6 +26,9 @@ export function briefing({ reach, network, named, apps, problems }: Facts): stri
   ];
   const limits = [
     `The home folder is ${reach.home}; ${named ? 'it is kept between tasks, with the browsers’ logins' : 'it is deleted when the desktop closes'}.`,
+    ...(named && ['firefox', 'chromium'].every((browser) => apps.some(({ id }) => id === browser))
+      ? ['The two browsers share no logins: if a site wants one, the person may have used the other.']
+      : []),
     reach.sandboxed
       ? 'Programs run in a sandbox: the system is read-only, and none of the person’s other files can be seen. apt and sudo do not work.'
       : 'There is no sandbox: programs can reach the person’s other files, so keep to the work folder and the home folder, and do not use apt or sudo.',
