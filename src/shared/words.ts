@@ -30,7 +30,7 @@ export const OUTCOME_LABELS: Record<StepOutcome, string> = {
 
 export function desktopLabel(spec: DesktopSpec): string {
   if (spec.type === 'display') return `Display ${spec.display}${spec.monitor ? ` (${spec.monitor})` : ''}`;
-  const label = spec.name ? `Private desktop “${spec.name}”` : 'Private desktop';
+  const label = spec.name ? `Private desktop “${spec.name}”` : 'Throwaway desktop';
   return spec.sandbox ? label : `${label} with no sandbox`;
 }
 
@@ -81,3 +81,6 @@ export function showInvisible(text: string): string {
     return `⟨U+${code.toString(16).toUpperCase().padStart(4, '0')}⟩`;
   });
 }
+
+/** For a line or two of Claude's words, where they are not rendered. */
+export const withoutMarkdown = (text: string): string => text.replace(/\*\*|`|^#+ /gm, '');

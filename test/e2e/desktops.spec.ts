@@ -265,7 +265,8 @@ test('the view of Deskhand’s own display leaves the window out, and takes no i
   await expect(panel.stage).toContainText('Use your mouse and keyboard on it directly');
   await expect(panel.field('Keyboard of the desktop')).toHaveCount(0);
   const colours = await live(panel).evaluate((canvas: any) => {
-    const { data } = canvas.getContext('2d').getImageData(304, 304, 800, 400);
+    const { width, height } = canvas;
+    const { data } = canvas.getContext('2d').getImageData(width / 4, height / 3, width / 2, height / 3);
     return new Set(new Uint32Array(data.buffer)).size;
   });
   expect(colours).toBe(1);
@@ -293,5 +294,5 @@ test('where the sandbox cannot start, the cause is named and running without it 
   await check(panel, 'refused');
   await panel.button('Run without the sandbox').click();
   await expect(panel.outcome('Finished')).toContainText('Done outside.');
-  await expect(panel.page.getByRole('main')).toContainText('Private desktop with no sandbox');
+  await expect(panel.page.getByRole('main')).toContainText('Throwaway desktop with no sandbox');
 });

@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator } from '@playwright/test';
 import { calls, say, tool } from '../support/api/index.ts';
@@ -42,12 +42,15 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   }, work);
 
   await keyboard.type('File the invoice');
-  const { x, y } = (await panel.field('Task').boundingBox())!;
-  const devtools = await panel.page.context().newCDPSession(panel.page);
-  for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
-    const data = { items: [], files: [dropped], dragOperationsMask: 1 };
-    await devtools.send('Input.dispatchDragEvent', { type, x: x + 20, y: y + 20, data });
+  async function drop(field: string, file: string) {
+    const { x, y } = (await panel.field(field).boundingBox())!;
+    const devtools = await panel.page.context().newCDPSession(panel.page);
+    for (const type of ['dragEnter', 'dragOver', 'drop'] as const) {
+      const data = { items: [], files: [file], dragOperationsMask: 1 };
+      await devtools.send('Input.dispatchDragEvent', { type, x: x + 20, y: y + 20, data });
+    }
   }
+  await drop('Task', dropped);
   await expect(panel.button(`Remove ${dropped}`)).toBeVisible();
   await pressUntilFocused(panel.button('Choose a work folder'), 'Tab');
   await keyboard.press('Enter');
@@ -74,4 +77,12 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   await expect(panel.outcome('Could not do it')).toContainText('There is no invoice for March.');
   await expect(panel.step(2)).toContainText('You');
   await expect(panel.step(3)).toContainText('Rule');
+
+  const namesake = join(tempFolder(), '請求書.txt');
+  writeFileSync(namesake, 'Total 34');
+  await drop('Message to Claude', namesake);
+  await expect(panel.field('Message to Claude')).toHaveValue(
+    'I have put “請求書 (2).txt” in the work folder. ',
+  );
+  expect(readFileSync(join(work, '請求書 (2).txt'), 'utf8')).toBe('Total 34');
 });

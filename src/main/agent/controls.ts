@@ -86,7 +86,8 @@ export class Controls {
 
   pause(reason: PauseReason, problem: Problem): void {
     if (this.signal.aborted) return;
-    if (!this.#attendance.resumes) {
+    // The person's own input shows that they are there to resume it.
+    if (!this.#attendance.resumes && reason !== 'input') {
       this.end(new Ending('limit', problem));
       return;
     }

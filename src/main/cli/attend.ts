@@ -59,9 +59,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   const signal = AbortSignal.any([interrupted.signal, ...tooLate]);
   const present = !json && Boolean(process.stdin.isTTY);
   const attendance = {
-    get resumes() {
-      return givingWay.resumes;
-    },
+    resumes: false,
     answersQuestions: present,
     takesOver: present && task.options.desktop.type === 'display',
   };

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { GatedKind, ToolKind } from '../../shared/actions.ts';
@@ -10,6 +9,7 @@ import {
   type ToolPlace,
 } from '../../shared/desktops.ts';
 import { ApprovalMode, Effort, TaskDefaults, TaskOptions } from '../../shared/tasks.ts';
+import { statSync } from '../util/disk.ts';
 import { type readArguments, UsageError } from './command.ts';
 
 const text = { type: 'string' } as const;

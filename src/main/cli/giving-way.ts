@@ -1,3 +1,4 @@
+import { Ending } from '../agent/ending.ts';
 import { pauseOnInput } from '../queue/pause-on-input.ts';
 import type { Running } from '../queue/runner.ts';
 import { print } from './output.ts';
@@ -5,20 +6,13 @@ import { print } from './output.ts';
 /** At a terminal, the person's own mouse and keyboard pause a task on their display, and Enter resumes it. */
 export class GivingWay {
   #run: Running['run'] | undefined;
-  #pausing = false;
-
-  /** Whether the pause that is now beginning can be ended here. Any other ends the command. */
-  get resumes(): boolean {
-    return this.#pausing;
-  }
 
   watch(running: Running): void {
     this.#run = running.run;
     const { controls } = running.run;
     void pauseOnInput(running, (problem) => {
-      this.#pausing = !process.stdin.readableEnded;
-      controls.pause('input', problem);
-      this.#pausing = false;
+      if (process.stdin.readableEnded) controls.end(new Ending('limit', problem));
+      else controls.pause('input', problem);
     });
   }
 

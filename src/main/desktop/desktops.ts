@@ -1,6 +1,5 @@
 import { homedir } from 'node:os';
 import { type DesktopSpec, type ToolPlace, toolPlaceOf } from '../../shared/desktops.ts';
-import { Failure } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import type { Desktop, DesktopHost } from './desktop.ts';
 import { openExisting } from './existing.ts';
@@ -8,7 +7,7 @@ import { filesThrough, localFiles } from './files/files.ts';
 import { createPrivateDesktops, type PrivateDesktops } from './private/private-desktops.ts';
 import { localPrograms } from './programs/local.ts';
 import { type Prefixed, prefixedPrograms } from './programs/prefixed.ts';
-import { givenFilesBriefing } from './work/given.ts';
+import { assertTakesFiles, givenFilesBriefing } from './work/given.ts';
 
 export interface DesktopRequest {
   session: string;
@@ -43,12 +42,7 @@ export function createDesktops(dataFolder: string): Desktops {
     const spec = options.desktop;
     if (spec.type === 'private') return privateDesktops.acquire(spec, { session, workFolder }, signal);
     const place = options.toolPlace ?? toolPlaceOf(spec.display, toolPlaces);
-    if (place.type === 'prefix' && options.files?.length) {
-      throw new Failure(
-        `Files cannot be given to a task on display ${spec.display}, because its commands run on another machine.`,
-        'Copy them to ~/Deskhand there, as with scp or docker cp, and start a task without them.',
-      );
-    }
+    if (options.files?.length) assertTakesFiles(options, toolPlaces);
     return openExisting(spec, { place, workFolder, local, through });
   }
 

@@ -5,7 +5,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
 import { bodyEncoder } from './body.ts';
-import { classifyFault, wrongAddress } from './faults.ts';
+import { classifyFault, GO_ON, wrongAddress } from './faults.ts';
 
 const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 const KEY_TEST_TIMEOUT_MS = 15_000;
@@ -86,7 +86,7 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
         assertApi((await listing.withResponse()).response);
       } catch (error) {
         const { cause, fix } = classifyFault(error, { baseUrl: baseURL }).problem;
-        throw new Failure(cause, fix, { cause: error });
+        throw new Failure(cause, fix.replace(GO_ON, 'then try again'), { cause: error });
       }
     },
   };

@@ -23,6 +23,7 @@ export interface Fault {
 
 interface Asked {
   baseUrl: string;
+  /** Unset when the key is only being tested. */
   model?: string;
 }
 
@@ -38,8 +39,9 @@ const STATUS_OF_TYPE: Record<string, number> = {
   overloaded_error: 529,
 };
 
-const TRY_LATER = 'Wait a few minutes, then continue the task.';
-const CHECK_BILLING = 'Add credit or raise the spending limit in the Claude Console, then continue the task.';
+export const GO_ON = 'then continue the task';
+const TRY_LATER = `Wait a few minutes, ${GO_ON}.`;
+const CHECK_BILLING = `Add credit or raise the spending limit in the Claude Console, ${GO_ON}.`;
 /** The SDK adds this to the base URL, and other tools' base URLs include it. */
 const ADDED_PATH = /\/v1(\/messages)?\/?$/;
 
@@ -62,7 +64,7 @@ export function classifyFault(error: unknown, asked: Asked): Fault {
     return fault(
       'unreachable',
       `The connection to ${new URL(asked.baseUrl).host} failed (${deepestCause(error)}).`,
-      'Check the network and the base URL, then continue the task.',
+      `Check the network and the base URL, ${GO_ON}.`,
     );
   }
   if (error instanceof APIError) {
@@ -95,7 +97,9 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
       return fault(
         'lasting',
         'The API did not accept the API key.',
-        'Enter a valid key in Settings or set ANTHROPIC_API_KEY, then continue the task.',
+        asked.model
+          ? `Enter a valid key in Settings or set ANTHROPIC_API_KEY, ${GO_ON}.`
+          : 'Check that the whole key was copied, and that it is still active in the Claude Console.',
       );
     case 402:
       return fault(
@@ -107,7 +111,7 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
       return fault(
         'lasting',
         `The API key is not allowed to make this request (${said}).`,
-        'Use a key that has access, or choose another model, then continue the task.',
+        `Use a key that has access, or choose another model, ${GO_ON}.`,
       );
     case 404:
       if (!asked.model || ADDED_PATH.test(asked.baseUrl))
@@ -115,7 +119,7 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
       return fault(
         'lasting',
         `The API at ${asked.baseUrl} does not know the model “${asked.model}”, or the address is wrong.`,
-        'Check the model and the base URL, then continue the task.',
+        `Check the model and the base URL, ${GO_ON}.`,
       );
     case 413:
       return fault('too-large', 'The request was too large for the API.', 'Start a new, shorter task.');

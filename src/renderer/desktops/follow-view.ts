@@ -1,5 +1,6 @@
 import type { LiveFrame, LiveSource } from '../../shared/ipc/desktops.ts';
 import { api } from '../bridge.ts';
+import { type ScreenCanvas, screenCanvas } from './screen-canvas.ts';
 
 export interface Viewer {
   canvas: HTMLCanvasElement;
@@ -10,7 +11,7 @@ export interface Viewer {
   onFrame(frame: LiveFrame): void;
 }
 
-async function paint(canvas: HTMLCanvasElement, { size, patch }: LiveFrame): Promise<void> {
+async function paint(screen: ScreenCanvas, { size, patch }: LiveFrame): Promise<void> {
   if (!patch) return;
   const image = new Image();
   await new Promise((resolve, reject) => {
@@ -20,8 +21,7 @@ async function paint(canvas: HTMLCanvasElement, { size, patch }: LiveFrame): Pro
   });
   // Drawing the image itself would leave every frame, decoded, in a cache that Chromium lets grow very large.
   const bitmap = await createImageBitmap(image);
-  if (canvas.width !== size.width || canvas.height !== size.height) Object.assign(canvas, size);
-  canvas.getContext('2d', { alpha: false })?.drawImage(bitmap, patch.rect.x, patch.rect.y);
+  screen.draw(size, bitmap, patch.rect);
   bitmap.close();
 }
 
@@ -35,6 +35,7 @@ export async function followView(source: LiveSource, viewer: Viewer, signal: Abo
   signal.addEventListener('abort', close, { once: true });
   viewer.onOpen(view);
   const ask = () => viewer.untilShown().then(() => api.nextFrame({ view }));
+  const screen = screenCanvas(viewer.canvas);
   try {
     for (let coming = ask(); ; ) {
       // One request ahead, so that reading the screen never waits for this page. Its fault shows in its turn.
@@ -43,9 +44,10 @@ export async function followView(source: LiveSource, viewer: Viewer, signal: Abo
       const [frame] = await Promise.all([coming, painting]);
       coming = following;
       if (!frame || signal.aborted) return;
-      painting = paint(viewer.canvas, frame).then(() => viewer.onFrame(frame));
+      painting = paint(screen, frame).then(() => viewer.onFrame(frame));
     }
   } finally {
     await close();
+    screen.close();
   }
 }

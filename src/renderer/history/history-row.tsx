@@ -7,6 +7,7 @@ import {
   formatDuration,
   shorten,
   statusLabel,
+  withoutMarkdown,
 } from '../../shared/words.ts';
 import { openAtStep } from '../review/use-selection.ts';
 import { useActivity } from '../stores/activity.ts';
@@ -29,8 +30,6 @@ function Marked({ text, words }: { text: string; words: string }) {
     run.matched ? <mark key={run.start}>{run.text}</mark> : run.text,
   );
 }
-
-const withoutMarkdown = (text: string): string => text.replace(/\*\*|`|^#+ /gm, '');
 
 export const HistoryRow = memo(function HistoryRow({ found, words, onMoving }: Props) {
   const followed = useActivity(({ sessions }) => sessions[found.id]);

@@ -5,9 +5,11 @@ import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { Icon, type IconName } from '../widgets/icon.tsx';
 
+export const pathsOf = (files: FileList): string[] =>
+  [...files].map((file) => window.deskhand.pathOf(file)).filter(Boolean);
+
 export function withFiles({ files = [] }: TaskOptions, added: FileList): Partial<TaskOptions> {
-  const paths = [...added].map((file) => window.deskhand.pathOf(file)).filter(Boolean);
-  return { files: [...new Set([...files, ...paths])] };
+  return { files: [...new Set([...files, ...pathsOf(added)])] };
 }
 
 interface Props {

@@ -21,6 +21,7 @@ import type { Progress } from './step-words.ts';
 import { FilmStrip } from './steps/film-strip.tsx';
 import { StepList } from './steps/step-list.tsx';
 import { TellBox } from './tell-box.tsx';
+import { useFileDrop } from './use-file-drop.ts';
 
 export function SessionView({ id }: { id: string }) {
   const [session] = useState(() => createSessionStore(id, { getSession: api.getSession, listen }));
@@ -49,6 +50,8 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
   );
   const playback = usePlayback(frames, selected, setSelected);
   const followUp = useActivity(({ queue }) => queue.tasks.find(({ id }) => id === summary.id));
+  const drop = useFileDrop(summary.id);
+  const replaying = summary.options.routine !== undefined && !timeline.handover;
   const live = isLive(summary.status);
   const elsewhere = live && !here;
   const step = stagedStep(steps, selected);
@@ -75,7 +78,7 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
   useStepKeys(!live, frames, selected, select);
 
   return (
-    <div className="session">
+    <div className="session" {...drop}>
       <SessionHeader
         summary={summary}
         title={title ?? summary.title}
@@ -120,7 +123,7 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
         <StepList
           task={summary.task}
           rows={rows}
-          activity={summary.status === 'running' && !timeline.retry ? stream : undefined}
+          activity={summary.status === 'running' && !timeline.retry && !replaying ? stream : undefined}
           selected={selected}
           filter={filter}
           onFilter={filterBy}

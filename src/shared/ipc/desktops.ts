@@ -79,6 +79,8 @@ export const desktopCalls = {
   closeDesktop: takes(z.object({ key: z.string() })).gives(),
   removeDesktop: takes(z.object({ name: DesktopName })).gives(),
 
+  /** Copies them into the work folder of a session that has begun, and gives the names that they have there. */
+  addWorkFiles: takes(SessionInput.extend({ files: z.array(z.string()).max(1000) })).gives<string[]>(),
   /** Paths are relative to the session's work folder. */
   openWorkFile: takes(workFile).gives(),
   showWorkFile: takes(workFile).gives(),

@@ -131,7 +131,7 @@ test('doctor tests the key, and never prints it', async () => {
     const wrong = await run(['doctor', '--json'], { env: { ANTHROPIC_API_KEY: 'sk-ant-wrong-0123456789' } });
     expect(wrong).toMatchObject({
       code: 1,
-      ended: { id: 'api', status: 'missing', fix: expect.stringContaining('valid key') },
+      ended: { id: 'api', status: 'missing', fix: expect.stringContaining('whole key was copied') },
     });
   } finally {
     await api.stop();

@@ -6,8 +6,10 @@ import { isLive } from '../../../shared/summary.ts';
 import { counted } from '../../../shared/words.ts';
 import type { Core } from '../../core.ts';
 import { fileFault } from '../../desktop/files/faults.ts';
+import { assertTakesFiles, givenName } from '../../desktop/work/given.ts';
 import { isWithin } from '../../desktop/work/places.ts';
-import { replaceOriginal, restoreWorkFolder } from '../../desktop/work/work-folder.ts';
+import { prepareWorkFolder, replaceOriginal, restoreWorkFolder } from '../../desktop/work/work-folder.ts';
+import { readSettings } from '../../store/settings.ts';
 import { open } from '../../util/disk.ts';
 
 type Parts = Pick<Core, 'paths' | 'store'>;
@@ -80,4 +82,14 @@ export async function restore({ paths, store }: Parts, session: string): Promise
     { type: 'notice', level: 'info', text },
   ]);
   return text;
+}
+
+export async function addFiles({ paths, store }: Parts, session: string, files: string[]): Promise<string[]> {
+  const [{ task, options }, { toolPlaces }] = await Promise.all([
+    store.summary(session),
+    readSettings(store),
+  ]);
+  assertTakesFiles(options, toolPlaces);
+  await prepareWorkFolder({ paths, session, task, chosen: options.workFolder, files });
+  return files.map((file) => givenName(paths.data, session, file));
 }

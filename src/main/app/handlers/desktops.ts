@@ -7,10 +7,10 @@ import { Failure } from '../../../shared/problem.ts';
 import { checkSandbox, desktopKey, findApps } from '../../desktop/private/private-desktops.ts';
 import { resolveWorkFile, snapshotState } from '../../desktop/work/work-folder.ts';
 import { pauseOnInput } from '../../queue/pause-on-input.ts';
-import { sleep } from '../../util/waiting.ts';
+import { inTurn, sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import { Views } from '../desktops/views.ts';
-import { assertNotLaunched, replace, restore } from '../desktops/work-files.ts';
+import { addFiles, assertNotLaunched, replace, restore } from '../desktops/work-files.ts';
 import { liveUrl, serveLivePictures } from '../protocols.ts';
 
 /** The system's opener may not return until the program that it started has ended. */
@@ -50,6 +50,7 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
   const desktops = core.desktops.private;
   const views = openViews(context);
   const untilShown = visibility(window);
+  const oneDrop = inTurn();
   const throwaway = desktopKey({}, '');
   const listDesktops = (): DesktopEntry[] =>
     desktops.list().map(({ key, name, address, usedBy }) => ({
@@ -101,6 +102,7 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
     },
     removeDesktop: ({ name }) => desktops.remove(name),
 
+    addWorkFiles: ({ session, files }) => oneDrop(() => addFiles(core, session, files)),
     async openWorkFile({ session, path }) {
       const file = await resolveWorkFile(paths, session, path);
       await assertNotLaunched(file);

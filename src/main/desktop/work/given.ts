@@ -1,9 +1,33 @@
-import { relative } from 'node:path';
+import { basename, relative } from 'node:path';
+import { type ToolPlace, toolPlaceOf } from '../../../shared/desktops.ts';
+import { Failure } from '../../../shared/problem.ts';
+import type { TaskOptions } from '../../../shared/tasks.ts';
 import { existsSync } from '../../util/disk.ts';
 import { isWithin, realPath } from './places.ts';
 import { readRecord } from './records.ts';
 
 const MOST_NAMED = 30;
+
+export function assertTakesFiles(
+  { desktop, toolPlace }: Pick<TaskOptions, 'desktop' | 'toolPlace'>,
+  toolPlaces: Record<string, ToolPlace>,
+): void {
+  if (desktop.type === 'private' || (toolPlace ?? toolPlaceOf(desktop.display, toolPlaces)).type !== 'prefix')
+    return;
+  throw new Failure(
+    `Files cannot be given to a task on display ${desktop.display}, because its commands run on another machine.`,
+    'Copy them to ~/Deskhand there, as with scp or docker cp, and leave them out here.',
+  );
+}
+
+/** What a given file or folder is called in the work folder, where its own name may have been taken. */
+export function givenName(dataFolder: string, session: string, file: string): string {
+  const record = readRecord(dataFolder, session);
+  const source = realPath(file);
+  if (record && isWithin(record.folder, source)) return relative(record.folder, source) || '.';
+  const copy = record?.originals.find(({ original }) => isWithin(source, original));
+  return copy?.path.replace(/\/.*/s, '') ?? basename(file);
+}
 
 /** Tells the model which files the person gave the task, by the names that they have in the work folder. */
 export function givenFilesBriefing(dataFolder: string, session: string, files: string[] = []): string {

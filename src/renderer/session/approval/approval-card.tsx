@@ -36,13 +36,14 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
     (reason, index, all) => !all.slice(0, index).some((other) => other.includes(reason)),
   );
   // The summary quotes the command, which the card shows in full just below.
-  const sentence =
-    effect.type === 'command' && text
-      ? `Run this ${effect.shell === 'powershell' ? 'PowerShell ' : ''}command in ${effect.cwd}`
-      : request.summary;
+  const command = effect.type === 'command' && text ? effect : undefined;
+  const sentence = command
+    ? `Run this ${command.shell === 'powershell' ? 'PowerShell ' : ''}command`
+    : request.summary;
   // A close-up shows no address bar, and the same button means something else on another site.
   const site = 'target' in effect ? URL.parse(effect.target.url ?? '')?.host : undefined;
   const context = {
+    'In the folder': command?.cwd,
     'On the site': site && !sentence.endsWith(` on ${site}`) ? site : undefined,
     'Just before': earlier.map(({ description }) => description.title).join(' → '),
     'Claude said': said && shorten(said, SAID_LENGTH),

@@ -68,8 +68,8 @@ export function InterruptedCard({ summary }: { summary: SessionSummary }) {
   return (
     <Card title={STATUS_LABELS.interrupted} icon="alert" tone="attention" actions={actions}>
       <p>
-        Deskhand closed while this task was under way. If you continue, Claude takes a fresh look and no step
-        is repeated.
+        Deskhand closed while this task was under way. If you continue, it starts from a fresh look at the
+        screen, and no step is repeated.
       </p>
     </Card>
   );

@@ -1,7 +1,7 @@
 import './entry-row.css';
 import { memo, type ReactNode } from 'react';
 import type { Step, TimelineEntry } from '../../../shared/timeline.ts';
-import { STATUS_LABELS, showInvisible } from '../../../shared/words.ts';
+import { STATUS_LABELS, showInvisible, withoutMarkdown } from '../../../shared/words.ts';
 import { Icon, type IconName } from '../../widgets/icon.tsx';
 import type { Tone } from '../../widgets/tones.ts';
 import { clock, endingWords, type Progress, stepDetail } from '../step-words.ts';
@@ -26,7 +26,7 @@ export const EntryRow = memo(function EntryRow(props: {
     case 'question_closed':
       return <Said who="You" text={entry.reply ?? ''} />;
     case 'question_asked':
-      return <Marker icon="speech" tone="active" text={entry.question} />;
+      return <Marker icon="speech" tone="active" text={withoutMarkdown(entry.question)} />;
     case 'notice':
       return entry.level === 'warning' ? (
         <Marker icon="alert" tone="attention" text={entry.text} />
@@ -41,7 +41,7 @@ export const EntryRow = memo(function EntryRow(props: {
       return <Marker icon="alert" tone="attention" text={STATUS_LABELS.interrupted} />;
     case 'session_ended': {
       const { label, ...look } = endingWords(entry);
-      return <Marker {...look} text={label} />;
+      return <Marker {...look} text={label} detail={entry.problem?.cause} />;
     }
   }
 });
@@ -81,12 +81,14 @@ export function Said({ who, text }: { who: string; text: string }) {
   );
 }
 
-function Marker({ icon, tone = 'plain', text }: { icon: IconName; tone?: Tone; text: string }) {
+function Marker(props: { icon: IconName; tone?: Tone; text: string; detail?: string }) {
+  const { icon, tone = 'plain', text, detail } = props;
   return (
     <div className="entry-words entry-marker toned" data-tone={tone}>
       <Icon name={icon} />
       <p className="prose grow" dir="auto">
         {text}
+        {detail && <span className="hint">{`\n${detail}`}</span>}
       </p>
     </div>
   );
