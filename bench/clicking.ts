@@ -57,20 +57,17 @@ export async function openClicking(size: string) {
       ),
     /** Runs a task in the default mode, where each click is read and judged. */
     start: () =>
-      deskhand.start(
-        [
-          'run',
-          'Find the figure',
-          '--display',
-          display.display,
-          '--max-steps',
-          '5000',
-          '--max-cost',
-          '500',
-          '--json',
-        ],
-        { built: true },
-      ),
+      deskhand.start([
+        'run',
+        'Find the figure',
+        '--display',
+        display.display,
+        '--max-steps',
+        '5000',
+        '--max-cost',
+        '500',
+        '--json',
+      ]),
     /** From the end of each reply to the arrival of the next request, in ms. */
     gaps: () =>
       api.requests.slice(1).map(({ arrivedAt }, index) => arrivedAt - api.requests[index]!.finishedAt!),

@@ -5,7 +5,7 @@ const KILLS = 200;
 
 /** It throws on the first event lost, action repeated or session that cannot be resumed. */
 export async function run(): Promise<Row[]> {
-  const { sessions, events, actions, unknown } = await crashRepeatedly(KILLS, 2, true);
+  const { sessions, events, actions, unknown } = await crashRepeatedly(KILLS, 2);
   return [
     {
       measure: `${KILLS} kills at random moments`,

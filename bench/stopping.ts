@@ -28,9 +28,7 @@ export async function run(): Promise<Row[]> {
     for (const action of Array.from({ length: ROUNDS }, () => ACTIONS).flat()) {
       await recorder.clear();
       api.script(calls(action, action));
-      const command = deskhand.start(['run', 'Type', '--display', display.display, '--ask', 'never'], {
-        built: true,
-      });
+      const command = deskhand.start(['run', 'Type', '--display', display.display, '--ask', 'never'], {});
       await until(recorder.pressed, 'input to begin');
       await sleep(30);
       const stoppedAt = serverTime();

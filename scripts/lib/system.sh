@@ -23,17 +23,10 @@ missing_packages() {
   done
 }
 
-# Prints the name under which this system offers a package, unless it offers none or only a snap's installer.
-offered_name() {
-  local name
-  for name in "$1t64" "$1"; do
-    if [[ $(LC_ALL=C apt-cache policy "$name") =~ ^"$name":.*Candidate:\ ([^[:space:]]+) &&
-      ${BASH_REMATCH[1]} != '(none)' && ${BASH_REMATCH[1]} != *snap* ]]; then
-      echo "$name"
-      return
-    fi
-  done
-  return 1
+# Prints those of these names that this system offers, other than as a snap's installer. Each call takes a second.
+offered_names() {
+  LC_ALL=C apt-cache policy "$@" |
+    awk '/^[^ ]+:$/ { name = substr($0, 1, length($0) - 1) } $1 == "Candidate:" && $2 != "(none)" && $2 !~ /snap/ { print name }'
 }
 
 # Ubuntu has browsers only as snaps, so these two come from their makers.
@@ -63,7 +56,7 @@ set_up_system_packages() {
     note "This system has no apt, so nothing was checked. It needs the equivalents of the packages in $*."
     return
   fi
-  local missing package name offered=() others=() status=0
+  local missing package name names offered=() others=() status=0
   mapfile -t missing < <(missing_packages "$@")
   ((${#missing[@]} > 0)) || return 0
   note "These system packages are missing: ${missing[*]}"
@@ -71,8 +64,13 @@ set_up_system_packages() {
 
   # One unreachable source fails the update, although the others may have all that is needed.
   apt_get update || true
+  names=$(offered_names "${missing[@]}" "${missing[@]/%/t64}")
   for package in "${missing[@]}"; do
-    if name=$(offered_name "$package"); then offered+=("$name"); else others+=("$package"); fi
+    if name=$(grep -Fx "${package}t64" <<<"$names" || grep -Fx "$package" <<<"$names"); then
+      offered+=("$name")
+    else
+      others+=("$package")
+    fi
   done
   ((${#offered[@]} == 0)) || apt_install "${offered[@]}" || return 1
   for package in "${others[@]}"; do

@@ -161,9 +161,10 @@ test('a command sees the panel blank and cannot use it, and Stop everything ends
   ];
   api.script(...refused.map((call) => calls(call)), calls(bash(`sleep 100; touch ${late}`)));
   const deskhand = deskhandWith({ ...shared.env, ...api.env, DESKHAND_HOME: panel.home });
-  const command = deskhand.start(['run', 'Look', '--display', shared.display, '--ask', 'never', '--json'], {
-    built: true,
-  });
+  const command = deskhand.start(
+    ['run', 'Look', '--display', shared.display, '--ask', 'never', '--json'],
+    {},
+  );
   await command.event('step_started');
   expect(api.requests[0]!.sees(BLANK)).toBe(true);
   expect(api.requests.slice(1).map(({ results }) => results[0]!.text)).toEqual(

@@ -14,11 +14,11 @@ const LOCK = JSON.stringify({
 const LOGS = 'echo "$(basename "$0") $*" >>log';
 
 /** What Ubuntu 24.04 answers: a renamed library, a virtual package, and a browser that is only a snap. */
-const APT_CACHE = `case $2 in
-  libsoundt64 | new-tool) printf '%s:\\n  Installed: (none)\\n  Candidate: 1.0\\n' "$2" ;;
-  libsound) printf '%s:\\n  Candidate: (none)\\n' "$2" ;;
-  firefox-esr) printf '%s:\\n  Candidate: 1:1snap1-0ubuntu5\\n' "$2" ;;
-esac`;
+const APT_CACHE = `for name; do case $name in
+  libsoundt64 | new-tool) printf '%s:\\n  Installed: (none)\\n  Candidate: 1.0\\n' "$name" ;;
+  libsound) printf '%s:\\n  Candidate: (none)\\n' "$name" ;;
+  firefox-esr) printf '%s:\\n  Candidate: 1:1snap1-0ubuntu5\\n' "$name" ;;
+esac; done`;
 
 /** A checkout of the real scripts, on a machine where every program that would change or fetch anything only logs. */
 function checkout({ uid = 1000, packages = 'libold', stubs = {} } = {}) {

@@ -16,7 +16,7 @@ const KILLS_PER_SESSION = 5;
  * Kills a running command at seeded moments, resuming it each time, and throws unless every event that it
  * printed is stored, no action ran twice or unrecorded, and every session could be finished.
  */
-export async function crashRepeatedly(kills: number, seed: number, built = false) {
+export async function crashRepeatedly(kills: number, seed: number) {
   const [display, api] = await Promise.all([
     startDisplay({ wm: false, size: '640x480' }),
     startApi({ retainBodies: false }),
@@ -44,7 +44,7 @@ export async function crashRepeatedly(kills: number, seed: number, built = false
       let args = ['run', 'Count', '--display', display.display, '--ask', 'never', '--workdir', workFolder];
       finishing = false;
       for (const { events, ms } of moments.slice(first, first + KILLS_PER_SESSION)) {
-        const command = deskhand.start([...args, '--json'], { built });
+        const command = deskhand.start([...args, '--json']);
         await new Promise<void>((resolve) => {
           command.child.stdout.on('data', () => command.events.length >= events && resolve());
           command.child.on('close', resolve);
@@ -57,7 +57,7 @@ export async function crashRepeatedly(kills: number, seed: number, built = false
         args = ['resume', result.session];
       }
       finishing = true;
-      const last = await deskhand.run([...args, '--json'], { built });
+      const last = await deskhand.run([...args, '--json']);
       strictEqual(last.code, 0, last.stderr);
       sessions.push(last.session);
     }

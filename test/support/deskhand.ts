@@ -14,13 +14,11 @@ export interface CommandOptions {
   env?: Record<string, string | undefined>;
   /** Standard input stays open for `send`. By default it is closed. */
   stdin?: boolean;
-  /** Runs the built launcher instead of the source. */
-  built?: boolean;
 }
 
 export type Deskhand = ReturnType<typeof deskhandWith>;
 
-/** Gives a function that starts `deskhand` commands on one data folder, with nothing else in their environment. */
+/** Gives a function that starts the built `deskhand`'s commands on one data folder, with nothing else in their environment. */
 export function deskhandWith(shared: Record<string, string> = {}) {
   const base = {
     PATH: process.env.PATH,
@@ -30,11 +28,8 @@ export function deskhandWith(shared: Record<string, string> = {}) {
     ...shared,
   };
 
-  function start(args: string[], { env = {}, stdin = false, built = false }: CommandOptions = {}) {
-    const [command, ...entry] = built
-      ? [LAUNCHER]
-      : [join(ROOT, 'scripts/node'), join(ROOT, 'src/main/cli/index.ts')];
-    const child = spawn(command!, [...entry, ...args], { env: { ...base, ...env }, cwd: base.HOME });
+  function start(args: string[], { env = {}, stdin = false }: CommandOptions = {}) {
+    const child = spawn(LAUNCHER, args, { env: { ...base, ...env }, cwd: base.HOME });
     const output = { stdout: '', stderr: '' };
     const events: any[] = [];
     child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

@@ -101,17 +101,17 @@ test('the built launcher gives 2 for wrong usage and 1 for a fault, with the cau
     [['history'], { DESKHAND_HOME: file }, 1, /data folder.*DESKHAND_HOME/],
   ] as const;
   for (const [args, env, code, message] of cases) {
-    expect(await run([...args], { env, built: true })).toMatchObject({
+    expect(await run([...args], { env })).toMatchObject({
       code,
       stderr: expect.stringMatching(message),
     });
   }
-  expect(await run(['--help'], { built: true })).toMatchObject({
+  expect(await run(['--help'])).toMatchObject({
     code: 0,
     stdout: expect.stringContaining('deskhand run TASK'),
     stderr: '',
   });
-  expect(await run(['stop'], { built: true })).toMatchObject({
+  expect(await run(['stop'])).toMatchObject({
     code: 0,
     stdout: 'No task is running.\n',
     stderr: '',

@@ -9,7 +9,7 @@ import { startDisplay } from '../../support/display.ts';
 import { tempFolder } from '../../support/temp.ts';
 
 test('killed at random moments, it loses no event, repeats no action, and can always be resumed', async () => {
-  const { sessions, actions } = await crashRepeatedly(5, 1, true);
+  const { sessions, actions } = await crashRepeatedly(5, 1);
   expect(sessions).toBe(1);
   expect(actions).toBeGreaterThan(0);
 });

@@ -41,7 +41,8 @@ export const EntryRow = memo(function EntryRow(props: {
       return <Marker icon="alert" tone="attention" text={STATUS_LABELS.interrupted} />;
     case 'session_ended': {
       const { label, ...look } = endingWords(entry);
-      return <Marker {...look} text={label} detail={entry.problem?.cause} />;
+      // A replay that stopped has said why in the row before.
+      return <Marker {...look} text={label} detail={entry.remedies ? undefined : entry.problem?.cause} />;
     }
   }
 });

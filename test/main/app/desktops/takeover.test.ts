@@ -108,7 +108,7 @@ test('at a terminal, real input pauses the command until Enter, and a limit stil
   harness.api.script(first);
   harness.api.always(look);
   const { env } = deskhandWith({ ...harness.api.env, XAUTHORITY: address.xauthority });
-  const command = `scripts/node src/main/cli/index.ts run Look --display ${address.display} --max-steps 2`;
+  const command = `bin/deskhand run Look --display ${address.display} --max-steps 2`;
   const terminal = spawn('script', ['-qec', command, '/dev/null'], { env });
   onTestFinished(() => void terminal.kill());
   const exited = once(terminal, 'close');
