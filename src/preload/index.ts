@@ -1,7 +1,6 @@
 import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CALL_CHANNEL, topicChannel } from '../shared/ipc/channels.ts';
 import type { Bridge } from '../shared/ipc/contract.ts';
-import { limitPictureCache } from './picture-cache.ts';
 
 const bridge: Bridge = {
   call: (name, input) => ipcRenderer.invoke(CALL_CHANNEL, name, input),
@@ -14,4 +13,3 @@ const bridge: Bridge = {
 };
 
 contextBridge.exposeInMainWorld('deskhand', bridge);
-limitPictureCache();

@@ -15,7 +15,7 @@ export interface Picture extends Omit<PictureRef, 'hash'> {
   bytes: Uint8Array;
 }
 
-export const THUMBNAIL_WIDTH = 240;
+export const THUMBNAIL_WIDTH = 160;
 
 export function pictureUrl({ hash }: PictureRef, size: 'full' | 'thumbnail' = 'full'): string {
   return `${PICTURE_SCHEME}://${size}/${hash}`;

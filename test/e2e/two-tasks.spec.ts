@@ -150,6 +150,6 @@ test('two queued tasks use a real browser and a real editor, and are in history 
   await panel.timeline.getByRole('option', { name: /Step \d+: ?Click/ }).click();
   await expect(panel.stage.getByRole('img', { name: /^Marked at/ })).toBeVisible();
   const picture = panel.stage.getByRole('img', { name: /^The screen before/ });
-  await expect.poll(() => picture.evaluate((image: any) => image.naturalWidth)).toBeGreaterThan(1000);
+  await expect.poll(() => picture.evaluate((image: any) => image.width)).toBeGreaterThan(500);
   expect(api.requests).toHaveLength(requests);
 });

@@ -1,6 +1,6 @@
 import type { LiveFrame, LiveSource } from '../../shared/ipc/desktops.ts';
 import { api } from '../bridge.ts';
-import { type ScreenCanvas, screenCanvas } from './screen-canvas.ts';
+import { loadBitmap, type PictureCanvas, pictureCanvas } from '../widgets/picture-canvas.ts';
 
 export interface Viewer {
   canvas: HTMLCanvasElement;
@@ -11,18 +11,8 @@ export interface Viewer {
   onFrame(frame: LiveFrame): void;
 }
 
-async function paint(screen: ScreenCanvas, { size, patch }: LiveFrame): Promise<void> {
-  if (!patch) return;
-  const image = new Image();
-  await new Promise((resolve, reject) => {
-    image.onload = resolve;
-    image.onerror = () => reject(new Error('a picture of the live view could not be loaded'));
-    image.src = patch.url;
-  });
-  // Drawing the image itself would leave every frame, decoded, in a cache that Chromium lets grow very large.
-  const bitmap = await createImageBitmap(image);
-  screen.draw(size, bitmap, patch.rect);
-  bitmap.close();
+async function paint(screen: PictureCanvas, { size, patch }: LiveFrame): Promise<void> {
+  if (patch) screen.draw(size, await loadBitmap(patch.url), patch.rect);
 }
 
 /** Draws a live view until the signal aborts. It asks for each frame, so one that is not shown costs nothing. */
@@ -35,7 +25,7 @@ export async function followView(source: LiveSource, viewer: Viewer, signal: Abo
   signal.addEventListener('abort', close, { once: true });
   viewer.onOpen(view);
   const ask = () => viewer.untilShown().then(() => api.nextFrame({ view }));
-  const screen = screenCanvas(viewer.canvas);
+  const screen = pictureCanvas(viewer.canvas);
   try {
     for (let coming = ask(); ; ) {
       // One request ahead, so that reading the screen never waits for this page. Its fault shows in its turn.
