@@ -110,7 +110,9 @@ export class Mirror {
       const body = { ...bounds, y: bounds.y + WINDOW.title, height: bounds.height - WINDOW.title };
       const inside = intersection(grown(body, -WINDOW.border), this.frame.area);
       if (!inside || Math.min(inside.width, inside.height) < WINDOW.inside) return false;
-      return !this.blanking.covers(inside) && isUniform(this.frame, inside);
+      // A window that was enlarged before it drew has leftovers of its old frame at the right and the bottom.
+      const [width, height] = [Math.round(inside.width * 0.75), Math.round(inside.height * 0.75)];
+      return !this.blanking.covers(inside) && isUniform(this.frame, { ...inside, width, height });
     });
   }
 

@@ -106,8 +106,10 @@ test('a bar that opens nothing may be starting a program, but the bare desktop i
   expect((await computer.act('left_click', { coordinate: [90, 600] })).content).toEqual([NOTHING_CHANGED]);
 });
 
-test('a new window that stays blank is reported', async () => {
-  await openEditor(() => open(x.root, [700, 100, 400, 400], 0xdddddd));
+test('a new window that stays blank is reported, also with leftovers at its edge', async () => {
+  await openEditor(async () => {
+    await open(await open(x.root, [700, 100, 400, 400], 0xdddddd), [360, 0, 4, 400], 0);
+  });
   expect((await computer.act('key', { text: 'F2' })).content[0]).toMatch('still blank');
 });
 
