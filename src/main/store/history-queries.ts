@@ -3,11 +3,12 @@ import { fold, foldedWords } from '../../shared/folding.ts';
 import type { DailySpending, HistoryQuery, SessionHit } from '../../shared/history.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
 import type { Database } from './database.ts';
-import { indexQuery } from './search-index.ts';
+import { indexedForm, indexQuery } from './search-index.ts';
 import { QUARTER_HOUR_MS } from './session-table.ts';
 
 const RECENT_COUNT = 30;
 const MAX_TERMS = 12;
+const READ_FIRST = 100;
 const SNIPPET = { before: 40, length: 160 };
 
 function summaryOf(database: Database, session: number): SessionSummary[] {
@@ -26,43 +27,64 @@ export function recentSessions(database: Database): SessionSummary[] {
     .sort((a, b) => b.updatedAt - a.updatedAt);
 }
 
-/** Pinned sessions come first, then the most recently active. */
-export function findSessions(database: Database, query: HistoryQuery): SessionHit[] {
-  const terms = foldedWords(query.text ?? '').slice(0, MAX_TERMS);
-  const conditions = ['1'];
-  const values: SQLInputValue[] = [];
-  const where = (condition: string, ...given: (SQLInputValue | undefined)[]): void => {
-    if (given.includes(undefined)) return;
-    conditions.push(condition);
-    values.push(...(given as SQLInputValue[]));
-  };
-  where('status IN (SELECT value FROM json_each(?))', query.statuses && JSON.stringify(query.statuses));
-  where('desktop = ?', query.desktop);
-  where('updated_at >= ?', query.from);
-  where('started_at < ?', query.to);
-  if (query.denied) where('denials > 0');
-  if (terms.length > 0) {
-    where(
-      `number IN (SELECT rowid FROM search_words WHERE search_words MATCH ?
-         UNION SELECT value FROM json_each(?))`,
-      indexQuery(terms),
-      JSON.stringify(liveMatches(database, terms)),
-    );
-  }
+/** A condition on the table of sessions, and the values of its parameters. */
+type Condition = [sql: string, ...values: (SQLInputValue | undefined)[]];
+
+/** Pinned sessions come first, then the most recently active. A condition that lacks a value is left out. */
+function select(database: Database, conditions: Condition[], limit: number, offset = 0): number[] {
+  const given = conditions.filter((condition) => !condition.includes(undefined));
   return database
     .all<{ number: number }>(
-      `SELECT number FROM sessions WHERE ${conditions.join(' AND ')}
+      `SELECT number FROM sessions WHERE ${['1', ...given.map(([sql]) => sql)].join(' AND ')}
        ORDER BY pinned DESC, updated_at DESC, number DESC LIMIT ? OFFSET ?`,
-      ...values,
-      query.limit,
-      query.offset,
+      ...(given.flatMap(([, ...values]) => values) as SQLInputValue[]),
+      limit,
+      offset,
     )
-    .flatMap(({ number }) =>
-      summaryOf(database, number).map((summary) => ({
-        ...summary,
-        hit: terms.length > 0 ? bestLine(database, number, terms, summary.steps) : undefined,
-      })),
-    );
+    .map(({ number }) => number);
+}
+
+export function findSessions(database: Database, query: HistoryQuery): SessionHit[] {
+  const terms = foldedWords(query.text ?? '').slice(0, MAX_TERMS);
+  const filters: Condition[] = [
+    ['status IN (SELECT value FROM json_each(?))', query.statuses && JSON.stringify(query.statuses)],
+    ['desktop = ?', query.desktop],
+    ['updated_at >= ?', query.from],
+    ['started_at < ?', query.to],
+    ['denials > ?', query.denied ? 0 : undefined],
+  ];
+  const found =
+    terms.length > 0
+      ? search(database, filters, terms, query)
+      : select(database, filters, query.limit, query.offset);
+  return found.flatMap((number) =>
+    summaryOf(database, number).map((summary) => ({
+      ...summary,
+      hit: terms.length > 0 ? bestLine(database, number, terms, summary.steps) : undefined,
+    })),
+  );
+}
+
+/** The index is slowest for a word that most sessions have, and the newest few fill the page with that. */
+function search(
+  database: Database,
+  filters: Condition[],
+  terms: string[],
+  { limit, offset }: HistoryQuery,
+): number[] {
+  const live = liveMatches(database, terms);
+  const forms = terms.map(indexedForm);
+  const holdsAll = `SELECT 1 FROM search_words WHERE rowid = ? AND ${forms.map(() => 'instr(words, ?)').join(' AND ')}`;
+  const newest = select(database, filters, READ_FIRST).filter(
+    (number) => live.includes(number) || database.get(holdsAll, number, ...forms),
+  );
+  if (newest.length >= offset + limit) return newest.slice(offset, offset + limit);
+  const matches: Condition = [
+    'number IN (SELECT rowid FROM search_words WHERE search_words MATCH ? UNION SELECT value FROM json_each(?))',
+    indexQuery(terms),
+    JSON.stringify(live),
+  ];
+  return select(database, [...filters, matches], limit, offset);
 }
 
 function liveMatches(database: Database, terms: readonly string[]): number[] {

@@ -18,13 +18,15 @@ function padded(word: string): string {
   return word.replace(DENSE, '·$&·');
 }
 
-/** An index query for sessions that have every term. A term that is still too short must start a word. */
+/** What a session's words hold if it has this term. A term that is still too short must start a word. */
+export function indexedForm(term: string): string {
+  const form = padded(term);
+  return ' '.repeat(Math.max(0, 3 - [...form].length)) + form;
+}
+
+/** An index query for sessions that have every term. */
 export function indexQuery(terms: readonly string[]): string {
-  return terms
-    .map(padded)
-    .map((term) => ' '.repeat(Math.max(0, 3 - [...term].length)) + term)
-    .map((term) => `"${term.replaceAll('"', '""')}"`)
-    .join(' AND ');
+  return terms.map((term) => `"${indexedForm(term).replaceAll('"', '""')}"`).join(' AND ');
 }
 
 function searchableText(event: ShownEvent): (string | undefined)[] {

@@ -208,3 +208,22 @@ test('a step whose result could not be recorded has an unknown outcome once the 
   ]);
   expect(await store.requestStop('a')).toEqual(['a']);
 });
+
+test('a page of results is the same whether the newest sessions fill it or the index does', async () => {
+  const words = ['invoice', 'March', '發票', 'فاتورة', 'a.csv', 'say"so', 'ab'];
+  const texts = fc.sample(fc.subarray(words, { minLength: 1 }), { seed: 7, numRuns: 130 });
+  for (const [index, text] of texts.entries()) {
+    await store.append(
+      `s${index}`,
+      [started(text.join(' ')), ...(index % 40 ? [ended('')] : [])],
+      1e12 + index,
+    );
+  }
+  for (const text of [...words, 'i', 'voi', '票', 'march 發票', 'ab invoice a.csv']) {
+    const all = await ids({ text, limit: 200 });
+    expect(all.length).toBeGreaterThan(5);
+    for (const offset of [0, 3, 40]) {
+      expect(await ids({ text, offset, limit: 5 })).toEqual(all.slice(offset, offset + 5));
+    }
+  }
+});
