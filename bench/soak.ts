@@ -22,6 +22,8 @@ const QUIET_MS = 3000;
 const STUCK_MS = 180_000;
 const RELOAD_EVERY = 10;
 const BROWSE_EVERY = 24;
+/** Memory rises and falls by itself, and a leak lifts its floor. So the lowest early reading is set against the lowest late one. */
+const READINGS = [0.15, 0.2, 0.25, 0.9, 0.95, 1];
 
 /** How much each gauge may rise. Allocators and Chromium's pools of threads move a little by themselves. */
 const GAUGES: Record<keyof Reading, { name: string; slack: number; unit?: string }> = {
@@ -46,7 +48,7 @@ async function call<Name extends CallName>(panel: Panel, name: Name, input?: unk
 
 async function sessionOf(panel: Panel, session: string) {
   const { summary, eventsJson } = await call(panel, 'getSession', { session, after: 0 });
-  return { summary, events: JSON.parse(eventsJson) as ShownEvent[] };
+  return { summary, events: JSON.parse(new TextDecoder().decode(eventsJson)) as ShownEvent[] };
 }
 
 /** Plays the person until the queue has drained: watches, approves, and reloads the page when `reloads` says so. */
@@ -100,7 +102,6 @@ export async function run(): Promise<Row[]> {
   const count = Number(process.env.DESKHAND_SOAK_TASKS ?? 200);
   if (!Number.isInteger(count) || count < 12) throw new Error('DESKHAND_SOAK_TASKS must be 12 or more.');
   const all = plans(count);
-  const warmUp = Math.ceil(count / 4);
   const [screen, display, api] = await Promise.all([
     startDisplay({ size: '1440x900' }),
     startDisplay(),
@@ -152,8 +153,8 @@ export async function run(): Promise<Row[]> {
       return gauges.read();
     }
 
-    const early = await soakUntil(warmUp);
-    const late = await soakUntil(count);
+    const readings: Reading[] = [];
+    for (const share of READINGS) readings.push(await soakUntil(Math.ceil(count * share)));
     const wrong = [...api.rejections, ...panel.errors];
     for (const [index, id] of ids.entries()) wrong.push((await wrongWith(panel, id, all[index]!)) ?? '');
     const sessions = await call(panel, 'findSessions', { limit: count * 2 });
@@ -173,12 +174,15 @@ export async function run(): Promise<Row[]> {
       ...(Object.keys(GAUGES) as (keyof Reading)[]).map((key) => {
         const { name, slack, unit = '' } = GAUGES[key];
         const shown = (value: number) => `${value.toFixed(unit ? 1 : 0)}${unit}`;
+        const [early, late] = [readings.slice(0, 3), readings.slice(3)].map((some) =>
+          Math.min(...some.map((one) => one[key])),
+        ) as [number, number];
         return {
-          measure: `Soak: ${name} after ${count} tasks`,
-          ours: shown(late[key]),
-          against: `${shown(early[key])} after ${warmUp}`,
+          measure: `Soak: ${name} in the last tenth`,
+          ours: shown(late),
+          against: `${shown(early)} in the first quarter`,
           target: slack ? `at most ${slack}${unit} more` : 'no more',
-          met: late[key] <= early[key] + slack,
+          met: late <= early + slack,
         };
       }),
     ];

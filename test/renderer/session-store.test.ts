@@ -30,7 +30,9 @@ function connect() {
     push: (...events: any[]) => listeners.events!({ events, summaries: [] }),
     live: (update: object) => listeners.live!({ session: 's', ...update }),
     async reply(events: any[], here = true) {
-      fetches.shift()!.resolve({ eventsJson: JSON.stringify(events), here, summary: { title: 'Task' } });
+      fetches
+        .shift()!
+        .resolve({ eventsJson: Buffer.from(JSON.stringify(events)), here, summary: { title: 'Task' } });
       await Promise.resolve();
     },
   };

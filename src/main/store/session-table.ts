@@ -115,16 +115,16 @@ export class SessionTable {
     return this.#read(id, `seq > ? AND ${SHOWN}`, after);
   }
 
-  /** The same as a JSON array, put together without parsing any of them. */
-  shownEventsJson(id: string, after = 0): string {
-    const row = this.#database.get<{ events: string | null }>(
-      `SELECT group_concat(concat('{"type":"', type, '","session":', json_quote(?1), ',"seq":', seq, ',"at":', at,
-         iif(body = '{}', '', ','), substr(body, 2)) ORDER BY seq) AS events
+  /** The same as a JSON array in UTF-8, put together without parsing any of them. As a string it could be twice the size. */
+  shownEventsJson(id: string, after = 0): Uint8Array {
+    const row = this.#database.get<{ events: Uint8Array }>(
+      `SELECT CAST(concat('[', group_concat(concat('{"type":"', type, '","session":', json_quote(?1), ',"seq":', seq, ',"at":', at,
+         iif(body = '{}', '', ','), substr(body, 2)) ORDER BY seq), ']') AS BLOB) AS events
        FROM events WHERE session = (SELECT number FROM sessions WHERE id = ?1) AND seq > ?2 AND ${SHOWN}`,
       id,
       after,
     );
-    return `[${row?.events ?? ''}]`;
+    return row?.events ?? Buffer.from('[]');
   }
 
   /** Shown events of every session since the cursor. With no cursor, only the current one. */

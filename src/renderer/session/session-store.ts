@@ -56,7 +56,7 @@ export function createSessionStore(session: string, source: Source) {
     try {
       const after = store.getState().timeline?.seq ?? 0;
       const { eventsJson, live, here, summary } = await source.getSession({ session, after });
-      const events: ShownEvent[] = JSON.parse(eventsJson);
+      const events: ShownEvent[] = JSON.parse(new TextDecoder().decode(eventsJson));
       const timeline = advanceTimeline(store.getState().timeline, [...events, ...early]);
       early = [];
       // It holds all that was pushed before it, so it replaces that.

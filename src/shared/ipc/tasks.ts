@@ -23,7 +23,7 @@ export const taskCalls = {
   getSession: takes(SessionInput.extend({ after: z.int().min(0) })).gives<{
     summary: SessionSummary;
     /** ShownEvents, as one text: thousands of objects are slow to clone between threads and processes. */
-    eventsJson: string;
+    eventsJson: Uint8Array;
     /** Commentary or output that is still arriving. */
     live?: LiveUpdate;
     here: boolean;

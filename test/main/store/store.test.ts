@@ -35,7 +35,9 @@ test('events come back as they went in, and the stored summary is their fold', a
   store = await openStore(folder);
   expect(await store.events('a')).toEqual(written);
   const shown = await store.shownEvents('a');
-  expect(JSON.parse(await store.shownEventsJson('a'))).toEqual(shown);
+  const after = async (seq: number) =>
+    JSON.parse(new TextDecoder().decode(await store.shownEventsJson('a', seq)));
+  expect([await after(0), await after(1e6)]).toEqual([shown, []]);
   expect(shown.map(({ seq }) => seq)).toEqual([1, 2, 3, 4, 6]);
   expect(await store.summary('a')).toEqual(advanceTimeline(undefined, shown)?.summary);
 });
