@@ -106,3 +106,6 @@ function changesFrom(summary: SessionSummary, event: ShownEvent): Partial<Sessio
       return {};
   }
 }
+
+/** How many ended sessions the sidebar lists. History has the rest. */
+export const RECENT_SESSIONS = 30;

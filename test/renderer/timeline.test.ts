@@ -61,4 +61,6 @@ test('each session is in one group of the sidebar at most', () => {
     running: [sessions[1]],
     today: [sessions[2]],
   });
+  const many = Array.from({ length: 40 }, (_, index) => session(`${index}`, 'done', index / 10));
+  expect(groupSessions(many, [], now).today).toEqual(many.slice(0, 30));
 });

@@ -1,12 +1,11 @@
 import type { SQLInputValue } from 'node:sqlite';
 import { fold, foldedWords } from '../../shared/folding.ts';
 import type { DailySpending, HistoryQuery, SessionHit } from '../../shared/history.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
+import { RECENT_SESSIONS, type SessionSummary } from '../../shared/summary.ts';
 import type { Database } from './database.ts';
 import { indexedForm, indexQuery } from './search-index.ts';
 import { QUARTER_HOUR_MS } from './session-table.ts';
 
-const RECENT_COUNT = 30;
 const MAX_TERMS = 12;
 const READ_FIRST = 100;
 const SNIPPET = { before: 40, length: 160 };
@@ -21,7 +20,7 @@ export function recentSessions(database: Database): SessionSummary[] {
     .all<{ number: number }>(
       `SELECT number FROM sessions WHERE owner IS NOT NULL
        UNION SELECT * FROM (SELECT number FROM sessions ORDER BY updated_at DESC LIMIT ?)`,
-      RECENT_COUNT,
+      RECENT_SESSIONS,
     )
     .flatMap(({ number }) => summaryOf(database, number))
     .sort((a, b) => b.updatedAt - a.updatedAt);

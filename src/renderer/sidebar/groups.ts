@@ -1,4 +1,4 @@
-import { isLive, type SessionSummary } from '../../shared/summary.ts';
+import { isLive, RECENT_SESSIONS, type SessionSummary } from '../../shared/summary.ts';
 import type { QueuedTask } from '../../shared/tasks.ts';
 
 /** Sorts sessions into the sidebar's groups. One that is queued to go on appears only in the queue. */
@@ -12,6 +12,7 @@ export function groupSessions(sessions: SessionSummary[], queued: QueuedTask[], 
     running: sessions.filter(({ status }) => status === 'running').sort((a, b) => a.startedAt - b.startedAt),
     today: sessions
       .filter(({ id, status, updatedAt }) => !isLive(status) && updatedAt >= midnight && !isQueued(id))
-      .sort((a, b) => b.updatedAt - a.updatedAt),
+      .sort((a, b) => b.updatedAt - a.updatedAt)
+      .slice(0, RECENT_SESSIONS),
   };
 }
