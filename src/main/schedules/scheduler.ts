@@ -76,8 +76,10 @@ export class Scheduler {
     return this.#change(async () => {}).catch(this.#parts.onFault);
   }
 
-  state(): Promise<ScheduleState> {
-    return this.#change(() => this.#show());
+  /** It comes after whatever is due, or it would reach the window later than the news of that, and undo it. */
+  async state(): Promise<ScheduleState> {
+    await this.#change(async () => {});
+    return this.#inTurn(() => this.#show());
   }
 
   add(when: When, given: Work): Promise<string> {

@@ -209,3 +209,10 @@ test('through any sleep, restart and change of zone or clock, no date runs twice
   });
   await fc.assert(property, { seed: 9, numRuns: 25 });
 });
+
+test('asking for the state gives it as it is after whatever was due', async () => {
+  await open();
+  await scheduler.add(DAILY, task());
+  clock.time += HOUR;
+  expect([await next(), added]).toEqual(['2026-03-03T09:00', ['Tidy up']]);
+});
