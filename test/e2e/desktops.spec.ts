@@ -37,11 +37,13 @@ function tint(panel: Panel) {
   });
 }
 
-/** Replies once the picture shows a large patch of the colour, and until then waits. */
-function onceSeen(api: Api, task: string, colour: string, reply: () => Reply) {
+/** Replies once the picture shows a large patch of the colour. Until then it waits, and now and then tries `again`. */
+function onceSeen(api: Api, task: string, colour: string, reply: () => Reply, again?: () => Reply) {
+  let looks = 0;
   const turn = ({ picture }: ApiRequest) => {
     if ((findPatch(picture!, colour)?.area ?? 0) > 20_000) return reply();
     api.scriptFor(task, turn);
+    if (again && ++looks % 8 === 0) return again();
     return calls(computer('wait', { duration: 1 }), computer('screenshot'));
   };
   api.scriptFor(task, turn);
@@ -95,11 +97,14 @@ test('one task reads a page in Firefox while another works elsewhere, and the pe
   api.scriptFor('Count', calls(bash('seq 3 > count.txt; echo $DISPLAY')), other);
   api.scriptFor('Read the page', () => {
     onceSeen(api, 'Read the page', TOOLBAR, () => {
-      onceSeen(api, 'Read the page', PAGE, () => {
+      // Firefox drops an address that is entered while it is still starting.
+      const visit = () => calls(key('ctrl+l'), computer('type', { text: `${site.url()}\n` }));
+      const readTitle = () => {
         api.scriptFor('Read the page', ({ results }) => say(`It says: ${results[0]!.text}`));
         return calls(bash('xdotool getactivewindow getwindowname'));
-      });
-      return calls(key('ctrl+l'), computer('type', { text: `${site.url()}\n` }));
+      };
+      onceSeen(api, 'Read the page', PAGE, readTitle, visit);
+      return visit();
     });
     return calls(computer('left_click', { coordinate: FIREFOX_BUTTON }));
   });

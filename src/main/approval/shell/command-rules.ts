@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { parse } from 'unbash';
 import { Failure } from '../../../shared/problem.ts';
+import { quote } from '../../util/quote.ts';
 import { ANY, fits, type Surroundings } from '../paths.ts';
 import { HIDDEN, isExact, isHidden } from './call.ts';
 import { programName } from './invoke.ts';
@@ -36,14 +37,13 @@ function tokensOf(pattern: string): string[] | undefined {
 }
 
 function write(tokens: string[]): CommandPattern {
-  const quote = (token: string) =>
-    /^[\w@%+=:,./~-]+$/.test(token) ? token : `'${token.replaceAll("'", "'\\''")}'`;
+  const plainOrQuoted = (token: string) => (/^[\w@%+=:,./~-]+$/.test(token) ? token : quote(token));
   return tokens
     .map((token) =>
       token
         ? token
             .split(ANY)
-            .map((piece) => piece && quote(piece))
+            .map((piece) => piece && plainOrQuoted(piece))
             .join('*')
         : "''",
     )

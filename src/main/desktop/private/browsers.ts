@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { quote } from '../../util/quote.ts';
 import type { App } from './apps.ts';
 
 /** Under the desktop's home. Each folder in it is one browser profile. */
@@ -29,11 +30,27 @@ export function chromiumFlags(profileFolder: string): string[] {
 }
 
 /** What the launcher and the shell run for a program. Browsers get their profile in the desktop's home. */
-export function launchCommand({ id, command }: App, home: string): string[] {
+export function launchScript({ id, command }: App, home: string): string {
   const profile = join(home, PROFILES, id);
-  if (id === 'firefox') return [...command, '--profile', profile];
-  // Restoring a session is what keeps the logins that would end with the browser.
-  return id === 'chromium' ? [...command, ...chromiumFlags(profile), '--restore-last-session'] : command;
+  const script = (before: string, flags: string[]): string =>
+    `#!/bin/sh\n${before}\nexec ${[...command, ...flags].map(quote).join(' ')} "$@"\n`;
+  if (id === 'firefox') return script(waitForFirefox(profile), ['--profile', profile]);
+  if (id !== 'chromium') return script('', []);
+  // Its new-tab page is fetched from its search engine. Restoring a session is what keeps the logins that would
+  // end with the browser.
+  return script('[ $# -gt 0 ] || set about:blank', [...chromiumFlags(profile), '--restore-last-session']);
+}
+
+/**
+ * Late in its start, Firefox loads its home page into the selected tab, which cancels an address handed over
+ * before then. So a second command waits for the start to end, though not for ever: the first may have crashed.
+ */
+function waitForFirefox(profile: string): string {
+  const stages = quote(join(profile, 'sessionCheckpoints.json'));
+  return `for _ in $(seq 200); do
+  grep -qsv sessionstore-windows-restored ${stages} || break
+  sleep 0.1
+done`;
 }
 
 const FIREFOX_OFF = `

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { quote } from '../../util/quote.ts';
 import type { App } from './apps.ts';
 
 export const SCREEN = { width: 1280, height: 800 };
@@ -19,15 +20,11 @@ export function escapeXml(text: string): string {
   );
 }
 
-export function shellWord(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
-}
-
 /** JWM's configuration: a bar with a labelled button for each program, then the open windows. */
 export function launcherConfig(apps: App[], scripts: string): string {
   const { desk, bar, raised, title, text, dim } = COLOURS;
   const buttons = apps.map(({ id, label, icon }) => {
-    const command = escapeXml(`${shellWord(join(scripts, id))} >/dev/null 2>&1 </dev/null`);
+    const command = escapeXml(`${quote(join(scripts, id))} >/dev/null 2>&1 </dev/null`);
     const picture = icon ? ` icon="${escapeXml(icon)}"` : '';
     return `<TrayButton label="${escapeXml(label)}"${picture}>exec:${command}</TrayButton><Spacer width="12"/>`;
   });

@@ -5,9 +5,9 @@ import { pathToFileURL } from 'node:url';
 import { entryUrl } from '../../util/entry.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import type { App } from './apps.ts';
-import { firefoxPreferences, launchCommand, PROFILES } from './browsers.ts';
+import { firefoxPreferences, launchScript, PROFILES } from './browsers.ts';
 import { newAuthority } from './display-number.ts';
-import { escapeXml, launcherConfig, shellWord } from './launcher.ts';
+import { escapeXml, launcherConfig } from './launcher.ts';
 import type { ProxyPlan } from './proxy.ts';
 import { type Folders, USER_NAME } from './sandbox.ts';
 import { isSystemPath, systemPath } from './system-folders.ts';
@@ -99,9 +99,7 @@ export function writeSetup({ outside, inside, workFolder, displayNumber, apps, p
     if (existsSync(file)) write(`services/${service}.service`, readFileSync(file));
   }
   for (const app of apps) {
-    // Chromium's new-tab page is fetched from its search engine.
-    const blank = app.id === 'chromium' ? '[ $# -gt 0 ] || set about:blank\n' : '';
-    const script = `#!/bin/sh\n${blank}exec ${launchCommand(app, inside.home).map(shellWord).join(' ')} "$@"\n`;
+    const script = launchScript(app, inside.home);
     write(`launch/${app.id}`, script, 0o700);
     if (BROWSERS.includes(app.id)) write(`bin/${app.id}`, script, 0o700);
   }

@@ -4,10 +4,10 @@ import { finished } from 'node:stream/promises';
 import { Failure } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/words.ts';
 import { childEnvironment } from '../../util/environment.ts';
+import { quote } from '../../util/quote.ts';
 import type { Program, Programs, SpawnOptions } from '../desktop.ts';
 import { type Child, startChild } from './child.ts';
 import { closedAlready, noFolder, noProgram } from './faults.ts';
-import { quote } from './quote.ts';
 import { Records } from './records.ts';
 import { Watchdog } from './watchdog.ts';
 

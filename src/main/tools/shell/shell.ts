@@ -1,6 +1,6 @@
 import { Failure } from '../../../shared/problem.ts';
 import type { Programs } from '../../desktop/desktop.ts';
-import { quote } from '../../desktop/programs/quote.ts';
+import { quote } from '../../util/quote.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
 import { BashProcess, type BashState, type Ending } from './bash-process.ts';
 import { COMMAND_MARK, FORGET_VARIABLES } from './driver.ts';
