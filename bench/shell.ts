@@ -47,7 +47,9 @@ export async function run(): Promise<Row[]> {
 
   try {
     const call = await medianOver(51, () => timed(() => bash('true')));
-    const fresh = await medianOver(21, () => timed(() => promisify(execFile)('bash', ['-c', 'true'])));
+    const fresh = await medianOver(21, () =>
+      timed(() => promisify(execFile)('bash', ['--norc', '-c', 'true'])),
+    );
     const stop = await medianOver(7, stopTime);
     const against = `${ms(fresh)} to start a new bash`;
     return [

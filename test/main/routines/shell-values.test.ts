@@ -30,7 +30,7 @@ describe('a value in a command', () => {
     const cwd = tempFolder();
     const check = (value: string) => {
       const script = places.map(([command]) => `${bind(command, value)}\nprintf '\\0'`).join('\n');
-      const output = execFileSync('bash', ['-c', script], { cwd, encoding: 'utf8' });
+      const output = execFileSync('bash', ['--norc', '-c', script], { cwd, encoding: 'utf8' });
       expect(output.split('\0').slice(0, -1)).toEqual(places.map(([, wanted]) => wanted(value)));
     };
     fc.assert(fc.property(values, check), { seed: 9, numRuns: 80 });
