@@ -117,7 +117,9 @@ export class Watcher {
       if (last > start) firstChange ??= last;
       const quiet = last - (firstChange ?? last) > INSTALMENTS_MS ? QUIET_MS.instalments : QUIET_MS.once;
       if (now - last >= HEAD_START_MS) {
-        if (this.#shot?.done !== false && !this.#shows(size)) void this.#picture(size);
+        // A picture of a mere highlight would hold up the picture of the result.
+        const likelyFinal = judge().reacted || now - start >= PATIENCE_MS - QUIET_MS.once;
+        if (likelyFinal && this.#shot?.done !== false && !this.#shows(size)) void this.#picture(size);
         if (!judge().reacted) firstChange = undefined;
       }
       if (now - last >= quiet && (judge().reacted || now - start >= PATIENCE_MS)) {
