@@ -48,6 +48,8 @@ export const Target = z.object({
   clickable: z.boolean().optional(),
   /** The title and message of the enclosing dialog, without its buttons. DOM: dialog, or such a role. */
   dialog: z.string().optional(),
+  /** The tab that it lies on, in a program's own dialog. */
+  tab: z.string().optional(),
   /**
    * The button that Enter would press: the dialog's default or the form's submit button, which names itself.
    * For a field outside both, the last button close beside or below it, such as a message box's Send.

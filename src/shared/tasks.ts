@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { GatedKind, ToolKind } from './actions.ts';
-import { DesktopSpec, ToolPlace } from './desktops.ts';
+import { DesktopSpec, ToolPlace, toolPlaceOf } from './desktops.ts';
 import { RoutineRun } from './routines.ts';
 
 export const MAX_TASK_LENGTH = 100_000;
@@ -91,4 +91,12 @@ export interface QueuedTask extends Task {
 export interface QueueState {
   paused: boolean;
   tasks: QueuedTask[];
+}
+
+/** Where a task's shell, editor and browser act. A private desktop has its own. */
+export function toolPlaceFor(
+  { desktop, toolPlace }: Pick<TaskOptions, 'desktop' | 'toolPlace'>,
+  chosen: Record<string, ToolPlace>,
+): ToolPlace {
+  return desktop.type === 'private' ? { type: 'here' } : (toolPlace ?? toolPlaceOf(desktop.display, chosen));
 }

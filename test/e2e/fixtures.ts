@@ -1,7 +1,11 @@
+import { join } from 'node:path';
 import { test as base, expect } from '@playwright/test';
 import { type Api, startApi } from '../support/api/index.ts';
 import { startDisplay, type TestDisplay } from '../support/display.ts';
 import { openPanel, type Panel, type PanelOptions } from '../support/panel.ts';
+
+/** Each test has a new data folder, and would otherwise compile the app afresh. */
+const NODE_COMPILE_CACHE = join(import.meta.dirname, '../../node_modules/.cache/panel');
 
 interface Fixtures {
   api: Api;
@@ -37,7 +41,8 @@ export const test = base.extend<Fixtures, { panelDisplay: TestDisplay }>({
   async open({ panelDisplay, desktop, api }, use, info) {
     const panels: Panel[] = [];
     await use(async (options) => {
-      panels.push(await openPanel(panelDisplay, { displays: [desktop], env: api.env, ...options }));
+      const env = { NODE_COMPILE_CACHE, ...(options?.env ?? api.env) };
+      panels.push(await openPanel(panelDisplay, { displays: [desktop], ...options, env }));
       return panels.at(-1)!;
     });
     for (const panel of panels) {

@@ -1,11 +1,11 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { AxeBuilder } from '@axe-core/playwright';
 import { chromium } from '@playwright/test';
 import { blobPath } from '../../src/main/store/blob-files.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { which } from '../../src/main/util/which.ts';
+import { violationsIn } from '../support/axe.ts';
 import { chromiumFlags } from '../support/browsers.ts';
 import type { Panel } from '../support/panel.ts';
 import { addSampleSession, HOSTILE, SAMPLE_TASK } from '../support/sample-session.ts';
@@ -165,10 +165,7 @@ test('a session is reviewed, and its report opens offline with nothing in it run
     await report.getByRole('link', { name: 'Step 7' }).click();
     await expect(report.getByRole('img', { name: 'After, with the change' }).last()).toBeInViewport();
     expect(seen).toEqual([address]);
-    for (const colorScheme of ['light', 'dark'] as const) {
-      await report.emulateMedia({ colorScheme });
-      expect((await new AxeBuilder({ page: report }).setLegacyMode().analyze()).violations).toEqual([]);
-    }
+    expect(await violationsIn(report)).toEqual([]);
   } finally {
     await browser.close();
     await site.stop();

@@ -61,6 +61,8 @@ test('each session is in one group of the sidebar at most', () => {
     running: [sessions[1]],
     today: [sessions[2]],
   });
+  const cut = [session('cut', 'interrupted', 1), session('cut long ago', 'interrupted', 100)];
+  expect(groupSessions(cut, [], now)).toMatchObject({ needsYou: [cut[0]], today: [] });
   const many = Array.from({ length: 40 }, (_, index) => session(`${index}`, 'done', index / 10));
   expect(groupSessions(many, [], now).today).toEqual(many.slice(0, 30));
 });

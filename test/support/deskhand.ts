@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { quote } from '../../src/main/util/quote.ts';
 import { until } from './display.ts';
 import { tempFolder } from './temp.ts';
 
@@ -14,6 +15,8 @@ export interface CommandOptions {
   env?: Record<string, string | undefined>;
   /** Standard input stays open for `send`. By default it is closed. */
   stdin?: boolean;
+  /** Runs it on a pseudo-terminal, whose output all arrives as `stdout`. */
+  terminal?: boolean;
 }
 
 export type Deskhand = ReturnType<typeof deskhandWith>;
@@ -28,8 +31,12 @@ export function deskhandWith(shared: Record<string, string> = {}) {
     ...shared,
   };
 
-  function start(args: string[], { env = {}, stdin = false }: CommandOptions = {}) {
-    const child = spawn(LAUNCHER, args, { env: { ...base, ...env }, cwd: base.HOME });
+  function start(args: string[], { env = {}, stdin = false, terminal = false }: CommandOptions = {}) {
+    const line = [LAUNCHER, ...args].map(quote).join(' ');
+    const child = spawn(terminal ? 'script' : LAUNCHER, terminal ? ['-qec', line, '/dev/null'] : args, {
+      env: { ...base, ...env },
+      cwd: base.HOME,
+    });
     const output = { stdout: '', stderr: '' };
     const events: any[] = [];
     child.stdout.setEncoding('utf8').on('data', (text) => (output.stdout += text));

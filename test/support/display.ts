@@ -53,12 +53,12 @@ async function startServer(folder: string, size: string, extra: string[]) {
 }
 
 /**
- * An Xvfb with a cookie and a home folder of its own. `wm` adds openbox, and `bus` adds a session bus
- * with accessibility turned on.
+ * An Xvfb with a cookie and a home folder of its own. `wm` adds openbox, or JWM, which is far quicker to take in
+ * a change of keymap. `bus` adds a session bus with accessibility turned on.
  */
 export async function startDisplay({
   size = '1280x800',
-  wm = true,
+  wm = true as boolean | 'jwm',
   bus = false,
   serverArgs = [] as string[],
 } = {}) {
@@ -105,8 +105,15 @@ export async function startDisplay({
     await until(() => run('dbus-send', ...call.split(' ')).catch(() => ''), 'the accessibility bus');
   }
   if (wm) {
-    launch('openbox', ['--sm-disable', '--startup', `touch ${join(home, 'wm-ready')}`]);
-    await until(() => existsSync(join(home, 'wm-ready')), 'the window manager');
+    const [ready, config] = [join(home, 'wm-ready'), join(home, 'jwmrc')];
+    if (wm === 'jwm') {
+      writeFileSync(
+        config,
+        `<JWM><StartupCommand>touch ${ready}</StartupCommand><FocusModel>click</FocusModel></JWM>`,
+      );
+      launch('jwm', ['-f', config]);
+    } else launch('openbox', ['--sm-disable', '--startup', `touch ${ready}`]);
+    await until(() => existsSync(ready), 'the window manager');
   }
   return { ...address, address, env, home, launch, run, findWindow, stop };
 }

@@ -8,8 +8,8 @@
  */
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { _electron, type ElectronApplication, expect, type Page } from '@playwright/test';
+import { violationsIn } from './axe.ts';
 import type { TestDisplay } from './display.ts';
 import { tempFolder } from './temp.ts';
 
@@ -200,18 +200,7 @@ export class Panel {
     await this.button('Deny and send the note').click();
   }
 
-  /** What axe finds wrong with the present view, in the light theme and in the dark. */
-  async violations() {
-    const found: string[] = [];
-    for (const colorScheme of ['light', 'dark'] as const) {
-      await this.page.emulateMedia({ colorScheme });
-      // Otherwise axe opens a second page, which Electron does not allow.
-      const { violations } = await new AxeBuilder({ page: this.page }).setLegacyMode().analyze();
-      found.push(
-        ...violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${colorScheme}, ${id}: ${html}`)),
-      );
-    }
-    await this.page.emulateMedia({ colorScheme: null });
-    return found;
+  violations() {
+    return violationsIn(this.page);
   }
 }

@@ -1,4 +1,4 @@
-import type { BodyOf, ShownEvent } from '../../shared/events.ts';
+import type { BodyOf, LiveUpdate, ShownEvent } from '../../shared/events.ts';
 import { problemText } from '../../shared/problem.ts';
 import type { Mismatch } from '../../shared/routines.ts';
 import type { SessionSummary } from '../../shared/summary.ts';
@@ -15,6 +15,7 @@ import { GivingWay } from './giving-way.ts';
 import { memoryOffers } from './library.ts';
 import { Narrator } from './narrator.ts';
 import { print, printJson, warn } from './output.ts';
+import { StatusLine } from './status-line.ts';
 
 const BUSY_RETRY_MS = 250;
 
@@ -30,9 +31,11 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   const narrator = new Narrator(summary);
   const answering = new Answering(json, () => runner.get(task.id)?.run.controls);
   const givingWay = new GivingWay();
+  const statusLine = new StatusLine();
   let endSeen = false;
 
   function onEvent(event: ShownEvent): void {
+    statusLine.clear();
     const words = narrator.tell(event);
     if (json) printJson(event);
     else if (words !== undefined) print(words);
@@ -42,6 +45,8 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     if (event.type === 'paused' && event.reason === 'input') givingWay.offerResume();
     endSeen ||= event.type === 'session_ended';
   }
+
+  const onLive = json ? undefined : (update: LiveUpdate): void => statusLine.show(update);
 
   const interrupted = new AbortController();
   const interrupt = (): void => {
@@ -64,7 +69,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     takesOver: present && task.options.desktop.type === 'display',
   };
   try {
-    const running = await startWhenFree(core, task, { attendance, signal, onEvent });
+    const running = await startWhenFree(core, task, { attendance, signal, onEvent, onLive });
     if (present) givingWay.watch(running);
     const ended = await running.ended;
     // The end could not be recorded, but whoever reads along must still learn of it.

@@ -8,7 +8,7 @@ import {
   Network,
   type ToolPlace,
 } from '../../shared/desktops.ts';
-import { ApprovalMode, Effort, TaskDefaults, TaskOptions } from '../../shared/tasks.ts';
+import { ApprovalMode, defaultsIn, Effort, TaskDefaults, TaskOptions } from '../../shared/tasks.ts';
 import { statSync } from '../util/disk.ts';
 import { type readArguments, UsageError } from './command.ts';
 
@@ -116,7 +116,7 @@ export function withLimits(options: TaskOptions, flags: ResumeFlags): TaskOption
 }
 
 export function taskOptions(settings: TaskDefaults, flags: RunFlags): TaskOptions {
-  const defaults = TaskDefaults.parse(settings);
+  const defaults = defaultsIn(settings);
   const kinds = { ...defaults.approval.kinds };
   for (const kind of each('always-ask', flags['always-ask'], GatedKind)) kinds[kind] = 'ask';
   for (const kind of each('block', flags.block, GatedKind)) kinds[kind] = 'block';

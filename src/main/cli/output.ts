@@ -1,7 +1,7 @@
 import { showInvisible } from '../../shared/words.ts';
 
 /** Control characters could move the cursor or restyle a terminal, so they are spelled out. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return text.replaceAll('\r\n', '\n').replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, showInvisible);
 }
 

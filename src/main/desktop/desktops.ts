@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
-import { type DesktopSpec, type ToolPlace, toolPlaceOf } from '../../shared/desktops.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
+import type { DesktopSpec, ToolPlace } from '../../shared/desktops.ts';
+import { type TaskOptions, toolPlaceFor } from '../../shared/tasks.ts';
 import type { Desktop, DesktopHost } from './desktop.ts';
 import { openExisting } from './existing.ts';
 import { filesThrough, localFiles } from './files/files.ts';
@@ -41,7 +41,7 @@ export function createDesktops(dataFolder: string): Desktops {
   function openHost({ session, options, workFolder, toolPlaces }: DesktopRequest, signal: AbortSignal) {
     const spec = options.desktop;
     if (spec.type === 'private') return privateDesktops.acquire(spec, { session, workFolder }, signal);
-    const place = options.toolPlace ?? toolPlaceOf(spec.display, toolPlaces);
+    const place = toolPlaceFor(options, toolPlaces);
     if (options.files?.length) assertTakesFiles(options, toolPlaces);
     return openExisting(spec, { place, workFolder, local, through });
   }

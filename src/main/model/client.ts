@@ -1,11 +1,11 @@
-import Anthropic from '@anthropic-ai/sdk';
+import Anthropic, { BadRequestError, NotFoundError } from '@anthropic-ai/sdk';
 import type {
   BetaMessage,
   MessageCreateParamsBase,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
 import { bodyEncoder } from './body.ts';
-import { classifyFault, GO_ON, wrongAddress } from './faults.ts';
+import { classifyFault, wrongAddress } from './faults.ts';
 
 const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 const KEY_TEST_TIMEOUT_MS = 15_000;
@@ -42,11 +42,30 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
   const encode = bodyEncoder();
   let named: string | undefined;
 
+  function notTheApi(): Failure {
+    const { cause, fix } = wrongAddress(baseURL);
+    return new Failure(cause, fix);
+  }
+
   /** A website answers any path with a page, which the SDK takes for an empty reply. */
   function assertApi(response: Response | null | undefined): void {
-    if (!response?.headers.get('content-type')?.includes('html')) return;
-    const { cause, fix } = wrongAddress(baseURL);
-    throw new Failure(cause, fix);
+    if (response?.headers.get('content-type')?.includes('html')) throw notTheApi();
+  }
+
+  async function listModels(): Promise<void> {
+    const listing = sdk.models.list({ limit: 1 }, { timeout: KEY_TEST_TIMEOUT_MS });
+    assertApi((await listing.withResponse()).response);
+  }
+
+  /** Some gateways pass on only messages. An empty one is free, and is called invalid only once the key is accepted. */
+  async function askNothing(): Promise<void> {
+    try {
+      await sdk.post('/v1/messages', { body: {}, timeout: KEY_TEST_TIMEOUT_MS });
+    } catch (error) {
+      if (error instanceof BadRequestError && error.type === 'invalid_request_error') return;
+      throw error;
+    }
+    throw notTheApi();
   }
 
   return {
@@ -82,11 +101,13 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
     },
     async test() {
       try {
-        const listing = sdk.models.list({ limit: 1 }, { timeout: KEY_TEST_TIMEOUT_MS });
-        assertApi((await listing.withResponse()).response);
+        await listModels().catch((error: unknown) => {
+          if (!(error instanceof NotFoundError)) throw error;
+          return askNothing();
+        });
       } catch (error) {
         const { cause, fix } = classifyFault(error, { baseUrl: baseURL }).problem;
-        throw new Failure(cause, fix.replace(GO_ON, 'then try again'), { cause: error });
+        throw new Failure(cause, fix, { cause: error });
       }
     },
   };

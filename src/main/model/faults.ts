@@ -39,9 +39,11 @@ const STATUS_OF_TYPE: Record<string, number> = {
   overloaded_error: 529,
 };
 
-export const GO_ON = 'then continue the task';
-const TRY_LATER = `Wait a few minutes, ${GO_ON}.`;
-const CHECK_BILLING = `Add credit or raise the spending limit in the Claude Console, ${GO_ON}.`;
+const andThen = (advice: string, { model }: Asked): string =>
+  `${advice}, then ${model ? 'continue the task' : 'try again'}.`;
+const tryLater = (asked: Asked): string => andThen('Wait a few minutes', asked);
+const checkBilling = (asked: Asked): string =>
+  andThen('Add credit or raise the spending limit in the Claude Console', asked);
 /** The SDK adds this to the base URL, and other tools' base URLs include it. */
 const ADDED_PATH = /\/v1(\/messages)?\/?$/;
 
@@ -64,7 +66,7 @@ export function classifyFault(error: unknown, asked: Asked): Fault {
     return fault(
       'unreachable',
       `The connection to ${new URL(asked.baseUrl).host} failed (${deepestCause(error)}).`,
-      `Check the network and the base URL, ${GO_ON}.`,
+      andThen('Check the network and the base URL', asked),
     );
   }
   if (error instanceof APIError) {
@@ -81,7 +83,7 @@ export function classifyFault(error: unknown, asked: Asked): Fault {
     return fault(
       'passing',
       'The reply broke off before it was complete.',
-      `Check the base URL. ${TRY_LATER}`,
+      `Check the base URL. ${tryLater(asked)}`,
     );
   }
   return { kind: 'lasting', problem: problemOf(error) };
@@ -92,26 +94,26 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
   const said = shorten(error.apiMessage ?? error.message, 400);
   switch (status) {
     case 400:
-      return classifyBadRequest(said, error.errorCode ?? '');
+      return classifyBadRequest(said, error.errorCode ?? '', asked);
     case 401:
       return fault(
         'lasting',
         'The API did not accept the API key.',
         asked.model
-          ? `Enter a valid key in Settings or set ANTHROPIC_API_KEY, ${GO_ON}.`
+          ? andThen('Enter a valid key in Settings or set ANTHROPIC_API_KEY', asked)
           : 'Check that the whole key was copied, and that it is still active in the Claude Console.',
       );
     case 402:
       return fault(
         'lasting',
         `The account has no credit left, or a billing problem (${said}).`,
-        CHECK_BILLING,
+        checkBilling(asked),
       );
     case 403:
       return fault(
         'lasting',
         `The API key is not allowed to make this request (${said}).`,
-        `Use a key that has access, or choose another model, ${GO_ON}.`,
+        andThen('Use a key that has access, or choose another model', asked),
       );
     case 404:
       if (!asked.model || ADDED_PATH.test(asked.baseUrl))
@@ -119,31 +121,31 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
       return fault(
         'lasting',
         `The API at ${asked.baseUrl} does not know the model “${asked.model}”, or the address is wrong.`,
-        `Check the model and the base URL, ${GO_ON}.`,
+        andThen('Check the model and the base URL', asked),
       );
     case 413:
       return fault('too-large', 'The request was too large for the API.', 'Start a new, shorter task.');
     case 429:
       return error.errorCode?.endsWith('spend_limit_reached')
-        ? fault('lasting', 'The account has reached its spending limit.', CHECK_BILLING)
-        : fault('passing', 'The API is limiting how fast this key may send requests.', TRY_LATER);
+        ? fault('lasting', 'The account has reached its spending limit.', checkBilling(asked))
+        : fault('passing', 'The API is limiting how fast this key may send requests.', tryLater(asked));
     case 529:
-      return fault('passing', 'The API is overloaded.', TRY_LATER);
+      return fault('passing', 'The API is overloaded.', tryLater(asked));
     default:
       if (status >= 500 || status === 408 || status === 409) {
-        return fault('passing', `The API had a fault of its own (status ${status}).`, TRY_LATER);
+        return fault('passing', `The API had a fault of its own (status ${status}).`, tryLater(asked));
       }
       return fault('rejected', `The API answered with status ${status} (${said}).`, 'Check the base URL.');
   }
 }
 
-function classifyBadRequest(said: string, code: string): Fault {
+function classifyBadRequest(said: string, code: string, asked: Asked): Fault {
   const cause = `The API rejected the request (${said}).`;
   if (/credit balance|usage limit|spend(ing)? limit/i.test(said)) {
     return fault(
       'lasting',
       `The account has no credit left, or has reached its limit (${said}).`,
-      CHECK_BILLING,
+      checkBilling(asked),
     );
   }
   if (said.includes('anthropic-workspace-id')) {

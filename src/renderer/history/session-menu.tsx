@@ -6,6 +6,7 @@ import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { Popover } from '../widgets/popover.tsx';
+import { SubmitRow } from '../widgets/submit-row.tsx';
 import { Confirm } from './confirm.tsx';
 import { ExportForm } from './export-form.tsx';
 
@@ -98,14 +99,7 @@ function RenameForm({ summary, close }: { summary: SessionSummary; close(): void
         value={title}
         onChange={({ target }) => setTitle(target.value)}
       />
-      <div className="row">
-        <button type="submit" className="button primary">
-          Rename
-        </button>
-        <button type="button" className="button" onClick={close}>
-          Cancel
-        </button>
-      </div>
+      <SubmitRow verb="Rename" cancel={close} />
     </form>
   );
 }

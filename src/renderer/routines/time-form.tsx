@@ -3,6 +3,7 @@ import type { ShownSchedule } from '../../shared/schedules.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
 import { ProblemNote } from '../widgets/note.tsx';
+import { SubmitRow } from '../widgets/submit-row.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { finishWhen, NewTimeFields } from './when-fields.tsx';
 
@@ -30,14 +31,7 @@ export function TimeForm({ schedule, close }: { schedule: ShownSchedule; close()
     >
       <NewTimeFields value={when} onChange={setWhen} />
       <ProblemNote problem={problem} />
-      <div className="row">
-        <button type="submit" className="button primary" aria-disabled={busy}>
-          Save the time
-        </button>
-        <button type="button" className="button" onClick={close}>
-          Cancel
-        </button>
-      </div>
+      <SubmitRow verb="Save the time" busy={busy} cancel={close} />
     </form>
   );
 }

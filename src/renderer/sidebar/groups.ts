@@ -5,14 +5,16 @@ import type { QueuedTask } from '../../shared/tasks.ts';
 export function groupSessions(sessions: SessionSummary[], queued: QueuedTask[], now: number) {
   const midnight = new Date(now).setHours(0, 0, 0, 0);
   const isQueued = (id: string) => queued.some((task) => task.id === id);
+  const ended = sessions
+    .filter(({ id, status, updatedAt }) => !isLive(status) && updatedAt >= midnight && !isQueued(id))
+    .sort((a, b) => b.updatedAt - a.updatedAt)
+    .slice(0, RECENT_SESSIONS);
+  // Nothing restarts unasked, so a task that a crash cut short waits for the person too.
+  const interrupted = ended.filter(({ status }) => status === 'interrupted');
+  const held = sessions.filter(({ status }) => status === 'waiting' || status === 'paused');
   return {
-    needsYou: sessions
-      .filter(({ status }) => status === 'waiting' || status === 'paused')
-      .sort((a, b) => a.statusAt - b.statusAt),
+    needsYou: [...held.sort((a, b) => a.statusAt - b.statusAt), ...interrupted],
     running: sessions.filter(({ status }) => status === 'running').sort((a, b) => a.startedAt - b.startedAt),
-    today: sessions
-      .filter(({ id, status, updatedAt }) => !isLive(status) && updatedAt >= midnight && !isQueued(id))
-      .sort((a, b) => b.updatedAt - a.updatedAt)
-      .slice(0, RECENT_SESSIONS),
+    today: ended.filter((session) => !interrupted.includes(session)),
   };
 }

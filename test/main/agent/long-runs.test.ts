@@ -11,6 +11,8 @@ import { withHarness } from '../../support/harness.ts';
 
 const h = withHarness();
 const look = calls(think('Looking.'), computer('screenshot'));
+/** After this, carrying the conversation soon costs more than compacting it. */
+const wordy = calls(think('Noting. '.repeat(80_000)), computer('cursor_position'));
 const kinds = () => h.api.requests.map(({ kind }) => kind);
 const looks = (count: number) => Array.from({ length: count }, () => look);
 
@@ -37,17 +39,15 @@ test.each(['unsupported', 'empty'] as const)(
   'where compaction is %s, a summary takes its place',
   async (mode) => {
     h.api.compaction = mode;
-    h.api.script(...looks(50), say('Done'));
+    h.api.script(wordy, ...looks(10), say('Done'));
     expect((await h.finish()).end.status).toBe('done');
     const summary = h.api.requests.find(({ kind }) => kind === 'summary')!;
     expect(summary.pictureCount).toBe(0);
-    expect(h.api.requests.at(-1)!.pictureCount).toBeLessThan(25);
+    expect(h.api.requests.at(-1)!.pictureCount).toBeLessThan(10);
     expect(h.api.rejections.splice(0)).toHaveLength(mode === 'unsupported' ? 1 : 0);
   },
 );
 
-/** After this, carrying the conversation soon costs more than compacting it. */
-const wordy = calls(think('Noting. '.repeat(80_000)), computer('cursor_position'));
 const overloaded = fail(529, { headers: { 'retry-after-ms': '1' } });
 
 test('an outage while a summary would only save money costs nothing of the conversation', async () => {
@@ -92,7 +92,7 @@ test('a compacted conversation that the API no longer takes is summarised, and m
 });
 
 test('what has changed since the task began is said again after a compaction', async () => {
-  h.api.script(say('First'), ...looks(60), say('Done'));
+  h.api.script(say('First'), wordy, ...looks(10), say('Done'));
   const first = await h.finish();
   await h.core.secrets.save({ name: 'late', value: 'canary-7Q2', place: 'memory' });
   await (await h.resume(first.id, 'Go on')).ended;

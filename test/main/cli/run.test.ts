@@ -103,6 +103,20 @@ test('at a terminal it tells what happens and asks in words, with text from the 
   expect(existsSync(join(workFolder, 'old.txt'))).toBe(false);
 });
 
+test('a real terminal shows commentary as it arrives, on a line that the next event replaces', async () => {
+  const reply = held(calls(think('Reading \u001b[2J the\nlist.'), bash('echo made')));
+  api.script(reply, say('Read.'));
+  const command = deskhand.start(run(), { stdin: true, terminal: true });
+  await until(() => command.output.stdout.includes('… Reading ⟨U+001B⟩[2J the list.'), 'the commentary');
+  reply.release();
+  const { code, stdout } = await command.finished;
+  const lines = stdout.split('\r\n').map((line) => line.split('\r\x1b[K').at(-1));
+  expect(code).toBe(0);
+  expect(lines.join('\n')).toMatch(
+    /\nReading ⟨U\+001B⟩\[2J the\nlist\.\n +1\. .*\n +\| made\n\nRead\.\nFinished/,
+  );
+});
+
 test('it uses the chosen display whatever DISPLAY says', async () => {
   const other = await startDisplay({ wm: false, size: '640x480' });
   try {

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CompactionPolicy } from '../../../src/main/agent/compaction-policy.ts';
@@ -69,6 +69,28 @@ test('a website, or an address that ends in /v1, is not taken for the API', asyn
       problem: { fix: expect.stringContaining(fix) },
     });
   }
+});
+
+test('a key is tested through a gateway that passes on only messages, and nothing is spent', async () => {
+  const api = await startApi();
+  onTestFinished(api.stop);
+  const gateway = createServer((incoming, response) => {
+    if (!incoming.url!.startsWith('/v1/messages')) return void response.writeHead(404).end();
+    const { method, headers } = incoming;
+    incoming.pipe(
+      forward(api.url + incoming.url, { method, headers }, (answer) =>
+        answer.pipe(response.writeHead(answer.statusCode!, answer.headers)),
+      ),
+    );
+  });
+  await once(gateway.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void gateway.close());
+  const baseUrl = `http://127.0.0.1:${(gateway.address() as AddressInfo).port}`;
+  await createClient({ apiKey: api.key, baseUrl }).test();
+  await expect(createClient({ apiKey: 'wrong', baseUrl }).test()).rejects.toThrow(
+    'did not accept the API key',
+  );
+  expect(api.cost).toBe(0);
 });
 
 test('only the models with a thinking budget get the beta for thinking between calls', () => {

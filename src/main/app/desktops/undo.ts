@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
-import { toolPlaceOf } from '../../../shared/desktops.ts';
 import type { Attempt } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
-import type { TaskOptions } from '../../../shared/tasks.ts';
+import { type TaskOptions, toolPlaceFor } from '../../../shared/tasks.ts';
 import type { Core } from '../../core.ts';
 import { type Files, filesThrough, localFiles } from '../../desktop/files/files.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
@@ -50,7 +49,7 @@ async function reach(
   const running = runner.get(session)?.desktop;
   if (spec.type === 'display') {
     if (running?.files) return { files: running.files };
-    const place = options.toolPlace ?? toolPlaceOf(spec.display, (await readSettings(store)).toolPlaces);
+    const place = toolPlaceFor(options, (await readSettings(store)).toolPlaces);
     if (place.type === 'here') return { files: localFiles() };
     if (place.type === 'off')
       throw new Failure(`Files are turned off for display ${spec.display}.`, 'Turn them on in Settings.');

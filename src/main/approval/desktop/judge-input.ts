@@ -1,6 +1,7 @@
 import type { Effect } from '../../../shared/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { judgeLineInput } from './command-lines.ts';
+import { judgeFilePermission } from './file-permissions.ts';
 import { hasLine, type InputHistory } from './history.ts';
 import { harmless, type InputVerdict, placeOf } from './judgement.ts';
 import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
@@ -14,6 +15,8 @@ export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 
 /** Whether a click, a key, typed text or an address needs asking about, and why. */
 export function judgeInput(effect: InputEffect, history: InputHistory): InputVerdict {
   if (effect.type === 'navigate') return judgeAddress(effect.url);
+  const permission = judgeFilePermission(effect);
+  if (permission) return permission;
   if (effect.type === 'pointer') return judgePointer(effect, history);
   const session = effect.type === 'keys' ? judgeSessionKeys(effect.chord) : undefined;
   if (session) return session;

@@ -93,7 +93,7 @@ export async function shownText(node: Accessible): Promise<string> {
   );
 }
 
-type Context = Pick<Target, 'dialog' | 'submit' | 'form'>;
+type Context = Pick<Target, 'dialog' | 'tab' | 'submit' | 'form'>;
 
 async function describeFields(name: string, fields: Accessible[]): Promise<Target['form']> {
   if (fields.length === 0) return undefined;
@@ -203,10 +203,11 @@ export async function contextOf(
     );
     return form && describeForm(form);
   };
-  const [dialog, form] = await Promise.all([readDialog(), readForm()]);
+  const sheet = box && pageAt < 0 ? around.find(({ role }) => role === 'page tab') : undefined;
+  const [dialog, form, tab] = await Promise.all([readDialog(), readForm(), sheet && nameOf(sheet.node)]);
   const submit =
     form?.submit ??
     dialog?.submit ??
     (isField && pageAt > 0 ? await buttonBeside(control.node, inPage) : undefined);
-  return { dialog: dialog?.dialog, submit, form: form?.form ?? dialog?.form };
+  return { dialog: dialog?.dialog, tab, submit, form: form?.form ?? dialog?.form };
 }

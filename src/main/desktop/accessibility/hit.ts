@@ -91,8 +91,11 @@ export function hitTest(
 ): Promise<Accessible> {
   if (engine === 'chromium') return hitInChromium(frame, point, signal);
   return descend(frame, async (node) => {
-    const child = await node.childAt(point);
-    return child ?? (engine || (await node.role()) === 'menu' ? undefined : childByBounds(node, point));
+    if (engine) return node.childAt(point);
+    const [child, role] = await Promise.all([node.childAt(point), node.role()]);
+    // GTK 2 answers for a tab's label with its page, even one that is hidden.
+    if (role === 'page tab' && contains(await node.bounds(), point)) return undefined;
+    return child ?? (role === 'menu' ? undefined : childByBounds(node, point));
   });
 }
 

@@ -26,6 +26,7 @@ export function sameTarget(a: Target, b: Target): boolean {
       /^(frame|window|document|terminal)/.test(target.role) ? steady(target.name) : untimed(target.name),
       untimed(target.caption),
       untimed(target.dialog),
+      target.tab,
       untimed(target.submit),
       target.place,
       // With no prompt on it, a terminal's line is a running program's, and may be a progress bar.

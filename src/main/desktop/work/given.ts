@@ -1,7 +1,7 @@
 import { basename, relative } from 'node:path';
-import { type ToolPlace, toolPlaceOf } from '../../../shared/desktops.ts';
+import type { ToolPlace } from '../../../shared/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
-import type { TaskOptions } from '../../../shared/tasks.ts';
+import { type TaskOptions, toolPlaceFor } from '../../../shared/tasks.ts';
 import { existsSync } from '../../util/disk.ts';
 import { isWithin, realPath } from './places.ts';
 import { readRecord } from './records.ts';
@@ -9,11 +9,11 @@ import { readRecord } from './records.ts';
 const MOST_NAMED = 30;
 
 export function assertTakesFiles(
-  { desktop, toolPlace }: Pick<TaskOptions, 'desktop' | 'toolPlace'>,
+  options: Pick<TaskOptions, 'desktop' | 'toolPlace'>,
   toolPlaces: Record<string, ToolPlace>,
 ): void {
-  if (desktop.type === 'private' || (toolPlace ?? toolPlaceOf(desktop.display, toolPlaces)).type !== 'prefix')
-    return;
+  const { desktop } = options;
+  if (desktop.type === 'private' || toolPlaceFor(options, toolPlaces).type !== 'prefix') return;
   throw new Failure(
     `Files cannot be given to a task on display ${desktop.display}, because its commands run on another machine.`,
     'Copy them to ~/Deskhand there, as with scp or docker cp, and leave them out here.',

@@ -1,6 +1,11 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import {
+  EMPTY_HISTORY,
+  type InputEffect,
+  judgeInput,
+} from '../../../../src/main/approval/desktop/judge-input.ts';
 import { socketOf } from '../../../../src/main/desktop/accessibility/bus.ts';
 import { openTargets, unreadablePrograms } from '../../../../src/main/desktop/accessibility/targets.ts';
 import type { Targets } from '../../../../src/main/desktop/desktop.ts';
@@ -8,6 +13,7 @@ import { launchChromium, launchFirefox } from '../../../support/browsers.ts';
 import { startDisplay, type TestDisplay, until } from '../../../support/display.ts';
 import { type Site, startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
+import { click, keys } from '../../approval/desktop/effects.ts';
 
 const { signal } = new AbortController();
 const PATIENCE = { timeout: 30_000, interval: 100 };
@@ -131,37 +137,71 @@ describe('GTK', () => {
   });
 });
 
+/** Opens PCManFM on a list of two files, and gives the program's name. */
+async function openFileManager(columns: string) {
+  const [config, folder] = [tempFolder(), tempFolder()];
+  mkdirSync(join(config, 'pcmanfm/default'), { recursive: true });
+  writeFileSync(
+    join(config, 'pcmanfm/default/pcmanfm.conf'),
+    `[ui]\nwin_width=1000\nview_mode=list\ncolumns=${columns};\n`,
+  );
+  for (const name of ['notes.txt', 'setup.sh']) writeFileSync(join(folder, name), 'echo');
+  const manager = display.launch('pcmanfm', [folder], {
+    GTK_MODULES: 'gail:atk-bridge',
+    XDG_CONFIG_HOME: config,
+  });
+  onTestFinished(manager.stop);
+  return until(async () => {
+    const { program, readable } = await targets.focused(signal);
+    return /pcmanfm/i.test(program) && readable && program;
+  });
+}
+
+async function boundsOf(program: string, role: string, name: string) {
+  const query = { program, role, named: (each: string) => each === name };
+  return (await until(async () => (await targets.find(query, signal)).controls[0], name)).bounds;
+}
+
 it.each(['name:300;size:100;desc:200', 'size:100;desc:200;name:300'])(
   'names the file from every cell of its row, with the columns %s',
   async (columns) => {
-    const [config, folder] = [tempFolder(), tempFolder()];
-    mkdirSync(join(config, 'pcmanfm/default'), { recursive: true });
-    writeFileSync(
-      join(config, 'pcmanfm/default/pcmanfm.conf'),
-      `[ui]\nwin_width=1000\nview_mode=list\ncolumns=${columns};\n`,
-    );
-    for (const name of ['notes.txt', 'setup.sh']) writeFileSync(join(folder, name), 'echo');
-    const manager = display.launch('pcmanfm', [folder], {
-      GTK_MODULES: 'gail:atk-bridge',
-      XDG_CONFIG_HOME: config,
-    });
-    try {
-      const { program } = await until(async () => {
-        const target = await targets.focused(signal);
-        return /pcmanfm/i.test(target.program) && target.readable && target;
-      });
-      for (const name of ['notes.txt', 'setup.sh']) {
-        const query = { program, role: 'table cell', named: (each: string) => each === name };
-        const { bounds } = await until(async () => (await targets.find(query, signal)).controls[0]);
-        const left = bounds.x - (columns.startsWith('name') ? 0 : 300);
-        for (const x of [50, 200, 350, 500])
-          await at(left + x, bounds.y + bounds.height / 2).toMatchObject({ role: 'table cell', name });
-      }
-    } finally {
-      await manager.stop();
+    const program = await openFileManager(columns);
+    for (const name of ['notes.txt', 'setup.sh']) {
+      const bounds = await boundsOf(program, 'table cell', name);
+      const left = bounds.x - (columns.startsWith('name') ? 0 : 300);
+      for (const x of [50, 200, 350, 500])
+        await at(left + x, bounds.y + bounds.height / 2).toMatchObject({ role: 'table cell', name });
     }
   },
 );
+
+it('asks about a choice on a file’s Permissions tab, but not about looking at it', async () => {
+  const program = await openFileManager('name:300;size:100');
+  const risks = (effect: InputEffect) => judgeInput(effect, EMPTY_HISTORY).findings.map(({ risk }) => risk);
+  async function clickOn(role: string, name: string) {
+    const bounds = await boundsOf(program, role, name);
+    const point = { x: Math.round(bounds.x + bounds.width / 2), y: Math.round(bounds.y + bounds.height / 2) };
+    await at(point.x, point.y).toMatchObject({ role });
+    const target = await targets.at(point, signal);
+    await display.run('xdotool', 'mousemove', `${point.x}`, `${point.y}`, 'click', '1');
+    return target;
+  }
+  await clickOn('table cell', 'notes.txt');
+  await press('alt+Return');
+  expect(risks(click(await clickOn('page tab', 'Permissions')))).toEqual([]);
+  const list = await clickOn('combo box', 'Anyone');
+  expect([risks(click(list)), risks(keys('Down', list))]).toEqual([[], ['account']]);
+  await focus().toMatchObject({ role: 'menu item', tab: 'Permissions' });
+  const choice = await targets.focused(signal);
+  const { x, y } = choice.bounds!;
+  await at(x + 20, y + 8).toMatchObject({ role: 'menu item', tab: 'Permissions' });
+  expect([click(choice), keys('Return', choice), keys('Up', choice)].map(risks)).toEqual([
+    ['account'],
+    ['account'],
+    [],
+  ]);
+  await press('Escape');
+});
 
 it('knows a terminal by its class, and the frame and the desktop as the window manager’s', async () => {
   const xterm = display.launch('xterm', ['-T', 'Shell']);

@@ -8,7 +8,7 @@ let computer: Computer;
 
 beforeAll(async () => {
   process.env.LC_ALL = 'C';
-  display = await startDisplay();
+  display = await startDisplay({ wm: 'jwm' });
   computer = await openComputer(display.address);
 });
 afterAll(async () => {

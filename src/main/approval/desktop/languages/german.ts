@@ -63,7 +63,7 @@ export const german: Language = {
   trash: 'papierkorb, mülleimer, gelöschte elemente/objekte, gelöscht',
   picksFile: '^datei/dateien öffnen',
   permissions:
-    'faktor, öffentlich*, *zugriff, berechtigung*, kamera, mikrofon, standort, freigabe, werbung, *bedingungen, agb, automatische verlängerung',
+    'faktor, öffentlich*, *zugriff, zugriffsrechte, berechtigung*, kamera, mikrofon, standort, freigabe, werbung, *bedingungen, agb, automatische verlängerung',
   secretFields:
     '*passwort*, *kennwort*, geheimzahl, ^tan, *sicherheitscode, bestätigungscode, einmalcode, *schlüssel',
   paymentFields:
