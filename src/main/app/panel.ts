@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { app } from 'electron';
 import { openStore } from '../store/store.ts';
 import { findPaths } from '../util/paths.ts';
+import { sleep } from '../util/waiting.ts';
 import { openGateway } from './gateway.ts';
 import type { FaultLog } from './manners/fault-log.ts';
 import { catchStrayErrors, logWindowFaults } from './manners/faults.ts';
@@ -12,6 +13,9 @@ import type { Pictures } from './pictures.ts';
 import { servePage, servePictures } from './protocols.ts';
 import { bringForward, openWindow } from './window.ts';
 
+/** The longest that the services wait for a page that is slow to ask for its files. */
+const PAGE_FIRST_MS = 1000;
+
 /** Starts the control panel. The window comes first, and the rest loads while its page does. */
 export async function openPanel(log: FaultLog): Promise<void> {
   enableCompileCache(join(app.getPath('userData'), 'compiled'));
@@ -20,11 +24,15 @@ export async function openPanel(log: FaultLog): Promise<void> {
   store.catch(() => {});
   await app.whenReady();
   // A page keeps the protocol handlers that it was loaded with, so both come before the window.
-  servePage();
+  const pageServed = servePage();
   const get: Pictures['get'] = async (hash, thumbnail) => (await services).pictures.get(hash, thumbnail);
   servePictures({ get });
   const window = openWindow();
-  const services = import('./services.ts').then(({ openServices }) => openServices(window, log, store));
+  // Loading the services keeps this thread busy, and the page can get none of its files meanwhile.
+  const services = Promise.race([pageServed, sleep(PAGE_FIRST_MS)])
+    .then(() => sleep(0))
+    .then(() => import('./services.ts'))
+    .then(({ openServices }) => openServices(window, log, store));
   const answer = services.then((ready) => ready.answer);
   openGateway(window, answer, log);
   setApplicationMenu(window, async () => void (await (await answer)('copyDiagnostics', undefined)));

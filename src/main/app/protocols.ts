@@ -1,4 +1,4 @@
-import { join, normalize } from 'node:path';
+import { extname, join, normalize } from 'node:path';
 import { protocol } from 'electron';
 import { PICTURE_SCHEME } from '../../shared/ipc/channels.ts';
 import type { Pictures } from './pictures.ts';
@@ -21,11 +21,16 @@ export function registerSchemes(): void {
 /**
  * The page comes from a scheme of its own, since one loaded from file: could read other files too.
  * `protocol.handle`, which replaces this call, would hold the page up while Node's `fetch` classes load.
+ * Settles once the page has been handed its script and its styles.
  */
-export function servePage(): void {
-  protocol.registerFileProtocol(APP_SCHEME, ({ url }, respond) =>
-    respond(join(RENDERER_FOLDER, normalize(new URL(url).pathname))),
-  );
+export function servePage(): Promise<void> {
+  const awaited = new Set(['.js', '.css']);
+  return new Promise((handed) => {
+    protocol.registerFileProtocol(APP_SCHEME, ({ url }, respond) => {
+      respond(join(RENDERER_FOLDER, normalize(new URL(url).pathname)));
+      if (awaited.delete(extname(url)) && awaited.size === 0) handed();
+    });
+  });
 }
 
 export const liveUrl = (name: string): string => `${PICTURE_SCHEME}://live/${name}`;

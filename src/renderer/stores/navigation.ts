@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import { createJSONStorage, persist } from 'zustand/middleware';
 import type { Route } from '../../shared/ipc/manners.ts';
+import { keep, keptBeforeReload } from './kept.ts';
 
 export type { Route };
 
@@ -10,14 +10,20 @@ interface Navigation {
   openedAt: number;
 }
 
-export const useNavigation = create<Navigation>()(
-  persist((): Navigation => ({ route: { view: 'new' }, openedAt: Date.now() }), {
-    name: 'navigation',
-    storage: createJSONStorage(() => sessionStorage),
-  }),
+const AFTER_START_MS = 1000;
+
+export const useNavigation = create<Navigation>(
+  () =>
+    (keptBeforeReload.navigation as Navigation | undefined) ?? {
+      route: { view: 'new' },
+      openedAt: Date.now(),
+    },
 );
-// The store is written only when it changes, and `openedAt` must outlast the first reload.
-useNavigation.setState({});
+
+const keepNavigation = (): void => keep('navigation', useNavigation.getState());
+useNavigation.subscribe(keepNavigation);
+// `openedAt` must outlast a reload even if the route never changes.
+setTimeout(keepNavigation, AFTER_START_MS);
 
 export function go(route: Route): void {
   useNavigation.setState({ route });
