@@ -5,7 +5,8 @@ import { bringForward } from '../window.ts';
 import type { FaultLog } from './fault-log.ts';
 import { quitWarning } from './quit-warning.ts';
 
-const FINISH_DEADLINE_MS = 20_000;
+/** Longer than a named desktop waits for its browsers to save their logins. */
+const FINISH_DEADLINE_MS = 45_000;
 const READ_DEADLINE_MS = 3000;
 
 /** However the app is asked to quit, `finish` runs once before the process ends. Call it once Electron is ready. */

@@ -112,7 +112,7 @@ function belongsHere(pid: number): boolean {
   return parent === process.ppid || (!!parent && belongsHere(parent));
 }
 
-/** A browser writes its newest cookies only when it is asked to quit. */
+/** A browser holds its newest cookies in memory, and writes them as it quits. On SIGTERM, Chromium does not wait for that. */
 async function quitBrowsers({ id, env, waitMs }: Request<'quit-browsers'>): Promise<void> {
   const browsers = readdirSync('/proc')
     .map(Number)

@@ -64,15 +64,15 @@ export function connectKeeper({ input, output, socket, cwd, env, gone, onBroken 
     }
   });
 
-  function answerTo(id: string): Promise<string | undefined> {
-    const timer = setTimeout(onBroken, ANSWER_MS).unref();
+  function answerTo(id: string, waitMs = 0): Promise<string | undefined> {
+    const timer = setTimeout(onBroken, waitMs + ANSWER_MS).unref();
     const answer = new Promise<string | undefined>((resolve) => answers.set(id, resolve));
     return unlessAborted(answer, gone).finally(() => clearTimeout(timer));
   }
 
   function ask(request: KeeperRequest, id: string = randomUUID()): Promise<string | undefined> {
     input.write(`${JSON.stringify({ ...request, id })}\n`);
-    return answerTo(id);
+    return answerTo(id, 'waitMs' in request ? request.waitMs : 0);
   }
 
   function openStream(id: string, index: number): Socket {

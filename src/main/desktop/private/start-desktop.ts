@@ -19,7 +19,11 @@ import { startSlirp } from './slirp.ts';
 import { startWarden, type Warden } from './warden.ts';
 
 const START_MS = 60_000;
-const BROWSER_QUIT_MS = 20_000;
+/**
+ * A browser may stay to ask about a download or an unsaved page. Left alone, Chromium writes new cookies within 30 s and
+ * Firefox within 15 s.
+ */
+const BROWSER_QUIT_MS = 35_000;
 
 export interface RunningDesktop {
   host: Omit<DesktopHost, 'release'> & { programs: Programs };

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { DesktopHost } from '../../../../src/main/desktop/desktop.ts';
@@ -8,17 +8,18 @@ import { startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { only, outside, setUp } from './support.ts';
 
-async function loginSite() {
+async function loginSite({ stalled = false } = {}) {
   const site = await startSite({
     '/login': `<title>Welcome</title><a id="a" href="/file"></a><script>
       if (!document.cookie) { document.cookie = 'lasting=1; max-age=9999'; document.cookie = 'session=1'; a.click(); }</script>`,
-    '/file': (_request, response) =>
-      response
-        .writeHead(200, {
-          'content-type': 'application/octet-stream',
-          'content-disposition': 'attachment; filename=report.bin',
-        })
-        .end('data'),
+    '/file': (_request, response) => {
+      response.writeHead(200, {
+        'content-type': 'application/octet-stream',
+        'content-disposition': 'attachment; filename=report.bin',
+      });
+      response.write('data'.repeat(5000));
+      if (!stalled) response.end();
+    },
     '/who': (request, response) => {
       site.reports.push(request.headers.cookie ?? '');
       response.end();
@@ -58,6 +59,21 @@ it.each([
     expect(site.reports[0].split('; ').sort()).toEqual(['lasting=1', 'session=1']);
   },
 );
+
+it('keeps logins when Chromium will not quit for a download under way', async () => {
+  const site = await loginSite({ stalled: true });
+  const spec = { ...only(`127.0.0.1:${site.port}`), name: 'Main' };
+  const { acquire, work } = setUp();
+  const first = await acquire(spec);
+  await first.programs!.spawn(['chromium', site.url('/login')]);
+  await until(() => readdirSync(work).some((name) => name.endsWith('.crdownload')), 'the download');
+  await first.release();
+
+  const second = await acquire(spec, 'two', tempFolder());
+  await second.programs!.spawn(['chromium', site.url('/who')]);
+  await until(() => site.reports.length, 'the visit');
+  expect(site.reports[0].split('; ').sort()).toEqual(['lasting=1', 'session=1']);
+}, 150_000);
 
 it('turns Chromium’s own sandbox off only for root', () => {
   expect(chromiumFlags('/profile').includes('--no-sandbox')).toBe(process.getuid?.() === 0);
