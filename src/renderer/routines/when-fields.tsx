@@ -45,7 +45,13 @@ export function WhenFields({ value, onChange }: Props) {
           value={value?.repeat ?? 'now'}
           onChange={(repeat) => onChange(repeat === 'now' ? undefined : startingWhen(repeat, value?.time))}
         />
-        {value && <Moment value={value} onChange={onChange} />}
+        {value && (
+          <Moment
+            value={value}
+            onChange={onChange}
+            note={`${WHILE_CLOSED} An approval waits until you answer it.`}
+          />
+        )}
       </div>
     </Labelled>
   );
@@ -71,7 +77,7 @@ export function NewTimeFields({ value, onChange }: SetProps) {
   );
 }
 
-function Moment({ value, onChange }: SetProps) {
+function Moment({ value, onChange, note }: SetProps & { note?: string }) {
   const { zone } = useSchedules();
   return (
     <>
@@ -128,8 +134,7 @@ function Moment({ value, onChange }: SetProps) {
       </div>
       <p className="hint">
         {value.repeat === 'monthly' && value.day > 28 && 'A shorter month uses its last day. '}
-        In this computer’s time zone ({zone.replaceAll('_', ' ')}). {WHILE_CLOSED} An approval waits until you
-        answer it.
+        In this computer’s time zone ({zone.replaceAll('_', ' ')}). {note}
       </p>
     </>
   );

@@ -41,7 +41,7 @@ export function QueueGroup() {
         </p>
       )}
       {!paused && tasks.length + upcoming.length === 0 && (
-        <p className="hint sidebar-empty">Nothing is waiting.</p>
+        <p className="hint sidebar-empty">Nothing is queued.</p>
       )}
       <ul>
         {tasks.map((task, index) => (

@@ -90,10 +90,9 @@ function detailOf(session: SessionSummary, now: number): string {
   const { status, statusAt, steps, options, activeMs, cost } = session;
   const label = statusLabel(session);
   if (status === 'waiting') return `${label} · ${formatDuration(now - statusAt)}`;
-  if (status === 'running' || status === 'paused') {
-    const progress = steps > 0 ? `Step ${steps}` : 'Starting';
-    return status === 'paused' ? `${label} · ${progress}` : `${progress} · ${desktopLabel(options.desktop)}`;
-  }
+  if (status === 'paused') return steps > 0 ? `${label} · Step ${steps}` : label;
+  if (status === 'running')
+    return `${steps > 0 ? `Step ${steps}` : 'Starting'} · ${desktopLabel(options.desktop)}`;
   // A narrow sidebar cuts the end off, and the cost matters more than the time.
   return `${label} · ${formatCost(cost)} · ${formatDuration(activeMs)}`;
 }

@@ -89,7 +89,7 @@ function Marker(props: { icon: IconName; tone?: Tone; text: string; detail?: str
       <Icon name={icon} />
       <p className="prose grow" dir="auto">
         {text}
-        {detail && <span className="hint">{`\n${detail}`}</span>}
+        {detail && <span className="hint">{detail}</span>}
       </p>
     </div>
   );
