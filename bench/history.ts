@@ -123,7 +123,7 @@ export async function run(): Promise<Row[]> {
       ours: ms(large[name]),
       against: `${ms(small[name])} among ${few}`,
       target: `under ${limit} ms`,
-      met: large[name] < limit,
+      met: Math.max(small[name], large[name]) < limit,
     });
     const within = (measure: string, before: number, after: number, unit: string) => ({
       measure: `${measure} with ${many}`,
