@@ -17,7 +17,8 @@ function changesValue(effect: Input): boolean {
     return readChords(effect.chord).some(({ key }) => !passing.test(key));
   }
   if (effect.gesture === 'move') return false;
-  // A click only opens a list or places the cursor, but the wheel turns a closed list.
+  // A click only opens a list or places the cursor, but the wheel turns a closed list, and a drag opens it and chooses.
+  if (effect.gesture === 'drag' && role === 'combo box') return true;
   return effect.gesture === 'scroll' ? role === 'combo box' : !/^(combo box|text|entry)$/.test(role);
 }
 

@@ -23,6 +23,8 @@ import { mentions } from './vocabulary.ts';
 
 type Pointer = Extract<Effect, { type: 'pointer' }>;
 
+const OPENS_MENU = /^(menu|menu item|combo box|toggle button|push button menu)$/;
+
 /** Opening a file in a file manager runs it, if it is a program. */
 export function judgeOpening({ program, name }: Target): InputVerdict | undefined {
   if (kindOf(program) !== 'files' || !isProgramFile(name)) return undefined;
@@ -94,6 +96,17 @@ function judgeDrag(from: Target, to: Target): InputVerdict {
   return harmless('Only moves or selects');
 }
 
+/** A drag's end is read before its press, and so before any menu that the press opens. */
+function judgeWholeDrag(from: Target, to: Target): InputVerdict {
+  const blind = OPENS_MENU.test(from.role) && !isField(from) && !placeOf(from) && !sameTarget(from, to);
+  return together(
+    judgeDrag(from, to),
+    blind
+      ? unreadable('The press may open a menu, and Deskhand cannot tell what the release would choose in it.')
+      : undefined,
+  );
+}
+
 export function judgePointer(effect: Pointer, history: InputHistory): InputVerdict {
   const { gesture, target, dropTarget } = effect;
   switch (gesture) {
@@ -102,7 +115,7 @@ export function judgePointer(effect: Pointer, history: InputHistory): InputVerdi
     case 'move':
       return harmless('Only moves the pointer');
     case 'drag':
-      return judgeDrag(target, dropTarget ?? { ...target, readable: false, place: undefined });
+      return judgeWholeDrag(target, dropTarget ?? { ...target, readable: false, place: undefined });
     case 'release':
       return history.pressed && !sameTarget(history.pressed, target)
         ? judgeDrag(history.pressed, target)

@@ -217,3 +217,12 @@ it('takes a press and a release for a drag only until the button is up', () => {
   expect(risks(press, click(trash, { gesture: 'move' }), release)).toEqual(['deletes']);
   expect(risks(press, click(file, { gesture: 'release' }), release)).toEqual([]);
 });
+
+it.each(['menu', 'combo box', 'toggle button'])(
+  'asks about a drag out of a %s, which may open a menu and choose',
+  (role) => {
+    const [opener, below] = [inProgram('Thunar', role, 'Edit'), inProgram('Thunar', 'table cell', 'a.txt')];
+    expect(risks(click(opener, { gesture: 'drag', dropTarget: below }))).toEqual(['unknown']);
+    expect(risks(click(below, { gesture: 'drag', dropTarget: opener }))).toEqual([]);
+  },
+);

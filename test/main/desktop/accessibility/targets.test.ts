@@ -191,6 +191,7 @@ it('asks about a choice on a file’s Permissions tab, but not about looking at 
   expect(risks(click(await clickOn('page tab', 'Permissions')))).toEqual([]);
   const list = await clickOn('combo box', 'Anyone');
   expect([risks(click(list)), risks(keys('Down', list))]).toEqual([[], ['account']]);
+  expect(risks(click(list, { gesture: 'drag', dropTarget: list }))).toEqual(['account']);
   await focus().toMatchObject({ role: 'menu item', tab: 'Permissions' });
   const choice = await targets.focused(signal);
   const { x, y } = choice.bounds!;
