@@ -43,12 +43,13 @@ export function launchScript({ id, command }: App, home: string): string {
 
 /**
  * Late in its start, Firefox loads its home page into the selected tab, which cancels an address handed over
- * before then. So a second command waits for the start to end, though not for ever: the first may have crashed.
+ * before then. So a second command waits while a running Firefox holds the profile and has yet to end its start.
  */
 function waitForFirefox(profile: string): string {
-  const stages = quote(join(profile, 'sessionCheckpoints.json'));
+  const [lock, stages] = ['lock', 'sessionCheckpoints.json'].map((name) => quote(join(profile, name)));
   return `for _ in $(seq 200); do
-  grep -qsv sessionstore-windows-restored ${stages} || break
+  holder=$(readlink ${lock}) && [ -d "/proc/\${holder#*+}" ] || break
+  grep -qs sessionstore-windows-restored ${stages} && [ -z "$(find ${lock} -newer ${stages})" ] && break
   sleep 0.1
 done`;
 }

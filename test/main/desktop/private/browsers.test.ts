@@ -1,8 +1,9 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { DesktopHost } from '../../../../src/main/desktop/desktop.ts';
-import { chromiumFlags } from '../../../../src/main/desktop/private/browsers.ts';
+import { chromiumFlags, launchScript, PROFILES } from '../../../../src/main/desktop/private/browsers.ts';
 import { until } from '../../../support/display.ts';
 import { startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -74,6 +75,22 @@ it('keeps logins when Chromium will not quit for a download under way', async ()
   await until(() => site.reports.length, 'the visit');
   expect(site.reports[0].split('; ').sort()).toEqual(['lasting=1', 'session=1']);
 }, 150_000);
+
+it.each([
+  ['is starting', process.pid, 'final-ui-startup', true],
+  ['has started', process.pid, 'sessionstore-windows-restored', false],
+  ['died while starting', 2 ** 22 + 1, 'final-ui-startup', false],
+  ['ran headless and quit', undefined, 'profile-before-change', false],
+])('a command for Firefox waits only for one that is starting: one that %s', (_, pid, stage, waits) => {
+  const home = tempFolder();
+  const profile = join(home, PROFILES, 'firefox');
+  mkdirSync(profile, { recursive: true });
+  if (pid) symlinkSync(`127.0.0.1:+${pid}`, join(profile, 'lock'));
+  writeFileSync(join(profile, 'sessionCheckpoints.json'), JSON.stringify({ [stage]: true }));
+  const script = launchScript({ id: 'firefox', command: ['true'] } as any, home);
+  const output = execFileSync('sh', ['-c', `sleep() { echo waits; exit; }\n${script}`], { encoding: 'utf8' });
+  expect(output).toBe(waits ? 'waits\n' : '');
+});
 
 it('turns Chromium’s own sandbox off only for root', () => {
   expect(chromiumFlags('/profile').includes('--no-sandbox')).toBe(process.getuid?.() === 0);
