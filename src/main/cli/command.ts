@@ -1,5 +1,5 @@
 import { type ParseArgsOptionsConfig, parseArgs } from 'node:util';
-import { Failure, messageOf } from '../../shared/problem.ts';
+import { Failure, messageOf, problemOf } from '../../shared/problem.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findPaths } from '../util/paths.ts';
 import { warn } from './output.ts';
@@ -13,6 +13,12 @@ export class UsageError extends Failure {
   constructor(cause: string, fix = 'See “deskhand --help”.') {
     super(cause, fix);
   }
+}
+
+/** For a fault that only other arguments can put right. */
+export function asUsage(error: unknown): never {
+  if (!(error instanceof Failure)) throw error;
+  throw new UsageError(problemOf(error).cause, problemOf(error).fix);
 }
 
 /** `names` are the positional arguments, with the optional ones in brackets. */

@@ -45,7 +45,7 @@ export const RUN_FLAGS = {
 };
 
 type ResumeFlags = ReturnType<typeof readArguments<typeof RESUME_FLAGS>>['values'];
-type RunFlags = ReturnType<typeof readArguments<typeof RUN_FLAGS>>['values'];
+export type RunFlags = ReturnType<typeof readArguments<typeof RUN_FLAGS>>['values'];
 
 /** Checks a flag's value, if it was given. `wanted` completes "must be". */
 export function checked<T>(
@@ -104,13 +104,13 @@ export function withLimits(options: TaskOptions, flags: ResumeFlags): TaskOption
         'max-cost',
         flags['max-cost'],
         numeric(maxCost),
-        'an amount of dollars above 0, such as 2.50',
+        'an amount of dollars from above 0 to 100000, such as 2.50',
       ) ?? options.maxCost,
     timeoutSeconds: checked(
       'timeout',
       flags.timeout,
       numeric(timeoutSeconds.unwrap()),
-      'a number of seconds above 0',
+      'a number of seconds from above 0 to 2000000',
     ),
   };
 }

@@ -1,28 +1,21 @@
 import { createInterface } from 'node:readline';
-import { Failure, problemOf } from '../../shared/problem.ts';
+import { Failure } from '../../shared/problem.ts';
 import { nameValue, removeStep, rename, resolveFlag } from '../../shared/routine-edits.ts';
 import { readable, stepWords } from '../../shared/routine-words.ts';
 import { type RoutineDraft, RoutineRun, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
 import { counted, shorten, showInvisible } from '../../shared/words.ts';
 import type { Core } from '../core.ts';
 import { newTaskId } from '../queue/runner.ts';
-import { readSettings } from '../store/settings.ts';
 import { quote } from '../util/quote.ts';
 import { attend } from './attend.ts';
-import { type Command, EXIT, findSession, readArguments, UsageError } from './command.ts';
-import { checked, numeric, RUN_FLAGS, taskOptions } from './flags.ts';
+import { asUsage, type Command, EXIT, findSession, readArguments, UsageError } from './command.ts';
+import { checked, numeric, RUN_FLAGS } from './flags.ts';
 import { indent, print, printJson, warn } from './output.ts';
-import { withCore } from './run.ts';
+import { optionsFor, withCore } from './run.ts';
 
 const text = { type: 'string' } as const;
 const list = { type: 'string', multiple: true } as const;
 const flag = { type: 'boolean' } as const;
-
-/** Naming a routine or a value that does not exist is wrong usage. */
-function asUsage(error: unknown): never {
-  if (!(error instanceof Failure)) throw error;
-  throw new UsageError(problemOf(error).cause, problemOf(error).fix);
-}
 
 function pairs(name: string, given: string[] = []): [string, string][] {
   return given.map((pair) => {
@@ -143,7 +136,7 @@ const run: Command = async (args) => {
     const offline = values.display?.includes(':') ? {} : { network: 'off' };
     const flags = id === SAMPLE_ID ? { ask: 'risky', ...offline, ...values } : values;
     const choices = {
-      options: taskOptions(await readSettings(core.store), flags),
+      options: await optionsFor(core, flags),
       useModel: values['no-model'] ? false : undefined,
       waitSeconds,
     };

@@ -4,12 +4,14 @@ import { isLive } from '../../shared/summary.ts';
 import { type TaskOptions, TaskText } from '../../shared/tasks.ts';
 import { usedBy } from '../agent/limits.ts';
 import { type Core, openCore } from '../core.ts';
+import { inspectDrops } from '../desktop/work/originals.ts';
+import { checkWorkFolder } from '../desktop/work/places.ts';
 import { newTaskId } from '../queue/runner.ts';
 import { readSettings } from '../store/settings.ts';
 import { proxiedFetch } from '../util/proxy.ts';
 import { attend } from './attend.ts';
-import { type Command, findSession, readArguments, reportNotice, UsageError } from './command.ts';
-import { RESUME_FLAGS, RUN_FLAGS, taskOptions, withLimits } from './flags.ts';
+import { asUsage, type Command, findSession, readArguments, reportNotice, UsageError } from './command.ts';
+import { RESUME_FLAGS, RUN_FLAGS, type RunFlags, taskOptions, withLimits } from './flags.ts';
 
 export async function withCore(work: (core: Core) => Promise<number>): Promise<number> {
   const core = await openCore({ fetch: proxiedFetch() });
@@ -19,6 +21,18 @@ export async function withCore(work: (core: Core) => Promise<number>): Promise<n
   } finally {
     await core.close();
   }
+}
+
+/** Resuming cannot change the work folder or the files, so bad ones are refused before there is a session. */
+export async function optionsFor({ store, paths }: Core, flags: RunFlags): Promise<TaskOptions> {
+  const options = taskOptions(await readSettings(store), flags);
+  try {
+    if (options.workFolder) checkWorkFolder(options.workFolder, paths.data);
+    await inspectDrops(paths, options.files ?? []);
+  } catch (error) {
+    asUsage(error);
+  }
+  return options;
 }
 
 function checkedText(what: string, given: string): string {
@@ -31,7 +45,7 @@ export const run: Command = async (args) => {
   const { values, positionals } = readArguments(args, ['TASK'], RUN_FLAGS);
   const text = checkedText('The task', positionals[0] ?? '');
   return withCore(async (core) => {
-    const options = taskOptions(await readSettings(core.store), values);
+    const options = await optionsFor(core, values);
     // A missing key fails here, and leaves no session behind.
     await core.openClient();
     const task = { id: newTaskId(), text, options, followUp: false, createdAt: Date.now() };

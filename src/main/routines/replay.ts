@@ -180,10 +180,17 @@ class Replay {
   /** What is sure to stop the replay half-way stops it before it has done anything. */
   async #checkAhead(from: number): Promise<void> {
     const { routine, slots } = this.#script;
+    const { toolbox, log } = this.#parts;
     for (const [index, step] of routine.steps.entries()) {
       if (index < from || step.type === 'ask') continue;
-      callFor(step, slots, routine.steps.slice(0, index));
-      for (const text of textsOf(step, 'input')) this.#parts.log.secrets.reveal(text);
+      const { name } = callFor(step, slots, routine.steps.slice(0, index));
+      if (name !== 'computer' && !toolbox.has(name)) {
+        throw new Failure(
+          `Step ${index + 1} needs the tool “${name}”, which this task does not have.`,
+          toolbox.missing.join(' ') || 'Run the routine again with that tool turned on.',
+        );
+      }
+      for (const text of textsOf(step, 'input')) log.secrets.reveal(text);
     }
     const obstacle = asksClaude({ steps: routine.steps.slice(from) }) && (await this.#obstacleToModel());
     if (obstacle)

@@ -11,7 +11,9 @@ import { counted } from '../../shared/words.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
+import { callFor } from './calls.ts';
 import { checkRoutine, picturesOf, readRoutineFile, routineFileText } from './file.ts';
+import { Slots } from './slots.ts';
 import { completeValues, namesSecret } from './values.ts';
 
 export interface ReplayChoices {
@@ -199,6 +201,10 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       // A task's options are stored as they are.
       const { redact } = await secrets.load();
       for (const [key, value] of Object.entries(values)) if (redact(value) !== value) throw namesSecret(key);
+      // A value that a step cannot take is refused while it can still be changed. The folders are not known yet.
+      const slots = new Slots(values, { workFolder: '/work', home: '/home' });
+      for (const [index, step] of routine.steps.entries())
+        if (step.type !== 'ask') callFor(step, slots, routine.steps.slice(0, index));
       const goal = fillSlots(routine.goal, (kind, key) => (kind === 'value' ? values[key] : undefined));
       const run = { id: routine.id, name: routine.name, values, waitSeconds };
       const workFolder = options.workFolder ?? (routine.id === SAMPLE_ID ? await sampleFolder() : undefined);

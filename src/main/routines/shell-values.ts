@@ -122,6 +122,17 @@ function checkOperand(command: Command, slot: Slot, text: string): void {
     throw refusal(slot, 'starts with a hyphen, and the command would take it for an option', 'Give another.');
 }
 
+export const climbs = (path: string): number => path.split('/').filter((part) => part === '..').length;
+
+/** A value that starts a word may be any path. One further on cannot lead out of its folder. */
+function checkPath(slot: Slot, text: string): void {
+  const bare = (part: RegExpExecArray | null): string => part?.[0].replace(/["']/g, '') ?? '';
+  const before = bare(/[^\s=<>]*$/.exec(text.slice(0, slot.pos)));
+  const after = bare(/^[^\s;&|<>)]*/.exec(text.slice(slot.end)));
+  if (slot.kind === 'value' && before && climbs(before + slot.value + after) > climbs(`${before}x${after}`))
+    throw refusal(slot, 'leads out of its folder', 'Give it without “..”.');
+}
+
 function written(slot: Slot, script: SyntaxNode, text: string): string {
   const path = pathTo(script, slot);
   const { value } = slot;
@@ -184,6 +195,7 @@ export function bindValues(
   const script = parse(text);
   const bound = text.replace(new RegExp(`${stem}(\\d+)n`, 'g'), (marker, index, pos) => {
     const slot = { kind: '', name: '', value: '', ...found[index], pos, end: pos + marker.length };
+    checkPath(slot, text);
     return shell === 'bash' ? written(slot, script, text) : simple(slot);
   });
   if (shell === 'bash' && structureOf(parse(bound)) !== structureOf(script)) {

@@ -4,7 +4,7 @@ import { Failure } from '../../shared/problem.ts';
 import { escapePattern, fillSlots, valueNamesIn } from '../../shared/routine-texts.ts';
 import { type RoutineStep, SLOT, type StepOf } from '../../shared/routines.ts';
 import { shorten } from '../../shared/words.ts';
-import { bindValues } from './shell-values.ts';
+import { bindValues, climbs } from './shell-values.ts';
 import { namesSecret } from './values.ts';
 
 const secretsIn = (text: string): number => text.split('{{secret:').length;
@@ -37,7 +37,6 @@ export class Slots {
   /** A value that starts a path may be any path. One further on cannot lead out of its folder. */
   path(template: string): string {
     const path = this.text(template);
-    const climbs = (text: string): number => text.split('/').filter((part) => part === '..').length;
     if (template.startsWith('{{value:') || climbs(path) === climbs(template)) return path;
     throw new Failure(`A value leads out of its folder, to ${shorten(path, 200)}.`, 'Give it without “..”.');
   }

@@ -51,6 +51,10 @@ export class Toolbox {
     return [...[...this.#tools.values()].flatMap(({ guidance }) => guidance ?? []), ...this.missing];
   }
 
+  has(name: string): boolean {
+    return this.definitions.some((definition) => 'name' in definition && definition.name === name);
+  }
+
   async openings(task: string): Promise<string[]> {
     const openings = await Promise.all([...this.#tools.values()].map((tool) => tool.opening?.(task)));
     return openings.filter((text): text is string => Boolean(text));

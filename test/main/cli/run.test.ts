@@ -241,3 +241,15 @@ test('with no display prepared, two commands work at once on private desktops', 
     /^\w+ .*Finished .*The first\n +step 1: .*März/,
   );
 });
+
+test('a work folder or a file that cannot be used is wrong usage, and leaves no session', async () => {
+  const refusals = [
+    await deskhand.run(run('--workdir', '/etc')),
+    await deskhand.run(run('--file', '/dev/null')),
+  ];
+  expect(refusals).toMatchObject([
+    { code: 2, stderr: expect.stringContaining('cannot be a work folder') },
+    { code: 2, stderr: expect.stringContaining('not a file or a folder') },
+  ]);
+  expect((await deskhand.run(['history', '--json'])).events).toEqual([]);
+});

@@ -88,6 +88,24 @@ describe('deskhand routine', () => {
     await owner.close();
   });
 
+  it('does nothing with a value that a later step cannot take, or without a later step’s tool', async () => {
+    const { run } = deskhandWith();
+    const steps = [
+      { type: 'write', id: '1', path: '{{folder:work}}/log', text: '' },
+      { type: 'command', id: '2', command: 'rm old/{{value:title}}', exitCode: 0 },
+    ];
+    await run(['routine', 'import', fileWith(JSON.stringify({ ...sample, steps })), 'Tidy', '--yes']);
+    const folder = tempFolder();
+    const replay = (...flags: string[]) => run(['routine', 'run', 'Tidy', ...onDisplay(folder), ...flags]);
+    expect(await replay('--set', 'title=../../a')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('leads out of its folder'),
+    });
+    const { code, ended } = await replay('--without', 'shell');
+    expect([code, ended.problem.cause]).toEqual([1, expect.stringContaining('Step 2 needs the tool “bash”')]);
+    expect(existsSync(join(folder, 'log'))).toBe(false);
+  });
+
   it('shows an import before it can run, and repeats nothing after a crash', async () => {
     const { run, start } = deskhandWith();
     const commands = ['echo 1 >> log', 'echo 2 >> log; sleep 300', 'echo 3 >> log'];

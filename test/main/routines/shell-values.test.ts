@@ -56,6 +56,19 @@ describe('a value in a command', () => {
     expect(bind(command, '12')).toBe(command.replace(V, '12'));
   });
 
+  it.each([`rm old/${V}`, `rm -r "a b/${V}"; ls`, `echo a >'out'/${V}`, `tar --directory=old/${V} -x`])(
+    'cannot lead out of its folder in %s',
+    (command) => {
+      for (const value of ['..', '../a', 'a/../../b'])
+        expect(() => bind(command, value)).toThrow('out of its folder');
+      expect(bind(command, 'a..b')).toBe(command.replace(V, 'a..b'));
+    },
+  );
+
+  it('may be any path where it starts one', () => {
+    expect(bind(`cp "${V}" ../a --suffix=${V}`, '../b')).toBe('cp "../b" ../a --suffix=../b');
+  });
+
   it('is never a program, an option or the end of a here-document', () => {
     expect(() => bind(`${V} a`, 'rm')).toThrow('program’s name');
     expect(() => bind(`rm ${V}`, '-rf')).toThrow('option');
