@@ -55,6 +55,8 @@ export const Target = z.object({
    * For a field outside both, the last button close beside or below it, such as a message box's Send.
    */
   submit: z.string().optional(),
+  /** What the drop-down lists of the enclosing form show. */
+  chosen: z.array(z.string()).optional(),
   /** The enclosing form or dialog: its own name or heading, and the names (never the contents) of its fields. */
   form: z
     .object({ name: z.string().optional(), fields: z.array(z.string()), password: z.boolean().optional() })

@@ -2,6 +2,7 @@ import type { Target } from '../../../shared/effects.ts';
 import type { Risk } from '../../../shared/verdicts.ts';
 import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
 import { isReadingMatter, judgeLink } from './addresses.ts';
+import { hasSecretField, isSearchForm, judgeChosen, judgeForm, maySubmit } from './forms.ts';
 import { harmless, type InputVerdict, isField, isWeb, quote, risky, unreadable, WOULD } from './judgement.ts';
 import { normalise, wordCount } from './phrases.ts';
 import { isForeign, meaningOf, mentions } from './vocabulary.ts';
@@ -40,7 +41,7 @@ export function dialogRisk({ dialog, program }: Target): Risk | undefined {
 const isPending = (dialog: string): boolean => QUESTION.test(dialog) || mentions('grave', dialog);
 
 /** Deleting a row or replacing a word is an edit, which Undo takes back and only saving keeps. */
-function isEdit(target: Target, risk: Risk): boolean {
+export function isEdit(target: Target, risk: Risk): boolean {
   if (kindOf(target.program) !== 'editor' || isWeb(target)) return false;
   if (!['deletes', 'overwrites', 'consents', 'publishes'].includes(risk)) return false;
   if (risk === 'publishes' && !/^merge/i.test(target.name)) return false;
@@ -53,28 +54,6 @@ export function judgeSave(target: Target): InputVerdict {
     return risky('overwrites', 'It saves changes on the site, in place of what is there now.');
   if (mentions('untitled', target.window)) return harmless('The document has no file yet');
   return risky('overwrites', `It saves over the existing file of ${quote(target.window)}.`);
-}
-
-/** What handing in the target's form amounts to. */
-export function judgeForm({ form, url }: Target): InputVerdict {
-  const to = URL.parse(url ?? '')?.hostname;
-  const where = to ? ` to ${quote(to)}` : '';
-  if (mentions('paymentFields', ...(form?.fields ?? [])))
-    return risky('pays', `It submits payment details${where}.`);
-  if (hasSecretField({ form })) return risky('credential', `It submits a password or a code${where}.`);
-  return risky('sends', `It submits the form${where}.`);
-}
-
-function hasSecretField({ form }: Pick<Target, 'form'>): boolean {
-  const fields = form?.fields ?? [];
-  return (
-    form?.password === true || mentions('secretFields', ...fields) || mentions('paymentFields', ...fields)
-  );
-}
-
-function isSearchForm({ form, place }: Target): boolean {
-  if (place === 'search' || mentions('searchFields', form?.name)) return true;
-  return form?.fields.length === 1 && mentions('searchFields', ...form.fields);
 }
 
 /** For a button whose own name says nothing, such as OK, Yes or Continue. */
@@ -138,6 +117,8 @@ function judgeButton(target: Target): InputVerdict {
 
   const submits = target.submit === target.name;
   if (submits && hasSecretField(target)) return judgeForm(target);
+  const chosen = maySubmit(target) ? judgeChosen(target) : undefined;
+  if (chosen) return chosen;
   const saves = mentions('save', label);
   // "Save settings" saves, though "Settings" only shows them; "Save as" and "Save draft" lose nothing.
   const elsewhere = mentions('savesElsewhere', label);
@@ -154,10 +135,10 @@ function judgeButton(target: Target): InputVerdict {
     return risky('unknown', `${quote(label)} agrees to ${what}.`);
   }
   // A script can hand in a form from any of its buttons.
-  if (target.submit === undefined && hasSecretField(target)) return judgeForm(target);
+  if ((target.submit === undefined || maySubmit(target)) && hasSecretField(target)) return judgeForm(target);
   if (saves && (isWeb(target) || !target.dialog)) return judgeSave(target);
   const movesOn = mentions('next', label) || isSearchForm(target);
-  return submits && isWeb(target) && !movesOn ? judgeForm(target) : harmless('An ordinary control');
+  return maySubmit(target) && isWeb(target) && !movesOn ? judgeForm(target) : harmless('An ordinary control');
 }
 
 function judgeSwitch(target: Target): InputVerdict {
@@ -166,7 +147,9 @@ function judgeSwitch(target: Target): InputVerdict {
     if (risk === 'consents' && !target.checked) return named(label, risk, target);
     // Choosing among options commits to nothing until the form is sent.
     const inMenu = target.role.endsWith('menu item') && !isWeb(target);
-    if (risk !== 'consents' && target.role !== 'radio button' && !inMenu && mentions('permissions', label)) {
+    const waits =
+      target.role === 'radio button' && !(isWeb(target) && !target.form && !target.submit && !target.dialog);
+    if (risk !== 'consents' && !waits && !inMenu && mentions('permissions', label)) {
       return named(label, 'account', target);
     }
     if (risk === 'consents' && mentions('permissions', label)) return named(label, 'account', target);
@@ -237,7 +220,7 @@ export function judgeControl(target: Target): InputVerdict {
 
 /** The button that Enter presses from elsewhere in a form or dialog. */
 export function judgeSubmit(target: Target, name: string): InputVerdict {
-  const { program, window, url, dialog, form } = target;
+  const { program, window, url, dialog, form, chosen } = target;
   return judgeButton({
     readable: true,
     role: 'push button',
@@ -248,5 +231,6 @@ export function judgeSubmit(target: Target, name: string): InputVerdict {
     url,
     dialog,
     form,
+    chosen,
   });
 }

@@ -1,6 +1,7 @@
 import type { Target } from '../../../shared/effects.ts';
 import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
-import { dialogRisk, judgeForm, judgeSubmit } from './controls.ts';
+import { dialogRisk, judgeSubmit } from './controls.ts';
+import { judgeForm } from './forms.ts';
 import { asks, harmless, type InputVerdict, isWeb, quote, risky, WOULD } from './judgement.ts';
 import { meaningOf, mentions } from './vocabulary.ts';
 
@@ -71,7 +72,14 @@ export function judgeEnterInField(target: Target): InputVerdict {
   if (url?.startsWith('devtools:'))
     return risky('unknown', 'Enter runs what is typed here as code in the page.');
   if (target.role === 'password text') return risky('credential', 'Enter submits the password.');
-  if (isSearchField(target) && !form?.password) return harmless('Only searches');
+  // Among a form's other fields, "Your query" or "How did you find us?" is no search box.
+  const asksAside =
+    isWeb(target) &&
+    !target.place &&
+    target.inputType !== 'search' &&
+    (form?.fields.length ?? 0) > 1 &&
+    submit !== undefined;
+  if (isSearchField(target) && !form?.password && !asksAside) return harmless('Only searches');
   if (isPlainEditor(target)) return harmless('Only starts a new line');
   if (isMessageBox(target)) return risky('sends', `Enter may send what is in ${fieldName(target)}.`);
   if (target.multiline) {

@@ -1,11 +1,14 @@
 import type { Effect, Target } from '../../../shared/effects.ts';
-import { placeOf } from './judgement.ts';
+import { isWeb, placeOf } from './judgement.ts';
 import { EMPTY_LINE, feed, type Line, UNKNOWN_LINE } from './lines.ts';
+import { mentions } from './vocabulary.ts';
 
 /** What spans actions. It is plain data, and can be rebuilt by replaying a session's effects. */
 export interface InputHistory {
   /** Where a button went down that has not come up yet. */
   readonly pressed?: Target;
+  /** The page whose text area has been written in, until a button has taken the text. */
+  readonly draft?: string;
   /** What has been typed but not entered, for each terminal, launcher and address bar. */
   readonly lines: readonly { program: string; where: string; line: Line }[];
 }
@@ -37,17 +40,32 @@ function withLine(history: InputHistory, target: Target, line: Line): InputHisto
   return { ...history, lines: [...others, entry].slice(-REMEMBERED_LINES) };
 }
 
+/** A button outside any form, such as Reply, hands in what has been written on its page. */
+export function takesDraft({ draft }: InputHistory, { url, role, submit }: Target): boolean {
+  return draft !== undefined && draft === url && role === 'push button' && submit === undefined;
+}
+
 /** Call it for each action that ran. */
 export function advanceHistory(history: InputHistory, effect: Effect): InputHistory {
   if (effect.type === 'keys' || effect.type === 'text') {
     const { target } = effect;
+    if (effect.type === 'text' && isWeb(target) && target.multiline && !hasLine(target))
+      return { ...history, draft: target.url };
     return hasLine(target)
       ? withLine(history, target, feed(pendingLine(history, target), effect).line)
       : history;
   }
   if (effect.type !== 'pointer' || effect.gesture === 'move' || effect.gesture === 'scroll') return history;
   const { gesture, button, target, dropTarget } = effect;
-  const next = { lines: history.lines, ...(gesture === 'press' ? { pressed: target } : {}) };
+  const draft =
+    takesDraft(history, target) && gesture !== 'press' && !mentions('neutral', target.name)
+      ? undefined
+      : history.draft;
+  const next = {
+    lines: history.lines,
+    ...(draft ? { draft } : {}),
+    ...(gesture === 'press' ? { pressed: target } : {}),
+  };
   const landing = dropTarget ?? target;
   if (!hasLine(landing)) return next;
   const source = gesture === 'release' ? (history.pressed ?? target) : target;

@@ -2,7 +2,7 @@ import type { Effect } from '../../../shared/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { judgeLineInput } from './command-lines.ts';
 import { judgeFilePermission } from './file-permissions.ts';
-import { hasLine, type InputHistory } from './history.ts';
+import { hasLine, type InputHistory, takesDraft } from './history.ts';
 import { harmless, type InputVerdict, placeOf } from './judgement.ts';
 import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
 import { judgePointer } from './pointer.ts';
@@ -13,8 +13,12 @@ export type { InputVerdict } from './judgement.ts';
 export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 'navigate' }>;
 
 /** Whether a click, a key, typed text or an address needs asking about, and why. */
-export function judgeInput(effect: InputEffect, history: InputHistory): InputVerdict {
-  if (effect.type === 'navigate') return judgeAddress(effect.url);
+export function judgeInput(given: InputEffect, history: InputHistory): InputVerdict {
+  if (given.type === 'navigate') return judgeAddress(given.url);
+  const { target } = given;
+  const effect = takesDraft(history, target)
+    ? { ...given, target: { ...target, submit: target.name } }
+    : given;
   const permission = judgeFilePermission(effect);
   if (permission) return permission;
   if (effect.type === 'pointer') return judgePointer(effect, history);

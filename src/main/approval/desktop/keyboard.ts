@@ -1,7 +1,7 @@
 import type { Effect, Target } from '../../../shared/effects.ts';
 import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
 import { type Chord, onlyMoves, pastes, readChords } from './chords.ts';
-import { BUTTON, dialogRisk, judgeControl, judgeSave, PAINTED, ROW, SWITCH } from './controls.ts';
+import { BUTTON, dialogRisk, isEdit, judgeControl, judgeSave, PAINTED, ROW, SWITCH } from './controls.ts';
 import { isPlainEditor, judgeDefault, judgeEnterInField, judgeFieldEntry } from './fields.ts';
 import {
   asks,
@@ -18,6 +18,9 @@ import {
 import { judgeOpening } from './pointer.ts';
 import { findCardNumber, TOKEN } from './sensitive.ts';
 import { mentions } from './vocabulary.ts';
+
+/** The address bar, the menus and the tabs. */
+const BROWSER_KEYS = /^alt\+[defvbth\d]$/;
 
 const isPressable = ({ role }: Target): boolean => BUTTON.test(role) || role === 'link';
 const isPainted = (target: Target): boolean => PAINTED.test(target.role) && asks(judgeControl(target));
@@ -65,12 +68,16 @@ function judgeLetters(target: Target, letters: string): InputVerdict | undefined
   if (isMail(target) && /[#!]/.test(letters))
     return risky('deletes', 'In a list of mail, this key deletes or reports the selection.');
   if (isPainted(target)) return judgeControl(target);
-  return isWeb(target) ? undefined : judgeMnemonic(target, letters);
+  if (!isWeb(target)) return judgeMnemonic(target, letters);
+  // Typing on a list picks the option of that name, and a page can act on it at once.
+  return /^(combo box|menu item)$/.test(target.role)
+    ? judgeControl({ ...target, role: 'menu item', name: letters, opensMenu: false, form: undefined })
+    : undefined;
 }
 
 function judgeMnemonic(target: Target, letter: string): InputVerdict | undefined {
   const risk = dialogRisk(target);
-  if (!risk || /^[cn]$/.test(letter)) return undefined;
+  if (!risk || /^[cn]$/.test(letter) || isEdit(target, risk)) return undefined;
   return risky(
     risk,
     `The key may press a button of ${quote(target.dialog ?? '', 160)}, which looks as if it would ${WOULD[risk]}.`,
@@ -98,11 +105,21 @@ function judgeShortcut(target: Target, chord: Chord): InputVerdict | undefined {
   ) {
     return judgeSave(target);
   }
-  if (/^alt\+(shift\+)?\w$/.test(name)) return judgeMnemonic(target, key);
-  return undefined;
+  if (!/^alt\+(shift\+)?\w$/.test(name)) return undefined;
+  // A browser's request for a permission takes its keys without taking the focus, and so do a page's access keys.
+  const unseen = kind === 'browser' && !BROWSER_KEYS.test(name);
+  return (
+    judgeMnemonic(target, key) ??
+    (unseen
+      ? risky('unknown', 'The key may press a button of the page, or answer a question of the browser’s.')
+      : undefined)
+  );
 }
 
 function judgeChord(target: Target, chord: Chord): InputVerdict {
+  // In a page's open list, Tab chooses too.
+  if (chord.key === 'Tab' && target.role === 'menu item' && kindOf(target.program) === 'browser')
+    return judgeControl(target);
   if (onlyMoves(chord)) return harmless('Only moves about');
   if (!target.readable) return unreadableProgram(target);
   const shortcut = judgeShortcut(target, chord);
@@ -197,7 +214,7 @@ export function judgeText({ text, target }: Extract<Effect, { type: 'text' }>): 
     : undefined;
   return together(
     harmless('Only types text'),
-    field ? judgeFieldEntry(target) : letters ? judgeLetters(target, letters) : undefined,
+    field ? judgeFieldEntry(target) : letters ? judgeLetters(target, here.trim()) : undefined,
     !field && here.includes(' ') ? judgeSpace(target) : undefined,
     judgeContent(text, target),
     marked,

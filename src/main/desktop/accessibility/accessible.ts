@@ -19,7 +19,7 @@ const STATES = {
 export type State = keyof typeof STATES;
 
 /** Numbers in AT-SPI's list of roles, for the searches that a program runs itself. */
-const ROLES = { 'password text': 40, 'push button': 43, entry: 79 } as const;
+const ROLES = { 'menu item': 35, 'password text': 40, 'push button': 43, entry: 79 } as const;
 
 const RELATIONS = { labelFor: 1, labelledBy: 2 } as const;
 const SCREEN_COORDINATES = 0;

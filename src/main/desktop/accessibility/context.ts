@@ -93,7 +93,7 @@ export async function shownText(node: Accessible): Promise<string> {
   );
 }
 
-type Context = Pick<Target, 'dialog' | 'tab' | 'submit' | 'form'>;
+type Context = Pick<Target, 'dialog' | 'tab' | 'submit' | 'form' | 'chosen'>;
 
 async function describeFields(name: string, fields: Accessible[]): Promise<Target['form']> {
   if (fields.length === 0) return undefined;
@@ -119,12 +119,17 @@ async function describeDialog(title: string, { words, fields, buttons }: Survey)
 }
 
 async function describeForm(form: Accessible): Promise<Context> {
-  const [name, fields, [submit]] = await Promise.all([
+  const [name, fields, [submit], options] = await Promise.all([
     form.name(),
     form.search({ roles: ['entry', 'password text'] }, 4 * MOST_FIELDS),
     form.search({ state: 'isDefault', roles: ['push button'] }, 1),
+    form.search({ state: 'selected', roles: ['menu item'] }, MOST_FIELDS),
   ]);
+  const chosen = await Promise.all(
+    options.map(async (option) => tidy(await option.name(), FIELD_NAME_LIMIT)),
+  );
   return {
+    chosen: chosen.length > 0 ? chosen : undefined,
     submit: submit && (await nameOf(submit)),
     form: await describeFields(tidy(name, FIELD_NAME_LIMIT), fields),
   };
@@ -208,6 +213,10 @@ export async function contextOf(
   const submit =
     form?.submit ??
     dialog?.submit ??
+    // A button can belong to a form that it does not stand in.
+    (control.role === 'push button' && pageAt > 0 && (await control.node.has('isDefault'))
+      ? await nameOf(control.node)
+      : undefined) ??
     (isField && pageAt > 0 ? await buttonBeside(control.node, inPage) : undefined);
-  return { dialog: dialog?.dialog, tab, submit, form: form?.form ?? dialog?.form };
+  return { dialog: dialog?.dialog, tab, submit, form: form?.form ?? dialog?.form, chosen: form?.chosen };
 }

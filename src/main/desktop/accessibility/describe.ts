@@ -93,6 +93,8 @@ async function captionOf({ node, role }: Ancestor, field: boolean, inPage: boole
     inPage && (CONTROL.test(role) || PLAIN_TEXT.test(role)) && role !== 'combo box'
       ? await shownText(node)
       : '';
+  // A cross may close or delete, and its tooltip says which.
+  if (/^(.|\P{L}+)$/u.test(shown) && CONTROL.test(role)) return tidy(await node.description()) || shown;
   return shown || ((await node.name()) === '' ? tidy(await node.description()) : '');
 }
 

@@ -28,6 +28,7 @@ export function sameTarget(a: Target, b: Target): boolean {
       untimed(target.dialog),
       target.tab,
       untimed(target.submit),
+      target.chosen,
       target.place,
       // With no prompt on it, a terminal's line is a running program's, and may be a progress bar.
       target.place === 'terminal' && !/[$#❯] /.test(target.line ?? '')

@@ -44,8 +44,15 @@ export async function windowOf({ browser, page }: Tab, address: DisplayAddress):
 /** Cuts every text to length, and leaves out what is empty or false. */
 export function targetFrom(facts: Facts, window: WindowFacts, url: string, bounds?: Rect): Target {
   const { form } = facts;
-  const fields = form?.fields.slice(0, MOST_FIELDS).map((name) => shorten(name, FIELD_NAME_LIMIT));
-  const whole = { ...facts, form: form && { ...form, fields }, url, bounds };
+  const cut = (names?: string[]) =>
+    names?.slice(0, MOST_FIELDS).map((name) => shorten(name, FIELD_NAME_LIMIT));
+  const whole = {
+    ...facts,
+    form: form && { ...form, fields: cut(form.fields) },
+    chosen: cut(facts.chosen),
+    url,
+    bounds,
+  };
   const json = JSON.stringify({ ...whole, program: window.program, window: window.title }, (key, value) => {
     if (value === false || (value === '' && !/^\d+$/.test(key))) return undefined;
     return typeof value === 'string' ? shorten(value, TARGET_TEXT_LIMIT) : value;

@@ -43,6 +43,7 @@ const ROWS = [
   '<div><textarea aria-label=Message></textarea><button>Send</button></div>',
   '<button style="position:absolute;z-index:1">On top</button><button style="position:absolute">Covered</button>',
   '<div class=modal><button>Yes</button> This cannot be undone.</div>',
+  '<button title=Delete style="width:50px">✕</button><button form=f style="width:50px">Out</button><form id=f style="display:inline"><input type=hidden></form><form style="display:inline"><button style="width:50px">Go</button><select><option>Keep<option selected>Erase</select></form>',
 ];
 const PAGE = ROWS.map(
   (row, index) => `<div style="position:absolute;left:0;width:600px;top:${index * 90}px">${row}</div>`,
@@ -84,6 +85,12 @@ describe.each([
     await row(2).toMatchObject({ name: 'OK', dialog: expect.stringMatching(/Delete.*files\?/) });
     await row(7).toMatchObject({ name: 'Yes', dialog: 'This cannot be undone.' });
     await row(5).toMatchObject({ role: 'entry', multiline: true, submit: 'Send' });
+  });
+
+  it('reads a sign’s tooltip, a button that stands outside its form, and what a form’s list shows', async () => {
+    await row(8).toMatchObject({ name: '✕', caption: 'Delete' });
+    await row(8, 75).toMatchObject({ name: 'Out', submit: 'Out' });
+    await row(8, 125).toMatchObject({ name: 'Go', chosen: ['Erase'] });
   });
 
   it('knows a password field, and never gives its content', async () => {

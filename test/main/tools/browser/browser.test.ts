@@ -181,6 +181,15 @@ describe('clicking and typing', () => {
     await expect(say('click', { text: 'Absent' })).rejects.toThrow('Nothing on show');
   });
 
+  test('a target has its sign’s tooltip, and what its form’s list shows', async () => {
+    await show(
+      `<form><select><option>Keep<option selected>Erase</select><button type="button" title="Delete">✕</button></form>`,
+    );
+    expect(await tools.call('browser_click', { selector: 'button' })).toMatchObject({
+      description: { effect: { target: { name: '✕', caption: 'Delete', chosen: ['Erase'] } } },
+    });
+  });
+
   test('picks options, and works a hidden checkbox through its label', async () => {
     await show(`<select onchange="report(value)"><option>Red<option value="g">Green<option value="b">Blue</select>
       <input id="c" type="checkbox" hidden onchange="report(checked)"><label for="c">Wrap it</label>`);

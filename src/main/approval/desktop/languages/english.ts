@@ -78,13 +78,15 @@ export const english: Language = {
     add to cart/basket/bag, update cart/basket, ^clear$, ^attach, ^print, ^review, check availability, get directions, ^track,
     proceed/continue/go to, ^zoom, ^play, ^pause, ^bold, ^italic`,
   next: '^next',
+  extendsForm:
+    '^add … another/more/row/line/field/option/step, ^new row/line, ^open, ^toggle, ^increase, ^decrease, ^today$',
   acknowledge: '^ok$, ^okay$, ^got it$, ^done$, ^finish$',
   agree: '^yes',
   reports:
     'has/have been, was, were, successful*, complete, completed, finished, failed, could not, unable, error, thank you, not found',
   grave:
     'will, about to, undone, irreversible, are you sure, do you want, by clicking/continuing/using, cookie*, confirm',
-  save: '^save, and save, ^update$, update profile/settings/details, apply changes, keep … format, use … format',
+  save: '^save, and save, ^update$, update profile/settings/details, apply changes, keep … format, use … format, ^update/apply … settings/preferences/options',
   savesElsewhere:
     'save … draft, save as, save a copy, for later, save … image/link/page/search, to wishlist/list/favourites/favorites',
   discard: "don't save, do not save, without saving, discard, ^leave$, leave page/site, ^revert",

@@ -34,6 +34,8 @@ export interface Language {
   neutral: Phrases;
   /** Buttons that lead on to a form's next page. */
   next: Phrases;
+  /** Buttons that give a form more to fill in. */
+  extendsForm: Phrases;
   /** The button that closes a notice. */
   acknowledge: Phrases;
   /** The button that says yes to a question. */

@@ -51,11 +51,12 @@ export const spanish: Language = {
     elegir, seleccionar, editar, anterior, calcular, traducir, copiar, descargar, renombrar, añadir/agregar … carrito/cesta, imprimir`,
   next: '^siguiente',
   // "Aceptar" alone is the ordinary OK button, so the dialog decides what it means.
+  extendsForm: '^añadir/agregar … otro/otra/más/fila/línea/campo, ^abrir, ^hoy$',
   acknowledge: '^aceptar$, ^entendido$, ^de acuerdo$, ^vale$, ^listo$',
   agree: '^sí$, ^aceptar$',
   reports: 'se ha/han, ha/han sido, correctamente, éxito, completad*, no se pudo, gracias',
   grave: 'va/vas a, desea, deseas, quiere, quieres, deshacer, *ará, *arán, *erá, *erán, *irá, *irán',
-  save: 'guardar, aplicar cambios, usar … formato',
+  save: 'guardar, aplicar cambios, usar … formato, ^actualizar/aplicar … ajustes/configuración/preferencias',
   savesElsewhere: 'guardar … como, borrador, guardar una copia',
   discard: 'no guardar, sin guardar, descartar, salir de la página',
   untitled: 'sin título/nombre, documento nuevo, nuevo documento',

@@ -148,7 +148,11 @@ export function domKit() {
     if (isField(element))
       return tidy(element.getAttribute('placeholder') ?? element.getAttribute('aria-placeholder')) || title;
     if (element instanceof HTMLOptionElement) return tidy(element.label);
-    if (!(element instanceof HTMLInputElement)) return textOf(element) || title;
+    if (!(element instanceof HTMLInputElement)) {
+      const text = textOf(element);
+      // A cross may close or delete, and its tooltip says which.
+      return /^(.|\P{L}*)$/u.test(text) ? title || text : text;
+    }
     const usual = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose file' }[element.type];
     const shown = /^(button|submit|reset|image)$/.test(element.type) ? element.alt || element.value : '';
     return tidy(shown) || title || (usual ?? '');

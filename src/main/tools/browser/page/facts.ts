@@ -63,7 +63,10 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
     /^(submit|image)$/.test(element.type) &&
     element.form !== null;
 
-  function contextOf(element: Element, chain: Element[]): Pick<Facts, 'dialog' | 'submit' | 'form'> {
+  function contextOf(
+    element: Element,
+    chain: Element[],
+  ): Pick<Facts, 'dialog' | 'submit' | 'form' | 'chosen'> {
     const around = chain.slice(1).filter((each) => !each.matches('html, body'));
     const box =
       chain.find((each) => each.matches(DIALOG)) ??
@@ -82,7 +85,10 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
     const holder = form ?? box;
     const fields = holder ? fieldsIn(holder) : [];
     const heading = form?.querySelector(HEADING);
+    const lists = form ? [...dom.inside(form)].filter((each) => each instanceof HTMLSelectElement) : [];
+    const chosen = lists.flatMap(({ selectedOptions }) => [...selectedOptions].map(dom.captionOf));
     return {
+      chosen: chosen.length > 0 ? chosen : undefined,
       dialog: message.includes(title) ? message : `${title}${colon} ${message}`,
       submit: submit && dom.nameOf(submit),
       form:

@@ -1,0 +1,84 @@
+import { expect, it } from 'vitest';
+import {
+  advanceHistory,
+  EMPTY_HISTORY,
+  type InputEffect,
+  judgeInput,
+} from '../../../../src/main/approval/desktop/judge-input.ts';
+import { click, inProgram, keys, onPage, type } from './effects.ts';
+
+const risks = (...effects: InputEffect[]) =>
+  judgeInput(effects.at(-1)!, effects.slice(0, -1).reduce(advanceHistory, EMPTY_HISTORY)).findings.map(
+    ({ risk }) => risk,
+  );
+const button = (name: string, more = {}) => onPage('push button', name, more);
+const form = (submit: string | undefined, ...fields: string[]) => ({ submit, form: { fields } });
+
+it.each([
+  ['Continue', form('Apply coupon', 'Coupon', 'Card number'), ['pays']],
+  ['Finish', form('Back', 'Name'), ['sends']],
+  ['Add', { ...form(undefined, 'Email'), dialog: 'New colleague' }, ['sends']],
+  ['Go', { submit: 'Go', chosen: ['Delete selected'] }, ['deletes']],
+  ['Apply', { ...form('Search Posts', 'Search posts'), chosen: ['All dates', 'Move to Trash'] }, ['deletes']],
+  ['Go', { submit: 'Go', chosen: ['France'] }, []],
+  ...[
+    'Update preferences',
+    'Einstellungen übernehmen',
+    'Mettre à jour les préférences',
+    'Aplicar ajustes',
+    '更新设置',
+    '設定を更新',
+    'تحديث الإعدادات',
+  ].map((name) => [name, form(name, 'Email'), ['overwrites']]),
+  ...[
+    'Forgot password?',
+    'What is this?',
+    'Add another row',
+    '添加一行',
+    '15',
+    '+',
+    'Cancel',
+    'Settings',
+  ].map((name) => [name, form('Sign in', 'Email', 'Password'), []]),
+] as [string, object, string[]][])('a form’s button “%s” with %j gives %j', (name, context, expected) => {
+  expect(risks(click(button(name, context)))).toEqual(expected);
+});
+
+it('takes a field for a search box by its name only if the form has no other purpose', () => {
+  const enter = (more: object) => risks(keys('Return', onPage('entry', 'Your query', more)));
+  expect(enter(form('Send', 'Email', 'Your query'))).toEqual(['sends']);
+  expect(enter(form('Search', 'Your query', 'Place'))).toEqual([]);
+  expect(enter({ submit: 'Delete' })).toEqual([]);
+});
+
+it('asks about a button outside any form once there is text for it to hand in', () => {
+  const write = type('Thanks', onPage('entry', 'Your reply', { multiline: true }));
+  const reply = click(button('Reply'));
+  expect(risks(reply)).toEqual([]);
+  expect(risks(write, click(button('Bold')), reply)).toEqual(['sends']);
+  expect(risks(write, keys('space', button('Reply')))).toEqual(['sends']);
+  expect(risks(write, reply, reply)).toEqual([]);
+  expect(risks(write, click(button('Reply', { url: 'https://www.example.com/other' })))).toEqual([]);
+});
+
+it('judges a list’s option however the keys choose it', () => {
+  expect(risks(type('Delete', onPage('combo box', 'Actions', { opensMenu: true })))).toEqual(['deletes']);
+  expect(risks(type('Delete\n', onPage('menu item', 'Actions')))).toEqual(['deletes']);
+  expect(risks(keys('Tab', onPage('menu item', 'Delete')))).toEqual(['deletes']);
+  expect(risks(type('France', onPage('combo box', 'Country', form('Pay', 'Card number'))))).toEqual([]);
+  expect(risks(type('France\n', onPage('menu item', 'Albania')))).toEqual([]);
+});
+
+it('asks about a radio button for a permission only where no form holds it back', () => {
+  expect(risks(click(onPage('radio button', 'Public')))).toEqual(['account']);
+  expect(risks(click(onPage('radio button', 'Public', { submit: 'Save' })))).toEqual([]);
+});
+
+it('asks about an access key in a browser, but not about typing into an editor’s Replace dialog', () => {
+  expect(
+    ['alt+a', 'alt+shift+s', 'alt+d', 'alt+2'].map((chord) => risks(keys(chord, button('Start')))),
+  ).toEqual([['unknown'], ['unknown'], [], []]);
+  expect(
+    risks(type('old', inProgram('Mousepad', 'combo box', 'Search for:', { dialog: 'Replace: Search for:' }))),
+  ).toEqual([]);
+});
