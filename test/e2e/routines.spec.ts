@@ -60,7 +60,12 @@ test('a session becomes a routine, which runs with new values, stops where thing
   await panel.page.keyboard.type('person');
   await panel.page.keyboard.press('Enter');
   await expect(region(panel, 'Steps')).toContainText('echo ‹person› ‹amount-owed›');
-  await panel.button('Save the routine').click();
+  // The list is opened before the routine has been stored.
+  const list = await panel.sidebar.getByRole('button', { name: 'Routines' }).elementHandle();
+  await panel.button('Save the routine').evaluate((save: HTMLElement, other) => {
+    save.click();
+    (other as HTMLElement).click();
+  }, list);
 
   async function run(person: string, { takeOver = true } = {}) {
     await panel.open('Routines');

@@ -1,6 +1,6 @@
 import '../library/library.css';
 import './routines.css';
-import { useState } from 'react';
+import { useEffect, useState } from 'react';
 import { type RoutineDraft, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
 import { api } from '../bridge.ts';
 import { useListing } from '../library/use-listing.ts';
@@ -32,6 +32,11 @@ function Saved({ place }: { place: Place | undefined }) {
   const { schedules } = useSchedules();
   const importing = useWork();
   const [exported, setExported] = useState<string>();
+  const focus = place?.page === 'list' ? place.focus : undefined;
+  // The list may have been opened, and read, while that routine was still being saved.
+  useEffect(() => {
+    if (focus) void reload();
+  }, [focus, reload]);
   const running = place?.page === 'run' && items?.find(({ id }) => id === place.routine);
   if (running) return <RunForm key={running.id} routine={running} scheduling={place.scheduling} />;
 
@@ -44,7 +49,6 @@ function Saved({ place }: { place: Place | undefined }) {
       Import…
     </button>
   );
-  const focus = place?.page === 'list' ? place.focus : undefined;
   const row = (routine: SavedRoutine) => (
     <RoutineRow
       key={routine.id}
