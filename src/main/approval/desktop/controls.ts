@@ -145,7 +145,7 @@ function judgeSwitch(target: Target): InputVerdict {
   for (const label of labelsOf(target)) {
     const risk = meaningOf(label, 'actions')?.risk;
     if (risk === 'consents' && !target.checked) return named(label, risk, target);
-    // Choosing among options commits to nothing until the form is sent.
+    // Choosing among options commits to nothing until the form is sent. On a page with no form, it acts at once.
     const inMenu = target.role.endsWith('menu item') && !isWeb(target);
     const waits =
       target.role === 'radio button' && !(isWeb(target) && !target.form && !target.submit && !target.dialog);

@@ -57,10 +57,8 @@ export function advanceHistory(history: InputHistory, effect: Effect): InputHist
   }
   if (effect.type !== 'pointer' || effect.gesture === 'move' || effect.gesture === 'scroll') return history;
   const { gesture, button, target, dropTarget } = effect;
-  const draft =
-    takesDraft(history, target) && gesture !== 'press' && !mentions('neutral', target.name)
-      ? undefined
-      : history.draft;
+  const keepsDraft = gesture === 'press' || target.opensMenu || mentions('neutral', target.name);
+  const draft = takesDraft(history, target) && !keepsDraft ? undefined : history.draft;
   const next = {
     lines: history.lines,
     ...(draft ? { draft } : {}),

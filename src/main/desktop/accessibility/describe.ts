@@ -94,7 +94,8 @@ async function captionOf({ node, role }: Ancestor, field: boolean, inPage: boole
       ? await shownText(node)
       : '';
   // A cross may close or delete, and its tooltip says which.
-  if (/^(.|\P{L}+)$/u.test(shown) && CONTROL.test(role)) return tidy(await node.description()) || shown;
+  if (/^(.|[^\p{L}\p{N}]+)$/u.test(shown) && CONTROL.test(role))
+    return tidy(await node.description()) || shown;
   return shown || ((await node.name()) === '' ? tidy(await node.description()) : '');
 }
 

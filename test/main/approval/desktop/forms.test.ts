@@ -55,7 +55,9 @@ it('asks about a button outside any form once there is text for it to hand in', 
   const write = type('Thanks', onPage('entry', 'Your reply', { multiline: true }));
   const reply = click(button('Reply'));
   expect(risks(reply)).toEqual([]);
-  expect(risks(write, click(button('Bold')), reply)).toEqual(['sends']);
+  expect(risks(write, click(button('Bold')), click(button('Emoji', { opensMenu: true })), reply)).toEqual([
+    'sends',
+  ]);
   expect(risks(write, keys('space', button('Reply')))).toEqual(['sends']);
   expect(risks(write, reply, reply)).toEqual([]);
   expect(risks(write, click(button('Reply', { url: 'https://www.example.com/other' })))).toEqual([]);

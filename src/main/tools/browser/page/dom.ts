@@ -151,7 +151,7 @@ export function domKit() {
     if (!(element instanceof HTMLInputElement)) {
       const text = textOf(element);
       // A cross may close or delete, and its tooltip says which.
-      return /^(.|\P{L}*)$/u.test(text) ? title || text : text;
+      return /^(.|[^\p{L}\p{N}]*)$/u.test(text) ? title || text : text;
     }
     const usual = { submit: 'Submit', reset: 'Reset', image: 'Submit', file: 'Choose file' }[element.type];
     const shown = /^(button|submit|reset|image)$/.test(element.type) ? element.alt || element.value : '';
