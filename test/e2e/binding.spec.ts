@@ -40,13 +40,23 @@ async function isOnTop(display: TestDisplay) {
 async function realClick(panel: Panel, display: TestDisplay, button: Locator) {
   await expect(button).toBeEnabled();
   await expect.poll(() => isOnTop(display)).toBe(true);
-  const box = (await button.boundingBox())!;
-  const page = await panel.app.evaluate(({ BrowserWindow }) =>
-    BrowserWindow.getAllWindows()[0]!.getContentBounds(),
-  );
-  const top = page.y + page.height - (await panel.page.evaluate<number>('innerHeight'));
-  const [x, y] = [page.x + box.x + box.width / 2, top + box.y + box.height / 2].map(Math.round);
-  await xdotool(display, `mousemove ${x} ${y} click 1`);
+  let tries = 0;
+  // A window that has just been restored is still on its way to its place.
+  await expect(async () => {
+    const box = (await button.boundingBox())!;
+    const page = await panel.app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()[0]!.getContentBounds(),
+    );
+    const top = page.y + page.height - (await panel.page.evaluate<number>('innerHeight'));
+    const [x, y] = [page.x + box.x + box.width / 2 + (tries++ % 2), top + box.y + box.height / 2].map(
+      Math.round,
+    );
+    await xdotool(display, `mousemove ${x} ${y}`);
+    await expect
+      .poll(() => button.evaluate((element) => element.matches(':hover')), { timeout: 1000 })
+      .toBe(true);
+  }).toPass();
+  await xdotool(display, 'click 1');
 }
 
 async function cardIsReady(panel: Panel, text: string) {

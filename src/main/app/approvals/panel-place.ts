@@ -85,7 +85,11 @@ export class PanelPlace {
       if ((hadFocus && !next) || ownShare(await readOwnWindows(x), area) > MOST_IN_THE_WAY) {
         await this.#minimise(x, signal);
       }
-      if (!hadFocus || !next) return;
+      // Minimising can leave the focus with nobody, if the window manager was just then giving it to the panel.
+      const now = await findFocus(x);
+      const dropped = this.#minimisedForTask && !(now && (await windowBounds(x, now.window)));
+      if (!next || !(hadFocus || dropped)) return;
+      if (dropped) await giveFocus(x, next);
       // A program names its focused control only once it has heard that it has the focus.
       if ((await findFocus(x))?.pings) await ping(x, next, PATIENCE_MS.program, signal);
     });
