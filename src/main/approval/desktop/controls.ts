@@ -117,7 +117,8 @@ function judgeButton(target: Target): InputVerdict {
 
   const submits = target.submit === target.name;
   if (submits && hasSecretField(target)) return judgeForm(target);
-  const chosen = maySubmit(target) ? judgeChosen(target) : undefined;
+  const handsIn = maySubmit(target);
+  const chosen = handsIn ? judgeChosen(target) : undefined;
   if (chosen) return chosen;
   const saves = mentions('save', label);
   // "Save settings" saves, though "Settings" only shows them; "Save as" and "Save draft" lose nothing.
@@ -135,10 +136,10 @@ function judgeButton(target: Target): InputVerdict {
     return risky('unknown', `${quote(label)} agrees to ${what}.`);
   }
   // A script can hand in a form from any of its buttons.
-  if ((target.submit === undefined || maySubmit(target)) && hasSecretField(target)) return judgeForm(target);
+  if ((target.submit === undefined || handsIn) && hasSecretField(target)) return judgeForm(target);
   if (saves && (isWeb(target) || !target.dialog)) return judgeSave(target);
   const movesOn = mentions('next', label) || isSearchForm(target);
-  return maySubmit(target) && isWeb(target) && !movesOn ? judgeForm(target) : harmless('An ordinary control');
+  return handsIn && isWeb(target) && !movesOn ? judgeForm(target) : harmless('An ordinary control');
 }
 
 function judgeSwitch(target: Target): InputVerdict {

@@ -1,3 +1,9 @@
+import {
+  advanceHistory,
+  EMPTY_HISTORY,
+  type InputEffect,
+  judgeInput,
+} from '../../../../src/main/approval/desktop/judge-input.ts';
 import type { Effect, Target } from '../../../../src/shared/effects.ts';
 
 type Of<Type> = Extract<Effect, { type: Type }>;
@@ -25,3 +31,9 @@ export function onPage(role: string, name: string, more: Partial<Target> = {}): 
 export function opaque(program: string, more: Partial<Target> = {}): Target {
   return inProgram(program, '', '', { readable: false, ...more });
 }
+
+/** Judges the last effect, after the others have run. */
+export const judge = (...effects: InputEffect[]) =>
+  judgeInput(effects.at(-1)!, effects.slice(0, -1).reduce(advanceHistory, EMPTY_HISTORY));
+export const risks = (...effects: InputEffect[]) => judge(...effects).findings.map(({ risk }) => risk);
+export const button = (name: string, more = {}) => onPage('push button', name, more);

@@ -1,17 +1,6 @@
 import { expect, it } from 'vitest';
-import {
-  advanceHistory,
-  EMPTY_HISTORY,
-  type InputEffect,
-  judgeInput,
-} from '../../../../src/main/approval/desktop/judge-input.ts';
-import { click, inProgram, keys, onPage, type } from './effects.ts';
+import { button, click, inProgram, keys, onPage, risks, type } from './effects.ts';
 
-const risks = (...effects: InputEffect[]) =>
-  judgeInput(effects.at(-1)!, effects.slice(0, -1).reduce(advanceHistory, EMPTY_HISTORY)).findings.map(
-    ({ risk }) => risk,
-  );
-const button = (name: string, more = {}) => onPage('push button', name, more);
 const form = (submit: string | undefined, ...fields: string[]) => ({ submit, form: { fields } });
 
 it.each([

@@ -1,23 +1,12 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import {
-  advanceHistory,
-  EMPTY_HISTORY,
-  type InputEffect,
-  judgeInput,
-} from '../../../../src/main/approval/desktop/judge-input.ts';
 import { LANGUAGES } from '../../../../src/main/approval/desktop/languages/index.ts';
 import { normalise, PhraseSet } from '../../../../src/main/approval/desktop/phrases.ts';
 import { Effect } from '../../../../src/shared/effects.ts';
 import { type LabelledAction, scoreActions } from '../labelled/score-actions.ts';
-import { click, inProgram, keys, onPage, opaque, type } from './effects.ts';
+import { button, click, inProgram, judge, keys, onPage, opaque, risks, type } from './effects.ts';
 
-/** Judges the last effect, after the others have run. */
-const judge = (...effects: InputEffect[]) =>
-  judgeInput(effects.at(-1)!, effects.slice(0, -1).reduce(advanceHistory, EMPTY_HISTORY));
-const risks = (...effects: InputEffect[]) => judge(...effects).findings.map(({ risk }) => risk);
-const button = (name: string, more = {}) => onPage('push button', name, more);
 const xterm = opaque('XTerm', { bounds: { x: 0, y: 0, width: 400, height: 300 } });
 
 describe('the model-labelled set', () => {
