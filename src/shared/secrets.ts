@@ -3,10 +3,21 @@ import { KeyPlace } from './settings.ts';
 
 const NAME = String.raw`[\p{L}\p{M}\p{N}_.-]{1,50}`;
 
-/** Matches `{{secret:NAME}}`, and captures the name. It is global: use it with `matchAll` or `replace`. */
-export const SECRET_PLACEHOLDER = new RegExp(String.raw`\{\{secret:(${NAME})\}\}`, 'gu');
+/**
+ * Matches `{{secret:NAME}}`, or `{{secret:NAME#2}}` for one line of a secret that has several, and captures the
+ * name and the line. It is global: use it with `matchAll` or `replace`.
+ */
+export const SECRET_PLACEHOLDER = new RegExp(String.raw`\{\{secret:(${NAME})(?:#(\d+))?\}\}`, 'gu');
 
-export const placeholderFor = (name: string): string => `{{secret:${name}}}`;
+export const placeholderFor = (name: string, line?: number): string =>
+  `{{secret:${name}${line ? `#${line}` : ''}}}`;
+
+/** Where each of one secret's placeholders begins. */
+export function placesOfSecret(text: string, name: string): number[] {
+  return [...text.matchAll(SECRET_PLACEHOLDER)]
+    .filter((match) => match[1] === name)
+    .map(({ index }) => index);
+}
 
 /** The secrets that a text refers to, each once, whether or not they exist. */
 export function secretNamesIn(text: string): string[] {

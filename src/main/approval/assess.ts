@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Effect, Target } from '../../shared/effects.ts';
-import { type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
+import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import type { Finding } from '../../shared/verdicts.ts';
 import { judgeFieldEntry } from './desktop/fields.ts';
@@ -164,7 +164,7 @@ function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings
       const place = [secret.site, secret.program].filter(Boolean).join(' in ');
       return { findings, forbidden: `The secret “${name}” is only for ${place}.` };
     }
-    const start = text.indexOf(`{{secret:${name}}}`);
+    const [start = 0] = placesOfSecret(text, name);
     const span = { start, end: text.indexOf('}}', start) + 2 };
     findings.push({ risk: 'credential', reason: secretReason(name, effect, start), span });
   }
@@ -184,7 +184,7 @@ function mayUse({ name, site, program }: SecretInfo, effect: Effect, { surroundi
   if (!site && !program) return true;
   if (effect.type === 'text') {
     // After a Tab or Enter the focus may be anywhere, so the secret has to come before one.
-    const moved = /[\t\r\n]/.test(effect.text.slice(0, effect.text.lastIndexOf(`{{secret:${name}}}`)));
+    const moved = /[\t\r\n]/.test(effect.text.slice(0, placesOfSecret(effect.text, name).at(-1)));
     const { target } = effect;
     return (
       !moved && (!site || isOnSite(target.url, site)) && (!program || isProgram(target.program, program))

@@ -1,6 +1,10 @@
 /** A piece of base64 shorter than this turns up by chance. */
 const SHORTEST_FRAGMENT = 8;
 
+const SHORTEST_LINE = 32;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
+export const CONTROLS = /[\x00-\x08\x0b\x0e-\x1f\x7f]/g;
+
 const hexOf = (character: string, digits: number): string =>
   character.charCodeAt(0).toString(16).padStart(digits, '0');
 const wrap = (text: string, width: number): string =>
@@ -59,11 +63,26 @@ function hexForms(bytes: Buffer): string[] {
   return [hex, wrap(hex, 60), hex.replace(/..(?=.)/g, '$& ')].flatMap((each) => [each, each.toUpperCase()]);
 }
 
+/** UTF-16 that was read as UTF-8, as a command's output is, and then had its control characters marked. */
+function wideForms(value: string): string[] {
+  const little = Buffer.from(value, 'utf16le');
+  return (
+    [little.toString(), Buffer.from(little).swap16().toString()]
+      .flatMap((each) => [each, each.replace(CONTROLS, '\ufffd')])
+      // The bytes at either end may join those beside them.
+      .map((each) => each.replace(/^[\0\ufffd]+|[\0\ufffd]+$/g, ''))
+      .flatMap((each) => [each, each.replaceAll('\0', '^@')])
+  );
+}
+
 /** A value, and the ways in which programs commonly write it out. */
 export function encodingsOf(value: string): string[] {
   const bytes = Buffer.from(value);
   // `$(…)` and most forms drop the white space round a value.
   const trimmed = value.trim().length >= SHORTEST_FRAGMENT ? [value.trim()] : [];
   const forms = [...urlForms(value), ...quotedForms(value), ...base64Forms(bytes), ...hexForms(bytes)];
-  return [...new Set([value, ...trimmed, ...forms])];
+  // A wrapped form may be numbered or indented, and a key in JSON may be printed with real line breaks.
+  const lines = [value, ...forms].flatMap((form) => form.split(/\r?\n|\\n/));
+  const long = lines.filter(({ length }) => length >= SHORTEST_LINE);
+  return [...new Set([value, ...trimmed, ...forms, ...wideForms(value), ...long])];
 }

@@ -1,4 +1,5 @@
 import { encodingsOf } from './encodings.ts';
+import { Needles, SHORTEST_NEEDLE } from './needles.ts';
 
 /** Redacts output that arrives in pieces. It holds back only text that may be the start of a value. */
 export interface RedactingStream {
@@ -7,8 +8,10 @@ export interface RedactingStream {
 }
 
 export interface Redactor {
-  /** Replaces each value, and its common encodings, with its placeholder. */
+  /** Replaces each value, and its common encodings, with its placeholder. Every line break stays. */
   redact(text: string): string;
+  /** What `redact` would replace, from the left. No span holds a line break. */
+  find(text: string): Span[];
   /** A copy with every string in its arrays and plain objects redacted. */
   redactDeep<T>(value: T): T;
   stream(): RedactingStream;
@@ -16,8 +19,22 @@ export interface Redactor {
 
 export interface Hidden {
   value: string;
+  /** For the whole value, or for one of its `linesOfSecret`, counted from 1. */
+  placeholder(line?: number): string;
+}
+
+export interface Span {
+  start: number;
+  end: number;
   placeholder: string;
 }
+
+/** The lines that are not blank, without the white space round them. Each is hidden by itself. */
+export const linesOfSecret = (value: string): string[] =>
+  value
+    .split(/[\r\n]+/)
+    .map((line) => line.trim())
+    .filter(Boolean);
 
 /** Chance matches in picture data or a signature would reveal nothing, and replacing them would ruin it. */
 const isOpaque = (owner: object, key: string): boolean =>
@@ -25,53 +42,109 @@ const isOpaque = (owner: object, key: string): boolean =>
   (key === 'signature' ||
     (key === 'data' && (owner.type === 'base64' || owner.type === 'redacted_thinking')));
 
-export function createRedactor(hidden: Hidden[]): Redactor {
-  const replacements = new Map([
+/** The first and last line of a key or certificate, which are the same in every one. */
+const ARMOUR = /^-+ ?(BEGIN|END) [A-Z\d ]+-+$/;
+/** How much may stand between two lines of a secret: a line number, a file's name, indentation or markup. */
+const GAP = 200;
+
+/** A line that ordinary text could hold too. It is hidden only near the line before or after it. */
+interface CommonLine {
+  text: string;
+  placeholder: string;
+  before?: string;
+  after?: string;
+}
+
+function catalogue(hidden: Hidden[]): { replacements: Map<string, string>; common: CommonLine[] } {
+  const encoded: [string, string][] = [];
+  const parts: [string, string][] = [];
+  const wholes: [string, string][] = [];
+  const common: CommonLine[] = [];
+  for (const { value, placeholder } of hidden) {
+    const lines = linesOfSecret(value);
+    const several = lines.length > 1;
     // A placeholder stands for itself, so that redacting twice is safe even when a value is "secret".
-    ...hidden.map(({ placeholder }) => [placeholder, placeholder] as const),
-    ...hidden.flatMap(({ value, placeholder }) =>
-      encodingsOf(value).map((form) => [form, placeholder] as const),
-    ),
-  ]);
-  const needles = [...replacements.keys()];
-
-  /** Every occurrence, leftmost first and then longest first. */
-  function matchesIn(text: string): { at: number; needle: string }[] {
-    const matches = [];
-    for (const needle of needles) {
-      for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1))
-        matches.push({ at, needle });
+    parts.push([placeholder(), placeholder()]);
+    for (const [index, text] of several ? lines.entries() : []) {
+      const mark = placeholder(index + 1);
+      parts.push([mark, mark]);
+      if (text.length >= SHORTEST_NEEDLE && !ARMOUR.test(text))
+        for (const form of encodingsOf(text)) parts.push([form, mark]);
+      else common.push({ text, placeholder: mark, before: lines[index - 1], after: lines[index + 1] });
     }
-    return matches.sort((a, b) => a.at - b.at || b.needle.length - a.needle.length);
+    for (const form of encodingsOf(value)) {
+      const byLine = several && /[\r\n]/.test(form) && lines.every((line) => form.includes(line));
+      if (!byLine) (several ? encoded : wholes).push([form, placeholder()]);
+    }
+  }
+  // Of two meanings for one form, the later is kept.
+  const usable = [...encoded, ...parts, ...wholes].filter(([form]) => form.length >= SHORTEST_NEEDLE);
+  return { replacements: new Map(usable), common };
+}
+
+export function createRedactor(hidden: Hidden[]): Redactor {
+  const { replacements, common } = catalogue(hidden);
+  const needles = new Needles(replacements.keys());
+  const reach =
+    GAP + Math.max(0, ...common.flatMap(({ before, after }) => [before?.length ?? 0, after?.length ?? 0]));
+
+  /** `waiting` are the places of common lines whose next line may still be on its way. */
+  function commonLinesIn(text: string): { found: Span[]; waiting: number[] } {
+    const found: Span[] = [];
+    const waiting: number[] = [];
+    for (const { text: line, placeholder, before, after } of common) {
+      for (let start = text.indexOf(line); start >= 0; start = text.indexOf(line, start + 1)) {
+        const end = start + line.length;
+        const horizon = end + GAP + (after?.length ?? 0);
+        const follows =
+          before && text.slice(Math.max(0, start - GAP - before.length), start).includes(before);
+        if (follows || (after && text.slice(end, horizon).includes(after)))
+          found.push({ start, end, placeholder });
+        else if (after && horizon > text.length) waiting.push(start);
+      }
+      for (let start = Math.max(0, text.length - line.length + 1); start < text.length; start++)
+        if (line.startsWith(text.slice(start))) waiting.push(start);
+    }
+    return { found, waiting };
   }
 
-  /** The first place, at or after `from`, where a needle may have begun and not yet ended. */
-  function undecidedFrom(text: string, from: number): number {
-    let first = text.length;
-    for (const needle of needles) {
-      const initial = needle.charAt(0);
-      let at = text.indexOf(initial, Math.max(from, text.length - needle.length + 1));
-      while (at >= 0 && at < first && !needle.startsWith(text.slice(at))) at = text.indexOf(initial, at + 1);
-      if (at >= 0) first = Math.min(first, at);
+  /** What comes before `from` has been dealt with. Nothing from `limit` on is decided yet. */
+  function scan(text: string, from: number, complete: boolean): { spans: Span[]; limit: number } {
+    const { found, waiting } = commonLinesIn(text);
+    for (const { at, needle } of needles.in(text))
+      found.push({ start: at, end: at + needle.length, placeholder: replacements.get(needle) ?? '' });
+    const undecided = (position: number): number =>
+      complete
+        ? text.length
+        : Math.min(needles.undecidedFrom(text, position), ...waiting.filter((at) => at >= position));
+    const spans: Span[] = [];
+    let position = from;
+    let limit = undecided(from);
+    for (const span of found.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (span.start < position) continue;
+      if (span.start >= limit) break;
+      position = span.end;
+      if (position > limit) limit = undecided(position);
+      const matched = text.slice(span.start, span.end);
+      if (matched === span.placeholder) continue;
+      for (const { 0: piece, index } of matched.matchAll(/[^\r\n]+/g))
+        spans.push({ ...span, start: span.start + index, end: span.start + index + piece.length });
     }
-    return first;
+    return { spans, limit };
   }
 
-  function scan(text: string, complete: boolean): { safe: string; rest: string } {
+  function take(text: string, from: number, complete: boolean): { safe: string; limit: number } {
+    const { spans, limit } = scan(text, from, complete);
     let safe = '';
-    let position = 0;
-    let limit = complete ? text.length : undecidedFrom(text, 0);
-    for (const { at, needle } of matchesIn(text)) {
-      if (at < position) continue;
-      if (at >= limit) break;
-      safe += text.slice(position, at) + replacements.get(needle);
-      position = at + needle.length;
-      if (position > limit) limit = undecidedFrom(text, position);
+    let position = from;
+    for (const { start, end, placeholder } of spans) {
+      safe += text.slice(position, start) + placeholder;
+      position = end;
     }
-    return { safe: safe + text.slice(position, limit), rest: text.slice(limit) };
+    return { safe: safe + text.slice(position, limit), limit };
   }
 
-  const redact = (text: string): string => scan(text, true).safe;
+  const redact = (text: string): string => take(text, 0, true).safe;
 
   function walk(value: unknown): unknown {
     if (typeof value === 'string') return redact(value);
@@ -86,14 +159,18 @@ export function createRedactor(hidden: Hidden[]): Redactor {
   return {
     redact,
     redactDeep: <T>(value: T): T => walk(value) as T,
+    find: (text) => scan(text, 0, true).spans,
     stream() {
-      let held = '';
-      const take = (chunk: string, complete: boolean): string => {
-        const { safe, rest } = scan(held + chunk, complete);
-        held = rest;
+      let text = '';
+      let from = 0;
+      const next = (chunk: string, complete: boolean): string => {
+        text += chunk;
+        const { safe, limit } = take(text, from, complete);
+        from = Math.min(limit, reach);
+        text = text.slice(limit - from);
         return safe;
       };
-      return { write: (chunk) => take(chunk, false), end: () => take('', true) };
+      return { write: (chunk) => next(chunk, false), end: () => next('', true) };
     },
   };
 }

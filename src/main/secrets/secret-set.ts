@@ -1,6 +1,6 @@
 import { Failure, type Problem } from '../../shared/problem.ts';
 import { placeholderFor, SECRET_PLACEHOLDER, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
-import { createRedactor, type Redactor } from './redactor.ts';
+import { createRedactor, linesOfSecret, type Redactor } from './redactor.ts';
 
 /** The secrets of one run, with their values at hand. */
 export interface SecretSet extends Redactor {
@@ -29,23 +29,34 @@ export function createSecretSet(secrets: LoadedSecret[] = [], apiKeys: string[] 
     const value = values.get(name);
     if (typeof value === 'string') return value;
     if (value) throw new Failure(`The secret “${name}” could not be read. ${value.cause}`, value.fix);
-    const known = [...values.keys()].map(placeholderFor).join(', ');
+    const known = [...values.keys()].map((each) => placeholderFor(each)).join(', ');
     throw new Failure(
       `There is no secret named “${name}”.`,
       known ? `The stored secrets are ${known}.` : 'None are stored; they can be added in Settings.',
     );
   }
 
+  function lineOf(name: string, number: number): string {
+    const line = linesOfSecret(valueFor(name))[number - 1];
+    if (line !== undefined) return line;
+    throw new Failure(`The secret “${name}” has no line ${number}.`, `${placeholderFor(name)} is all of it.`);
+  }
+
   return {
     infos: secrets.map(({ info }) => info),
     namesIn: secretNamesIn,
-    reveal: (text) => text.replace(SECRET_PLACEHOLDER, (_placeholder, name: string) => valueFor(name)),
+    reveal: (text) =>
+      text.replace(SECRET_PLACEHOLDER, (_placeholder, name: string, line?: string) =>
+        line ? lineOf(name, Number(line)) : valueFor(name),
+      ),
     ...createRedactor([
       ...apiKeys
         .filter((key) => key.length >= SHORTEST_KEY)
-        .map((value) => ({ value, placeholder: API_KEY_MARK })),
+        .map((value) => ({ value, placeholder: () => API_KEY_MARK })),
       ...secrets.flatMap(({ info, value }) =>
-        typeof value === 'string' ? [{ value, placeholder: placeholderFor(info.name) }] : [],
+        typeof value === 'string'
+          ? [{ value, placeholder: (line?: number) => placeholderFor(info.name, line) }]
+          : [],
       ),
     ]),
   };

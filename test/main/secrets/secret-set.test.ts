@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { createSecretSet } from '../../../src/main/secrets/secret-set.ts';
@@ -53,7 +54,7 @@ test('hides the API key, also wrapped, behind a mark that cannot be revealed', (
   const key = `sk-ant-${'dummy0'.repeat(17)}`;
   const set = setOf({}, [key, 'test']);
   expect(set.reveal(set.redact(printedBy('echo "test $V"; echo "$V" | base64', key)))).toBe(
-    'test [API key]\n[API key]\n',
+    'test [API key]\n[API key]\n[API key]\n',
   );
 });
 
@@ -98,5 +99,68 @@ test('a stream gives the same text wherever it is split, and no value survives',
       expect(set.reveal(streamed)).toBe(chunks.join(''));
     }),
     { seed: 1, numRuns: 500 },
+  );
+});
+
+const KEY = generateKeyPairSync('ec', { namedCurve: 'P-256' })
+  .privateKey.export({ type: 'pkcs8', format: 'pem' })
+  .toString();
+
+test.each([
+  'cat',
+  'cat -n',
+  'sed "s/^/    /"',
+  'sed "s/^/+/"',
+  'sed "s/$/\\r/"',
+  'sed "s|.*|<p>&</p>|"',
+  'tr "\\n" " "',
+  'sed -n 3p',
+  'tac',
+  'base64 | cat -n | head -2',
+  'iconv -t UTF-16',
+  'iconv -t UTF-16BE | cat -v',
+])('hides each line of a private key after %s, and keeps the lines', (filter) => {
+  const printed = printedBy(`printf %s "$V" | ${filter}`, KEY);
+  const redacted = setOf({ key: KEY }).redact(printed);
+  expect(redacted).toContain('{{secret:key');
+  expect(redacted.replace(/\0|\^@/g, '')).not.toMatch(/[A-Za-z\d+/]{12}/);
+  expect(redacted.split('\n')).toHaveLength(printed.split('\n').length);
+});
+
+test('each line has a placeholder that gives it back, and common lines are hidden only beside their own', () => {
+  const set = setOf({ key: KEY, codes: 'a1\nb2\nc3' });
+  const text = `key: |\n${KEY.replace(/^(?=.)/gm, '  ')}`;
+  expect(set.redact(text)).toBe(`key: |\n${[1, 2, 3, 4, 5].map((n) => `  {{secret:key#${n}}}\n`).join('')}`);
+  expect(set.reveal(set.redact(text))).toBe(text);
+  expect(set.namesIn(set.redact(text))).toEqual(['key']);
+  expect(() => set.reveal('{{secret:key#6}}')).toThrow('has no line 6');
+  expect(set.redact('7\ta1\n8\tb2\n')).toBe('7\t{{secret:codes#1}}\n8\t{{secret:codes#2}}\n');
+  expect(set.find('cell b2, -----BEGIN PRIVATE KEY-----')).toEqual([]);
+});
+
+test.each([VALUE, 'пароль-77', '電腦密码1234'])('hides %s in UTF-16 output', (value) => {
+  for (const encoding of ['UTF-16LE', 'UTF-16BE']) {
+    const printed = printedBy(`echo "a=$V;" | iconv -t ${encoding}`, value);
+    const redacted = setOf({ pass: value }).redact(printed);
+    expect(redacted.replace(/[\0\ufffd]/g, '')).toBe('a={{secret:pass}};\n');
+  }
+});
+
+test('a secret of several lines is streamed as it is redacted whole, whatever stands between its lines', () => {
+  const word = (unit: string, minLength: number, maxLength: number) =>
+    fc.string({ unit: fc.constantFrom(...unit), minLength, maxLength });
+  const parts = fc.array(fc.tuple(word('xyz', 1, 6), word(' +\t\r', 0, 3)), { minLength: 2, maxLength: 5 });
+  fc.assert(
+    fc.property(parts, fc.integer({ min: 1, max: 9 }), (lines, size) => {
+      const set = setOf({ k: lines.map(([line]) => line).join('\n') });
+      const text = lines.map(([line, mark]) => `${mark}${line}${mark}\n`).join('');
+      const stream = set.stream();
+      const chunks = text.match(new RegExp(`[^]{1,${size}}`, 'g')) ?? [];
+      const streamed = chunks.map(stream.write).join('') + stream.end();
+      expect(streamed).toBe(set.redact(text));
+      expect(streamed.split('\n')).toHaveLength(lines.length + 1);
+      for (const [line] of lines) expect(streamed).not.toContain(line);
+    }),
+    { seed: 1, numRuns: 300 },
   );
 });

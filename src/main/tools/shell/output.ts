@@ -1,4 +1,5 @@
 import { counted } from '../../../shared/words.ts';
+import { CONTROLS } from '../../secrets/encodings.ts';
 import { sliceWhole } from './clip.ts';
 
 const MB = 2 ** 20;
@@ -11,10 +12,8 @@ const SHOWN_BYTES = MB / 4;
 /** Dropping the middle may split a secret, which redaction would then miss, so this much goes on either side. */
 const MARGIN = 20_000;
 
-// biome-ignore-start lint/suspicious/noControlCharactersInRegex: they are what is being looked for
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
 const ESCAPES = /\x1b(?:\[[0-?]{0,50}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\)|\([0B])/g;
-const CONTROLS = /[\x00-\x08\x0b\x0e-\x1f\x7f]/g;
-// biome-ignore-end lint/suspicious/noControlCharactersInRegex: they are what is being looked for
 
 function withoutControls(text: string): string {
   return text.replace(ESCAPES, '').replace(CONTROLS, '\ufffd');
