@@ -1,7 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
 
-/** Where Node keeps what `fetch` connects through. */
-const DISPATCHER = Symbol.for('undici.globalDispatcher.1');
 /** As in the window, a gateway on this machine is never reached through a proxy. */
 const THIS_MACHINE = ['localhost', '127.0.0.1', '[::1]'];
 
@@ -38,15 +36,16 @@ export function proxiedFetch(env: NodeJS.ProcessEnv = process.env): typeof fetch
     .split(/[\s,]+/)
     .filter(Boolean);
   if (exceptions.includes('*')) return fetch;
-  const proxies = { HTTPS_PROXY: proxyIn(env, 'HTTPS_PROXY'), HTTP_PROXY: proxyIn(env, 'HTTP_PROXY') };
-  if (!proxies.HTTPS_PROXY && !proxies.HTTP_PROXY) return fetch;
+  const [httpsProxy = '', httpProxy = ''] = [proxyIn(env, 'HTTPS_PROXY'), proxyIn(env, 'HTTP_PROXY')];
+  if (!httpsProxy && !httpProxy) return fetch;
 
-  // Node offers its proxy agent only as a global setting, so that is made, read and undone.
-  const undo = process.getBuiltinModule('node:http').setGlobalProxyFromEnv({
-    ...proxies,
-    NO_PROXY: [...exceptions, ...THIS_MACHINE].join(','),
-  });
-  const route: object = { dispatcher: Reflect.get(globalThis, DISPATCHER) };
-  undo();
-  return (input, init) => fetch(input, { ...init, ...route });
+  const noProxy = [...exceptions, ...THIS_MACHINE].join(',');
+  let route: Promise<object> | undefined;
+  return async (input, init) => {
+    // Loading undici takes long, so it waits for the first request.
+    route ??= import('undici').then(({ EnvHttpProxyAgent }) => ({
+      dispatcher: new EnvHttpProxyAgent({ httpProxy, httpsProxy, noProxy }),
+    }));
+    return fetch(input, { ...init, ...(await route) });
+  };
 }
