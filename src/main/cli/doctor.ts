@@ -2,18 +2,17 @@ import { runChecks } from '../checks.ts';
 import { openCore } from '../core.ts';
 import { installCommand } from '../desktop/packages.ts';
 import { proxiedFetch } from '../util/proxy.ts';
-import { type Command, EXIT, readArguments } from './command.ts';
+import { EXIT, type JsonFlag } from './command.ts';
 import { print, printJson } from './output.ts';
 
 const MARKS = { ok: 'ok     ', warning: 'warning', missing: 'MISSING' };
 
-export const doctor: Command = async (args) => {
-  const { values } = readArguments(args, [], { json: { type: 'boolean' } });
+export async function doctor({ json }: JsonFlag): Promise<number> {
   const opening = openCore({ fetch: proxiedFetch() });
   const checks = await runChecks(opening);
   await opening.then((core) => core.close()).catch(() => {});
   const healthy = checks.every(({ status }) => status !== 'missing');
-  if (values.json) {
+  if (json) {
     for (const check of checks) printJson(check);
     return healthy ? EXIT.done : EXIT.failed;
   }
@@ -26,4 +25,4 @@ export const doctor: Command = async (args) => {
   if (command) print(`\nTo install all of it: ${command}`);
   print(healthy ? '\nDeskhand is ready.' : '\nDeskhand cannot run tasks until what is missing is put right.');
   return healthy ? EXIT.done : EXIT.failed;
-};
+}

@@ -2,29 +2,26 @@ import { resolve } from 'node:path';
 import { formatOf, writeExport } from '../history/export.ts';
 import { openSecrets } from '../secrets/secrets.ts';
 import { openVault } from '../secrets/vault.ts';
-import { type Command, EXIT, findSession, readArguments, UsageError, withStore } from './command.ts';
+import { EXIT, findSession, UsageError, withStore } from './command.ts';
 import { print } from './output.ts';
 
-export const exportSession: Command = async (args) => {
-  const { values, positionals } = readArguments(args, ['SESSION'], {
-    output: { type: 'string' },
-    'no-pictures': { type: 'boolean' },
-  });
-  if (!values.output)
-    throw new UsageError('--output is missing.', 'Name a file that ends in .html or .json.');
-  const file = resolve(values.output);
+export async function exportSession(
+  given: string,
+  { output, pictures }: { output?: string; pictures: boolean },
+): Promise<number> {
+  if (!output) throw new UsageError('--output is missing.', 'Name a file that ends in .html or .json.');
+  const file = resolve(output);
   const format = formatOf(file);
   if (!format) {
-    throw new UsageError(`“${values.output}” names no format.`, 'Name a file that ends in .html or .json.');
+    throw new UsageError(`“${output}” names no format.`, 'Name a file that ends in .html or .json.');
   }
   // Without this, Ctrl+C would leave half a file behind.
   const stop = new AbortController();
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
   return withStore(async (store) => {
-    const session = await findSession(store, positionals[0] ?? '');
+    const session = await findSession(store, given);
     const secrets = await openSecrets(store.folder, openVault(store.folder, { env: process.env })).load();
     try {
-      const pictures = !values['no-pictures'];
       await writeExport(store, secrets, { session, file, format, pictures, signal: stop.signal });
     } catch (error) {
       if (stop.signal.aborted) return EXIT.interrupted;
@@ -33,4 +30,4 @@ export const exportSession: Command = async (args) => {
     print(`Saved ${file}`);
     return EXIT.done;
   });
-};
+}

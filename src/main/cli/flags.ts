@@ -10,42 +10,8 @@ import {
 } from '../../shared/desktops.ts';
 import { ApprovalMode, defaultsIn, Effort, TaskDefaults, TaskOptions } from '../../shared/tasks.ts';
 import { statSync } from '../util/disk.ts';
-import { type readArguments, UsageError } from './command.ts';
-
-const text = { type: 'string' } as const;
-const list = { type: 'string', multiple: true } as const;
-const flag = { type: 'boolean' } as const;
-
-export const RESUME_FLAGS = {
-  json: flag,
-  model: text,
-  effort: text,
-  'max-steps': text,
-  'max-cost': text,
-  timeout: text,
-};
-
-export const RUN_FLAGS = {
-  ...RESUME_FLAGS,
-  display: text,
-  ask: text,
-  'always-ask': list,
-  block: list,
-  without: list,
-  workdir: text,
-  file: list,
-  check: flag,
-  capture: text,
-  monitor: text,
-  xauthority: text,
-  tools: text,
-  'tool-prefix': text,
-  network: text,
-  'no-sandbox': flag,
-};
-
-type ResumeFlags = ReturnType<typeof readArguments<typeof RESUME_FLAGS>>['values'];
-export type RunFlags = ReturnType<typeof readArguments<typeof RUN_FLAGS>>['values'];
+import { UsageError } from './command.ts';
+import type { ResumeFlags, RunFlags } from './program.ts';
 
 /** Checks a flag's value, if it was given. `wanted` completes "must be". */
 export function checked<T>(
@@ -97,12 +63,12 @@ export function withLimits(options: TaskOptions, flags: ResumeFlags): TaskOption
     model: checked('model', flags.model, model, 'a model’s id') ?? options.model,
     effort: checked('effort', flags.effort, Effort) ?? options.effort,
     maxSteps:
-      checked('max-steps', flags['max-steps'], numeric(maxSteps), 'a whole number from 1 to 1000000') ??
+      checked('max-steps', flags.maxSteps, numeric(maxSteps), 'a whole number from 1 to 1000000') ??
       options.maxSteps,
     maxCost:
       checked(
         'max-cost',
-        flags['max-cost'],
+        flags.maxCost,
         numeric(maxCost),
         'an amount of dollars from above 0 to 100000, such as 2.50',
       ) ?? options.maxCost,
@@ -118,7 +84,7 @@ export function withLimits(options: TaskOptions, flags: ResumeFlags): TaskOption
 export function taskOptions(settings: TaskDefaults, flags: RunFlags): TaskOptions {
   const defaults = defaultsIn(settings);
   const kinds = { ...defaults.approval.kinds };
-  for (const kind of each('always-ask', flags['always-ask'], GatedKind)) kinds[kind] = 'ask';
+  for (const kind of each('always-ask', flags.alwaysAsk, GatedKind)) kinds[kind] = 'ask';
   for (const kind of each('block', flags.block, GatedKind)) kinds[kind] = 'block';
   const options = {
     ...defaults,
@@ -138,9 +104,9 @@ function desktopFrom(flags: RunFlags): DesktopSpec {
   const { display = 'private', monitor, xauthority, network = 'on' } = flags;
   const isDisplay = display.includes(':');
   const foreign = isDisplay
-    ? (['network', 'no-sandbox'] as const)
-    : (['monitor', 'xauthority', 'tools', 'tool-prefix'] as const);
-  const misplaced = foreign.find((name) => flags[name] !== undefined);
+    ? { network: flags.network, 'no-sandbox': flags.sandbox ? undefined : true }
+    : { monitor, xauthority, tools: flags.tools, 'tool-prefix': flags.toolPrefix };
+  const misplaced = Object.entries(foreign).find(([, given]) => given !== undefined)?.[0];
   if (misplaced) {
     throw new UsageError(
       `--${misplaced} is only for ${isDisplay ? 'a private desktop' : 'an X display, such as --display :1'}.`,
@@ -161,11 +127,11 @@ function desktopFrom(flags: RunFlags): DesktopSpec {
     type: 'private',
     name: display === 'private' ? undefined : checked('display', display, DesktopName, wanted),
     network: parsed.data,
-    sandbox: !flags['no-sandbox'],
+    sandbox: flags.sandbox,
   };
 }
 
-function toolPlaceFrom({ tools, 'tool-prefix': prefix }: RunFlags): ToolPlace | undefined {
+function toolPlaceFrom({ tools, toolPrefix: prefix }: RunFlags): ToolPlace | undefined {
   if (tools !== undefined && prefix !== undefined)
     throw new UsageError('Give --tools or --tool-prefix, not both.');
   const type = checked('tools', tools, z.enum(['here', 'off']));

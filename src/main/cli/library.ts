@@ -11,65 +11,36 @@ import { counted, shorten } from '../../shared/words.ts';
 import type { Store } from '../store/store.ts';
 import { type Memories, openMemories } from '../tools/memory/memories.ts';
 import { openShelf, type Shelf } from '../tools/skills/shelf.ts';
-import { type Command, EXIT, readArguments, UsageError, withStore } from './command.ts';
+import { EXIT, type JsonFlag, UsageError, withStore } from './command.ts';
 import { indent, print, printJson, write } from './output.ts';
 
-const json = { type: 'boolean' } as const;
-
-/** With no subcommand, it lists. */
-function withSubcommands(command: string, table: Record<string, Command> & { list: Command }): Command {
-  return async (args) => {
-    const [name = '-', ...rest] = args;
-    if (name.startsWith('-')) return table.list(args);
-    const chosen = Object.hasOwn(table, name) ? table[name] : undefined;
-    if (chosen) return chosen(rest);
-    throw new UsageError(
-      `“${command} ${name}” is not a command.`,
-      `Use one of: ${Object.keys(table).join(', ')}.`,
-    );
-  };
-}
-
-function only(args: string[], name: string): string {
-  return readArguments(args, [name], {}).positionals[0] ?? '';
-}
-
-function onMemory(done: string, work: (memories: Memories, id: string) => Promise<unknown>): Command {
-  return (args) => {
-    const id = only(args, 'ID');
-    return withStore(async (store) => {
+function onMemory(done: string, work: (memories: Memories, id: string) => Promise<unknown>) {
+  return (id: string): Promise<void> =>
+    withStore(async (store) => {
       const memories = openMemories(store);
       const found = (await memories.shown()).find((one) => one.id === id);
       if (!found)
         throw new UsageError(`There is no memory “${id}”.`, 'Run “deskhand memory list” for their ids.');
       await work(memories, id);
       print(`${done}: ${unhidden(found.content)}`);
-      return EXIT.done;
     });
-  };
 }
 
-export const memory: Command = withSubcommands('memory', {
-  async list(args) {
-    const { values } = readArguments(args, [], { json });
-    const memories = await withStore((store) => openMemories(store).shown());
-    if (values.json) {
-      for (const one of memories) printJson(one);
-      return EXIT.done;
-    }
-    for (const { id, accepted, type, session, content } of memories) {
-      print(`${id}  ${accepted ? 'Accepted' : 'Waiting '}  ${type.padEnd(10)}  from session ${session}`);
-      print(indent(unhidden(content)));
-    }
-    if (memories.length === 0) print('Nothing is remembered yet.');
-    if (memories.some(({ accepted }) => !accepted)) {
-      print('\nA waiting memory has no effect until you run “deskhand memory accept ID”.');
-    }
-    return EXIT.done;
-  },
-  accept: onMemory('Accepted', (memories, id) => memories.accept(id)),
-  forget: onMemory('Forgotten', (memories, id) => memories.forget(id)),
-});
+export const acceptMemory = onMemory('Accepted', (memories, id) => memories.accept(id));
+export const forgetMemory = onMemory('Forgotten', (memories, id) => memories.forget(id));
+
+export async function listMemories({ json }: JsonFlag): Promise<void> {
+  const memories = await withStore((store) => openMemories(store).shown());
+  if (json) return memories.forEach(printJson);
+  for (const { id, accepted, type, session, content } of memories) {
+    print(`${id}  ${accepted ? 'Accepted' : 'Waiting '}  ${type.padEnd(10)}  from session ${session}`);
+    print(indent(unhidden(content)));
+  }
+  if (memories.length === 0) print('Nothing is remembered yet.');
+  if (memories.some(({ accepted }) => !accepted)) {
+    print('\nA waiting memory has no effect until you run “deskhand memory accept ID”.');
+  }
+}
 
 /** The lines that offer a session's waiting memories once it has ended; none if there are none. */
 export async function memoryOffers(store: Store, session: string): Promise<string[]> {
@@ -112,43 +83,32 @@ async function reviewAndAsk(shelf: Shelf, source: SkillSource): Promise<number> 
   return EXIT.done;
 }
 
-function onSkill(work: (shelf: Shelf, name: string) => Promise<number>): Command {
-  return (args) => {
-    const name = only(args, 'NAME');
-    return withStore(async (store) => {
+function onSkill<T>(work: (shelf: Shelf, name: string) => Promise<T>) {
+  return (name: string): Promise<T> =>
+    withStore(async (store) => {
       const shelf = openShelf(store);
       if ((await shelf.list()).some((one) => one.name === name)) return work(shelf, name);
       throw new UsageError(`There is no skill “${name}”.`, 'Run “deskhand skill list” for their names.');
     });
-  };
 }
 
-export const skill: Command = withSubcommands('skill', {
-  async list(args) {
-    const { values } = readArguments(args, [], { json });
-    const skills = await withStore((store) => openShelf(store).list());
-    if (values.json) {
-      for (const one of skills) printJson(one);
-      return EXIT.done;
-    }
-    for (const { name, state, description, problem } of skills) {
-      print(`${unhidden(name)}  ${SKILL_STATE_LABELS[state]}`);
-      print(indent(unhidden(problem ? problemText(problem) : shorten(description, 200))));
-    }
-    if (skills.length === 0) print('No skill is installed. Add one with “deskhand skill install DIR”.');
-    if (skills.some(({ state }) => state === 'changed' || state === 'unreviewed')) {
-      print('\nClaude gets only those that are ready. Look at another with “deskhand skill review NAME”.');
-    }
-    return EXIT.done;
-  },
-  install(args) {
-    const folder = only(args, 'DIR');
-    return withStore((store) => reviewAndAsk(openShelf(store), { folder }));
-  },
-  review: onSkill((shelf, name) => reviewAndAsk(shelf, { name })),
-  remove: onSkill(async (shelf, name) => {
-    await shelf.remove(name);
-    print(`Removed “${name}”.`);
-    return EXIT.done;
-  }),
+export const installSkill = (folder: string) =>
+  withStore((store) => reviewAndAsk(openShelf(store), { folder }));
+export const reviewSkill = onSkill((shelf, name) => reviewAndAsk(shelf, { name }));
+export const removeSkill = onSkill(async (shelf, name) => {
+  await shelf.remove(name);
+  print(`Removed “${name}”.`);
 });
+
+export async function listSkills({ json }: JsonFlag): Promise<void> {
+  const skills = await withStore((store) => openShelf(store).list());
+  if (json) return skills.forEach(printJson);
+  for (const { name, state, description, problem } of skills) {
+    print(`${unhidden(name)}  ${SKILL_STATE_LABELS[state]}`);
+    print(indent(unhidden(problem ? problemText(problem) : shorten(description, 200))));
+  }
+  if (skills.length === 0) print('No skill is installed. Add one with “deskhand skill install DIR”.');
+  if (skills.some(({ state }) => state === 'changed' || state === 'unreviewed')) {
+    print('\nClaude gets only those that are ready. Look at another with “deskhand skill review NAME”.');
+  }
+}

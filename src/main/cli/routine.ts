@@ -8,14 +8,16 @@ import type { Core } from '../core.ts';
 import { newTaskId } from '../queue/runner.ts';
 import { quote } from '../util/quote.ts';
 import { attend } from './attend.ts';
-import { asUsage, type Command, EXIT, findSession, readArguments, UsageError } from './command.ts';
-import { checked, numeric, RUN_FLAGS } from './flags.ts';
+import { asUsage, EXIT, findSession, type JsonFlag, UsageError } from './command.ts';
+import { checked, numeric } from './flags.ts';
 import { indent, print, printJson, warn } from './output.ts';
+import type { RunFlags } from './program.ts';
 import { optionsFor, withCore } from './run.ts';
 
-const text = { type: 'string' } as const;
-const list = { type: 'string', multiple: true } as const;
-const flag = { type: 'boolean' } as const;
+type SaveFlags = JsonFlag & { replace?: boolean } & Partial<
+    Record<'value' | 'keep' | 'askClaude' | 'drop', string[]>
+  >;
+type ReplayFlags = RunFlags & { set?: string[]; noModel?: boolean; wait?: string };
 
 function pairs(name: string, given: string[] = []): [string, string][] {
   return given.map((pair) => {
@@ -44,10 +46,7 @@ function outline({ name, goal, values, steps }: RoutineDraft | SavedRoutine): st
   ].join('\n');
 }
 
-const save: Command = async (args) => {
-  const options = { value: list, keep: list, 'ask-claude': list, drop: list, replace: flag, json: flag };
-  const { values, positionals } = readArguments(args, ['SESSION', 'NAME'], options);
-  const [session = '', name = ''] = positionals;
+export function save(session: string, name: string, values: SaveFlags): Promise<void> {
   return withCore(async ({ routines, store }) => {
     let draft = rename(await routines.draftFrom(await findSession(store, session)), name);
     const { steps, flags } = draft;
@@ -57,7 +56,7 @@ const save: Command = async (args) => {
         throw new UsageError(`--drop must be a step’s number from 1 to ${steps.length}, not “${number}”.`);
       draft = removeStep(draft, step.id);
     }
-    const unknown = [...(values.keep ?? []), ...(values['ask-claude'] ?? [])].find(
+    const unknown = [...(values.keep ?? []), ...(values.askClaude ?? [])].find(
       (key) => !flags.some(({ suggestedName }) => suggestedName === key),
     );
     if (unknown)
@@ -71,11 +70,7 @@ const save: Command = async (args) => {
     const told: string[] = [];
     for (let [next] = draft.flags; next; [next] = draft.flags) {
       const key = next.suggestedName;
-      const asked = values.keep?.includes(key)
-        ? 'keep'
-        : values['ask-claude']?.includes(key)
-          ? 'ask'
-          : undefined;
+      const asked = values.keep?.includes(key) ? 'keep' : values.askClaude?.includes(key) ? 'ask' : undefined;
       const as = asked ?? next.resolutions[0] ?? 'ask';
       const now = as === 'value' ? `It is now the required value “${key}”` : 'That step now asks Claude';
       if (!asked)
@@ -86,12 +81,10 @@ const save: Command = async (args) => {
     const saved = await routines.save({ ...draft, replaces: old?.id });
     if (values.json) printJson(saved);
     else print([`Saved: ${outline(saved)}`, ...draft.notes, ...told].join('\n'));
-    return EXIT.done;
   });
-};
+}
 
-const listAll: Command = async (args) => {
-  const { values } = readArguments(args, [], { json: flag });
+export function list(values: JsonFlag): Promise<void> {
   return withCore(async ({ routines }) => {
     for (const { id, name, goal, steps, values: named } of [...(await routines.list()), routines.sample()]) {
       const takes = named.map((value) => `${value.name}${value.default === undefined ? ' (required)' : ''}`);
@@ -99,19 +92,16 @@ const listAll: Command = async (args) => {
       if (values.json) printJson({ id, name, goal, steps: steps.length, values: named });
       else print(`${name} · ${facts} · ${shorten(readable(goal), 70)}`);
     }
-    return EXIT.done;
   });
-};
+}
 
-const show: Command = async (args) => {
-  const { values, positionals } = readArguments(args, ['NAME'], { json: flag });
+export function show(name: string, values: JsonFlag): Promise<void> {
   return withCore(async ({ routines }) => {
-    const found = await routines.get(positionals[0] ?? '').catch(asUsage);
+    const found = await routines.get(name).catch(asUsage);
     if (values.json) printJson(found);
     else print(outline(found));
-    return EXIT.done;
   });
-};
+}
 
 async function offerUpdate({ routines }: Core, session: string): Promise<void> {
   const update = await routines.updateFrom(session).catch(() => undefined);
@@ -121,23 +111,17 @@ async function offerUpdate({ routines }: Core, session: string): Promise<void> {
   );
 }
 
-const run: Command = async (args) => {
-  const { values, positionals } = readArguments(args, ['NAME'], {
-    ...RUN_FLAGS,
-    set: list,
-    'no-model': flag,
-    wait: text,
-  });
+export function run(name: string, values: ReplayFlags): Promise<number> {
   const seconds = numeric(RoutineRun.shape.waitSeconds.unwrap());
   const waitSeconds = checked('wait', values.wait, seconds, 'a number of seconds from above 0 to 3600');
   return withCore(async (core) => {
-    const { id } = await core.routines.get(positionals[0] ?? '').catch(asUsage);
+    const { id } = await core.routines.get(name).catch(asUsage);
     // The sample is there to show an approval, and needs no network.
     const offline = values.display?.includes(':') ? {} : { network: 'off' };
     const flags = id === SAMPLE_ID ? { ask: 'risky', ...offline, ...values } : values;
     const choices = {
       options: await optionsFor(core, flags),
-      useModel: values['no-model'] ? false : undefined,
+      useModel: values.noModel ? false : undefined,
       waitSeconds,
     };
     const made = await core.routines
@@ -148,19 +132,19 @@ const run: Command = async (args) => {
     if (code === EXIT.done) await offerUpdate(core, task.id);
     return code;
   });
-};
+}
 
-const exportFile: Command = async (args) => {
-  const { values, positionals } = readArguments(args, ['NAME'], { output: text, screens: flag });
-  const { output, screens } = values;
+export function exportFile(
+  name: string,
+  { output, screens }: { output?: string; screens?: boolean },
+): Promise<void> {
   if (!output) throw new UsageError('--output is missing.');
   return withCore(async ({ routines }) => {
-    const { id } = await routines.get(positionals[0] ?? '').catch(asUsage);
+    const { id } = await routines.get(name).catch(asUsage);
     await routines.exportFile(id, output, { screens });
     print(`Wrote ${output}.`);
-    return EXIT.done;
   });
-};
+}
 
 async function confirmed(): Promise<boolean> {
   if (!process.stdin.isTTY) return false;
@@ -169,9 +153,7 @@ async function confirmed(): Promise<boolean> {
   return false;
 }
 
-const importFile: Command = async (args) => {
-  const { values, positionals } = readArguments(args, ['FILE', '[NAME]'], { yes: flag });
-  const [path = '', name] = positionals;
+export function importFile(path: string, name: string | undefined, values: { yes?: boolean }): Promise<void> {
   return withCore(async ({ routines }) => {
     const read = await routines.importFile(path);
     const draft = rename(read, name ?? read.name);
@@ -179,26 +161,13 @@ const importFile: Command = async (args) => {
     if (!values.yes && !(await confirmed()))
       throw new Failure('The routine was not imported.', 'Read its steps, and add --yes to keep it.');
     print(`Imported “${(await routines.save(draft)).name}”.`);
-    return EXIT.done;
   });
-};
+}
 
-const remove: Command = async (args) => {
-  const { positionals } = readArguments(args, ['NAME'], {});
+export function remove(given: string): Promise<void> {
   return withCore(async ({ routines }) => {
-    const { id, name } = await routines.get(positionals[0] ?? '').catch(asUsage);
+    const { id, name } = await routines.get(given).catch(asUsage);
     await routines.remove(id);
     print(`Removed “${name}”.`);
-    return EXIT.done;
   });
-};
-
-const ACTIONS = new Map(
-  Object.entries({ save, list: listAll, show, run, export: exportFile, import: importFile, remove }),
-);
-
-export const routine: Command = async ([name = '', ...args]) => {
-  const action = ACTIONS.get(name);
-  if (!action) throw new UsageError(`“deskhand routine” takes one of ${[...ACTIONS.keys()].join(', ')}.`);
-  return action(args);
-};
+}

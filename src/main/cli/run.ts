@@ -10,10 +10,11 @@ import { newTaskId } from '../queue/runner.ts';
 import { readSettings } from '../store/settings.ts';
 import { proxiedFetch } from '../util/proxy.ts';
 import { attend } from './attend.ts';
-import { asUsage, type Command, findSession, readArguments, reportNotice, UsageError } from './command.ts';
-import { RESUME_FLAGS, RUN_FLAGS, type RunFlags, taskOptions, withLimits } from './flags.ts';
+import { asUsage, findSession, reportNotice, UsageError } from './command.ts';
+import { taskOptions, withLimits } from './flags.ts';
+import type { ResumeFlags, RunFlags } from './program.ts';
 
-export async function withCore(work: (core: Core) => Promise<number>): Promise<number> {
+export async function withCore<T>(work: (core: Core) => Promise<T>): Promise<T> {
   const core = await openCore({ fetch: proxiedFetch() });
   try {
     await reportNotice(core.store);
@@ -41,29 +42,26 @@ function checkedText(what: string, given: string): string {
   return parsed.data;
 }
 
-export const run: Command = async (args) => {
-  const { values, positionals } = readArguments(args, ['TASK'], RUN_FLAGS);
-  const text = checkedText('The task', positionals[0] ?? '');
+export function run(given: string, flags: RunFlags): Promise<number> {
+  const text = checkedText('The task', given);
   return withCore(async (core) => {
-    const options = await optionsFor(core, values);
+    const options = await optionsFor(core, flags);
     // A missing key fails here, and leaves no session behind.
     await core.openClient();
     const task = { id: newTaskId(), text, options, followUp: false, createdAt: Date.now() };
-    return attend(core, task, { json: values.json ?? false });
+    return attend(core, task, { json: flags.json ?? false });
   });
-};
+}
 
-export const resume: Command = async (args) => {
-  const { values, positionals } = readArguments(args, ['SESSION', '[MESSAGE]'], RESUME_FLAGS);
-  const [given = '', message = ''] = positionals;
-  const said = message.trim() ? checkedText('The message', message) : '';
+export function resume(given: string, message: string | undefined, flags: ResumeFlags): Promise<number> {
+  const said = message?.trim() ? checkedText('The message', message) : '';
   return withCore(async (core) => {
     const id = await findSession(core.store, given);
     const summary = await core.store.summary(id);
     if (isLive(summary.status)) {
       throw new Failure(`Session ${id} is running now.`, `Wait for it, or run “deskhand stop ${id}” first.`);
     }
-    const options = withLimits(await renewed(core, id, summary.options), values);
+    const options = withLimits(await renewed(core, id, summary.options), flags);
     // Resuming takes the session out of the panel's queue, so a follow-up that waits there comes along.
     const queued = (await core.store.queuedTasks()).find((task) => task.id === id);
     const text = [queued?.text, said].filter(Boolean).join('\n\n');
@@ -72,9 +70,9 @@ export const resume: Command = async (args) => {
     if (options.routine && forClaude) options.routine = { ...options.routine, useModel: true };
     if (!options.routine || forClaude) await core.openClient();
     const task = { id, text, options, followUp: true, createdAt: Date.now() };
-    return attend(core, task, { json: values.json ?? false, summary });
+    return attend(core, task, { json: flags.json ?? false, summary });
   });
-};
+}
 
 /** A limit that has been used up is granted again, at the size that the session began with. */
 async function renewed({ store }: Core, session: string, options: TaskOptions): Promise<TaskOptions> {

@@ -1,15 +1,14 @@
 import { Failure } from '../../shared/problem.ts';
 import { isLive } from '../../shared/summary.ts';
 import { sleep } from '../util/waiting.ts';
-import { type Command, EXIT, findSession, readArguments, withStore } from './command.ts';
+import { findSession, withStore } from './command.ts';
 import { print } from './output.ts';
 
 const PATIENCE_MS = 15_000;
 const POLL_MS = 20;
 
 /** Returns once the tasks have really stopped. */
-export const stop: Command = async (args) => {
-  const [given] = readArguments(args, ['[SESSION]'], {}).positionals;
+export function stop(given: string | undefined): Promise<void> {
   return withStore(async (store) => {
     const asked = await store.requestStop(given === undefined ? undefined : await findSession(store, given));
     if (asked.length === 0) print(given === undefined ? 'No task is running.' : 'That task is not running.');
@@ -26,6 +25,5 @@ export const stop: Command = async (args) => {
       }
       print(`Stopped ${session}.`);
     }
-    return EXIT.done;
   });
-};
+}

@@ -2,16 +2,32 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { typedAnswer } from '../../../src/main/cli/answering.ts';
-import { readArguments, UsageError } from '../../../src/main/cli/command.ts';
-import { RUN_FLAGS, taskOptions } from '../../../src/main/cli/flags.ts';
+import { UsageError } from '../../../src/main/cli/command.ts';
+import { taskOptions } from '../../../src/main/cli/flags.ts';
+import { program, type RunFlags } from '../../../src/main/cli/program.ts';
 import { DEFAULT_SETTINGS } from '../../../src/shared/settings.ts';
 import { startApi } from '../../support/api/index.ts';
 import { deskhandWith } from '../../support/deskhand.ts';
 import { startDisplay } from '../../support/display.ts';
+import { startForwardProxy } from '../../support/forward-proxy.ts';
 import { tempFolder } from '../../support/temp.ts';
 
+/** What a command would be given. None is run. */
+function read(...args: string[]) {
+  const root = program();
+  let given = { positionals: [] as string[], flags: {} as RunFlags };
+  for (const command of root.commands.flatMap((each) => [each, ...each.commands])) {
+    if (command.commands.length > 0) continue;
+    command.action(() => {
+      given = { positionals: command.args, flags: command.opts() as RunFlags };
+    });
+  }
+  root.parse(args, { from: 'user' });
+  return given;
+}
+
 const parse = (line: string) =>
-  taskOptions(DEFAULT_SETTINGS, readArguments(`task ${line}`.trim().split(' '), ['TASK'], RUN_FLAGS).values);
+  taskOptions(DEFAULT_SETTINGS, read(...`run task ${line}`.trim().split(' ')).flags);
 
 test('the defaults are a throwaway desktop, risky actions, 500 steps and $5', () => {
   expect(parse('')).toMatchObject({
@@ -54,6 +70,8 @@ test.each([
   ['--workdir /no/such/folder', /no such folder/],
   ['--colour', /Unknown option '--colour'/],
   ['--model', /argument missing/],
+  ['--model --check', /--model has no value/],
+  ['--display :1 --no-sandbox', /only for a private desktop/],
   ['another', /quotes/],
 ])('%s is wrong usage', (line, message) => {
   expect(() => parse(line)).toThrow(UsageError);
@@ -61,10 +79,27 @@ test.each([
 });
 
 test('a task that starts with a dash, as a list does, is told how to get through', () => {
-  expect(() => readArguments(['- open it'], ['TASK'], RUN_FLAGS)).toThrow('with “--” before it');
-  expect(readArguments(['--json', '--', '- open it'], ['TASK'], RUN_FLAGS).positionals).toEqual([
-    '- open it',
-  ]);
+  expect(() => read('run', '- open it')).toThrow('with “--” before it');
+  expect(read('run', '--json', '--', '- open it').positionals).toEqual(['- open it']);
+});
+
+test('--no-model and --model do not cancel each other', () => {
+  for (const line of ['--no-model --model m', '--model m --no-model'])
+    expect(read('routine', 'run', 'a', ...line.split(' ')).flags).toMatchObject({
+      model: 'm',
+      noModel: true,
+    });
+});
+
+test.each([
+  ['routine', /command is missing.*Use one of: save, run/],
+  ['routine dance', /“dance” is not a command/],
+  ['memory dance', /“dance” is not a command.*list, accept, forget/],
+  ['routine save a', /'NAME'.*deskhand routine save --help/],
+  ['run a --version', /Unknown option/],
+])('“deskhand %s” is told what is wrong', (line, message) => {
+  expect(() => read(...line.split(' '))).toThrow(UsageError);
+  expect(() => read(...line.split(' '))).toThrow(message);
 });
 
 test.each([
@@ -111,11 +146,32 @@ test('the built launcher gives 2 for wrong usage and 1 for a fault, with the cau
     stdout: expect.stringContaining('deskhand run TASK'),
     stderr: '',
   });
+  expect(await run(['routine', 'save', '--help'])).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(/deskhand routine save SESSION NAME[\s\S]*--replace/),
+  });
   expect(await run(['stop'])).toMatchObject({
     code: 0,
     stdout: 'No task is running.\n',
     stderr: '',
   });
+});
+
+test('the built command reaches the API through a proxy', async () => {
+  const api = await startApi();
+  onTestFinished(api.stop);
+  const proxy = await startForwardProxy(api.env.ANTHROPIC_BASE_URL);
+  onTestFinished(proxy.stop);
+  // 127.0.0.2 stands for another machine.
+  const ANTHROPIC_BASE_URL = api.env.ANTHROPIC_BASE_URL.replace('127.0.0.1', '127.0.0.2');
+  const { run } = deskhandWith({
+    ...api.env,
+    ANTHROPIC_BASE_URL,
+    http_proxy: proxy.url,
+    no_proxy: 'other.test',
+  });
+  expect((await run(['doctor'])).stdout).toContain('accepts the key');
+  expect(proxy.asked[0]?.host).toContain('127.0.0.2');
 });
 
 test('doctor tests the key, and never prints it', async () => {

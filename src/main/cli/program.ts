@@ -1,0 +1,182 @@
+import { Command, type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
+import metadata from '../../../package.json' with { type: 'json' };
+import { EXIT } from './command.ts';
+import { explaining } from './usage.ts';
+
+const AFTERWORD = `
+With no command, deskhand opens the control panel. Each command takes --help.
+Environment: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, DESKHAND_HOME, DESKHAND_SECRET_<NAME>, DESKHAND_SECRETS_FILE
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a limit or a stall, 4 a check that did not pass, 130 interrupted`;
+
+const TOOLS = 'shell files browser memory skills';
+const JSON_LINES = ['--json', 'print one JSON object a line'] as const;
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+/** A command's code is loaded only when it is named, so that `stop` does not wait for the code of `run`. */
+function from<Module>(load: () => Promise<Module>) {
+  return <Args extends unknown[]>(pick: (module: Module) => (...args: Args) => Promise<unknown>) =>
+    async (...args: Args): Promise<void> => {
+      const code = await pick(await load())(...args);
+      process.exitCode = typeof code === 'number' ? code : EXIT.done;
+    };
+}
+
+function withResumeFlags<Args extends unknown[]>(command: Command<Args>) {
+  return command
+    .option('--json', 'print one event a line, and read answers from standard input')
+    .option('--model <ID>', 'the model to use')
+    .option('--effort <LEVEL>', 'low, medium, high, xhigh or max')
+    .option('--max-steps <N>', 'end after this many steps')
+    .option('--max-cost <USD>', 'end at this cost')
+    .option('--timeout <SECONDS>', 'end after this long');
+}
+
+function withRunFlags<Args extends unknown[]>(command: Command<Args>) {
+  return withResumeFlags(command)
+    .option('--display <:N|private|NAME>', 'an X display, a throwaway desktop (the default), or a named one')
+    .option('--ask <WHEN>', 'when to ask before an action: every, risky or never')
+    .option('--always-ask <KINDS>', 'kinds of action that always ask, with commas between', repeated)
+    .option('--block <KINDS>', `kinds that never run: click drag scroll move type key ${TOOLS}`, repeated)
+    .option('--without <TOOLS>', `tools to leave out: ${TOOLS}`, repeated)
+    .option('--workdir <DIR>', 'the work folder; by default the task gets one of its own')
+    .option('--file <PATH>', 'copy a file into the work folder first; may be repeated', repeated)
+    .option('--check', 'the task is a test, and must pass')
+    .option('--capture <HOW>', 'how to take screenshots: auto or scrot')
+    .optionsGroup('For an X display:')
+    .option('--monitor <NAME>', 'the monitor to use, in place of the primary one')
+    .option('--xauthority <FILE>', 'the file with the display’s cookie')
+    .option('--tools <here|off>', 'whether the shell, editor and browser run on this machine')
+    .option('--tool-prefix <COMMAND>', 'run them through a command such as "docker exec -i box"')
+    .optionsGroup('For a private desktop:')
+    .option('--network <on|off|DOMAINS>', 'what it may reach, with commas between domains')
+    .option('--no-sandbox', 'run without the sandbox, where it cannot start');
+}
+
+export type ResumeFlags = ReturnType<ReturnType<typeof withResumeFlags>['opts']>;
+export type RunFlags = ReturnType<ReturnType<typeof withRunFlags>['opts']>;
+
+/** Every command, with its arguments, flags and help. */
+export function program(): CommandUnknownOpts {
+  const root = explaining(new Command('deskhand'))
+    .description('Hand desktop tasks to Claude, and stay in charge.')
+    .version(metadata.version, '--version', 'print the version')
+    .addHelpText('after', AFTERWORD);
+  const tasks = from(() => import('./run.ts'));
+  const sessions = from(() => import('./history.ts'));
+  const routines = from(() => import('./routine.ts'));
+  const library = from(() => import('./library.ts'));
+
+  withRunFlags(root.command('run <TASK>'))
+    .description('do one task')
+    .action(tasks((m) => m.run));
+  withResumeFlags(root.command('resume <SESSION> [MESSAGE]'))
+    .description('go on with a session')
+    .action(tasks((m) => m.resume));
+  root
+    .command('history [QUERY]')
+    .description('list or search sessions')
+    .option('--limit <N>', 'how many to list (50 by default)')
+    .option(...JSON_LINES)
+    .action(sessions((m) => m.history));
+  root
+    .command('show <SESSION>')
+    .description('print one session')
+    .option(...JSON_LINES)
+    .action(sessions((m) => m.show));
+  root
+    .command('export <SESSION>')
+    .description('write a report of a session')
+    .option('--output <FILE>', 'the file to write, ending in .html or .json (required)')
+    .option('--no-pictures', 'leave the pictures out')
+    .action(from(() => import('./export.ts'))((m) => m.exportSession));
+  root
+    .command('stop [SESSION]')
+    .description('stop one task, or all')
+    .action(from(() => import('./stop.ts'))((m) => m.stop));
+  root
+    .command('doctor')
+    .description('check this machine, the key and the API')
+    .option(...JSON_LINES)
+    .action(from(() => import('./doctor.ts'))((m) => m.doctor));
+
+  const routine = root.command('routine').description('save sessions, and replay them without the model');
+  routine
+    .command('save <SESSION> <NAME>')
+    .description('keep a finished session as a routine')
+    .option('--value <KEY=TEXT>', 'turn that text into a named value; may be repeated', repeated)
+    .option('--keep <KEY>', 'keep a flagged value as it was; may be repeated', repeated)
+    .option('--ask-claude <KEY>', 'have Claude do the step with a flagged value; may be repeated', repeated)
+    .option('--drop <N>', 'leave out a step; may be repeated', repeated)
+    .option('--replace', 'replace the routine of that name')
+    .option(...JSON_LINES)
+    .action(routines((m) => m.save));
+  // As a negation it would cancel --model, or be cancelled by it.
+  const noModel = new Option('--no-model', 'stop at a mismatch, and do not hand over to Claude');
+  withRunFlags(routine.command('run <NAME>'))
+    .description('replay one; “sample” needs no key')
+    .optionsGroup('For the replay:')
+    .option('--set <KEY=VALUE>', 'give a named value; may be repeated', repeated)
+    .addOption(Object.assign(noModel, { negate: false }) as Option<string> as Option<'--noModel'>)
+    .option('--wait <SECONDS>', 'how long a step waits for its target (15 by default)')
+    .action(routines((m) => m.run));
+  routine
+    .command('list')
+    .description('list them')
+    .option(...JSON_LINES)
+    .action(routines((m) => m.list));
+  routine
+    .command('show <NAME>')
+    .description('print its steps and values')
+    .option(...JSON_LINES)
+    .action(routines((m) => m.show));
+  routine
+    .command('export <NAME>')
+    .description('write it to a file')
+    .option('--output <FILE>', 'the file to write (required)')
+    .option('--screens', 'include the pictures of the whole screen')
+    .action(routines((m) => m.exportFile));
+  routine
+    .command('import <FILE> [NAME]')
+    .description('read one from a file')
+    .option('--yes', 'keep it without asking')
+    .action(routines((m) => m.importFile));
+  routine
+    .command('remove <NAME>')
+    .description('delete one')
+    .action(routines((m) => m.remove));
+
+  const memory = root.command('memory').description('manage what Claude remembers');
+  memory
+    .command('list', { isDefault: true })
+    .description('list the memories')
+    .option(...JSON_LINES)
+    .action(library((m) => m.listMemories));
+  memory
+    .command('accept <ID>')
+    .description('let later tasks use one')
+    .action(library((m) => m.acceptMemory));
+  memory
+    .command('forget <ID>')
+    .description('delete one')
+    .action(library((m) => m.forgetMemory));
+
+  const skill = root.command('skill').description('manage the skills that Claude may follow');
+  skill
+    .command('list', { isDefault: true })
+    .description('list the skills')
+    .option(...JSON_LINES)
+    .action(library((m) => m.listSkills));
+  skill
+    .command('install <DIR>')
+    .description('read the skill in a folder, and install it')
+    .action(library((m) => m.installSkill));
+  skill
+    .command('review <NAME>')
+    .description('read one, and let Claude follow it')
+    .action(library((m) => m.reviewSkill));
+  skill
+    .command('remove <NAME>')
+    .description('delete one')
+    .action(library((m) => m.removeSkill));
+  return root;
+}
