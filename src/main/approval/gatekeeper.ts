@@ -13,6 +13,7 @@ import { judge, type Verdict } from './judge.ts';
 import { isTemporary, type PathFacts } from './paths.ts';
 import type { RuleBook } from './rule-book.ts';
 import { type Offer, pathsOf } from './rule-matching.ts';
+import { ruledPlaces } from './ruled-places.ts';
 
 export interface GatekeeperParts {
   session: string;
@@ -89,6 +90,7 @@ export class Gatekeeper {
       dataFolder,
       ownWorkFolder: options().workFolder === undefined,
       madeInTemporary: [...this.#madeInTemporary],
+      ruled: await ruledPlaces(rules, this.#parts),
       resolve: (path: string) => paths.get(path),
     };
     return judge(

@@ -19,6 +19,8 @@ export interface Surroundings {
   ownWorkFolder: boolean;
   /** The files and folders that this task made in a temporary folder. All that is in them is its own. */
   madeInTemporary?: readonly string[];
+  /** By the path in a rule, more absolute paths that lead to what it names. */
+  ruled?: ReadonlyMap<string, string[]>;
   /** Facts that the caller looked up beforehand; undefined when unknown. */
   resolve(path: string): PathFacts | undefined;
 }

@@ -4,8 +4,10 @@ import type { Rule, RuleMatch } from '../../shared/rules.ts';
 import { risksIn } from '../../shared/verdicts.ts';
 import { type Assessment, localPathOf } from './assess.ts';
 import type { Surroundings } from './paths.ts';
+import { inHome, standing } from './ruled-paths.ts';
 import { commandAllowedBy, commandMatches, suggestCommandRule } from './shell/command-rules.ts';
-import { pathsIn } from './shell/judge-command.ts';
+import { examine, pathsIn } from './shell/judge-command.ts';
+import type { UsedPath } from './shell/report.ts';
 import { isOnSite, isProgram, siteOf } from './sites.ts';
 
 export interface Subject {
@@ -72,17 +74,41 @@ export function restricts(match: RuleMatch, { effect, assessment, surroundings }
       return (byKey || isPress(effect)) && names.some((name) => sameName(name, match.name));
     }
     case 'path': {
-      const folder = match.path.replace(/^~(?=\/|$)/, surroundings.reach.home).replace(/\/+$/, '');
-      // Deleting or replacing a folder reaches all that is in it.
-      const destroys = assessment.findings.some(({ risk }) => risk === 'deletes' || risk === 'overwrites');
-      return pathsOf(effect, assessment.commands, surroundings.reach.home)
-        .flatMap((path) => [path, surroundings.resolve(path)?.realPath ?? path])
-        .some(
-          (path) =>
-            path === folder || path.startsWith(`${folder}/`) || (destroys && folder.startsWith(`${path}/`)),
-        );
+      // A desktop may have a home of its own, which counts as well as the person's.
+      const patterns = [
+        inHome(match.path, surroundings.reach.home),
+        ...(surroundings.ruled?.get(match.path) ?? []),
+      ];
+      return usedPaths({ effect, assessment, surroundings }).some(({ path, whole }) =>
+        patterns.some((pattern) => {
+          const found = standing(path, pattern);
+          return found === 'inside' || (whole && found === 'holds');
+        }),
+      );
     }
   }
+}
+
+/** What an action opens, names or works in, before and after links. */
+function usedPaths({ effect, assessment, surroundings }: Subject): UsedPath[] {
+  const target = 'target' in effect ? effect.target : undefined;
+  const addresses = [effect.type === 'navigate' ? effect.url : target?.url, isPress(effect) && target?.link];
+  // As in a file dialog or an address bar.
+  const typed = effect.type === 'text' ? effect.text.split(/[\r\n\t]/) : [];
+  const named = [
+    ...(effect.type === 'file' ? [effect.path, effect.realPath] : []),
+    ...addresses.flatMap((address) => (address && localPathOf(address)) || []),
+    ...typed.map((line) => inHome(line, surroundings.reach.home)),
+    ...assessment.commands.map(({ cwd }) => cwd),
+  ];
+  return [
+    ...named
+      .flatMap((path) => [path, surroundings.resolve(path)?.realPath ?? path])
+      .map((path) => ({ path, whole: false })),
+    ...assessment.commands.flatMap(
+      (command) => examine({ ...command, shell: 'bash' }, surroundings).report.used,
+    ),
+  ];
 }
 
 /** Every path that an action names. */

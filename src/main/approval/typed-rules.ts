@@ -1,15 +1,14 @@
 import { Failure } from '../../shared/problem.ts';
 import type { RuleMatch } from '../../shared/rules.ts';
 import { parseChord } from '../desktop/x11/key-names.ts';
+import { checkedPath } from './ruled-paths.ts';
 import { parseCommandPattern } from './shell/command-rules.ts';
 import { siteOf } from './sites.ts';
 
 /** A rule that the person typed must be able to match something. */
 export function checkedMatch(match: RuleMatch): RuleMatch {
   if (match.type === 'command') return { ...match, pattern: parseCommandPattern(match.pattern) };
-  if (match.type === 'path' && !/^(\/|~\/|~$)/.test(match.path)) {
-    throw new Failure(`“${match.path}” is not a full path.`, 'Start it with / or ~/.');
-  }
+  if (match.type === 'path') return { ...match, path: checkedPath(match.path) };
   if (match.type === 'keys') return { ...match, chord: chordNamed(match.chord) };
   if (!('site' in match) || !match.site) return match;
   const site = siteOf(match.site.includes('://') ? match.site : `http://${match.site.replace(/^\*\./, '')}`);

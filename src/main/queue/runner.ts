@@ -6,6 +6,7 @@ import { type Outcome, outcomeOf } from '../agent/ending.ts';
 import type { Run, RunMeans } from '../agent/run.ts';
 import { SessionLog, type SessionObserver } from '../agent/session-log.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
+import { assertNotBlocked } from '../approval/ruled-places.ts';
 import { type Desktop, DesktopBusy } from '../desktop/desktop.ts';
 import type { Desktops } from '../desktop/desktops.ts';
 import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../desktop/work/work-folder.ts';
@@ -125,6 +126,7 @@ export class Runner {
       ]);
       const client = async (): Promise<ModelClient> => opened ?? openClient();
       const { workFolder: chosen, files } = options;
+      await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
       workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files });
       const desktop = await desktops.acquire({ session, options, workFolder, toolPlaces }, signal);
       return { workFolder, means: { desktop, client, rules, routines } };

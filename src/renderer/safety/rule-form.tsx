@@ -30,7 +30,11 @@ const ENTRIES: Record<Draft['type'], { label: string; placeholder: string; hint?
   keys: { label: 'Keys', placeholder: 'ctrl+w' },
   site: { label: 'Site', placeholder: 'example.com', hint: 'Its subdomains count too.' },
   program: { label: 'Program', placeholder: 'Thunderbird', hint: 'As the timeline names it.' },
-  path: { label: 'Path', placeholder: '~/Documents/Tax', hint: 'Everything in a folder counts too.' },
+  path: {
+    label: 'Path',
+    placeholder: '~/Documents/Tax',
+    hint: 'Everything in a folder counts too. * stands for any letters.',
+  },
 };
 
 function matchOf(draft: Draft): RuleMatch {

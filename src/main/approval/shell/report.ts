@@ -24,6 +24,12 @@ export interface Charge {
   changes?: string;
 }
 
+export interface UsedPath {
+  path: string;
+  /** All that is in it is read, moved or lost too. */
+  whole: boolean;
+}
+
 export class TooComplex extends Error {}
 
 const MAX_STEPS = 20_000;
@@ -47,6 +53,7 @@ export class Report {
   readonly places: Places;
   readonly charges: Charge[] = [];
   readonly parts: string[][] = [];
+  readonly used: UsedPath[] = [];
   reachesDeskhand = false;
   /** Something would have asked, had it not been in the sandbox. */
   contained = false;
@@ -82,6 +89,9 @@ export class Report {
       return;
     }
     const place = this.places.locate(text, cwd);
+    const whole =
+      access !== 'read' && access !== 'create' && place.exists !== false && place.isFolder !== false;
+    this.used.push({ path: place.path, whole }, { path: place.realPath, whole });
     this.notice(place.realPath, '');
     this.reachesDeskhand ||= [place.path, place.realPath].some((path) =>
       touchesDeskhand(path, this.surroundings),
@@ -123,6 +133,7 @@ export class Report {
         ['environ', 'mem'].some((name) => fits(rest.at(-1) ?? '', name));
       // A wildcard in a word that is not opened, as in `du -s *`, names nothing in particular.
       const named = path.replaceAll(ANY, '*');
+      if (piece === text || piece.includes('/')) this.used.push({ path: named, whole: false });
       this.reachesDeskhand ||=
         touchesDeskhand(named, this.surroundings) || (spies && !reach.sandboxed && !reach.remote);
     }

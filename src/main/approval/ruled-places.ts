@@ -1,0 +1,54 @@
+import { join } from 'node:path';
+import { Failure } from '../../shared/problem.ts';
+import { describeRule, type Rule } from '../../shared/rules.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import { type Files, localFiles } from '../desktop/files/files.ts';
+import { realPath } from '../desktop/work/places.ts';
+import { readRecord } from '../desktop/work/records.ts';
+import { fixedPart, inHome, standing } from './ruled-paths.ts';
+
+const pathOf = ({ decision, match }: Rule): string[] =>
+  decision !== 'allow' && match.type === 'path' ? [match.path] : [];
+
+/** A rule's absolute path, and the same after links, which is how a work folder is known. */
+async function spellings(pattern: string, files: Files | null): Promise<string[]> {
+  const [fixed, rest] = fixedPart(pattern);
+  const real = await files?.resolve(fixed).catch(() => undefined);
+  return real ? [pattern, join(real, rest)] : [pattern];
+}
+
+/** For each path that a rule asks about or blocks, where the session's programs may find what it names. */
+export async function ruledPlaces(
+  rules: readonly Rule[],
+  { desktop, dataFolder, session }: { desktop: Desktop; dataFolder: string; session: string },
+): Promise<Map<string, string[]>> {
+  const paths = rules.flatMap(pathOf);
+  const record = paths.length > 0 ? readRecord(dataFolder, session) : undefined;
+  const { reach, files } = desktop;
+  async function placesOf(path: string): Promise<string[]> {
+    const [own, far] = await Promise.all([
+      spellings(inHome(path), localFiles()),
+      reach.remote ? spellings(inHome(path, reach.home), files) : [],
+    ]);
+    const copies = (record?.originals ?? [])
+      .filter(({ original }) => own.some((pattern) => standing(original, pattern) === 'inside'))
+      .map((copy) => join(reach.workFolder, copy.path));
+    return [...new Set([...own, ...far, ...copies])];
+  }
+  return new Map(await Promise.all(paths.map(async (path) => [path, await placesOf(path)] as const)));
+}
+
+/** A task's programs can open whatever it is given, so it is given nothing that a rule blocks. */
+export async function assertNotBlocked(rules: readonly Rule[], given: (string | undefined)[]): Promise<void> {
+  for (const rule of rules.filter(({ decision }) => decision === 'block')) {
+    const [path] = pathOf(rule);
+    const patterns = path ? await spellings(inHome(path), localFiles()) : [];
+    const isInside = (each: string) => patterns.some((pattern) => standing(each, pattern) === 'inside');
+    const blocked = given.find((each) => each && (isInside(each) || isInside(realPath(each))));
+    if (!blocked) continue;
+    throw new Failure(
+      `${blocked} cannot be given to a task, because of your rule: ${describeRule(rule)}.`,
+      'Choose something else, or remove the rule in Settings.',
+    );
+  }
+}
