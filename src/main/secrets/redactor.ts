@@ -1,5 +1,6 @@
 import { encodingsOf } from './encodings.ts';
 import { Needles, SHORTEST_NEEDLE } from './needles.ts';
+import { findTraces, type Range } from './traces.ts';
 
 /** Redacts output that arrives in pieces. It holds back only text that may be the start of a value. */
 export interface RedactingStream {
@@ -12,6 +13,8 @@ export interface Redactor {
   redact(text: string): string;
   /** What `redact` would replace, from the left. No span holds a line break. */
   find(text: string): Span[];
+  /** Where a value stands in another case or with other signs, or where `shortest` of its letters in a row do. */
+  traces(text: string, shortest?: number): Range[];
   /** A copy with every string in its arrays and plain objects redacted. */
   redactDeep<T>(value: T): T;
   stream(): RedactingStream;
@@ -23,9 +26,7 @@ export interface Hidden {
   placeholder(line?: number): string;
 }
 
-export interface Span {
-  start: number;
-  end: number;
+export interface Span extends Range {
   placeholder: string;
 }
 
@@ -84,6 +85,7 @@ function catalogue(hidden: Hidden[]): { replacements: Map<string, string>; commo
 
 export function createRedactor(hidden: Hidden[]): Redactor {
   const { replacements, common } = catalogue(hidden);
+  const telling = hidden.flatMap(({ value }) => linesOfSecret(value)).filter((line) => !ARMOUR.test(line));
   const needles = new Needles(replacements.keys());
   const reach =
     GAP + Math.max(0, ...common.flatMap(({ before, after }) => [before?.length ?? 0, after?.length ?? 0]));
@@ -160,6 +162,7 @@ export function createRedactor(hidden: Hidden[]): Redactor {
     redact,
     redactDeep: <T>(value: T): T => walk(value) as T,
     find: (text) => scan(text, 0, true).spans,
+    traces: (text, shortest) => findTraces(telling, text, shortest),
     stream() {
       let text = '';
       let from = 0;

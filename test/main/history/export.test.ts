@@ -30,7 +30,7 @@ async function exported(
   { pictures = true, secret = 'no such text' } = {},
 ) {
   const file = join(tempFolder(), 'export');
-  const secrets = createRedactor([{ value: secret, placeholder: '{{secret:A}}' }]);
+  const secrets = createRedactor([{ value: secret, placeholder: () => '{{secret:A}}' }]);
   await writeExport(store, secrets, { session, file, format, pictures });
   return readFileSync(file, 'utf8');
 }
