@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
-import { NewSecret, placeholderFor } from '../../shared/secrets.ts';
+import { NewSecret, placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
 import { api } from '../bridge.ts';
 import { type FallbackPlace, KeyPlaceChoice } from '../settings/key-place-choice.tsx';
 import { announce } from '../stores/messages.ts';
@@ -9,30 +9,45 @@ import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { Entry } from './entry.tsx';
 
-const EMPTY = { name: '', value: '', site: '', program: '' };
+/** What is left unset follows the secret that is being replaced, so that nothing about it changes unasked. */
+type Form = { name: string; value: string; site?: string; program?: string; place?: FallbackPlace };
+const EMPTY: Form = { name: '', value: '' };
 
-export function SecretForm({ taken, onSaved }: { taken: string[]; onSaved(): Promise<void> }) {
+export function SecretForm({
+  stored,
+  onSaved,
+}: {
+  stored: SecretInfo[];
+  onSaved(name: string): Promise<void>;
+}) {
   const keyring = useSetup(({ key }) => key?.keyringAvailable);
   // Deliberately not a draft: a value is never written to the page's storage.
   const [form, setForm] = useState(EMPTY);
-  const [place, setPlace] = useState<FallbackPlace>('memory');
   const { busy, problem, run } = useWork();
   const name = form.name.trim();
+  const replaced = stored.find((secret) => secret.name === name);
+  const kept = replaced?.place === 'file' || replaced?.place === 'memory' ? replaced.place : undefined;
+  const fallback = form.place ?? kept ?? 'memory';
+  const texts = {
+    ...form,
+    site: form.site ?? replaced?.site ?? '',
+    program: form.program ?? replaced?.program ?? '',
+  };
   const complete = name !== '' && form.value !== '' && keyring !== undefined;
-  const bind = (part: keyof typeof EMPTY) => ({
-    value: form[part],
+  const bind = (part: Exclude<keyof Form, 'place'>) => ({
+    value: texts[part],
     onChange: (text: string) => setForm({ ...form, [part]: text }),
   });
 
   async function save(): Promise<void> {
     if (!complete) return;
-    const secret = { ...form, place: keyring ? 'keyring' : place } as const;
+    const secret = { ...texts, place: keyring ? (kept ?? 'keyring') : fallback } as const;
     const [fault] = NewSecret.safeParse(secret).error?.issues ?? [];
     if (fault) throw new Failure(`That ${String(fault.path[0])} will not do: ${fault.message}.`);
     await api.saveSecret(secret);
     setForm(EMPTY);
     announce(`The secret is saved as ${placeholderFor(name)}.`);
-    await onSaved();
+    await onSaved(name);
   }
 
   return (
@@ -51,11 +66,11 @@ export function SecretForm({ taken, onSaved }: { taken: string[]; onSaved(): Pro
         <Entry label="Only for this program (optional)" placeholder="Any program" {...bind('program')} />
       </div>
       {keyring === false && form.value !== '' && (
-        <KeyPlaceChoice kept="secret" value={place} onChange={setPlace} />
+        <KeyPlaceChoice kept="secret" value={fallback} onChange={(place) => setForm({ ...form, place })} />
       )}
       <div className="row">
         <button type="submit" className="button" aria-disabled={!complete || busy}>
-          {taken.includes(name) ? 'Replace secret' : 'Save secret'}
+          {replaced ? 'Replace secret' : 'Save secret'}
         </button>
         <p className="hint">Tasks get it when they next start or are continued.</p>
       </div>

@@ -66,7 +66,7 @@ export function SecretsSection() {
           ))}
         </ul>
       )}
-      <SecretForm taken={items?.map(({ name }) => name) ?? []} onSaved={reload} />
+      <SecretForm stored={items ?? []} onSaved={reload} />
     </>
   );
 }
