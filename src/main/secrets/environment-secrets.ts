@@ -39,13 +39,14 @@ export async function readEnvironmentSecrets(env: NodeJS.ProcessEnv): Promise<Ma
     parseOrFail(Given, { name: name.startsWith(PREFIX) ? name.slice(PREFIX.length) : name, value }, what);
 
   const path = env.DESKHAND_SECRETS_FILE;
-  for (const entry of path ? parseSecretsFile(await readSmallFile(path), path) : []) {
-    if (!entry.value) continue;
-    const where = `Line ${entry.line} of ${path}`;
-    const { name, value } = check(entry.name, entry.value, where);
-    if ((secrets.get(name) ?? value) !== value) {
-      throw new Failure(`${where} gives “${name}” a second, different value.`, 'Remove one of the two.');
-    }
+  for (const [written, given] of path ? parseSecretsFile(await readSmallFile(path), path) : []) {
+    if (!given) continue;
+    // What is no name may be part of a value.
+    const { name, value } = check(
+      written,
+      given,
+      `${SecretName.safeParse(written).data ?? 'A line'} in ${path}`,
+    );
     secrets.set(name, value);
   }
   for (const [variable, given] of Object.entries(env)) {

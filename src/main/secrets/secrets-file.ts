@@ -1,16 +1,7 @@
+import { parseEnv } from 'node:util';
 import { Failure } from '../../shared/problem.ts';
+import { escapePattern } from '../../shared/routine-texts.ts';
 import { decodeText } from '../util/text.ts';
-
-export interface Assignment {
-  line: number;
-  name: string;
-  value: string;
-}
-
-const NOTHING = /\s*(#[^\n]*)?(\n|$)/y;
-const NAME = /\s*(?:export[^\S\n]+)?([^\s=#]+)[^\S\n]*=[^\S\n]*/y;
-const QUOTED = /(?:'([^']*)'|"((?:[^"\\]|\\.)*)")[^\S\n]*(?:#[^\n]*)?(?:\n|$)/sy;
-const BARE = /[^\n]*\n?/y;
 
 /** An encoding other than UTF-8 or UTF-16 could only be guessed, and a guess is a wrong password. */
 function decode(bytes: Buffer, source: string): string {
@@ -21,52 +12,31 @@ function decode(bytes: Buffer, source: string): string {
   }
 }
 
+/** The lines that say this and can mean nothing else. */
+function plainly(name: string, value: string): RegExp {
+  const doubled = value.includes('\\') ? [] : [`"${value}"`, `"${value.replaceAll('\n', '\\n')}"`];
+  const quoted = `(${[`'${value}'`, ...doubled].map(escapePattern).join('|')})([ \t]+#.*)?`;
+  const bare = /^["'“”‘’„]/.test(value) ? '' : `|${escapePattern(value)}`;
+  return new RegExp(`^[ \t]*(export +)?${escapePattern(name)}[ \t]*=[ \t]*(${quoted}${bare})[ \t]*$`, 'gm');
+}
+
 /**
- * Reads NAME=value lines, with comments, `export`, and quotes as a shell reads them. Nothing is expanded.
- * Faults name the line and never quote it, since it may hold a secret.
+ * Reads a .env file. The library passes over what it does not understand, and part of a password is a wrong one, so
+ * every line must be accounted for. Faults never quote a line, since it may hold a secret.
  */
-export function parseSecretsFile(bytes: Buffer, source: string): Assignment[] {
+export function parseSecretsFile(bytes: Buffer, source: string): [name: string, value: string][] {
   const text = decode(bytes, source).replace(/\r\n?/g, '\n');
-  const assignments: Assignment[] = [];
-  let position = 0;
-  let line = 1;
-
-  function take(pattern: RegExp): RegExpExecArray | null {
-    pattern.lastIndex = position;
-    const match = pattern.exec(text);
-    position += match?.[0].length ?? 0;
-    line += (match?.[0].split('\n').length ?? 1) - 1;
-    return match;
-  }
-
-  while (position < text.length) {
-    if (take(NOTHING)) continue;
-    const start = line;
-    const fault = (cause: string, fix: string) => new Failure(`Line ${start} of ${source} ${cause}.`, fix);
-    const name = take(NAME)?.[1];
-    if (!name) throw fault('is not of the form NAME=value', 'Correct it, or start it with # to skip it.');
-    const quoted = take(QUOTED);
-    const bare = quoted ? '' : (take(BARE)?.[0].trim() ?? '');
-    if (/^["']/.test(bare)) {
-      throw fault(
-        'has a quote that is not closed, or text after it',
-        'Put one pair of quotes round the value.',
-      );
-    }
-    if (/^[“”‘’„].*[“”‘’]$/.test(bare)) {
-      throw fault(
-        'has curly quotes round its value',
-        'Use straight quotes, round the curly ones if they belong to it.',
-      );
-    }
-    if (/\s#/.test(bare)) {
-      throw fault('has a # that could be a comment or part of the value', 'Put the value in single quotes.');
-    }
-    assignments.push({
-      line: start,
-      name,
-      value: quoted?.[1] ?? quoted?.[2]?.replace(/\\(["$`\\])/g, '$1') ?? bare,
-    });
-  }
-  return assignments;
+  // As in a shell, a # inside a word starts no comment.
+  const parsed = Object.entries(parseEnv(text.replace(/(?<=\S)#/g, '\0')));
+  const entries = parsed.map(([name, value = '']): [string, string] => [name, value.replaceAll('\0', '#')]);
+  const rest = entries.reduce(
+    (left, [name, value]) => left.replace(plainly(name, value), (lines) => lines.replace(/[^\n]/g, '')),
+    text,
+  );
+  const line = rest.split('\n').findIndex((each) => !/^\s*(#|$)/.test(each));
+  if (line < 0) return entries;
+  throw new Failure(
+    `Line ${line + 1} of ${source} is not a plain NAME=value, or its name is given again with another value.`,
+    'Give each name once, and put straight single quotes round a value that has quotes, a backslash or a #.',
+  );
 }

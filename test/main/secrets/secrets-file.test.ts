@@ -2,8 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parseSecretsFile } from '../../../src/main/secrets/secrets-file.ts';
 
-const parse = (content: string | Buffer) =>
-  parseSecretsFile(Buffer.from(content), 'ci.env').map(({ name, value }) => [name, value]);
+const parse = (content: string | Buffer) => parseSecretsFile(Buffer.from(content), 'ci.env');
 const CLEAN = 'PASS=pä#ss=1\n密码=電腦 1234\n';
 
 test.each([
@@ -22,13 +21,18 @@ test.each([
 });
 
 test.each([
-  ['canary', 'Line 3 of ci.env is not of the form NAME=value'],
-  ['B="canary', 'Line 3 of ci.env has a quote that is not closed'],
-  ['B=“canary”', 'curly quotes'],
-  ['B=canary # comment?', 'could be a comment'],
-])('refuses %j without quoting it', (line, cause) => {
+  'canary',
+  'B="canary',
+  'B=“canary”',
+  'B=canary # comment?',
+  'B="canary\\"s"',
+  'B="canary\\\\s"',
+  "B='canary''s'",
+  'B=`canary`',
+  'B=canary\nB=other',
+])('refuses %j without quoting it', (line) => {
   const content = `A='two\nlines'\n${line}\n`;
-  expect(() => parse(content)).toThrow(cause);
+  expect(() => parse(content)).toThrow('Line 3 of ci.env is not a plain NAME=value');
   expect(() => parse(content)).not.toThrow('canary');
 });
 
@@ -36,13 +40,25 @@ test('does not guess an encoding', () => {
   expect(() => parse(Buffer.from('A=pässword', 'latin1'))).toThrow('Save it again as UTF-8');
 });
 
-test('any value survives being quoted as a shell would', () => {
-  const value = fc.string({ unit: fc.constantFrom(...'a \n\\"\'$`#=é😀') });
+test('a key may have its line breaks written out', () => {
+  expect(parse('A="one\\ntwo"\nB=\'one\\ntwo\'')).toEqual([
+    ['A', 'one\ntwo'],
+    ['B', 'one\\ntwo'],
+  ]);
+});
+
+test('any value survives single quotes, and one without quotes is read whole or refused', () => {
+  const value = (units: string) => fc.string({ unit: fc.constantFrom(...units) });
   fc.assert(
-    fc.property(fc.array(value), (values) => {
-      const lines = values.map((each) => `A="${each.replace(/["$`\\]/g, '\\$&')}"`);
-      expect(parse(lines.join('\n')).map(([, each]) => each)).toEqual(values);
+    fc.property(value('an \n\\"$`#=é😀'), value('an \\"\'$`#=é'), (quoted, rest) => {
+      expect(parse(`A='${quoted}'\nB=x`)).toEqual([
+        ['A', quoted],
+        ['B', 'x'],
+      ]);
+      const bare = `x${rest}`.trim();
+      if (bare.includes(' #')) expect(() => parse(`A=${bare}`)).toThrow('Line 1');
+      else expect(parse(`A=${bare}`)).toEqual([['A', bare]]);
     }),
-    { seed: 1 },
+    { seed: 1, numRuns: 500 },
   );
 });

@@ -61,7 +61,7 @@ test('variables come before the file, and both before a stored value, whose site
 test('a faulty secrets file is named, and is read again once corrected', async () => {
   const env = fileWith('A=first\nA=second\n');
   const secrets = open(tempFolder(), env);
-  await expect(secrets.load()).rejects.toThrow(/Line 2 of .*ci.env gives “A” a second/);
+  await expect(secrets.load()).rejects.toThrow(/Line 1 of .*ci.env .* is given again/);
   writeFileSync(env.DESKHAND_SECRETS_FILE, 'A=first\n');
   expect(await secrets.list()).toHaveLength(1);
   await expect(open(tempFolder(), fileWith('#'.repeat(300_000))).list()).rejects.toThrow(
