@@ -1,5 +1,5 @@
 import { afterAll } from 'vitest';
-import { removeTempFolders } from './temp.ts';
+import { removeTempFolders, tempFolder } from './temp.ts';
 
 // No test may reach the person's own display, bus, API or data by default.
 for (const name of Object.keys(process.env)) {
@@ -8,5 +8,6 @@ for (const name of Object.keys(process.env)) {
 }
 process.env.DBUS_SESSION_BUS_ADDRESS = 'disabled:';
 process.env.DESKHAND_DISPLAYS = '';
+process.env.XDG_STATE_HOME = tempFolder();
 
 afterAll(removeTempFolders);

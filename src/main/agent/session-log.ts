@@ -3,6 +3,7 @@ import type { EventBody, LiveUpdate, ShownEvent, StoredBlock } from '../../share
 import type { Picture, PictureRef } from '../../shared/pictures.ts';
 import { isShown } from '../../shared/shown.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
+import { storedCopy } from '../secrets/sealed-copies.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
 import { textBlock } from './blocks.ts';
@@ -84,8 +85,8 @@ export class SessionLog {
     return this.#written(this.store.putPicture(this.session, picture));
   }
 
-  keep(content: string | Uint8Array): Promise<string> {
-    const bytes = typeof content === 'string' ? Buffer.from(this.secrets.redact(content)) : content;
+  async keep(content: string | Uint8Array): Promise<string> {
+    const bytes = typeof content === 'string' ? Buffer.from(this.secrets.redact(content)) : await storedCopy(content, this.secrets);
     return this.#written(this.store.blobs.put(this.session, bytes));
   }
 

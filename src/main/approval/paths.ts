@@ -45,7 +45,7 @@ const CREDENTIAL_PLACES = list(`
   .ssh .gnupg .aws .azure .kube .docker/config.json .netrc .pgpass .my.cnf .npmrc .pypirc .git-credentials .env .envrc
   .password-store .pki .vault-token .s3cfg .boto .Xauthority .htpasswd .msmtprc .authinfo .terraform.d .gem/credentials
   .cargo/credentials.toml .m2/settings.xml .claude/.credentials.json .codex/auth.json .electrum .bitcoin
-  .bash_history .zsh_history .mozilla .thunderbird .librewolf .local/share/keyrings .local/share/kwalletd
+  .bash_history .zsh_history .mozilla .thunderbird .librewolf .local/share/keyrings .local/share/kwalletd .local/state/deskhand
   .config/gcloud .config/gh .config/hub .config/rclone .config/op .config/sops .config/git/credentials .config/mozilla
   .config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge .config/vivaldi .config/opera
   .config/deskhand-browsers .config/Signal .config/Slack .config/discord .config/Bitwarden .config/filezilla snap/chromium

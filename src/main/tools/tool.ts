@@ -26,7 +26,7 @@ export interface RunContext {
   reveal(text: string): string;
   /** Replaces the values of stored secrets. Call it before cutting text up, which could split one. */
   redact(text: string): string;
-  /** Stores content with the session, and gives its hash. Text is redacted; bytes are kept as they are. */
+  /** Stores content with the session, and gives its hash. Text is redacted; bytes that may hold a secret are encrypted. */
   keep(content: string | Uint8Array): Promise<string>;
 }
 

@@ -12,7 +12,7 @@ import { prepareWorkFolder, replaceOriginal, restoreWorkFolder } from '../../des
 import { readSettings } from '../../store/settings.ts';
 import { open } from '../../util/disk.ts';
 
-type Parts = Pick<Core, 'paths' | 'store'>;
+type Parts = Pick<Core, 'paths' | 'store' | 'secrets'>;
 
 /** Kinds that a desktop runs or installs when asked to open them, whatever their mode. */
 const LAUNCHED_NAME =
@@ -84,12 +84,12 @@ export async function restore({ paths, store }: Parts, session: string): Promise
   return text;
 }
 
-export async function addFiles({ paths, store }: Parts, session: string, files: string[]): Promise<string[]> {
+export async function addFiles({ paths, store, secrets }: Parts, session: string, files: string[]): Promise<string[]> {
   const [{ task, options }, { toolPlaces }] = await Promise.all([
     store.summary(session),
     readSettings(store),
   ]);
   assertTakesFiles(options, toolPlaces);
-  await prepareWorkFolder({ paths, session, task, chosen: options.workFolder, files });
+  await prepareWorkFolder({ paths, session, task, chosen: options.workFolder, files, secrets: await secrets.load() });
   return files.map((file) => givenName(paths.data, session, file));
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Paths } from '../../util/paths.ts';
 import { realPath } from './places.ts';
 import { readJson, recordFolder, writeJson } from './records.ts';
+import { unsealing } from './sealed-files.ts';
 import { type At, below, digestOf, Entry, inFolder, raw, scanTree, type Tree } from './tree.ts';
 
 const MOST_ENTRIES = 50_000;
@@ -75,7 +76,7 @@ export async function matchesSnapshot(
   path: string,
   { kind }: Entry,
 ): Promise<boolean> {
-  return (await digestOf(below(snapshot, path), kind)) === (await digestOf(at(basename(path)), kind));
+  return (await digestOf(below(snapshot, path), kind, unsealing)) === (await digestOf(at(basename(path)), kind));
 }
 
 export function digestIn(folder: string, path: string): Promise<string> {

@@ -140,7 +140,7 @@ export async function putBack(
       // The task chose the copy's mode, so the original keeps its own.
       const mode = present?.mode ?? 0o600;
       await inFolder(folder, dirname(raw(path)), (work) =>
-        copyEntry(work(basename(raw(path))), draft, 'file', mode),
+        copyEntry(work(basename(raw(path))), draft, 'file', { newMode: mode }),
       );
       const backup = present && join(dirname(original), readable(await backUp(at, name)));
       const written = await digestOf(draft);

@@ -7,6 +7,8 @@ import type { Paths } from '../../util/paths.ts';
 import { runProgram } from '../../util/run-program.ts';
 import { isUnchanged, matchesSnapshot, ownFolders, snapshotFolder } from './baseline.ts';
 import { isWithin, realPath, removeTree } from './places.ts';
+import { sealing, unsealing } from './sealed-files.ts';
+import type { SecretSet } from '../../secrets/secret-set.ts';
 import type { SnapshotState } from './records.ts';
 import {
   type At,
@@ -17,6 +19,8 @@ import {
   inFolder,
   listFolder,
   raw,
+  type Recoding,
+  withFile,
   type Tree,
   totalSize,
 } from './tree.ts';
@@ -35,7 +39,7 @@ function byFolder({ entries }: Tree): Map<string, Map<string, Entry>> {
 }
 
 /** Copies a scanned tree to `path` below `root`, a folder that exists and is empty. */
-export async function copyTree(from: string, tree: Tree, root: string, path = '.'): Promise<void> {
+export async function copyTree(from: string, tree: Tree, root: string, path = '.', recode?: Recoding): Promise<void> {
   for (const [folder, entries] of byFolder(tree)) {
     await inFolder(from, folder, (source) =>
       inFolder(root, join(path, folder), async (target) => {
@@ -46,7 +50,7 @@ export async function copyTree(from: string, tree: Tree, root: string, path = '.
             .map(([name, { kind, mode }]) =>
               kind === 'folder'
                 ? mkdir(target(name), mode | 0o700)
-                : copyEntry(source(name), target(name), kind),
+                : copyEntry(source(name), target(name), kind, { recode }),
             );
           // All must end before the folders' descriptors close, as their numbers will be used again.
           await Promise.allSettled(copies);
@@ -57,7 +61,7 @@ export async function copyTree(from: string, tree: Tree, root: string, path = '.
   }
 }
 
-export async function takeSnapshot(folder: string, tree: Tree, snapshot: string): Promise<SnapshotState> {
+export async function takeSnapshot(folder: string, tree: Tree, snapshot: string, secrets: SecretSet): Promise<SnapshotState> {
   const skipped = (why: string): SnapshotState => ({
     state: 'skipped',
     warning: `No snapshot of ${folder} was taken, because ${why}. Deskhand cannot undo what the task does there.`,
@@ -70,7 +74,7 @@ export async function takeSnapshot(folder: string, tree: Tree, snapshot: string)
   try {
     await removeTree(snapshot);
     await mkdir(snapshot, { recursive: true, mode: 0o700 });
-    await copyTree(folder, tree, realPath(snapshot));
+    await copyTree(folder, tree, realPath(snapshot), '.', sealing(secrets));
   } catch (error) {
     await removeTree(snapshot);
     return skipped(`copying failed (${codeOf(error) ?? messageOf(error)})`);
@@ -107,6 +111,10 @@ export async function restoreSnapshot(
     await move(at(basename(path)), below(result.setAside, path));
   }
 
+  // A missing key must show before anything is moved.
+  for (const [path, { kind }] of baseline.entries)
+    if (kind === 'file') await withFile(below(snapshot, path), (file) => unsealing(file, 0));
+
   for (const [folder, wanted] of byFolder(baseline)) {
     await inFolder(root, folder, async (at) => {
       const missing = new Map(wanted);
@@ -123,7 +131,7 @@ export async function restoreSnapshot(
         if (kind === 'folder') {
           await mkdir(at(name), mode | 0o700);
         } else {
-          await copyEntry(below(snapshot, join(folder, name)), at(name), kind);
+          await copyEntry(below(snapshot, join(folder, name)), at(name), kind, { recode: unsealing });
           result.restored++;
         }
       }

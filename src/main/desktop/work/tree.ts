@@ -3,7 +3,7 @@ import { constants, type Stats } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { chmod, copyFile, lstat, open, opendir, readlink, symlink, utimes } from '../../util/disk.ts';
+import { chmod, copyFile, lstat, open, opendir, readlink, symlink, utimes, writeFile } from '../../util/disk.ts';
 
 // Programs that are not trusted may be changing these folders meanwhile. So a folder is opened, checked to be
 // the one meant, and then reached only through that descriptor. Paths below a root are "raw": one character a
@@ -48,7 +48,7 @@ export async function inFolder<T>(root: string, path: string, use: (at: At) => P
 }
 
 /** Opens a plain file, never a link or a pipe. */
-async function withFile<T>(path: Buffer, use: (handle: FileHandle, stats: Stats) => Promise<T>): Promise<T> {
+export async function withFile<T>(path: Buffer, use: (handle: FileHandle, stats: Stats) => Promise<T>): Promise<T> {
   const handle = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
     const stats = await handle.stat();
@@ -123,18 +123,23 @@ export function totalSize({ entries }: Tree): number {
   return entries.values().reduce((sum, { size }) => sum + size, 0);
 }
 
+/** Gives other bytes to stand for an open file's, or undefined to leave them as they are. */
+export type Recoding = (file: FileHandle, size: number) => Promise<AsyncIterable<Buffer> | undefined>;
+
 /** Copies a file, with its mode and time, or a link as a link. It never writes over or through anything. */
 export async function copyEntry(
   from: Buffer,
   to: Buffer,
   kind: Entry['kind'],
-  newMode?: number,
+  { newMode, recode }: { newMode?: number; recode?: Recoding } = {},
 ): Promise<void> {
   if (kind === 'link') return symlink(await readlink(from, 'buffer'), to);
-  await withFile(from, async (source, { mode, atime, mtime }) => {
+  await withFile(from, async (source, { mode, size, atime, mtime }) => {
+    const recoded = await recode?.(source, size);
     const target = await open(to, 'wx', 0o600);
     try {
-      await copyFile(pathOf(source), pathOf(target), constants.COPYFILE_FICLONE);
+      if (recoded) await writeFile(target, recoded);
+      else await copyFile(pathOf(source), pathOf(target), constants.COPYFILE_FICLONE);
       await chmod(pathOf(target), newMode ?? mode & 0o777);
       await utimes(pathOf(target), atime, mtime);
     } finally {
@@ -144,11 +149,12 @@ export async function copyEntry(
 }
 
 /** SHA-256 of a file's bytes, or a link's target. */
-export async function digestOf(path: Buffer, kind: Entry['kind'] = 'file'): Promise<string> {
+export async function digestOf(path: Buffer, kind: Entry['kind'] = 'file', recode?: Recoding): Promise<string> {
   if (kind === 'link') return readlink(path, 'latin1');
-  return withFile(path, async (handle) => {
+  return withFile(path, async (handle, { size }) => {
     const hash = createHash('sha256');
-    for await (const chunk of handle.createReadStream({ autoClose: false })) hash.update(chunk);
+    const chunks = (await recode?.(handle, size)) ?? handle.createReadStream({ autoClose: false });
+    for await (const chunk of chunks) hash.update(chunk);
     return hash.digest('hex');
   });
 }

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { join, resolve } from 'node:path';
 import { Failure, messageOf } from '../../../shared/problem.ts';
+import type { SecretSet } from '../../secrets/secret-set.ts';
 import { existsSync, mkdirSync } from '../../util/disk.ts';
 import type { Paths } from '../../util/paths.ts';
 import { sleep } from '../../util/waiting.ts';
@@ -24,6 +25,8 @@ export interface WorkRequest {
   /** What the person asked for. A default folder is named after it. */
   task: string;
   chosen?: string;
+  /** What the snapshot must not hold in clear. */
+  secrets: SecretSet;
   /** Dropped files and folders. Those that this session has copied before are left alone. */
   files?: string[];
 }
@@ -34,6 +37,7 @@ export async function prepareWorkFolder({
   session,
   task,
   chosen,
+  secrets,
   files = [],
 }: WorkRequest): Promise<string> {
   const known = readRecord(paths.data, session);
@@ -47,7 +51,7 @@ export async function prepareWorkFolder({
     files.filter((file) => !isThere(realPath(file))),
   );
   return explaining('The work folder could not be prepared', async () => {
-    const record = known ?? (await begin(paths, session, task, folder));
+    const record = known ?? (await begin(paths, session, task, folder, secrets));
     for (const drop of drops) await addDrop(paths, session, record, drop);
     await sleep(CLOCK_TICK_MS);
     return record.folder;
@@ -59,6 +63,7 @@ async function begin(
   session: string,
   task: string,
   chosen: string | undefined,
+  secrets: SecretSet,
 ): Promise<WorkRecord> {
   if (!chosen) mkdirSync(paths.work, { recursive: true });
   const folder = chosen ?? join(realPath(paths.work), defaultName(session, task));
@@ -72,7 +77,7 @@ async function begin(
   };
   reopen(record);
   const tree = await scanFolder(paths, folder);
-  if (chosen) record.snapshot = await takeSnapshot(folder, tree, snapshotFolder(paths, session));
+  if (chosen) record.snapshot = await takeSnapshot(folder, tree, snapshotFolder(paths, session), secrets);
   writeBaseline(paths, session, { ...tree, dropped: new Map() });
   writeRecord(paths.data, session, record);
   return record;

@@ -7,7 +7,7 @@ import { type Action, defineTool, type Tool, type ToolContext, type ToolProvider
 import { insertAfter, replaceAll, replaceOnce } from './changes.ts';
 import { type Change, describeFile, editAction, moved, type Place, titleOf } from './edit.ts';
 import { decodeText, type TextFile } from './encoding.ts';
-import { contentBefore, hashOrNull, lastEdit } from './undo.ts';
+import { contentAt, isAsAt, lastEdit } from './undo.ts';
 import { type Range, view } from './view.ts';
 
 const EDITOR = 'str_replace_based_edit_tool';
@@ -110,13 +110,13 @@ function openEditor(files: Files, { desktop, model, store, session, dataFolder }
       const last = await lastEdit(store, session, realPath);
       if (!last)
         throw new Failure(`There is no edit of ${path} left to undo.`, 'Only the editor’s own can be.');
-      if (hashOrNull(current) !== last.after) {
+      if (!(await isAsAt(store, last, 'after', current))) {
         throw new Failure(
           `${path} has changed since its last edit, and undoing would lose that.`,
           'View it, and use str_replace instead.',
         );
       }
-      return contentBefore(store, last);
+      return contentAt(store, last, 'before');
     });
   }
 

@@ -1,6 +1,7 @@
 import type { ResultView } from '../../../shared/actions.ts';
 import { Failure } from '../../../shared/problem.ts';
 import type { Files } from '../../desktop/files/files.ts';
+import { bytesOfCopy } from '../../secrets/sealed-copies.ts';
 import { hashOf } from '../../store/blob-files.ts';
 import type { Store } from '../../store/store.ts';
 import { contentOrNull, MAX_TEXT_BYTES } from './content.ts';
@@ -55,10 +56,27 @@ export function hashOrNull(content: Uint8Array | null): string | null {
   return content && hashOf(content);
 }
 
-export async function contentBefore(store: Store, { path, before }: EditView): Promise<Uint8Array | null> {
-  const content = before === null ? null : await store.blobs.get(before);
-  if (content !== undefined) return content;
-  throw new Failure(`The earlier content of ${path} is no longer stored.`, 'Change the file back by hand.');
+/** The file as it was before an edit or after it. Null stands for no file. */
+export async function contentAt(
+  store: Store,
+  view: EditView,
+  when: 'before' | 'after',
+): Promise<Uint8Array | null> {
+  const hash = view[when];
+  const copy = hash === null ? null : await store.blobs.get(hash);
+  if (copy !== undefined) return copy && bytesOfCopy(copy);
+  throw new Failure(`The earlier content of ${view.path} is no longer stored.`, 'Change the file back by hand.');
+}
+
+/** Whether the content is what the file had then. The hash of an encrypted copy does not tell. */
+export async function isAsAt(
+  store: Store,
+  view: EditView,
+  when: 'before' | 'after',
+  content: Uint8Array | null,
+): Promise<boolean> {
+  const hash = hashOrNull(content);
+  return hash === view[when] || hash === hashOrNull(await contentAt(store, view, when));
 }
 
 export interface UndoRequest {
@@ -81,7 +99,7 @@ export async function undoEdit({
 }: UndoRequest): Promise<'undone' | 'changed'> {
   const edit = (await editsOf(store, session)).find((candidate) => candidate.step === step);
   if (!edit) throw new Failure(`Step ${step} did not edit a file.`, 'Choose a step that shows a change.');
-  const { path, before, after } = edit.view;
+  const { path } = edit.view;
   const now = await files.resolve(path);
   if (now !== path) {
     throw new Failure(
@@ -90,12 +108,15 @@ export async function undoEdit({
     );
   }
   const grown = ((await files.stat(path))?.size ?? 0) > MAX_TEXT_BYTES;
-  const current = grown ? undefined : hashOrNull(await contentOrNull(files, path));
-  if (current !== before) {
-    if (current !== after && !force) return 'changed';
-    const content = await contentBefore(store, edit.view);
+  const current = grown ? undefined : await contentOrNull(files, path);
+  const isAs = async (when: 'before' | 'after') =>
+    current !== undefined && (await isAsAt(store, edit.view, when, current));
+  const already = await isAs('before');
+  if (!already) {
+    if (!force && !(await isAs('after'))) return 'changed';
+    const content = await contentAt(store, edit.view, 'before');
     await (content ? files.write(path, content) : files.remove(path));
   }
-  if (current !== before || !edit.undone) await store.append(session, [{ type: 'edit_undone', step }]);
+  if (!already || !edit.undone) await store.append(session, [{ type: 'edit_undone', step }]);
   return 'undone';
 }
