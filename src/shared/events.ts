@@ -80,7 +80,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   /** `cost` is in US dollars, and null for a model with no known price. */
   event('usage', { model: z.string(), tokens: Tokens, cost: z.number().nullable() }),
   event('retry_scheduled', { cause: z.string(), attempt: z.int(), until: z.number() }),
-  event('notice', { level: z.enum(['info', 'warning']), text: z.string() }),
+  /** `forClaude` tells it of something that the person did, such as an Undo. */
+  event('notice', { level: z.enum(['info', 'warning']), text: z.string(), forClaude: z.string().optional() }),
   event('step_proposed', {
     step: z.int(),
     call: z.string(),

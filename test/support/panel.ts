@@ -49,6 +49,7 @@ export async function openPanel(screen: TestDisplay, options: PanelOptions = {})
       ...screen.env,
       XAUTHORITY: cookies,
       DESKHAND_HOME: home,
+      XDG_STATE_HOME: tempFolder(),
       DESKHAND_DISPLAYS: displays.map(({ display }) => display).join(','),
       ...env,
     },

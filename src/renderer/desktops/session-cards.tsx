@@ -20,11 +20,15 @@ export function DesktopCards({ timeline }: { timeline: Timeline }) {
   return isLive(timeline.summary.status) ? null : <FilesCard timeline={timeline} />;
 }
 
-function FilesCard({ timeline: { summary, files: listed } }: { timeline: Timeline }) {
-  const { id: session, workFolder, status } = summary;
+function FilesCard({ timeline: { summary, entries, files: listed } }: { timeline: Timeline }) {
+  const { id: session, workFolder } = summary;
   const { files = [], more = 0 } = listed ?? {};
   const [restorable, setRestorable] = useState(false);
   useEffect(() => void attempt(api.canRestore({ session }).then(setRestorable)), [session]);
+  // A session that was cut off never listed its changes.
+  const cutOff = entries.findLast((entry) => entry.type === 'session_interrupted')?.seq ?? 0;
+  const behind = summary.status === 'interrupted' && cutOff > (listed?.seq ?? 0);
+  useEffect(() => void (behind && attempt(api.listChanges({ session }))), [behind, session]);
   const replacing = useWarned('Replace anyway');
   const restoring = useWarned('Restore');
   const restore = async (sure: boolean) =>
@@ -33,8 +37,7 @@ function FilesCard({ timeline: { summary, files: listed } }: { timeline: Timelin
       : {
           warning: `Put ${workFolder} back as it was before this task? Newer files, your own too, are set aside.`,
         };
-  // A session that was cut off never listed its changes, and may need restoring all the more.
-  if (!listed && !(restorable && status === 'interrupted')) return null;
+  if (!listed) return null;
 
   return (
     <section className="files-card" aria-label="Files">
@@ -43,8 +46,7 @@ function FilesCard({ timeline: { summary, files: listed } }: { timeline: Timelin
           <Icon name="folder" /> Files
         </h2>
         <p className="hint one-line grow" title={workFolder}>
-          {listed &&
-            `${files.length + more === 0 ? 'No changes' : counted(files.length + more, 'change')} in `}
+          {`${files.length + more === 0 ? 'No changes' : counted(files.length + more, 'change')} in `}
           <bdi>{workFolder.split('/').at(-1)}</bdi>
         </p>
         <button

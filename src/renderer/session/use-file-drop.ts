@@ -1,20 +1,33 @@
 import { type DragEvent, useState } from 'react';
+import type { GivenFile } from '../../shared/ipc/desktops.ts';
 import { api } from '../bridge.ts';
 import { pathsOf } from '../new-task/task-files.tsx';
 import { getDraft, setDraft } from '../stores/drafts.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { tellKey } from './tell-box.tsx';
 
+function sentencesFor(given: GivenFile[]): string {
+  const list = (files: GivenFile[]) => new Intl.ListFormat('en-GB').format(files.map(({ name }) => `“${name}”`));
+  const added = given.filter(({ copied, earlier }) => copied && !earlier);
+  const there = given.filter(({ copied }) => !copied);
+  return [
+    added.length > 0 && `I have put ${list(added)} in the work folder.`,
+    ...given.map(({ name, earlier }) => earlier && `I have replaced “${name}”; the earlier copy is now “${earlier}”.`),
+    there.length > 0 && `The work folder already has ${list(there)}.`,
+  ].filter(Boolean).join(' ');
+}
+
 /** Files dropped on a session go into its work folder, and a message that says so is left for the person to finish. */
 export function useFileDrop(session: string) {
   const [dropping, setDropping] = useState(false);
 
   async function add(files: string[]): Promise<void> {
-    const names = (await api.addWorkFiles({ session, files })).map((name) => `“${name}”`);
-    const sentence = `I have put ${new Intl.ListFormat('en-GB').format(names)} in the work folder.`;
+    const given = await api.addWorkFiles({ session, files });
+    const sentence = sentencesFor(given);
     const key = tellKey(session);
     setDraft(key, `${[getDraft<string>(key)?.trim(), sentence].filter(Boolean).join('\n')} `);
-    announce('Copied into the work folder. Send the message to tell Claude.');
+    const done = given.some(({ copied }) => copied) ? 'Copied into the work folder.' : 'Nothing new was copied.';
+    announce(`${done} Finish the message to Claude, and send it.`);
   }
 
   return {

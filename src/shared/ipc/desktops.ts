@@ -55,6 +55,15 @@ export interface DesktopEntry {
 /** With a warning, nothing was done: ask again with `force` if the person still wants it. */
 export type Attempt = { warning: string } | { done: string };
 
+/** What came of a file or folder that was dropped on a session. Names are relative to the work folder. */
+export interface GivenFile {
+  name: string;
+  /** False when the work folder had exactly that already. */
+  copied: boolean;
+  /** Where the copy that had the name before is now. */
+  earlier?: string;
+}
+
 const view = z.object({ view: z.string() });
 const workFile = SessionInput.extend({ path: z.string() });
 const force = z.boolean().optional();
@@ -79,8 +88,10 @@ export const desktopCalls = {
   closeDesktop: takes(z.object({ key: z.string() })).gives(),
   removeDesktop: takes(z.object({ name: DesktopName })).gives(),
 
-  /** Copies them into the work folder of a session that has begun, and gives the names that they have there. */
-  addWorkFiles: takes(SessionInput.extend({ files: z.array(z.string()).max(1000) })).gives<string[]>(),
+  /** Copies them into the work folder of a session that has begun. */
+  addWorkFiles: takes(SessionInput.extend({ files: z.array(z.string()).max(1000) })).gives<GivenFile[]>(),
+  /** Records the changes of a session that was cut off before it could. */
+  listChanges: takes(SessionInput).gives(),
   /** Paths are relative to the session's work folder. */
   openWorkFile: takes(workFile).gives(),
   showWorkFile: takes(workFile).gives(),

@@ -8,10 +8,11 @@ import { desktopKey } from '../../desktop/private/private-desktops.ts';
 import { INSIDE } from '../../desktop/private/sandbox.ts';
 import { prefixedPrograms } from '../../desktop/programs/prefixed.ts';
 import { isWithin } from '../../desktop/work/places.ts';
-import { resolveWorkFile } from '../../desktop/work/work-folder.ts';
+import { replacedOriginals, resolveWorkFile } from '../../desktop/work/work-folder.ts';
 import { readSettings } from '../../store/settings.ts';
 import { undoEdit } from '../../tools/editor/undo.ts';
 import { confinedFiles } from './confined-files.ts';
+import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 
 const OPENING_MS = 60_000;
 
@@ -20,6 +21,8 @@ type Parts = Pick<Core, 'paths' | 'store' | 'runner' | 'desktops'>;
 interface Edit {
   session: string;
   path: string;
+  /** Whether the edit made the file. */
+  made: boolean;
   /** As they were when the edit was made. */
   options: TaskOptions;
 }
@@ -35,7 +38,7 @@ async function findEdit({ store }: Parts, session: string, step: number): Promis
   for (const event of await store.events(session, { types })) {
     if (event.type !== 'step_finished') options = 'options' in event ? event.options : options;
     else if (options && event.step === step && event.view?.type === 'edit')
-      return { session, options, path: event.view.path };
+      return { session, options, path: event.view.path, made: event.view.before === null };
   }
   throw new Failure(`Step ${step} did not edit a file.`, 'Choose a step that shows a change.');
 }
@@ -75,16 +78,23 @@ async function reach(
 
 /** The person's Undo of one edit, whether or not its session is running. */
 export async function undoStep(parts: Parts, session: string, step: number, force = false): Promise<Attempt> {
+  await assertNotElsewhere(parts, session);
   const edit = await findEdit(parts, session, step);
   const { files, close } = await reach(parts, edit);
-  try {
-    const result = await undoEdit({ store: parts.store, files, session, step, force });
-    return result === 'undone'
-      ? { done: `${basename(edit.path)} is as it was before this edit.` }
-      : {
-          warning: `${basename(edit.path)} has changed since this edit. Undoing it loses those later changes too.`,
-        };
-  } finally {
-    await close?.();
-  }
+  const result = await undoEdit({ store: parts.store, files, session, step, force }).finally(close);
+  const name = basename(edit.path);
+  if (result === 'changed')
+    return { warning: `${name} has changed since this edit. Undoing it loses those later changes too.` };
+
+  const state = edit.made ? 'is removed' : 'is as it was before the edit';
+  const original = replacedOriginals(parts.paths, session).get(edit.path);
+  const text = original
+    ? `The work folder’s copy of ${name} ${state}. Undo did not touch ${original}, which you had replaced. Its backup is beside it.`
+    : `${name} ${state}.`;
+  const told = original ? ' To put this version there, choose “Replace original” again.' : '';
+  await recordChange(parts, session, {
+    text: `You undid step ${step}. ${text}`,
+    forClaude: `I undid one of your edits to ${JSON.stringify(edit.path)}. The file ${state}, so look again before you rely on it.`,
+  });
+  return { done: text + told };
 }

@@ -1,18 +1,20 @@
 import { constants } from 'node:fs';
 import { basename } from 'node:path';
-import type { Attempt } from '../../../shared/ipc/desktops.ts';
+import type { Attempt, GivenFile } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/summary.ts';
 import { counted } from '../../../shared/words.ts';
 import type { Core } from '../../core.ts';
 import { fileFault } from '../../desktop/files/faults.ts';
-import { assertTakesFiles, givenName } from '../../desktop/work/given.ts';
+import { assertTakesFiles } from '../../desktop/work/given.ts';
 import { isWithin } from '../../desktop/work/places.ts';
-import { prepareWorkFolder, replaceOriginal, restoreWorkFolder } from '../../desktop/work/work-folder.ts';
+import { dropOnSession, replacedOriginals, replaceOriginal, restoreWorkFolder } from '../../desktop/work/work-folder.ts';
 import { readSettings } from '../../store/settings.ts';
+import { assertNotBlocked } from '../../approval/ruled-places.ts';
+import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 import { open } from '../../util/disk.ts';
 
-type Parts = Pick<Core, 'paths' | 'store' | 'secrets'>;
+type Parts = Pick<Core, 'paths' | 'store' | 'secrets' | 'runner' | 'rules'>;
 
 /** Kinds that a desktop runs or installs when asked to open them, whatever their mode. */
 const LAUNCHED_NAME =
@@ -62,7 +64,8 @@ export async function replace(
 }
 
 /** Puts a chosen folder back, records that in the session, and says what happened. */
-export async function restore({ paths, store }: Parts, session: string): Promise<string> {
+export async function restore(parts: Parts, session: string): Promise<string> {
+  const { paths, store } = parts;
   const { workFolder } = await store.summary(session);
   const user = (await store.recentSessions()).find(
     ({ status, workFolder: other }) =>
@@ -74,22 +77,35 @@ export async function restore({ paths, store }: Parts, session: string): Promise
       'Stop it, or wait until it ends.',
     );
   }
+  const replaced = [...new Set(replacedOriginals(paths, session).values())];
   const { restored, setAside } = await restoreWorkFolder(paths, session);
   const aside = setAside ? ` What was there instead is now in ${setAside}.` : '';
-  const text = `Restored ${workFolder}: ${counted(restored, 'file')} put back.${aside}`;
-  await store.append(session, [
-    { type: 'files_changed', files: [], more: 0 },
-    { type: 'notice', level: 'info', text },
-  ]);
+  const outside = replaced.length > 0 ? ` The originals that you replaced stay replaced: ${replaced.join(', ')}.` : '';
+  const text = `Restored ${workFolder}: ${counted(restored, 'file')} put back.${aside}${outside}`;
+  await recordChange(parts, session, {
+    text,
+    forClaude: 'I put the work folder back as it was before this task, so none of your changes to it are there any more.',
+  });
   return text;
 }
 
-export async function addFiles({ paths, store, secrets }: Parts, session: string, files: string[]): Promise<string[]> {
-  const [{ task, options }, { toolPlaces }] = await Promise.all([
+export async function addFiles(parts: Parts, session: string, files: string[]): Promise<GivenFile[]> {
+  const { paths, store } = parts;
+  const [{ task, options }, { toolPlaces }, secrets] = await Promise.all([
     store.summary(session),
     readSettings(store),
+    parts.secrets.load(),
+    assertNotElsewhere(parts, session),
+    parts.rules.list().then((rules) => assertNotBlocked(rules, files)),
   ]);
   assertTakesFiles(options, toolPlaces);
-  await prepareWorkFolder({ paths, session, task, chosen: options.workFolder, files, secrets: await secrets.load() });
-  return files.map((file) => givenName(paths.data, session, file));
+  const given = await dropOnSession({ paths, session, task: secrets.redact(task), chosen: options.workFolder, files, secrets });
+  for (const { name, earlier } of given.filter(({ earlier }) => earlier)) {
+    const [now, before] = [name, earlier].map((each) => JSON.stringify(each));
+    await recordChange(parts, session, {
+      text: `You dropped “${name}” again. The earlier copy is now “${earlier}”.`,
+      forClaude: `I put a fresh copy of ${now} in the work folder. The one that you had, with any changes of yours, is now ${before}.`,
+    });
+  }
+  return given;
 }

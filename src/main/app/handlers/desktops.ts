@@ -9,6 +9,7 @@ import { resolveWorkFile, snapshotState } from '../../desktop/work/work-folder.t
 import { pauseOnInput } from '../../queue/pause-on-input.ts';
 import { inTurn, sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
+import { listChanges } from '../desktops/persons-changes.ts';
 import { Views } from '../desktops/views.ts';
 import { addFiles, assertNotLaunched, replace, restore } from '../desktops/work-files.ts';
 import { liveUrl, serveLivePictures } from '../protocols.ts';
@@ -103,6 +104,7 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
     removeDesktop: ({ name }) => desktops.remove(name),
 
     addWorkFiles: ({ session, files }) => oneDrop(() => addFiles(core, session, files)),
+    listChanges: ({ session }) => listChanges(core, session),
     async openWorkFile({ session, path }) {
       const file = await resolveWorkFile(paths, session, path);
       await assertNotLaunched(file);

@@ -1,4 +1,4 @@
-import { basename, relative } from 'node:path';
+import { relative } from 'node:path';
 import type { ToolPlace } from '../../../shared/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { type TaskOptions, toolPlaceFor } from '../../../shared/tasks.ts';
@@ -18,15 +18,6 @@ export function assertTakesFiles(
     `Files cannot be given to a task on display ${desktop.display}, because its commands run on another machine.`,
     'Copy them to ~/Deskhand there, as with scp or docker cp, and leave them out here.',
   );
-}
-
-/** What a given file or folder is called in the work folder, where its own name may have been taken. */
-export function givenName(dataFolder: string, session: string, file: string): string {
-  const record = readRecord(dataFolder, session);
-  const source = realPath(file);
-  if (record && isWithin(record.folder, source)) return relative(record.folder, source) || '.';
-  const copy = record?.originals.find(({ original }) => isWithin(source, original));
-  return copy?.path.replace(/\/.*/s, '') ?? basename(file);
 }
 
 /** Tells the model which files the person gave the task, by the names that they have in the work folder. */

@@ -3,6 +3,8 @@ import { homedir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import { existsSync, mkdir, rename, rm } from '../../util/disk.ts';
+import { childEnvironment } from '../../util/environment.ts';
+import { runProgram } from '../../util/run-program.ts';
 import { codeOf } from '../../util/errors.ts';
 import type { Paths } from '../../util/paths.ts';
 import { digestIn, scanFolder } from './baseline.ts';
@@ -65,7 +67,7 @@ export async function inspectDrops(paths: Paths, files: string[]): Promise<Drop[
 }
 
 /** Puts a note before the extension, within the 255 bytes that a name may have. Both are raw. */
-function withNote(name: string, note: string): string {
+export function withNote(name: string, note: string): string {
   const [, stem = name, extension = ''] = /^(.+?)((?:\.tar)?\.[^. ]{1,10})$/s.exec(name) ?? [];
   const room = 255 - extension.length - note.length - 3;
   const cut = stem.length > room ? stem.slice(0, room).replace(/[\xc0-\xff][\x80-\xbf]*$/, '') : stem;
@@ -73,7 +75,7 @@ function withNote(name: string, note: string): string {
 }
 
 /** Makes something under the first name that is free. `make` must fail with EEXIST on one that is not. */
-async function underFreeName(
+export async function underFreeName(
   nameFor: (attempt: number) => string,
   make: (name: string) => Promise<unknown>,
 ): Promise<string> {
@@ -91,7 +93,7 @@ async function underFreeName(
 export async function copyDrop(
   { name, source, tree }: Drop,
   folder: string,
-): Promise<{ originals: Original[]; entries: Map<string, Entry> }> {
+): Promise<{ top: string; originals: Original[]; entries: Map<string, Entry> }> {
   const top = await inFolder(folder, '.', (at) =>
     underFreeName(
       (attempt) => (attempt === 1 ? raw(name) : withNote(raw(name), `${attempt}`)),
@@ -109,7 +111,7 @@ export async function copyDrop(
     const digest = await digestIn(folder, path);
     originals.push({ path: readable(path), original: join(source, readable(inner)), digest, copied: digest });
   }
-  return { originals, entries };
+  return { top, originals, entries };
 }
 
 export type Replacement =
@@ -137,13 +139,13 @@ export async function putBack(
       return refuse(`${original} has changed since it was copied.`);
     const draft = at(`.deskhand-${randomUUID()}`);
     try {
-      // The task chose the copy's mode, so the original keeps its own.
-      const mode = present?.mode ?? 0o600;
       await inFolder(folder, dirname(raw(path)), (work) =>
-        copyEntry(work(basename(raw(path))), draft, 'file', { newMode: mode }),
+        copyEntry(work(basename(raw(path))), draft, 'file', { newMode: 0o600 }),
       );
-      const backup = present && join(dirname(original), readable(await backUp(at, name)));
       const written = await digestOf(draft);
+      // The task chose the copy's mode, so the original keeps its own.
+      if (present) await copyAttributes(at(name), draft);
+      const backup = present && join(dirname(original), readable(await backUp(at, name)));
       await rename(draft, at(name));
       return { result: { replaced: true, original, backup }, digest: written };
     } finally {
@@ -155,6 +157,15 @@ export async function putBack(
 function backUp(at: At, name: string): Promise<string> {
   return underFreeName(
     (attempt) => withNote(name, attempt === 1 ? 'backup' : `backup ${attempt}`),
-    (free) => copyEntry(at(name), at(free), 'file'),
+    async (free) => {
+      await copyEntry(at(name), at(free), 'file', { newMode: 0o600 });
+      await copyAttributes(at(name), at(free));
+    },
   );
+}
+
+/** The mode alone would turn an ACL's mask into rights of the whole group. */
+async function copyAttributes(from: Buffer, to: Buffer): Promise<void> {
+  const flags = ['--attributes-only', '--preserve=all', '--no-preserve=timestamps', '-T', '--'];
+  await runProgram('cp', [...flags, `${from}`, `${to}`], { env: childEnvironment(), extendEnv: false, timeout: 60_000 });
 }

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { messageOf } from '../../../shared/problem.ts';
+import { Failure, messageOf } from '../../../shared/problem.ts';
 import { chmod, mkdir, mkdtemp, rename } from '../../util/disk.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import { codeOf } from '../../util/errors.ts';
@@ -113,7 +113,9 @@ export async function restoreSnapshot(
 
   // A missing key must show before anything is moved.
   for (const [path, { kind }] of baseline.entries)
-    if (kind === 'file') await withFile(below(snapshot, path), (file) => unsealing(file, 0));
+    if (kind === 'file') await withFile(below(snapshot, path), (file) => unsealing(file, 0)).catch((error: unknown) => {
+if (error instanceof Failure) throw error;
+});
 
   for (const [folder, wanted] of byFolder(baseline)) {
     await inFolder(root, folder, async (at) => {

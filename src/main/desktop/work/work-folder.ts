@@ -1,17 +1,18 @@
 import { createHash } from 'node:crypto';
-import { join, resolve } from 'node:path';
+import { join, relative, resolve } from 'node:path';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { existsSync, mkdirSync } from '../../util/disk.ts';
 import type { Paths } from '../../util/paths.ts';
 import { sleep } from '../../util/waiting.ts';
 import { readBaseline, scanFolder, snapshotFolder, writeBaseline } from './baseline.ts';
-import { copyDrop, type Drop, inspectDrops, putBack, type Replacement } from './originals.ts';
+import { type Drop, inspectDrops, putBack, type Replacement } from './originals.ts';
 import { checkWorkFolder, isOwnData, isWithin, realPath, removeTree } from './places.ts';
 import { readRecord, recordFolder, type SnapshotState, type WorkRecord, writeRecord } from './records.ts';
 import { type Restoration, restoreSnapshot, takeSnapshot } from './snapshot.ts';
 import { removeIfUnused, reopen } from './tidy.ts';
-import { raw } from './tree.ts';
+import { addDrop, type Work } from './drops.ts';
+import type { GivenFile } from '../../../shared/ipc/desktops.ts';
 
 export { changedFiles } from './changes.ts';
 export type { Replacement, Restoration, SnapshotState };
@@ -52,7 +53,7 @@ export async function prepareWorkFolder({
   );
   return explaining('The work folder could not be prepared', async () => {
     const record = known ?? (await begin(paths, session, task, folder, secrets));
-    for (const drop of drops) await addDrop(paths, session, record, drop);
+    for (const drop of drops) await copyIn({ paths, session, record }, drop);
     await sleep(CLOCK_TICK_MS);
     return record.folder;
   });
@@ -95,15 +96,21 @@ function defaultName(session: string, task: string): string {
   return `${today}-${title}-${createHash('sha256').update(session).digest('hex').slice(0, 6)}`;
 }
 
-async function addDrop(paths: Paths, session: string, record: WorkRecord, drop: Drop): Promise<void> {
-  const { entries, originals } = await explaining(`${drop.source} could not be copied`, () =>
-    copyDrop(drop, record.folder),
-  );
-  const baseline = readBaseline(paths, session);
-  writeBaseline(paths, session, { ...baseline, dropped: new Map([...baseline.dropped, ...entries]) });
-  record.dropped.push(drop.source);
-  record.originals = [...record.originals.filter(({ path }) => !entries.has(raw(path))), ...originals];
-  writeRecord(paths.data, session, record);
+function copyIn(work: Work, drop: Drop): Promise<GivenFile> {
+  return explaining(`${drop.source} could not be copied`, () => addDrop(work, drop));
+}
+
+/** Gives a session what the person drops on it, also if they have dropped the same before. */
+export async function dropOnSession({ files = [], ...request }: WorkRequest): Promise<GivenFile[]> {
+  const { paths, session } = request;
+  const folder = await prepareWorkFolder(request);
+  const isThere = (file: string): boolean => existsSync(file) && isWithin(folder, realPath(file));
+  const drops = await inspectDrops(paths, files.filter((file) => !isThere(file)));
+  const record = recordOf(paths, session);
+  const given = files.filter(isThere).map((file): GivenFile => ({ name: relative(folder, realPath(file)) || '.', copied: false }));
+  for (const drop of drops) given.push(await copyIn({ paths, session, record }, drop));
+  await sleep(CLOCK_TICK_MS);
+  return given;
 }
 
 async function explaining<T>(what: string, work: () => Promise<T>): Promise<T> {
@@ -151,6 +158,13 @@ export async function replaceOriginal(
   );
   writeRecord(paths.data, session, { ...latest, originals });
   return result;
+}
+
+/** The dropped files that have been replaced by their copies, by the copies' real paths. */
+export function replacedOriginals(paths: Paths, session: string): Map<string, string> {
+  const { folder = '', originals = [] } = readRecord(paths.data, session) ?? {};
+  const replaced = originals.filter(({ digest, copied }) => digest !== copied);
+  return new Map(replaced.map(({ path, original }) => [join(folder, path), original]));
 }
 
 /** When it is `skipped`, show its warning as the task starts. */

@@ -28,6 +28,7 @@ import {
   snapshotState,
   tidyWorkFolder,
 } from '../../../../src/main/desktop/work/work-folder.ts';
+import { createSecretSet } from '../../../../src/main/secrets/secret-set.ts';
 import { tempFolder } from '../../../support/temp.ts';
 
 function write(folder: string, files: Record<string, string>) {
@@ -51,7 +52,7 @@ function read(folder: string, prefix = ''): Record<string, string> {
 
 function setUp(paths = { data: tempFolder(), work: join(tempFolder(), 'Deskhand') }) {
   const prepare = (more: { chosen?: string; files?: string[]; task?: string } = {}) =>
-    prepareWorkFolder({ paths, session: 's', task: 'Sum the invoices', ...more });
+    prepareWorkFolder({ paths, session: 's', task: 'Sum the invoices', secrets: createSecretSet(), ...more });
   const changes = async () =>
     (await changedFiles(paths, 's')).files.map(({ change, path }) => `${change} ${path}`);
   return { paths, prepare, changes };

@@ -1,0 +1,32 @@
+import { Failure } from '../../../shared/problem.ts';
+import { isLive } from '../../../shared/summary.ts';
+import type { Core } from '../../core.ts';
+import { changedFiles } from '../../desktop/work/work-folder.ts';
+
+type Parts = Pick<Core, 'paths' | 'store' | 'runner'>;
+
+/** Only the process that runs a session can tell its Claude of a change. */
+export async function assertNotElsewhere({ store, runner }: Parts, session: string): Promise<void> {
+  if (runner.get(session) || !isLive((await store.summary(session)).status)) return;
+  throw new Failure('Another Deskhand process is running this task.', 'Stop it, or wait until it ends.');
+}
+
+/** Records what differs in the work folder now. A running task does so itself when it ends. */
+export async function listChanges({ paths, store }: Parts, session: string): Promise<void> {
+  const changes = await changedFiles(paths, session);
+  if (isLive((await store.summary(session)).status)) return;
+  await store.append(session, [{ type: 'files_changed', ...changes }]);
+}
+
+/** Records a change that the person has made to a session's files. Claude hears of it with its next request. */
+export async function recordChange(
+  parts: Parts,
+  session: string,
+  words: { text: string; forClaude: string },
+): Promise<void> {
+  const notice = { type: 'notice', level: 'info', ...words } as const;
+  const run = parts.runner.get(session)?.run;
+  if (!run) return parts.store.append(session, [notice]).then(() => listChanges(parts, session));
+  run.controls.deliver([words.forClaude]);
+  await run.log.append(notice);
+}
