@@ -83,6 +83,7 @@ async function openDialogue(parts: LoopParts, past: readonly SessionEvent[]): Pr
     const types = [
       'session_started',
       'person_said',
+      'notice',
       'question_closed',
       'approval_answered',
       'routine_handover',

@@ -19,6 +19,7 @@ function withoutReplayWords(events: readonly SessionEvent[]): SessionEvent[] {
 /** What the person said that the model has not been sent. */
 export function undelivered(events: readonly SessionEvent[]): string[] {
   return withoutReplayWords(since(events, 'user')).flatMap((event) => {
+    if (event.type === 'notice') return event.forClaude ?? [];
     if (event.type === 'routine_handover') return [event.brief];
     if (event.type === 'approval_answered' && event.note?.trim()) return [`About that action: ${event.note}`];
     return event.type === 'person_said' ? [event.text] : [];
@@ -29,6 +30,7 @@ export function undelivered(events: readonly SessionEvent[]): string[] {
 export function personsWords(events: readonly SessionEvent[]): StoredBlock[] {
   return withoutReplayWords(events).flatMap((event) => {
     if (event.type === 'session_started') return [textBlock(event.task)];
+    if (event.type === 'notice' && event.forClaude) return [textBlock(`Later: ${event.forClaude}`)];
     if (event.type === 'routine_handover') return [textBlock(event.brief)];
     if (event.type === 'person_said') return [textBlock(`Later I said: ${event.text}`)];
     if (event.type === 'question_closed' && event.reply)
@@ -74,7 +76,7 @@ export function resumptionNote(events: readonly SessionEvent[], unknown: readonl
   if (since(events, 'user').some(({ type }) => type === 'routine_handover')) return [];
   const end = events.findLast(({ type }) => type === 'session_ended' || type === 'session_interrupted');
   const byAnswer = end?.type === 'session_ended' && end.status !== 'stopped' && !end.problem;
-  const spoke = undelivered(events).length > 0;
+  const spoke = undelivered(events.filter(({ type }) => type !== 'notice')).length > 0;
   if (byAnswer) return spoke ? [] : ['Please go on with the task.'];
   const outcome = unknown.map((step) => ` The outcome of ${step} is unknown.`).join('');
   return [`The task was interrupted, and is now resumed.${outcome} Repeat nothing that is already done.`];

@@ -86,7 +86,10 @@ export class SessionLog {
   }
 
   async keep(content: string | Uint8Array): Promise<string> {
-    const bytes = typeof content === 'string' ? Buffer.from(this.secrets.redact(content)) : await storedCopy(content, this.secrets);
+    const bytes =
+      typeof content === 'string'
+        ? Buffer.from(this.secrets.redact(content))
+        : await storedCopy(content, this.secrets);
     return this.#written(this.store.blobs.put(this.session, bytes));
   }
 

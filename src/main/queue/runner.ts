@@ -12,7 +12,7 @@ import type { Desktops } from '../desktop/desktops.ts';
 import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../desktop/work/work-folder.ts';
 import type { ModelClient } from '../model/client.ts';
 import type { Routines } from '../routines/routines.ts';
-import type { Secrets } from '../secrets/secrets.ts';
+import type { SecretSet, Secrets } from '../secrets/secrets.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
@@ -80,7 +80,7 @@ export class Runner {
     const { store, secrets } = this.#parts;
     // Loaded on first use, to keep the window's start quick.
     const [{ Run }, secretSet] = await Promise.all([import('../agent/run.ts'), secrets.load()]);
-    const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, signal);
+    const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, secretSet, signal);
     const desktop = 'means' in readiness ? readiness.means.desktop : undefined;
     const log = new SessionLog(task.id, store, secretSet, observer);
     const run = new Run(log, task.options, attendance);
@@ -116,7 +116,11 @@ export class Runner {
     await this.stopAll();
   }
 
-  async #getReady({ id: session, text, options }: Task, signal: AbortSignal): Promise<Readiness> {
+  async #getReady(
+    { id: session, text, options }: Task,
+    secrets: SecretSet,
+    signal: AbortSignal,
+  ): Promise<Readiness> {
     const { paths, store, rules, desktops, routines, openClient } = this.#parts;
     let workFolder = options.workFolder ?? '';
     try {
@@ -127,7 +131,7 @@ export class Runner {
       const client = async (): Promise<ModelClient> => opened ?? openClient();
       const { workFolder: chosen, files } = options;
       await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
-      workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files });
+      workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files, secrets });
       const desktop = await desktops.acquire({ session, options, workFolder, toolPlaces }, signal);
       return { workFolder, means: { desktop, client, rules, routines } };
     } catch (error) {

@@ -35,7 +35,10 @@ export async function startSealing(content?: Uint8Array): Promise<{ header: Buff
     .update(content ?? randomBytes(32))
     .digest()
     .subarray(0, START_LENGTH);
-  return { header: Buffer.concat([MARK, Buffer.from(id), start]), cipher: createCipheriv(CIPHER, key, start) };
+  return {
+    header: Buffer.concat([MARK, Buffer.from(id), start]),
+    cipher: createCipheriv(CIPHER, key, start),
+  };
 }
 
 /** What decrypts the rest of a copy after its header, or undefined if the copy is plain. */

@@ -7,14 +7,19 @@ import { announce, attempt } from '../stores/messages.ts';
 import { tellKey } from './tell-box.tsx';
 
 function sentencesFor(given: GivenFile[]): string {
-  const list = (files: GivenFile[]) => new Intl.ListFormat('en-GB').format(files.map(({ name }) => `“${name}”`));
+  const list = (files: GivenFile[]) =>
+    new Intl.ListFormat('en-GB').format(files.map(({ name }) => `“${name}”`));
   const added = given.filter(({ copied, earlier }) => copied && !earlier);
   const there = given.filter(({ copied }) => !copied);
   return [
     added.length > 0 && `I have put ${list(added)} in the work folder.`,
-    ...given.map(({ name, earlier }) => earlier && `I have replaced “${name}”; the earlier copy is now “${earlier}”.`),
+    ...given.map(
+      ({ name, earlier }) => earlier && `I have replaced “${name}”; the earlier copy is now “${earlier}”.`,
+    ),
     there.length > 0 && `The work folder already has ${list(there)}.`,
-  ].filter(Boolean).join(' ');
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 /** Files dropped on a session go into its work folder, and a message that says so is left for the person to finish. */
@@ -26,7 +31,9 @@ export function useFileDrop(session: string) {
     const sentence = sentencesFor(given);
     const key = tellKey(session);
     setDraft(key, `${[getDraft<string>(key)?.trim(), sentence].filter(Boolean).join('\n')} `);
-    const done = given.some(({ copied }) => copied) ? 'Copied into the work folder.' : 'Nothing new was copied.';
+    const done = given.some(({ copied }) => copied)
+      ? 'Copied into the work folder.'
+      : 'Nothing new was copied.';
     announce(`${done} Finish the message to Claude, and send it.`);
   }
 

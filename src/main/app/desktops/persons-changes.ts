@@ -14,7 +14,11 @@ export async function assertNotElsewhere({ store, runner }: Parts, session: stri
 /** Records what differs in the work folder now. A running task does so itself when it ends. */
 export async function listChanges({ paths, store }: Parts, session: string): Promise<void> {
   const changes = await changedFiles(paths, session);
-  if (isLive((await store.summary(session)).status)) return;
+  const [{ status }, earlier] = await Promise.all([
+    store.summary(session),
+    store.events(session, { types: ['files_changed'] }),
+  ]);
+  if (isLive(status) || (status !== 'interrupted' && changes.files.length + earlier.length === 0)) return;
   await store.append(session, [{ type: 'files_changed', ...changes }]);
 }
 

@@ -4,15 +4,20 @@ import type { Attempt, GivenFile } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/summary.ts';
 import { counted } from '../../../shared/words.ts';
+import { assertNotBlocked } from '../../approval/ruled-places.ts';
 import type { Core } from '../../core.ts';
 import { fileFault } from '../../desktop/files/faults.ts';
 import { assertTakesFiles } from '../../desktop/work/given.ts';
 import { isWithin } from '../../desktop/work/places.ts';
-import { dropOnSession, replacedOriginals, replaceOriginal, restoreWorkFolder } from '../../desktop/work/work-folder.ts';
+import {
+  dropOnSession,
+  replacedOriginals,
+  replaceOriginal,
+  restoreWorkFolder,
+} from '../../desktop/work/work-folder.ts';
 import { readSettings } from '../../store/settings.ts';
-import { assertNotBlocked } from '../../approval/ruled-places.ts';
-import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 import { open } from '../../util/disk.ts';
+import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 
 type Parts = Pick<Core, 'paths' | 'store' | 'secrets' | 'runner' | 'rules'>;
 
@@ -80,11 +85,13 @@ export async function restore(parts: Parts, session: string): Promise<string> {
   const replaced = [...new Set(replacedOriginals(paths, session).values())];
   const { restored, setAside } = await restoreWorkFolder(paths, session);
   const aside = setAside ? ` What was there instead is now in ${setAside}.` : '';
-  const outside = replaced.length > 0 ? ` The originals that you replaced stay replaced: ${replaced.join(', ')}.` : '';
+  const outside =
+    replaced.length > 0 ? ` The originals that you replaced stay replaced: ${replaced.join(', ')}.` : '';
   const text = `Restored ${workFolder}: ${counted(restored, 'file')} put back.${aside}${outside}`;
   await recordChange(parts, session, {
     text,
-    forClaude: 'I put the work folder back as it was before this task, so none of your changes to it are there any more.',
+    forClaude:
+      'I put the work folder back as it was before this task, so none of your changes to it are there any more.',
   });
   return text;
 }
@@ -99,7 +106,14 @@ export async function addFiles(parts: Parts, session: string, files: string[]): 
     parts.rules.list().then((rules) => assertNotBlocked(rules, files)),
   ]);
   assertTakesFiles(options, toolPlaces);
-  const given = await dropOnSession({ paths, session, task: secrets.redact(task), chosen: options.workFolder, files, secrets });
+  const given = await dropOnSession({
+    paths,
+    session,
+    task: secrets.redact(task),
+    chosen: options.workFolder,
+    files,
+    secrets,
+  });
   for (const { name, earlier } of given.filter(({ earlier }) => earlier)) {
     const [now, before] = [name, earlier].map((each) => JSON.stringify(each));
     await recordChange(parts, session, {

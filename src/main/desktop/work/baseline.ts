@@ -76,7 +76,9 @@ export async function matchesSnapshot(
   path: string,
   { kind }: Entry,
 ): Promise<boolean> {
-  return (await digestOf(below(snapshot, path), kind, unsealing)) === (await digestOf(at(basename(path)), kind));
+  return (
+    (await digestOf(below(snapshot, path), kind, unsealing)) === (await digestOf(at(basename(path)), kind))
+  );
 }
 
 export function digestIn(folder: string, path: string): Promise<string> {

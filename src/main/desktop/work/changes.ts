@@ -33,7 +33,8 @@ export async function changedFiles(
   async function sameBytes(path: string, entry: Entry): Promise<boolean> {
     const original = originals.get(path);
     // Once the original has been replaced, even the first content is a change that could go back to it.
-    if (original) return original.digest === original.copied && (await digestIn(folder, path)) === original.copied;
+    if (original)
+      return original.digest === original.copied && (await digestIn(folder, path)) === original.copied;
     if (record?.snapshot.state !== 'kept') return false;
     return inFolder(folder, dirname(path), (at) =>
       matchesSnapshot(snapshotFolder(paths, session), at, path, entry),

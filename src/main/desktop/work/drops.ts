@@ -44,7 +44,9 @@ export async function addDrop(work: Work, drop: Drop): Promise<GivenFile> {
 /** The raw name of the newest copy of the same file or folder, if that is still there. */
 async function earlierCopy({ folder, originals }: WorkRecord, { source, tree }: Drop) {
   const topOf = (path: string): string => path.replace(/\/.*/s, '');
-  const copy = originals.findLast(({ path, original }) => original === join(source, relative(topOf(path), path)));
+  const copy = originals.findLast(
+    ({ path, original }) => original === join(source, relative(topOf(path), path)),
+  );
   const name = copy && raw(topOf(copy.path));
   return name && (await entryAt(below(folder, name)))?.kind === (tree ? 'folder' : 'file') ? name : undefined;
 }
@@ -80,7 +82,10 @@ async function renameCopy(
   const moved = (path: string): string => (isWithin(from, path) ? to + path.slice(from.length) : path);
   const baseline = readBaseline(paths, session);
   const kept = [...baseline.dropped].filter(([path]) => !isWithin(to, path));
-  writeBaseline(paths, session, { ...baseline, dropped: new Map(kept.map(([path, entry]) => [moved(path), entry])) });
+  writeBaseline(paths, session, {
+    ...baseline,
+    dropped: new Map(kept.map(([path, entry]) => [moved(path), entry])),
+  });
   record.originals = record.originals
     .filter(({ path }) => !isWithin(to, raw(path)))
     .map((original) => ({ ...original, path: readable(moved(raw(original.path))) }));

@@ -4,9 +4,9 @@ import { basename, dirname, join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import { existsSync, mkdir, rename, rm } from '../../util/disk.ts';
 import { childEnvironment } from '../../util/environment.ts';
-import { runProgram } from '../../util/run-program.ts';
 import { codeOf } from '../../util/errors.ts';
 import type { Paths } from '../../util/paths.ts';
+import { runProgram } from '../../util/run-program.ts';
 import { digestIn, scanFolder } from './baseline.ts';
 import { isOwnData, isWithin, realPath } from './places.ts';
 import type { Original } from './records.ts';
@@ -167,5 +167,9 @@ function backUp(at: At, name: string): Promise<string> {
 /** The mode alone would turn an ACL's mask into rights of the whole group. */
 async function copyAttributes(from: Buffer, to: Buffer): Promise<void> {
   const flags = ['--attributes-only', '--preserve=all', '--no-preserve=timestamps', '-T', '--'];
-  await runProgram('cp', [...flags, `${from}`, `${to}`], { env: childEnvironment(), extendEnv: false, timeout: 60_000 });
+  await runProgram('cp', [...flags, `${from}`, `${to}`], {
+    env: childEnvironment(),
+    extendEnv: false,
+    timeout: 60_000,
+  });
 }

@@ -19,7 +19,8 @@ export function sealing(secrets: SecretSet): Recoding {
     const { header, cipher } = await startSealing();
     return (async function* () {
       yield header;
-      for await (const chunk of file.createReadStream({ start: 0, autoClose: false })) yield cipher.update(chunk);
+      for await (const chunk of file.createReadStream({ start: 0, autoClose: false }))
+        yield cipher.update(chunk);
     })();
   };
 }

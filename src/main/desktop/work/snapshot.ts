@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import { Failure, messageOf } from '../../../shared/problem.ts';
+import type { SecretSet } from '../../secrets/secret-set.ts';
 import { chmod, mkdir, mkdtemp, rename } from '../../util/disk.ts';
 import { childEnvironment } from '../../util/environment.ts';
 import { codeOf } from '../../util/errors.ts';
@@ -7,9 +8,8 @@ import type { Paths } from '../../util/paths.ts';
 import { runProgram } from '../../util/run-program.ts';
 import { isUnchanged, matchesSnapshot, ownFolders, snapshotFolder } from './baseline.ts';
 import { isWithin, realPath, removeTree } from './places.ts';
-import { sealing, unsealing } from './sealed-files.ts';
-import type { SecretSet } from '../../secrets/secret-set.ts';
 import type { SnapshotState } from './records.ts';
+import { sealing, unsealing } from './sealed-files.ts';
 import {
   type At,
   below,
@@ -18,11 +18,11 @@ import {
   entryAt,
   inFolder,
   listFolder,
-  raw,
   type Recoding,
-  withFile,
+  raw,
   type Tree,
   totalSize,
+  withFile,
 } from './tree.ts';
 
 const SNAPSHOT_LIMIT = { megabytes: 500, entries: 20_000 };
@@ -39,7 +39,13 @@ function byFolder({ entries }: Tree): Map<string, Map<string, Entry>> {
 }
 
 /** Copies a scanned tree to `path` below `root`, a folder that exists and is empty. */
-export async function copyTree(from: string, tree: Tree, root: string, path = '.', recode?: Recoding): Promise<void> {
+export async function copyTree(
+  from: string,
+  tree: Tree,
+  root: string,
+  path = '.',
+  recode?: Recoding,
+): Promise<void> {
   for (const [folder, entries] of byFolder(tree)) {
     await inFolder(from, folder, (source) =>
       inFolder(root, join(path, folder), async (target) => {
@@ -61,7 +67,12 @@ export async function copyTree(from: string, tree: Tree, root: string, path = '.
   }
 }
 
-export async function takeSnapshot(folder: string, tree: Tree, snapshot: string, secrets: SecretSet): Promise<SnapshotState> {
+export async function takeSnapshot(
+  folder: string,
+  tree: Tree,
+  snapshot: string,
+  secrets: SecretSet,
+): Promise<SnapshotState> {
   const skipped = (why: string): SnapshotState => ({
     state: 'skipped',
     warning: `No snapshot of ${folder} was taken, because ${why}. Deskhand cannot undo what the task does there.`,
@@ -113,9 +124,10 @@ export async function restoreSnapshot(
 
   // A missing key must show before anything is moved.
   for (const [path, { kind }] of baseline.entries)
-    if (kind === 'file') await withFile(below(snapshot, path), (file) => unsealing(file, 0)).catch((error: unknown) => {
-if (error instanceof Failure) throw error;
-});
+    if (kind === 'file')
+      await withFile(below(snapshot, path), (file) => unsealing(file, 0)).catch((error: unknown) => {
+        if (error instanceof Failure) throw error;
+      });
 
   for (const [folder, wanted] of byFolder(baseline)) {
     await inFolder(root, folder, async (at) => {

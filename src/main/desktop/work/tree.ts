@@ -3,7 +3,17 @@ import { constants, type Stats } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { chmod, copyFile, lstat, open, opendir, readlink, symlink, utimes, writeFile } from '../../util/disk.ts';
+import {
+  chmod,
+  copyFile,
+  lstat,
+  open,
+  opendir,
+  readlink,
+  symlink,
+  utimes,
+  writeFile,
+} from '../../util/disk.ts';
 
 // Programs that are not trusted may be changing these folders meanwhile. So a folder is opened, checked to be
 // the one meant, and then reached only through that descriptor. Paths below a root are "raw": one character a
@@ -48,7 +58,10 @@ export async function inFolder<T>(root: string, path: string, use: (at: At) => P
 }
 
 /** Opens a plain file, never a link or a pipe. */
-export async function withFile<T>(path: Buffer, use: (handle: FileHandle, stats: Stats) => Promise<T>): Promise<T> {
+export async function withFile<T>(
+  path: Buffer,
+  use: (handle: FileHandle, stats: Stats) => Promise<T>,
+): Promise<T> {
   const handle = await open(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
   try {
     const stats = await handle.stat();
@@ -149,7 +162,11 @@ export async function copyEntry(
 }
 
 /** SHA-256 of a file's bytes, or a link's target. */
-export async function digestOf(path: Buffer, kind: Entry['kind'] = 'file', recode?: Recoding): Promise<string> {
+export async function digestOf(
+  path: Buffer,
+  kind: Entry['kind'] = 'file',
+  recode?: Recoding,
+): Promise<string> {
   if (kind === 'link') return readlink(path, 'latin1');
   return withFile(path, async (handle, { size }) => {
     const hash = createHash('sha256');

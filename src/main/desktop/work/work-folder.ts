@@ -1,18 +1,18 @@
 import { createHash } from 'node:crypto';
 import { join, relative, resolve } from 'node:path';
+import type { GivenFile } from '../../../shared/ipc/desktops.ts';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { existsSync, mkdirSync } from '../../util/disk.ts';
 import type { Paths } from '../../util/paths.ts';
 import { sleep } from '../../util/waiting.ts';
 import { readBaseline, scanFolder, snapshotFolder, writeBaseline } from './baseline.ts';
+import { addDrop, type Work } from './drops.ts';
 import { type Drop, inspectDrops, putBack, type Replacement } from './originals.ts';
 import { checkWorkFolder, isOwnData, isWithin, realPath, removeTree } from './places.ts';
 import { readRecord, recordFolder, type SnapshotState, type WorkRecord, writeRecord } from './records.ts';
 import { type Restoration, restoreSnapshot, takeSnapshot } from './snapshot.ts';
 import { removeIfUnused, reopen } from './tidy.ts';
-import { addDrop, type Work } from './drops.ts';
-import type { GivenFile } from '../../../shared/ipc/desktops.ts';
 
 export { changedFiles } from './changes.ts';
 export type { Replacement, Restoration, SnapshotState };
@@ -105,9 +105,14 @@ export async function dropOnSession({ files = [], ...request }: WorkRequest): Pr
   const { paths, session } = request;
   const folder = await prepareWorkFolder(request);
   const isThere = (file: string): boolean => existsSync(file) && isWithin(folder, realPath(file));
-  const drops = await inspectDrops(paths, files.filter((file) => !isThere(file)));
+  const drops = await inspectDrops(
+    paths,
+    files.filter((file) => !isThere(file)),
+  );
   const record = recordOf(paths, session);
-  const given = files.filter(isThere).map((file): GivenFile => ({ name: relative(folder, realPath(file)) || '.', copied: false }));
+  const given = files
+    .filter(isThere)
+    .map((file): GivenFile => ({ name: relative(folder, realPath(file)) || '.', copied: false }));
   for (const drop of drops) given.push(await copyIn({ paths, session, record }, drop));
   await sleep(CLOCK_TICK_MS);
   return given;

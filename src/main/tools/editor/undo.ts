@@ -65,7 +65,10 @@ export async function contentAt(
   const hash = view[when];
   const copy = hash === null ? null : await store.blobs.get(hash);
   if (copy !== undefined) return copy && bytesOfCopy(copy);
-  throw new Failure(`The earlier content of ${view.path} is no longer stored.`, 'Change the file back by hand.');
+  throw new Failure(
+    `The earlier content of ${view.path} is no longer stored.`,
+    'Change the file back by hand.',
+  );
 }
 
 /** Whether the content is what the file had then. The hash of an encrypted copy does not tell. */

@@ -1,9 +1,14 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { undoStep } from '../../../../src/main/app/desktops/undo.ts';
-import { assertNotLaunched, restore } from '../../../../src/main/app/desktops/work-files.ts';
+import {
+  addFiles,
+  assertNotLaunched,
+  replace,
+  restore,
+} from '../../../../src/main/app/desktops/work-files.ts';
 import { calls, held, say, tool } from '../../../support/api/index.ts';
 import { withHarness } from '../../../support/harness.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -12,6 +17,10 @@ const harness = withHarness();
 const SANDBOXED = { type: 'private', network: { mode: 'off' }, sandbox: true };
 const read = (path: string) => readFileSync(path, 'utf8');
 const write = (path: string, content: string) => tool('write_file', { path, content });
+const listed = async (session: string) =>
+  ((await harness.core.store.events(session, { types: ['files_changed'] })).at(-1) as any).files.map(
+    ({ change, path }: any) => `${change} ${path}`,
+  );
 
 describe('Undo', () => {
   test('in a sandbox’s work folder it keeps the mode, and follows no link', async () => {
@@ -69,6 +78,81 @@ describe('Undo', () => {
     ]);
     await undoStep(harness.core, id, 1, true);
     expect(read(file)).toBe('old');
+  });
+});
+
+describe('what the person changes', () => {
+  function folderWith(...names: string[]) {
+    const folder = tempFolder();
+    for (const name of names) writeFileSync(join(folder, name), 'old');
+    return folder;
+  }
+
+  test('after Undo and after Restore, the list is current and a follow-up tells Claude once', async () => {
+    const workFolder = folderWith('a.txt', 'b.txt');
+    const { api, core } = harness;
+    api.script(calls(write(`${workFolder}/a.txt`, 'new'), write(`${workFolder}/b.txt`, 'new')));
+    api.script(say('Done.'), say('Seen.'), say('Seen again.'));
+    const { id } = await harness.finish({ workFolder });
+    await undoStep(core, id, 1);
+    expect(await listed(id)).toEqual(['changed b.txt']);
+    await (await harness.resume(id, 'Go on')).ended;
+    expect(api.requests[2]!.userText).toContain(`I undid one of your edits to "${workFolder}/a.txt"`);
+
+    await restore(core, id);
+    expect(await listed(id)).toEqual([]);
+    await (await harness.resume(id)).ended;
+    expect(api.requests[3]!.userText).toMatch(/Please go on.*I put the work folder back/s);
+    expect(api.requests[3]!.userText).not.toContain('I undid');
+  });
+
+  test('a running task hears of an Undo with its next request, even as it was about to end', async () => {
+    const workFolder = folderWith();
+    const end = held(say('Done.'));
+    harness.api.script(calls(write(`${workFolder}/a.txt`, 'new')), end, say('Seen.'));
+    const task = await harness.start({ workFolder });
+    await end.reached;
+    expect(await undoStep(harness.core, task.id, 1)).toEqual({ done: 'a.txt is removed.' });
+    end.release();
+    expect((await task.ended).answer).toBe('Seen.');
+    expect(harness.api.requests[2]!.userText).toContain('The file is removed');
+  });
+
+  test('Undo after “Replace original” says what it left, and the first content can go back', async () => {
+    const [original, workFolder] = [join(folderWith('a.txt'), 'a.txt'), folderWith()];
+    harness.api.script(calls(write(`${workFolder}/a.txt`, 'new')), say('Done.'));
+    const { id } = await harness.finish({ workFolder, files: [original] });
+    await replace(harness.core, id, 'a.txt');
+    const { done } = (await undoStep(harness.core, id, 1)) as any;
+    expect(done).toMatch(/^The work folder’s copy of a.txt is as it was/);
+    expect(done).toContain(`Undo did not touch ${original}`);
+    expect([read(original), await listed(id)]).toEqual(['new', ['changed a.txt']]);
+    await replace(harness.core, id, 'a.txt');
+    expect(read(original)).toBe('old');
+  });
+
+  test('a corrected file takes its name, and the task’s version is kept', async () => {
+    const [original, workFolder] = [join(folderWith('data.txt'), 'data.txt'), folderWith()];
+    const { api, core } = harness;
+    api.script(calls(write(`${workFolder}/data.txt`, 'edited')), say('Done.'), say('Seen.'));
+    const { id } = await harness.finish({ workFolder, files: [original] });
+    writeFileSync(original, 'corrected');
+    expect(await addFiles(core, id, [original])).toEqual([
+      { name: 'data.txt', copied: true, earlier: 'data (earlier).txt' },
+    ]);
+    expect(await addFiles(core, id, [original])).toEqual([{ name: 'data.txt', copied: false }]);
+    expect(await listed(id)).toEqual(['changed data (earlier).txt']);
+
+    // Only a drop takes new bytes: a follow-up leaves the copy alone.
+    writeFileSync(original, 'private');
+    await (await harness.resume(id, 'Again')).ended;
+    expect(api.requests[2]!.userText).toContain('is now "data (earlier).txt"');
+    expect(readdirSync(workFolder).map((name) => [name, read(join(workFolder, name))])).toEqual([
+      ['data (earlier).txt', 'edited'],
+      ['data.txt', 'corrected'],
+    ]);
+    expect(await replace(core, id, 'data (earlier).txt')).toHaveProperty('warning');
+    expect(read(original)).toBe('private');
   });
 });
 

@@ -10,9 +10,9 @@ import {
   resolveWorkFile,
   restoreWorkFolder,
 } from '../../../../src/main/desktop/work/work-folder.ts';
+import { createSecretSet } from '../../../../src/main/secrets/secret-set.ts';
 import { openStore } from '../../../../src/main/store/store.ts';
 import { openShelf } from '../../../../src/main/tools/skills/shelf.ts';
-import { createSecretSet } from '../../../../src/main/secrets/secret-set.ts';
 import { tempFolder } from '../../../support/temp.ts';
 
 // Electron's own `node:fs` takes these files for folders, so the tests look at them through the shell.
@@ -30,7 +30,14 @@ function folderWithArchives() {
 test('an .asar file is a file to the work folder', async () => {
   const [chosen, mine, data] = [folderWithArchives(), folderWithArchives(), folderWithArchives()];
   const paths = { data, work: join(data, 'work') };
-  await prepareWorkFolder({ paths, session: 's', task: 'Pack', secrets: createSecretSet(), chosen, files: [join(mine, 'real.asar')] });
+  await prepareWorkFolder({
+    paths,
+    session: 's',
+    task: 'Pack',
+    secrets: createSecretSet(),
+    chosen,
+    files: [join(mine, 'real.asar')],
+  });
   sh(chosen, 'mv real.asar moved.asar; echo more >> fake.asar; echo new > "real (2).asar"');
   expect((await changedFiles(paths, 's')).files.map(({ change, path }) => `${change} ${path}`)).toEqual([
     'changed real (2).asar',

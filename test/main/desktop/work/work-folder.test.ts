@@ -20,6 +20,7 @@ import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { scanTree } from '../../../../src/main/desktop/work/tree.ts';
 import {
   changedFiles,
+  dropOnSession,
   forgetWorkFolder,
   prepareWorkFolder,
   replaceOriginal,
@@ -233,6 +234,47 @@ describe('dropped files', () => {
     expect((await changedFiles(paths, 's')).files).toEqual([
       { path: 'dir/sub/x', change: 'changed', original: join(from, 'dir/sub/x') },
     ]);
+  });
+
+  it('dropped again, are there as they are now, and no version is ever lost', async () => {
+    const name = fc.constantFrom('ä.txt', 'dir/ä.txt', 'dir/sub/b');
+    const step = fc.tuple(fc.constantFrom('correct', 'edit', 'delete', 'drop', 'drop its folder'), name);
+    const property = fc.asyncProperty(fc.array(step, { minLength: 4, maxLength: 10 }), async (steps) => {
+      const from = write(tempFolder(), { 'ä.txt': 'a', 'dir/ä.txt': 'b', 'dir/sub/b': 'c' });
+      const { paths, prepare } = setUp();
+      const folder = await prepare({ files: [join(from, 'ä.txt'), join(from, 'dir')] });
+      for (const [index, [act, path]] of steps.entries()) {
+        if (act === 'correct' || act === 'edit')
+          write(act === 'edit' ? folder : from, { [path]: `${index}` });
+        else if (act === 'delete') rmSync(join(folder, path), { force: true });
+        else {
+          const source = join(from, act === 'drop' ? path : path.split('/')[0]!);
+          const before = Object.values(read(folder));
+          const request = { paths, session: 's', task: '', secrets: createSecretSet(), files: [source] };
+          const [given] = await dropOnSession(request);
+          const copy = join(folder, given!.name);
+          if (statSync(source).isFile()) expect(readFileSync(copy)).toEqual(readFileSync(source));
+          else expect(read(copy)).toMatchObject(read(source));
+          expect(Object.values(read(folder))).toEqual(expect.arrayContaining(before));
+          expect(Object.values(read(folder)).length > before.length).toBe(given!.copied);
+        }
+      }
+    });
+    await fc.assert(property, { seed: 11, numRuns: 25 });
+  });
+
+  it('keep their original’s ACL when they replace it, as does the backup', async () => {
+    const from = write(tempFolder(), { 'n.txt': 'first' });
+    const original = join(from, 'n.txt');
+    chmodSync(original, 0o600);
+    execFileSync('setfacl', ['-m', 'u:4242:rw', original]);
+    const acl = (name: string) => execFileSync('getfacl', ['-cp', join(from, name)], { encoding: 'utf8' });
+    const before = acl('n.txt');
+    const { paths, prepare } = setUp();
+    write(await prepare({ files: [original] }), { 'n.txt': 'second' });
+    await replaceOriginal(paths, 's', 'n.txt');
+    expect([acl('n.txt'), acl('n (backup).txt')]).toEqual([before, before]);
+    expect(read(from)).toEqual({ 'n.txt': 'second', 'n (backup).txt': 'first' });
   });
 
   it('are refused before anything is made', async () => {
