@@ -11,6 +11,8 @@ function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
   return z.object({ type: z.literal(type), ...shape });
 }
 
+const requestId = z.string().optional();
+
 export const EndStatus = z.enum(['done', 'failed', 'stopped', 'limit']);
 export type EndStatus = z.infer<typeof EndStatus>;
 
@@ -77,9 +79,16 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   event('commentary', { text: z.string() }),
   /** A screenshot that belongs to no step, such as the first. */
   event('screen_captured', { picture: PictureRef }),
-  /** `cost` is in US dollars, and null for a model with no known price. */
-  event('usage', { model: z.string(), tokens: Tokens, cost: z.number().nullable() }),
-  event('retry_scheduled', { cause: z.string(), attempt: z.int(), until: z.number() }),
+  event('usage', {
+    model: z.string(),
+    tokens: Tokens,
+    /** In US dollars. Format 1 has null for a model with no listed price. */
+    cost: z.number().nullable(),
+    /** The price or the count was not known, so the cost errs high. */
+    estimated: z.boolean().optional(),
+    requestId,
+  }),
+  event('retry_scheduled', { cause: z.string(), attempt: z.int(), until: z.number(), requestId }),
   /** `forClaude` tells it of something that the person did, such as an Undo. */
   event('notice', { level: z.enum(['info', 'warning']), text: z.string(), forClaude: z.string().optional() }),
   event('step_proposed', {
@@ -91,7 +100,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   }),
   event('approval_requested', {
     id: z.string(),
-    step: z.int(),
+    /** Unset for a request about the turn as a whole. */
+    step: z.int().optional(),
     summary: z.string(),
     reason: z.string(),
     findings: z.array(Finding),
@@ -142,7 +152,9 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     status: EndStatus,
     answer: z.string(),
     /** Why Deskhand could not go on. A failure with none is Claude's own report. */
-    problem: (z.object({ cause: z.string(), fix: z.string() }) satisfies z.ZodType<Problem>).optional(),
+    problem: (
+      z.object({ cause: z.string(), fix: z.string(), requestId }) satisfies z.ZodType<Problem>
+    ).optional(),
     check: CheckVerdict.optional(),
     /** Set when a replay has stopped at one of its steps. */
     remedies: z.array(Remedy).optional(),

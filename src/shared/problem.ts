@@ -4,21 +4,25 @@ import type { z } from 'zod';
 export interface Problem {
   cause: string;
   fix: string;
+  /** For a fault of the API's: the id by which its support knows the request. */
+  requestId?: string;
 }
 
 /** An expected fault. Its text is fit to show to the person and to the model. */
 export class Failure extends Error {
   readonly problem: Problem;
 
-  constructor(cause: string, fix = '', options?: ErrorOptions) {
-    super(problemText({ cause, fix }), options);
+  constructor(cause: string, fix = '', options: ErrorOptions & Pick<Problem, 'requestId'> = {}) {
+    const { requestId } = options;
+    const problem = { cause, fix, ...(requestId && { requestId }) };
+    super(problemText(problem), options);
     this.name = 'Failure';
-    this.problem = { cause, fix };
+    this.problem = problem;
   }
 }
 
-export function problemText({ cause, fix }: Problem): string {
-  return fix ? `${cause} ${fix}` : cause;
+export function problemText({ cause, fix, requestId }: Problem): string {
+  return [cause, fix, requestId && `(Request ${requestId})`].filter(Boolean).join(' ');
 }
 
 export function messageOf(error: unknown): string {

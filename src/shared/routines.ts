@@ -230,6 +230,6 @@ export type Remedy = z.infer<typeof Remedy>;
 
 /** A follow-up of just one of these words settles a step whose outcome is in doubt, with no model. */
 export function replayWord(message: string): 'skip' | 'repeat' | undefined {
-  const word = message.trim().toLowerCase();
+  const word = message.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
   return word === 'skip' || word === 'repeat' ? word : undefined;
 }

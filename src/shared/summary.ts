@@ -23,8 +23,10 @@ export interface SessionSummary {
   activeMs: number;
   steps: number;
   denials: number;
-  /** In US dollars; null once a model with no known price has been used. */
+  /** In US dollars; null if a request was stored with no cost. */
   cost: number | null;
+  /** Some of the cost is an estimate, which errs high. */
+  estimated?: boolean;
   answer: string;
   /** Set when it ended because Deskhand could not go on, and not by Claude's own word. */
   problem?: Problem;
@@ -82,7 +84,10 @@ function changesFrom(summary: SessionSummary, event: ShownEvent): Partial<Sessio
     case 'options_changed':
       return { options: event.options };
     case 'usage':
-      return { cost: summary.cost === null || event.cost === null ? null : summary.cost + event.cost };
+      return {
+        cost: summary.cost === null || event.cost === null ? null : summary.cost + event.cost,
+        ...(event.estimated && { estimated: true }),
+      };
     case 'step_proposed':
       return { steps: Math.max(summary.steps, event.step) };
     case 'step_finished':

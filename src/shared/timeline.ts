@@ -178,7 +178,8 @@ function apply(draft: Timeline, event: ShownEvent): void {
   }
 }
 
-function updateStep(draft: Timeline, number: number, change: Partial<Step>): boolean {
+function updateStep(draft: Timeline, number: number | undefined, change: Partial<Step>): boolean {
+  if (number === undefined) return false;
   const index = draft.entries.findLastIndex((entry) => entry.type === 'step' && entry.number <= number);
   const step = draft.entries[index];
   if (step?.type !== 'step' || step.number !== number) return false;

@@ -34,8 +34,17 @@ export const Finding = z.object({
   reason: z.string(),
   /** The risky part of the action's text, as UTF-16 offsets. */
   span: z.object({ start: z.int(), end: z.int() }).optional(),
+  /** The real path of the file that it is about. */
+  path: z.string().optional(),
 });
 export type Finding = z.infer<typeof Finding>;
+
+/** The first finding of another risk, place or file than any of those known. */
+export function findingNotIn(findings: readonly Finding[], known: readonly Finding[]): Finding | undefined {
+  const keyOf = ({ risk, span, path }: Finding): string =>
+    JSON.stringify([risk, span?.start, span?.end, path]);
+  return findings.find((finding) => !known.some((each) => keyOf(each) === keyOf(finding)));
+}
 
 export function risksIn(findings: readonly Finding[]): Risk[] {
   return [...new Set(findings.map(({ risk }) => risk))];

@@ -34,8 +34,9 @@ export function desktopLabel(spec: DesktopSpec): string {
   return spec.sandbox ? label : `${label} with no sandbox`;
 }
 
-export function formatCost(dollars: number | null): string {
+export function formatCost(dollars: number | null, estimated = false): string {
   if (dollars === null) return 'cost unknown';
+  if (estimated) return `≤$${(Math.ceil(dollars * 100) / 100).toFixed(2)}`;
   return dollars > 0 && dollars < 0.005 ? '<$0.01' : `$${dollars.toFixed(2)}`;
 }
 

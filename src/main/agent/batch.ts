@@ -1,8 +1,8 @@
 import type { StoredBlock } from '../../shared/events.ts';
-import type { ToolCall } from '../tools/tool.ts';
-import type { ActionPath, StepRecord } from './action-path.ts';
-import { isComputerCall, resultBlock, skippedText, textBlock } from './blocks.ts';
-import type { Controls } from './controls.ts';
+import type { StepRecord } from '../session/action-path.ts';
+import type { Session } from '../session/driver.ts';
+import { isComputerCall, type ToolCall } from '../tools/tool.ts';
+import { resultBlock, skippedText, textBlock } from './blocks.ts';
 import { type StallWatch, stallWarning } from './stall.ts';
 
 export interface BatchResult {
@@ -13,7 +13,7 @@ export interface BatchResult {
 
 /** Runs one reply's calls in order up to the first that does not succeed, and answers them all. */
 export async function runBatch(
-  { path, controls }: { path: ActionPath; controls: Controls },
+  { path, controls }: Session,
   calls: ToolCall[],
   stalls: StallWatch,
 ): Promise<BatchResult> {
@@ -21,7 +21,9 @@ export async function runBatch(
   for (const [index, call] of calls.entries()) {
     const goesOn = records.every(({ finished }) => finished.outcome === 'done');
     records.push(
-      await (goesOn ? path.perform(call, calls.slice(index + 1)) : path.skip(call, skippedText(call))),
+      await (goesOn
+        ? path.perform(call, { upcoming: calls.slice(index + 1) })
+        : path.skip(call, skippedText(call))),
     );
   }
 

@@ -1,6 +1,6 @@
 import type { BodyOf, ResultPart, StoredBlock } from '../../shared/events.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
-import type { ToolCall } from '../tools/tool.ts';
+import { isComputerCall, type ToolCall } from '../tools/tool.ts';
 
 export type Message = Omit<BodyOf<'message'>, 'type'>;
 
@@ -55,10 +55,6 @@ export function wordsIn(content: readonly StoredBlock[], ...types: ('text' | 'th
     )
     .filter(Boolean)
     .join('\n\n');
-}
-
-export function isComputerCall(call: ToolCall): boolean {
-  return call.toolset === 'computer' || (!call.toolset && call.name === 'computer');
 }
 
 /** The model is trained on this exact wording for a computer call that follows a failure. */

@@ -1,22 +1,21 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { Tokens } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
+import { formatDuration } from '../../shared/words.ts';
 import type { ModelClient, ModelRequest } from '../model/client.ts';
-import { costOf, tokensOf } from '../model/cost.ts';
+import { costOf, estimateTokens, promptTokens, tokensOf } from '../model/cost.ts';
 import { classifyFault, type Fault } from '../model/faults.ts';
 import { modelInfo } from '../model/models.ts';
 import { retryDelay } from '../model/retry.ts';
+import type { Session } from '../session/driver.ts';
 import { sleep } from '../util/waiting.ts';
-import type { Controls } from './controls.ts';
-import type { Limits } from './limits.ts';
-import type { SessionLog } from './session-log.ts';
 
 /** A fault that retrying has not cured, or cannot. */
 export class ApiFailure extends Failure {
   readonly kind: Fault['kind'];
 
   constructor({ kind, problem }: Fault, cause: unknown) {
-    super(problem.cause, problem.fix, { cause });
+    super(problem.cause, problem.fix, { cause, requestId: problem.requestId });
     this.kind = kind;
   }
 }
@@ -24,6 +23,12 @@ export class ApiFailure extends Failure {
 export interface Reply {
   message: BetaMessage;
   tokens: Tokens;
+  requestId?: string;
+}
+
+interface Sent {
+  request: ModelRequest;
+  id?: string;
 }
 
 export interface SendOptions {
@@ -38,56 +43,88 @@ const OPTIONAL_RETRIES = 2;
 /** Sends requests within the session's limits, waits out passing faults, and records what each cost. */
 export class Caller {
   readonly #client: ModelClient;
-  readonly #log: SessionLog;
-  readonly #controls: Controls;
-  readonly #limits: Limits;
+  readonly #session: Session;
   #everAnswered = false;
 
-  constructor(client: ModelClient, log: SessionLog, controls: Controls, limits: Limits) {
+  constructor(client: ModelClient, session: Session) {
     this.#client = client;
-    this.#log = log;
-    this.#controls = controls;
-    this.#limits = limits;
+    this.#session = session;
   }
 
   async send(request: ModelRequest, { aside = false, optional = false }: SendOptions = {}): Promise<Reply> {
-    const { signal } = this.#controls;
+    const { log, controls, limits } = this.#session;
     for (let attempt = 1; ; attempt++) {
-      await this.#limits.beforeRequest();
+      await limits.beforeRequest();
+      const sent: Sent = { request };
       try {
-        return await this.#attempt(request, aside);
+        return await this.#attempt(sent, aside);
       } catch (error) {
-        signal.throwIfAborted();
-        const fault = classifyFault(error, { baseUrl: this.#client.baseUrl, model: request.model });
+        controls.signal.throwIfAborted();
+        const { baseUrl } = this.#client;
+        const fault = classifyFault(error, { baseUrl, model: request.model, requestId: sent.id });
         const delay = retryDelay(fault, attempt, this.#everAnswered);
         if (delay === undefined || (optional && attempt > OPTIONAL_RETRIES))
           throw new ApiFailure(fault, error);
         const until = Date.now() + delay;
-        await this.#log.append({ type: 'retry_scheduled', cause: fault.problem.cause, attempt, until });
-        await sleep(Math.max(0, until - Date.now()), signal);
+        const { cause, requestId } = fault.problem;
+        await log.append({ type: 'retry_scheduled', cause, attempt, until, requestId });
+        await sleep(Math.max(0, until - Date.now()), controls.signal);
       }
     }
   }
 
-  async #attempt(request: ModelRequest, aside: boolean): Promise<Reply> {
-    const commentary = this.#log.liveText((text) => ({ type: 'commentary_delta', text }));
-    this.#log.live({ type: 'request_sent' });
-    const message = await this.#client
-      .stream(request, {
-        signal: this.#controls.signal,
-        onText: aside ? undefined : commentary.write,
-        onPartial: (partial) => this.#charge(request, partial),
-      })
-      .finally(commentary.end);
-    return { message, tokens: this.#charge(request, message) };
+  async #attempt(sent: Sent, aside: boolean): Promise<Reply> {
+    const { log, controls } = this.#session;
+    const commentary = log.liveText((text) => ({ type: 'commentary_delta', text }));
+    log.live({ type: 'request_sent' });
+    let partial: BetaMessage | undefined;
+    try {
+      const message = await this.#client
+        .stream(sent.request, {
+          signal: controls.signal,
+          onText: aside ? undefined : commentary.write,
+          onRequestId: (id) => Object.assign(sent, { id }),
+          onPartial(message) {
+            partial = message;
+          },
+          onSilence(silentMs, limitMs) {
+            const text = `The API has sent nothing of its reply for ${formatDuration(silentMs)}. Deskhand gives it ${formatDuration(limitMs)}.`;
+            log.note({ type: 'notice', level: 'warning', text });
+          },
+        })
+        .finally(commentary.end);
+      return { message, tokens: await this.#charge(sent, message), requestId: sent.id };
+    } finally {
+      if (partial) await this.#charge(sent, partial);
+    }
   }
 
-  #charge(request: ModelRequest, message: BetaMessage): Tokens {
+  /** Counts what the API did not report by an estimate, so that the cost limit holds. Gives what it reported. */
+  async #charge({ request, id: requestId }: Sent, message: BetaMessage): Promise<Tokens> {
+    const { log, limits } = this.#session;
     this.#everAnswered = true;
-    const tokens = tokensOf(message.usage, request.cache_control?.ttl ?? '5m');
-    const cost = costOf(tokens, modelInfo(request.model));
-    this.#limits.spend(cost ?? 0);
-    this.#log.note({ type: 'usage', model: request.model, tokens, cost });
-    return tokens;
+    const model = modelInfo(request.model);
+    const reported = tokensOf(message.usage, request.cache_control?.ttl ?? '5m');
+    const unreported = promptTokens(reported) === 0;
+    // The output is reported last, so a reply that broke off has only its first token counted.
+    const uncounted = message.content.length > 0 && (reported.output === 0 || !message.stop_reason);
+    const tokens = {
+      ...reported,
+      ...(unreported && { input: estimateTokens(request, model) }),
+      ...(uncounted && { output: Math.min(estimateTokens(message.content, model), request.max_tokens) }),
+    };
+    const cost = costOf(tokens, model);
+    limits.spend(cost);
+    const estimated = unreported || uncounted || !model.listed || undefined;
+    log.note({ type: 'usage', model: request.model, tokens, cost, estimated, requestId });
+    if (!model.listed)
+      await log.warnOnce(
+        `The price of ${model.id} is not known, so it is counted at the dearest listed prices.`,
+      );
+    if (unreported)
+      await log.warnOnce(
+        'The API does not say how many tokens it used, so the cost is an estimate that errs high.',
+      );
+    return reported;
   }
 }

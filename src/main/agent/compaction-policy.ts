@@ -1,6 +1,6 @@
 import type { Tokens } from '../../shared/events.ts';
 import { CACHE_WRITE_FACTOR, promptTokens } from '../model/cost.ts';
-import type { ModelInfo, Prices } from '../model/models.ts';
+import type { ModelInfo } from '../model/models.ts';
 import type { ConversationSize } from './conversation.ts';
 
 /** The smallest limit on a request among the API's hosts is 20 MB, and the request for a summary must fit too. */
@@ -18,8 +18,6 @@ const FRESH_SCREEN_TOKENS = 1500;
 const PATIENCE = 3;
 /** How many replies go by before a summary that could not be had is asked for again. */
 const RESPITE = 10;
-/** For a model with no known price. Only the ratios matter here. */
-const USUAL_PROPORTIONS: Prices = { input: 1, output: 5, cacheRead: 0.05 };
 
 /** Decides when a conversation should be compacted. It has no effects. */
 export class CompactionPolicy {
@@ -69,7 +67,7 @@ export class CompactionPolicy {
   isDue(size: ConversationSize): boolean {
     if (this.#respite > 0) return !this.fits(size);
     const tokens = size.tokens + this.#correction;
-    const prices = this.#model.prices ?? USUAL_PROPORTIONS;
+    const { prices } = this.#model;
     if (this.#fullness(size) >= HEADROOM) return true;
     const dearFrom = (prices.surcharge?.above ?? Number.POSITIVE_INFINITY) * HEADROOM;
     // A conversation that began above the surcharge, as with a very long task, would only do so again.

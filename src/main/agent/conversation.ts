@@ -4,8 +4,8 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
 import type { WireMessage } from '../model/request.ts';
+import type { SessionLog } from '../session/session-log.ts';
 import { innerBlocks, type Message, pictureOf, textBlock } from './blocks.ts';
-import type { SessionLog } from './session-log.ts';
 
 /** The system prompt and tools, which stay the same for a whole conversation. */
 export interface Preamble {

@@ -4,12 +4,12 @@ import { Failure, problemOf } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import { type ModelInfo, modelInfo } from '../model/models.ts';
 import { buildRequest, FIRST_MAX_TOKENS, type RequestParts } from '../model/request.ts';
+import type { SessionLog } from '../session/session-log.ts';
 import { type Message, textBlock } from './blocks.ts';
-import { ApiFailure, type Caller } from './caller.ts';
+import { ApiFailure, type Caller, type Reply } from './caller.ts';
 import { CompactionPolicy } from './compaction-policy.ts';
 import { Conversation, type Preamble } from './conversation.ts';
 import { AFTER_SUMMARY } from './prompt.ts';
-import type { SessionLog } from './session-log.ts';
 import { compactionBlock, digest, writtenSummary } from './summaries.ts';
 
 export interface DialogueParts {
@@ -78,14 +78,20 @@ export class Dialogue {
     let maxTokens = FIRST_MAX_TOKENS;
     for (let setbacks = 0; ; setbacks++) {
       const last = setbacks === MAX_SETBACKS;
-      const message = await this.#send(maxTokens, last);
-      if (!message) continue;
+      const reply = await this.#send(maxTokens, last);
+      if (!reply) continue;
+      const { message, requestId } = reply;
+      const failure = (cause: string, fix: string): Failure => new Failure(cause, fix, { requestId });
       switch (message.stop_reason) {
         case 'refusal':
-          throw refusal(message);
+          // A follow-up would be sent with all that was refused.
+          throw failure(
+            refusalOf(message),
+            'Continue the task with another model, or start a new one in other words.',
+          );
         case 'max_tokens':
           if (last || maxTokens >= this.#parts.model.maxOutputTokens) {
-            throw new Failure(
+            throw failure(
               'Claude’s reply was cut off at the longest that this model allows, so none of it was run.',
               'Lower the effort, or ask for the work in smaller parts, then continue the task.',
             );
@@ -93,12 +99,12 @@ export class Dialogue {
           maxTokens *= 2;
           break;
         case 'model_context_window_exceeded':
-          if (last) throw new Failure('The task does not fit the model’s context.', 'Start a shorter task.');
+          if (last) throw failure('The task does not fit the model’s context.', 'Start a shorter task.');
           await this.#startAfresh(TOO_LONG);
           break;
         case 'schema_enforcement_failed':
           if (last)
-            throw new Failure('Claude could not produce a valid action.', 'Continue the task to try again.');
+            throw failure('Claude could not produce a valid action.', 'Continue the task to try again.');
           break;
         default:
           return message;
@@ -107,14 +113,12 @@ export class Dialogue {
   }
 
   /** Gives undefined after mending the conversation, when the request should be sent again. */
-  async #send(maxTokens: number, last: boolean): Promise<BetaMessage | undefined> {
+  async #send(maxTokens: number, last: boolean): Promise<Reply | undefined> {
     const conversation = this.#conversation;
     try {
-      const { message, tokens } = await this.#parts.caller.send(
-        buildRequest({ ...this.#request(), maxTokens }),
-      );
-      this.#policy.sawReply(conversation.size, tokens);
-      return message;
+      const reply = await this.#parts.caller.send(buildRequest({ ...this.#request(), maxTokens }));
+      this.#policy.sawReply(conversation.size, reply.tokens);
+      return reply;
     } catch (error) {
       if (!(error instanceof ApiFailure) || last) throw error;
       if (error.kind === 'unbound' && !conversation.unbound) {
@@ -215,13 +219,9 @@ export class Dialogue {
   }
 }
 
-function refusal({ stop_details: details }: BetaMessage): Failure {
+function refusalOf({ stop_details: details }: BetaMessage): string {
   const { category, explanation } =
     details?.type === 'refusal' ? details : { category: null, explanation: null };
   const reason = [category?.replaceAll('_', ' '), explanation].filter(Boolean).join(': ');
-  return new Failure(
-    `Claude refused to go on${reason ? ` (${reason.replace(/\.$/, '')})` : ''}.`,
-    // A follow-up would be sent with all that was refused.
-    'Continue the task with another model, or start a new one in other words.',
-  );
+  return `Claude refused to go on${reason ? ` (${reason.replace(/\.$/, '')})` : ''}.`;
 }

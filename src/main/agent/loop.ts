@@ -1,39 +1,41 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
+import type { ModelClient } from '../model/client.ts';
+import type { Driver, Session } from '../session/driver.ts';
+import type { Outcome } from '../session/ending.ts';
 import { REPORT_EVENTS, type Reports, standingReports } from '../tools/report.ts';
-import type { ActionPath } from './action-path.ts';
 import { runBatch } from './batch.ts';
-import { callsIn, resultBlock, textBlock, wordsIn } from './blocks.ts';
-import type { Controls } from './controls.ts';
-import { Dialogue, type DialogueParts } from './dialogue.ts';
-import type { Outcome } from './ending.ts';
-import { dateLine, EMPTY_REPLY_NUDGE } from './prompt.ts';
+import { callsIn, pictureBlock, resultBlock, textBlock, wordsIn } from './blocks.ts';
+import { Caller } from './caller.ts';
+import type { Preamble } from './conversation.ts';
+import { Dialogue } from './dialogue.ts';
+import { dateLine, EMPTY_REPLY_NUDGE, systemPrompt } from './prompt.ts';
 import { answerOpenCalls, personsWords, resumptionNote, undelivered } from './resumption.ts';
 import { StallWatch } from './stall.ts';
-
-export interface LoopParts extends Omit<DialogueParts, 'brief' | 'present'> {
-  controls: Controls;
-  path: ActionPath;
-  /** Waits out any pause, and gives what has disturbed the screen and a fresh screenshot. */
-  freshLook(): Promise<StoredBlock[]>;
-  /** What the tools have to say at the start of a conversation. */
-  openings(task: string): Promise<string[]>;
-}
 
 /** How many replies in a row may bring neither a call nor an answer. */
 const MAX_IDLE_REPLIES = 3;
 
-/** Talks with the model and runs its calls until it ends its turn. `past` is the session's log so far. */
-export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): Promise<Outcome> {
-  const { log, controls } = parts;
-  const dialogue = await openDialogue(parts, past);
+/** Talks with the model and runs its calls until it ends its turn. */
+export function modelDriver(openClient: () => Promise<ModelClient>): Driver {
+  return async (session) => {
+    const { log, toolbox } = session;
+    const past = await log.store.events(log.session);
+    for (const text of toolbox.missing) await log.warnOnce(text);
+    const caller = new Caller(await openClient(), session);
+    return runLoop(session, await openDialogue(session, caller, past));
+  };
+}
+
+async function runLoop(session: Session, dialogue: Dialogue): Promise<Outcome> {
+  const { log, controls } = session;
   const stalls = new StallWatch();
 
   /** Adds the person's turn, with whatever has happened meanwhile. */
   async function respond(blocks: StoredBlock[], stale = false): Promise<void> {
     await controls.gate();
-    const look = stale || controls.disturbed ? await parts.freshLook() : [];
+    const look = stale || controls.disturbed ? await freshLook(session) : [];
     await dialogue.add('user', [...blocks, ...controls.takeMessages().map(textBlock), ...look]);
   }
 
@@ -42,7 +44,7 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
     const content = usableContent(reply);
     const calls = callsIn(content);
     const acts = reply.stop_reason === 'tool_use' && calls.length > 0;
-    const goesOn = acts || reply.stop_reason === 'pause_turn' || controls.hasMessages;
+    const goesOn = acts || reply.stop_reason === 'pause_turn' || controls.hasMessages || controls.pauseReason;
     const said = reply.content as unknown as StoredBlock[];
     const commentary = goesOn ? wordsIn(said, 'thinking', 'text') : wordsIn(said, 'thinking');
     if (commentary) log.note({ type: 'commentary', text: commentary });
@@ -50,7 +52,7 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
 
     if (acts) {
       idle = 0;
-      const { blocks, stale } = await runBatch(parts, calls, stalls);
+      const { blocks, stale } = await runBatch(session, calls, stalls);
       await respond(blocks, stale);
       continue;
     }
@@ -58,6 +60,8 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
     const reports = standingReports(await log.store.events(log.session, { types: REPORT_EVENTS }));
     const reported = Boolean(reports.failure ?? reports.check);
     const finished = reply.stop_reason !== 'pause_turn' && (content.length > 0 || reported);
+    // What the person says during a pause is still for this turn.
+    await controls.gate();
     if (finished && !controls.hasMessages) return outcomeFrom(answer, reports);
     idle = controls.hasMessages ? 0 : idle + 1;
     if (idle > MAX_IDLE_REPLIES) {
@@ -73,11 +77,23 @@ export async function runLoop(parts: LoopParts, past: readonly SessionEvent[]): 
   }
 }
 
-async function openDialogue(parts: LoopParts, past: readonly SessionEvent[]): Promise<Dialogue> {
-  const { log, controls, freshLook } = parts;
-  const present = async (): Promise<StoredBlock[]> => [textBlock(dateLine()), ...(await freshLook())];
+async function freshLook({ screenshots }: Session): Promise<StoredBlock[]> {
+  const { picture, news } = await screenshots.fresh();
+  const now = `This is the screen now (${picture.width}x${picture.height}).`;
+  return [...(news.length > 0 ? [textBlock([...news, now].join(' '))] : []), pictureBlock(picture)];
+}
+
+async function openDialogue(
+  session: Session,
+  caller: Caller,
+  past: readonly SessionEvent[],
+): Promise<Dialogue> {
+  const { log, controls, toolbox, desktop, model, options } = session;
+  const present = async (): Promise<StoredBlock[]> => [textBlock(dateLine()), ...(await freshLook(session))];
   async function brief(): Promise<StoredBlock[]> {
-    const openings = await parts.openings(past.find((event) => event.type === 'session_started')?.task ?? '');
+    const openings = await toolbox.openings(
+      past.find((event) => event.type === 'session_started')?.task ?? '',
+    );
     // The log has them too, so whatever waits is about to be sent.
     controls.takeMessages();
     const types = [
@@ -90,7 +106,11 @@ async function openDialogue(parts: LoopParts, past: readonly SessionEvent[]): Pr
     ] as const;
     return [...personsWords(await log.store.events(log.session, { types })), ...openings.map(textBlock)];
   }
-  const dialogueParts = { ...parts, brief, present };
+  const setting = (): Preamble => ({
+    system: systemPrompt(desktop.briefing, toolbox.guidance, log.secrets.infos),
+    tools: toolbox.definitions,
+  });
+  const dialogueParts = { log, caller, model, options, setting, brief, present };
 
   const dialogue = await Dialogue.load(dialogueParts, past);
   if (!dialogue) {

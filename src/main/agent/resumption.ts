@@ -1,7 +1,7 @@
 import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
 import { replayWord } from '../../shared/routines.ts';
+import { CUT_OFF } from '../session/step-results.ts';
 import { callsIn, type Message, resultBlock, skippedText, textBlock } from './blocks.ts';
-import { CUT_OFF } from './step-results.ts';
 
 /** The events that followed the conversation's last message from this side, or all if there is none. */
 function since(events: readonly SessionEvent[], role: Message['role']): SessionEvent[] {
@@ -22,6 +22,7 @@ export function undelivered(events: readonly SessionEvent[]): string[] {
     if (event.type === 'notice') return event.forClaude ?? [];
     if (event.type === 'routine_handover') return [event.brief];
     if (event.type === 'approval_answered' && event.note?.trim()) return [`About that action: ${event.note}`];
+    if (event.type === 'question_closed' && event.reply) return [event.reply];
     return event.type === 'person_said' ? [event.text] : [];
   });
 }

@@ -1,4 +1,4 @@
-import type { StepRecord } from './action-path.ts';
+import type { StepRecord } from '../session/action-path.ts';
 
 const WARN_AT = 3;
 const PAUSE_AT = 5;

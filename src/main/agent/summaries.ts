@@ -23,7 +23,7 @@ async function sendAside(caller: Caller, request: ModelRequest, optional: boolea
     return { stopReason: message.stop_reason, content: message.content as unknown as StoredBlock[] };
   } catch (error) {
     if (!(error instanceof ApiFailure)) throw error;
-    if (!optional && ['passing', 'unreachable', 'lasting'].includes(error.kind)) throw error;
+    if (!optional && ['passing', 'unreachable', 'runaway', 'lasting'].includes(error.kind)) throw error;
     return undefined;
   }
 }

@@ -4,15 +4,14 @@ import type { SessionEvent } from '../../shared/events.ts';
 import type { SecretInfo } from '../../shared/secrets.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import type { Store } from '../store/store.ts';
 import { commandsOf } from './assess.ts';
 import { advanceHistory, EMPTY_HISTORY, type InputHistory } from './desktop/judge-input.ts';
 import { UNKNOWN_LINE } from './desktop/lines.ts';
-import { signInNotice, stillSigningIn } from './desktop/sign-in.ts';
-import { judge, type Verdict } from './judge.ts';
+import { stillSigningIn } from './desktop/sign-in.ts';
+import { type Asking, judge, type Verdict } from './judge.ts';
 import { isTemporary, type PathFacts } from './paths.ts';
 import type { RuleBook } from './rule-book.ts';
-import { type Offer, pathsOf } from './rule-matching.ts';
+import { pathsOf } from './rule-matching.ts';
 import { ruledPlaces } from './ruled-places.ts';
 
 export interface GatekeeperParts {
@@ -22,6 +21,21 @@ export interface GatekeeperParts {
   secrets: readonly SecretInfo[];
   dataFolder: string;
   options(): TaskOptions;
+}
+
+/** A verdict, with what was seen on the way to it that matters once the action has run. */
+export interface Judgement {
+  verdict: Verdict;
+  effect: Effect;
+  /** Of the paths that the action names, those that did not exist. */
+  absent: string[];
+}
+
+export interface Ran {
+  /** False if it may have run only in part. */
+  whole: boolean;
+  /** The card that the person approved for it. */
+  approved?: Asking;
 }
 
 /** Paths past this many count as unknown, which asks wherever it matters. */
@@ -36,26 +50,21 @@ export class Gatekeeper {
   readonly #parts: GatekeeperParts;
   readonly #madeByTask = new Set<string>();
   readonly #madeInTemporary = new Set<string>();
-  #history = EMPTY_HISTORY;
-  #recalled: Promise<void> | undefined;
-  #store: Store | undefined;
+  #history: InputHistory;
   #approvedPassword: Target | undefined;
-  /** Of the paths that the last action named, those that did not exist. */
-  #absent: string[] = [];
 
-  constructor(parts: GatekeeperParts) {
+  /** `past` shows what the session typed before it was resumed: a command may still wait for its Enter. */
+  constructor(parts: GatekeeperParts, past: readonly SessionEvent[]) {
     this.#parts = parts;
+    this.#history = { lines: historyFrom(past).lines };
+    this.doubtLines();
   }
 
-  /** Whether a mouse button has been pressed, and is yet to be released. */
-  get holdsButton(): boolean {
-    return this.#history.pressed !== undefined || this.#parts.desktop.screen.buttonHeld;
-  }
-
-  /** Lets go of the button, which cancels a drag. It never rejects. */
-  async letGo(): Promise<void> {
-    this.#history = { lines: this.#history.lines };
-    await this.#parts.desktop.screen.releaseInput().catch(() => {});
+  /** Call it when a drag is cancelled. Gives whether one was under way. */
+  forgetPress(): boolean {
+    const { pressed, ...history } = this.#history;
+    this.#history = history;
+    return pressed !== undefined;
   }
 
   /** Once the person has had the desktop, a line or a form that was left half typed may hold anything. */
@@ -67,19 +76,7 @@ export class Gatekeeper {
     this.#history = { ...this.#history, lines };
   }
 
-  /** Learns, once, what the session typed before it was resumed: a command may still wait for its Enter. */
-  recall(store: Store): Promise<void> {
-    this.#store = store;
-    this.#recalled ??= store
-      .events(this.#parts.session, { types: ['step_proposed', 'step_finished'] })
-      .then((events) => {
-        this.#history = { lines: historyFrom(events).lines };
-        this.doubtLines();
-      });
-    return this.#recalled;
-  }
-
-  async judge(description: Description, signal: AbortSignal): Promise<Verdict> {
+  async judge(description: Description, signal: AbortSignal): Promise<Judgement> {
     const { session, desktop, secrets, dataFolder, options } = this.#parts;
     const [paths, rules] = await Promise.all([
       this.#lookUp(description.effect, signal),
@@ -93,7 +90,7 @@ export class Gatekeeper {
       ruled: await ruledPlaces(rules, this.#parts),
       resolve: (path: string) => paths.get(path),
     };
-    return judge(
+    const verdict = judge(
       description,
       {
         surroundings,
@@ -104,47 +101,26 @@ export class Gatekeeper {
       },
       { approval: options().approval, rules: rules.filter((rule) => (rule.session ?? session) === session) },
     );
+    const absent = [...paths.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
+    return { verdict, effect: description.effect, absent };
   }
 
-  /** Call it for each action that ran, straight after judging and running it. `whole` is false if only in part. */
-  async ran(effect: Effect, whole: boolean, signal: AbortSignal): Promise<void> {
+  async ran({ effect, absent }: Judgement, { whole, approved }: Ran, signal: AbortSignal): Promise<void> {
     const { files, reach } = this.#parts.desktop;
     const commands = commandsOf(effect, this.#history);
     this.#history = historyAfter(this.#history, effect, whole);
-    this.#approvedPassword = whole ? await this.#passwordAfter(effect) : undefined;
+    const field = approved?.signIn ?? this.#approvedPassword;
+    this.#approvedPassword = whole && field && stillSigningIn(effect, field) ? field : undefined;
     const runs = (programs: RegExp): boolean => commands.some(({ command }) => programs.test(command));
     if (effect.type === 'command' || effect.type === 'file') {
-      const found = await Promise.all(
-        this.#absent.map((path) => files?.stat(path, signal).catch(() => null)),
-      );
-      for (const [index, path] of this.#absent.entries()) {
+      const found = await Promise.all(absent.map((path) => files?.stat(path, signal).catch(() => null)));
+      for (const [index, path] of absent.entries()) {
         if (found[index]?.type === 'file') this.#madeByTask.add(path);
         if (found[index] && isTemporary(path, { reach })) this.#madeInTemporary.add(path);
       }
     }
     if (runs(MOVES_FILES)) this.#madeByTask.clear();
     if (runs(TAKES_FILES)) this.#madeInTemporary.clear();
-  }
-
-  remember({ match, risks }: Offer, scope: 'task' | 'always'): Promise<void> {
-    const session = scope === 'task' ? this.#parts.session : undefined;
-    return this.#parts.rules.add({ decision: 'allow', match, risks, session });
-  }
-
-  /** The record says whether a card was approved that spoke of signing in: the mode or the text may have changed since. */
-  async #passwordAfter(effect: Effect): Promise<Target | undefined> {
-    const notice = signInNotice(effect);
-    if (!notice || effect.type !== 'text') {
-      const field = this.#approvedPassword;
-      return field && stillSigningIn(effect, field) ? field : undefined;
-    }
-    const events = await this.#store
-      ?.events(this.#parts.session, { types: ['approval_requested', 'step_started'] })
-      .catch(() => undefined);
-    const [card, start] = events?.slice(-2) ?? [];
-    if (card?.type !== 'approval_requested' || start?.type !== 'step_started') return undefined;
-    const approved = card.step === start.step && start.allowed.by === 'person';
-    return approved && card.reason.endsWith(notice) ? effect.target : undefined;
   }
 
   async #lookUp(effect: Effect, signal: AbortSignal): Promise<Map<string, PathFacts>> {
@@ -162,7 +138,6 @@ export class Gatekeeper {
     };
     await Promise.allSettled(paths.map(lookUp));
     signal.throwIfAborted();
-    this.#absent = [...facts.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
     return facts;
   }
 }

@@ -1,4 +1,5 @@
 import { type Description, KIND_LABELS } from '../../shared/actions.ts';
+import type { Target } from '../../shared/effects.ts';
 import { describeRule, type Rule } from '../../shared/rules.ts';
 import type { ApprovalSettings } from '../../shared/tasks.ts';
 import { type Authority, type Finding, risksIn } from '../../shared/verdicts.ts';
@@ -11,9 +12,16 @@ export interface Policy {
   rules: readonly Rule[];
 }
 
-export type Verdict =
-  | { decision: 'allow' | 'block'; authority: Authority }
-  | { decision: 'ask'; reason: string; findings: Finding[]; offer?: Offer };
+export interface Asking {
+  decision: 'ask';
+  reason: string;
+  findings: Finding[];
+  offer?: Offer;
+  /** The password field whose form an approval also allows to be handed in, as `reason` says. */
+  signIn?: Target;
+}
+
+export type Verdict = { decision: 'allow' | 'block'; authority: Authority } | Asking;
 
 /** The one decision on whether an action runs. It is pure, and the strictest applicable setting wins. */
 export function judge({ kind, effect }: Description, facts: Facts, { approval, rules }: Policy): Verdict {
@@ -27,7 +35,7 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
     (by: Authority['by'], reason: string): Verdict => ({ decision, authority: { by, reason, risks } });
   const [allow, block] = [decided('allow'), decided('block')];
   const subject = { effect, assessment, surroundings: facts.surroundings };
-  const ask = (otherwise: string, offer?: Offer, notice?: string): Verdict => ({
+  const ask = (otherwise: string, offer?: Offer, notice?: string): Asking => ({
     decision: 'ask',
     reason: [findings[0]?.reason ?? otherwise, notice].filter(Boolean).join(' '),
     findings,
@@ -55,5 +63,7 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
     return allow('judge', 'You approved signing in, along with the password');
   const allowance = allowanceFor(rules, subject);
   if (allowance) return allow('rule', `Rule: ${describeRule(allowance)}`);
-  return ask('', offerFor(subject), signInNotice(effect));
+  const notice = signInNotice(effect);
+  const signIn = notice && 'target' in effect ? effect.target : undefined;
+  return { ...ask('', offerFor(subject), notice), signIn };
 }

@@ -186,7 +186,7 @@ export function judgePlace(access: Access, place: Place, surroundings: Surroundi
   if (STREAM.test(path) && access !== 'delete' && access !== 'move') return undefined;
   const shown = (text: string) => text.replace(/\uFDD0+/g, '*');
   const name = realPath === path ? `“${shown(path)}”` : `“${shown(path)}” (really “${shown(realPath)}”)`;
-  const finding = (risk: Risk, reason: string) => ({ risk, reason });
+  const finding = (risk: Risk, reason: string) => ({ risk, reason, path: realPath });
   const either = (test: (path: string) => boolean) => test(path) || test(realPath);
   const holder = () => holdsCredentials(realPath, surroundings);
 

@@ -1,6 +1,6 @@
-import { Ending } from '../agent/ending.ts';
 import { pauseOnInput } from '../queue/pause-on-input.ts';
 import type { Running } from '../queue/runner.ts';
+import { Ending } from '../session/ending.ts';
 import { print } from './output.ts';
 
 /** At a terminal, the person's own mouse and keyboard pause a task on their display, and Enter resumes it. */

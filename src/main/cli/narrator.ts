@@ -93,7 +93,7 @@ export class Narrator {
 
   /** All that the person needs in order to answer a request. */
   card(request: EventOf<'approval_requested'>): string {
-    const { text, diff } = this.#proposed?.description ?? {};
+    const { text, diff } = (request.step !== undefined && this.#proposed?.description) || {};
     const [worst, ...others] = request.findings;
     const lines = [
       `${showInvisible(request.summary).replaceAll('\n', '⏎')}?`,
@@ -115,7 +115,7 @@ export class Narrator {
       '',
       problem ? problemText(problem) : answer,
       options?.check && `The check ${verdict}`,
-      `${label} · ${counted(steps, 'step')} · ${formatDuration(activeMs)} · ${formatCost(cost)}`,
+      `${label} · ${counted(steps, 'step')} · ${formatDuration(activeMs)} · ${formatCost(cost, this.#summary?.estimated)}`,
       (problem || status === 'stopped') && `Go on with “deskhand resume ${session}”.`,
     ]
       .filter((line, index) => index === 0 || line)

@@ -4,8 +4,8 @@ import type {
   MessageCreateParamsBase,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
-import { bodyEncoder } from './body.ts';
 import { classifyFault, wrongAddress } from './faults.ts';
+import { type ReplyHooks, readReply } from './reply.ts';
 
 const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 const KEY_TEST_TIMEOUT_MS = 15_000;
@@ -19,12 +19,10 @@ export interface ApiAccess {
 
 export type ModelRequest = MessageCreateParamsBase;
 
-export interface StreamHooks {
+export interface StreamHooks extends ReplyHooks {
   signal: AbortSignal;
-  /** Gets the model's thinking and text as they arrive. */
-  onText?(text: string): void;
-  /** Gets what had arrived of a reply that broke off, which is still charged for. */
-  onPartial?(message: BetaMessage): void;
+  /** Gets the id by which the API's support knows the request. */
+  onRequestId?(id: string): void;
 }
 
 export interface ModelClient {
@@ -39,7 +37,6 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
   const baseURL = baseUrl || DEFAULT_BASE_URL;
   // Retries happen in the loop, where the person can see them.
   const sdk = new Anthropic({ apiKey, authToken: null, baseURL, fetch, maxRetries: 0, logLevel: 'off' });
-  const encode = bodyEncoder();
   let named: string | undefined;
 
   function notTheApi(): Failure {
@@ -70,33 +67,24 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
 
   return {
     baseUrl: baseURL,
-    async stream(request, { signal, onText, onPartial }) {
-      const headers = { 'content-type': 'application/json' };
-      // The body is sent as given. The SDK reads the model only to warn that it retires, and once is enough.
-      const params = named === request.model ? { ...request, model: '' } : request;
-      named = request.model;
-      const stream = sdk.beta.messages.stream(params, { signal, headers, body: encode(request) });
-      let separator = '';
-      const pass = (text: string): void => {
-        if (!text) return;
-        onText?.(separator + text);
-        separator = '';
-        spoke = true;
-      };
-      let spoke = false;
-      let partial: BetaMessage | undefined;
-      stream.on('thinking', pass).on('text', pass);
-      stream.on('streamEvent', (event, snapshot) => {
-        partial = snapshot;
-        if (event.type === 'content_block_stop' && spoke) separator = '\n\n';
-      });
+    async stream(request, { signal, onRequestId, ...hooks }) {
+      const { betas, ...body } = { ...request, stream: true as const };
+      // The SDK reads the model here only to warn that it retires, and once is enough.
+      const params = { ...body, betas, model: named === body.model ? '' : body.model };
+      named = body.model;
+      const cancel = new AbortController();
+      const abort = (): void => cancel.abort(signal.reason);
+      signal.throwIfAborted();
+      signal.addEventListener('abort', abort);
       try {
-        return await stream.finalMessage();
-      } catch (error) {
-        if (partial) onPartial?.(partial);
-        signal.throwIfAborted();
-        if (!partial) assertApi(stream.response);
-        throw error;
+        const response = await sdk.beta.messages.create(params, { body, signal: cancel.signal }).asResponse();
+        const id = response.headers.get('request-id');
+        if (id) onRequestId?.(id);
+        assertApi(response);
+        return await readReply(sdk, response, body.max_tokens, cancel, hooks);
+      } finally {
+        signal.removeEventListener('abort', abort);
+        cancel.abort();
       }
     },
     async test() {
@@ -106,8 +94,8 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
           return askNothing();
         });
       } catch (error) {
-        const { cause, fix } = classifyFault(error, { baseUrl: baseURL }).problem;
-        throw new Failure(cause, fix, { cause: error });
+        const { cause, fix, requestId } = classifyFault(error, { baseUrl: baseURL }).problem;
+        throw new Failure(cause, fix, { cause: error, requestId });
       }
     },
   };

@@ -30,9 +30,15 @@ export function promptTokens({ input, cacheRead, cacheWrite5m, cacheWrite1h }: T
   return input + cacheRead + cacheWrite5m + cacheWrite1h;
 }
 
-/** In US dollars; null when the model's prices are not known. */
-export function costOf(tokens: Tokens, { prices }: ModelInfo): number | null {
-  if (!prices) return null;
+/** Errs high: three bytes a token, and each picture at the largest size. */
+export function estimateTokens(content: unknown, { images }: ModelInfo): number {
+  let pictures = 0;
+  const text = JSON.stringify(content, (_, value) => (value?.type === 'image' ? ++pictures : value));
+  return Math.ceil(Buffer.byteLength(text) / 3) + pictures * images.tokens;
+}
+
+/** In US dollars. */
+export function costOf(tokens: Tokens, { prices }: ModelInfo): number {
   const written =
     tokens.cacheWrite5m * CACHE_WRITE_FACTOR['5m'] + tokens.cacheWrite1h * CACHE_WRITE_FACTOR['1h'];
   const perMillion =

@@ -1,10 +1,12 @@
 import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk';
 import { messageOf, type Problem, problemOf } from '../../shared/problem.ts';
 import { shorten } from '../../shared/words.ts';
+import { RunawayReply } from './reply.ts';
 
 /**
  * - `passing`: the same request may work later.
  * - `unreachable`: as `passing`, but no server answered at all.
+ * - `runaway`: the reply would not end. That is slow or dear, so it gets one more try.
  * - `too-large`: the conversation has to shrink.
  * - `unbound`: a thinking block's signature no longer fits what precedes it.
  * - `history`: the API will not take something in this conversation, but may take a new one.
@@ -12,7 +14,7 @@ import { shorten } from '../../shared/words.ts';
  * - `lasting`: the person has to act.
  */
 export type FaultKind =
-  'passing' | 'unreachable' | 'too-large' | 'unbound' | 'history' | 'rejected' | 'lasting';
+  'passing' | 'unreachable' | 'runaway' | 'too-large' | 'unbound' | 'history' | 'rejected' | 'lasting';
 
 export interface Fault {
   kind: FaultKind;
@@ -25,6 +27,8 @@ interface Asked {
   baseUrl: string;
   /** Unset when the key is only being tested. */
   model?: string;
+  /** The id of a request whose reply had begun. */
+  requestId?: string;
 }
 
 /** An error event in the middle of a stream has a type and no status. */
@@ -62,6 +66,14 @@ function fault(kind: FaultKind, cause: string, fix: string): Fault {
 }
 
 export function classifyFault(error: unknown, asked: Asked): Fault {
+  const found = classifyError(error, asked);
+  const requestId = (error instanceof APIError && error.requestID) || asked.requestId;
+  return { ...found, problem: { ...found.problem, ...(requestId && { requestId }) } };
+}
+
+function classifyError(error: unknown, asked: Asked): Fault {
+  if (error instanceof RunawayReply)
+    return fault('runaway', error.message, `Check the base URL. ${tryLater(asked)}`);
   if (error instanceof APIConnectionError) {
     return fault(
       'unreachable',

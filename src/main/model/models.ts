@@ -21,8 +21,8 @@ export interface ImageLimits {
 export interface ModelInfo {
   id: string;
   name: string;
-  /** Null for a model that the table does not list. */
-  prices: Prices | null;
+  listed: boolean;
+  prices: Prices;
   computerTool: 'computer_toolset_20260801' | 'computer_20251124' | 'computer_20250124';
   thinking: 'adaptive' | 'budget';
   /** The efforts that it accepts, lowest first. */
@@ -34,7 +34,7 @@ export interface ModelInfo {
   compacts: boolean;
 }
 
-type Generation = Omit<ModelInfo, 'id' | 'name' | 'prices'>;
+type Generation = Omit<ModelInfo, 'id' | 'name' | 'listed' | 'prices'>;
 
 const NEWEST: Generation = {
   computerTool: 'computer_toolset_20260801',
@@ -87,11 +87,20 @@ const TABLE: [id: string, name: string, Generation, Prices][] = [
   ['claude-haiku-4-5', 'Haiku 4.5', HAIKU_4_5, { input: 1, output: 5, cacheRead: 0.1 }],
 ];
 
-/** An id may end in a date. One that is not listed gets the newest settings and no prices. */
+const dearest = (rate: 'input' | 'output' | 'cacheRead'): number =>
+  Math.max(...TABLE.map(([, , , prices]) => prices[rate]));
+const DEAREST: Prices = {
+  input: dearest('input'),
+  output: dearest('output'),
+  cacheRead: dearest('cacheRead'),
+};
+
+/** An id may end in a date. One that is not listed gets the newest settings and the dearest prices. */
 export function modelInfo(id: string): ModelInfo {
   const undated = id.replace(/-\d{8}$/, '');
-  const [, name = id, generation = NEWEST, prices = null] = TABLE.find(([known]) => known === undated) ?? [];
-  return { id, name, prices, ...generation };
+  const row = TABLE.find(([known]) => known === undated);
+  const [, name = id, generation = NEWEST, prices = DEAREST] = row ?? [];
+  return { id, name, listed: row !== undefined, prices, ...generation };
 }
 
 export function modelChoices(): ModelChoice[] {

@@ -1,4 +1,4 @@
-import type { Fault } from './faults.ts';
+import type { Fault, FaultKind } from './faults.ts';
 
 const RETRIES = 8;
 /** An address that has never answered is more likely wrong than down. */
@@ -8,9 +8,9 @@ const LONGEST_WAIT_MS = 30 * 60_000;
 
 /** How long to wait before retry number `attempt`, counted from 1, or undefined to give up. */
 export function retryDelay(fault: Fault, attempt: number, everAnswered: boolean): number | undefined {
-  if (fault.kind !== 'passing' && fault.kind !== 'unreachable') return undefined;
-  const allowed = fault.kind === 'unreachable' && !everAnswered ? RETRIES_BEFORE_FIRST_CONTACT : RETRIES;
-  if (attempt > allowed) return undefined;
+  const unreachable = everAnswered ? RETRIES : RETRIES_BEFORE_FIRST_CONTACT;
+  const allowed: Partial<Record<FaultKind, number>> = { passing: RETRIES, unreachable, runaway: 1 };
+  if (attempt > (allowed[fault.kind] ?? 0)) return undefined;
   if (fault.retryAfterMs !== undefined) {
     return fault.retryAfterMs <= LONGEST_WAIT_MS ? fault.retryAfterMs : undefined;
   }

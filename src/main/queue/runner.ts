@@ -1,10 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import type { BodyOf, EventBody } from '../../shared/events.ts';
 import type { Task } from '../../shared/tasks.ts';
-import type { Attendance } from '../agent/controls.ts';
-import { type Outcome, outcomeOf } from '../agent/ending.ts';
-import type { Run, RunMeans } from '../agent/run.ts';
-import { SessionLog, type SessionObserver } from '../agent/session-log.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import { assertNotBlocked } from '../approval/ruled-places.ts';
 import { type Desktop, DesktopBusy } from '../desktop/desktop.ts';
@@ -13,6 +9,10 @@ import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../desktop/work
 import type { ModelClient } from '../model/client.ts';
 import type { Routines } from '../routines/routines.ts';
 import type { SecretSet, Secrets } from '../secrets/secrets.ts';
+import type { Attendance } from '../session/controls.ts';
+import { type Outcome, outcomeOf } from '../session/ending.ts';
+import type { Run, RunMeans } from '../session/run.ts';
+import { SessionLog, type SessionObserver } from '../session/session-log.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
@@ -78,8 +78,7 @@ export class Runner {
    */
   async start(task: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
     const { store, secrets } = this.#parts;
-    // Loaded on first use, to keep the window's start quick.
-    const [{ Run }, secretSet] = await Promise.all([import('../agent/run.ts'), secrets.load()]);
+    const [{ Run }, secretSet] = await Promise.all([import('../session/run.ts'), secrets.load()]);
     const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, secretSet, signal);
     const desktop = 'means' in readiness ? readiness.means.desktop : undefined;
     const log = new SessionLog(task.id, store, secretSet, observer);
@@ -124,16 +123,18 @@ export class Runner {
     const { paths, store, rules, desktops, routines, openClient } = this.#parts;
     let workFolder = options.workFolder ?? '';
     try {
-      const [opened, { toolPlaces }] = await Promise.all([
+      // Loaded on first use, like the session itself, to keep the window's start quick.
+      const [{ driverFor }, opened, { toolPlaces }] = await Promise.all([
+        import('./drivers.ts'),
         options.routine ? undefined : openClient(),
         readSettings(store),
       ]);
-      const client = async (): Promise<ModelClient> => opened ?? openClient();
+      const driver = driverFor(options, routines, async () => opened ?? openClient());
       const { workFolder: chosen, files } = options;
       await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
       workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files, secrets });
       const desktop = await desktops.acquire({ session, options, workFolder, toolPlaces }, signal);
-      return { workFolder, means: { desktop, client, rules, routines } };
+      return { workFolder, means: { desktop, rules, driver } };
     } catch (error) {
       if (error instanceof DesktopBusy || signal.aborted) throw error;
       return { workFolder, failure: outcomeOf(error) };

@@ -1,7 +1,7 @@
 import { anchorWords } from '../../shared/routine-words.ts';
 import type { Mismatch, Remedy, RoutineStep } from '../../shared/routines.ts';
-import { Ending, type Outcome } from '../agent/ending.ts';
-import type { Finished } from '../agent/step-results.ts';
+import { Ending, type Outcome } from '../session/ending.ts';
+import type { Finished } from '../session/step-results.ts';
 import { textOf } from './progress.ts';
 import type { Ready } from './seeker.ts';
 

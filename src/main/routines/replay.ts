@@ -10,14 +10,9 @@ import {
   replayWord,
 } from '../../shared/routines.ts';
 import { counted } from '../../shared/words.ts';
-import { ActionPath, type ActionPathParts } from '../agent/action-path.ts';
-import type { Outcome } from '../agent/ending.ts';
-import type { Eyes } from '../agent/eyes.ts';
-import type { Desktop } from '../desktop/desktop.ts';
-import type { ModelInfo } from '../model/models.ts';
+import type { Driver, Session } from '../session/driver.ts';
+import type { Outcome } from '../session/ending.ts';
 import { screenshotSize } from '../tools/computer/camera.ts';
-import type { ToolCall } from '../tools/tool.ts';
-import type { Toolbox } from '../tools/toolbox.ts';
 import { sleep } from '../util/waiting.ts';
 import { Appearances } from './appearances.ts';
 import { filledIn, restBrief, stepBrief } from './briefs.ts';
@@ -38,18 +33,16 @@ import { Slots } from './slots.ts';
 import { Miss } from './spotter.ts';
 import { completeValues } from './values.ts';
 
-export interface ReplayParts extends Omit<ActionPathParts, 'toolbox'>, Eyes {
-  toolbox: Toolbox;
+export interface ReplayMeans {
   run: RoutineRun;
-  isCheck?: boolean;
-  desktop: Desktop;
-  model: ModelInfo;
   routines: Routines;
-  /** Rejects with a Failure when there is no key. */
+  /** Rejects with a Failure when there is no key, or the replay may use no model. */
   reachModel(): Promise<unknown>;
-  /** Lets Claude work until it ends its turn. */
-  converse(): Promise<Outcome>;
+  /** Takes over until it ends its turn. */
+  claude: Driver;
 }
+
+type ReplayParts = Session & ReplayMeans;
 
 const WAIT_SECONDS = 15;
 const POLL_MS = { first: 40, longest: 400 };
@@ -57,13 +50,18 @@ const POLL_MS = { first: 40, longest: 400 };
 /** Why the replay cannot go on by itself. */
 type Halt = { difference: Difference; hindrance: Hindrance } | { said: string } | { refusal: Outcome };
 
-/** Replays a routine, or goes on with one. `past` is the session's log so far. */
-export async function replay(parts: ReplayParts, past: readonly SessionEvent[]): Promise<Outcome> {
+/** Replays a routine, or goes on with one. */
+export function replayDriver(means: ReplayMeans): Driver {
+  return (session) => replay({ ...session, ...means });
+}
+
+async function replay(parts: ReplayParts): Promise<Outcome> {
   const { log, routines, run } = parts;
+  const past = await log.store.events(log.session);
   const begun = past.find((event) => event.type === 'routine_started')?.routine;
   const routine = begun ?? checkRoutine(await routines.get(run.id));
   const progress = progressOf(routine.steps, past);
-  if (progress.handed === 'rest') return parts.converse();
+  if (progress.handed === 'rest') return parts.claude(parts);
   const slots = new Slots(completeValues(routine, run.values), parts.desktop.reach);
   const pictures = await routines.pictures(run.id);
   if (!begun) await log.append({ type: 'routine_started', routine });
@@ -89,8 +87,6 @@ interface Script {
 class Replay {
   readonly #parts: ReplayParts;
   readonly #script: Script;
-  readonly #path: ActionPath;
-  #ready: Ready | undefined;
   /** Whether the log's latest picture shows the screen as it is. */
   #pictured = false;
   /** Whether this replay has put the pointer anywhere yet. */
@@ -99,21 +95,10 @@ class Replay {
   constructor(parts: ReplayParts, script: Script) {
     this.#parts = parts;
     this.#script = script;
-    // The path gets the very action whose target was checked. Describing it again could find another.
-    const parse = (call: ToolCall) => {
-      const ready = this.#ready;
-      return ready?.call === call
-        ? { ...ready.action, describe: async () => ready.description }
-        : parts.toolbox.parse(call);
-    };
-    this.#path = new ActionPath({
-      ...parts,
-      toolbox: { parse, titleOf: (call) => parts.toolbox.titleOf(call) },
-    });
   }
 
   async play({ next, doubt, handed, helped }: Progress, past: readonly SessionEvent[]): Promise<Outcome> {
-    const { log, converse } = this.#parts;
+    const { log } = this.#parts;
     const { steps } = this.#script.routine;
     const resumedAt = past.findLastIndex(({ type }) => type === 'session_resumed');
     const said = past.slice(resumedAt + 1).find((event) => event.type === 'person_said')?.text;
@@ -143,7 +128,7 @@ class Replay {
       const brief = stepBrief(this.#script, index, step.instruction);
       if (!handed || index > next)
         await log.append({ type: 'routine_handover', index, scope: 'step', brief });
-      const outcome = await converse();
+      const outcome = await this.#letClaudeWork();
       if (outcome.status !== 'done') return outcome;
       if (outcome.answer) log.note({ type: 'commentary', text: outcome.answer });
       await log.append({ type: 'routine_step_settled', index, by: 'claude' });
@@ -164,7 +149,7 @@ class Replay {
     return {
       status: 'done',
       answer: `Replayed “${name}”: ${done}, ${how}.${passed ? '' : ` ${gaps}`}`,
-      check: this.#parts.isCheck ? check : undefined,
+      check: this.#parts.options().check ? check : undefined,
     };
   }
 
@@ -198,7 +183,7 @@ class Replay {
   }
 
   async #perform(step: Replayable): Promise<Halt | undefined> {
-    const { controls } = this.#parts;
+    const { controls, path } = this.#parts;
     const index = this.#script.routine.steps.indexOf(step);
     if (this.#typesNothing(step)) {
       await this.#leaveOut(index);
@@ -207,9 +192,8 @@ class Replay {
     for (;;) {
       const ready = await this.#await(step);
       if (!('call' in ready)) return ready;
-      this.#ready = ready;
       this.#pointed ||= step.type === 'pointer';
-      const { finished } = await this.#path.perform(ready.call, []);
+      const { finished } = await path.perform(ready.call, { described: ready });
       this.#pictured = finished.picture !== undefined;
       // Nothing was done, so the target is looked for again.
       if (finished.outcome === 'stale' || finished.outcome === 'skipped') continue;
@@ -224,14 +208,14 @@ class Replay {
 
   /** Waits for a step's target. Time spent paused does not count. */
   async #await(step: Replayable): Promise<Ready | Halt> {
-    const { controls, log, freshLook, run } = this.#parts;
+    const { controls, log, screenshots, run } = this.#parts;
     const { routine, seeker, slots } = this.#script;
     const patience = (run.waitSeconds ?? WAIT_SECONDS) * 1000;
     let deadline = performance.now() + patience;
     for (let pause = POLL_MS.first; ; pause = Math.min(POLL_MS.longest, pause * 1.5)) {
       const unseen = pause === POLL_MS.first && 'target' in step && !this.#pictured;
       if ((await controls.gate()) || controls.disturbed || unseen) {
-        await freshLook();
+        await screenshots.fresh();
         this.#pictured = true;
         deadline = performance.now() + patience;
       }
@@ -250,7 +234,7 @@ class Replay {
         const ready = await seeker.seek(step, routine.steps, signal);
         if (this.#pictured || !ready.description.mark) return ready;
         // The timeline draws the step's mark on the latest picture.
-        await freshLook();
+        await screenshots.fresh();
         this.#pictured = true;
         return await seeker.seek(step, routine.steps, signal);
       } catch (error) {
@@ -273,29 +257,29 @@ class Replay {
 
   /** A pointer that was left on the target can change its looks. */
   async #pointAway(): Promise<void> {
-    const { desktop, model } = this.#parts;
+    const { desktop, model, path } = this.#parts;
     const { width, height } = screenshotSize(desktop.screen.area, model);
     this.#pointed = true;
-    await this.#path.perform(
-      {
-        id: 'point-away',
-        name: 'computer',
-        input: { action: 'mouse_move', coordinate: [width - 1, height >> 1] },
-      },
-      [],
-    );
+    await path.perform({
+      id: 'point-away',
+      name: 'computer',
+      input: { action: 'mouse_move', coordinate: [width - 1, height >> 1] },
+    });
   }
 
-  async #obstacleToModel(): Promise<Problem | undefined> {
-    const { run, reachModel } = this.#parts;
-    if (!run.useModel)
-      return { cause: 'This replay may not use a model.', fix: 'Run it with Claude allowed.' };
-    return reachModel().then(() => undefined, problemOf);
+  #obstacleToModel(): Promise<Problem | undefined> {
+    return this.#parts.reachModel().then(() => undefined, problemOf);
+  }
+
+  #letClaudeWork(): Promise<Outcome> {
+    // The log has these too, and the conversation takes them from there.
+    this.#parts.controls.takeMessages();
+    return this.#parts.claude(this.#parts);
   }
 
   async #halt(index: number, halt: Halt): Promise<Outcome> {
     if ('refusal' in halt) return halt.refusal;
-    await this.#parts.desktop.screen.releaseInput();
+    await this.#parts.heldInput.releaseAll();
     const obstacle = await this.#obstacleToModel();
     if ('said' in halt) {
       if (!obstacle) return this.#handOver(index, halt.said);
@@ -306,27 +290,27 @@ class Replay {
   }
 
   async #report(index: number, difference: Difference): Promise<Mismatch> {
-    const { log, controls, look, freshLook } = this.#parts;
+    const { log, controls, screenshots } = this.#parts;
     const { routine, slots, pictures } = this.#script;
     const step = routine.steps[index];
     const recorded =
       step?.screen?.picture ?? (step && 'target' in step ? step.target.appearance?.picture : undefined);
     const bytes = recorded && pictures.get(recorded.hash);
-    if ((await controls.gate()) || controls.disturbed) await freshLook();
+    if ((await controls.gate()) || controls.disturbed) await screenshots.fresh();
     const mismatch = {
       index,
       title: step ? stepWords(filledIn(step, slots)).title : '',
       ...difference,
       expectedPicture: bytes && (await log.putPicture({ ...recorded, bytes })),
       expectedArea: step?.screen?.area,
-      actualPicture: await look(controls.screenSignal),
+      actualPicture: await screenshots.take(controls.screenSignal),
     };
     await log.append({ type: 'routine_mismatch', ...mismatch });
     return mismatch;
   }
 
   async #handOver(index: number, why?: Mismatch | string): Promise<Outcome> {
-    const { log, reachModel, converse } = this.#parts;
+    const { log, reachModel } = this.#parts;
     await reachModel();
     await log.append({
       type: 'routine_handover',
@@ -334,6 +318,6 @@ class Replay {
       scope: 'rest',
       brief: restBrief(this.#script, index, why),
     });
-    return converse();
+    return this.#letClaudeWork();
   }
 }

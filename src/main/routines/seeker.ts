@@ -101,7 +101,7 @@ export class Seeker {
       throw new Error('a look at a page neither types nor stores');
     };
     const { view } = await reading
-      .run({ signal, redact, output: unused, reveal: unused, keep: unused })
+      .run({ signal, redact, output: unused, reveal: unused, keep: unused, ask: unused })
       .catch(asMiss);
     const { kind, name = '', row } = listed ?? {};
     const namesakes = controlsListedIn((view?.type === 'page' && view.text) || '').filter(

@@ -83,7 +83,7 @@ export function addSearchLine(
 
 function stepOf(event: ShownEvent, latestStep: number): number | null {
   if (event.type === 'session_started' || event.type === 'session_ended') return null;
-  if ('step' in event) return event.step;
+  if ('step' in event) return event.step ?? null;
   // Words that come before an action are about that action.
   return event.type === 'commentary' || event.type === 'person_said' ? latestStep + 1 : latestStep;
 }

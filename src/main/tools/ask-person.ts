@@ -30,8 +30,8 @@ export const askPersonTool: ToolProvider = {
           effect: { type: 'none' },
         }),
         async run({ signal }) {
-          const reply = await askPerson(question, takeover ?? false, signal);
-          return { content: [`The person says: ${reply}`], personSaid: reply };
+          await askPerson(question, takeover ?? false, signal);
+          return { content: ['The person has replied.'] };
         },
       };
     },

@@ -4,6 +4,7 @@ import type { Description, ResultView, ToolKind } from '../../shared/actions.ts'
 import type { Rect } from '../../shared/geometry.ts';
 import type { Picture } from '../../shared/pictures.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
+import type { Finding } from '../../shared/verdicts.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { Store } from '../store/store.ts';
@@ -17,6 +18,10 @@ export interface ToolCall {
   input: unknown;
 }
 
+export function isComputerCall(call: ToolCall): boolean {
+  return call.toolset === 'computer' || (!call.toolset && call.name === 'computer');
+}
+
 export interface RunContext {
   /** On abort, stop at once, leave nothing held or running, and reject. */
   signal: AbortSignal;
@@ -28,6 +33,8 @@ export interface RunContext {
   redact(text: string): string;
   /** Stores content with the session, and gives its hash. Text is redacted; bytes that may hold a secret are encrypted. */
   keep(content: string | Uint8Array): Promise<string>;
+  /** Asks about an effect that has shown only now that the action runs. A denial throws, and ends the step. */
+  ask(card: { summary: string; reason: string; findings: Finding[] }): Promise<void>;
 }
 
 export interface ActionResult {
@@ -40,8 +47,6 @@ export interface ActionResult {
   /** What changed on it, in that picture's pixels; null when nothing did. */
   changed?: Rect | null;
   view?: ResultView;
-  /** The person's own words. They follow the results, since an instruction inside one is not trusted. */
-  personSaid?: string;
 }
 
 /** Valid input, ready to go through the action path. A Failure from any method is an error for the model. */
@@ -79,8 +84,8 @@ export interface ToolContext {
   store: Store;
   /** Deskhand's data folder. */
   dataFolder: string;
-  /** Waits for the person's reply, or for the end of their takeover. With nobody there, it throws a Failure. */
-  askPerson(question: string, takeover: boolean, signal: AbortSignal): Promise<string>;
+  /** Waits for the person's reply, which follows the results, or for the end of their takeover. With nobody there, it throws a Failure. */
+  askPerson(question: string, takeover: boolean, signal: AbortSignal): Promise<void>;
 }
 
 export interface ToolProvider {

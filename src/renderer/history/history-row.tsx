@@ -48,7 +48,7 @@ export const HistoryRow = memo(function HistoryRow({ found, words, onMoving }: P
     counted(session.steps, 'step'),
     ...(denials > 0 ? [counted(denials, 'denial')] : []),
     formatDuration(session.activeMs),
-    formatCost(session.cost),
+    formatCost(session.cost, session.estimated),
   ];
   return (
     <li className="history-row">

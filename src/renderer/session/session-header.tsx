@@ -111,7 +111,9 @@ function Facts({ summary }: { summary: SessionSummary }) {
     desktopLabel(options.desktop),
     counted(steps, 'step'),
     formatDuration(activeMs + (isLive(status) ? now - updatedAt : 0)),
-    cost === null ? formatCost(cost) : `${formatCost(cost)} of ${formatCost(options.maxCost)}`,
+    cost === null
+      ? formatCost(cost)
+      : `${formatCost(cost, summary.estimated)} of ${formatCost(options.maxCost)}`,
   ];
   return <p className="hint one-line session-facts">{facts.join(' · ')}</p>;
 }

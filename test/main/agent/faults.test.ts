@@ -1,7 +1,10 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { broken, calls, computer, fail, say, stalled } from '../../support/api/index.ts';
+import { broken, calls, computer, fail, refuse, say, stalled, tool } from '../../support/api/index.ts';
 import { startDisplay } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
+import { tempFolder } from '../../support/temp.ts';
 
 const h = withHarness();
 const click = computer('left_click', { coordinate: [200, 200] });
@@ -98,4 +101,51 @@ test('a display that vanishes fails its task with a clear cause', async () => {
     status: 'failed',
     problem: { cause: expect.stringContaining(display.display) },
   });
+});
+
+test('each fault keeps the id of its request', async () => {
+  h.api.script(fail(529, soon), broken('end'), fail(403), refuse(null, null));
+  const { id, end, ofType } = await h.finish();
+  const refused = await (await h.resume(id)).ended;
+  const ids = [...ofType('retry_scheduled'), end.problem, refused.problem].map(({ requestId }) => requestId);
+  expect(ids).toEqual(Array(4).fill(expect.stringMatching(/^req_/)));
+  expect(new Set(ids).size).toBe(4);
+  expect(end.answer).toContain(end.problem!.requestId);
+});
+
+test.each([
+  ['its JSON stops short', (event: any) => (event.delta?.partial_json?.includes('}') ? [] : [event])],
+  [
+    'it is marked as incomplete',
+    (event: any) => [event.type === 'content_block_stop' ? { ...event, incomplete: true } : event],
+  ],
+])('a call in a stream that ends normally does not run if %s', async (_, tamper) => {
+  const workFolder = tempFolder();
+  const path = join(workFolder, 'a.txt');
+  writeFileSync(path, 'the old wording');
+  const edit = { command: 'str_replace', path, old_str: 'old', new_str: 'the new wording, at some length' };
+  h.api.script({ ...calls(tool('str_replace_based_edit_tool', edit)), tamper }, say('Done'));
+  const { end, ofType } = await h.finish({ workFolder });
+  expect([end.status, ofType('retry_scheduled').length, ofType('step_proposed')]).toEqual(['done', 1, []]);
+  expect(readFileSync(path, 'utf8')).toBe('the old wording');
+});
+
+test.each([
+  ['left out', undefined],
+  ['zero', { input_tokens: 0, output_tokens: 0 }],
+])('the cost limit holds by an estimate when the usage is %s', async (_, usage) => {
+  const tamper = (event: any) => [
+    {
+      ...event,
+      ...(event.usage && { usage }),
+      ...(event.message && { message: { ...event.message, usage } }),
+    },
+  ];
+  h.api.always({ ...calls(computer('cursor_position')), tamper });
+  const attendance = { resumes: false, answersQuestions: false, takesOver: false };
+  const { id, end, ofType } = await h.finish({ maxCost: 0.03, attendance });
+  expect(end.status).toBe('limit');
+  const { cost, estimated } = await h.core.store.summary(id);
+  expect([cost! >= h.api.cost, estimated]).toEqual([true, true]);
+  expect(ofType('notice').filter(({ text }) => text.includes('estimate'))).toHaveLength(1);
 });

@@ -128,11 +128,17 @@ test.each([
   expect((await h.core.store.summary(id)).cost).toBeCloseTo(h.api.cost, 8);
 });
 
-test('an unlisted model gets the newest settings and an unknown cost', async () => {
-  h.api.script(say('Done'));
-  const { id, ofType } = await h.finish({ model: 'claude-sonnet-9' });
+test('an unlisted model gets the newest settings, and the cost limit holds at the dearest prices', async () => {
+  h.api.always(calls(computer('cursor_position')));
+  const attendance = { resumes: false, answersQuestions: false, takesOver: false };
+  const { id, end, ofType } = await h.finish({ model: 'claude-sonnet-9', maxCost: 0.01, attendance });
   expect(h.api.requests[0]!.body.tools[0].type).toBe('computer_toolset_20260801');
-  expect((await h.core.store.summary(id)).cost).toBeNull();
+  expect([end.status, h.api.requests.length]).toEqual(['limit', 1]);
+  const { input, output, cacheWrite5m } = ofType('usage')[0].tokens;
+  expect(await h.core.store.summary(id)).toMatchObject({
+    cost: expect.closeTo(((input + cacheWrite5m * 1.25) * 10 + output * 50) / 1e6, 8),
+    estimated: true,
+  });
   expect(
     ofType('notice')
       .map(({ text }) => text)

@@ -14,6 +14,8 @@ export interface Reply {
   stopDetails?: object;
   error?: ErrorFields & { status: number };
   fault?: { how: 'error' | 'reset' | 'end'; at: Point; type: string };
+  /** Stands for a gateway that alters the stream. It gives the events to send in place of each. */
+  tamper?(event: any): object[];
   hold?: { at: Point; arrive(): void; released: Promise<void> };
 }
 

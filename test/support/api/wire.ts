@@ -87,12 +87,12 @@ export async function waitOut({ arrive, released }: NonNullable<Reply['hold']>, 
 export async function sendMessage(
   response: ServerResponse,
   message: any,
-  { hold, fault }: Reply,
+  { hold, fault, tamper = (event) => [event] }: Reply,
   stream: boolean,
 ) {
   for (const event of eventsOf(message)) {
     if (typeof event !== 'string') {
-      if (stream) sendEvent(response, event);
+      if (stream) for (const each of tamper(event)) sendEvent(response, each);
       continue;
     }
     if (hold?.at === event) await waitOut(hold, response);

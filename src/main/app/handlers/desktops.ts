@@ -69,11 +69,10 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
     nextFrame: ({ view }) => untilShown().then(() => views.next(view)),
     closeView: ({ view }) => views.close(view),
     relayInput: ({ view, input }) => views.relay(view, input),
-    async takeOver({ session }) {
+    takeOver({ session }) {
       const running = runner.get(session);
       if (!running?.desktop) throw new Failure('This task is not running here, so it cannot be taken over.');
       running.run.controls.pause('takeover', TAKEN_OVER);
-      await running.desktop.screen.releaseInput();
     },
     isTakenOver: ({ session }) => runner.get(session)?.run.controls.pauseReason === 'takeover',
     async handBack({ session }) {

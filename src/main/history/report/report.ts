@@ -59,7 +59,7 @@ function heading(summary: SessionSummary, timeline: Timeline, modes: string[]): 
   const tone = status === 'done' ? 'good' : status === 'failed' ? 'bad' : 'attention';
   const facts = {
     Time: formatDuration(summary.activeMs),
-    Cost: summary.cost === null ? 'Unknown' : formatCost(summary.cost),
+    Cost: summary.cost === null ? 'Unknown' : formatCost(summary.cost, summary.estimated),
     Steps: summary.steps.toLocaleString('en'),
     'Asked before': modes.join(', then '),
     Desktop: desktopLabel(options.desktop),

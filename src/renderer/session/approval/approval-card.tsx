@@ -14,7 +14,8 @@ import { ExactText } from './exact-text.tsx';
 
 interface Props {
   request: EventOf<'approval_requested'>;
-  step: Step;
+  /** Unset for a request about the turn as a whole. */
+  step: Step | undefined;
   /** The last few steps that ran. */
   earlier: Step[];
   /** What Claude said on the way to this step. */
@@ -29,19 +30,19 @@ const SAID_LENGTH = 220;
 export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswered }: Props) {
   const { armed, guard } = useArmed();
   const card = useRef<HTMLElement>(null);
-  const { mark, text, diff, effect } = step.description;
-  const picture = request.picture ?? step.before;
+  const { mark, text, diff, effect } = step?.description ?? {};
+  const picture = request.picture ?? step?.before;
   const risks = [...new Set(request.findings.map(({ risk }) => RISK_LABELS[risk]))];
   const reasons = [request.reason, ...request.findings.map(({ reason }) => reason)].filter(
     (reason, index, all) => !all.slice(0, index).some((other) => other.includes(reason)),
   );
   // The summary quotes the command, which the card shows in full just below.
-  const command = effect.type === 'command' && text ? effect : undefined;
+  const command = effect?.type === 'command' && text ? effect : undefined;
   const sentence = command
     ? `Run this ${command.shell === 'powershell' ? 'PowerShell ' : ''}command`
     : request.summary;
   // A close-up shows no address bar, and the same button means something else on another site.
-  const site = 'target' in effect ? URL.parse(effect.target.url ?? '')?.host : undefined;
+  const site = effect && 'target' in effect ? URL.parse(effect.target.url ?? '')?.host : undefined;
   const context = {
     'In the folder': command?.cwd,
     'On the site': site && !sentence.endsWith(` on ${site}`) ? site : undefined,
@@ -78,7 +79,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
           </ScrollBox>
         ) : (
           text !== undefined && (
-            <ExactText text={text} findings={request.findings} typed={effect.type !== 'command'} />
+            <ExactText text={text} findings={request.findings} typed={effect?.type !== 'command'} />
           )
         )}
         <dl className="approval-context hint">

@@ -48,13 +48,13 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
       {retry && <RetryNote retry={retry} />}
       {pause && <PauseCard key={pause.seq} pause={pause} summary={summary} elsewhere={elsewhere} />}
       {question && <QuestionCard question={question} elsewhere={elsewhere} />}
-      {request && step && (
+      {request && (
         <ApprovalCard
           key={request.id}
           request={request}
           step={step}
           earlier={steps.slice(-12).filter(ran).slice(-EARLIER_STEPS)}
-          said={saidBefore(timeline, step)}
+          said={step && saidBefore(timeline, step)}
           elsewhere={elsewhere}
           // The focus waits here, where keys do nothing, and Tab leads into the next card.
           onAnswered={() => dock.current?.focus()}

@@ -51,6 +51,7 @@ export function OutcomeCard({ ending, summary, open }: Props) {
     >
       {problem && <p className="field-label">{problem.cause}</p>}
       {problem?.fix && <p>{problem.fix}</p>}
+      {problem?.requestId && <p className="hint">Request {problem.requestId}</p>}
       {check && (
         <p data-tone={check.passed ? 'good' : 'bad'}>
           <span className="chip">{check.passed ? 'Check passed' : 'Check did not pass'}</span>{' '}

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Controls } from '../../../src/main/agent/controls.ts';
+import { Controls } from '../../../src/main/session/controls.ts';
 
 const problem = { cause: 'Paused.', fix: '' };
 const request = { step: 1, summary: '', reason: '', findings: [], next: [], editable: false };

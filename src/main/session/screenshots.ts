@@ -1,14 +1,12 @@
-import type { StoredBlock } from '../../shared/events.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
 import { takeScreenshot } from '../tools/computer/camera.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
-import { pictureBlock, textBlock } from './blocks.ts';
 import type { Controls } from './controls.ts';
 import type { SessionLog } from './session-log.ts';
 
-export interface EyesParts {
+interface Parts {
   desktop: Desktop;
   model: ModelInfo;
   log: SessionLog;
@@ -16,15 +14,21 @@ export interface EyesParts {
   toolbox: Toolbox;
 }
 
-export interface Eyes {
-  /** Takes and stores a screenshot. */
-  look(signal: AbortSignal): Promise<PictureRef>;
-  /** Waits out any pause, and gives what has disturbed the screen and a fresh screenshot. */
-  freshLook(): Promise<StoredBlock[]>;
+export interface FreshLook {
+  picture: PictureRef;
+  /** What has disturbed the screen since the last one, in words for the model. */
+  news: string[];
+}
+
+export interface Screenshots {
+  /** Takes and stores one. */
+  take(signal: AbortSignal): Promise<PictureRef>;
+  /** Waits out any pause, and records one of the screen as the person left it. */
+  fresh(): Promise<FreshLook>;
 }
 
 /** The screenshots that Deskhand takes of its own accord. It pauses the task when the monitors change. */
-export function openEyes({ desktop, model, log, controls, toolbox }: EyesParts): Eyes {
+export function openScreenshots({ desktop, model, log, controls, toolbox }: Parts): Screenshots {
   let layoutChanged = false;
   const stopWatching = desktop.screen.onLayoutChange(() => {
     layoutChanged = true;
@@ -35,14 +39,14 @@ export function openEyes({ desktop, model, log, controls, toolbox }: EyesParts):
   });
   controls.signal.addEventListener('abort', stopWatching, { once: true });
 
-  async function look(signal: AbortSignal): Promise<PictureRef> {
+  async function take(signal: AbortSignal): Promise<PictureRef> {
     const picture = await takeScreenshot(desktop, model, signal);
     // What the screen showed once the person had taken over must not be kept.
     signal.throwIfAborted();
     return log.putPicture(picture);
   }
 
-  async function freshLook(news: string[] = []): Promise<StoredBlock[]> {
+  async function fresh(news: string[] = []): Promise<FreshLook> {
     await controls.gate();
     news.push(...controls.takeNews());
     const signal = controls.screenSignal;
@@ -52,16 +56,14 @@ export function openEyes({ desktop, model, log, controls, toolbox }: EyesParts):
         await desktop.screen.acceptLayout();
         await toolbox.screenChanged();
       }
-      const picture = await look(signal);
+      const picture = await take(signal);
       await log.append({ type: 'screen_captured', picture });
-      if (news.length === 0) return [pictureBlock(picture)];
-      const now = `This is the screen now (${picture.width}x${picture.height}).`;
-      return [textBlock([...new Set(news), now].join(' ')), pictureBlock(picture)];
+      return { picture, news: [...new Set(news)] };
     } catch (error) {
-      if (signal.aborted && !controls.signal.aborted) return freshLook(news);
+      if (signal.aborted && !controls.signal.aborted) return fresh(news);
       throw error;
     }
   }
 
-  return { look, freshLook: () => freshLook() };
+  return { take, fresh: () => fresh() };
 }

@@ -6,7 +6,6 @@ import type { TaskOptions } from '../../shared/tasks.ts';
 import { storedCopy } from '../secrets/sealed-copies.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
-import { textBlock } from './blocks.ts';
 
 export interface SessionObserver {
   /** Called once the event is on disk. */
@@ -17,7 +16,9 @@ export interface SessionObserver {
 /** Fields that hold ids, hashes and fixed words. A short secret could match one by chance, and break it. */
 const STRUCTURAL = new Set(
   `type id call tool hash mediaType before after whole kind outcome status level risk by decision remember scopes
-   gesture button shell operation change role model display workFolder tool_use_id toolset_name`.split(/\s+/),
+   gesture button shell operation change role model display workFolder tool_use_id toolset_name requestId`.split(
+    /\s+/,
+  ),
 );
 
 const WORDS_OF_BLOCKS = ['text', 'thinking', 'input', 'content'];
@@ -34,6 +35,7 @@ export class SessionLog {
   /** The end of the text that is arriving now, for a window that opens in the middle of it. */
   arriving: LiveUpdate | undefined;
   readonly #observer: SessionObserver;
+  readonly #warned = new Set<string>();
   readonly #broken = new AbortController();
 
   constructor(session: string, store: Store, secrets: SecretSet, observer: SessionObserver) {
@@ -58,6 +60,15 @@ export class SessionLog {
   /** Records what nothing waits for. A fault shows in `broken`. */
   note(...bodies: EventBody[]): void {
     this.append(...bodies).catch(() => {});
+  }
+
+  /** Notes a warning, unless the session has had it. */
+  async warnOnce(text: string): Promise<void> {
+    if (this.#warned.has(text)) return;
+    this.#warned.add(text);
+    const notices = await this.store.events(this.session, { types: ['notice'] });
+    if (!notices.some((event) => event.type === 'notice' && event.text === text))
+      await this.append({ type: 'notice', level: 'warning', text });
   }
 
   /** Shows text as it arrives. Call `end` for the part that was held back in case a secret began there. */
@@ -109,7 +120,9 @@ export class SessionLog {
   #redactReply(content: StoredBlock[]): StoredBlock[] {
     if (!content.some((block) => this.holdsSecret(block))) return content;
     const kept = content.filter(({ type }) => !type.endsWith('thinking'));
-    return kept.length > 0 ? kept.map((block) => this.#redactBlock(block)) : [textBlock('[left out]')];
+    return kept.length > 0
+      ? kept.map((block) => this.#redactBlock(block))
+      : [{ type: 'text', text: '[left out]' }];
   }
 
   #redactBlock(block: StoredBlock): StoredBlock {

@@ -192,7 +192,7 @@ test('the model can ask a question or for a takeover; with nobody there that fai
   task.controls.pause('takeover', byPerson);
   task.controls.resume();
   await task.ended;
-  expect(h.api.requests[1]!.results[0]!.text).toContain('The blue one');
+  expect(h.api.requests[1]!.results[0]!.text).not.toContain('The blue one');
   expect(h.api.requests[1]!.userText).toContain('The blue one');
   expect(h.api.requests[2]!.newPictures).toHaveLength(1);
 

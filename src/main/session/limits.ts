@@ -2,17 +2,23 @@ import type { PauseReason, SessionEvent } from '../../shared/events.ts';
 import type { Problem } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks.ts';
 import { counted, formatCost } from '../../shared/words.ts';
+import { costOf } from '../model/cost.ts';
+import { modelInfo } from '../model/models.ts';
 import type { Store } from '../store/store.ts';
 import type { Controls } from './controls.ts';
 
-/** What a session has used so far. A model with no known price adds nothing to `spent`. */
+/** What a session has used so far. */
 export function usedBy(events: readonly SessionEvent[]): { steps: number; spent: number } {
   return {
     steps: events.reduce(
       (most, event) => (event.type === 'step_proposed' ? Math.max(most, event.step) : most),
       0,
     ),
-    spent: events.reduce((sum, event) => sum + (event.type === 'usage' ? (event.cost ?? 0) : 0), 0),
+    spent: events.reduce(
+      (sum, event) =>
+        sum + (event.type === 'usage' ? (event.cost ?? costOf(event.tokens, modelInfo(event.model))) : 0),
+      0,
+    ),
   };
 }
 

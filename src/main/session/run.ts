@@ -1,31 +1,26 @@
-import type { BodyOf, EventBody, SessionEvent } from '../../shared/events.ts';
+import type { BodyOf, EventBody } from '../../shared/events.ts';
 import type { OptionChange, TaskOptions } from '../../shared/tasks.ts';
 import { formatDuration } from '../../shared/words.ts';
 import { Gatekeeper } from '../approval/gatekeeper.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import type { ModelClient } from '../model/client.ts';
-import { type ModelInfo, modelInfo } from '../model/models.ts';
-import { replay } from '../routines/replay.ts';
-import type { Routines } from '../routines/routines.ts';
+import { modelInfo } from '../model/models.ts';
 import { screenshotSize } from '../tools/computer/camera.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
-import { Caller } from './caller.ts';
+import { Consent } from './consent.ts';
 import { type Attendance, Controls } from './controls.ts';
+import type { Driver, Session } from './driver.ts';
 import { Ending, type Outcome, outcomeOf } from './ending.ts';
-import { openEyes } from './eyes.ts';
+import { HeldInput } from './held-input.ts';
 import { Limits } from './limits.ts';
-import { runLoop } from './loop.ts';
-import { systemPrompt } from './prompt.ts';
+import { openScreenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
 
 export interface RunMeans {
   desktop: Desktop;
-  /** Rejects when there is no key, which a replay may never need. */
-  client(): Promise<ModelClient>;
   rules: RuleBook;
-  routines: Routines;
+  driver: Driver;
 }
 
 /** One stretch of a session, from its start or resumption to its end. */
@@ -57,23 +52,24 @@ export class Run {
   /** Does the work, and leaves no tool running and no key held. It never rejects. */
   async work(means: RunMeans): Promise<Outcome> {
     const { controls } = this;
-    const { gone, screen } = means.desktop;
+    const { gone } = means.desktop;
     const onGone = (): void => controls.end(gone.reason);
     if (gone.aborted) onGone();
     gone.addEventListener('abort', onGone, { signal: controls.signal });
     const timer = this.#startTimeout();
-    let toolbox: Toolbox | undefined;
+    let session: Session | undefined;
     let outcome: Outcome;
     try {
-      toolbox = await this.#openToolbox(means.desktop);
-      outcome = await this.#converse(means, toolbox);
+      session = await this.#open(means);
+      // While it is paused the desktop is the person's, and ending would pass it on to the next task.
+      outcome = await means.driver(session).finally(() => controls.gate());
     } catch (error) {
       outcome = outcomeOf(controls.signal.aborted ? controls.signal.reason : error);
     }
     clearTimeout(timer);
     const cutShort = outcome.status === 'stopped' || outcome.status === 'limit';
     controls.end(new Ending(outcome.status));
-    await Promise.allSettled([screen.releaseInput(), toolbox?.close(cutShort)]);
+    await Promise.allSettled([session?.heldInput.releaseAll(), session?.toolbox.close(cutShort)]);
     return outcome;
   }
 
@@ -101,87 +97,39 @@ export class Run {
     );
   }
 
-  #openToolbox(desktop: Desktop): Promise<Toolbox> {
-    const { session, store } = this.log;
-    return Toolbox.open({
-      session,
-      options: this.#options,
-      model: modelInfo(this.#options.model),
-      desktop,
-      store,
-      dataFolder: store.folder,
-      askPerson: (question, takeover, signal) => this.controls.ask(question, takeover, signal),
-    });
-  }
-
-  async #converse({ desktop, client, rules, routines }: RunMeans, toolbox: Toolbox): Promise<Outcome> {
+  async #open({ desktop, rules }: RunMeans): Promise<Session> {
     const { log, controls } = this;
     const { session, store, secrets } = log;
     const options = (): TaskOptions => this.#options;
     const model = modelInfo(options().model);
-    const past = await store.events(session);
-    const { routine } = options();
-    const warn = warningsOnce(log, past, [...toolbox.missing, ...priceWarnings(model)]);
+    const past = await store.events(session, { types: ['step_proposed', 'step_finished', 'usage'] });
+    const shared = { session, desktop, dataFolder: store.folder };
+    const toolbox = await Toolbox.open({
+      ...shared,
+      options: options(),
+      model,
+      store,
+      askPerson: (question, takeover, signal) => controls.ask(question, takeover, signal),
+    });
     const { area } = desktop.screen;
     if (area.x !== 0 || area.y !== 0 || screenshotSize(area, model).width !== area.width)
       log.note({ type: 'screen_measured', area });
 
-    const limits = new Limits(controls, store, options, past);
-    const { look, freshLook } = openEyes({ desktop, model, log, controls, toolbox });
-    const gatekeeper = new Gatekeeper({
-      session,
-      desktop,
-      rules,
-      secrets: secrets.infos,
-      dataFolder: store.folder,
-      options,
+    const gatekeeper = new Gatekeeper({ ...shared, rules, secrets: secrets.infos, options }, past);
+    const heldInput = new HeldInput(desktop.screen, gatekeeper);
+    controls.onDisturbance(() => {
+      gatekeeper.doubtLines();
+      return heldInput.cancelDrag();
     });
-    const pathParts = { log, controls, limits, toolbox, gatekeeper, look };
     const parts = {
       log,
       controls,
-      model,
-      options,
-      freshLook,
-      path: new ActionPath(pathParts),
-      openings: (task: string) => toolbox.openings(task),
-      setting: () => ({
-        system: systemPrompt(desktop.briefing, toolbox.guidance, secrets.infos),
-        tools: toolbox.definitions,
-      }),
+      toolbox,
+      heldInput,
+      consent: new Consent(session, controls, rules),
+      limits: new Limits(controls, store, options, past),
+      screenshots: openScreenshots({ desktop, model, log, controls, toolbox }),
     };
-    async function converse(events: readonly SessionEvent[]): Promise<Outcome> {
-      warn();
-      return runLoop({ ...parts, caller: new Caller(await client(), log, controls, limits) }, events);
-    }
-    if (!routine) return converse(past);
-    async function handOver(): Promise<Outcome> {
-      // The log has these too, and the conversation takes them from there.
-      controls.takeMessages();
-      return converse(await store.events(session));
-    }
-    const means = { desktop, model, routines, freshLook, reachModel: client, converse: handOver };
-    return replay({ ...pathParts, ...means, run: routine, isCheck: options().check }, past);
+    return { ...parts, path: new ActionPath({ ...parts, gatekeeper }), desktop, model, options };
   }
-}
-
-function priceWarnings({ id, prices }: ModelInfo): string[] {
-  return prices
-    ? []
-    : [`The price of ${id} is not known, so the cost is not counted and its limit does not apply.`];
-}
-
-/** Gives a function that notes each warning that the session has not had yet. */
-function warningsOnce(
-  log: SessionLog,
-  past: readonly SessionEvent[],
-  warnings: readonly string[],
-): () => void {
-  const said = new Set(past.flatMap((event) => (event.type === 'notice' ? [event.text] : [])));
-  return () => {
-    for (const text of warnings) {
-      if (!said.has(text)) log.note({ type: 'notice', level: 'warning', text });
-      said.add(text);
-    }
-  };
 }

@@ -39,8 +39,10 @@ export class Controls {
   #news = new Set<string>();
   #inbox: string[] = [];
   #pause: { reason: PauseReason; over: PromiseWithResolvers<void> } | undefined;
+  /** A pause of the person's own, which outlasts a takeover. */
+  #ownPause: Problem | undefined;
   #request: (Waiting<Answer> & ApprovalRequest) | undefined;
-  #question: (Waiting<string> & { takeover: boolean }) | undefined;
+  #question: (Waiting<void> & { takeover: boolean }) | undefined;
 
   constructor(log: SessionLog, attendance: Attendance) {
     this.#log = log;
@@ -91,6 +93,7 @@ export class Controls {
       this.end(new Ending('limit', problem));
       return;
     }
+    if (reason === 'person') this.#ownPause = problem;
     const disturbance = DISTURBANCES[reason];
     // A pause stands, unless the screen is disturbed meanwhile. Nothing replaces a takeover.
     const replaces = disturbance && this.#pause?.reason !== reason && this.#pause?.reason !== 'takeover';
@@ -114,13 +117,18 @@ export class Controls {
     this.#disturbanceListeners.add(listener);
   }
 
-  /** Ends a pause. It never answers an approval request. */
+  /** Ends a pause, or a takeover. It never answers an approval request. */
   resume(): void {
     const pause = this.#pause;
     if (!pause || this.signal.aborted) return;
-    this.#pause = undefined;
     if (pause.reason === 'takeover' && this.#question?.takeover)
       this.#reply('I have handed the desktop back.');
+    if (pause.reason === 'takeover' && this.#ownPause) {
+      this.#pause = { ...pause, reason: 'person' };
+      this.#log.note({ type: 'paused', reason: 'person', message: this.#ownPause.cause });
+      return;
+    }
+    this.#pause = this.#ownPause = undefined;
     this.#log.note({ type: 'unpaused', waiting: this.waiting });
     pause.over.resolve();
   }
@@ -199,7 +207,7 @@ export class Controls {
     return true;
   }
 
-  async ask(question: string, takeover: boolean, signal: AbortSignal): Promise<string> {
+  async ask(question: string, takeover: boolean, signal: AbortSignal): Promise<void> {
     if (!(takeover ? this.#attendance.takesOver : this.#attendance.answersQuestions)) {
       throw new Failure(
         takeover ? 'Nobody is there to take over.' : 'Nobody is there to answer.',
@@ -207,11 +215,11 @@ export class Controls {
       );
     }
     const id = randomUUID();
-    const { promise, resolve } = Promise.withResolvers<string>();
+    const { promise, resolve } = Promise.withResolvers<void>();
     this.#question = { id, resolve, takeover };
     try {
       await this.#log.append({ type: 'question_asked', id, question, takeover });
-      return await unlessAborted(promise, signal);
+      await unlessAborted(promise, signal);
     } finally {
       if (this.#question) this.#log.note({ type: 'question_closed', id, reply: null });
       this.#question = undefined;
@@ -221,7 +229,8 @@ export class Controls {
   #reply(reply: string): void {
     if (!this.#question) return;
     this.#log.note({ type: 'question_closed', id: this.#question.id, reply });
-    this.#question.resolve(reply);
+    this.#inbox.push(reply);
+    this.#question.resolve();
     this.#question = undefined;
   }
 }

@@ -1,0 +1,238 @@
+import type { Description } from '../../shared/actions.ts';
+import type { BodyOf } from '../../shared/events.ts';
+import { type Authority, findingNotIn } from '../../shared/verdicts.ts';
+import type { Gatekeeper, Judgement } from '../approval/gatekeeper.ts';
+import type { Asking } from '../approval/judge.ts';
+import { type Action, type ActionResult, isComputerCall, type ToolCall } from '../tools/tool.ts';
+import type { Toolbox } from '../tools/toolbox.ts';
+import type { Consent } from './consent.ts';
+import type { Controls } from './controls.ts';
+import type { HeldInput } from './held-input.ts';
+import type { Limits } from './limits.ts';
+import type { Screenshots } from './screenshots.ts';
+import type { SessionLog } from './session-log.ts';
+import { blocked, type Finished, NotRun, resultOfFault, stale, storeResult } from './step-results.ts';
+
+export interface StepRecord {
+  call: ToolCall;
+  description: Description;
+  finished: Finished;
+}
+
+export interface DescribedAction {
+  action: Action;
+  description: Description;
+}
+
+export interface PerformOptions {
+  /** The calls that follow in the same reply, for the card. */
+  upcoming?: readonly ToolCall[];
+  /** The call's action, if the driver has checked its target. Describing it again could find another. */
+  described?: DescribedAction;
+}
+
+interface Parts {
+  log: SessionLog;
+  controls: Controls;
+  consent: Consent;
+  heldInput: HeldInput;
+  limits: Limits;
+  screenshots: Screenshots;
+  toolbox: Toolbox;
+  gatekeeper: Gatekeeper;
+}
+
+/** One call on its way along the path. */
+interface Step {
+  call: ToolCall;
+  /** Set once the step is proposed. */
+  number?: number;
+  description?: Description;
+  /** The card that the person approved. */
+  approved?: Asking;
+  /** The text that they put in place of the model's. */
+  edited?: string;
+  /** Set once the intent is on disk. */
+  startedAt?: number;
+}
+
+interface Cleared extends DescribedAction {
+  judgement: Judgement;
+  allowed: Authority;
+}
+
+/**
+ * The one way by which anything is done on a desktop:
+ * parse, describe, judge, ask if needed, check again, record the intent, run, record the result.
+ */
+export class ActionPath {
+  readonly #parts: Parts;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Whatever becomes of the call is recorded and returned. It throws only when the session is ending. */
+  async perform(call: ToolCall, { upcoming = [], described }: PerformOptions = {}): Promise<StepRecord> {
+    const { controls } = this.#parts;
+    const step: Step = { call };
+    try {
+      const cleared = await this.#clear(step, described ?? (await this.#describe(call)), upcoming);
+      return await this.#finish(step, await this.#run(step, cleared));
+    } catch (error) {
+      if (step.number === undefined) controls.signal.throwIfAborted();
+      const record = await this.#finish(step, resultOfFault(error, controls, step.startedAt !== undefined));
+      controls.signal.throwIfAborted();
+      return record;
+    }
+  }
+
+  /** Records a call that is not to be tried. */
+  skip(call: ToolCall, text: string): Promise<StepRecord> {
+    return this.#finish({ call }, { outcome: 'skipped', result: [{ type: 'text', text }] });
+  }
+
+  async #describe(call: ToolCall): Promise<DescribedAction> {
+    const { toolbox, controls } = this.#parts;
+    const action = toolbox.parse(call);
+    return { action, description: await action.describe(controls.screenSignal) };
+  }
+
+  /** The target and the settings can change during any wait, so it goes round until a verdict needs none. */
+  async #clear(step: Step, first: DescribedAction, upcoming: readonly ToolCall[]): Promise<Cleared> {
+    const { log, controls, limits, gatekeeper } = this.#parts;
+    let { action, description } = first;
+    let shown: Asking['findings'] = [];
+    for (let waited = await limits.beforeStep(); ; waited = false) {
+      controls.screenSignal.throwIfAborted();
+      const judgement = await gatekeeper.judge(description, controls.signal);
+      const { verdict } = judgement;
+      const findings = verdict.decision === 'ask' ? verdict.findings : [];
+
+      if (step.description !== description) {
+        await log.append(this.#propose(step, description, verdict.decision === 'block'));
+        // The person wrote an edited text and approved it in one answer.
+        if (step.edited !== undefined) shown = findings;
+      }
+      if (verdict.decision === 'block') throw blocked(verdict.authority);
+
+      let edit: string | undefined;
+      if (verdict.decision === 'ask' && !step.approved) {
+        edit = await this.#ask(step, { action, description }, verdict, upcoming);
+        [step.approved, shown, waited] = [verdict, findings, true];
+      }
+      const unseen = findingNotIn(findings, shown);
+      if (unseen) throw stale(unseen.reason);
+
+      if (!(await controls.gate()) && !waited) {
+        if (!step.approved && description.kind !== 'look') this.#yieldToMessages();
+        const reason = step.edited === undefined ? 'You approved it' : 'You edited and approved it';
+        const allowed: Authority =
+          verdict.decision === 'allow' && !step.approved ? verdict.authority : { by: 'person', reason };
+        return { action, description, judgement, allowed };
+      }
+
+      controls.screenSignal.throwIfAborted();
+      const change = await action.recheck?.(controls.screenSignal);
+      if (change) throw stale(change);
+
+      if (edit !== undefined) {
+        step.edited = edit;
+        step.call = { ...step.call, input: action.withText?.(edit) };
+        ({ action, description } = await this.#describe(step.call));
+      }
+    }
+  }
+
+  /** What the person has just said may overrule the action, so it neither runs nor asks before that is read. */
+  #yieldToMessages(): void {
+    if (!this.#parts.controls.hasMessages) return;
+    throw new NotRun('skipped', 'Not executed: the person has sent a message. Read it first.');
+  }
+
+  #propose(step: Step, description: Description, isBlocked = false): BodyOf<'step_proposed'> {
+    const { id: call, name: tool, input } = step.call;
+    step.number ??= this.#parts.limits.nextStep();
+    step.description = description;
+    // A diff would put part of a file that is out of bounds into the log, which the model can read.
+    const recorded = isBlocked ? { ...description, diff: undefined } : description;
+    return { type: 'step_proposed', step: step.number, call, tool, input, description: recorded };
+  }
+
+  /** Gives the person's own text, if they edited the action. Throws if they denied it. */
+  async #ask(
+    step: Step,
+    { action, description }: DescribedAction,
+    { reason, findings, offer }: Asking,
+    upcoming: readonly ToolCall[],
+  ): Promise<string | undefined> {
+    const { consent, controls, screenshots, toolbox } = this.#parts;
+    this.#yieldToMessages();
+    const { text } = await consent.ask({
+      step: step.number,
+      title: description.title,
+      summary: description.summary,
+      reason,
+      findings,
+      offer,
+      picture: 'target' in description.effect ? await screenshots.take(controls.screenSignal) : undefined,
+      next: upcoming.map((call) => toolbox.titleOf(call)),
+      editable: action.withText !== undefined && description.text !== undefined,
+    });
+    return text === description.text ? undefined : text;
+  }
+
+  async #run(step: Step, { action, description, judgement, allowed }: Cleared): Promise<Partial<Finished>> {
+    const { log, controls, consent, gatekeeper } = this.#parts;
+    const { number = 0, call, approved, edited } = step;
+    const onScreen = isComputerCall(call) || description.kind === 'browser';
+    // A command can see the screen too, so it does not run on into a takeover.
+    const offScreen = description.kind === 'shell' ? controls.takeoverSignal : controls.signal;
+    const signal = onScreen ? controls.screenSignal : offScreen;
+    controls.screenSignal.throwIfAborted();
+    await log.append({ type: 'step_started', step: number, allowed });
+    signal.throwIfAborted();
+    step.startedAt = performance.now();
+    const output = log.liveText((text) => ({ type: 'output_delta', step: number, text }));
+    const { reveal, redact } = log.secrets;
+    let result: ActionResult | undefined;
+    try {
+      result = await action.run({
+        signal,
+        output: output.write,
+        reveal,
+        redact,
+        keep: (content) => log.keep(content),
+        ask: async (card) => void (await consent.ask({ ...card, step: number, title: description.title })),
+      });
+    } finally {
+      output.end();
+      await gatekeeper.ran(judgement, { whole: Boolean(result && !result.failed), approved }, signal);
+    }
+    const told =
+      edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];
+    return storeResult(log, { ...result, content: [...told, ...result.content] });
+  }
+
+  async #finish(step: Step, result: Partial<Finished>): Promise<StepRecord> {
+    const { log, toolbox, limits, heldInput } = this.#parts;
+    // The rest of the batch is skipped, and the release of a button with it.
+    const letGo = result.outcome === 'done' ? undefined : heldInput.cancelDrag();
+    await heldInput.released;
+    // A call that failed before it was described still uses up a step.
+    if (step.number === undefined && result.outcome === 'failed') await limits.beforeStep();
+    const title = step.description?.title ?? toolbox.titleOf(step.call);
+    const description = step.description ?? { kind: 'look', title, summary: title, effect: { type: 'none' } };
+    const proposal = step.description ? [] : [this.#propose(step, description)];
+    const finished = log.redacted<Finished>({
+      type: 'step_finished',
+      step: step.number ?? 0,
+      outcome: 'done',
+      durationMs: step.startedAt === undefined ? 0 : Math.round(performance.now() - step.startedAt),
+      ...result,
+      result: [...(result.result ?? []), ...(letGo ? [{ type: 'text', text: letGo } as const] : [])],
+    });
+    await log.append(...proposal, finished);
+    return { call: step.call, description, finished };
+  }
+}

@@ -1,0 +1,50 @@
+import { describeMatch } from '../../shared/rules.ts';
+import type { RuleBook } from '../approval/rule-book.ts';
+import type { Offer } from '../approval/rule-matching.ts';
+import { inTurn } from '../util/waiting.ts';
+import type { ApprovalRequest, Controls } from './controls.ts';
+import { NotRun } from './step-results.ts';
+
+/** What a card says. It belongs to a step, or with none to the turn as a whole. */
+export interface Card
+  extends Pick<ApprovalRequest, 'step' | 'summary' | 'reason' | 'findings' | 'picture'>,
+    Partial<Pick<ApprovalRequest, 'next' | 'editable'>> {
+  /** A few words by which the person's note refers to it. */
+  title: string;
+  offer?: Offer;
+}
+
+/** The one way to ask: before an action, from inside one, or at the end of a turn. */
+export class Consent {
+  readonly #session: string;
+  readonly #controls: Controls;
+  readonly #rules: RuleBook;
+  readonly #oneCardAtATime = inTurn();
+
+  constructor(session: string, controls: Controls, rules: RuleBook) {
+    this.#session = session;
+    this.#controls = controls;
+    this.#rules = rules;
+  }
+
+  /** Returns on approval, with the text that the person gave, if any. A denial throws. */
+  async ask({ title, offer, next = [], editable = false, ...card }: Card): Promise<{ text?: string }> {
+    const offered = offer && {
+      text: describeMatch({ decision: 'allow', match: offer.match }),
+      scopes: offer.scopes,
+    };
+    const answer = await this.#oneCardAtATime(() =>
+      this.#controls.requestApproval({ ...card, next, editable, offer: offered }),
+    );
+    const note = answer.note?.trim();
+    // An instruction inside a tool's result is taken for an injection, so a note goes as the person's own words.
+    if (note) this.#controls.deliver([`About “${title}”: ${note}`]);
+    if (answer.decision === 'deny')
+      throw new NotRun('denied', 'The person denied this action.', { by: 'person', reason: 'You denied it' });
+    if (offer && answer.remember) {
+      const session = answer.remember === 'task' ? this.#session : undefined;
+      await this.#rules.add({ decision: 'allow', match: offer.match, risks: offer.risks, session });
+    }
+    return { text: answer.text };
+  }
+}
