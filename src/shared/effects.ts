@@ -99,6 +99,8 @@ export const Effect = z.discriminatedUnion('type', [
     path: z.string(),
     /** With every link resolved. */
     realPath: z.string(),
+    /** The stored secrets that it writes where they were not before. */
+    secrets: z.array(z.string()).optional(),
   }),
   z.object({ type: z.literal('navigate'), url: z.string() }),
 ]);

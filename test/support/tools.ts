@@ -3,6 +3,7 @@ import type { Desktop } from '../../src/main/desktop/desktop.ts';
 import { localFiles } from '../../src/main/desktop/files/files.ts';
 import { localPrograms } from '../../src/main/desktop/programs/local.ts';
 import { modelInfo } from '../../src/main/model/models.ts';
+import { createSecretSet, type SecretSet } from '../../src/main/secrets/secret-set.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import type { ActionResult, RunContext, ToolContext, ToolProvider } from '../../src/main/tools/tool.ts';
 import type { Description } from '../../src/shared/actions.ts';
@@ -67,12 +68,21 @@ export async function toolContext(given: HarnessOptions = {}) {
       { type: 'session_started', display: ':999', task: 'A test', options, workFolder },
     ]);
   }
+  const secretSet = () =>
+    createSecretSet(
+      Object.entries(given.secrets ?? {}).map(([name, value]) => ({
+        info: { name, place: 'environment' },
+        value,
+      })),
+    );
   const context: ToolContext = {
     session,
     options,
     model: modelInfo(options.model),
     desktop,
     store,
+    // A test may change the values later.
+    secrets: new Proxy(secretSet(), { get: (_, member: keyof SecretSet) => secretSet()[member] }),
     dataFolder,
     askPerson: () => Promise.reject(new Failure('Nobody is there to answer.')),
 
@@ -95,17 +105,8 @@ export async function openTool(providers: ToolProvider | ToolProvider[], given: 
     return tool;
   });
   let steps = (await store.events(session, { types: ['step_proposed'] })).length;
-  const secrets = given.secrets ?? {};
-  const redact = (text: string) =>
-    Object.entries(secrets).reduce(
-      (rest, [name, value]) => rest.replaceAll(value, `{{secret:${name}}}`),
-      text,
-    );
-  const reveal = (text: string) =>
-    text.replace(/\{\{secret:([^{}]+)\}\}/g, (_, name) => {
-      if (!(name in secrets)) throw new Failure(`There is no secret called ${name}.`);
-      return secrets[name]!;
-    });
+  const redact = (text: string) => context.secrets.redact(text);
+  const reveal = (text: string) => context.secrets.reveal(text);
 
   function parse(name: string, input: unknown) {
     for (const tool of tools) {

@@ -157,7 +157,7 @@ function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings
   const typed = effect.type === 'text' ? effect.text : '';
   const text = effect.type === 'command' ? effect.command : typed;
   const findings: Finding[] = [];
-  for (const name of secretNamesIn(text)) {
+  for (const name of effect.type === 'file' ? (effect.secrets ?? []) : secretNamesIn(text)) {
     const secret = facts.secrets.find((known) => known.name === name);
     if (!secret) return { findings, forbidden: `There is no stored secret named “${name}”.` };
     if (!mayUse(secret, effect, facts)) {
@@ -165,13 +165,14 @@ function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings
       return { findings, forbidden: `The secret “${name}” is only for ${place}.` };
     }
     const [start = 0] = placesOfSecret(text, name);
-    const span = { start, end: text.indexOf('}}', start) + 2 };
+    const span = text ? { start, end: text.indexOf('}}', start) + 2 } : undefined;
     findings.push({ risk: 'credential', reason: secretReason(name, effect, start), span });
   }
   return { findings };
 }
 
 function secretReason(name: string, effect: Effect, start: number): string {
+  if (effect.type === 'file') return `It writes the value of your stored secret “${name}” into the file.`;
   if (effect.type !== 'text') return `It uses your stored secret “${name}”.`;
   const hidden = effect.target.role === 'password text' && !/[\t\r\n]/.test(effect.text.slice(0, start));
   const site = siteOf(effect.target.url);

@@ -18,7 +18,7 @@ export interface LoadedSecret {
 }
 
 /** Not a secret's placeholder, so that nothing can ever fill it in. */
-const API_KEY_MARK = '[API key]';
+export const API_KEY_MARK = '[API key]';
 /** Local proxies take any word as a key, and hiding a word like "test" would garble ordinary text. */
 const SHORTEST_KEY = 8;
 

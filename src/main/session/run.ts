@@ -109,6 +109,7 @@ export class Run {
       options: options(),
       model,
       store,
+      secrets,
       askPerson: (question, takeover, signal) => controls.ask(question, takeover, signal),
     });
     const { area } = desktop.screen;

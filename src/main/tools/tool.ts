@@ -7,6 +7,7 @@ import type { TaskOptions } from '../../shared/tasks.ts';
 import type { Finding } from '../../shared/verdicts.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
+import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
 
 export interface ToolCall {
@@ -82,6 +83,7 @@ export interface ToolContext {
   model: ModelInfo;
   desktop: Desktop;
   store: Store;
+  secrets: SecretSet;
   /** Deskhand's data folder. */
   dataFolder: string;
   /** Waits for the person's reply, which follows the results, or for the end of their takeover. With nobody there, it throws a Failure. */

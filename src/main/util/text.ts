@@ -1,10 +1,9 @@
-/** Reads UTF-8, or UTF-16 as Windows saves it, and drops a byte order mark. Throws on anything else. */
+import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
+
+/** Reads UTF-8, or UTF-16 as Windows saves it, and drops a byte order mark. Throws where it could only guess. */
 export function decodeText(bytes: Buffer): string {
-  const start = bytes.subarray(0, 2).toString('hex');
-  const encoding = /^(fffe|..00)$/.test(start)
-    ? 'utf-16le'
-    : /^(feff|00..)$/.test(start)
-      ? 'utf-16be'
-      : 'utf-8';
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes);
+  const wide = bytes.includes(0);
+  if (!wide && !isUtf8(bytes)) throw new TypeError('It is neither UTF-8 nor UTF-16.');
+  return iconv.decode(bytes, wide ? 'utf-16' : 'utf-8');
 }

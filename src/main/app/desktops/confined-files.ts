@@ -1,14 +1,17 @@
-import { randomUUID } from 'node:crypto';
 import { constants } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import { fileFault, notRegular, tooLarge } from '../../desktop/files/faults.ts';
 import type { Files } from '../../desktop/files/files.ts';
 import { fileInfo } from '../../desktop/files/mode.ts';
+import { bytesOf } from '../../desktop/files/names.ts';
+import { overwrite, writeNew } from '../../desktop/files/overwrite.ts';
 import { isWithin } from '../../desktop/work/places.ts';
-import { type At, inFolder, raw } from '../../desktop/work/tree.ts';
-import { lstat, open, rename, rm, unlink, writeFile } from '../../util/disk.ts';
+import { type At, inFolder } from '../../desktop/work/tree.ts';
+import { lstat, open, unlink } from '../../util/disk.ts';
 import { codeOf } from '../../util/errors.ts';
+
+const raw = (path: string): string => bytesOf(path).toString('latin1');
 
 /**
  * Single files in a folder that a sandbox can also write to, reached with the person's rights. No link is
@@ -53,19 +56,10 @@ export function confinedFiles(root: string): Files {
     }
   }
 
-  async function write(file: Buffer, at: At, bytes: Uint8Array): Promise<void> {
-    const old = await lstat(file).catch(() => undefined);
-    const draft = at(`.deskhand-${randomUUID()}`);
-    const handle = await open(draft, 'wx');
-    try {
-      await handle.writeFile(bytes);
-      if (old?.isFile()) await handle.chmod(old.mode & 0o777);
-      await handle.sync();
-      await rename(draft, file);
-    } finally {
-      await handle.close();
-      await rm(draft, { force: true });
-    }
+  async function write(path: string, file: Buffer, at: At, bytes: Uint8Array): Promise<void> {
+    if (await lstat(file).catch(() => undefined))
+      await overwrite(path, bytes, (each) => at(raw(basename(each))));
+    else await writeNew(file, bytes);
   }
 
   return {
@@ -82,8 +76,8 @@ export function confinedFiles(root: string): Files {
         () => null,
       ),
     read: (path, limit) => reach(path, (file) => read(path, file, limit)),
-    write: (path, bytes) => reach(path, (file, at) => write(file, at, bytes)),
-    create: (path, bytes) => reach(path, (file) => writeFile(file, bytes, { flag: 'wx' })),
+    write: (path, bytes) => reach(path, (file, at) => write(path, file, at, bytes)),
+    create: (path, bytes) => reach(path, (file) => writeNew(file, bytes)),
     remove: (path) =>
       reach(
         path,

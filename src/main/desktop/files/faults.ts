@@ -19,7 +19,9 @@ const FAULTS: Record<string, [system: string, cause: string, fix: string]> = {
   ENOSPC: ['No space left', 'could not be written because the disk is full', 'Free some space.'],
   EDQUOT: ['quota exceeded', 'could not be written because the disk quota is used up', 'Free some space.'],
   ENAMETOOLONG: ['name too long', 'is too long a name', 'Use a shorter one.'],
-  EBUSY: ['resource busy', 'is mounted or in use, so it cannot be replaced in one step', 'Use the shell.'],
+  EBUSY: ['resource busy', 'is mounted or in use', 'Try again when it is free.'],
+  ETXTBSY: ['Text file busy', 'is a program that is running', 'End it first.'],
+  EFBIG: ['File too large', 'would be larger than the system allows', 'Write less.'],
 };
 
 export function fileFault(path: string, code: string): Failure {
@@ -43,6 +45,13 @@ export function notRegular(path: string, type: FileInfo['type']): Failure {
   if (type === 'folder') return fileFault(path, 'EISDIR');
   const kind = type === 'pipe' ? 'named pipe (FIFO)' : type;
   return new Failure(`${path} is a ${kind}, not a regular file.`, 'Use the shell for it.');
+}
+
+export function halfWritten(path: string, copy: string): Failure {
+  return new Failure(
+    `${path} could be neither written nor put back as it was. Its old content is safe in ${copy}.`,
+    'Check the disk, and copy that over it.',
+  );
 }
 
 export function tooLarge(path: string, limit: number): Failure {

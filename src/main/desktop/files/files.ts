@@ -6,8 +6,6 @@ export interface FileInfo {
   size: number;
   /** The permission bits. */
   mode: number;
-  /** How many names the file has. */
-  hardLinks: number;
 }
 
 export interface Entry {
@@ -25,7 +23,7 @@ export interface ListOptions {
   limit?: number;
 }
 
-/** A desktop's files, by absolute path. Every expected fault is a Failure that names the path. */
+/** A desktop's files, by absolute path (see names.ts). Every expected fault is a Failure that names the path. */
 export interface Files {
   /** Refuses anything but a regular file of at most `limit` bytes. */
   read(path: string, limit: number, signal?: AbortSignal): Promise<Uint8Array>;
@@ -34,7 +32,7 @@ export interface Files {
   list(folder: string, options?: ListOptions, signal?: AbortSignal): Promise<Entry[]>;
   /** The path with every link resolved, also when its end does not exist yet. */
   resolve(path: string, signal?: AbortSignal): Promise<string>;
-  /** Replaces or makes a file in one step, through links, keeping its mode and owner. Makes missing folders. */
+  /** Changes only the content of a file, or makes it and its folders. Follows links. A failure loses nothing. */
   write(path: string, bytes: Uint8Array): Promise<void>;
   /** Like `write`, but refuses when anything has that name. */
   create(path: string, bytes: Uint8Array): Promise<void>;

@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import { dirname, isAbsolute, join } from 'node:path';
 import * as fs from '../../util/disk.ts';
@@ -7,6 +6,8 @@ import { unlessAborted } from '../../util/waiting.ts';
 import { fileFault, notRegular, tooLarge } from './faults.ts';
 import type { Entry, Files, ListOptions } from './files.ts';
 import { fileInfo } from './mode.ts';
+import { bytesOf, nameOf } from './names.ts';
+import { overwrite, writeNew } from './overwrite.ts';
 
 const MAX_LINKS = 40;
 
@@ -28,7 +29,7 @@ export function localFiles(): Files {
       explained(
         path,
         fs
-          .unlink(path)
+          .unlink(bytesOf(path))
           .catch(nullIfMissing)
           .then(() => {}),
       ),
@@ -50,15 +51,15 @@ function nullIfMissing(error: unknown): null {
 }
 
 function statOrNull(path: string): Promise<Stats | null> {
-  return fs.stat(path).catch(nullIfMissing);
+  return fs.stat(bytesOf(path)).catch(nullIfMissing);
 }
 
 async function read(path: string, limit: number): Promise<Uint8Array> {
-  const { type, size } = fileInfo(await fs.stat(path));
+  const { type, size } = fileInfo(await fs.stat(bytesOf(path)));
   if (type !== 'file') throw notRegular(path, type);
   if (size > limit) throw tooLarge(path, limit);
   // The size is only a hint: a file may grow, and those in /proc claim to be empty.
-  const file = await fs.open(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const file = await fs.open(bytesOf(path), constants.O_RDONLY | constants.O_NONBLOCK);
   const bytes = Buffer.concat(await file.createReadStream({ end: limit, highWaterMark: 2 ** 18 }).toArray());
   if (bytes.length > limit) throw tooLarge(path, limit);
   return bytes;
@@ -71,14 +72,17 @@ async function list(
   const entries: Entry[] = [];
   const queue = [{ path: '', level: 1 }];
   for (const { path: parent, level } of queue) {
-    const found = await fs.readdir(`${folder}/${parent}`, { withFileTypes: true }).catch((error: unknown) => {
-      if (level === 1) throw error;
-      return [];
-    });
+    const found = await fs
+      .readdir(bytesOf(`${folder}/${parent}`), { withFileTypes: true, encoding: 'buffer' })
+      .catch((error: unknown) => {
+        if (level === 1) throw error;
+        return [];
+      });
     for (const entry of found) {
       if (entries.length >= limit) return entries;
-      if (!hidden && entry.name.startsWith('.')) continue;
-      const path = join(parent, entry.name);
+      const name = nameOf(entry.name);
+      if (!hidden && name.startsWith('.')) continue;
+      const path = join(parent, name);
       entries.push({ path, type: entry.isSymbolicLink() ? 'link' : entry.isDirectory() ? 'folder' : 'file' });
       if (entry.isDirectory() && level < depth) queue.push({ path, level: level + 1 });
     }
@@ -93,7 +97,7 @@ async function resolve(path: string): Promise<string> {
   let links = 0;
   for (let part = parts.shift(); part !== undefined; part = parts.shift()) {
     const next = join(real, part);
-    const target = await fs.readlink(next).catch(() => null);
+    const target = await fs.readlink(bytesOf(next), 'buffer').then(nameOf, () => null);
     if (target === null) {
       real = next;
       continue;
@@ -105,45 +109,16 @@ async function resolve(path: string): Promise<string> {
   return real;
 }
 
-async function makeFolderFor(path: string): Promise<void> {
-  await fs.mkdir(dirname(path), { recursive: true }).catch((error: unknown) => {
-    throw codeOf(error) === 'EEXIST' ? fileFault(path, 'ENOTDIR') : error;
-  });
-}
-
 async function write(path: string, bytes: Uint8Array): Promise<void> {
   const real = await resolve(path);
   const old = await statOrNull(real);
   if (old && !old.isFile()) throw notRegular(path, fileInfo(old).type);
-  // Renaming would get round the file's own protection.
-  if (old) await fs.access(real, constants.W_OK);
-  else await makeFolderFor(real);
-  const draft = join(dirname(real), `.deskhand-${randomUUID()}`);
-  const file = await fs.open(draft, 'wx', old ? 0o600 : 0o666);
-  try {
-    await file.writeFile(bytes);
-    if (old) {
-      // Only root may give a file away, and some file systems have neither owners nor modes.
-      await file.chown(old.uid, old.gid).catch(() => file.chown(-1, old.gid).catch(() => {}));
-      await file.chmod(old.mode & 0o7777).catch(() => {});
-    }
-    await file.sync();
-    await fs.rename(draft, real);
-  } catch (error) {
-    await fs.rm(draft, { force: true });
-    throw error;
-  } finally {
-    await file.close();
-  }
+  await (old ? overwrite(real, bytes) : create(real, bytes));
 }
 
 async function create(path: string, bytes: Uint8Array): Promise<void> {
-  await makeFolderFor(path);
-  await fs.writeFile(path, '', { flag: 'wx' });
-  try {
-    await write(path, bytes);
-  } catch (error) {
-    await fs.rm(path, { force: true });
-    throw error;
-  }
+  await fs.mkdir(bytesOf(dirname(path)), { recursive: true }).catch((error: unknown) => {
+    throw codeOf(error) === 'EEXIST' ? fileFault(path, 'ENOTDIR') : error;
+  });
+  await writeNew(bytesOf(path), bytes);
 }

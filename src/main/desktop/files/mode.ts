@@ -8,6 +8,6 @@ const TYPES: Record<number, FileInfo['type']> = {
   [constants.S_IFSOCK]: 'socket',
 };
 
-export function fileInfo({ mode, size, nlink }: { mode: number; size: number; nlink: number }): FileInfo {
-  return { type: TYPES[mode & constants.S_IFMT] ?? 'device', size, mode: mode & 0o7777, hardLinks: nlink };
+export function fileInfo({ mode, size }: { mode: number; size: number }): FileInfo {
+  return { type: TYPES[mode & constants.S_IFMT] ?? 'device', size, mode: mode & 0o7777 };
 }

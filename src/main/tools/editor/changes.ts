@@ -1,10 +1,11 @@
 import { Failure } from '../../../shared/problem.ts';
-import { SECRET_PLACEHOLDER } from '../../../shared/secrets.ts';
 import { counted } from '../../../shared/words.ts';
-import type { TextFile } from './encoding.ts';
-import { lineAt, lineEnds, linesOf, sharedEdges, uniformLineEnd } from './lines.ts';
+import { lineAt, lineEndNear, lineEnds, linesOf, uniformLineEnd } from './lines.ts';
+import type { Splice } from './rewrite.ts';
 
 const LISTED_MATCHES = 20;
+
+const withLf = (text: string): string => text.replaceAll('\r\n', '\n');
 
 /** Overlapping matches count too. */
 function findAll(text: string, part: string): number[] {
@@ -26,45 +27,20 @@ function rawIndex(text: string, index: number): number {
   return raw;
 }
 
-/** The end of the line that an index is in, or else of the line before. */
-function lineEndNear(text: string, index: number): string {
-  const next = text.indexOf('\n', index);
-  const at = next >= 0 ? next : text.lastIndexOf('\n');
-  if (at < 0) return text.includes('\r') ? '\r' : '\n';
-  return text[at - 1] === '\r' ? '\r\n' : '\n';
-}
-
 /** The model writes LF whatever the file has. Text with a CR of its own is taken literally where it fits. */
-export function replaceOnce(
-  { text, legacy }: TextFile,
-  path: string,
-  oldText: string,
-  newText: string,
-): string {
-  const literal = !text.includes('\r') || (oldText.includes('\r') && text.includes(oldText));
-  const ends = lineEnds(text);
-  const plain = literal ? text : text.replace(ends, '\n');
-  const from = literal ? oldText : oldText.replaceAll('\r\n', '\n');
-  const to = literal ? newText : newText.replaceAll('\r\n', '\n');
-  const at = onlyMatch(plain, from, path);
-  // In Shift JIS, GBK and Big5, such a character may be the second half of the one before.
-  if (legacy && /^\P{ASCII}[@-~]/u.test(plain.slice(Math.max(at - 1, 0), at + 1)) && at > 0) {
-    throw new Failure(
-      `${path} is in a legacy encoding, and the match may start in the middle of a character.`,
-      'Start old_str earlier in the line.',
-    );
+export function replaceOnce(text: string, path: string, oldText: string, newText: string): Splice {
+  if (!text.includes('\r') || (oldText.includes('\r') && text.includes(oldText))) {
+    const start = onlyMatch(text, oldText, path);
+    return { start, end: start + oldText.length, text: newText, literal: true };
   }
-  if (literal) return text.slice(0, at) + to + text.slice(at + from.length);
-
-  // Only the part that differs is written, and each line end in it takes after the one that it replaces.
-  const [head, tail] = sharedEdges(from, to);
-  const start = rawIndex(text, at + head);
-  const end = rawIndex(text, at + from.length - tail);
-  const replaced = text.slice(start, end).match(ends) ?? [];
-  const usual = lineEndNear(text, start);
-  let index = 0;
-  const middle = to.slice(head, to.length - tail).replaceAll('\n', () => replaced[index++] ?? usual);
-  return text.slice(0, start) + middle + text.slice(end);
+  const from = withLf(oldText);
+  const at = onlyMatch(text.replace(lineEnds(text), '\n'), from, path);
+  return {
+    start: rawIndex(text, at),
+    end: rawIndex(text, at + from.length),
+    text: withLf(newText),
+    literal: false,
+  };
 }
 
 function onlyMatch(text: string, part: string, path: string): number {
@@ -83,9 +59,6 @@ function onlyMatch(text: string, part: string, path: string): number {
 
 /** Points to a near miss, which saves the model a look at the whole file. */
 function hint(text: string, part: string): string {
-  if (part.search(SECRET_PLACEHOLDER) >= 0) {
-    return 'Where a placeholder is shown, the file may hold the secret itself: match the text beside it.';
-  }
   const loose = (source: string): string => source.replace(/[^\S\n]+/g, '').normalize();
   const [haystack, needle] = [loose(text), loose(part).trim()];
   const at = needle ? haystack.indexOf(needle) : -1;
@@ -95,7 +68,7 @@ function hint(text: string, part: string): string {
 }
 
 /** Inserts whole lines. A file with no final line end stays so, unless the new text brings one. */
-export function insertAfter({ text }: TextFile, path: string, line: number, newText: string): string {
+export function insertAfter(text: string, path: string, line: number, newText: string): Splice {
   const count = linesOf(text).length;
   if (line > count) {
     throw new Failure(
@@ -112,13 +85,14 @@ export function insertAfter({ text }: TextFile, path: string, line: number, newT
       : undefined;
   const end = last?.[0] ?? lineEndNear(text, line > 0 ? text.length : 0);
   const lines = end === '\n' ? newText : newText.replace(/\r?\n/g, end);
-  if (line > 0 && !last) return text + end + lines;
+  if (line > 0 && !last) return { start: text.length, end: text.length, text: end + lines, literal: true };
   const at = last ? last.index + end.length : 0;
-  return text.slice(0, at) + lines + (lines.endsWith(end) ? '' : end) + text.slice(at);
+  return { start: at, end: at, text: lines + (lines.endsWith(end) ? '' : end), literal: true };
 }
 
-/** New content for a file, in the line ends that the whole of it had. */
-export function replaceAll({ text }: TextFile, content: string): string {
-  const end = uniformLineEnd(text) ?? '\n';
-  return end === '\n' ? content : content.replace(/\r?\n/g, end);
+/** Content with CRLF of its own says which line ends it means, unless the file has only one kind with a CR. */
+export function replaceAll(text: string, content: string): Splice {
+  const end = uniformLineEnd(text);
+  const literal = end === '\n' || (end === undefined && content.includes('\r\n'));
+  return { start: 0, end: text.length, text: literal ? content : withLf(content), literal };
 }

@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import { counted } from '../../../shared/words.ts';
 import { sharedEdges } from './lines.ts';
+import type { Shown } from './masks.ts';
 
 const CONTEXT = 3;
 /** Comparing takes time with the square of this. Past it, the whole stretch is shown as replaced. */
@@ -15,8 +16,7 @@ export interface Diff {
   span: [number, number];
 }
 
-function split(text: string | null): string[] {
-  const whole = (text ?? '').toWellFormed();
+function split(whole = ''): string[] {
   return (
     whole
       .match(whole.includes('\n') ? /[^\n]*\n|[^\n]+/g : /[^\r]*\r|[^\r]+/g)
@@ -24,9 +24,11 @@ function split(text: string | null): string[] {
   );
 }
 
-/** A unified diff. Null stands for no file. */
-export function unifiedDiff(path: string, before: string | null, after: string | null): Diff {
-  const [oldLines, newLines] = [split(before), split(after)];
+type Side = Pick<Shown, 'real' | 'text'> | null;
+
+/** A unified diff, which compares the real lines and prints the masked ones. Null stands for no file. */
+export function unifiedDiff(path: string, before: Side, after: Side): Diff {
+  const [oldLines, newLines] = [split(before?.real), split(after?.real)];
   const [head, tail] = sharedEdges(oldLines, newLines);
   const skipped = Math.max(0, head - CONTEXT);
   const around = (lines: string[]): string[] =>
@@ -48,12 +50,20 @@ export function unifiedDiff(path: string, before: string | null, after: string |
   ];
   const range = (start: number, count: number): string =>
     `${skipped + start - (count === 0 ? 1 : 0)},${count}`;
-  const lines = hunks.flatMap((hunk) =>
-    [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`].concat(
-      hunk.lines,
-    ),
-  );
-  const name = (text: string | null): string => (text === null ? '/dev/null' : path.replaceAll('\n', '\\n'));
+  const [oldShown, newShown] = [around(split(before?.text)), around(split(after?.text))];
+  const lines = hunks.flatMap((hunk) => {
+    let [oldAt, newAt] = [hunk.oldStart - 1, hunk.newStart - 1];
+    const masked = hunk.lines.map((line) => {
+      const sign = line.charAt(0);
+      if (sign === '\\') return line;
+      if (sign === ' ') oldAt++;
+      return sign + ((sign === '-' ? oldShown[oldAt++] : newShown[newAt++]) ?? '').replace(/\n$/, '');
+    });
+    return [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`].concat(
+      masked,
+    );
+  });
+  const name = (side: Side): string => (side === null ? '/dev/null' : path);
   return {
     diff: `--- ${name(before)}\n+++ ${name(after)}\n${bounded(lines).join('\n')}\n`,
     added: lines.filter((line) => line.startsWith('+')).length,

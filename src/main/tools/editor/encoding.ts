@@ -1,127 +1,123 @@
 import { isUtf8 } from 'node:buffer';
+import iconv from 'iconv-lite';
 import { Failure } from '../../../shared/problem.ts';
+import type { SecretSet } from '../../secrets/secret-set.ts';
 
-/** A file's text, and the way back: `encode(text)` gives exactly the bytes that were read. */
+/** New text, or a stretch of the file's own. */
+export type Part = string | { start: number; end: number };
+
 export interface TextFile {
-  /** Without the byte-order mark. A byte that is not valid is a lone surrogate. */
+  /** Without the byte-order mark. Bytes that are not valid read as U+FFFD. */
   text: string;
-  /** Empty for plain UTF-8. */
   encoding: string;
-  /** True for an 8-bit or East Asian encoding, which the bytes alone cannot name. */
-  legacy: boolean;
-  encode(text: string): Uint8Array;
+  hasMark: boolean;
+  /** Each stretch of the file's own text keeps its bytes, whatever the encoding really is. */
+  encode(parts: Part[]): Buffer;
 }
 
-const UTF8_BOM = Buffer.of(0xef, 0xbb, 0xbf);
-/** In text read as Latin-1: one valid UTF-8 sequence, or else one stray byte. */
-const SEQUENCE =
-  /[\xc2-\xdf][\x80-\xbf]|(?:\xe0[\xa0-\xbf]|\xed[\x80-\x9f]|[\xe1-\xec\xee\xef][\x80-\xbf]|(?:\xf0[\x90-\xbf]|[\xf1-\xf3][\x80-\xbf]|\xf4[\x80-\x8f])[\x80-\xbf])[\x80-\xbf]|[\x80-\xff]/g;
-const STRAY_BASE = 0xdc00;
-const SAMPLE_BYTES = 65_536;
-// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what tells a binary file
-const CONTROL = /[\x00-\x06\x0e-\x19]/g;
+/** By how common they are, which settles a tie. */
+const LEGACY =
+  `Windows-1252 Windows-1250 Windows-1251 CP932 GB18030 Big5 CP949 EUC-JP Windows-1253 Windows-1254
+  Windows-1255 Windows-1256 Windows-1257 CP874 ISO-8859-2 KOI8-R IBM866`.split(/\s+/);
+const WIDE = ['utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'];
+/** A few accented names say little about a language, so the commonest encoding gets a head start. */
+const HEAD_START = 1.2;
 
-export function decodeText(content: Uint8Array, path: string): TextFile {
+const decode = (bytes: Buffer, encoding: string): string =>
+  iconv.decode(bytes, encoding, { stripBOM: false });
+const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+
+export async function readText(content: Uint8Array, path: string, secrets?: SecretSet): Promise<TextFile> {
   const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
-  const file = asUtf16(bytes) ?? asUtf8(bytes) ?? asLegacy(bytes, path);
-  const sample = file.text.slice(0, SAMPLE_BYTES);
-  const controls = sample.match(CONTROL)?.length ?? 0;
-  if (
-    file.text.includes('\0') ||
-    (file.legacy && (controls > sample.length / 50 || sample.startsWith('%PDF-')))
-  ) {
-    const utf32 = /^(fffe0000|0000feff)/.test(bytes.toString('hex', 0, 4));
-    throw utf32
-      ? new Failure(`${path} is in UTF-32, which the editor does not handle.`, 'Convert it with iconv.')
-      : new Failure(
-          `${path} is a binary file, not text: it has NUL or control bytes.`,
-          'Use the shell, or a program made for it.',
-        );
-  }
-  return file;
+  if (isUtf8(bytes) && !bytes.includes(0)) return textIn(bytes, 'UTF-8', path);
+  const guess = await guessEncoding(bytes);
+  const file = guess && textIn(bytes, secrets ? hidingMost(bytes, guess, secrets) : guess, path);
+  if (file && !file.text.includes('\0')) return file;
+  throw new Failure(`${path} is a binary file, not text.`, 'Use the shell, or a program made for it.');
 }
 
-function asUtf16(bytes: Buffer): TextFile | undefined {
-  if (bytes.length < 2 || bytes.length % 2 === 1) return undefined;
-  const bom = [0xfffe, 0xfeff].includes(bytes.readUInt16BE()) ? bytes.subarray(0, 2) : Buffer.alloc(0);
-  const order = bom.length > 0 ? (bom[0] === 0xff ? 'LE' : 'BE') : orderWithoutMark(bytes);
-  if (!order) return undefined;
-  const ordered = (units: Buffer): Buffer => (order === 'BE' ? Buffer.from(units).swap16() : units);
-  return {
-    text: ordered(bytes.subarray(bom.length)).toString('utf16le'),
-    encoding: `UTF-16${order}`,
-    legacy: false,
-    encode: (text) => Buffer.concat([bom, ordered(Buffer.from(text, 'utf16le'))]),
-  };
+async function guessEncoding(bytes: Buffer): Promise<string | undefined> {
+  // The detector reads only the start of what it is given, and plain ASCII tells it nothing.
+  const sample = bytes.subarray(
+    Math.max(0, bytes.findIndex((byte) => byte === 0 || byte > 0x7f) - 1000) & ~3,
+  );
+  const asUtf8 = sample.toString('utf8', 0, 2 ** 16);
+  if (!bytes.includes(0) && count(asUtf8, /[^\p{ASCII}\ufffd]/gu) >= 2 * count(asUtf8, /\ufffd/g))
+    return 'UTF-8';
+  // It is large, so it is loaded for the first file that needs it.
+  const { detectAll } = await import('jschardet');
+  const detectEncodings = [...LEGACY, ...WIDE, 'utf-8', 'utf-8-sig'];
+  const [best] = detectAll(sample, { detectEncodings, minimumThreshold: 0 })
+    .map(({ encoding, confidence }) => ({
+      name: encoding ?? '',
+      score: confidence * (encoding === LEGACY[0] ? HEAD_START : 1),
+    }))
+    .sort((a, b) => b.score - a.score || LEGACY.indexOf(a.name) - LEGACY.indexOf(b.name));
+  const [, bits, order = bytes[0] === 0xff ? 'le' : 'be'] = best?.name.match(/^utf-(\d+)-?([lb]e)?/i) ?? [];
+  if (!bits) return best?.name;
+  return bits === '8' ? 'UTF-8' : `UTF-${bits}${order.toUpperCase()}`;
 }
 
-/** With no mark, UTF-16 is only recognised when it is mostly ASCII. */
-function orderWithoutMark(bytes: Buffer): 'LE' | 'BE' | undefined {
-  const sample = bytes.subarray(0, 2000);
-  if (sample.length < 8 || !sample.includes(0)) return undefined;
-  return (['LE', 'BE'] as const).find((order) => {
-    const text = (order === 'BE' ? Buffer.from(sample).swap16() : sample).toString('utf16le');
-    return !text.match(CONTROL) && (text.match(/[ -~\t\r\n]/g)?.length ?? 0) > text.length * 0.7;
-  });
+/** A wrong guess would show a secret with a letter or two changed, which nothing would hide. */
+function hidingMost(bytes: Buffer, guess: string, secrets: SecretSet): string {
+  if (/^UTF-(16|32)/.test(guess)) return guess;
+  const tried = [guess, 'UTF-8', ...LEGACY];
+  const found = tried.map((encoding) => secrets.find(decode(bytes, encoding)).length);
+  return tried[found.indexOf(Math.max(...found))] ?? guess;
 }
 
-/** Also takes UTF-8 with a few stray bytes, as left by a careless paste. */
-function asUtf8(bytes: Buffer): TextFile | undefined {
-  const bom = bytes.subarray(0, 3).equals(UTF8_BOM) ? UTF8_BOM : Buffer.alloc(0);
-  const body = bytes.subarray(bom.length);
-  if (isUtf8(body)) {
-    const encode = (text: string): Buffer => Buffer.concat([bom, Buffer.from(text)]);
-    return {
-      text: body.toString(),
-      encoding: bom.length > 0 ? 'UTF-8 with a BOM' : '',
-      legacy: false,
-      encode,
-    };
-  }
-  const raw = body.toString('latin1');
-  const found = raw.slice(0, SAMPLE_BYTES).match(SEQUENCE) ?? [];
-  const strays = found.filter((sequence) => sequence.length === 1).length;
-  if (bom.length === 0 && (found.length === 0 || strays * 2 > found.length)) return undefined;
-  const character = (sequence: string): string =>
-    sequence.length === 1
-      ? String.fromCharCode(STRAY_BASE + sequence.charCodeAt(0))
-      : Buffer.from(sequence, 'latin1').toString();
-  const piece = (text: string, index: number): Buffer =>
-    index % 2 === 1 ? Buffer.of(text.charCodeAt(0) - STRAY_BASE) : Buffer.from(text);
-  return {
-    text: raw.replace(SEQUENCE, character),
-    encoding: 'UTF-8 with stray bytes, shown as \ufffd',
-    legacy: false,
-    encode: (text) => Buffer.concat([bom, ...text.split(/(\p{Surrogate})/u).map(piece)]),
-  };
-}
+export function textIn(bytes: Buffer, encoding: string, path: string): TextFile {
+  const whole = decode(bytes, encoding);
+  const skip = whole.startsWith('\ufeff') ? 1 : 0;
+  const text = whole.slice(skip);
 
-/** Windows-1252 from 0x80 to 0x9f. The rest of it is Latin-1. */
-const WINDOWS = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
-
-/** Windows-1252 is only a guess, so no character is written whose byte the file does not have already. */
-function asLegacy(bytes: Buffer, path: string): TextFile {
-  const byteOf = (character: string): string => {
-    const special = WINDOWS.indexOf(character);
-    const code = special >= 0 ? 0x80 + special : (character.codePointAt(0) ?? 0);
-    if (code <= 0xff && bytes.includes(code)) return String.fromCharCode(code);
-    throw new Failure(
-      `${path} is in a legacy encoding that cannot be told for sure, so “${character}” cannot be written safely.`,
-      'Keep to ASCII and the characters that it has, or convert it with iconv first.',
+  function encode(parts: Part[]): Buffer {
+    const meant = whole.slice(0, skip) + parts.map((part) => textOf(text, part)).join('');
+    const exact = iconv.encode(whole, encoding).equals(bytes);
+    const offsets = exact ? undefined : offsetsOf(whole, bytes, encoding);
+    const added = parts.filter((part) => typeof part === 'string').join('');
+    // Where the file has bytes that read as U+FFFD, that character is not what is meant.
+    const unfit = [...new Set(added)].find(
+      (each) => decode(iconv.encode(each, encoding), encoding) !== each || (each === '\ufffd' && !exact),
     );
-  };
-  const known = new Map<string, string>();
-  const remembered = (character: string): string => {
-    const byte = known.get(character) ?? byteOf(character);
-    known.set(character, byte);
-    return byte;
-  };
-  return {
-    text: bytes
-      .toString('latin1')
-      .replace(/[\x80-\x9f]/g, (byte) => WINDOWS.charAt(byte.charCodeAt(0) - 0x80)),
-    encoding: 'not UTF-8; shown as Windows-1252, which may be wrong',
-    legacy: true,
-    encode: (text) => Buffer.from(text.replace(/\P{ASCII}/gu, remembered), 'latin1'),
-  };
+    if (unfit) {
+      throw new Failure(
+        `${path} is in ${encoding}, in which “${unfit}” cannot be written.`,
+        'Leave that character out, or convert the file with iconv first.',
+      );
+    }
+    if (!offsets) return iconv.encode(meant, encoding);
+    const bytesOf = (part: Part): Buffer =>
+      typeof part === 'string'
+        ? iconv.encode(part, encoding)
+        : bytes.subarray(offsets[part.start + skip], offsets[part.end + skip]);
+    const result = Buffer.concat([bytes.subarray(0, offsets[skip]), ...parts.map(bytesOf)]);
+    if (decode(result, encoding) === meant) return result;
+    throw new Failure(
+      `The new text would run into bytes of ${path} that are not ${encoding}.`,
+      'Use the shell.',
+    );
+  }
+
+  return { text, encoding, hasMark: skip > 0, encode };
+}
+
+export function textOf(text: string, part: Part): string {
+  return typeof part === 'string' ? part : text.slice(part.start, part.end);
+}
+
+/** Where each character starts, in a file that has invalid bytes or a second way to write a character. */
+function offsetsOf(text: string, bytes: Buffer, encoding: string): Uint32Array {
+  const offsets = new Uint32Array(text.length + 1).fill(bytes.length);
+  const usual = new Map<string, Buffer>();
+  let [index, at] = [0, 0];
+  for (const character of text) {
+    offsets[index] = at;
+    index += character.length;
+    const form = usual.get(character) ?? iconv.encode(character, encoding);
+    usual.set(character, form);
+    const fits = (width: number): boolean => decode(bytes.subarray(at, at + width), encoding) === character;
+    at += form.every((byte, i) => bytes[at + i] === byte) ? form.length : ([4, 3, 2].find(fits) ?? 1);
+  }
+  return offsets;
 }

@@ -2,11 +2,20 @@ import { z } from 'zod';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import { fileFault } from '../../desktop/files/faults.ts';
 import type { Files } from '../../desktop/files/files.ts';
+import { spelled } from '../../desktop/files/names.ts';
 import { withoutNulls } from '../shell/input.ts';
 import { type Action, defineTool, type Tool, type ToolContext, type ToolProvider } from '../tool.ts';
 import { insertAfter, replaceAll, replaceOnce } from './changes.ts';
-import { type Change, describeFile, editAction, moved, type Place, titleOf } from './edit.ts';
-import { decodeText, type TextFile } from './encoding.ts';
+import {
+  type Change,
+  describeFile,
+  editAction,
+  type Found,
+  find,
+  moved,
+  type Place,
+  titleOf,
+} from './edit.ts';
 import { contentAt, isAsAt, lastEdit } from './undo.ts';
 import { type Range, view } from './view.ts';
 
@@ -53,10 +62,14 @@ export const editorTool: ToolProvider = {
   },
 };
 
-function openEditor(files: Files, { desktop, model, store, session, dataFolder }: ToolContext): Tool {
+function openEditor(
+  files: Files,
+  { desktop, model, store, session, secrets, dataFolder }: ToolContext,
+): Tool {
   const { workFolder, home } = desktop.reach;
   const place: Place = {
     files,
+    secrets,
     isOpen: (realPath) =>
       realPath.startsWith(`${workFolder}/`) &&
       !realPath.slice(workFolder.length).includes('/.') &&
@@ -72,51 +85,48 @@ function openEditor(files: Files, { desktop, model, store, session, dataFolder }
   }
 
   function viewAction(path: string, range: Range | undefined): Action {
-    let realPath = path;
+    let found: Found = { path, realPath: path };
     return {
       title: titleOf('read', path),
       async describe(signal) {
-        realPath = await files.resolve(path, signal);
-        return describeFile('read', path, realPath);
+        found = await find(files, path, signal);
+        return describeFile('read', found);
       },
-      recheck: (signal) => moved(files, path, realPath, signal),
-      run: (context) => view(files, realPath, range, model.images, context),
+      recheck: (signal) => moved(files, found, signal),
+      run: ({ signal }) => view(place, found.realPath, range, model.images, signal),
     };
   }
 
-  function act(path: string, operation: Change['operation'], apply: Change['apply']): Action {
-    if (absolute(path).endsWith('/')) throw fileFault(path, 'EISDIR');
-    return editAction(place, { path, operation, apply });
+  function act(change: Change): Action {
+    if (absolute(change.path).endsWith('/')) throw fileFault(change.path, 'EISDIR');
+    return editAction(place, change);
   }
 
-  function edit(path: string, change: (file: TextFile) => string): Action {
-    return act(path, 'edit', (before) => {
-      if (!before) throw fileFault(path, 'ENOENT');
-      const file = decodeText(before, path);
-      return file.encode(change(file));
-    });
-  }
-
-  function write({ path, content }: z.infer<typeof WriteInput>): Action {
-    return act(path, 'overwrite', (before) => {
-      if (!before) return Buffer.from(content);
-      const file = decodeText(before, path);
-      return file.encode(replaceAll(file, file.encoding ? content.replace(/^\ufeff/, '') : content));
+  function write(path: string, operation: 'create' | 'overwrite', content: string): Action {
+    return act({
+      path,
+      operation,
+      splice: (shown, { encoding, hasMark }) =>
+        replaceAll(shown, hasMark || encoding !== 'UTF-8' ? content.replace(/^\ufeff/, '') : content),
     });
   }
 
   function undo({ path }: z.infer<typeof UndoInput>): Action {
-    return act(path, 'undo', async (current, realPath) => {
-      const last = await lastEdit(store, session, realPath);
-      if (!last)
-        throw new Failure(`There is no edit of ${path} left to undo.`, 'Only the editor’s own can be.');
-      if (!(await isAsAt(store, last, 'after', current))) {
-        throw new Failure(
-          `${path} has changed since its last edit, and undoing would lose that.`,
-          'View it, and use str_replace instead.',
-        );
-      }
-      return contentAt(store, last, 'before');
+    return act({
+      path,
+      operation: 'undo',
+      async restore(current, realPath) {
+        const last = await lastEdit(store, session, spelled(realPath));
+        if (!last)
+          throw new Failure(`There is no edit of ${path} left to undo.`, 'Only the editor’s own can be.');
+        if (!(await isAsAt(store, last, 'after', current))) {
+          throw new Failure(
+            `${path} has changed since its last edit, and undoing would lose that.`,
+            'View it, and use str_replace instead.',
+          );
+        }
+        return contentAt(store, last, 'before');
+      },
     });
   }
 
@@ -126,13 +136,21 @@ function openEditor(files: Files, { desktop, model, store, session, dataFolder }
       case 'view':
         return viewAction(absolute(path), input.view_range);
       case 'create':
-        return act(path, 'create', () => Buffer.from(input.file_text));
+        return write(path, 'create', input.file_text);
       case 'str_replace':
-        return edit(path, (file) => replaceOnce(file, path, input.old_str, input.new_str));
+        return act({
+          path,
+          operation: 'edit',
+          splice: (shown) => replaceOnce(shown, path, input.old_str, input.new_str),
+        });
       case 'insert': {
         const text = input.insert_text ?? input.new_str;
         if (text === undefined) throw new Failure('The insert has no text.', 'Give `insert_text`.');
-        return edit(path, (file) => insertAfter(file, path, input.insert_line, text));
+        return act({
+          path,
+          operation: 'edit',
+          splice: (shown) => insertAfter(shown, path, input.insert_line, text),
+        });
       }
       case 'undo_edit':
         return undo(input);
@@ -155,7 +173,10 @@ function openEditor(files: Files, { desktop, model, store, session, dataFolder }
       const checked = <T>(schema: z.ZodType<T>): T =>
         parseOrFail(schema, withoutNulls(input), `The ${name} call`);
       if (name === EDITOR) return editorAction(checked(EditorInput));
-      if (name === 'write_file') return write(checked(WriteInput));
+      if (name === 'write_file') {
+        const { path, content } = checked(WriteInput);
+        return write(path, 'overwrite', content);
+      }
       return name === 'undo_edit' ? undo(checked(UndoInput)) : undefined;
     },
   };

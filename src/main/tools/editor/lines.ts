@@ -17,6 +17,14 @@ export function uniformLineEnd(text: string): string | undefined {
   return /(?<!\r)\n/.test(text) ? undefined : '\r\n';
 }
 
+/** The end of the line that an index is in, or else of the line before. */
+export function lineEndNear(text: string, index: number): string {
+  const next = text.indexOf('\n', index);
+  const at = next >= 0 ? next : text.lastIndexOf('\n');
+  if (at < 0) return text.includes('\r') ? '\r' : '\n';
+  return text[at - 1] === '\r' ? '\r\n' : '\n';
+}
+
 /** The line, counted from 1, that an index of LF text is in. */
 export function lineAt(text: string, index: number): number {
   let line = 1;

@@ -1,6 +1,7 @@
 import type { ResultView } from '../../../shared/actions.ts';
 import { Failure } from '../../../shared/problem.ts';
 import type { Files } from '../../desktop/files/files.ts';
+import { unspelled } from '../../desktop/files/names.ts';
 import { bytesOfCopy } from '../../secrets/sealed-copies.ts';
 import { hashOf } from '../../store/blob-files.ts';
 import type { Store } from '../../store/store.ts';
@@ -102,7 +103,7 @@ export async function undoEdit({
 }: UndoRequest): Promise<'undone' | 'changed'> {
   const edit = (await editsOf(store, session)).find((candidate) => candidate.step === step);
   if (!edit) throw new Failure(`Step ${step} did not edit a file.`, 'Choose a step that shows a change.');
-  const { path } = edit.view;
+  const path = unspelled(edit.view.path);
   const now = await files.resolve(path);
   if (now !== path) {
     throw new Failure(

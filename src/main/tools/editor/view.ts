@@ -2,13 +2,17 @@ import { Failure } from '../../../shared/problem.ts';
 import { counted } from '../../../shared/words.ts';
 import { fileFault, tooLarge } from '../../desktop/files/faults.ts';
 import type { Files } from '../../desktop/files/files.ts';
+import { spelled } from '../../desktop/files/names.ts';
 import type { ImageLimits } from '../../model/models.ts';
+import type { SecretSet } from '../../secrets/secret-set.ts';
 import { CLIPPED, RESULT_LIMIT, sliceWhole } from '../shell/clip.ts';
-import type { ActionResult, RunContext } from '../tool.ts';
+import type { ActionResult } from '../tool.ts';
 import { MAX_TEXT_BYTES } from './content.ts';
-import { decodeText, type TextFile } from './encoding.ts';
+import { readText, type TextFile } from './encoding.ts';
 import { imageType, MAX_IMAGE_BYTES, pictureOf } from './image.ts';
 import { linesOf, uniformLineEnd } from './lines.ts';
+import { lookOf } from './locate.ts';
+import { masksNote, show } from './masks.ts';
 
 const MAX_ENTRIES = 500;
 
@@ -37,18 +41,21 @@ export function numbered(lines: string[], [first, last]: Range, limit = RESULT_L
 }
 
 /** What the model cannot see in the lines themselves; empty for UTF-8 with LF. */
-export function formatNote({ text, encoding }: TextFile): string {
+export function formatNote({ text, encoding, hasMark }: TextFile): string {
   const ends = { '\n': '', '\r\n': 'CRLF line ends', '\r': 'CR line ends' }[uniformLineEnd(text) ?? ''];
-  const facts = [encoding, ends ?? 'mixed line ends'].filter(Boolean);
+  const name = encoding.startsWith('UTF')
+    ? encoding + (hasMark ? ' with a BOM' : '')
+    : `probably ${encoding}`;
+  const facts = [name !== 'UTF-8' && name, ends ?? 'mixed line ends'].filter(Boolean);
   return facts.length > 0 ? `\n[Format: ${facts.join(', ')}. Edits keep it.]` : '';
 }
 
 export async function view(
-  files: Files,
+  { files, secrets }: { files: Files; secrets: SecretSet },
   path: string,
   range: Range | undefined,
   limits: ImageLimits,
-  { signal, redact }: RunContext,
+  signal: AbortSignal,
 ): Promise<ActionResult> {
   const info = await files.stat(path, signal);
   if (!info) throw fileFault(path, 'ENOENT');
@@ -61,8 +68,9 @@ export async function view(
     return { content: [`An image of ${full.width}x${full.height} pixels${scaled}.`, picture] };
   }
   if (bytes.length > MAX_TEXT_BYTES) throw tooLarge(path, MAX_TEXT_BYTES);
-  const file = decodeText(bytes, path);
-  const lines = linesOf(redact(file.text));
+  const file = await readText(bytes, path, secrets);
+  const shown = show(file.text, secrets);
+  const lines = linesOf(shown.text);
   if (lines.length === 0) return asResult('[The file is empty.]');
   const [first, last] = range ?? [1, -1];
   if (first > lines.length) {
@@ -71,7 +79,8 @@ export async function view(
       'Give a lower view_range.',
     );
   }
-  return asResult(numbered(lines, [first, last === -1 ? lines.length : last]) + formatNote(file));
+  const text = numbered(lines, [first, last === -1 ? lines.length : last]);
+  return asResult(text + formatNote(file) + masksNote(shown, text));
 }
 
 function asResult(text: string): ActionResult {
@@ -80,13 +89,17 @@ function asResult(text: string): ActionResult {
 
 async function listing(files: Files, folder: string, signal: AbortSignal): Promise<string> {
   const entries = await files.list(folder, { depth: 2, hidden: false, limit: MAX_ENTRIES + 1 }, signal);
-  if (entries.length === 0) return `${folder} is empty, hidden entries aside.`;
+  if (entries.length === 0) return `${spelled(folder)} is empty, hidden entries aside.`;
   const names: string[] = [];
+  const alike = Map.groupBy(entries, ({ path }) => lookOf(path));
   let left = RESULT_LIMIT;
   for (const { path, type } of entries.slice(0, MAX_ENTRIES)) {
-    left -= path.length + 2;
-    if (left >= 0) names.push(path.replaceAll('\n', '\\n') + { folder: '/', link: '@', file: '' }[type]);
+    const name = spelled(path, alike.get(lookOf(path))?.length !== 1);
+    left -= name.length + 2;
+    if (left >= 0) names.push(name + { folder: '/', link: '@', file: '' }[type]);
   }
   const more = names.length < entries.length ? [`${CLIPPED} View a subfolder, or use the shell.`] : [];
-  return [`In ${folder}, two levels deep, without hidden entries:`, ...names.sort(), ...more].join('\n');
+  return [`In ${spelled(folder)}, two levels deep, without hidden entries:`, ...names.sort(), ...more].join(
+    '\n',
+  );
 }

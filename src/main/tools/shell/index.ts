@@ -6,6 +6,8 @@ import type { Programs, Reach } from '../../desktop/desktop.ts';
 import type { Files } from '../../desktop/files/files.ts';
 import { runScript } from '../../desktop/programs/capture.ts';
 import { noFolder } from '../../desktop/programs/faults.ts';
+import { ENCODED_MARK, hiddenIn, masked } from '../../secrets/masking.ts';
+import type { SecretSet } from '../../secrets/secret-set.ts';
 import { type Action, defineTool, type Tool, type ToolProvider } from '../tool.ts';
 import { withoutNulls } from './input.ts';
 import { throughPowerShell } from './powershell.ts';
@@ -21,6 +23,10 @@ const CommandText = z
   .string()
   .refine((text) => text.trim() !== '', 'it is empty')
   .refine((text) => !text.includes('\0'), 'it has a NUL character')
+  .refine(
+    (text) => text.search(ENCODED_MARK) < 0,
+    '{{encoded:NAME}} only masks an encoded secret. Copy that with cp or sed, or encode {{secret:NAME}} in the command',
+  )
   .refine((text) => text.length <= MAX_COMMAND_LENGTH, `it may have up to ${MAX_COMMAND_LENGTH} characters`);
 const BashInput = z.object({ command: CommandText.nullish(), restart: z.boolean().nullish() });
 const RunInput = z.object({
@@ -32,13 +38,13 @@ const RunInput = z.object({
 
 export const shellTool: ToolProvider = {
   kind: 'shell',
-  async open({ desktop: { programs, files, reach } }) {
+  async open({ desktop: { programs, files, reach }, secrets }) {
     if (!programs || !files) return undefined;
     const hasPowerShell = await runScript(programs, 'command -v pwsh').then(
       ({ status }) => status === 0,
       () => false,
     );
-    return openShell(programs, files, reach, hasPowerShell);
+    return openShell(programs, files, reach, hasPowerShell, secrets);
   },
 };
 
@@ -58,7 +64,9 @@ function openShell(
   files: Files,
   { workFolder, home }: Reach,
   hasPowerShell: boolean,
+  secrets: SecretSet,
 ): Tool {
+  const redact = (text: string): string => masked(text, hiddenIn(text, secrets));
   const shells = new Shells(programs);
   let lasting = shells.open(workFolder);
 
@@ -105,7 +113,7 @@ function openShell(
         if (fresh) restart();
         lasting.startIn(cwd);
         const outcome = await shells.run(lasting, { ...bound, seconds: BASH_SECONDS }, context);
-        return shellResult(outcome, { seconds: BASH_SECONDS, lasting: true }, context);
+        return shellResult(outcome, { seconds: BASH_SECONDS, lasting: true }, { ...context, redact });
       },
     };
   }
@@ -135,7 +143,7 @@ function openShell(
         const once = shells.open(described ?? path);
         try {
           const outcome = await shells.run(once, { ...bound, seconds }, context);
-          return await shellResult(outcome, { seconds, lasting: false }, context);
+          return await shellResult(outcome, { seconds, lasting: false }, { ...context, redact });
         } finally {
           shells.release(once);
         }

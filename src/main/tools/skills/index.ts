@@ -8,7 +8,7 @@ import { withoutNulls } from '../shell/input.ts';
 import { defineTool, type ToolProvider } from '../tool.ts';
 import { openCopies } from './copies.ts';
 import { type Offered, openShelf } from './shelf.ts';
-import { type Snapshot, textOf } from './snapshot.ts';
+import type { Snapshot } from './snapshot.ts';
 
 const Input = z.object({
   name: z.string().trim().min(1),
@@ -75,7 +75,7 @@ function page(skill: Snapshot, path: string, offset: number): string {
     const paths = skill.files.map((one) => one.path).join(', ');
     throw new Failure(`The skill has no file “${path}”.`, `It has: ${paths}.`);
   }
-  const text = textOf(file);
+  const { text } = file;
   if (text === null)
     throw new Failure(`${path} is not text.`, 'Load the skill, and use the copy of that file.');
   const end = offset + RESULT_LIMIT;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { type ReviewedFile, type SkillReview, type SkillSource, unhidden } from '../../../shared/library.ts';
 import { Hash } from '../../../shared/pictures.ts';
-import { type Snapshot, textOf } from './snapshot.ts';
+import type { Snapshot } from './snapshot.ts';
 
 /** What the person said yes to. */
 export const Approval = z.object({
@@ -23,8 +23,8 @@ export function reviewOf(
 ): SkillReview {
   const before = new Map(earlier?.files);
   const files = skill.files.map((file): ReviewedFile => {
-    const { path, bytes, executable, hash } = file;
-    const shown = { path, bytes: bytes.length, executable, text: textOf(file) };
+    const { path, bytes, executable, hash, text } = file;
+    const shown = { path, bytes: bytes.length, executable, text };
     if (!earlier || before.get(path) === hash) return shown;
     return { ...shown, change: before.has(path) ? 'changed' : 'new' };
   });

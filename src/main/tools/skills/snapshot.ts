@@ -4,13 +4,15 @@ import { Failure } from '../../../shared/problem.ts';
 import { formatBytes } from '../../../shared/words.ts';
 import { localFiles } from '../../desktop/files/files.ts';
 import { hashOf } from '../../store/blob-files.ts';
-import { decodeText } from '../editor/encoding.ts';
+import { readText } from '../editor/encoding.ts';
 import type { SkillText } from './front-matter.ts';
 
 export interface SkillFile {
   /** Relative to the skill's folder. */
   path: string;
   bytes: Uint8Array;
+  /** Null for a file that is not text. */
+  text: string | null;
   executable: boolean;
   /** Of the content and of whether it can be run. */
   hash: string;
@@ -41,21 +43,12 @@ export async function takeSnapshot(folder: string): Promise<Snapshot> {
     room -= file.bytes.length;
     files.push(file);
   }
-  const text = textOf(instructions);
+  const { text } = instructions;
   if (text === null) throw new Failure(`${main} is not a text file.`, 'Save it as UTF-8.');
   const hash = hashOf(Buffer.from(JSON.stringify(files.map((file) => [file.path, file.hash]))));
   // The YAML parser is loaded on first use, to keep the window's start quick.
   const { parseSkill } = await import('./front-matter.ts');
   return { ...parseSkill(text, basename(folder)), files, hash };
-}
-
-/** Null for a file that is not text. */
-export function textOf({ bytes, path }: SkillFile): string | null {
-  try {
-    return decodeText(bytes, path).text.toWellFormed().replaceAll('\r\n', '\n');
-  } catch {
-    return null;
-  }
 }
 
 async function findInstructions(root: string): Promise<string> {
@@ -109,5 +102,9 @@ async function readFile(root: string, path: string, limit: number): Promise<Skil
   }
   const bytes = await disk.read(real, limit);
   const executable = (info.mode & 0o100) !== 0;
-  return { path, bytes, executable, hash: `${hashOf(bytes)}${executable ? '+x' : ''}` };
+  const text = await readText(bytes, path).then(
+    (file) => file.text.toWellFormed().replaceAll('\r\n', '\n'),
+    () => null,
+  );
+  return { path, bytes, text, executable, hash: `${hashOf(bytes)}${executable ? '+x' : ''}` };
 }

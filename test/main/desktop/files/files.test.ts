@@ -6,6 +6,13 @@ import { farSide } from '../../../support/programs.ts';
 import { tempFolder } from '../../../support/temp.ts';
 
 const bytes = (text: string) => Buffer.from(text);
+const factsOf = (path: string) =>
+  execFileSync('sh', [
+    '-c',
+    'stat -c "%a %u %g %h %i" "$1"; getfacl -p "$1"; getfattr -d --absolute-names "$1"',
+    'sh',
+    path,
+  ]).toString();
 
 describe.each(['local', 'through programs'])('files: %s', (kind) => {
   let far: Awaited<ReturnType<typeof farSide>> | undefined;
@@ -30,7 +37,6 @@ describe.each(['local', 'through programs'])('files: %s', (kind) => {
       type: 'file',
       size: 200_000,
       mode: 0o666 & ~process.umask(),
-      hardLinks: 1,
     });
     await expect(files.read(path, 199_999)).rejects.toThrow('larger than the limit of 199,999 bytes');
     await files.remove(path);
@@ -38,19 +44,47 @@ describe.each(['local', 'through programs'])('files: %s', (kind) => {
     expect(await files.stat(path)).toBeNull();
   });
 
-  test('a write goes through a link, keeps mode and owner, and replaces the file in one step', async () => {
-    fs.writeFileSync(`${top}/real`, 'old');
-    fs.chmodSync(`${top}/real`, 0o751);
-    if (process.getuid!() === 0) fs.chownSync(`${top}/real`, 1234, 1235);
-    const { mode, uid, gid } = fs.statSync(`${top}/real`);
+  test('a write goes through a link, and changes nothing but the content', async () => {
+    const real = `${top}/real`;
+    fs.writeFileSync(real, 'the old text', { mode: 0o600 });
+    if (process.getuid!() === 0) fs.chownSync(real, 1234, 1235);
+    fs.chmodSync(real, 0o4700);
+    execFileSync('setfacl', ['-m', 'u:4321:rw', real]);
+    execFileSync('setfattr', ['-n', 'user.tag', '-v', 'red', real]);
+    fs.linkSync(real, `${top}/twin`);
     fs.symlinkSync('real', `${top}/link`);
-    const reader = fs.openSync(`${top}/real`, 'r');
-    await files.write(`${top}/link`, bytes('new'));
-    expect(fs.readFileSync(reader, 'utf8')).toBe('old');
-    fs.closeSync(reader);
-    expect(fs.readFileSync(`${top}/real`, 'utf8')).toBe('new');
-    expect(fs.statSync(`${top}/real`)).toMatchObject({ mode, uid, gid });
-    expect(fs.readdirSync(top).sort()).toEqual(['link', 'real']);
+    const before = factsOf(real);
+    for (const text of ['new', 'a much longer text', '']) {
+      await files.write(`${top}/link`, bytes(text));
+      expect([fs.readFileSync(`${top}/twin`, 'utf8'), factsOf(real)]).toEqual([text, before]);
+    }
+    expect(fs.readdirSync(top).sort()).toEqual(['link', 'real', 'twin']);
+  });
+
+  test('a name that is not UTF-8 is listed as a path that leads to it', async () => {
+    fs.mkdirSync(Buffer.from(`${top}/d\xe9\\0101`, 'latin1'));
+    fs.symlinkSync(Buffer.from('d\xe9\\0101', 'latin1'), `${top}/link`);
+    await files.write(`${top}/link/é\udcff`, bytes('one'));
+    const path = await files.resolve(`${top}/link/é\udcff`);
+    expect(path).toBe(`${top}/d\udce9\\0101/é\udcff`);
+    expect(await files.list(top, { depth: 2 })).toContainEqual({
+      path: path.slice(top.length + 1),
+      type: 'file',
+    });
+    await files.write(path, bytes('two'));
+    expect(fs.readFileSync(Buffer.from(`${top}/link/\xc3\xa9\xff`, 'latin1'), 'utf8')).toBe('two');
+    await files.remove(path);
+    expect(fs.readdirSync(`${top}/link`)).toEqual([]);
+  });
+
+  test('a write that fills the disk at any point loses nothing, and leaves nothing', () => {
+    const sandbox = ['--dev-bind', '/', '/', '--size', `${2 ** 20}`, '--tmpfs', top];
+    const script = `${import.meta.dirname}/fill-disk.ts`;
+    const said = execFileSync('bwrap', [...sandbox, process.execPath, '--no-warnings', script, kind, top], {
+      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    });
+    const full = `${top}/a could not be written because the disk is full. Free some space.`;
+    expect(JSON.parse(said.toString())).toEqual(Array(3).fill({ fault: full, kept: true, names: ['a'] }));
   });
 
   test('a read-only file is written only by root', async () => {

@@ -1,33 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { Transformer } from '@napi-rs/image';
-import { expect, onTestFinished, test } from 'vitest';
-import { editorTool } from '../../../../src/main/tools/editor/index.ts';
-import { undoEdit } from '../../../../src/main/tools/editor/undo.ts';
+import iconv from 'iconv-lite';
+import { expect, test } from 'vitest';
 import type { Picture } from '../../../../src/shared/pictures.ts';
 import { tempFolder } from '../../../support/temp.ts';
-import { type HarnessOptions, openTool } from '../../../support/tools.ts';
-
-const EDITOR = 'str_replace_based_edit_tool';
-const never = new AbortController().signal;
-
-async function open(content?: string | Uint8Array, options: HarnessOptions = {}) {
-  const harness = await openTool(editorTool, options);
-  onTestFinished(harness.close);
-  const { store, session, desktop, workFolder } = harness;
-  const path = `${workFolder}/a.txt`;
-  if (content !== undefined) fs.writeFileSync(path, content);
-  const editor = (command: string, input: object = {}) => harness.call(EDITOR, { command, path, ...input });
-  return {
-    ...harness,
-    path,
-    editor,
-    replace: (old_str: string, new_str: string) => editor('str_replace', { old_str, new_str }),
-    read: () => fs.readFileSync(path, 'utf8'),
-    undoStep: (step: number, force = false) =>
-      undoEdit({ store, files: desktop.files!, session, step, force }),
-  };
-}
+import { EDITOR, never, open } from './support.ts';
 
 test('its guidance names the tool, and assumes no shell', async () => {
   const { guidance } = (await open()).tool;
@@ -110,6 +88,7 @@ test.each<[string, (text: string) => Buffer]>([
   ['UTF-16LE', (text) => utf16(`\ufeff${text}`)],
   ['UTF-16BE', (text) => utf16(`\ufeff${text}`).swap16()],
   ['UTF-16 with no BOM', utf16],
+  ['UTF-32', (text) => iconv.encode(`\ufeff${text}`, 'utf-32le')],
   ['Latin-1', (text) => Buffer.from(text, 'latin1')],
 ])('an edit of %s changes no other byte', async (_, encode) => {
   const { replace, editor, path } = await open(encode('\tcafé\r\n\tdone\r\nend\n'));
@@ -122,14 +101,33 @@ test.each<[string, (text: string) => Buffer]>([
   expect(fs.statSync(path).mode & 0o777).toBe(0o750);
 });
 
+test.each([
+  ['windows-1252', 'name;city\nJosé Muñoz;Zürich\n', 'Jürgen;Århus, 5 €'],
+  ['windows-1252', 'café\n', 'ü'],
+  ['windows-1250', 'jméno;město\nDvořák;Plzeň\n', 'Šťastný;Česká Lípa'],
+  ['windows-1250', 'imię,miasto\nMałgorzata,Łódź\n', 'Bąk,Gdańsk'],
+  ['windows-1251', 'имя;город\nИванов;Москва\n', 'Щукин;Орёл'],
+  ['windows-1251', `${'1,plain\n'.repeat(40_000)}2,Отчёт за месяц\n`, '3,Итого'],
+  ['shift_jis', '名前,住所\n山田太郎,東京都\n', '表示,ソフト'],
+  ['gbk', '姓名,城市\n张三,北京\n', '李四,上海'],
+  ['utf-16le', '\ufeff名前,住所\n', 'ü 😀'],
+])('%s is read, and can be added to (%#)', async (encoding, text, more) => {
+  const { editor, path } = await open(iconv.encode(text, encoding));
+  const lines = text.replace('\ufeff', '').split('\n').slice(0, -1);
+  expect((await editor('view', { view_range: [lines.length, -1] })).text).toContain(
+    `\t${lines.at(-1)}\n[Format:`,
+  );
+  await editor('insert', { insert_line: lines.length, insert_text: more });
+  expect(fs.readFileSync(path).equals(iconv.encode(`${text}${more}\n`, encoding))).toBe(true);
+});
+
 test('what cannot be edited safely is refused with the cause', async () => {
-  const { replace, editor, call, path } = await open(Buffer.from('caf\xe9 \x83\x41x', 'latin1'));
-  await expect(replace('caf', '電')).rejects.toThrow('“電” cannot be written safely');
-  await expect(replace('Ax', 'x')).rejects.toThrow('middle of a character');
+  const { replace, editor, call, path } = await open(Buffer.from('caf\xe9', 'latin1'));
+  await expect(replace('caf', '電')).rejects.toThrow('Windows-1252, in which “電” cannot be written');
   const causes: [() => void, string][] = [
     [() => {}, 'does not exist'],
     [() => fs.writeFileSync(path, 'a\0\0\0\x01b'), 'binary file'],
-    [() => fs.writeFileSync(path, Buffer.from('fffe000061000000', 'hex')), 'UTF-32'],
+    [() => fs.writeFileSync(path, '%PDF-1.4\n%\xe2\xe3\xcf\xd3\n', 'latin1'), 'binary file'],
     [() => execFileSync('mkfifo', [path]), 'named pipe'],
     [() => fs.symlinkSync('/dev/zero', path), 'is a device'],
     [() => execFileSync('truncate', ['-s', '5G', path]), 'larger than the limit of 10 MB'],
@@ -155,9 +153,9 @@ test('str_replace needs exactly one match, and says where they are', async () =>
 });
 
 test('create refuses an existing file, which write_file replaces in its own format', async () => {
-  const { editor, call, path, read } = await open(undefined, { secrets: { KEY: 'canary-7Q2' } });
-  const created = await editor('create', { file_text: '\ufeff{{secret:KEY}}\r\n' });
-  expect([read(), created.view]).toMatchObject(['\ufeff{{secret:KEY}}\r\n', { before: null, added: 1 }]);
+  const { editor, call, path, read } = await open();
+  const created = await editor('create', { file_text: '\ufeffx\r\n' });
+  expect([read(), created.view]).toMatchObject(['\ufeffx\r\n', { before: null, added: 1 }]);
   await expect(editor('create', { file_text: '' })).rejects.toThrow('already exists');
   expect((await call('write_file', { path, content: 'a\nb\n' })).description.effect).toMatchObject({
     operation: 'overwrite',
