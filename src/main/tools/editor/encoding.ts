@@ -15,17 +15,29 @@ export interface TextFile {
   encode(parts: Part[]): Buffer;
 }
 
-/** By how common they are, which settles a tie. */
-const LEGACY =
-  `Windows-1252 Windows-1250 Windows-1251 CP932 GB18030 Big5 CP949 EUC-JP Windows-1253 Windows-1254
-  Windows-1255 Windows-1256 Windows-1257 CP874 ISO-8859-2 KOI8-R IBM866`.split(/\s+/);
-const WIDE = ['utf-16', 'utf-16-le', 'utf-16-be', 'utf-32', 'utf-32-le', 'utf-32-be'];
-/** A few accented names say little about a language, so the commonest encoding gets a head start. */
-const HEAD_START = 1.2;
+/** In three groups, by how common they are. */
+const GROUPS = [
+  ['Windows-1252'],
+  'Windows-1250 Windows-1251 CP932 GB18030 Big5 CP949'.split(' '),
+  'EUC-JP Windows-1253 Windows-1254 Windows-1255 Windows-1256 Windows-1257 CP874 ISO-8859-2 KOI8-R'.split(
+    ' ',
+  ),
+];
+const LEGACY = GROUPS.flat();
+const UNICODE = [
+  'utf-8',
+  'utf-8-sig',
+  'utf-16',
+  'utf-16-le',
+  'utf-16-be',
+  'utf-32',
+  'utf-32-le',
+  'utf-32-be',
+];
+const SAMPLE_BYTES = 2 ** 16;
 
 const decode = (bytes: Buffer, encoding: string): string =>
   iconv.decode(bytes, encoding, { stripBOM: false });
-const count = (text: string, pattern: RegExp): number => text.match(pattern)?.length ?? 0;
 
 export async function readText(content: Uint8Array, path: string, secrets?: SecretSet): Promise<TextFile> {
   const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
@@ -37,25 +49,34 @@ export async function readText(content: Uint8Array, path: string, secrets?: Secr
 }
 
 async function guessEncoding(bytes: Buffer): Promise<string | undefined> {
-  // The detector reads only the start of what it is given, and plain ASCII tells it nothing.
-  const sample = bytes.subarray(
-    Math.max(0, bytes.findIndex((byte) => byte === 0 || byte > 0x7f) - 1000) & ~3,
-  );
-  const asUtf8 = sample.toString('utf8', 0, 2 ** 16);
-  if (!bytes.includes(0) && count(asUtf8, /[^\p{ASCII}\ufffd]/gu) >= 2 * count(asUtf8, /\ufffd/g))
-    return 'UTF-8';
   // It is large, so it is loaded for the first file that needs it.
   const { detectAll } = await import('jschardet');
-  const detectEncodings = [...LEGACY, ...WIDE, 'utf-8', 'utf-8-sig'];
-  const [best] = detectAll(sample, { detectEncodings, minimumThreshold: 0 })
-    .map(({ encoding, confidence }) => ({
-      name: encoding ?? '',
-      score: confidence * (encoding === LEGACY[0] ? HEAD_START : 1),
-    }))
-    .sort((a, b) => b.score - a.score || LEGACY.indexOf(a.name) - LEGACY.indexOf(b.name));
-  const [, bits, order = bytes[0] === 0xff ? 'le' : 'be'] = best?.name.match(/^utf-(\d+)-?([lb]e)?/i) ?? [];
-  if (!bits) return best?.name;
-  return bits === '8' ? 'UTF-8' : `UTF-${bits}${order.toUpperCase()}`;
+  const guesses = (sample: Buffer, detectEncodings: string[]) =>
+    detectAll(sample, { detectEncodings, minimumThreshold: 0 });
+  const name = guesses(bytes.subarray(0, SAMPLE_BYTES), [...UNICODE, ...LEGACY])[0]?.encoding;
+  if (!name) return undefined;
+  const [, bits, order = bytes[0] === 0xff ? 'le' : 'be'] = name.match(/^utf-(\d+)-?([lb]e)?/i) ?? [];
+  if (bits === '16' || bits === '32') return `UTF-${bits}${order.toUpperCase()}`;
+
+  // Words in plain ASCII only make a table or a program look English.
+  const words = bytes
+    .toString('latin1')
+    .split(/[^\w@-\xff]+/)
+    .filter((word) => /[\x80-\xff]/.test(word));
+  const sample = Buffer.from(`${words.join(' ')} `, 'latin1').subarray(0, SAMPLE_BYTES);
+  const [valid = 0, stray = 0] = [/[^\p{ASCII}\ufffd]/gu, /\ufffd/g].map(
+    (each) => sample.toString().match(each)?.length ?? 0,
+  );
+  if (name === 'UTF-8-SIG' || valid >= 2 * stray) return 'UTF-8';
+  // The fewer different letters there are to go by, the more it counts how common an encoding is.
+  const headStart = 1 + 2 / new Set(sample.filter((byte) => byte > 0x7f)).size;
+  const ranked = guesses(sample, LEGACY).flatMap(({ encoding, confidence }) =>
+    encoding
+      ? { encoding, score: confidence / headStart ** GROUPS.findIndex((group) => group.includes(encoding)) }
+      : [],
+  );
+  ranked.sort((a, b) => b.score - a.score);
+  return ranked[0]?.encoding ?? LEGACY[0];
 }
 
 /** A wrong guess would show a secret with a letter or two changed, which nothing would hide. */

@@ -104,6 +104,8 @@ test.each<[string, (text: string) => Buffer]>([
 test.each([
   ['windows-1252', 'name;city\nJosé Muñoz;Zürich\n', 'Jürgen;Århus, 5 €'],
   ['windows-1252', 'café\n', 'ü'],
+  ['windows-1252', 'id,price\n1,5 €\n2,£4\n', '3,½'],
+  ['windows-1252', 'it’s “fine” – 20°C\n', 'Grüße'],
   ['windows-1250', 'jméno;město\nDvořák;Plzeň\n', 'Šťastný;Česká Lípa'],
   ['windows-1250', 'imię,miasto\nMałgorzata,Łódź\n', 'Bąk,Gdańsk'],
   ['windows-1251', 'имя;город\nИванов;Москва\n', 'Щукин;Орёл'],
