@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import {
@@ -246,10 +247,29 @@ test('files go in and come out, and an edit is undone after a restart', async ({
   expect(read(notes)).toBe('first\n');
 
   await panel.timeline.press('End');
+  await expect(row('old.txt')).toContainText('Deleted');
+  await expect(row('notes.txt')).toHaveCount(0);
+  await check(panel, 'undone');
   await panel.button('Restore the folder').click();
   await panel.button('Restore').click();
   await expect(files()).toContainText('No changes');
   expect(readdirSync(chosen).sort()).toEqual(['notes.txt', 'old.txt']);
+});
+
+test('a task that was cut off shows its files', async ({ open, api }) => {
+  const panel = await open({ displays: [] });
+  const reply = held(say('Done.'));
+  api.script(calls(bash('echo half > report.txt')), reply);
+  await panel.open('New task');
+  await startPrivate(panel, 'Write the report');
+  await reply.reached;
+  const exited = once(panel.app.process(), 'exit');
+  panel.app.process().kill('SIGKILL');
+  await exited;
+  await panel.start();
+  await panel.open('Write the report');
+  await expect(panel.outcome('Files').getByRole('listitem')).toContainText('report.txt');
+  await check(panel, 'cut-off');
 });
 
 test('the view of Deskhand’s own display leaves the window out, and takes no input', async ({

@@ -85,4 +85,11 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
     'I have put “請求書 (2).txt” in the work folder. ',
   );
   expect(readFileSync(join(work, '請求書 (2).txt'), 'utf8')).toBe('Total 34');
+
+  writeFileSync(dropped, 'Total 56');
+  await drop('Message to Claude', dropped);
+  await expect(panel.field('Message to Claude')).toHaveValue(
+    /I have replaced “請求書.txt”; the earlier copy is now “請求書 \(earlier\).txt”. $/,
+  );
+  expect(readFileSync(join(work, '請求書.txt'), 'utf8')).toBe('Total 56');
 });
