@@ -71,6 +71,7 @@ export function program(): CommandUnknownOpts {
     .action(tasks((m) => m.run));
   withResumeFlags(root.command('resume <SESSION> [MESSAGE]'))
     .description('go on with a session')
+    .option('--allow-model', 'let Claude take over a replay that was started without a model')
     .action(tasks((m) => m.resume));
   root
     .command('history [QUERY]')

@@ -53,7 +53,11 @@ export function run(given: string, flags: RunFlags): Promise<number> {
   });
 }
 
-export function resume(given: string, message: string | undefined, flags: ResumeFlags): Promise<number> {
+export function resume(
+  given: string,
+  message: string | undefined,
+  flags: ResumeFlags & { allowModel?: boolean },
+): Promise<number> {
   const said = message?.trim() ? checkedText('The message', message) : '';
   return withCore(async (core) => {
     const id = await findSession(core.store, given);
@@ -65,9 +69,15 @@ export function resume(given: string, message: string | undefined, flags: Resume
     // Resuming takes the session out of the panel's queue, so a follow-up that waits there comes along.
     const queued = (await core.store.queuedTasks()).find((task) => task.id === id);
     const text = [queued?.text, said].filter(Boolean).join('\n\n');
+    if (options.routine && flags.allowModel) options.routine = { ...options.routine, useModel: true };
     // A replay needs no key, unless the message is for Claude.
     const forClaude = text !== '' && !replayWord(text);
-    if (options.routine && forClaude) options.routine = { ...options.routine, useModel: true };
+    if (options.routine?.useModel === false && forClaude) {
+      throw new UsageError(
+        'This replay runs without a model, so nobody could read that message.',
+        'Resume it with “repeat” or “skip”, or add --allow-model to let Claude take over.',
+      );
+    }
     if (!options.routine || forClaude) await core.openClient();
     const task = { id, text, options, followUp: true, createdAt: Date.now() };
     return attend(core, task, { json: flags.json ?? false, summary });

@@ -52,9 +52,7 @@ export class Queue {
     this.#listeners = listeners;
     this.#lock = lock;
     // Stopping everything frees the desktops, and the next task must not take that as its turn.
-    this.#stopListening = parts.store.listen('halt', () => {
-      if (this.#state.tasks.length > 0) this.setPaused(true).catch(() => {});
-    });
+    this.#stopListening = parts.store.listen('halt', () => this.#pauseIfAnyWait());
   }
 
   /** Tasks left from an earlier run wait until the person resumes the queue. */
@@ -198,15 +196,23 @@ export class Queue {
     this.#listeners.onChange(this.#state);
   }
 
+  #pauseIfAnyWait(): void {
+    if (this.#state.tasks.length > 0) this.setPaused(true).catch(() => {});
+  }
+
   #start(task: Task): void {
     const cancel = new AbortController();
     const again = (): void => void (this.#closed || this.refresh().catch(() => {}));
     const settled = this.#parts.runner
       .start(task, { attendance: AT_THE_PANEL, signal: cancel.signal, onLive: this.#listeners.onLive })
       .then(
-        ({ ended }) => {
+        ({ run: { controls }, ended }) => {
           this.#wanted.delete(task.id);
           this.#setbacks.delete(task.id);
+          // Stopping a task does not hand its desktop back.
+          controls.signal.addEventListener('abort', () => {
+            if (controls.pauseReason === 'takeover') this.#pauseIfAnyWait();
+          });
           void ended.then(again);
         },
         (error: unknown) => {

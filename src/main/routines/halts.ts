@@ -9,13 +9,13 @@ import type { Ready } from './seeker.ts';
 export type Hindrance = 'target' | 'begun' | 'shell';
 
 const WAYS_ON: Record<Hindrance | 'refusal', [fix: string, ...remedies: Remedy[]]> = {
-  target: ['Put that right and resume, or send a message for Claude to take over.', 'resume', 'skip'],
+  target: ['Put that right and resume, or let Claude take over.', 'resume', 'skip'],
   begun: [
-    'See what the step did, then resume with the message “repeat” or “skip”. With any other, Claude takes over.',
+    'See what the step did, then resume with the message “repeat” or “skip”. Or let Claude take over.',
     'repeat',
     'skip',
   ],
-  shell: ['Send a message for Claude to take over, or run the routine again from its start.', 'skip'],
+  shell: ['Let Claude take over, or run the routine again from its start.', 'skip'],
   refusal: ['Resume to try it again, or with the message “skip” to leave it out.', 'resume', 'skip'],
 };
 

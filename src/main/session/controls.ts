@@ -103,7 +103,7 @@ export class Controls {
     }
     if (disturbance) {
       this.#news.add(disturbance);
-      this.#undisturbed.abort(new Failure(disturbance));
+      this.#undisturbed.abort(new Failure(reason === 'takeover' ? 'The person took over.' : disturbance));
       if (reason === 'takeover') this.#notTakenOver.abort(this.#undisturbed.signal.reason);
       for (const listener of this.#disturbanceListeners) {
         const more = listener();

@@ -57,7 +57,8 @@ export function resultOfFault(
   });
   if (error instanceof NotRun) return { ...ended(error.outcome, error.message), refused: error.refused };
   if (screenSignal.aborted) {
-    if (began) return ended('unknown', CUT_OFF);
+    if (began)
+      return ended('unknown', signal.aborted ? CUT_OFF : `${CUT_OFF} ${messageOf(screenSignal.reason)}`);
     return ended(
       'skipped',
       `Not executed. ${signal.aborted ? 'The task was interrupted.' : messageOf(screenSignal.reason)}`,

@@ -21,9 +21,11 @@ interface Props {
   elsewhere: boolean;
   /** The card under the stage has the only way to go on. */
   atLimit: boolean;
+  /** The title of the command that is running now. */
+  command: string | undefined;
 }
 
-export function SessionHeader({ summary, title, elsewhere, atLimit }: Props) {
+export function SessionHeader({ summary, title, elsewhere, atLimit, command }: Props) {
   const { id: session, status, options } = summary;
   const live = isLive(status);
   const change = (part: OptionChange) => attempt(api.changeOptions({ session, change: part }));
@@ -70,7 +72,7 @@ export function SessionHeader({ summary, title, elsewhere, atLimit }: Props) {
             {status === 'paused' ? 'Resume' : 'Pause'}
           </button>
         )}
-        {live && !elsewhere && <TakeoverButton session={session} taken={taken} />}
+        {live && !elsewhere && <TakeoverButton session={session} taken={taken} command={command} />}
         {live && (
           <button
             type="button"

@@ -80,6 +80,7 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
   return (
     <div className="session" {...drop}>
       <SessionHeader
+        command={runningCommand(steps.at(-1))}
         summary={summary}
         title={title ?? summary.title}
         elsewhere={elsewhere}
@@ -134,4 +135,10 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
       </section>
     </div>
   );
+}
+
+function runningCommand(step: Step | undefined): string | undefined {
+  return step?.allowed && !step.finished && step.description.kind === 'shell'
+    ? step.description.title
+    : undefined;
 }

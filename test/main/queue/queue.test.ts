@@ -2,7 +2,7 @@ import { afterEach, expect, test } from 'vitest';
 import { openScreen } from '../../../src/main/desktop/screen/screen.ts';
 import { Queue } from '../../../src/main/queue/queue.ts';
 import { changeSettings } from '../../../src/main/store/settings.ts';
-import { held, say, stalled } from '../../support/api/index.ts';
+import { fail, held, say, stalled } from '../../support/api/index.ts';
 import { withHarness } from '../../support/harness.ts';
 
 const h = withHarness();
@@ -94,4 +94,47 @@ test('stopping everything from a command pauses the queue, so that the next task
   await h.core.store.requestStop();
   await expect.poll(statuses).toEqual(['A: stopped']);
   await expect.poll(waits).toEqual(['B: The queue is paused']);
+});
+
+test.each(['takeover', 'person'] as const)(
+  'a final answer during a pause (%s) does not pass the desktop to the next task',
+  async (reason) => {
+    await open();
+    const answer = held(say('Done'));
+    h.api.script(answer);
+    h.api.always(say('Done'));
+    const id = await queue.add('A', h.options());
+    await queue.add('B', h.options());
+    await answer.reached;
+    const { controls } = h.core.runner.get(id)!.run;
+    controls.pause(reason, { cause: 'Mine.', fix: '' });
+    answer.release();
+    await expect
+      .poll(async () => (await h.core.store.events(id)).at(-1))
+      .toMatchObject({ role: 'assistant' });
+    controls.tell('One more thing');
+    await queue.refresh();
+    expect([await statuses(), h.api.requests.length]).toEqual([['A: paused'], 1]);
+    controls.resume();
+    await expect.poll(statuses).toEqual(['A: done', 'B: done']);
+    expect(h.api.requests[1]!.userText).toContain('One more thing');
+  },
+);
+
+test('a fault during a takeover waits for its end, and Stop during one pauses the queue', async () => {
+  await open();
+  const fault = held(fail(401));
+  h.api.script(fault);
+  const id = await queue.add('A', h.options());
+  await queue.add('B', h.options());
+  await fault.reached;
+  const { run, ended } = h.core.runner.get(id)!;
+  run.controls.pause('takeover', { cause: 'Mine.', fix: '' });
+  fault.release();
+  await expect.poll(() => h.api.requests[0]!.finishedAt).toBeDefined();
+  await queue.refresh();
+  run.stop();
+  expect((await ended).status).toBe('stopped');
+  await queue.refresh();
+  expect(waits()).toEqual(['B: The queue is paused']);
 });

@@ -123,7 +123,11 @@ describe('deskhand routine', () => {
     first.child.kill('SIGKILL');
     const { session } = await first.finished;
     expect([(await run(['resume', session])).code, log()]).toEqual([1, '1\n2\n']);
-    expect([(await run(['resume', session, 'skip'])).code, log()]).toEqual([0, '1\n2\n3\n']);
+    expect(await run(['resume', session, 'Carry on'])).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining('--allow-model'),
+    });
+    expect([(await run(['resume', session, 'Skip.'])).code, log()]).toEqual([0, '1\n2\n3\n']);
   });
 });
 

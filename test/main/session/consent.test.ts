@@ -62,6 +62,7 @@ test('a denial stops the batch, and its note reaches the model as the person’s
   expect(await h.recorder.events('ButtonPress', 'KeyPress')).toEqual([]);
   expect(h.api.requests[1]!.results.map(({ isError }) => isError)).toEqual([true, true, true]);
   expect(h.api.requests[1]!.userText).toContain('use the draft button');
+  expect(h.api.requests[1]!.results[0]!.text).not.toContain('draft');
 });
 
 test('looking never asks, and each kind can ask or be blocked by itself', async () => {

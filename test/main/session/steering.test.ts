@@ -166,7 +166,10 @@ test('a command does not run on into a takeover', async () => {
   const task = await h.start();
   await until(() => task.live.some(({ type }) => type === 'output_delta'));
   task.controls.pause('takeover', byPerson);
-  expect((await task.event('step_finished')).outcome).toBe('unknown');
+  expect(await task.event('step_finished')).toMatchObject({
+    outcome: 'unknown',
+    result: [{ text: expect.stringContaining('took over') }],
+  });
 });
 
 test('a takeover withdraws a waiting request', async () => {
@@ -225,4 +228,19 @@ test('a change of monitors pauses the task, which goes on at the new size', asyn
   } finally {
     await display.stop();
   }
+});
+
+test('handing back leaves a task paused if the person had paused it', async () => {
+  const reply = held(say('Done'));
+  h.api.script(reply);
+  const task = await h.start();
+  await reply.reached;
+  task.controls.pause('person', byPerson);
+  task.controls.pause('takeover', byPerson);
+  reply.release();
+  task.controls.resume();
+  expect((await task.event('paused', 2)).reason).toBe('person');
+  expect((await h.core.store.summary(task.id)).status).toBe('paused');
+  task.controls.resume();
+  expect((await task.ended).status).toBe('done');
 });

@@ -22,6 +22,14 @@ interface OpenView {
   subject: Subject;
   pictures: Map<string, Uint8Array>;
   letSleep?(): void;
+  /** Set while the person is using a private desktop through it, so that no task starts under their hands. */
+  letTasksIn?(): void;
+}
+
+function letGoOf(view: OpenView): Promise<void> {
+  view.letTasksIn?.();
+  view.letTasksIn = undefined;
+  return view.live.letGo();
 }
 
 /** The live views that the page has open, and who may use the desktops through them. */
@@ -72,15 +80,17 @@ export class Views {
   async relay(id: string, input: LiveInput): Promise<boolean> {
     const view = this.#open.get(id);
     if (!view || !this.#isThePersons(view)) return false;
-    if (input.type !== 'let-go') return view.live.send(input);
-    await view.live.letGo();
-    return true;
+    if (input.type === 'let-go') return letGoOf(view).then(() => true);
+    const { key } = view.subject;
+    if (key !== undefined && input.type !== 'move')
+      view.letTasksIn ??= this.#core.desktops.private.holdForPerson(key);
+    return view.live.send(input);
   }
 
   /** Lets the person's input arrive, and then releases what they hold: in one session's views, or in all. */
   async letGo(session?: string): Promise<void> {
     const views = [...this.#open.values()].filter(({ subject }) => !session || subject.user() === session);
-    await Promise.all(views.map(({ live }) => live.letGo()));
+    await Promise.all(views.map(letGoOf));
   }
 
   /** Call when a task may have taken a desktop back, or moved its pointer. */
@@ -95,6 +105,7 @@ export class Views {
     const view = this.#open.get(id);
     this.#open.delete(id);
     view?.letSleep?.();
+    view?.letTasksIn?.();
     await view?.live.close();
   }
 

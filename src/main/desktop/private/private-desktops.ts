@@ -43,6 +43,8 @@ export interface PrivateDesktops {
   onChange(listener: () => void): () => void;
   /** The desktop does not close for being idle until the function that this gives is called. */
   keepAwake(key: string): () => void;
+  /** No task gets the desktop until the function that this gives is called. */
+  holdForPerson(key: string): () => void;
   /** A task that is using the desktop sees it go. */
   close(key: string): Promise<void>;
   /** Deletes a named desktop's home, logins and all. Rejects with DesktopBusy while a task uses it. */
@@ -98,6 +100,15 @@ export function createPrivateDesktops({
     return { key, name, open: !!slot?.running, usedBy: slot?.usedBy, address: slot?.running?.host.address };
   }
 
+  function count(key: string, what: 'viewers' | 'inputs'): () => void {
+    let slot = slots.get(key);
+    if (slot) slot[what]++;
+    return () => {
+      if (slot) slot[what]--;
+      slot = undefined;
+    };
+  }
+
   async function closeAll(): Promise<void> {
     await Promise.all([swept, ...[...slots.values()].map((slot) => slot.close(closed()))]);
   }
@@ -133,14 +144,8 @@ export function createPrivateDesktops({
       listeners.add(listener);
       return () => void listeners.delete(listener);
     },
-    keepAwake(key) {
-      let slot = slots.get(key);
-      if (slot) slot.viewers++;
-      return () => {
-        if (slot) slot.viewers--;
-        slot = undefined;
-      };
-    },
+    keepAwake: (key) => count(key, 'viewers'),
+    holdForPerson: (key) => count(key, 'inputs'),
     close: async (key) => slots.get(key)?.close(closed()),
     remove: async (name) => slotFor(desktopKey({ name }, ''), name).remove(name.normalize()),
     closeAll,

@@ -33,6 +33,8 @@ export class Slot {
   usedBy: string | undefined;
   /** How many live views show it. */
   viewers = 0;
+  /** How many of those the person is typing or clicking in. */
+  inputs = 0;
   lastActive = Date.now();
 
   readonly #options: SlotOptions;
@@ -58,6 +60,7 @@ export class Slot {
   async take(want: Want, signal: AbortSignal): Promise<{ running: RunningDesktop; release(): void }> {
     signal.throwIfAborted();
     if (this.usedBy !== undefined) throw busy(this.name, 'another task');
+    if (this.inputs > 0) throw busy(this.name, 'you');
     checkSpec(want.spec);
     let lock: Lock | undefined;
     let held = true;

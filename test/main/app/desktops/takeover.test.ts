@@ -37,6 +37,19 @@ test('a view takes input only during a takeover, and lets go when that ends', as
   expect(await views.next(view)).toBeNull();
 });
 
+test('no task starts on a private desktop while the person is typing in it', async () => {
+  harness.api.always(say('Done.'));
+  const desktop = { type: 'private', name: 'Main', network: { mode: 'off' }, sandbox: true } as const;
+  await harness.finish({ desktop });
+  const views = new Views(harness.core, (name) => name);
+  onTestFinished(() => views.closeAll());
+  const view = await views.open({ desktop: 'named:Main' });
+  await views.relay(view, { type: 'text', text: 'my password' });
+  await expect(harness.start({ desktop })).rejects.toThrow(/by you/);
+  await views.relay(view, { type: 'let-go' });
+  expect((await harness.finish({ desktop })).end.status).toBe('done');
+});
+
 /** Xephyr takes what happens to its window for a real mouse and keyboard. Its top left corner is Deskhand’s. */
 async function displayWithMouse() {
   const outer = await startDisplay({ wm: false, size: '640x480' });
