@@ -2,6 +2,7 @@ import { Failure, parseOrFail } from '../shared/problem.ts';
 import { BaseUrl } from '../shared/settings.ts';
 import { openRuleBook, type RuleBook } from './approval/rule-book.ts';
 import { createDesktops, type Desktops } from './desktop/desktops.ts';
+import { type History, maskedHistory } from './history/masked-history.ts';
 import type { ModelClient } from './model/client.ts';
 import { Runner } from './queue/runner.ts';
 import { openRoutines, type Routines } from './routines/routines.ts';
@@ -24,6 +25,7 @@ export interface CoreOptions {
 export interface Core {
   paths: Paths;
   store: Store;
+  history: History;
   apiKey: ApiKey;
   secrets: Secrets;
   rules: RuleBook;
@@ -65,6 +67,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
   return {
     paths,
     store,
+    history: maskedHistory(store, secrets.known),
     apiKey,
     secrets,
     rules,

@@ -55,3 +55,12 @@ export const NewSecret = z.object({
   place: KeyPlace,
 });
 export type NewSecret = z.infer<typeof NewSecret>;
+
+/** Where a secret's value was stored before it was saved as one. */
+export interface StoredSecret {
+  sessions: number;
+  /** Routines, schedules, memories, rules and queued tasks. */
+  others: number;
+  /** Backups of the database, and damaged ones that were set aside. */
+  files: string[];
+}

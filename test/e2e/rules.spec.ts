@@ -80,3 +80,41 @@ test('rules and secrets from Settings hold in a task, and can be taken back', as
     await expect(row).toHaveCount(0);
   }
 });
+
+test('a secret that is saved later is hidden at once, erased only when asked, and replaced with its limits', async ({
+  panel,
+  api,
+  desktop,
+}) => {
+  const { page } = panel;
+  api.script(bash('echo Canary-7Q2'), say('It is Canary-7Q2.'));
+  await panel.addTask('Try Canary-7Q2 today', { display: desktop });
+  await expect(panel.outcome('Finished')).toBeVisible();
+
+  await panel.open('Settings');
+  await panel.field('Name of the secret').fill('pin');
+  await panel.field('Value').fill('Canary-7Q2');
+  await panel.field('Only for this site (optional)').fill('shop.example');
+  await page.getByText('In a file', { exact: true }).click();
+  await panel.button('Save secret').click();
+  await expect(page.getByText('“pin” is also stored in 1 earlier session.')).toBeVisible();
+  expect(await panel.violations()).toEqual([]);
+  await panel.button('Keep it stored').click();
+  await page.getByText('Try {{secret:pin}} today').first().click();
+  await expect(page.getByText('It is {{secret:pin}}.').first()).toBeVisible();
+  expect(await page.content()).not.toMatch(/canary/i);
+
+  await panel.open('Settings');
+  await panel.button('Find in history').click();
+  await panel.button('Erase for good').click();
+  await expect(page.getByText('“pin” is erased from the text of your history.')).toBeVisible();
+  await panel.field('Name of the secret').fill('pin');
+  await panel.app.evaluate(({ clipboard }) => clipboard.writeText('first-line\nsecond-line\n'));
+  await panel.field('Value').press('Control+v');
+  await expect(page.getByText('It has 2 lines.')).toBeVisible();
+  await panel.button('Replace secret').click();
+  await expect(panel.field('Value')).toHaveValue('');
+  await expect(page.getByRole('list', { name: 'Your secrets' })).toContainText(
+    'Only for shop.example · In a file',
+  );
+});

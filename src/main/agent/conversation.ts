@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type {
   BetaContentBlockParam,
   BetaToolUnion,
@@ -55,14 +56,21 @@ export class Conversation {
     const start = events.findLastIndex(({ type }) => type === 'conversation_started');
     const first = events[start];
     if (first?.type !== 'conversation_started') return undefined;
+    // A secret may have been saved since.
+    const { system } = log.redacted(first);
+    let changed = system !== first.system;
     const conversation = new Conversation(log, {
-      system: first.system,
+      system,
       tools: first.tools as BetaToolUnion[],
     });
     for (const event of events.slice(start)) {
-      if (event.type === 'message') await conversation.#take(event);
       if (event.type === 'thinking_unbound') conversation.unbound = true;
+      if (event.type !== 'message') continue;
+      const message = log.redacted(event);
+      changed ||= !isDeepStrictEqual(message, event);
+      await conversation.#take(message);
     }
+    if (changed && !conversation.unbound) await conversation.unbind();
     return conversation;
   }
 

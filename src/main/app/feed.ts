@@ -15,7 +15,7 @@ export interface Feed {
 }
 
 /** Follows the events of every process on the same data. */
-export async function openFeed({ store, runner }: Core): Promise<Feed> {
+export async function openFeed({ store, runner, history }: Core): Promise<Feed> {
   const listeners: Listener[] = [];
   const live = new Map<string, SessionSummary>();
   let { cursor } = await store.changesSince();
@@ -39,7 +39,7 @@ export async function openFeed({ store, runner }: Core): Promise<Feed> {
     try {
       while (again) {
         again = false;
-        const { cursor: next, ...changes } = await store.changesSince(cursor);
+        const { cursor: next, ...changes } = await history.changesSince(cursor);
         cursor = next;
         track(changes.summaries);
         if (changes.events.length > 0) for (const listener of listeners) listener(changes);

@@ -2,10 +2,18 @@ import { z } from 'zod';
 import { HistoryQuery, type SessionHit } from '../../shared/history.ts';
 import { isLive } from '../../shared/summary.ts';
 import { formatCost, STATUS_LABELS, shorten, statusLabel } from '../../shared/words.ts';
+import { type History, maskedHistory } from '../history/masked-history.ts';
+import { openSecrets } from '../secrets/secrets.ts';
+import { openVault } from '../secrets/vault.ts';
+import type { Store } from '../store/store.ts';
 import { findSession, type JsonFlag, UsageError, withStore } from './command.ts';
 import { checked, numeric } from './flags.ts';
 import { Narrator } from './narrator.ts';
 import { print, printJson, warn } from './output.ts';
+
+function historyOf(store: Store): History {
+  return maskedHistory(store, openSecrets(store.folder, openVault(store.folder)).known);
+}
 
 function row({ id, startedAt, status, problem, cost, title, hit }: SessionHit): string {
   const when = new Date(startedAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
@@ -21,7 +29,9 @@ export async function history(
   const query = HistoryQuery.safeParse({ text: words, limit: asked });
   if (!query.success) throw new UsageError('The query is too long.', 'Use up to 500 characters.');
   const { text, limit } = query.data;
-  const found = await withStore((store) => store.findSessions({ ...query.data, limit: limit + 1 }));
+  const found = await withStore((store) =>
+    historyOf(store).findSessions({ ...query.data, limit: limit + 1 }),
+  );
   for (const session of found.slice(0, limit)) {
     if (flags.json) printJson({ session: session.id, ...session });
     else print(row(session));
@@ -37,7 +47,7 @@ export function show(given: string, flags: JsonFlag): Promise<void> {
     const session = await findSession(store, given);
     const { status } = await store.summary(session);
     const narrator = new Narrator();
-    for (const event of await store.shownEvents(session)) {
+    for (const event of await historyOf(store).shownEvents(session)) {
       const words = flags.json ? printJson(event) : narrator.tell(event);
       if (words !== undefined) print(words);
     }

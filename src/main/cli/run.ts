@@ -80,7 +80,7 @@ export function resume(
     }
     if (!options.routine || forClaude) await core.openClient();
     const task = { id, text, options, followUp: true, createdAt: Date.now() };
-    return attend(core, task, { json: flags.json ?? false, summary });
+    return attend(core, task, { json: flags.json ?? false, summary: await core.history.summary(id) });
   });
 }
 

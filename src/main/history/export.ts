@@ -3,13 +3,14 @@ import { createWriteStream } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { dirname, extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import type { ShownEvent } from '../../shared/events.ts';
 import { ExportFormat } from '../../shared/history.ts';
 import { Failure, messageOf } from '../../shared/problem.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import type { Store } from '../store/store.ts';
 import { jsonExport } from './json-export.ts';
+import { maskedHistory } from './masked-history.ts';
 import { htmlReport } from './report/report.ts';
-import { shareableEvent, shareableSummary } from './shareable.ts';
 import type { ExportSource } from './source.ts';
 
 export interface ExportRequest {
@@ -35,12 +36,22 @@ export function formatOf(file: string): ExportFormat | undefined {
   return ExportFormat.safeParse(extname(file).slice(1).toLowerCase()).data;
 }
 
+/** Without its links to stored file contents and output, and with no secret in a folder or file that was chosen. */
+function shareableEvent(event: ShownEvent, secrets: Redactor): ShownEvent {
+  if ('options' in event) return { ...event, options: secrets.redactDeep(event.options) };
+  if (event.type !== 'step_finished') return event;
+  if (event.view?.type === 'edit') return { ...event, view: { ...event.view, before: null, after: null } };
+  if (event.view?.type === 'terminal') return { ...event, view: { ...event.view, whole: undefined } };
+  return event;
+}
+
 /** Writes piece by piece, holding few pictures at a time. The file appears whole or not at all. */
 export async function writeExport(store: Store, secrets: Redactor, request: ExportRequest): Promise<void> {
   const { session, file, format, pictures, signal } = request;
-  const [summary, events] = await Promise.all([store.summary(session), store.shownEvents(session)]);
+  const history = maskedHistory(store, async () => secrets);
+  const [summary, events] = await Promise.all([history.summary(session), history.shownEvents(session)]);
   const source: ExportSource = {
-    summary: shareableSummary(summary, secrets),
+    summary: { ...summary, options: secrets.redactDeep(summary.options) },
     events: events.map((event) => shareableEvent(event, secrets)),
     readPicture: pictures ? store.blobs.get : undefined,
   };

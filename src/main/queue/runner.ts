@@ -79,6 +79,8 @@ export class Runner {
   async start(task: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
     const { store, secrets } = this.#parts;
     const [{ Run }, secretSet] = await Promise.all([import('../session/run.ts'), secrets.load()]);
+    if (task.followUp)
+      await (await import('../history/erasing.ts')).clearFolderName(this.#parts, task.id, secretSet);
     const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, secretSet, signal);
     const desktop = 'means' in readiness ? readiness.means.desktop : undefined;
     const log = new SessionLog(task.id, store, secretSet, observer);

@@ -43,6 +43,20 @@ const isOpaque = (owner: object, key: string): boolean =>
   (key === 'signature' ||
     (key === 'data' && (owner.type === 'base64' || owner.type === 'redacted_thinking')));
 
+/** A copy with every string in its arrays and plain objects changed. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  if (typeof value === 'string') return change(value) as T;
+  if (Array.isArray(value)) return value.map((item) => mapStrings(item, change)) as T;
+  if (typeof value !== 'object' || value === null) return value;
+  if (![Object.prototype, null].includes(Object.getPrototypeOf(value))) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, field]) => [
+      key,
+      isOpaque(value, key) ? field : mapStrings(field, change),
+    ]),
+  ) as T;
+}
+
 /** The first and last line of a key or certificate, which are the same in every one. */
 const ARMOUR = /^-+ ?(BEGIN|END) [A-Z\d ]+-+$/;
 /** How much may stand between two lines of a secret: a line number, a file's name, indentation or markup. */
@@ -148,19 +162,9 @@ export function createRedactor(hidden: Hidden[]): Redactor {
 
   const redact = (text: string): string => take(text, 0, true).safe;
 
-  function walk(value: unknown): unknown {
-    if (typeof value === 'string') return redact(value);
-    if (Array.isArray(value)) return value.map(walk);
-    if (typeof value !== 'object' || value === null) return value;
-    if (![Object.prototype, null].includes(Object.getPrototypeOf(value))) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, field]) => [key, isOpaque(value, key) ? field : walk(field)]),
-    );
-  }
-
   return {
     redact,
-    redactDeep: <T>(value: T): T => walk(value) as T,
+    redactDeep: (value) => mapStrings(value, redact),
     find: (text) => scan(text, 0, true).spans,
     traces: (text, shortest) => findTraces(telling, text, shortest),
     stream() {

@@ -19,6 +19,8 @@ export interface Secrets {
   remove(name: string): Promise<void>;
   /** Reads every value, for one run of a task. */
   load(): Promise<SecretSet>;
+  /** The values as last read, for hiding them in what is shown. Undefined when there are none. */
+  known(): Promise<SecretSet | undefined>;
 }
 
 const entryFor = (name: string): string => `secret-${name}`;
@@ -33,6 +35,7 @@ export function openSecrets(dataFolder: string, vault: Vault, env: NodeJS.Proces
   const saved = privateFiles(join(dataFolder, 'secrets', 'named'), SecretInfo);
   const forThisRun = new Map<string, SecretInfo>();
   const change = inTurn();
+  let last: Promise<SecretSet | undefined> | undefined;
   let environment: Promise<Map<string, string>> | undefined;
 
   /** Read once, since the file may be a pipe; after a fault it is read again, so that it can be corrected. */
@@ -88,17 +91,33 @@ export function openSecrets(dataFolder: string, vault: Vault, env: NodeJS.Proces
         if (place === 'memory') forThisRun.set(name, info);
         else forThisRun.delete(name);
         await (place === 'memory' ? saved.remove(name) : saved.write(name, info));
+        last = undefined;
       }),
     remove: (name) =>
       change(async () => {
         await refuseIfGiven(name);
         forThisRun.delete(name);
         await saved.remove(name);
+        last = undefined;
         await vault.delete(entryFor(name));
       }),
     async load() {
       const keys = await apiKeys();
-      return createSecretSet(await Promise.all((await list()).map(withValue)), keys);
+      // In turn, so that what was read before a change is not remembered after it.
+      return change(async () => {
+        const set = createSecretSet(await Promise.all((await list()).map(withValue)), keys);
+        last = Promise.resolve(set.infos.length > 0 ? set : undefined);
+        return set;
+      });
+    },
+    known() {
+      // A faulty secrets file stops tasks, and must not keep the history from being read.
+      last ??= list().then(
+        async (infos) =>
+          infos.length > 0 ? createSecretSet(await Promise.all(infos.map(withValue))) : undefined,
+        () => undefined,
+      );
+      return last;
     },
   };
 }

@@ -1,8 +1,7 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { EventBody, LiveUpdate, ShownEvent, StoredBlock } from '../../shared/events.ts';
 import type { Picture, PictureRef } from '../../shared/pictures.ts';
 import { isShown } from '../../shared/shown.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
+import { blockHoldsSecret, redactRecord } from '../secrets/records.ts';
 import { storedCopy } from '../secrets/sealed-copies.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
@@ -12,16 +11,6 @@ export interface SessionObserver {
   onEvent?(event: ShownEvent): void;
   onLive?(update: LiveUpdate): void;
 }
-
-/** Fields that hold ids, hashes and fixed words. A short secret could match one by chance, and break it. */
-const STRUCTURAL = new Set(
-  `type id call tool hash mediaType before after whole kind outcome status level risk by decision remember scopes
-   gesture button shell operation change role model display workFolder tool_use_id toolset_name requestId`.split(
-    /\s+/,
-  ),
-);
-
-const WORDS_OF_BLOCKS = ['text', 'thinking', 'input', 'content'];
 
 const ARRIVING_LENGTH = 20_000;
 
@@ -105,58 +94,16 @@ export class SessionLog {
   }
 
   redacted<Body extends EventBody>(body: Body): Body {
-    if (body.type === 'conversation_started') return { ...body, system: this.#redact(body.system) };
-    if (body.type === 'message' && body.role === 'assistant')
-      return { ...body, content: this.#redactReply(body.content) };
-    return this.#redact(body) as Body;
+    return redactRecord(body, this.secrets.redact);
   }
 
   /** Whether a block of the model's holds a secret's value. It is told none, but may read one off the screen. */
   holdsSecret(block: StoredBlock): boolean {
-    return !isDeepStrictEqual(block, this.#redactBlock(block));
-  }
-
-  /** A reply is signed, and goes back as it came. If it must be changed, its thinking can only be left out. */
-  #redactReply(content: StoredBlock[]): StoredBlock[] {
-    if (!content.some((block) => this.holdsSecret(block))) return content;
-    const kept = content.filter(({ type }) => !type.endsWith('thinking'));
-    return kept.length > 0
-      ? kept.map((block) => this.#redactBlock(block))
-      : [{ type: 'text', text: '[left out]' }];
-  }
-
-  #redactBlock(block: StoredBlock): StoredBlock {
-    const words = WORDS_OF_BLOCKS.filter((field) => field in block);
-    return {
-      ...block,
-      ...Object.fromEntries(words.map((field) => [field, this.secrets.redactDeep(block[field])])),
-    };
+    return blockHoldsSecret(block, this.secrets.redact);
   }
 
   #written<T>(writing: Promise<T>): Promise<T> {
     writing.catch((error: unknown) => this.#broken.abort(error));
     return writing;
-  }
-
-  /** A routine's values are the only free text among the options. */
-  #redactOptions(options: TaskOptions): TaskOptions {
-    const { routine } = options;
-    if (!routine) return options;
-    const values = Object.entries(routine.values).map(([name, value]) => [name, this.secrets.redact(value)]);
-    return { ...options, routine: { ...routine, values: Object.fromEntries(values) } };
-  }
-
-  #redact(value: unknown): unknown {
-    if (typeof value === 'string') return this.secrets.redact(value).toWellFormed();
-    if (Array.isArray(value)) return value.map((item) => this.#redact(item));
-    if (typeof value !== 'object' || value === null) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([key, item]) => {
-        // A tool's input has whatever fields the model gave it.
-        if (key === 'input') return [key, this.secrets.redactDeep(item)];
-        if (key === 'options') return [key, this.#redactOptions(item as TaskOptions)];
-        return [key, STRUCTURAL.has(key) ? item : this.#redact(item)];
-      }),
-    );
   }
 }

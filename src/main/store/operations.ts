@@ -8,6 +8,7 @@ import { ring } from './bells.ts';
 import { putBlob, releaseBlobs } from './blob-files.ts';
 import type { Database } from './database.ts';
 import { documentOperations } from './documents.ts';
+import { erasureOperations } from './erasure.ts';
 import { hasRoom } from './faults.ts';
 import {
   desktopsUsed,
@@ -81,6 +82,7 @@ export function openOperations(folder: string) {
 
     putBlob: (session: string, bytes: Uint8Array) => putBlob(database, folder, session, bytes),
 
+    ...erasureOperations(database, folder),
     ...taskOperations(database),
     ...documentOperations(database),
 

@@ -1,4 +1,4 @@
-import { useState } from 'react';
+import { type ClipboardEvent, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { NewSecret, placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
 import { api } from '../bridge.ts';
@@ -39,6 +39,15 @@ export function SecretForm({
     onChange: (text: string) => setForm({ ...form, [part]: text }),
   });
 
+  const lines = form.value.trim().split('\n').length;
+
+  function pasteLines(event: ClipboardEvent): void {
+    const value = event.clipboardData.getData('text');
+    if (!value.trim().includes('\n')) return;
+    event.preventDefault();
+    setForm({ ...form, value });
+  }
+
   async function save(): Promise<void> {
     if (!complete) return;
     const secret = { ...texts, place: keyring ? (kept ?? 'keyring') : fallback } as const;
@@ -61,7 +70,15 @@ export function SecretForm({
     >
       <div className="field-grid">
         <Entry label="Name of the secret" placeholder="shop-password" {...bind('name')} />
-        <Entry label="Value" type="password" hint="It is never shown again." {...bind('value')} />
+        <Entry
+          label="Value"
+          type="password"
+          hint={`${lines > 1 ? `It has ${lines} lines. ` : ''}It is never shown again.`}
+          value={form.value}
+          // The field itself would drop the line breaks of a private key.
+          onChange={(text) => setForm({ ...form, value: lines > 1 ? '' : text })}
+          onPaste={pasteLines}
+        />
         <Entry label="Only for this site (optional)" placeholder="Any site" {...bind('site')} />
         <Entry label="Only for this program (optional)" placeholder="Any program" {...bind('program')} />
       </div>

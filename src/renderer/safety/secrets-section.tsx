@@ -1,12 +1,13 @@
 import './safety.css';
-import { useRef } from 'react';
+import { useRef, useState } from 'react';
 import { placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
 import { api } from '../bridge.ts';
 import { DeleteButton } from '../library/delete-button.tsx';
 import { useListing } from '../library/use-listing.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { CopyButton } from '../widgets/copy-button.tsx';
-import { Note, ProblemNote } from '../widgets/note.tsx';
+import { ProblemNote } from '../widgets/note.tsx';
+import { type Found, isStored, SecretErasure } from './secret-erasure.tsx';
 import { SecretForm } from './secret-form.tsx';
 
 const PLACES: Record<SecretInfo['place'], string> = {
@@ -25,6 +26,27 @@ function purposeOf({ site, program }: SecretInfo): string {
 export function SecretsSection() {
   const { items, problem, reload } = useListing(loadSecrets);
   const intro = useRef<HTMLParagraphElement>(null);
+  const [found, setFound] = useState<Found>();
+
+  /** `always` also reports that it is stored nowhere. */
+  async function lookFor(name: string, always: boolean): Promise<void> {
+    setFound(undefined);
+    await attempt(
+      api
+        .findStoredSecret({ name })
+        .then((stored) => (always || isStored(stored)) && setFound({ name, ...stored })),
+    );
+  }
+
+  async function saved(name: string): Promise<void> {
+    await reload();
+    void lookFor(name, false);
+  }
+
+  function closeErasure(): void {
+    setFound(undefined);
+    intro.current?.focus({ preventScroll: true });
+  }
 
   async function remove(name: string): Promise<void> {
     if (await attempt(api.removeSecret({ name }))) announce(`The secret ${name} is removed.`);
@@ -39,10 +61,6 @@ export function SecretsSection() {
         Claude types a secret’s placeholder, and Deskhand fills in the value as the action runs. The value is
         kept out of the text sent to Claude, the history and exports.
       </p>
-      <Note icon="alert">
-        A program can still show a secret on the screen, for example in an ordinary text field. It is then in
-        the screenshots, which Claude sees and the history keeps.
-      </Note>
       <ProblemNote problem={problem} />
       {!!items?.length && (
         <ul className="safety-list" aria-label="Your secrets">
@@ -54,6 +72,14 @@ export function SecretsSection() {
                   {purposeOf(secret)} · {PLACES[secret.place]}
                 </p>
               </div>
+              <button
+                type="button"
+                className="button small quiet"
+                aria-describedby={`secret-${secret.name}`}
+                onClick={() => lookFor(secret.name, true)}
+              >
+                Find in history
+              </button>
               <CopyButton text={placeholderFor(secret.name)} />
               {secret.place !== 'environment' && (
                 <DeleteButton
@@ -66,7 +92,10 @@ export function SecretsSection() {
           ))}
         </ul>
       )}
-      <SecretForm stored={items ?? []} onSaved={reload} />
+      {found && items?.some(({ name }) => name === found.name) && (
+        <SecretErasure key={found.name} found={found} onClose={closeErasure} />
+      )}
+      <SecretForm stored={items ?? []} onSaved={saved} />
     </>
   );
 }

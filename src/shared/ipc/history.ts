@@ -6,6 +6,7 @@ import {
   type SessionHit,
   type StorageUse,
 } from '../history.ts';
+import { SecretName, type StoredSecret } from '../secrets.ts';
 import { Settings } from '../settings.ts';
 import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';
@@ -28,6 +29,9 @@ export const historyCalls = {
   deleteSession: takes(SessionInput).gives(),
   /** Pinned ones too, but none that is running. Gives how many went. */
   deleteAllSessions: takes(z.void()).gives<number>(),
+  findStoredSecret: takes(z.object({ name: SecretName })).gives<StoredSecret>(),
+  /** Gives what is left. */
+  eraseStoredSecret: takes(z.object({ name: SecretName })).gives<StoredSecret>(),
   /** How many sessions a retention rule of so many days would delete now. */
   countExpired: takes(z.object({ days: Settings.shape.retentionDays.unwrap() })).gives<number>(),
   /** Applies the saved rule. Gives how many sessions went. */

@@ -7,14 +7,14 @@ import { followShownCard } from '../approvals/shown-card.ts';
 import type { PanelContext } from '../context.ts';
 
 export function approvalHandlers(context: PanelContext): Handlers<typeof approvalCalls> {
-  const { rules, secrets, store } = context.core;
+  const { rules, secrets, history } = context.core;
   const place = new PanelPlace(context.window, context.quitting);
   const card = followShownCard(context.window, place);
   const shortcuts = registerShortcuts(context, place, card);
   makeWayForTasks(context, place, card);
 
   const titleOf = (session: string): Promise<string | undefined> =>
-    store.summary(session).then(
+    history.summary(session).then(
       ({ title }) => title,
       () => undefined,
     );
@@ -33,7 +33,10 @@ export function approvalHandlers(context: PanelContext): Handlers<typeof approva
     removeRule: ({ id }) => rules.remove(id),
 
     listSecrets: () => secrets.list(),
-    saveSecret: (secret) => secrets.save(secret),
+    async saveSecret(secret) {
+      await secrets.save(secret);
+      context.publish('events', { events: [], summaries: await history.recentSessions() });
+    },
     removeSecret: ({ name }) => secrets.remove(name),
 
     listUnreadablePrograms: async (address) =>

@@ -21,7 +21,7 @@ function fileName(title: string, format: ExportFormat): string {
 
 export function historyHandlers(context: PanelContext): Handlers<typeof historyCalls> {
   const { core, queue, window, publish, quitting } = context;
-  const { store, secrets } = core;
+  const { store, secrets, history } = core;
   const deletion = {
     ...core,
     signal: quitting,
@@ -34,7 +34,7 @@ export function historyHandlers(context: PanelContext): Handlers<typeof historyC
   void keepApplyingRetention(deletion);
 
   return {
-    findSessions: (query) => store.findSessions(query),
+    findSessions: (query) => history.findSessions(query),
     async getHistoryOverview() {
       const [desktops, spending] = await Promise.all([
         store.desktopsUsed(),
@@ -46,14 +46,15 @@ export function historyHandlers(context: PanelContext): Handlers<typeof historyC
       const title =
         typed === undefined
           ? undefined
-          : titleOf((await secrets.load()).redact(typed)) || titleOf((await store.summary(session)).task);
-      publish('events', { events: [], summaries: [await store.labelSession(session, { title, pinned })] });
+          : titleOf((await secrets.load()).redact(typed)) || titleOf((await history.summary(session)).task);
+      await store.labelSession(session, { title, pinned });
+      publish('events', { events: [], summaries: [await history.summary(session)] });
     },
     async exportSession({ session, format, pictures }) {
-      const [known, { title }] = await Promise.all([secrets.load(), store.summary(session)]);
+      const [known, { title }] = await Promise.all([secrets.load(), history.summary(session)]);
       const { canceled, filePath } = await dialog.showSaveDialog(window, {
         title: 'Export the session',
-        defaultPath: join(app.getPath('documents'), fileName(known.redact(title), format)),
+        defaultPath: join(app.getPath('documents'), fileName(title, format)),
         filters: [{ name: FORMAT_NAMES[format], extensions: [format] }],
         properties: ['showOverwriteConfirmation'],
       });
@@ -78,6 +79,14 @@ export function historyHandlers(context: PanelContext): Handlers<typeof historyC
     getStorageUse: () => storageUse(store, quitting),
     deleteSession: ({ session }) => deleteSessions(deletion, [session]),
     deleteAllSessions: () => deleteAllSessions(deletion),
+    findStoredSecret: async ({ name }) =>
+      (await import('../../history/erasing.ts')).findStoredSecret(core, name),
+    async eraseStoredSecret({ name }) {
+      const left = await (await import('../../history/erasing.ts')).eraseStoredSecret(core, name);
+      publish('events', { events: [], summaries: await history.recentSessions() });
+      await queue.refresh();
+      return left;
+    },
     countExpired: async ({ days }) => (await expiredSessions(store, days)).length,
     applyRetention: () => applyRetention(deletion),
   };

@@ -4,7 +4,10 @@ import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/summary.ts';
 import type { PanelContext } from '../context.ts';
 
-export function taskHandlers({ core: { store, runner }, queue }: PanelContext): Handlers<typeof taskCalls> {
+export function taskHandlers({
+  core: { store, runner, history },
+  queue,
+}: PanelContext): Handlers<typeof taskCalls> {
   async function refuseForeign(session: string): Promise<void> {
     if (runner.get(session) || !isLive((await store.summary(session)).status) || runner.get(session)) return;
     throw new Failure('A command in a terminal is running this task.', 'Steer it there, or stop it here.');
@@ -18,12 +21,12 @@ export function taskHandlers({ core: { store, runner }, queue }: PanelContext): 
     cancelTask: ({ id }) => queue.cancel(id),
     pauseQueue: ({ paused }) => queue.setPaused(paused),
 
-    getRecentSessions: () => store.recentSessions(),
+    getRecentSessions: () => history.recentSessions(),
     async getSession({ session, after }) {
       const ownedBefore = runner.get(session) !== undefined;
       const [summary, eventsJson] = await Promise.all([
-        store.summary(session),
-        store.shownEventsJson(session, after),
+        history.summary(session),
+        history.shownEventsJson(session, after),
       ]);
       const running = runner.get(session);
       const here = !isLive(summary.status) || ownedBefore || running !== undefined;

@@ -67,7 +67,8 @@ async function begin(
   secrets: SecretSet,
 ): Promise<WorkRecord> {
   if (!chosen) mkdirSync(paths.work, { recursive: true });
-  const folder = chosen ?? join(realPath(paths.work), defaultName(session, task));
+  const folder =
+    chosen ?? join(realPath(paths.work), defaultName(session, secrets.traces(task).length > 0 ? '' : task));
   const record: WorkRecord = {
     version: 1,
     folder,
