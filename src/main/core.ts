@@ -56,7 +56,15 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
       );
     }
     const override = parseOrFail(BaseUrl, env.ANTHROPIC_BASE_URL ?? '', 'ANTHROPIC_BASE_URL');
-    const baseUrl = override || (await readSettings(store)).baseUrl;
+    const { baseUrl, baseUrlRefused } = override
+      ? { baseUrl: override, baseUrlRefused: false }
+      : await readSettings(store);
+    if (baseUrlRefused) {
+      throw new Failure(
+        'The Base URL was refused, so the key was sent nowhere.',
+        'Put the Base URL right in Settings.',
+      );
+    }
     // The SDK is loaded on first use, to keep the window's start quick.
     const { createClient } = await import('./model/client.ts');
     return createClient({ apiKey: key, baseUrl, fetch });

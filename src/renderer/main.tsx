@@ -4,12 +4,14 @@ import './styles/base.css';
 import './styles/controls.css';
 import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
+import { followEdits } from './queued/edits.ts';
 import { followActivity } from './stores/activity.ts';
 import { followManners } from './stores/manners.ts';
 import { announceEvents } from './stores/messages.ts';
 import { loadSetup } from './stores/setup.ts';
 
 followActivity();
+followEdits();
 announceEvents();
 followManners();
 void loadSetup();

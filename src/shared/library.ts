@@ -22,7 +22,7 @@ export const Memory = z.object({
   type: MemoryType,
   /** From 0 to 1. */
   importance: z.number(),
-  /** The session that wrote it. */
+  /** The session that wrote it. Empty when the person did. */
   session: z.string(),
   createdAt: z.number(),
   /** Until the person accepts it, it reaches no prompt and no search result. */

@@ -193,6 +193,8 @@ export const RoutineDraft = z.object({
   origin: z.enum(['session', 'import', 'update', 'saved']),
   /** The id of the saved routine that it will replace. */
   replaces: z.string().optional(),
+  /** The session that a new routine is made from. */
+  session: z.string().optional(),
   /** Sentences about what was left out or changed. */
   notes: z.array(z.string()),
 });

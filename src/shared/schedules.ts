@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { PrivateDesktopSpec } from './desktops.ts';
 import type { SessionSummary } from './summary.ts';
 import { TaskOptions, TaskText } from './tasks.ts';
 
@@ -23,6 +24,14 @@ export const Replay = z.object({
   options: TaskOptions,
 });
 export type Replay = z.infer<typeof Replay>;
+
+/** What the person last chose for a routine, in its recording or in a run. It is no part of the routine or its file. */
+export const LastChoices = TaskOptions.pick({ approval: true, maxSteps: true, maxCost: true }).extend({
+  /** The last one with a sandbox. */
+  desktop: PrivateDesktopSpec.optional(),
+  useModel: z.boolean(),
+});
+export type LastChoices = z.infer<typeof LastChoices>;
 
 export const Work = z.union([Replay, z.object({ text: TaskText, options: TaskOptions })]);
 export type Work = z.infer<typeof Work>;

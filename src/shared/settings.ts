@@ -16,6 +16,8 @@ export const Settings = z.object({
   ...TaskDefaults.shape,
   /** Empty means Anthropic's own API. ANTHROPIC_BASE_URL comes first. */
   baseUrl: BaseUrl,
+  /** The last address that the person entered was refused. Until they settle that, the key is sent nowhere. */
+  baseUrlRefused: z.boolean(),
   theme: z.enum(['system', 'light', 'dark']),
   /** How many tasks may run at once, each on a desktop of its own. */
   parallel: z.int().min(1).max(16),
@@ -37,6 +39,7 @@ export const DEFAULT_SETTINGS: Settings = {
   toolsOff: [],
   capture: 'auto',
   baseUrl: '',
+  baseUrlRefused: false,
   theme: 'system',
   parallel: 3,
   toolPlaces: {},

@@ -30,10 +30,19 @@ export interface SessionSummary {
   answer: string;
   /** Set when it ended because Deskhand could not go on, and not by Claude's own word. */
   problem?: Problem;
+  /** True once it has ended in the panel short of its goal, and false once the person has dismissed that ending. */
+  unsettled?: boolean;
 }
+
+export type SessionLabels = Partial<Pick<SessionSummary, 'title' | 'pinned' | 'unsettled'>>;
 
 export function isLive(status: SessionStatus): boolean {
   return status === 'running' || status === 'waiting' || status === 'paused';
+}
+
+/** Whether a session that has ended still waits for the person. Nobody was told of an interruption, wherever it ran. */
+export function isUnsettled({ status, unsettled }: SessionSummary): boolean {
+  return !isLive(status) && status !== 'done' && (unsettled ?? status === 'interrupted');
 }
 
 const TITLE_LENGTH = 120;
@@ -80,6 +89,7 @@ function changesFrom(summary: SessionSummary, event: ShownEvent): Partial<Sessio
         workFolder: event.workFolder || summary.workFolder,
         answer: '',
         problem: undefined,
+        unsettled: undefined,
       };
     case 'options_changed':
       return { options: event.options };

@@ -70,8 +70,13 @@ export const OptionChange = TaskOptions.pick({
   maxCost: true,
   model: true,
   effort: true,
+  files: true,
 }).partial();
 export type OptionChange = z.infer<typeof OptionChange>;
+
+/** A form that has not been sent. It may be unfinished, so only the page knows the rest of its shape. */
+export const LastingDraft = z.looseObject({ text: z.string() });
+export type LastingDraft = z.infer<typeof LastingDraft>;
 
 export interface Task {
   /** A new task's session takes this id. A follow-up has the id of the session that it continues. */

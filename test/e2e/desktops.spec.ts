@@ -317,7 +317,7 @@ test('where the sandbox cannot start, the cause is named and running without it 
   await expect(panel.outcome('Could not go on')).toContainText('needs bwrap');
   expect(api.requests).toEqual([]);
   await check(panel, 'refused');
-  await panel.button('Run without the sandbox').click();
+  await panel.button('Run without the sandbox or the network limit').click();
   await expect(panel.outcome('Finished')).toContainText('Done outside.');
   await expect(panel.page.getByRole('main')).toContainText('Throwaway desktop with no sandbox');
 });

@@ -35,6 +35,13 @@ test('a memory and a skill reach Claude only as the person has passed them', asy
   await panel.button('Accept').click();
   await expect(offer).toBeHidden();
 
+  await panel.open('Memory and skills');
+  await panel.button('Add a memory').click();
+  await panel.field('What to remember').fill('Write dates day first.');
+  expect(await panel.violations()).toEqual([]);
+  await panel.field('What to remember').press('Enter');
+  await expect(main.getByRole('listitem').first()).toContainText(/day first.*added by you/);
+
   const folder = writeSkill();
   await panel.app.evaluate(({ dialog }, chosen) => {
     dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [chosen] });
@@ -59,6 +66,7 @@ test('a memory and a skill reach Claude only as the person has passed them', asy
       calls(tool('bash', { command: `${/\/tmp\/skill\.\w+/.exec(results[0]!.text)}/scripts/greet.sh Sam` })),
   );
   expect(sent).toContain('Invoices go to <b>Dana</b>.');
+  expect(sent).toContain('Write dates day first.');
   expect(sent).toContain('Ahoy, Sam');
 
   appendFileSync(join(panel.home, 'skills/greeter/scripts/greet.sh'), 'echo and more\n');

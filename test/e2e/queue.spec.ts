@@ -1,4 +1,4 @@
-import { say, stalled } from '../support/api/index.ts';
+import { calls, held, say, stalled, tool } from '../support/api/index.ts';
 import { expect, test } from './fixtures.ts';
 
 test('the queue can be edited and reordered, and waits after a restart', async ({ panel, api, desktop }) => {
@@ -38,14 +38,64 @@ test('the queue can be edited and reordered, and waits after a restart', async (
   await panel.restart();
   await expect(panel.sidebar.getByRole('status')).toContainText('The queue is paused. Tasks were waiting');
   await expect(panel.group('Queued')).toContainText(['Apricots', 'Dates', 'Cheese']);
-  await expect(panel.group('Today')).toContainText([/Slow(Stopped|Interrupted)/]);
+  await expect(panel.group('Needs you')).toContainText([/Slow(Stopped on quitting|Interrupted)/]);
   expect(api.requests).toHaveLength(1);
 
   await panel.open('Resume the queue');
-  await expect(panel.group('Today')).toContainText([/Cheese/, /Dates/, /Apricots/, /Slow/]);
+  await expect(panel.group('Today')).toContainText([/Cheese/, /Dates/, /Apricots/]);
   await panel.open('Slow');
   await panel.button('Retry').click();
   await expect(panel.outcome('Finished')).toBeVisible();
+  await expect(panel.group('Needs you')).toHaveCount(0);
   const order = api.requests.map(({ task }) => /Slow|Apricots|Dates|Cheese/.exec(task)?.[0]);
   expect(order).toEqual(['Slow', 'Apricots', 'Dates', 'Cheese', 'Slow']);
+});
+
+test('a task waits for its editor, and no edit is lost', async ({ panel, api, desktop }) => {
+  const first = held(say('Done.'));
+  api.scriptFor('First', first);
+  api.scriptFor('Second', calls(tool('bash', { command: 'echo hello' })));
+  await panel.addTask('First', { display: desktop });
+  await panel.addTask('Second', { ask: 'Never' });
+  const queued = panel.group('Queued');
+  await panel.button('Edit').click();
+  await expect(queued).toContainText('Waiting for your edit');
+  await panel.open('History');
+  await expect(queued).toContainText('is busy');
+
+  await panel.open('Second');
+  await panel.button('Edit').click();
+  await panel.choose('Ask before', 'Every action');
+  first.release();
+  await expect(panel.group('Today')).toContainText('First');
+  await panel.page.reload();
+  await expect(panel.page.getByRole('radio', { name: 'Every action' })).toBeChecked();
+  await panel.open('Actions for Second');
+  await panel.open('Cancel task');
+  await expect(queued).toHaveCount(0);
+  await panel.button('Undo').click();
+  await expect(queued).toContainText('Waiting for your edit');
+
+  await panel.restart();
+  await panel.open('Resume the queue');
+  await expect(panel.sidebar.getByRole('button', { name: 'Pause the queue' })).toBeVisible();
+  await expect(panel.group('Queued')).toContainText('Waiting for your edit');
+  expect(api.requests).toHaveLength(1);
+  await panel.open('Second');
+  await panel.button('Save changes').click();
+  await expect(panel.card).toContainText('echo hello');
+});
+
+test('a hold does not outlast a page that has no editor', async ({ panel, api, desktop }) => {
+  api.script(say('Done.'));
+  await panel.open('Pause the queue');
+  await panel.addTask('Held', { display: desktop });
+  await panel.page.evaluate(async () => {
+    const { call } = (globalThis as any).deskhand;
+    await call('holdTasks', { ids: [(await call('getQueue')).value.tasks[0].id] });
+  });
+  await panel.open('Resume the queue');
+  await expect(panel.group('Queued')).toContainText('Waiting for your edit');
+  await panel.page.reload();
+  await expect(panel.outcome('Finished')).toBeVisible();
 });

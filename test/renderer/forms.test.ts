@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { finishDraft } from '../../src/renderer/new-task/task-draft.ts';
+import { runDefaults } from '../../src/renderer/routines/run-defaults.ts';
 import { readNumber } from '../../src/renderer/widgets/parse.ts';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
 
@@ -20,7 +21,11 @@ test.each([
 ])('%j reads as %d', (text, number) => expect(readNumber(text)).toBe(number));
 
 const draft = (text: string, desktop: any) => ({ text, options: { ...DEFAULT_SETTINGS, desktop } });
-const listing = (...domains: string[]) => ({ type: 'private', network: { mode: 'domains', domains } });
+const listing = (...domains: string[]) => ({
+  type: 'private',
+  sandbox: true,
+  network: { mode: 'domains', domains },
+});
 
 test('domains are taken as people paste them', () => {
   const { options } = finishDraft(
@@ -36,4 +41,29 @@ test('an unfinished task is refused with what is missing', () => {
   expect(() => finishDraft(draft('x'.repeat(100_001), DEFAULT_SETTINGS.desktop))).toThrow(
     'put the rest in a file',
   );
+});
+
+test('a network limit is not dropped with the sandbox', () => {
+  const desktop = { type: 'private', sandbox: false, network: { mode: 'off' } };
+  expect(() => finishDraft(draft('Go', desktop))).toThrow('Only the sandbox can limit the network.');
+});
+
+test('a routine starts from the stricter of the settings and its last choices', () => {
+  const strict = {
+    approval: { mode: 'every', kinds: { shell: 'block', files: 'ask' } },
+    maxSteps: 9,
+    maxCost: 1,
+  };
+  const loose = { approval: { mode: 'never', kinds: { shell: 'ask' } }, maxSteps: 900, maxCost: 50 };
+  for (const [usual, last] of [
+    [strict, loose],
+    [loose, strict],
+  ] as any) {
+    const desktop = listing('example.com');
+    expect(runDefaults({ ...DEFAULT_SETTINGS, ...usual }, { ...last, desktop })).toEqual({
+      ...DEFAULT_SETTINGS,
+      ...strict,
+      desktop,
+    });
+  }
 });

@@ -61,8 +61,14 @@ test('each session is in one group of the sidebar at most', () => {
     running: [sessions[1]],
     today: [sessions[2]],
   });
-  const cut = [session('cut', 'interrupted', 1), session('cut long ago', 'interrupted', 100)];
-  expect(groupSessions(cut, [], now)).toMatchObject({ needsYou: [cut[0]], today: [] });
+  const cut = [
+    session('cut', 'interrupted', 1),
+    session('cut long ago', 'interrupted', 100),
+    { ...session('failed long ago', 'failed', 200), unsettled: true },
+  ];
+  expect(groupSessions(cut, [], now)).toMatchObject({ needsYou: cut, today: [] });
+  const dismissed = cut.map((one) => ({ ...one, unsettled: false }));
+  expect(groupSessions(dismissed, [], now)).toMatchObject({ needsYou: [], today: [dismissed[0]] });
   const many = Array.from({ length: 40 }, (_, index) => session(`${index}`, 'done', index / 10));
   expect(groupSessions(many, [], now).today).toEqual(many.slice(0, 30));
 });

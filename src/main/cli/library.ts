@@ -33,7 +33,9 @@ export async function listMemories({ json }: JsonFlag): Promise<void> {
   const memories = await withStore((store) => openMemories(store).shown());
   if (json) return memories.forEach(printJson);
   for (const { id, accepted, type, session, content } of memories) {
-    print(`${id}  ${accepted ? 'Accepted' : 'Waiting '}  ${type.padEnd(10)}  from session ${session}`);
+    print(
+      `${id}  ${accepted ? 'Accepted' : 'Waiting '}  ${type.padEnd(10)}  ${session ? `from session ${session}` : 'added by you'}`,
+    );
     print(indent(unhidden(content)));
   }
   if (memories.length === 0) print('Nothing is remembered yet.');

@@ -7,7 +7,13 @@ import type { Store } from '../store/store.ts';
 /** The store's readings for people to look at. They hide secrets that were saved after a session ran, too. */
 export type History = Pick<
   Store,
-  'summary' | 'recentSessions' | 'findSessions' | 'shownEvents' | 'shownEventsJson' | 'changesSince'
+  | 'summary'
+  | 'recentSessions'
+  | 'unsettledSessions'
+  | 'findSessions'
+  | 'shownEvents'
+  | 'shownEventsJson'
+  | 'changesSince'
 >;
 
 function withoutFolder<T extends object>(record: T, summary: SessionSummary, secrets: Redactor): T {
@@ -52,6 +58,7 @@ export function maskedHistory(store: Store, known: () => Promise<Redactor | unde
       return (await masked([stored]))[0] ?? stored;
     },
     recentSessions: async () => masked(await store.recentSessions()),
+    unsettledSessions: async () => masked(await store.unsettledSessions()),
     findSessions: async (query) => masked(await store.findSessions(query)),
     async changesSince(cursor) {
       const changes = await store.changesSince(cursor);

@@ -29,6 +29,7 @@ export interface QueueListeners {
 
 /** How soon a task is tried again when another process has its desktop, or it could not be recorded. */
 const RETRY_MS = 1000;
+const COLLECTION = 'queue';
 const AT_THE_PANEL = { resumes: true, answersQuestions: true, takesOver: true };
 
 /** The tasks that wait, and which of them starts when. The stored queue is the truth; one process owns it. */
@@ -42,7 +43,10 @@ export class Queue {
   readonly #setbacks = new Map<string, { reason: string; over: boolean }>();
   /** Follow-ups asked for since this process began. They go ahead while the queue is paused. */
   readonly #wanted = new Set<string>();
+  /** What this process has cancelled, so that the person can take that back. */
+  readonly #cancelled = new Map<string, { task: Task; index: number }>();
   readonly #stopListening: () => void;
+  #editing: ReadonlySet<string> = new Set();
   #state: QueueState = { paused: false, tasks: [] };
   #paused = false;
   #closed = false;
@@ -55,13 +59,17 @@ export class Queue {
     this.#stopListening = parts.store.listen('halt', () => this.#pauseIfAnyWait());
   }
 
-  /** Tasks left from an earlier run wait until the person resumes the queue. */
+  /** A queue that was paused, or has tasks left from an earlier run, waits until the person resumes it. */
   static async open(parts: QueueParts, listeners: QueueListeners): Promise<Queue> {
     const lock = tryLock(join(parts.store.folder, 'queue.lock'));
     if (!lock) throw new Failure('Deskhand is already open on this data.', 'Use the window that is open.');
     const queue = new Queue(parts, listeners, lock);
-    queue.#paused = (await parts.store.queuedTasks()).length > 0;
-    await queue.refresh();
+    const [tasks, kept] = await Promise.all([
+      parts.store.queuedTasks(),
+      parts.store.listDocuments(COLLECTION),
+    ]);
+    const paused = tasks.length > 0 || Object.fromEntries(kept).paused === true;
+    await (paused ? queue.setPaused(true) : queue.refresh());
     return queue;
   }
 
@@ -99,23 +107,56 @@ export class Queue {
     });
   }
 
+  /** Holds back these tasks, and releases any others. Once it settles, each has either begun or will not. */
+  holdForEditing(ids: readonly string[]): Promise<void> {
+    return this.#change(async () => {
+      this.#editing = new Set(ids);
+      await Promise.all(ids.map((id) => this.#abortStart(id)));
+    });
+  }
+
   move(id: string, index: number): Promise<void> {
     return this.#change(() => this.#parts.store.moveTask(id, index));
   }
 
   cancel(id: string): Promise<void> {
     return this.#change(async () => {
-      await this.#withdraw(id);
-      await this.#parts.store.removeTask(id);
+      const { store } = this.#parts;
+      const task = await this.#withdraw(id);
+      const index = (await store.queuedTasks()).findIndex((queued) => queued.id === id);
+      await store.removeTask(id);
+      this.#cancelled.set(id, { task, index });
     });
+  }
+
+  /** Puts a cancelled task back in its place. */
+  async restore(id: string): Promise<void> {
+    const cancelled = this.#cancelled.get(id);
+    if (!cancelled) throw new Failure('That task cannot be put back.', 'It may be in the queue already.');
+    this.#cancelled.delete(id);
+    const { task, index } = cancelled;
+    try {
+      // The session may have gone on, or been given other options, since.
+      if (task.followUp) return await this.followUp(id, task.text);
+      await this.#change(async () => {
+        await this.#put(task);
+        await this.#parts.store.moveTask(id, index);
+      });
+    } catch (error) {
+      this.#cancelled.set(id, cancelled);
+      throw error;
+    }
   }
 
   setPaused(paused: boolean): Promise<void> {
     return this.#change(async () => {
       this.#paused = paused;
-      if (!paused) return;
-      this.#wanted.clear();
-      for (const { cancel } of this.#starting.values()) cancel.abort();
+      if (paused) {
+        this.#wanted.clear();
+        for (const { cancel } of this.#starting.values()) cancel.abort();
+      }
+      // A full disk must not keep the person from pausing.
+      await this.#parts.store.putDocuments(COLLECTION, [['paused', paused]]).catch(() => {});
     });
   }
 
@@ -128,8 +169,9 @@ export class Queue {
   async close(): Promise<void> {
     this.#closed = true;
     this.#stopListening();
-    await this.setPaused(true);
-    await Promise.all([...this.#starting.values()].map(({ settled }) => settled));
+    await this.#change(async () => {
+      await Promise.all([...this.#starting.keys()].map((id) => this.#abortStart(id)));
+    });
     this.#lock.release();
   }
 
@@ -144,11 +186,15 @@ export class Queue {
     await this.#parts.store.putTask({ ...task, text: redact(task.text), options });
   }
 
-  /** Makes sure that a task is not starting, and forgets what was prepared for it. */
-  async #withdraw(id: string): Promise<Task> {
+  async #abortStart(id: string): Promise<void> {
     const starting = this.#starting.get(id);
     starting?.cancel.abort();
     await starting?.settled;
+  }
+
+  /** Makes sure that a task is not starting, and forgets what was prepared for it. */
+  async #withdraw(id: string): Promise<Task> {
+    await this.#abortStart(id);
     const task = (await this.#parts.store.queuedTasks()).find((queued) => queued.id === id);
     if (!task)
       throw new Failure('That task is no longer in the queue.', 'If it has started, stop it instead.');
@@ -181,6 +227,7 @@ export class Queue {
     const waits = schedule(tasks, {
       active: [...active.values()],
       parallel,
+      editing: this.#editing,
       heldBack: ({ id, options }) => {
         if (active.has(id)) return this.#setbacks.get(id)?.reason ?? 'Starting';
         if (this.#paused && !this.#wanted.has(id)) return 'The queue is paused';

@@ -7,6 +7,8 @@ export interface Situation {
   /** The tasks that are starting or running. */
   active: readonly Pick<Task, 'id' | 'options'>[];
   parallel: number;
+  /** The tasks that the person is editing. They keep their turn. */
+  editing: ReadonlySet<string>;
   /** Why a task may not start, whatever else is running. */
   heldBack(task: Task): string | undefined;
 }
@@ -27,14 +29,20 @@ export function busyText(spec: DesktopSpec): string {
  */
 export function schedule(
   tasks: readonly Task[],
-  { active, parallel, heldBack }: Situation,
+  { active, parallel, editing, heldBack }: Situation,
 ): (string | undefined)[] {
   const taken = new Set(active.map(({ id, options }) => placeOf(options.desktop, id)));
+  const reserved = new Set<string>();
   let free = parallel - active.length;
   return tasks.map((task) => {
+    const key = placeOf(task.options.desktop, task.id);
+    if (editing.has(task.id)) {
+      reserved.add(key);
+      return 'Waiting for your edit';
+    }
     const held = heldBack(task);
     if (held) return held;
-    const key = placeOf(task.options.desktop, task.id);
+    if (reserved.has(key)) return 'Behind a task that you are editing';
     if (taken.has(key)) return busyText(task.options.desktop);
     if (free <= 0) return `Only ${counted(parallel, 'task')} may run at once`;
     taken.add(key);

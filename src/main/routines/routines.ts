@@ -13,6 +13,7 @@ import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
 import { callFor } from './calls.ts';
 import { checkRoutine, picturesOf, readRoutineFile, routineFileText } from './file.ts';
+import { forgetChoices, noteChoices } from './last-choices.ts';
 import { Slots } from './slots.ts';
 import { completeValues, namesSecret } from './values.ts';
 
@@ -124,6 +125,8 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
     );
     const result = { ...routine, steps, id, savedAt: Date.now() };
     await store.putDocuments(pictureShelf(id), [...kept]);
+    const recorded = draft.session && (await store.summary(draft.session).catch(() => undefined));
+    if (recorded) await noteChoices(store, { routine: id, options: recorded.options, useModel: true });
     await saved.put(id, result);
     for (const hash of before.keys()) if (!kept.has(hash)) await store.deleteDocument(pictureShelf(id), hash);
     return result;
@@ -144,7 +147,10 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
     sample,
     save,
     pictures,
-    draftFrom: async (session) => (await recording()).draftFrom(store, session, { drafted, pictures }),
+    draftFrom: async (session) => ({
+      ...(await (await recording()).draftFrom(store, session, { drafted, pictures })),
+      session,
+    }),
 
     async updateFrom(session) {
       const { status, options } = await store.summary(session);
@@ -170,6 +176,7 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       const { id } = await get(name);
       if (id === SAMPLE_ID) throw new Failure('The sample comes with Deskhand, and cannot be removed.');
       await saved.delete(id);
+      await forgetChoices(store, id);
       for (const hash of (await pictures(id)).keys()) await store.deleteDocument(pictureShelf(id), hash);
     },
 

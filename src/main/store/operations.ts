@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { EventBody } from '../../shared/events.ts';
 import type { DiskUse, HistoryQuery } from '../../shared/history.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
+import type { SessionLabels } from '../../shared/summary.ts';
 import { ring } from './bells.ts';
 import { putBlob, releaseBlobs } from './blob-files.ts';
 import type { Database } from './database.ts';
@@ -59,8 +59,7 @@ export function openOperations(folder: string) {
     summary: (session: string) => recovered(() => sessions.require(session).summary),
     sessionsStartingWith: (start: string) => sessions.startingWith(start),
     changesSince: (cursor?: number) => recovered(() => sessions.changesSince(cursor)),
-    labelSession: (session: string, change: Partial<Pick<SessionSummary, 'title' | 'pinned'>>) =>
-      sessions.label(session, change),
+    labelSession: (session: string, change: SessionLabels) => sessions.label(session, change),
 
     requestStop(session?: string): string[] {
       // Otherwise a waiting task would start as soon as the running one had stopped.

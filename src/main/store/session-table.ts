@@ -1,7 +1,13 @@
 import type { EventBody, SessionEvent, ShownEvent } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
 import { isShown, WIRE_EVENT_TYPES } from '../../shared/shown.ts';
-import { advanceSummary, isLive, type SessionSummary, startSummary } from '../../shared/summary.ts';
+import {
+  advanceSummary,
+  isLive,
+  type SessionLabels,
+  type SessionSummary,
+  startSummary,
+} from '../../shared/summary.ts';
 import { advanceTimeline, looseEnds } from '../../shared/timeline.ts';
 import { desktopLabel } from '../../shared/words.ts';
 import type { Database } from './database.ts';
@@ -179,12 +185,12 @@ export class SessionTable {
       .map(({ id }) => id);
   }
 
-  /** Gives a session the person's own name or pin. */
-  label(id: string, change: Partial<Pick<SessionSummary, 'title' | 'pinned'>>): SessionSummary {
+  /** Sets what no event says, such as the person's own name or pin. */
+  label(id: string, change: SessionLabels): SessionSummary {
     return this.#database.transaction(() => {
       const row = this.require(id);
-      const { title = row.summary.title, pinned = row.summary.pinned } = change;
-      const summary = { ...row.summary, title, pinned };
+      const given = Object.entries(change).filter(([, value]) => value !== undefined);
+      const summary = { ...row.summary, ...Object.fromEntries(given) };
       this.#save({ ...row, summary });
       return summary;
     });

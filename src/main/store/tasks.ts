@@ -1,3 +1,4 @@
+import type { SessionSummary } from '../../shared/summary.ts';
 import type { Task } from '../../shared/tasks.ts';
 import type { Database } from './database.ts';
 
@@ -27,6 +28,14 @@ export function taskOperations(database: Database) {
           database.run('UPDATE tasks SET position = ? WHERE id = ?', position, task.id);
         }
       }),
+    /** However old they are. */
+    unsettledSessions: (): SessionSummary[] =>
+      database
+        .all<{ body: string }>(
+          `SELECT body FROM sessions CROSS JOIN summaries ON session = number
+           WHERE status <> 'done' AND coalesce(body ->> 'unsettled', status = 'interrupted')`,
+        )
+        .map(({ body }) => JSON.parse(body)),
     removeTask: (id: string): void => void database.run('DELETE FROM tasks WHERE id = ?', id),
   };
 }

@@ -8,11 +8,6 @@ import { useArmed } from '../widgets/use-armed.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { useDesktopCheck } from './use-desktops.ts';
 
-/** Only the sandbox can limit the network. */
-export function withoutSandbox(spec: PrivateDesktopSpec): PrivateDesktopSpec {
-  return { ...spec, sandbox: false, network: { mode: 'on' } };
-}
-
 /** Whether a problem is one that running without the sandbox gets round, which its fix then says. */
 export function isSandboxProblem(problem: { fix: string } | null | undefined): boolean {
   return problem?.fix.includes('--no-sandbox') ?? false;
@@ -35,6 +30,8 @@ export function SandboxNotes({ value, onChange }: Props) {
     return (
       <Note tone="attention" icon="alert" action={button('Use the sandbox', { ...value, sandbox: true })}>
         With no sandbox, programs on this desktop run as you, and can reach all your files and the network.
+        {value.network.mode !== 'on' &&
+          ' Only the sandbox can limit the network, so use it or turn the network on.'}
       </Note>
     );
   }
@@ -44,7 +41,9 @@ export function SandboxNotes({ value, onChange }: Props) {
         <Note
           tone="bad"
           icon="alert"
-          action={isSandboxProblem(check.sandbox) && button('Run without the sandbox', withoutSandbox(value))}
+          action={
+            isSandboxProblem(check.sandbox) && button('Run without the sandbox', { ...value, sandbox: false })
+          }
         >
           <strong>{check.sandbox.cause}</strong> {check.sandbox.fix}
         </Note>
@@ -59,21 +58,25 @@ export function SandboxNotes({ value, onChange }: Props) {
 }
 
 /** Queues the same task afresh, so that the choice is recorded from its start. */
-export function RetryWithoutSandbox({ summary: { task, options } }: { summary: SessionSummary }) {
+export function RetryWithoutSandbox({ summary: { id, task, options } }: { summary: SessionSummary }) {
   const { armed, guard } = useArmed();
   const { busy, run } = useWork();
   if (options.desktop.type !== 'private') return null;
-  const again = { text: task, options: { ...options, desktop: withoutSandbox(options.desktop) } };
+  const desktop = { ...options.desktop, sandbox: false, network: { mode: 'on' } } as const;
+  async function retry(): Promise<void> {
+    openTask(await api.addTask({ text: task, options: { ...options, desktop } }));
+    await api.dismissSession({ session: id });
+  }
   return (
     <button
       type="button"
       className="button"
       title="Its programs can then reach all your files and the network"
       aria-disabled={!armed || busy}
-      onClick={() => run(() => attempt(api.addTask(again).then(openTask)))}
+      onClick={() => run(() => attempt(retry()))}
       {...guard}
     >
-      Run without the sandbox
+      Run without the sandbox{options.desktop.network.mode !== 'on' && ' or the network limit'}
     </button>
   );
 }

@@ -1,8 +1,14 @@
+import { useState } from 'react';
 import { SampleOffer } from '../routines/sample-offer.tsx';
 import { BaseUrlField, KeyField } from '../settings/api-section.tsx';
+import { useSetup } from '../stores/setup.ts';
 import { Link } from '../widgets/link.tsx';
 
 export function KeyStep() {
+  const [gateway] = useState(() => {
+    const { baseUrl, baseUrlRefused } = useSetup.getState().settings;
+    return baseUrl !== '' || baseUrlRefused;
+  });
   return (
     <>
       <p className="markdown">
@@ -10,7 +16,7 @@ export function KeyStep() {
         <Link url="https://platform.claude.com/settings/keys">Claude Console</Link>. Testing it costs nothing.
       </p>
       <KeyField guided />
-      <details className="welcome-more">
+      <details className="welcome-more" open={gateway}>
         <summary>I use a gateway</summary>
         <BaseUrlField />
       </details>

@@ -7,21 +7,22 @@ import { Segmented } from '../widgets/segmented.tsx';
 import { useWork } from '../widgets/use-work.ts';
 
 interface Props {
-  memory: Memory;
+  /** Unset for a new one. */
+  memory?: Memory;
   onSaved(): Promise<void>;
   onClose(): void;
 }
 
 export function MemoryEditor({ memory, onSaved, onClose }: Props) {
-  const [content, setContent] = useState(memory.content);
-  const [type, setType] = useState(memory.type);
+  const [content, setContent] = useState(memory?.content ?? '');
+  const [type, setType] = useState(memory?.type ?? 'preference');
   const { problem, run } = useWork();
   const length = [...content].length;
   const tooLong = length > MEMORY_LIMITS.characters;
 
   const save = () =>
     run(async () => {
-      await api.editMemory({ id: memory.id, content, type });
+      await (memory ? api.editMemory({ id: memory.id, content, type }) : api.addMemory({ content, type }));
       await onSaved();
       onClose();
     });
@@ -34,7 +35,11 @@ export function MemoryEditor({ memory, onSaved, onClose }: Props) {
   }
 
   return (
-    <form className="stack grow" aria-label="Edit the memory" onKeyDown={onKeyDown}>
+    <form
+      className="stack grow"
+      aria-label={memory ? 'Edit the memory' : 'Add a memory'}
+      onKeyDown={onKeyDown}
+    >
       <textarea
         ref={focusAtEnd}
         className="input"

@@ -1,9 +1,11 @@
 import { useRef, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { fold, foldedWords } from '../../shared/folding.ts';
 import type { ShownMemory } from '../../shared/library.ts';
 import { counted } from '../../shared/words.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
+import { MemoryEditor } from './memory-editor.tsx';
 import { MemoryRow } from './memory-row.tsx';
 import type { Listing } from './use-listing.ts';
 
@@ -21,6 +23,8 @@ export function MemoryList({ listing: { items, problem, reload } }: { listing: L
   const [query, setQuery] = useState('');
   const [limit, setLimit] = useState(PAGE_SIZE);
   const area = useRef<HTMLDivElement>(null);
+  const [adding, setAdding] = useState(false);
+  const adder = useRef<HTMLButtonElement>(null);
   if (!items) return <ProblemNote problem={problem} />;
   const found = matching(items, query);
   const groups = [
@@ -37,28 +41,55 @@ export function MemoryList({ listing: { items, problem, reload } }: { listing: L
     },
   ].filter(({ memories }) => memories.length > 0);
 
+  function stopAdding(): void {
+    flushSync(() => setAdding(false));
+    adder.current?.focus();
+  }
+
   return (
     <div className="library-section">
-      {items.length > 0 && (
-        <input
-          type="search"
-          className="input"
-          dir="auto"
-          aria-label="Search the memory"
-          placeholder={`Search ${counted(items.length, 'memory', 'memories')}`}
-          value={query}
-          onChange={({ target }) => setQuery(target.value)}
-        />
+      <div className="row">
+        {items.length > 0 && (
+          <input
+            type="search"
+            className="input grow"
+            dir="auto"
+            aria-label="Search the memory"
+            placeholder={`Search ${counted(items.length, 'memory', 'memories')}`}
+            value={query}
+            onChange={({ target }) => setQuery(target.value)}
+          />
+        )}
+        <button
+          ref={adder}
+          type="button"
+          className="button"
+          aria-expanded={adding}
+          onClick={() => setAdding(true)}
+        >
+          Add a memory
+        </button>
+      </div>
+      {adding && (
+        <div className="panel">
+          <MemoryEditor
+            onSaved={() => {
+              setQuery('');
+              return reload();
+            }}
+            onClose={stopAdding}
+          />
+        </div>
       )}
       <p className="unseen" role="status">
         {query && `${found.length} found`}
       </p>
       <div ref={area} className="library-section" tabIndex={-1}>
-        {items.length === 0 && (
+        {items.length === 0 && !adding && (
           <EmptyState
             icon="note"
             title="Nothing remembered yet"
-            text="Claude suggests things worth keeping as it works, or when you say “remember that…”. Later tasks get only those that you accept."
+            text="Claude suggests things worth keeping as it works, or when you say “remember that…”. Later tasks get only those that you accept or add."
           />
         )}
         {items.length > 0 && found.length === 0 && (

@@ -54,7 +54,7 @@ export function MemoryRow({ memory, withOrigin, reload, onLeave }: Props) {
           <span className="chip">{MEMORY_TYPE_LABELS[type]}</span>
           {withOrigin && <Origin memory={memory} />}
           {!withOrigin && <span>{type === 'preference' ? 'For every task' : 'For tasks that it fits'}</span>}
-          {edited && <span>· edited by you</span>}
+          {edited && memory.session && <span>· edited by you</span>}
         </p>
       </div>
       <div className="row library-actions">
@@ -106,6 +106,7 @@ function AcceptButton({ about, onAccept }: { about: string; onAccept(): void }) 
 }
 
 function Origin({ memory: { session, sessionTitle, createdAt } }: { memory: ShownMemory }) {
+  if (!session) return <span>{DAY.format(createdAt)} · added by you</span>;
   if (sessionTitle === null)
     return <span>{DAY.format(createdAt)} · from a session that has been deleted</span>;
   return (

@@ -6,7 +6,7 @@ import {
   type Network,
   type PrivateDesktopSpec,
 } from '../../shared/desktops.ts';
-import { SandboxNotes, withoutSandbox } from '../desktops/sandbox-notes.tsx';
+import { SandboxNotes } from '../desktops/sandbox-notes.tsx';
 import { useDraft } from '../stores/drafts.ts';
 import { Field, Labelled } from '../widgets/field.tsx';
 import { Icon } from '../widgets/icon.tsx';
@@ -26,16 +26,17 @@ interface Props<Spec> {
 
 export function DesktopPicker({ scope, value, onChange }: Props<DesktopSpec>) {
   const group = useId();
-  const [lastName = DEFAULT_DESKTOP_NAME, setLastName] = useDraft<string>(`desktop-name:${scope}`);
+  // What a choice has no place for waits here, so that coming back finds it as it was.
+  const [last, setLast] = useDraft<{ name: string; network: Network }>(`private-desktop:${scope}`);
   const current = value.type === 'private' ? value : undefined;
-  const name = current?.name ?? lastName;
+  const name = current?.name ?? last?.name ?? DEFAULT_DESKTOP_NAME;
   const base = {
     type: 'private',
-    network: current?.network ?? { mode: 'on' },
+    network: current?.network ?? last?.network ?? { mode: 'on' },
     sandbox: current?.sandbox ?? true,
   } as const;
   function choose(spec: DesktopSpec): void {
-    setLastName(name);
+    setLast({ name, network: base.network });
     onChange(spec);
   }
   return (
@@ -135,9 +136,7 @@ function MoreOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
         <input
           type="checkbox"
           checked={!value.sandbox}
-          onChange={({ target }) =>
-            onChange(target.checked ? withoutSandbox(value) : { ...value, sandbox: true })
-          }
+          onChange={({ target }) => onChange({ ...value, sandbox: !target.checked })}
         />
         <span>
           Run without the sandbox{' '}

@@ -1,6 +1,7 @@
 import type { DesktopSpec } from '../../shared/desktops.ts';
 import { Failure, parseOrFail } from '../../shared/problem.ts';
 import { TaskOptions, TaskText } from '../../shared/tasks.ts';
+import { desktopLabel } from '../../shared/words.ts';
 
 /** A task as far as the person has filled it in. */
 export interface TaskDraft {
@@ -14,12 +15,23 @@ export function readDomains(text: string): string[] {
   return [...new Set(hosts.filter(Boolean).map((host) => host.toLowerCase()))];
 }
 
+const NETWORK_WORDS = { on: '', off: ' · network off', domains: ' · listed domains only' };
+
+/** The desktop, with its network limit if it has one. */
+export function desktopWords(desktop: DesktopSpec): string {
+  if (desktop.type === 'private')
+    return desktopLabel(desktop) + NETWORK_WORDS[desktop.sandbox ? desktop.network.mode : 'on'];
+  return desktop.display ? desktopLabel(desktop) : 'Choose a display';
+}
+
 function finishDesktop(desktop: DesktopSpec): DesktopSpec {
   if (desktop.type === 'display') {
     if (!desktop.display)
       throw new Failure('No display is chosen.', 'Pick one from the list, or type its name.');
     return desktop;
   }
+  if (!desktop.sandbox && desktop.network.mode !== 'on')
+    throw new Failure('Only the sandbox can limit the network.', 'Use the sandbox, or turn the network on.');
   if (desktop.network.mode !== 'domains') return desktop;
   const domains = readDomains(desktop.network.domains.join(' '));
   if (domains.length === 0)

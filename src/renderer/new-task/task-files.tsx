@@ -33,15 +33,7 @@ export function TaskFiles({ options, onChange }: Props) {
               onRemove={() => onChange({ workFolder: undefined })}
             />
           )}
-          {files.map((path) => (
-            <Attachment
-              key={path}
-              icon="file"
-              name={path.slice(path.lastIndexOf('/') + 1)}
-              path={path}
-              onRemove={() => onChange({ files: files.filter((other) => other !== path) })}
-            />
-          ))}
+          <AttachedFiles files={files} onChange={onChange} />
         </ul>
       )}
       <div className="task-files-buttons">
@@ -67,6 +59,25 @@ export function TaskFiles({ options, onChange }: Props) {
       />
     </div>
   );
+}
+
+/** The items of a list. */
+export function AttachedFiles({
+  files,
+  onChange,
+}: {
+  files: string[];
+  onChange(change: { files: string[] }): void;
+}) {
+  return files.map((path) => (
+    <Attachment
+      key={path}
+      icon="file"
+      name={path.slice(path.lastIndexOf('/') + 1)}
+      path={path}
+      onRemove={() => onChange({ files: files.filter((other) => other !== path) })}
+    />
+  ));
 }
 
 function Attachment(props: { icon: IconName; name: string; path: string; onRemove(): void }) {

@@ -1,7 +1,7 @@
 import './task-form.css';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { TaskOptions } from '../../shared/tasks.ts';
-import { counted, desktopLabel, formatCost } from '../../shared/words.ts';
+import { counted, formatCost } from '../../shared/words.ts';
 import { ApprovalSwitch, MODE_HINTS } from '../options/approval-switch.tsx';
 import { EFFORT_LABELS, ModelFields, useModelName } from '../options/model-fields.tsx';
 import { useDraft } from '../stores/drafts.ts';
@@ -11,7 +11,7 @@ import { FormFooter } from '../widgets/form-footer.tsx';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { DesktopPicker } from './desktop-picker.tsx';
-import { finishDraft, type TaskDraft } from './task-draft.ts';
+import { desktopWords, finishDraft, type TaskDraft } from './task-draft.ts';
 import { TaskFiles, withFiles } from './task-files.tsx';
 
 /** Beside the button, since the switch itself may have scrolled out of sight. */
@@ -58,10 +58,6 @@ export function TaskForm({
   const [dropping, setDropping] = useState(false);
   const [unfolded = false, setUnfolded] = useDraft<boolean>(`unfolded:${scope}`);
   const model = useModelName(options.model);
-  const place =
-    options.desktop.type === 'display' && !options.desktop.display
-      ? 'Choose a display'
-      : desktopLabel(options.desktop);
   function change(part: Partial<TaskOptions>, written = text): void {
     // What was wrong may be what has just been put right.
     dismiss();
@@ -126,7 +122,9 @@ export function TaskForm({
             Discard changes
           </button>
         )}
-        <span className="hint">{blocked ?? `${place} · ${MODE_SUMMARIES[options.approval.mode]}`}</span>
+        <span className="hint">
+          {blocked ?? `${desktopWords(options.desktop)} · ${MODE_SUMMARIES[options.approval.mode]}`}
+        </span>
       </FormFooter>
     </form>
   );

@@ -70,7 +70,7 @@ export function ModelFields({ scope, value, eager, onChange }: Props) {
             value={value.model}
             parse={textIn(TaskDefaults.shape.model)}
             rule="Type the model’s id."
-            hint="With no known price, the cost limit cannot apply."
+            hint="With no known price, it is counted at the dearest listed one."
             onChange={(model) => onChange({ model })}
           />
         )}

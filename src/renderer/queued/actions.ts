@@ -1,21 +1,14 @@
 import { titleOf } from '../../shared/summary.ts';
 import type { QueuedTask } from '../../shared/tasks.ts';
+import { shorten } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
-import type { TaskDraft } from '../new-task/task-draft.ts';
 import { useActivity } from '../stores/activity.ts';
-import { setDraft } from '../stores/drafts.ts';
-import { announce, attempt } from '../stores/messages.ts';
+import { announce, attempt, offerUndo } from '../stores/messages.ts';
 import { go, openTask, useNavigation } from '../stores/navigation.ts';
-
-export const editKey = (id: string): string => `edit:${id}`;
+import { getEdit, setEdit, whileHeld } from './edits.ts';
 
 export function queuedTitle({ id, text, followUp }: QueuedTask): string {
   return (followUp && useActivity.getState().sessions[id]?.title) || titleOf(text) || 'Continue a session';
-}
-
-export function startEditing({ id, text, options }: QueuedTask): void {
-  setDraft(editKey(id), { text, options } satisfies TaskDraft);
-  openTask(id);
 }
 
 export async function moveTask({ id }: QueuedTask, index: number): Promise<void> {
@@ -25,11 +18,22 @@ export async function moveTask({ id }: QueuedTask, index: number): Promise<void>
 }
 
 export async function cancelTask(task: QueuedTask): Promise<void> {
-  if (!(await attempt(api.cancelTask({ id: task.id })))) return;
-  setDraft(editKey(task.id), undefined);
-  announce(`Cancelled ${queuedTitle(task)}`);
+  const { id, followUp } = task;
+  if (!(await attempt(api.cancelTask({ id })))) return;
+  const edit = getEdit(id);
+  setEdit(id, undefined);
   const { route } = useNavigation.getState();
-  if (!task.followUp && route.view === 'task' && route.id === task.id) go({ view: 'new' });
+  const shown = route.view === 'task' && route.id === id;
+  if (shown && !followUp) go({ view: 'new' });
+
+  async function restore(): Promise<void> {
+    if (!(await attempt(api.restoreTask({ id })))) return;
+    if (shown) openTask(id);
+    if (edit) setEdit(id, edit);
+  }
+  offerUndo(`Cancelled “${shorten(queuedTitle(task), 60)}”.`, () =>
+    edit ? whileHeld(id, restore) : restore(),
+  );
 }
 
 export function pauseQueue(paused: boolean): void {

@@ -1,52 +1,36 @@
 import './queued-view.css';
-import { useEffect } from 'react';
 import type { QueuedTask } from '../../shared/tasks.ts';
-import { counted, desktopLabel, formatCost } from '../../shared/words.ts';
+import { counted, formatCost } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
-import type { TaskDraft } from '../new-task/task-draft.ts';
+import { desktopWords, type TaskDraft } from '../new-task/task-draft.ts';
 import { TaskForm } from '../new-task/task-form.tsx';
 import { MODE_LABELS } from '../options/approval-switch.tsx';
 import { useModelName } from '../options/model-fields.tsx';
-import { tellKey } from '../session/tell-box.tsx';
 import { useActivity } from '../stores/activity.ts';
-import { getDraft, setDraft, useDraft } from '../stores/drafts.ts';
-import { showProblem } from '../stores/messages.ts';
+import { useDraft } from '../stores/drafts.ts';
 import { Note } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
-import { cancelTask, editKey, pauseQueue, startEditing } from './actions.ts';
-
-/** If the task started while it was being edited, the edit is kept where it can still be sent. */
-function rescueEdit(id: string, original: string): void {
-  const draft = getDraft<TaskDraft>(editKey(id));
-  const { queue, sessions } = useActivity.getState();
-  if (!draft || (!sessions[id] && queue.tasks.some((task) => task.id === id))) return;
-  setDraft(editKey(id), undefined);
-  if (draft.text === original) return;
-  setDraft(tellKey(id), draft.text);
-  showProblem({
-    cause: 'The task left the queue before your edit was saved.',
-    fix: 'If it has started, your new text is in its message box, ready to send.',
-  });
-}
+import { cancelTask, pauseQueue } from './actions.ts';
+import { editKey, setEdit, startEditing } from './edits.ts';
 
 export function QueuedView({ task }: { task: QueuedTask }) {
   const { id, text } = task;
-  const [draft, setEdit] = useDraft<TaskDraft>(editKey(id));
+  const [draft] = useDraft<TaskDraft>(editKey(id));
   const paused = useActivity(({ queue }) => queue.paused);
-  useEffect(() => () => rescueEdit(id, text), [id, text]);
 
   if (draft) {
     return (
       <Page title="Edit task">
+        <Note icon="pause">It does not start until you save or discard your changes.</Note>
         <TaskForm
           scope={id}
           draft={draft}
           submitLabel="Save changes"
-          onChange={setEdit}
-          onCancel={() => setEdit(undefined)}
+          onChange={(next) => setEdit(id, next)}
+          onCancel={() => setEdit(id, undefined)}
           onSubmit={async (edited) => {
             await api.editTask({ id, ...edited });
-            setEdit(undefined);
+            setEdit(id, undefined);
           }}
         />
       </Page>
@@ -86,7 +70,7 @@ export function QueuedView({ task }: { task: QueuedTask }) {
 
 function Facts({ task: { options } }: { task: QueuedTask }) {
   const facts = {
-    Desktop: desktopLabel(options.desktop),
+    Desktop: desktopWords(options.desktop),
     'Ask before': MODE_LABELS[options.approval.mode],
     'Work folder': options.workFolder ?? 'A new folder of its own',
     ...(options.files?.length ? { Files: options.files.join('\n') } : {}),

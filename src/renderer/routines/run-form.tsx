@@ -1,5 +1,6 @@
 import '../new-task/task-form.css';
 import { useEffect, useId, useRef } from 'react';
+import type { ListedRoutine } from '../../shared/ipc/routines.ts';
 import { Failure } from '../../shared/problem.ts';
 import { asksClaude, readable } from '../../shared/routine-words.ts';
 import { type RoutineValue, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
@@ -8,7 +9,7 @@ import { defaultsIn, type TaskOptions } from '../../shared/tasks.ts';
 import { counted, formatCost, shorten } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import { DesktopPicker } from '../new-task/desktop-picker.tsx';
-import { finishDraft } from '../new-task/task-draft.ts';
+import { desktopWords, finishDraft } from '../new-task/task-draft.ts';
 import { TaskFiles, withFiles } from '../new-task/task-files.tsx';
 import { MODE_SUMMARIES } from '../new-task/task-form.tsx';
 import { ApprovalSwitch } from '../options/approval-switch.tsx';
@@ -23,6 +24,7 @@ import { isEnter } from '../widgets/keys.ts';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { openRoutines, PLACE_KEY, sampleOptions } from './places.ts';
+import { runDefaults } from './run-defaults.ts';
 import { StepList } from './step-list.tsx';
 import { finishWhen, startingWhen, WhenFields } from './when-fields.tsx';
 
@@ -44,7 +46,7 @@ function takeoverHint(routine: SavedRoutine, useModel: boolean, keyMissing: bool
     : `Claude is used, at the usual cost, only ${at}.`;
 }
 
-export function RunForm({ routine, scheduling }: { routine: SavedRoutine; scheduling?: boolean }) {
+export function RunForm({ routine, scheduling }: { routine: ListedRoutine; scheduling?: boolean }) {
   const scope = `routine-run:${routine.id}`;
   const [choices = {}, keep] = useDraft<Choices>(scope);
   const [, setPlace] = useDraft(PLACE_KEY);
@@ -55,8 +57,11 @@ export function RunForm({ routine, scheduling }: { routine: SavedRoutine; schedu
   useEffect(() => form.current?.querySelector<HTMLElement>('.routine-value, :checked')?.focus(), []);
 
   const sample = routine.id === SAMPLE_ID;
-  const options = { ...(sample ? sampleOptions() : defaultsIn(settings)), ...choices.options };
-  const { values = {}, useModel = !sample && !keyMissing } = choices;
+  const options = {
+    ...(sample ? sampleOptions() : runDefaults(defaultsIn(settings), routine.last)),
+    ...choices.options,
+  };
+  const { values = {}, useModel = !sample && !keyMissing && routine.last?.useModel !== false } = choices;
   const { when = scheduling ? startingWhen('daily') : null } = choices;
   const change = (part: Partial<TaskOptions>) =>
     keep({ ...choices, options: { ...choices.options, ...part } });
@@ -154,7 +159,9 @@ export function RunForm({ routine, scheduling }: { routine: SavedRoutine; schedu
           <button type="button" className="button" onClick={cancel}>
             Cancel
           </button>
-          <span className="hint">It {MODE_SUMMARIES[options.approval.mode]}.</span>
+          <span className="hint">
+            {desktopWords(options.desktop)} · {MODE_SUMMARIES[options.approval.mode]}
+          </span>
         </FormFooter>
       </form>
     </Page>

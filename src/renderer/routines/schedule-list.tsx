@@ -1,8 +1,9 @@
 import { useId, useRef, useState } from 'react';
 import type { ShownSchedule, Skip } from '../../shared/schedules.ts';
-import { desktopLabel, shorten, statusLabel } from '../../shared/words.ts';
+import { shorten, statusLabel } from '../../shared/words.ts';
 import { api } from '../bridge.ts';
 import { DeleteButton } from '../library/delete-button.tsx';
+import { desktopWords } from '../new-task/task-draft.ts';
 import { MODE_SUMMARIES } from '../new-task/task-form.tsx';
 import { useActivity } from '../stores/activity.ts';
 import { announce, attempt } from '../stores/messages.ts';
@@ -57,7 +58,7 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
   const values = Object.entries('values' in work ? work.values : {});
   const facts = [
     'routine' in work ? 'Routine' : 'Task',
-    desktopLabel(work.options.desktop),
+    desktopWords(work.options.desktop),
     MODE_SUMMARIES[work.options.approval.mode],
     ...values.map(([name, value]) => `${name}: ${shorten(value, 30)}`),
   ];

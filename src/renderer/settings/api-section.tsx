@@ -2,9 +2,10 @@ import { useEffect, useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { BaseUrl, type KeyStatus } from '../../shared/settings.ts';
 import { api } from '../bridge.ts';
+import { getDraft, setDraft } from '../stores/drafts.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';
-import { Field } from '../widgets/field.tsx';
-import { ProblemNote } from '../widgets/note.tsx';
+import { Field, fieldKey } from '../widgets/field.tsx';
+import { Note, ProblemNote } from '../widgets/note.tsx';
 import { textIn } from '../widgets/parse.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { type FallbackPlace, KeyPlaceChoice } from './key-place-choice.tsx';
@@ -31,24 +32,59 @@ export function KeyField({ guided = false }: { guided?: boolean }) {
   return status ? <KeyForm status={status} guided={guided} /> : <p className="muted">Asking the keyring…</p>;
 }
 
+const URL_FIELD = { scope: 'settings', label: 'Base URL' };
+const URL_DRAFT = fieldKey(URL_FIELD.scope, URL_FIELD.label);
+let urlSaved = Promise.resolve(true);
+
+/** Undefined stands for an address that was refused. Its text is not stored, since it may be a key in the wrong box. */
+function enterUrl(baseUrl: string | undefined): void {
+  urlSaved = changeSettings(
+    baseUrl === undefined ? { baseUrlRefused: true } : { baseUrl, baseUrlRefused: false },
+  );
+}
+
+/** The key must not go to one address while the person means another. */
+async function requireSettledUrl(): Promise<void> {
+  if ((await urlSaved) && !getDraft(URL_DRAFT)) return;
+  throw new Failure(
+    'The Base URL is not saved, so the key was sent nowhere.',
+    'Put it right, and press Enter there.',
+  );
+}
+
 export function BaseUrlField() {
-  const baseUrl = useSetup(({ settings }) => settings.baseUrl);
+  const { baseUrl, baseUrlRefused } = useSetup(({ settings }) => settings);
   const override = useSetup(({ info }) => info.baseUrlOverride);
+  function keepAddress(): void {
+    setDraft(URL_DRAFT, undefined);
+    enterUrl(baseUrl);
+  }
+  const keep = (
+    <button type="button" className="button small" onClick={keepAddress}>
+      {baseUrl ? 'Keep the earlier address' : 'Use no gateway'}
+    </button>
+  );
   return (
-    <Field
-      label="Base URL"
-      scope="settings"
-      value={baseUrl}
-      placeholder="https://api.anthropic.com"
-      parse={textIn(BaseUrl)}
-      rule="Enter an address that starts with https:// or http://, or leave it empty."
-      hint={
-        override
-          ? `ANTHROPIC_BASE_URL is set, so requests go to ${override} instead.`
-          : 'Leave it empty unless you use a gateway. Your key is sent to this address.'
-      }
-      onChange={(next) => changeSettings({ baseUrl: next })}
-    />
+    <div className="stack">
+      <Field
+        {...URL_FIELD}
+        value={baseUrl}
+        placeholder="https://api.anthropic.com"
+        parse={textIn(BaseUrl)}
+        rule="Enter an address that starts with https:// or http://, or leave it empty."
+        hint={
+          override
+            ? `ANTHROPIC_BASE_URL is set, so requests go to ${override} instead.`
+            : 'Leave it empty unless you use a gateway. Your key is sent to this address.'
+        }
+        onEntered={enterUrl}
+      />
+      {baseUrlRefused && !override && (
+        <Note tone="attention" icon="alert" action={keep}>
+          The address that you entered was refused. Your key is sent nowhere until you enter another.
+        </Note>
+      )}
+    </div>
   );
 }
 
@@ -68,6 +104,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
     });
   async function save(): Promise<string> {
     if (!typed) throw new Failure('No key is entered.', 'Paste one from the Claude Console.');
+    await requireSettledUrl();
     if (guided) await api.testKey({ key: typed });
     useSetup.setState({
       key: await api.saveKey({ key: typed, place: status.keyringAvailable ? 'keyring' : place }),
@@ -76,6 +113,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
     return guided ? 'The key works, and is saved.' : 'The key is saved.';
   }
   async function test(): Promise<string> {
+    await requireSettledUrl();
     await api.testKey({ key: typed });
     return typed ? 'The key works. Save it to use it.' : 'The key works.';
   }

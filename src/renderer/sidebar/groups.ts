@@ -1,4 +1,4 @@
-import { isLive, RECENT_SESSIONS, type SessionSummary } from '../../shared/summary.ts';
+import { isLive, isUnsettled, RECENT_SESSIONS, type SessionSummary } from '../../shared/summary.ts';
 import type { QueuedTask } from '../../shared/tasks.ts';
 
 /** Sorts sessions into the sidebar's groups. One that is queued to go on appears only in the queue. */
@@ -6,15 +6,12 @@ export function groupSessions(sessions: SessionSummary[], queued: QueuedTask[], 
   const midnight = new Date(now).setHours(0, 0, 0, 0);
   const isQueued = (id: string) => queued.some((task) => task.id === id);
   const ended = sessions
-    .filter(({ id, status, updatedAt }) => !isLive(status) && updatedAt >= midnight && !isQueued(id))
-    .sort((a, b) => b.updatedAt - a.updatedAt)
-    .slice(0, RECENT_SESSIONS);
-  // Nothing restarts unasked, so a task that a crash cut short waits for the person too.
-  const interrupted = ended.filter(({ status }) => status === 'interrupted');
+    .filter(({ id, status }) => !isLive(status) && !isQueued(id))
+    .sort((a, b) => b.updatedAt - a.updatedAt);
   const held = sessions.filter(({ status }) => status === 'waiting' || status === 'paused');
   return {
-    needsYou: [...held.sort((a, b) => a.statusAt - b.statusAt), ...interrupted],
+    needsYou: [...held.sort((a, b) => a.statusAt - b.statusAt), ...ended.filter(isUnsettled)],
     running: sessions.filter(({ status }) => status === 'running').sort((a, b) => a.startedAt - b.startedAt),
-    today: ended.filter((session) => !interrupted.includes(session)),
+    today: ended.filter((one) => one.updatedAt >= midnight && !isUnsettled(one)).slice(0, RECENT_SESSIONS),
   };
 }

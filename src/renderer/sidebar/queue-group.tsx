@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { QueuedTask } from '../../shared/tasks.ts';
-import { cancelTask, moveTask, pauseQueue, queuedTitle, startEditing } from '../queued/actions.ts';
+import { cancelTask, moveTask, pauseQueue, queuedTitle } from '../queued/actions.ts';
+import { startEditing } from '../queued/edits.ts';
 import { UpcomingRun, useUpcoming } from '../routines/upcoming-runs.tsx';
 import { useActivity } from '../stores/activity.ts';
 import { useNavigation } from '../stores/navigation.ts';

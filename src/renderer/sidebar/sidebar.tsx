@@ -1,9 +1,12 @@
 import './sidebar.css';
-import type { SessionSummary } from '../../shared/summary.ts';
+import { isUnsettled, type SessionSummary } from '../../shared/summary.ts';
 import { desktopLabel, formatCost, formatDuration, statusLabel } from '../../shared/words.ts';
+import { api } from '../bridge.ts';
 import { openRoutines } from '../routines/places.ts';
 import { useActivity } from '../stores/activity.ts';
+import { attempt } from '../stores/messages.ts';
 import { go, type Route, useNavigation } from '../stores/navigation.ts';
+import { Icon } from '../widgets/icon.tsx';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { useNow } from '../widgets/use-now.ts';
 import { groupSessions } from './groups.ts';
@@ -17,6 +20,8 @@ const LINKS: { view: Exclude<Route['view'], 'task'>; label: string; key?: string
   { view: 'library', label: 'Memory and skills' },
   { view: 'settings', label: 'Settings', key: ',' },
 ];
+
+const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' });
 
 export function Sidebar() {
   const { sessions, queue, loaded } = useActivity();
@@ -82,6 +87,22 @@ function SessionItem({ session }: { session: SessionSummary }) {
         tone={STATUS_TONES[session.status]}
         detail={detailOf(session, now)}
       />
+      {isUnsettled(session) && (
+        <button
+          type="button"
+          className="button small quiet square sidebar-dismiss"
+          aria-label={`Dismiss ${session.title}`}
+          title="Dismiss. It stays in History."
+          onClick={({ detail, currentTarget }) => {
+            // The second click of a double click would land on the row that has moved up.
+            if (detail > 1) return;
+            currentTarget.closest<HTMLElement>('[data-area]')?.focus();
+            void attempt(api.dismissSession({ session: session.id }));
+          }}
+        >
+          <Icon name="close" />
+        </button>
+      )}
     </li>
   );
 }
@@ -93,6 +114,8 @@ function detailOf(session: SessionSummary, now: number): string {
   if (status === 'paused') return steps > 0 ? `${label} · Step ${steps}` : label;
   if (status === 'running')
     return `${steps > 0 ? `Step ${steps}` : 'Starting'} · ${desktopLabel(options.desktop)}`;
+  if (isUnsettled(session))
+    return `${status === 'stopped' ? 'Stopped on quitting' : label} · ${DAY.format(statusAt)}`;
   // A narrow sidebar cuts the end off, and the cost matters more than the time.
   return `${label} · ${formatCost(cost)} · ${formatDuration(activeMs)}`;
 }

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import type { SessionSummary } from '../../shared/summary.ts';
 import type { QueueState } from '../../shared/tasks.ts';
 import { api, listen } from '../bridge.ts';
+import { loadLastingDrafts } from './drafts.ts';
 import { attempt } from './messages.ts';
 import { go, useNavigation } from './navigation.ts';
 
@@ -37,5 +38,5 @@ export function followActivity(): void {
       sessions: { ...byId(recent), ...state.sessions },
     })),
   );
-  void attempt(fetched).then(() => set({ loaded: true }));
+  void Promise.all([attempt(fetched), attempt(loadLastingDrafts())]).then(() => set({ loaded: true }));
 }

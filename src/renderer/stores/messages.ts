@@ -3,15 +3,37 @@ import type { ShownEvent } from '../../shared/events.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import { STATUS_LABELS, showInvisible } from '../../shared/words.ts';
 import { listen } from '../bridge.ts';
+import { useNavigation } from './navigation.ts';
+
+export interface UndoOffer {
+  id: string;
+  text: string;
+  undo(): Promise<void>;
+}
 
 interface Messages {
-  /** A fault with no better place to appear. It stays until dismissed. */
+  /** A fault with no better place to appear. It belongs to the view in which it appeared. */
   problem?: Problem;
+  offers: UndoOffer[];
   /** For screen readers. The count makes the same words a new announcement. */
   spoken: { text: string; count: number };
 }
 
-export const useMessages = create<Messages>(() => ({ spoken: { text: '', count: 0 } }));
+export const useMessages = create<Messages>(() => ({ offers: [], spoken: { text: '', count: 0 } }));
+
+useNavigation.subscribe(({ route }, before) => {
+  if (JSON.stringify(route) !== JSON.stringify(before.route)) showProblem(undefined);
+});
+
+/** Says what has been done, with a button that takes it back. */
+export function offerUndo(text: string, undo: UndoOffer['undo']): void {
+  announce(text);
+  useMessages.setState(({ offers }) => ({ offers: [...offers, { id: crypto.randomUUID(), text, undo }] }));
+}
+
+export function dropOffer(offer: UndoOffer): void {
+  useMessages.setState(({ offers }) => ({ offers: offers.filter((other) => other !== offer) }));
+}
 
 export function announce(text: string): void {
   useMessages.setState(({ spoken }) => ({ spoken: { text, count: spoken.count + 1 } }));

@@ -34,8 +34,10 @@ export async function loadSetup(): Promise<void> {
 }
 
 /** Shows the change at once, so that a quick second one builds on it, and takes it back if it is refused. */
-export async function changeSettings(change: Partial<Settings>): Promise<void> {
+export async function changeSettings(change: Partial<Settings>): Promise<boolean> {
   useSetup.setState(({ settings }) => ({ settings: { ...settings, ...change } }));
-  if (await attempt(api.changeSettings(change))) useSetup.setState(({ saves }) => ({ saves: saves + 1 }));
+  const saved = await attempt(api.changeSettings(change));
+  if (saved) useSetup.setState(({ saves }) => ({ saves: saves + 1 }));
   else await loadSetup();
+  return saved;
 }

@@ -1,5 +1,5 @@
 import './field.css';
-import { type ReactNode, useId } from 'react';
+import { type ReactNode, useEffect, useEffectEvent, useId } from 'react';
 import { useDraft } from '../stores/drafts.ts';
 import { isEnter } from './keys.ts';
 
@@ -64,13 +64,17 @@ export interface FieldProps<Value> {
   placeholder?: string;
   /** Passes on each valid keystroke, where otherwise Enter or leaving the field does. */
   eager?: boolean;
-  onChange(value: Value): void;
+  onChange?(value: Value): void;
+  /** Hears each time that the person has finished with the text, changed or not. Undefined means refused. */
+  onEntered?(value: Value | undefined): void;
 }
+
+export const fieldKey = (scope: string, label: string): string => `field:${scope}:${label}`;
 
 /** A line of text that reaches `onChange` only when valid, and says so when it is not. */
 export function Field<Value extends string | number>(props: FieldProps<Value>) {
   const { label, value, parse, rule, hint, onChange } = props;
-  const [draft, setDraft] = useDraft<{ text: string; refused?: boolean }>(`field:${props.scope}:${label}`);
+  const [draft, setDraft] = useDraft<{ text: string; refused?: boolean }>(fieldKey(props.scope, label));
   const invalid = draft !== undefined && parse(draft.text) === undefined;
   const refused = invalid && draft.refused === true;
 
@@ -78,8 +82,12 @@ export function Field<Value extends string | number>(props: FieldProps<Value>) {
     if (!draft) return;
     const parsed = parse(draft.text);
     setDraft(parsed === undefined ? { ...draft, refused: true } : undefined);
-    if (parsed !== undefined && parsed !== value) onChange(parsed);
+    if (parsed !== undefined && parsed !== value) onChange?.(parsed);
+    props.onEntered?.(parsed);
   }
+  // A shortcut that leaves the view takes the field away with no blur.
+  const finish = useEffectEvent(() => props.eager || commit());
+  useEffect(() => () => void finish(), []);
 
   return (
     <FieldFrame label={label} hint={refused ? rule : hint} refused={refused}>
@@ -96,7 +104,7 @@ export function Field<Value extends string | number>(props: FieldProps<Value>) {
           onChange={({ target }) => {
             setDraft({ ...draft, text: target.value });
             const parsed = props.eager ? parse(target.value) : undefined;
-            if (parsed !== undefined) onChange(parsed);
+            if (parsed !== undefined) onChange?.(parsed);
           }}
           onBlur={commit}
           onKeyDown={(event) => {

@@ -12,6 +12,8 @@ import { takes } from './call.ts';
 export const libraryCalls = {
   /** Newest first: all of them, or those that one session wrote. */
   listMemories: takes(z.object({ session: z.string().optional() })).gives<ShownMemory[]>(),
+  /** In the person's own words, so it needs no accepting. */
+  addMemory: takes(Memory.pick({ content: true, type: true })).gives(),
   acceptMemory: takes(Memory.pick({ id: true })).gives(),
   editMemory: takes(Memory.pick({ id: true, content: true, type: true })).gives(),
   forgetMemory: takes(Memory.pick({ id: true })).gives(),

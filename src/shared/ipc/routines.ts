@@ -1,15 +1,17 @@
 import { z } from 'zod';
 import { PictureRef } from '../pictures.ts';
 import { RoutineDraft, type SavedRoutine } from '../routines.ts';
-import { Replay, type ScheduleState, When, Work } from '../schedules.ts';
+import { type LastChoices, Replay, type ScheduleState, When, Work } from '../schedules.ts';
 import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';
 
 const one = z.object({ id: z.string() });
 
+export type ListedRoutine = SavedRoutine & { last?: LastChoices };
+
 export const routineCalls = {
   /** The person's own by name, and then the sample. */
-  listRoutines: takes(z.void()).gives<SavedRoutine[]>(),
+  listRoutines: takes(z.void()).gives<ListedRoutine[]>(),
   draftRoutine: takes(SessionInput).gives<RoutineDraft>(),
   /** Null unless Claude finished that replay, and the routine has not been saved since. */
   draftRoutineUpdate: takes(SessionInput).gives<RoutineDraft | null>(),

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { LiveUpdate } from '../events.ts';
 import type { SessionSummary } from '../summary.ts';
-import { OptionChange, type QueueState, TaskOptions, TaskText } from '../tasks.ts';
+import { LastingDraft, OptionChange, type QueueState, TaskOptions, TaskText } from '../tasks.ts';
 import { Answer } from '../verdicts.ts';
 import { takes } from './call.ts';
 
@@ -13,11 +13,18 @@ export const taskCalls = {
   /** Gives the task's id, which its session will have too. */
   addTask: takes(z.object({ text: TaskText, options: TaskOptions })).gives<string>(),
   editTask: takes(task.extend({ text: TaskText, options: TaskOptions })).gives(),
+  /** Names every task whose editor is open. None of them starts until a later call leaves it out. */
+  holdTasks: takes(z.object({ ids: z.array(z.string()) })).gives(),
   moveTask: takes(task.extend({ index: z.int().min(0) })).gives(),
   cancelTask: takes(task).gives(),
+  /** Undoes a cancelling. */
+  restoreTask: takes(task).gives(),
   pauseQueue: takes(z.object({ paused: z.boolean() })).gives(),
+  getDrafts: takes(z.void()).gives<Record<string, LastingDraft>>(),
+  /** With no draft, it forgets the one under that key. */
+  keepDraft: takes(z.object({ key: z.string(), draft: LastingDraft.optional() })).gives(),
 
-  /** Every live session, and the latest ended ones, newest first. */
+  /** Every session that is live or unsettled, and the latest ended ones. */
   getRecentSessions: takes(z.void()).gives<SessionSummary[]>(),
   /** `here` is false for a live session that another process owns: only Stop reaches it. */
   getSession: takes(SessionInput.extend({ after: z.int().min(0) })).gives<{
@@ -30,6 +37,8 @@ export const taskCalls = {
   }>(),
   /** Queues the same task afresh, and gives the new id. */
   retrySession: takes(SessionInput).gives<string>(),
+  /** Takes a session that has ended out of “Needs you”. */
+  dismissSession: takes(SessionInput).gives(),
   pauseSession: takes(SessionInput).gives(),
   /** Ends a pause or a takeover. An ended session is queued to go on where it stopped. */
   resumeSession: takes(SessionInput).gives(),

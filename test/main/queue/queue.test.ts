@@ -138,3 +138,46 @@ test('a fault during a takeover waits for its end, and Stop during one pauses th
   await queue.refresh();
   expect(waits()).toEqual(['B: The queue is paused']);
 });
+
+test('a task that is being edited keeps its turn, and starts as it was saved', async () => {
+  await open();
+  const first = held(say('Done'));
+  h.api.script(first);
+  h.api.always(say('Done'));
+  await queue.add('A', h.options());
+  const id = await queue.add('B', h.options());
+  await queue.add('C', h.options());
+  await queue.holdForEditing([id]);
+  first.release();
+  await expect.poll(statuses).toEqual(['A: done']);
+  await queue.refresh();
+  expect(waits()).toEqual(['B: Waiting for your edit', 'C: Behind a task that you are editing']);
+  await queue.edit(id, { text: 'B2' });
+  await queue.holdForEditing([]);
+  await expect.poll(statuses).toEqual(['A: done', 'B2: done', 'C: done']);
+  expect(h.api.requests.map(({ task }) => task.split('\n')[0])).toEqual(['A', 'B2', 'C']);
+});
+
+test('a task that is about to start can still be held for editing', async () => {
+  await open();
+  const id = await queue.add('A', throwaway());
+  await queue.holdForEditing([id]);
+  expect([...waits(), ...(await statuses())]).toEqual(['A: Waiting for your edit']);
+});
+
+test('an empty queue comes back as it was left, and a cancelled task goes back to its place', async () => {
+  await open();
+  for (const paused of [false, true, false, true]) {
+    await queue.setPaused(paused);
+    await queue.close();
+    await open();
+    expect(queue.state.paused).toBe(paused);
+  }
+  const ids = [];
+  for (const text of ['A', 'B', 'C']) ids.push(await queue.add(text, h.options()));
+  const before = queue.state;
+  await queue.cancel(ids[1]!);
+  await queue.restore(ids[1]!);
+  expect(queue.state).toEqual(before);
+  await expect(queue.restore(ids[1]!)).rejects.toThrow('cannot be put back');
+});

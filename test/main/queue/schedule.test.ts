@@ -20,7 +20,7 @@ test('what starts never shares a desktop, passes the limit or overtakes, and not
     fc.property(places, places, fc.integer({ min: 1, max: 5 }), (running, queued, parallel) => {
       const active = running.map((place, index) => task(place, `running ${index}`));
       const tasks = queued.map((place, index) => task(place, `queued ${index}`));
-      const waits = schedule(tasks, { active, parallel, heldBack: () => undefined });
+      const waits = schedule(tasks, { active, parallel, editing: new Set(), heldBack: () => undefined });
       const starting = tasks.filter((_, index) => waits[index] === undefined);
       const firsts = tasks.filter(
         (each, index) => ![...active, ...tasks.slice(0, index)].some(({ place }) => place === each.place),

@@ -9,6 +9,8 @@ export function libraryHandlers({ core: { store, secrets } }: PanelContext): Han
   const shelf = openShelf(store);
   return {
     listMemories: ({ session }) => memories.shown(session),
+    addMemory: async ({ content, type }) =>
+      memories.add({ content: (await secrets.load()).redact(content), type }),
     acceptMemory: ({ id }) => memories.accept(id),
     editMemory: async ({ id, content, type }) =>
       memories.edit(id, { content: (await secrets.load()).redact(content), type }),

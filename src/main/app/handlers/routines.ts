@@ -5,6 +5,7 @@ import type { routineCalls } from '../../../shared/ipc/routines.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { ROUTINE_EXTENSION } from '../../../shared/routines.ts';
 import { isLive } from '../../../shared/summary.ts';
+import { lastChoices, noteChoices } from '../../routines/last-choices.ts';
 import { SYSTEM_CLOCK } from '../../schedules/clock.ts';
 import { Scheduler, taskOf } from '../../schedules/scheduler.ts';
 import type { PanelContext } from '../context.ts';
@@ -31,7 +32,10 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
   const scheduler = startScheduler(context);
 
   return {
-    listRoutines: async () => [...(await routines.list()), routines.sample()],
+    async listRoutines() {
+      const [saved, choices] = await Promise.all([routines.list(), lastChoices(store)]);
+      return [...saved.map((routine) => ({ ...routine, last: choices.get(routine.id) })), routines.sample()];
+    },
     draftRoutine: ({ session }) => routines.draftFrom(session),
     draftRoutineUpdate: async ({ session }) => (await routines.updateFrom(session)) ?? null,
     async importRoutine() {
@@ -70,6 +74,7 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
     },
     async runRoutine(replay) {
       const { text, options } = await taskOf(routines, replay);
+      await noteChoices(store, replay);
       return queue.add(text, options);
     },
     async handReplayOver({ session }) {
@@ -82,7 +87,10 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
     },
 
     getSchedules: () => scheduler.state(),
-    addSchedule: ({ when, work }) => scheduler.add(when, work),
+    async addSchedule({ when, work }) {
+      if ('routine' in work) await noteChoices(store, work);
+      return scheduler.add(when, work);
+    },
     reschedule: ({ id, when }) => scheduler.setWhen(id, when),
     pauseSchedule: ({ id, paused }) => scheduler.setPaused(id, paused),
     removeSchedule: ({ id }) => scheduler.remove((schedule) => schedule.id === id),

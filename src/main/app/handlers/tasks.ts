@@ -3,11 +3,15 @@ import type { taskCalls } from '../../../shared/ipc/tasks.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/summary.ts';
 import type { PanelContext } from '../context.ts';
+import { openDrafts } from '../drafts.ts';
+import { followUnsettled } from '../unsettled.ts';
 
-export function taskHandlers({
-  core: { store, runner, history },
-  queue,
-}: PanelContext): Handlers<typeof taskCalls> {
+export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> {
+  const { core, queue } = context;
+  const { store, runner, history } = core;
+  const drafts = openDrafts(context);
+  const dismiss = followUnsettled(context);
+
   async function refuseForeign(session: string): Promise<void> {
     if (runner.get(session) || !isLive((await store.summary(session)).status) || runner.get(session)) return;
     throw new Failure('A command in a terminal is running this task.', 'Steer it there, or stop it here.');
@@ -17,11 +21,16 @@ export function taskHandlers({
     getQueue: () => queue.state,
     addTask: ({ text, options }) => queue.add(text, options),
     editTask: ({ id, text, options }) => queue.edit(id, { text, options }),
+    holdTasks: ({ ids }) => queue.holdForEditing(ids),
     moveTask: ({ id, index }) => queue.move(id, index),
     cancelTask: ({ id }) => queue.cancel(id),
+    restoreTask: ({ id }) => queue.restore(id),
     pauseQueue: ({ paused }) => queue.setPaused(paused),
+    getDrafts: drafts.list,
+    keepDraft: ({ key, draft }) => drafts.keep(key, draft),
 
-    getRecentSessions: () => history.recentSessions(),
+    getRecentSessions: async () =>
+      (await Promise.all([history.recentSessions(), history.unsettledSessions()])).flat(),
     async getSession({ session, after }) {
       const ownedBefore = runner.get(session) !== undefined;
       const [summary, eventsJson] = await Promise.all([
@@ -34,8 +43,11 @@ export function taskHandlers({
     },
     async retrySession({ session }) {
       const { task, options } = await store.summary(session);
-      return queue.add(task, options);
+      const id = await queue.add(task, options);
+      await dismiss(session);
+      return id;
     },
+    dismissSession: ({ session }) => dismiss(session),
     async pauseSession({ session }) {
       await refuseForeign(session);
       runner.get(session)?.run.controls.pause('person', { cause: 'You paused the task.', fix: '' });

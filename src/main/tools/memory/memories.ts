@@ -24,6 +24,13 @@ export function openMemories(store: Store) {
     });
   }
 
+  /** A waiting twin's id is not reused, so that an answer to the old one cannot accept unseen words or a new type. */
+  async function replace(twin: Memory | undefined, memory: Omit<Memory, 'id' | 'createdAt' | 'edited'>) {
+    const id = randomBytes(5).toString('hex');
+    await documents.put(id, { ...memory, id, createdAt: Date.now(), edited: false });
+    if (twin) await documents.delete(twin.id);
+  }
+
   return {
     /** All that a model may ever be given. */
     accepted: async () => (await documents.list()).filter(({ accepted }) => accepted),
@@ -48,22 +55,21 @@ export function openMemories(store: Store) {
         const same = findSame(all, content);
         if (same?.accepted) return 'known';
         if (same?.session === given.session) return 'waiting';
-        refuseWhenFull(
-          all.filter((memory) => memory !== same),
-          given.session,
-        );
-        // A waiting twin gets a new id, so that an answer to the old one cannot accept unseen words or a new type.
-        const id = randomBytes(5).toString('hex');
-        await documents.put(id, {
-          ...given,
-          content,
-          id,
-          createdAt: Date.now(),
-          accepted: false,
-          edited: false,
-        });
-        if (same) await documents.delete(same.id);
+        if (!same) refuseWhenFull(all, 'Tell the person, who can delete some under “Memory and skills”.');
+        refuseManyWaiting(all, given.session);
+        await replace(same, { ...given, content, accepted: false });
         return 'waiting';
+      }),
+
+    /** The person's own. It takes the place of a waiting one with the same words. */
+    add: (given: Pick<Memory, 'content' | 'type'>) =>
+      turn(async () => {
+        const content = checkedContent(given.content);
+        const all = await documents.list();
+        const same = findSame(all, content);
+        if (same?.accepted) throw new Failure('Another memory already says that.', 'Word it differently.');
+        if (!same) refuseWhenFull(all, 'Delete some first.');
+        await replace(same, { content, type: given.type, importance: 1, session: '', accepted: true });
       }),
 
     accept: (id: string) => change(id, (memory) => ({ ...memory, accepted: true })),
@@ -100,13 +106,13 @@ function findSame(memories: readonly Memory[], content: string): Memory | undefi
   return memories.find((memory) => essence(memory.content) === wanted);
 }
 
-function refuseWhenFull(memories: readonly Memory[], session: string): void {
+function refuseWhenFull(memories: readonly Memory[], fix: string): void {
   if (memories.length >= MEMORY_LIMITS.total) {
-    throw new Failure(
-      `The memory is full, with ${counted(MEMORY_LIMITS.total, 'entry', 'entries')}.`,
-      'Tell the person, who can delete some under “Memory and skills”.',
-    );
+    throw new Failure(`The memory is full, with ${counted(MEMORY_LIMITS.total, 'entry', 'entries')}.`, fix);
   }
+}
+
+function refuseManyWaiting(memories: readonly Memory[], session: string): void {
   const waiting = memories.filter((memory) => !memory.accepted && memory.session === session);
   if (waiting.length >= MEMORY_LIMITS.waitingPerSession) {
     throw new Failure(

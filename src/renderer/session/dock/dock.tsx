@@ -67,6 +67,7 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
           ending={ending}
           summary={summary}
           open={ending === timeline.ending && !followUp}
+          begun={timeline.screen !== undefined || steps.length > 0}
         />
       )}
       {summary.status === 'interrupted' && !followUp && <InterruptedCard summary={summary} />}

@@ -2,7 +2,10 @@ import type { EventOf } from '../../../shared/events.ts';
 import { problemText } from '../../../shared/problem.ts';
 import type { SessionSummary } from '../../../shared/summary.ts';
 import { STATUS_LABELS } from '../../../shared/words.ts';
+import { api } from '../../bridge.ts';
 import { isSandboxProblem, RetryWithoutSandbox } from '../../desktops/sandbox-notes.tsx';
+import { AttachedFiles } from '../../new-task/task-files.tsx';
+import { attempt } from '../../stores/messages.ts';
 import { go } from '../../stores/navigation.ts';
 import { CopyButton } from '../../widgets/copy-button.tsx';
 import { Markdown } from '../../widgets/markdown.tsx';
@@ -15,6 +18,8 @@ interface Props {
   summary: SessionSummary;
   /** Whether the session can be continued from this ending. */
   open: boolean;
+  /** Whether it ever got as far as its desktop. Until then, its files can be taken off. */
+  begun: boolean;
 }
 
 const WITH_NO_ANSWER = {
@@ -24,8 +29,9 @@ const WITH_NO_ANSWER = {
   limit: 'Nothing more will run unless you continue.',
 };
 
-export function OutcomeCard({ ending, summary, open }: Props) {
+export function OutcomeCard({ ending, summary, open, begun }: Props) {
   const { status, problem, check } = ending;
+  const { files = [] } = summary.options;
   const { label, tone, icon } = endingWords(ending);
   const answer = problem && problemText(problem).includes(ending.answer) ? '' : ending.answer;
   // After Claude's own report that it could not do it, only new words from the person would help.
@@ -52,6 +58,14 @@ export function OutcomeCard({ ending, summary, open }: Props) {
       {problem && <p className="field-label">{problem.cause}</p>}
       {problem?.fix && <p>{problem.fix}</p>}
       {problem?.requestId && <p className="hint">Request {problem.requestId}</p>}
+      {problem && open && !begun && files.length > 0 && (
+        <ul className="row" aria-label="The task’s files">
+          <AttachedFiles
+            files={files}
+            onChange={(change) => attempt(api.changeOptions({ session: summary.id, change }))}
+          />
+        </ul>
+      )}
       {check && (
         <p data-tone={check.passed ? 'good' : 'bad'}>
           <span className="chip">{check.passed ? 'Check passed' : 'Check did not pass'}</span>{' '}

@@ -108,3 +108,15 @@ test('an edit is marked, accepts nothing and makes no twin', async () => {
     accepted: false,
   });
 });
+
+test('a memory that the person writes holds at once, and is kept once', async () => {
+  const { memories, add, search } = await open();
+  await add('Invoices go to Dana');
+  await memories.add({ content: 'Invoices go\nto Dana.', type: 'preference' });
+  expect(await search('invoice')).toBe('- (preference) Invoices go to Dana.');
+  expect(await memories.shown()).toMatchObject([{ accepted: true, session: '' }]);
+  await expect(memories.add({ content: 'invoices go to dana', type: 'fact' })).rejects.toThrow(
+    'already says',
+  );
+  await expect(memories.add({ content: ' ', type: 'fact' })).rejects.toThrow('is empty');
+});
