@@ -1,8 +1,15 @@
-import { cpSync } from 'node:fs';
+import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { forgetWorkFolder, snapshotState } from '../../../src/main/desktop/work/work-folder.ts';
+import { localFiles } from '../../../src/main/desktop/files/files.ts';
+import { readRecord, writeRecord } from '../../../src/main/desktop/work/records.ts';
+import {
+  forgetWorkFolder,
+  restoreWorkFolder,
+  snapshotState,
+} from '../../../src/main/desktop/work/work-folder.ts';
 import { readSettings } from '../../../src/main/store/settings.ts';
+import { undoEdit } from '../../../src/main/tools/editor/undo.ts';
 import { ShownEventBody, WireEventBody } from '../../../src/shared/events.ts';
 import { HistoryQuery } from '../../../src/shared/history.ts';
 import { Memory } from '../../../src/shared/library.ts';
@@ -49,6 +56,21 @@ test('data of format 1 opens whole', async () => {
   expect(await store.documents('schedules', Schedule).list()).toMatchObject([{ when: { repeat: 'weekly' } }]);
   expect((await secrets.load()).reveal('{{secret:PIN}}')).toBe('dummy-0000');
   expect(await snapshotState(paths, FINISHED)).toMatchObject({ state: 'kept', files: 1 });
+});
+
+test('a snapshot and an Undo copy of format 1 give the file back', async () => {
+  const { store, paths } = h.core;
+  // The folder that it worked in is not on this machine.
+  const folder = tempFolder();
+  writeRecord(paths.data, FINISHED, { ...readRecord(paths.data, FINISHED)!, folder });
+  await restoreWorkFolder(paths, FINISHED);
+  const path = join(folder, 'note.txt');
+  expect(readFileSync(path, 'utf8')).toBe('draft\n');
+
+  writeFileSync(path, 'final\n');
+  const { step } = (await store.events(FINISHED)).find((event: any) => event.view?.type === 'edit') as any;
+  expect(await undoEdit({ store, files: localFiles(), session: FINISHED, step, path })).toBe('undone');
+  expect(readFileSync(path, 'utf8')).toBe('draft\n');
 });
 
 test('a session of format 1 that was cut off can be resumed', async () => {

@@ -1,9 +1,11 @@
 import { basename } from 'node:path';
 import type { Attempt } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
+import { secretNamesIn } from '../../../shared/secrets.ts';
 import { type TaskOptions, toolPlaceFor } from '../../../shared/tasks.ts';
 import type { Core } from '../../core.ts';
 import { type Files, filesThrough, localFiles } from '../../desktop/files/files.ts';
+import { unspelled } from '../../desktop/files/names.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
 import { INSIDE } from '../../desktop/private/sandbox.ts';
 import { prefixedPrograms } from '../../desktop/programs/prefixed.ts';
@@ -16,7 +18,7 @@ import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 
 const OPENING_MS = 60_000;
 
-type Parts = Pick<Core, 'paths' | 'store' | 'runner' | 'desktops'>;
+type Parts = Pick<Core, 'paths' | 'store' | 'runner' | 'desktops' | 'secrets'>;
 
 interface Edit {
   session: string;
@@ -80,14 +82,16 @@ async function reach(
 export async function undoStep(parts: Parts, session: string, step: number, force = false): Promise<Attempt> {
   await assertNotElsewhere(parts, session);
   const edit = await findEdit(parts, session, step);
-  const { files, close } = await reach(parts, edit);
-  const result = await undoEdit({ store: parts.store, files, session, step, force }).finally(close);
+  const masked = secretNamesIn(edit.path).length > 0;
+  const path = unspelled(masked ? (await parts.secrets.load()).reveal(edit.path) : edit.path);
+  const { files, close } = await reach(parts, { ...edit, path });
+  const result = await undoEdit({ store: parts.store, files, session, step, force, path }).finally(close);
   const name = basename(edit.path);
   if (result === 'changed')
     return { warning: `${name} has changed since this edit. Undoing it loses those later changes too.` };
 
   const state = edit.made ? 'is removed' : 'is as it was before the edit';
-  const original = replacedOriginals(parts.paths, session).get(edit.path);
+  const original = replacedOriginals(parts.paths, session).get(path);
   const text = original
     ? `The work folder’s copy of ${name} ${state}. Undo did not touch ${original}, which you had replaced. Its backup is beside it.`
     : `${name} ${state}.`;

@@ -89,6 +89,8 @@ export interface UndoRequest {
   files: Files;
   session: string;
   step: number;
+  /** The file's real path. The record's own has a placeholder wherever it holds a secret. */
+  path?: string;
   /** Undo it even though the file has changed since. */
   force?: boolean | undefined;
 }
@@ -100,10 +102,11 @@ export async function undoEdit({
   session,
   step,
   force,
+  path: given,
 }: UndoRequest): Promise<'undone' | 'changed'> {
   const edit = (await editsOf(store, session)).find((candidate) => candidate.step === step);
   if (!edit) throw new Failure(`Step ${step} did not edit a file.`, 'Choose a step that shows a change.');
-  const path = unspelled(edit.view.path);
+  const path = given ?? unspelled(edit.view.path);
   const now = await files.resolve(path);
   if (now !== path) {
     throw new Failure(

@@ -66,6 +66,19 @@ describe('Undo', () => {
     expect(statSync(stored, { throwIfNoEntry: false })).toBeUndefined();
   });
 
+  test('it finds a file whose name happens to hold a secret', async () => {
+    const workFolder = tempFolder();
+    writeFileSync(join(workFolder, 'order-4821.txt'), 'old');
+    symlinkSync('order-4821.txt', join(workFolder, 'latest.txt'));
+    await harness.core.secrets.save({ name: 'PIN', value: '4821', place: 'memory' });
+    harness.api.script(calls(write(join(workFolder, 'latest.txt'), 'new')), say('Done.'));
+    const { id, outcomes } = await harness.finish({ workFolder });
+    expect(outcomes()).toEqual(['done']);
+    expect(await undoStep(harness.core, id, 1)).toHaveProperty('done');
+    expect(read(join(workFolder, 'order-4821.txt'))).toBe('old');
+    expect(JSON.stringify(await harness.core.store.events(id))).not.toContain('order-4821');
+  });
+
   test('on an existing display it warns first of a later change', async () => {
     const file = join(tempFolder(), 'a.txt');
     writeFileSync(file, 'old');
