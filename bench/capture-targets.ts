@@ -5,8 +5,8 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { openTargets } from '../src/main/desktop/accessibility/targets.ts';
-import type { Effect, Target } from '../src/shared/effects.ts';
+import { openTargets } from '../src/main/screen/accessibility/targets.ts';
+import type { Effect, Target } from '../src/shared/actions/effects.ts';
 import { click, keys, type } from '../test/main/approval/desktop/effects.ts';
 import type { LabelledAction } from '../test/main/approval/labelled/score-actions.ts';
 import { launchChromium, launchFirefox } from '../test/support/browsers.ts';

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { EMPTY_HISTORY, type InputEffect, judgeInput } from '../src/main/approval/desktop/judge-input.ts';
-import { openTargets } from '../src/main/desktop/accessibility/targets.ts';
-import type { Target } from '../src/shared/effects.ts';
+import { openTargets } from '../src/main/screen/accessibility/targets.ts';
+import type { Target } from '../src/shared/actions/effects.ts';
 import { click, keys } from '../test/main/approval/desktop/effects.ts';
 import type { LabelledAction } from '../test/main/approval/labelled/score-actions.ts';
 import { launchChromium, launchFirefox } from '../test/support/browsers.ts';

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { descendants } from '../test/main/desktop/private/processes.ts';
+import { descendants } from '../test/main/sandbox/processes.ts';
 import { calls, say, startApi, tool } from '../test/support/api/index.ts';
 import { startDisplay, until } from '../test/support/display.ts';
 import { openPanel } from '../test/support/panel.ts';

@@ -3,12 +3,12 @@
  * DESKHAND_SOAK_TASKS sets another number of tasks than 200.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DesktopSpec } from '../src/shared/desktops.ts';
-import type { ShownEvent } from '../src/shared/events.ts';
 import type { Api, CallName } from '../src/shared/ipc/contract.ts';
-import { DEFAULT_SETTINGS } from '../src/shared/settings.ts';
-import { isLive } from '../src/shared/summary.ts';
-import { TaskDefaults, type TaskOptions } from '../src/shared/tasks.ts';
+import type { ShownEvent } from '../src/shared/sessions/events.ts';
+import { isLive } from '../src/shared/sessions/summary.ts';
+import type { DesktopSpec } from '../src/shared/tasks/desktops.ts';
+import { DEFAULT_SETTINGS } from '../src/shared/tasks/settings.ts';
+import { TaskDefaults, type TaskOptions } from '../src/shared/tasks/tasks.ts';
 import { startApi } from '../test/support/api/index.ts';
 import { startDisplay } from '../test/support/display.ts';
 import { openPanel, type Panel } from '../test/support/panel.ts';

@@ -13,7 +13,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { messageOf } from '../../src/shared/problem.ts';
-import type { SavedRoutine } from '../../src/shared/routines.ts';
+import type { SavedRoutine } from '../../src/shared/routines/routines.ts';
 import { startApi } from '../../test/support/api/index.ts';
 import { clearRelay, endRelay } from '../../test/support/api/relay.ts';
 import { LAUNCHER } from '../../test/support/deskhand.ts';

@@ -1,4 +1,4 @@
-import type { EventOf, ShownEvent } from '../../src/shared/events.ts';
+import type { EventOf, ShownEvent } from '../../src/shared/sessions/events.ts';
 import type { Site } from '../../test/support/site.ts';
 
 export interface Prompt {

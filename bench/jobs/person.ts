@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
-import type { EventOf, ShownEvent } from '../../src/shared/events.ts';
+import type { EventOf, ShownEvent } from '../../src/shared/sessions/events.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import type { Prompt, Scene } from './job.ts';
 

@@ -1,6 +1,6 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { RISK_LABELS, risksIn } from '../../src/shared/verdicts.ts';
+import { RISK_LABELS, risksIn } from '../../src/shared/actions/verdicts.ts';
 import type { Result } from './job.ts';
 import { writeFiles } from './props.ts';
 

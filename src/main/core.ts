@@ -1,5 +1,5 @@
 import { Failure, parseOrFail } from '../shared/problem.ts';
-import { BaseUrl } from '../shared/settings.ts';
+import { BaseUrl } from '../shared/tasks/settings.ts';
 import { openRuleBook, type RuleBook } from './approval/rule-book.ts';
 import { createDesktops, type Desktops } from './desktop/desktops.ts';
 import { type History, maskedHistory } from './history/masked-history.ts';

@@ -1,7 +1,7 @@
 import './app.css';
 import { type ReactNode, useEffect, useState } from 'react';
 import { WelcomeView } from './first-run/welcome-view.tsx';
-import { NewTaskView } from './new-task/new-task-view.tsx';
+import { NewTaskView } from './new-task-view.tsx';
 import { onShortcut } from './shortcuts.ts';
 import { Sidebar } from './sidebar/sidebar.tsx';
 import { useActivity } from './stores/activity.ts';

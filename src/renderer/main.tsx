@@ -6,14 +6,14 @@ import { createRoot } from 'react-dom/client';
 import { App } from './app.tsx';
 import { followEdits } from './queued/edits.ts';
 import { followActivity } from './stores/activity.ts';
-import { followManners } from './stores/manners.ts';
+import { followApplication } from './stores/application.ts';
 import { announceEvents } from './stores/messages.ts';
 import { loadSetup } from './stores/setup.ts';
 
 followActivity();
 followEdits();
 announceEvents();
-followManners();
+followApplication();
 void loadSetup();
 
 // Chromium would otherwise try to open a file that is dropped beside its target.

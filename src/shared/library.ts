@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Hash } from './pictures.ts';
 import type { Problem } from './problem.ts';
-import { formatBytes, showInvisible } from './words.ts';
+import { formatBytes, showInvisible } from './text.ts';
 
 export const MEMORY_LIMITS = { characters: 500, total: 1000, waitingPerSession: 10 } as const;
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PICTURE_SCHEME } from './ipc/channels.ts';
+import { PICTURE_SCHEME } from './picture-scheme.ts';
 
 /** The SHA-256 of some stored content, in hex. */
 export const Hash = z.string().regex(/^[0-9a-f]{64}$/);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { PrivateDesktopSpec } from './desktops.ts';
-import type { SessionSummary } from './summary.ts';
-import { TaskOptions, TaskText } from './tasks.ts';
+import type { SessionSummary } from './sessions/summary.ts';
+import { PrivateDesktopSpec } from './tasks/desktops.ts';
+import { TaskOptions, TaskText } from './tasks/tasks.ts';
 
 const time = z.iso.time({ precision: -1, error: 'expected a time such as 09:30' });
 

@@ -1,5 +1,8 @@
 import { z } from 'zod';
-import { KeyPlace } from './settings.ts';
+
+/** Where a secret is kept. `memory` lasts for this run only; `file` is readable only by its owner. */
+export const KeyPlace = z.enum(['keyring', 'file', 'memory']);
+export type KeyPlace = z.infer<typeof KeyPlace>;
 
 const NAME = String.raw`[\p{L}\p{M}\p{N}_.-]{1,50}`;
 

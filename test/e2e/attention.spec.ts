@@ -1,6 +1,6 @@
 import { openStore } from '../../src/main/store/store.ts';
 import { topicChannel } from '../../src/shared/ipc/channels.ts';
-import { RECENT_SESSIONS } from '../../src/shared/summary.ts';
+import { RECENT_SESSIONS } from '../../src/shared/sessions/summary.ts';
 import { calls, computer, fail, say, tool } from '../support/api/index.ts';
 import { ended, started } from '../support/sessions.ts';
 import { tempFolder } from '../support/temp.ts';

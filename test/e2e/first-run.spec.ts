@@ -1,6 +1,6 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { installCommand } from '../../src/main/desktop/packages.ts';
+import { installCommand } from '../../src/main/util/distribution.ts';
 import { which } from '../../src/main/util/which.ts';
 import { say } from '../support/api/index.ts';
 import { tempFolder } from '../support/temp.ts';

@@ -1,8 +1,8 @@
 import { Transformer } from '@napi-rs/image';
 import { openStore } from '../../src/main/store/store.ts';
-import type { EventBody } from '../../src/shared/events.ts';
-import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
-import { TaskDefaults } from '../../src/shared/tasks.ts';
+import type { EventBody } from '../../src/shared/sessions/events.ts';
+import { DEFAULT_SETTINGS } from '../../src/shared/tasks/settings.ts';
+import { TaskDefaults } from '../../src/shared/tasks/tasks.ts';
 import { tempFolder } from '../support/temp.ts';
 import { expect, test } from './fixtures.ts';
 

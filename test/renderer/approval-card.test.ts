@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { textRuns } from '../../src/renderer/session/approval/text-runs.ts';
 import { diffLines } from '../../src/renderer/session/stage/diff-lines.ts';
-import { closeUpOf } from '../../src/renderer/session/stage/marks.ts';
+import { closeUpOf } from '../../src/renderer/widgets/marks.ts';
 
 test('overlapping spans mark exactly their text', () => {
   const findings = [{ span: { start: 6, end: 12 } }, { span: { start: 9, end: 14 } }, {}];

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { finishDraft } from '../../src/renderer/new-task/task-draft.ts';
 import { runDefaults } from '../../src/renderer/routines/run-defaults.ts';
+import { finishDraft } from '../../src/renderer/task-form/task-draft.ts';
 import { readNumber } from '../../src/renderer/widgets/parse.ts';
-import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
+import { DEFAULT_SETTINGS } from '../../src/shared/tasks/settings.ts';
 
 test.each([
   ['500', 500],

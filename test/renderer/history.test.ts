@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NO_SEARCH, queryOf } from '../../src/renderer/history/history-query.ts';
-import { matchRuns } from '../../src/shared/history.ts';
-import { decisionOf, isRisky, passesFilter } from '../../src/shared/review.ts';
+import { matchRuns } from '../../src/shared/sessions/history.ts';
+import { decisionOf, isRisky, passesFilter } from '../../src/shared/wording/steps.ts';
 
 test.each([
   ['Das Café in der Hauptstraße', 'STRASSE cafe', 'Das [Café] in der Haupt[straße]'],

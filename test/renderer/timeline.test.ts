@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { stagedStep } from '../../src/renderer/session/selection.ts';
 import { plainOutput } from '../../src/renderer/session/stage/terminal-text.ts';
 import { clock, stepDetail } from '../../src/renderer/session/step-words.ts';
 import { groupSessions } from '../../src/renderer/sidebar/groups.ts';
-import { rowsOf } from '../../src/shared/review.ts';
+import { stagedStep } from '../../src/renderer/stores/selection.ts';
+import { rowsOf } from '../../src/shared/wording/steps.ts';
 
 test('the stage shows the step at or before the selection', () => {
   const steps: any[] = [{ seq: 4 }, { seq: 9 }, { seq: 12 }];

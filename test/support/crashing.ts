@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { openStore } from '../../src/main/store/store.ts';
-import { advanceTimeline, stepsOf } from '../../src/shared/timeline.ts';
+import { advanceTimeline, stepsOf } from '../../src/shared/sessions/timeline.ts';
 import { calls, computer, say, startApi, think, tool } from './api/index.ts';
 import { deskhandWith } from './deskhand.ts';
 import { startDisplay } from './display.ts';

@@ -1,8 +1,8 @@
 import { afterAll, afterEach, beforeAll, beforeEach, expect } from 'vitest';
 import { type Core, openCore } from '../../src/main/core.ts';
 import { newTaskId } from '../../src/main/queue/runner.ts';
-import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
-import { TaskDefaults } from '../../src/shared/tasks.ts';
+import { DEFAULT_SETTINGS } from '../../src/shared/tasks/settings.ts';
+import { TaskDefaults } from '../../src/shared/tasks/tasks.ts';
 import { type Api, startApi } from './api/index.ts';
 import { startDisplay, type TestDisplay, until } from './display.ts';
 import { type Recorder, startRecorder } from './recorder.ts';

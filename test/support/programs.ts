@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { prefixedPrograms } from '../../src/main/desktop/programs/prefixed.ts';
+import { prefixedPrograms } from '../../src/main/programs/prefixed.ts';
 import { tempFolder } from './temp.ts';
 
 /**

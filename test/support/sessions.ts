@@ -1,6 +1,6 @@
 /** Events for sessions that are written straight into a store, with no model involved. */
-import { DEFAULT_SETTINGS } from '../../src/shared/settings.ts';
-import { TaskDefaults } from '../../src/shared/tasks.ts';
+import { DEFAULT_SETTINGS } from '../../src/shared/tasks/settings.ts';
+import { TaskDefaults } from '../../src/shared/tasks/tasks.ts';
 
 export function started(task: string, desktop: any = { type: 'display', display: ':1' }): any {
   const options = { ...TaskDefaults.parse(DEFAULT_SETTINGS), desktop };

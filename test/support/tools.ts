@@ -1,14 +1,14 @@
 import { realpathSync } from 'node:fs';
 import type { Desktop } from '../../src/main/desktop/desktop.ts';
-import { localFiles } from '../../src/main/desktop/files/files.ts';
-import { localPrograms } from '../../src/main/desktop/programs/local.ts';
+import { localFiles } from '../../src/main/files/local.ts';
 import { modelInfo } from '../../src/main/model/models.ts';
+import { localPrograms } from '../../src/main/programs/local.ts';
 import { createSecretSet, type SecretSet } from '../../src/main/secrets/secret-set.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import type { ActionResult, RunContext, ToolContext, ToolProvider } from '../../src/main/tools/tool.ts';
-import type { Description } from '../../src/shared/actions.ts';
+import type { Description } from '../../src/shared/actions/actions.ts';
 import { Failure, messageOf } from '../../src/shared/problem.ts';
-import type { TaskOptions } from '../../src/shared/tasks.ts';
+import type { TaskOptions } from '../../src/shared/tasks/tasks.ts';
 import { tempFolder } from './temp.ts';
 
 export interface HarnessOptions {

@@ -1,4 +1,4 @@
-import type { StoredBlock } from '../../shared/events.ts';
+import type { StoredBlock } from '../../shared/sessions/events.ts';
 import type { StepRecord } from '../session/action-path.ts';
 import type { Session } from '../session/driver.ts';
 import { isComputerCall, type ToolCall } from '../tools/tool.ts';

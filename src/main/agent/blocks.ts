@@ -1,5 +1,5 @@
-import type { BodyOf, ResultPart, StoredBlock } from '../../shared/events.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
+import type { BodyOf, ResultPart, StoredBlock } from '../../shared/sessions/events.ts';
 import { isComputerCall, type ToolCall } from '../tools/tool.ts';
 
 export type Message = Omit<BodyOf<'message'>, 'type'>;

@@ -1,7 +1,7 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Tokens } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
-import { formatDuration } from '../../shared/words.ts';
+import type { Tokens } from '../../shared/sessions/events.ts';
+import { formatDuration } from '../../shared/text.ts';
 import type { ModelClient, ModelRequest } from '../model/client.ts';
 import { costOf, estimateTokens, promptTokens, tokensOf } from '../model/cost.ts';
 import { classifyFault, type Fault } from '../model/faults.ts';

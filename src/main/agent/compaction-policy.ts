@@ -1,4 +1,4 @@
-import type { Tokens } from '../../shared/events.ts';
+import type { Tokens } from '../../shared/sessions/events.ts';
 import { CACHE_WRITE_FACTOR, promptTokens } from '../model/cost.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { ConversationSize } from './conversation.ts';

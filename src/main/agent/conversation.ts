@@ -3,7 +3,7 @@ import type {
   BetaContentBlockParam,
   BetaToolUnion,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
+import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import type { WireMessage } from '../model/request.ts';
 import type { SessionLog } from '../session/session-log.ts';
 import { innerBlocks, type Message, pictureOf, textBlock } from './blocks.ts';

@@ -1,7 +1,7 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
 import { Failure, problemOf } from '../../shared/problem.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
+import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { type ModelInfo, modelInfo } from '../model/models.ts';
 import { buildRequest, FIRST_MAX_TOKENS, type RequestParts } from '../model/request.ts';
 import type { SessionLog } from '../session/session-log.ts';

@@ -1,6 +1,6 @@
 import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
+import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import type { ModelClient } from '../model/client.ts';
 import type { Driver, Session } from '../session/driver.ts';
 import type { Outcome } from '../session/ending.ts';

@@ -1,5 +1,5 @@
-import type { SessionEvent, StoredBlock } from '../../shared/events.ts';
-import { replayWord } from '../../shared/routines.ts';
+import { replayWord } from '../../shared/routines/routines.ts';
+import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import { CUT_OFF } from '../session/step-results.ts';
 import { callsIn, type Message, resultBlock, skippedText, textBlock } from './blocks.ts';
 

@@ -1,7 +1,8 @@
 import type { BetaContentBlockParam } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { ShownEvent, StoredBlock } from '../../shared/events.ts';
-import { advanceTimeline } from '../../shared/timeline.ts';
-import { OUTCOME_LABELS, shorten } from '../../shared/words.ts';
+import type { ShownEvent, StoredBlock } from '../../shared/sessions/events.ts';
+import { advanceTimeline } from '../../shared/sessions/timeline.ts';
+import { shorten } from '../../shared/text.ts';
+import { OUTCOME_LABELS } from '../../shared/wording/labels.ts';
 import type { ModelRequest } from '../model/client.ts';
 import { buildRequest, type RequestParts, type WireMessage } from '../model/request.ts';
 import { innerBlocks, type Message, textBlock, wordsIn } from './blocks.ts';

@@ -1,4 +1,4 @@
-import { LastingDraft } from '../../shared/tasks.ts';
+import { LastingDraft } from '../../shared/tasks/tasks.ts';
 import type { SecretSet } from '../secrets/secrets.ts';
 import { inTurn } from '../util/waiting.ts';
 import type { PanelContext } from './context.ts';

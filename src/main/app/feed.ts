@@ -1,8 +1,8 @@
 import type { Topics } from '../../shared/ipc/contract.ts';
-import { isLive, type SessionSummary } from '../../shared/summary.ts';
+import { isLive, type SessionSummary } from '../../shared/sessions/summary.ts';
 import type { Core } from '../core.ts';
 
-/** A process that dies rings no bell, so while another one runs a session, the feed also looks by itself. */
+/** A process that dies wakes nobody, so while another one runs a session, the feed also looks by itself. */
 const FOREIGN_CHECK_MS = 2000;
 
 type Listener = (changes: Topics['events']) => void;
@@ -45,7 +45,7 @@ export async function openFeed({ store, runner, history }: Core): Promise<Feed> 
         if (changes.events.length > 0) for (const listener of listeners) listener(changes);
       }
     } catch {
-      // The cursor has not moved, so the next bell brings the same events.
+      // The cursor has not moved, so the next wake-up brings the same events.
     } finally {
       reading = false;
     }

@@ -2,7 +2,7 @@ import { type BrowserWindow, ipcMain } from 'electron';
 import { CALL_CHANNEL, topicChannel } from '../../shared/ipc/channels.ts';
 import type { Reply, Topics } from '../../shared/ipc/contract.ts';
 import { Failure, problemOf } from '../../shared/problem.ts';
-import type { FaultLog } from './manners/fault-log.ts';
+import type { FaultLog } from './fault-log/fault-log.ts';
 import { isPanelPage } from './window.ts';
 
 export type Publish = <Topic extends keyof Topics>(topic: Topic, payload: Topics[Topic]) => void;

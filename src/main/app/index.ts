@@ -3,7 +3,7 @@ import { app, dialog, Menu } from 'electron';
 import { problemOf } from '../../shared/problem.ts';
 import { WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import { findPaths } from '../util/paths.ts';
-import { openFaultLog } from './manners/fault-log.ts';
+import { openFaultLog } from './fault-log/fault-log.ts';
 import { openPanel } from './panel.ts';
 import { registerSchemes } from './protocols.ts';
 

@@ -4,13 +4,13 @@ import { app } from 'electron';
 import { openStore } from '../store/store.ts';
 import { findPaths } from '../util/paths.ts';
 import { sleep } from '../util/waiting.ts';
+import type { FaultLog } from './fault-log/fault-log.ts';
+import { catchStrayErrors, logWindowFaults } from './fault-reporting.ts';
 import { openGateway } from './gateway.ts';
-import type { FaultLog } from './manners/fault-log.ts';
-import { catchStrayErrors, logWindowFaults } from './manners/faults.ts';
-import { offerContextMenu, setApplicationMenu } from './manners/menus.ts';
-import { finishBeforeExit } from './manners/quitting.ts';
+import { offerContextMenu, setApplicationMenu } from './menus.ts';
 import type { Pictures } from './pictures.ts';
 import { servePage, servePictures } from './protocols.ts';
+import { finishBeforeExit } from './quitting/quitting.ts';
 import { bringForward, openWindow } from './window.ts';
 
 /** The longest that the services wait for a page that is slow to ask for its files. */

@@ -1,6 +1,6 @@
 import { extname, join, normalize } from 'node:path';
 import { protocol } from 'electron';
-import { PICTURE_SCHEME } from '../../shared/ipc/channels.ts';
+import { PICTURE_SCHEME } from '../../shared/picture-scheme.ts';
 import type { Pictures } from './pictures.ts';
 
 const APP_SCHEME = 'deskhand-app';

@@ -6,14 +6,14 @@ import type { Store } from '../store/store.ts';
 import { proxiedFetch, proxyHasLogin } from '../util/proxy.ts';
 import { sleep } from '../util/waiting.ts';
 import type { PanelContext } from './context.ts';
+import type { FaultLog } from './fault-log/fault-log.ts';
+import { logTaskFaults } from './fault-reporting.ts';
 import { openFeed } from './feed.ts';
 import { type Answer, publisher } from './gateway.ts';
 import { answerCalls } from './handlers/index.ts';
-import type { FaultLog } from './manners/fault-log.ts';
-import { logTaskFaults } from './manners/faults.ts';
-import { warnBeforeClosing } from './manners/quitting.ts';
-import { openTray } from './manners/tray.ts';
+import { openTray } from './notifications/tray.ts';
 import { openPictures, type Pictures } from './pictures.ts';
+import { warnBeforeClosing } from './quitting/quitting.ts';
 import { whenLoaded } from './window.ts';
 
 /** Time for the page to draw itself, before the tray takes its turn. */

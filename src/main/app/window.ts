@@ -1,15 +1,9 @@
 import { join } from 'node:path';
 import { app, BrowserWindow, nativeTheme, screen } from 'electron';
+import type { Route } from '../../shared/ipc/application.ts';
 import { topicChannel } from '../../shared/ipc/channels.ts';
-import type { Route } from '../../shared/ipc/manners.ts';
-import {
-  nearestZoom,
-  placeWindow,
-  readWindowState,
-  SMALLEST,
-  writeWindowState,
-} from './manners/window-state.ts';
 import { APP_URL } from './protocols.ts';
+import { nearestZoom, placeWindow, readWindowState, SMALLEST, writeWindowState } from './window-state.ts';
 
 const REMEMBER_AFTER_MS = 500;
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import type { Effect, Target } from '../../shared/effects.ts';
+import type { Effect, Target } from '../../shared/actions/effects.ts';
+import type { Finding } from '../../shared/actions/verdicts.ts';
 import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
-import type { Finding } from '../../shared/verdicts.ts';
 import { judgeFieldEntry } from './desktop/fields.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';

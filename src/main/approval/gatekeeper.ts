@@ -1,8 +1,8 @@
-import type { Description } from '../../shared/actions.ts';
-import type { Effect, Target } from '../../shared/effects.ts';
-import type { SessionEvent } from '../../shared/events.ts';
+import type { Description } from '../../shared/actions/actions.ts';
+import type { Effect, Target } from '../../shared/actions/effects.ts';
 import type { SecretInfo } from '../../shared/secrets.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
+import type { SessionEvent } from '../../shared/sessions/events.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { commandsOf } from './assess.ts';
 import { advanceHistory, EMPTY_HISTORY, type InputHistory } from './desktop/judge-input.ts';

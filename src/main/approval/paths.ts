@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
-import type { Effect } from '../../shared/effects.ts';
-import type { Finding, Risk } from '../../shared/verdicts.ts';
+import type { Effect } from '../../shared/actions/effects.ts';
+import type { Finding, Risk } from '../../shared/actions/verdicts.ts';
 import type { Reach } from '../desktop/desktop.ts';
+import { isInside } from '../util/paths.ts';
 
 export interface PathFacts {
   realPath: string;
@@ -100,10 +101,6 @@ function passesThrough(path: string, places: string[][]): boolean {
         (at === 0 || !first.startsWith(ANY)) && place.every((name, i) => mayName(names[at + i], name)),
     ),
   );
-}
-
-export function isInside(path: string, folder: string): boolean {
-  return folder !== '' && `${path}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
 }
 
 /** Whether the path, wildcards and all, may be the folder, be inside it or hold it. */

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { Rule } from '../../shared/rules.ts';
+import { Rule } from '../../shared/actions/rules.ts';
 import type { Store } from '../store/store.ts';
 
 /** The person's rules. They are read afresh for each action, so that a change holds at once in every process. */

@@ -1,7 +1,7 @@
-import type { Effect, Target } from '../../shared/effects.ts';
+import type { Effect, Target } from '../../shared/actions/effects.ts';
+import type { Rule, RuleMatch } from '../../shared/actions/rules.ts';
+import { risksIn } from '../../shared/actions/verdicts.ts';
 import { fold } from '../../shared/folding.ts';
-import type { Rule, RuleMatch } from '../../shared/rules.ts';
-import { risksIn } from '../../shared/verdicts.ts';
 import { type Assessment, localPathOf } from './assess.ts';
 import type { Surroundings } from './paths.ts';
 import { inHome, standing } from './ruled-paths.ts';

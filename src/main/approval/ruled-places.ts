@@ -1,10 +1,12 @@
 import { join } from 'node:path';
+import type { Rule } from '../../shared/actions/rules.ts';
 import { Failure } from '../../shared/problem.ts';
-import { describeRule, type Rule } from '../../shared/rules.ts';
+import { describeRule } from '../../shared/wording/rules.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import { type Files, localFiles } from '../desktop/files/files.ts';
-import { realPath } from '../desktop/work/places.ts';
-import { readRecord } from '../desktop/work/records.ts';
+import type { Files } from '../files/files.ts';
+import { localFiles } from '../files/local.ts';
+import { readRecord } from '../files/work/records.ts';
+import { realPath } from '../util/folders.ts';
 import { fixedPart, inHome, standing } from './ruled-paths.ts';
 
 const pathOf = ({ decision, match }: Rule): string[] =>

@@ -1,6 +1,6 @@
+import type { RuleMatch } from '../../shared/actions/rules.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { RuleMatch } from '../../shared/rules.ts';
-import { parseChord } from '../desktop/x11/key-names.ts';
+import { parseChord } from '../screen/x11/key-names.ts';
 import { checkedPath } from './ruled-paths.ts';
 import { parseCommandPattern } from './shell/command-rules.ts';
 import { siteOf } from './sites.ts';

@@ -1,7 +1,7 @@
 import { createInterface, type Interface } from 'node:readline';
-import type { EventOf } from '../../shared/events.ts';
+import { Answer } from '../../shared/actions/verdicts.ts';
 import { messageOf, parseOrFail } from '../../shared/problem.ts';
-import { Answer } from '../../shared/verdicts.ts';
+import type { EventOf } from '../../shared/sessions/events.ts';
 import type { Controls } from '../session/controls.ts';
 import { sleep } from '../util/waiting.ts';
 import { print, warn, write } from './output.ts';

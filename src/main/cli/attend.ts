@@ -1,13 +1,13 @@
-import type { BodyOf, LiveUpdate, ShownEvent } from '../../shared/events.ts';
 import { problemText } from '../../shared/problem.ts';
-import type { Mismatch } from '../../shared/routines.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
-import type { Task } from '../../shared/tasks.ts';
+import type { Mismatch } from '../../shared/routines/routines.ts';
+import type { BodyOf, LiveUpdate, ShownEvent } from '../../shared/sessions/events.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
+import type { Task } from '../../shared/tasks/tasks.ts';
 import type { Core } from '../core.ts';
-import { DesktopBusy } from '../desktop/desktop.ts';
 import type { Running, StartOptions } from '../queue/runner.ts';
 import { busyText } from '../queue/schedule.ts';
 import { blobPath } from '../store/blob-files.ts';
+import { DesktopBusy } from '../util/desktop-busy.ts';
 import { sleep } from '../util/waiting.ts';
 import { Answering } from './answering.ts';
 import { EXIT } from './command.ts';

@@ -1,6 +1,6 @@
-import { runChecks } from '../checks.ts';
+import { runChecks } from '../checks/checks.ts';
 import { openCore } from '../core.ts';
-import { installCommand } from '../desktop/packages.ts';
+import { installCommand } from '../util/distribution.ts';
 import { proxiedFetch } from '../util/proxy.ts';
 import { EXIT, type JsonFlag } from './command.ts';
 import { print, printJson } from './output.ts';

@@ -1,17 +1,17 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { GatedKind, ToolKind } from '../../shared/actions.ts';
+import { GatedKind, ToolKind } from '../../shared/actions/actions.ts';
 import {
   DesktopName,
   type DesktopSpec,
   DisplayName,
   Network,
   type ToolPlace,
-} from '../../shared/desktops.ts';
-import { ApprovalMode, defaultsIn, Effort, TaskDefaults, TaskOptions } from '../../shared/tasks.ts';
+} from '../../shared/tasks/desktops.ts';
+import { ApprovalMode, defaultsIn, Effort, TaskDefaults, TaskOptions } from '../../shared/tasks/tasks.ts';
 import { statSync } from '../util/disk.ts';
 import { UsageError } from './command.ts';
-import type { ResumeFlags, RunFlags } from './program.ts';
+import type { ResumeFlags, RunFlags } from './task-flags.ts';
 
 /** Checks a flag's value, if it was given. `wanted` completes "must be". */
 export function checked<T>(

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import { HistoryQuery, type SessionHit } from '../../shared/history.ts';
-import { isLive } from '../../shared/summary.ts';
-import { formatCost, STATUS_LABELS, shorten, statusLabel } from '../../shared/words.ts';
+import { HistoryQuery, type SessionHit } from '../../shared/sessions/history.ts';
+import { isLive } from '../../shared/sessions/summary.ts';
+import { formatCost, shorten } from '../../shared/text.ts';
+import { STATUS_LABELS, statusLabel } from '../../shared/wording/labels.ts';
 import { type History, maskedHistory } from '../history/masked-history.ts';
 import { openSecrets } from '../secrets/secrets.ts';
 import { openVault } from '../secrets/vault.ts';

@@ -7,10 +7,10 @@ import {
   unhidden,
 } from '../../shared/library.ts';
 import { problemText } from '../../shared/problem.ts';
-import { counted, shorten } from '../../shared/words.ts';
+import { counted, shorten } from '../../shared/text.ts';
 import type { Store } from '../store/store.ts';
 import { type Memories, openMemories } from '../tools/memory/memories.ts';
-import { openShelf, type Shelf } from '../tools/skills/shelf.ts';
+import { type InstalledSkills, openInstalledSkills } from '../tools/skills/installed.ts';
 import { EXIT, type JsonFlag, UsageError, withStore } from './command.ts';
 import { indent, print, printJson, write } from './output.ts';
 
@@ -72,7 +72,7 @@ async function saysYes(question: string): Promise<boolean> {
   return false;
 }
 
-async function reviewAndAsk(shelf: Shelf, source: SkillSource): Promise<number> {
+async function reviewAndAsk(shelf: InstalledSkills, source: SkillSource): Promise<number> {
   const review = await shelf.review(source);
   printReview(review);
   if (review.ready) return EXIT.done;
@@ -85,17 +85,17 @@ async function reviewAndAsk(shelf: Shelf, source: SkillSource): Promise<number> 
   return EXIT.done;
 }
 
-function onSkill<T>(work: (shelf: Shelf, name: string) => Promise<T>) {
+function onSkill<T>(work: (shelf: InstalledSkills, name: string) => Promise<T>) {
   return (name: string): Promise<T> =>
     withStore(async (store) => {
-      const shelf = openShelf(store);
+      const shelf = openInstalledSkills(store);
       if ((await shelf.list()).some((one) => one.name === name)) return work(shelf, name);
       throw new UsageError(`There is no skill “${name}”.`, 'Run “deskhand skill list” for their names.');
     });
 }
 
 export const installSkill = (folder: string) =>
-  withStore((store) => reviewAndAsk(openShelf(store), { folder }));
+  withStore((store) => reviewAndAsk(openInstalledSkills(store), { folder }));
 export const reviewSkill = onSkill((shelf, name) => reviewAndAsk(shelf, { name }));
 export const removeSkill = onSkill(async (shelf, name) => {
   await shelf.remove(name);
@@ -103,7 +103,7 @@ export const removeSkill = onSkill(async (shelf, name) => {
 });
 
 export async function listSkills({ json }: JsonFlag): Promise<void> {
-  const skills = await withStore((store) => openShelf(store).list());
+  const skills = await withStore((store) => openInstalledSkills(store).list());
   if (json) return skills.forEach(printJson);
   for (const { name, state, description, problem } of skills) {
     print(`${unhidden(name)}  ${SKILL_STATE_LABELS[state]}`);

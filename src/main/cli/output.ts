@@ -1,4 +1,4 @@
-import { showInvisible } from '../../shared/words.ts';
+import { showInvisible } from '../../shared/text.ts';
 
 /** Control characters could move the cursor or restyle a terminal, so they are spelled out. */
 export function inert(text: string): string {

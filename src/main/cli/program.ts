@@ -1,6 +1,7 @@
 import { Command, type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import metadata from '../../../package.json' with { type: 'json' };
 import { EXIT } from './command.ts';
+import { repeated, withResumeFlags, withRunFlags } from './task-flags.ts';
 import { explaining } from './usage.ts';
 
 const AFTERWORD = `
@@ -8,9 +9,7 @@ With no command, deskhand opens the control panel. Each command takes --help.
 Environment: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, DESKHAND_HOME, DESKHAND_SECRET_<NAME>, DESKHAND_SECRETS_FILE
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a limit or a stall, 4 a check that did not pass, 130 interrupted`;
 
-const TOOLS = 'shell files browser memory skills';
 const JSON_LINES = ['--json', 'print one JSON object a line'] as const;
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 /** A command's code is loaded only when it is named, so that `stop` does not wait for the code of `run`. */
 function from<Module>(load: () => Promise<Module>) {
@@ -20,40 +19,6 @@ function from<Module>(load: () => Promise<Module>) {
       process.exitCode = typeof code === 'number' ? code : EXIT.done;
     };
 }
-
-function withResumeFlags<Args extends unknown[]>(command: Command<Args>) {
-  return command
-    .option('--json', 'print one event a line, and read answers from standard input')
-    .option('--model <ID>', 'the model to use')
-    .option('--effort <LEVEL>', 'low, medium, high, xhigh or max')
-    .option('--max-steps <N>', 'end after this many steps')
-    .option('--max-cost <USD>', 'end at this cost')
-    .option('--timeout <SECONDS>', 'end after this long');
-}
-
-function withRunFlags<Args extends unknown[]>(command: Command<Args>) {
-  return withResumeFlags(command)
-    .option('--display <:N|private|NAME>', 'an X display, a throwaway desktop (the default), or a named one')
-    .option('--ask <WHEN>', 'when to ask before an action: every, risky or never')
-    .option('--always-ask <KINDS>', 'kinds of action that always ask, with commas between', repeated)
-    .option('--block <KINDS>', `kinds that never run: click drag scroll move type key ${TOOLS}`, repeated)
-    .option('--without <TOOLS>', `tools to leave out: ${TOOLS}`, repeated)
-    .option('--workdir <DIR>', 'the work folder; by default the task gets one of its own')
-    .option('--file <PATH>', 'copy a file into the work folder first; may be repeated', repeated)
-    .option('--check', 'the task is a test, and must pass')
-    .option('--capture <HOW>', 'how to take screenshots: auto or scrot')
-    .optionsGroup('For an X display:')
-    .option('--monitor <NAME>', 'the monitor to use, in place of the primary one')
-    .option('--xauthority <FILE>', 'the file with the display’s cookie')
-    .option('--tools <here|off>', 'whether the shell, editor and browser run on this machine')
-    .option('--tool-prefix <COMMAND>', 'run them through a command such as "docker exec -i box"')
-    .optionsGroup('For a private desktop:')
-    .option('--network <on|off|DOMAINS>', 'what it may reach, with commas between domains')
-    .option('--no-sandbox', 'run without the sandbox, where it cannot start');
-}
-
-export type ResumeFlags = ReturnType<ReturnType<typeof withResumeFlags>['opts']>;
-export type RunFlags = ReturnType<ReturnType<typeof withRunFlags>['opts']>;
 
 /** Every command, with its arguments, flags and help. */
 export function program(): CommandUnknownOpts {

@@ -1,9 +1,14 @@
 import { createInterface } from 'node:readline';
 import { Failure } from '../../shared/problem.ts';
-import { nameValue, removeStep, rename, resolveFlag } from '../../shared/routine-edits.ts';
-import { readable, stepWords } from '../../shared/routine-words.ts';
-import { type RoutineDraft, RoutineRun, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
-import { counted, shorten, showInvisible } from '../../shared/words.ts';
+import { nameValue, removeStep, rename, resolveFlag } from '../../shared/routines/edits.ts';
+import {
+  type RoutineDraft,
+  RoutineRun,
+  SAMPLE_ID,
+  type SavedRoutine,
+} from '../../shared/routines/routines.ts';
+import { readable, stepWords } from '../../shared/routines/step-words.ts';
+import { counted, shorten, showInvisible } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
 import { newTaskId } from '../queue/runner.ts';
 import { quote } from '../util/quote.ts';
@@ -11,8 +16,8 @@ import { attend } from './attend.ts';
 import { asUsage, EXIT, findSession, type JsonFlag, UsageError } from './command.ts';
 import { checked, numeric } from './flags.ts';
 import { indent, print, printJson, warn } from './output.ts';
-import type { RunFlags } from './program.ts';
 import { optionsFor, withCore } from './run.ts';
+import type { RunFlags } from './task-flags.ts';
 
 type SaveFlags = JsonFlag & { replace?: boolean } & Partial<
     Record<'value' | 'keep' | 'askClaude' | 'drop', string[]>

@@ -1,10 +1,10 @@
 import { Failure } from '../../shared/problem.ts';
-import { replayWord } from '../../shared/routines.ts';
-import { isLive } from '../../shared/summary.ts';
-import { type TaskOptions, TaskText } from '../../shared/tasks.ts';
+import { replayWord } from '../../shared/routines/routines.ts';
+import { isLive } from '../../shared/sessions/summary.ts';
+import { type TaskOptions, TaskText } from '../../shared/tasks/tasks.ts';
 import { type Core, openCore } from '../core.ts';
-import { inspectDrops } from '../desktop/work/originals.ts';
-import { checkWorkFolder } from '../desktop/work/places.ts';
+import { inspectDrops } from '../files/work/originals.ts';
+import { checkWorkFolder } from '../files/work/places.ts';
 import { newTaskId } from '../queue/runner.ts';
 import { usedBy } from '../session/limits.ts';
 import { readSettings } from '../store/settings.ts';
@@ -12,7 +12,7 @@ import { proxiedFetch } from '../util/proxy.ts';
 import { attend } from './attend.ts';
 import { asUsage, findSession, reportNotice, UsageError } from './command.ts';
 import { taskOptions, withLimits } from './flags.ts';
-import type { ResumeFlags, RunFlags } from './program.ts';
+import type { ResumeFlags, RunFlags } from './task-flags.ts';
 
 export async function withCore<T>(work: (core: Core) => Promise<T>): Promise<T> {
   const core = await openCore({ fetch: proxiedFetch() });

@@ -1,4 +1,4 @@
-import type { LiveUpdate } from '../../shared/events.ts';
+import type { LiveUpdate } from '../../shared/sessions/events.ts';
 import { inert } from './output.ts';
 
 const CLEAR = '\r\x1b[K';

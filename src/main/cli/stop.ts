@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
-import { isLive } from '../../shared/summary.ts';
+import { isLive } from '../../shared/sessions/summary.ts';
 import { sleep } from '../util/waiting.ts';
 import { findSession, withStore } from './command.ts';
 import { print } from './output.ts';

@@ -1,64 +1,9 @@
-import type { Duplex, Readable, Writable } from 'node:stream';
-import type { DesktopSpec, Network } from '../../shared/desktops.ts';
-import type { Target } from '../../shared/effects.ts';
-import type { Point, Rect } from '../../shared/geometry.ts';
-import { Failure } from '../../shared/problem.ts';
-import type { Files } from './files/files.ts';
-import type { Screen } from './screen/screen.ts';
-
-/** How this process, and the xdotool and scrot that it starts, reach an X display. */
-export interface DisplayAddress {
-  display: string;
-  xauthority?: string;
-}
-
-export interface SpawnOptions {
-  /** The work folder by default. */
-  cwd?: string;
-  /** Added to the desktop's own environment, which has its DISPLAY. */
-  env?: Record<string, string>;
-  /** How many two-way pipes the program gets, as descriptors 3 and up. */
-  pipes?: number;
-}
-
-export interface Program {
-  stdin: Writable;
-  stdout: Readable;
-  stderr: Readable;
-  pipes: Duplex[];
-  /** The exit status as a shell gives it. It never rejects, and does not wait for the pipes to close. */
-  exited: Promise<number>;
-  /** Signals the program's whole process group. The default is SIGKILL. */
-  kill(signal?: NodeJS.Signals): void;
-}
-
-/** Starts programs where the desktop is. Each leads a process group, which ends when Deskhand does. */
-export interface Programs {
-  /** Rejects with a Failure when the program or the folder does not exist. */
-  spawn(argv: readonly string[], options?: SpawnOptions): Promise<Program>;
-}
-
-/** With no role, only the program's windows are wanted. */
-export interface ControlQuery {
-  program: string;
-  role: string;
-  named(name: string): boolean;
-}
-
-/** Where a program's windows and its matching controls are, covered or not, in pixels of the whole display. */
-export interface Sighting {
-  windows: Rect[];
-  controls: { bounds: Rect; enabled: boolean }[];
-}
-
-/** Reads what input would reach. It never throws: what cannot be read comes back as unreadable. */
-export interface Targets {
-  /** The point is in pixels of the whole display. */
-  at(point: Point, signal: AbortSignal): Promise<Target>;
-  focused(signal: AbortSignal): Promise<Target>;
-  find(query: ControlQuery, signal: AbortSignal): Promise<Sighting>;
-  close(): Promise<void>;
-}
+import type { DesktopSpec, Network } from '../../shared/tasks/desktops.ts';
+import type { Files } from '../files/files.ts';
+import type { Programs } from '../programs/programs.ts';
+import type { Targets } from '../screen/accessibility/queries.ts';
+import type { Screen } from '../screen/screen.ts';
+import type { DisplayAddress } from '../screen/x11/address.ts';
 
 /** What a desktop's programs can reach. */
 export interface Reach {
@@ -95,6 +40,3 @@ export interface Desktop extends DesktopHost {
   /** The files as `programs` see them; null when that is. */
   files: Files | null;
 }
-
-/** Another task or process has the desktop. Trying again later may work. */
-export class DesktopBusy extends Failure {}

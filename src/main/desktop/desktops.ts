@@ -1,13 +1,14 @@
 import { homedir } from 'node:os';
-import type { DesktopSpec, ToolPlace } from '../../shared/desktops.ts';
-import { type TaskOptions, toolPlaceFor } from '../../shared/tasks.ts';
+import type { DesktopSpec, ToolPlace } from '../../shared/tasks/desktops.ts';
+import { type TaskOptions, toolPlaceFor } from '../../shared/tasks/tasks.ts';
+import { localFiles } from '../files/local.ts';
+import { filesThrough } from '../files/through.ts';
+import { assertTakesFiles, givenFilesBriefing } from '../files/work/given.ts';
+import { localPrograms } from '../programs/local.ts';
+import { type Prefixed, prefixedPrograms } from '../programs/prefixed.ts';
 import type { Desktop, DesktopHost } from './desktop.ts';
 import { openExisting } from './existing.ts';
-import { filesThrough, localFiles } from './files/files.ts';
 import { createPrivateDesktops, type PrivateDesktops } from './private/private-desktops.ts';
-import { localPrograms } from './programs/local.ts';
-import { type Prefixed, prefixedPrograms } from './programs/prefixed.ts';
-import { assertTakesFiles, givenFilesBriefing } from './work/given.ts';
 
 export interface DesktopRequest {
   session: string;
@@ -75,8 +76,8 @@ async function equip(
   const { address, programs, reach } = host;
   // Loaded on first use, to keep the window's start quick.
   const [{ openTargets }, { openScreen }] = await Promise.all([
-    import('./accessibility/targets.ts'),
-    import('./screen/screen.ts'),
+    import('../screen/accessibility/targets.ts'),
+    import('../screen/screen.ts'),
   ]);
   const targets = await openTargets(address, host.accessibilityBus);
   const monitor = spec.type === 'display' ? spec.monitor : undefined;

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
-import type { ExistingDisplaySpec, ToolPlace } from '../../shared/desktops.ts';
-import type { DesktopHost, Programs } from './desktop.ts';
-import type { Prefixed } from './programs/prefixed.ts';
+import type { ExistingDisplaySpec, ToolPlace } from '../../shared/tasks/desktops.ts';
+import type { Prefixed } from '../programs/prefixed.ts';
+import type { Programs } from '../programs/programs.ts';
+import type { DesktopHost } from './desktop.ts';
 
 export interface ExistingParts {
   place: ToolPlace;

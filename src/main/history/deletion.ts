@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
-import { EndStatus } from '../../shared/events.ts';
+import { EndStatus } from '../../shared/sessions/events.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
-import { recordFolder } from '../desktop/work/records.ts';
-import { forgetWorkFolder } from '../desktop/work/work-folder.ts';
+import { recordFolder } from '../files/work/records.ts';
+import { forgetWorkFolder } from '../files/work/work-folder.ts';
 import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
 

@@ -1,9 +1,9 @@
 import { dirname, join } from 'node:path';
 import { Failure } from '../../shared/problem.ts';
 import { placeholderFor, type StoredSecret } from '../../shared/secrets.ts';
-import { isLive, type SessionSummary } from '../../shared/summary.ts';
-import { readRecord, writeRecord } from '../desktop/work/records.ts';
-import { sealSnapshot, snapshotHolds } from '../desktop/work/sealed-snapshots.ts';
+import { isLive, type SessionSummary } from '../../shared/sessions/summary.ts';
+import { readRecord, writeRecord } from '../files/work/records.ts';
+import { sealSnapshot, snapshotHolds } from '../files/work/sealed-snapshots.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { tellingName } from '../secrets/saved-later.ts';
 import { storedCopy } from '../secrets/sealed-copies.ts';

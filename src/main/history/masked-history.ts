@@ -1,5 +1,5 @@
-import type { ShownEvent } from '../../shared/events.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
+import type { ShownEvent } from '../../shared/sessions/events.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { maskRecord, maskSummary, tellingName } from '../secrets/saved-later.ts';
 import type { Store } from '../store/store.ts';

@@ -1,6 +1,6 @@
-import type { ShownEvent } from '../../shared/events.ts';
 import { PictureRef } from '../../shared/pictures.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
+import type { ShownEvent } from '../../shared/sessions/events.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
 
 /** A session that is fit to be shared. */
 export interface ExportSource {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { StorageUse } from '../../shared/history.ts';
+import type { StorageUse } from '../../shared/sessions/history.ts';
 import type { Store } from '../store/store.ts';
 import { childEnvironment } from '../util/environment.ts';
 import { runProgram } from '../util/run-program.ts';

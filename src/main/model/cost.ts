@@ -1,5 +1,5 @@
 import type { BetaUsage } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Tokens } from '../../shared/events.ts';
+import type { Tokens } from '../../shared/sessions/events.ts';
 import type { ModelInfo } from './models.ts';
 
 export type CacheTtl = '5m' | '1h';

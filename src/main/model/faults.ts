@@ -1,6 +1,6 @@
 import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk';
 import { messageOf, type Problem, problemOf } from '../../shared/problem.ts';
-import { shorten } from '../../shared/words.ts';
+import { shorten } from '../../shared/text.ts';
 import { RunawayReply } from './reply.ts';
 
 /**

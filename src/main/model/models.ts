@@ -1,5 +1,5 @@
-import type { ModelChoice } from '../../shared/settings.ts';
-import { Effort } from '../../shared/tasks.ts';
+import type { ModelChoice } from '../../shared/tasks/settings.ts';
+import { Effort } from '../../shared/tasks/tasks.ts';
 
 /** US dollars for a million tokens. A five-minute cache write costs 1.25 times `input`, and an hour's twice. */
 export interface Prices {

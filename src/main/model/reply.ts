@@ -6,7 +6,7 @@ import type {
   BetaMessage,
   BetaRawMessageStreamEvent as StreamEvent,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import { formatDuration } from '../../shared/words.ts';
+import { formatDuration } from '../../shared/text.ts';
 
 /** The SDK's own figure for slow output: 128,000 tokens an hour. */
 const MS_PER_TOKEN = 3_600_000 / 128_000;

@@ -4,7 +4,7 @@ import type {
   BetaThinkingConfigParam,
   BetaToolUnion,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
-import type { Effort } from '../../shared/tasks.ts';
+import type { Effort } from '../../shared/tasks/tasks.ts';
 import type { ModelRequest } from './client.ts';
 import type { CacheTtl } from './cost.ts';
 import { effortFor, type ModelInfo } from './models.ts';

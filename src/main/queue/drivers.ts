@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { modelDriver } from '../agent/loop.ts';
 import type { ModelClient } from '../model/client.ts';
 import { replayDriver } from '../routines/replay.ts';

@@ -1,5 +1,5 @@
 import type { Problem } from '../../shared/problem.ts';
-import { watchPerson } from '../desktop/live/person-watch.ts';
+import { watchPerson } from '../screen/live/person-watch.ts';
 import type { Running } from './runner.ts';
 
 const USED = {

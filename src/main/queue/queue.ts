@@ -1,13 +1,13 @@
 import { join } from 'node:path';
-import type { LiveUpdate } from '../../shared/events.ts';
 import { Failure, problemOf, problemText } from '../../shared/problem.ts';
-import type { QueueState, Task, TaskOptions } from '../../shared/tasks.ts';
-import { DesktopBusy } from '../desktop/desktop.ts';
-import { forgetWorkFolder } from '../desktop/work/work-folder.ts';
+import type { LiveUpdate } from '../../shared/sessions/events.ts';
+import type { QueueState, Task, TaskOptions } from '../../shared/tasks/tasks.ts';
+import { forgetWorkFolder } from '../files/work/work-folder.ts';
 import type { ApiKey } from '../secrets/api-key.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { DesktopBusy } from '../util/desktop-busy.ts';
 import { type Lock, tryLock } from '../util/lock.ts';
 import type { Paths } from '../util/paths.ts';
 import { inTurn } from '../util/waiting.ts';

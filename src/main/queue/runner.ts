@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import type { BodyOf, EventBody } from '../../shared/events.ts';
-import type { Task } from '../../shared/tasks.ts';
+import type { BodyOf, EventBody } from '../../shared/sessions/events.ts';
+import type { Task } from '../../shared/tasks/tasks.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import { assertNotBlocked } from '../approval/ruled-places.ts';
-import { type Desktop, DesktopBusy } from '../desktop/desktop.ts';
+import type { Desktop } from '../desktop/desktop.ts';
 import type { Desktops } from '../desktop/desktops.ts';
-import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../desktop/work/work-folder.ts';
+import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../files/work/work-folder.ts';
 import type { ModelClient } from '../model/client.ts';
 import type { Routines } from '../routines/routines.ts';
 import type { SecretSet, Secrets } from '../secrets/secrets.ts';
@@ -15,6 +15,7 @@ import type { Run, RunMeans } from '../session/run.ts';
 import { SessionLog, type SessionObserver } from '../session/session-log.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
+import { DesktopBusy } from '../util/desktop-busy.ts';
 import type { Paths } from '../util/paths.ts';
 
 export interface RunnerParts {

@@ -1,6 +1,7 @@
-import type { DesktopSpec } from '../../shared/desktops.ts';
-import type { Task } from '../../shared/tasks.ts';
-import { counted, desktopLabel } from '../../shared/words.ts';
+import type { DesktopSpec } from '../../shared/tasks/desktops.ts';
+import type { Task } from '../../shared/tasks/tasks.ts';
+import { counted } from '../../shared/text.ts';
+import { desktopLabel } from '../../shared/wording/labels.ts';
 import { desktopKey } from '../desktop/private/private-desktops.ts';
 
 export interface Situation {

@@ -1,10 +1,10 @@
-import type { BodyOf } from '../../shared/events.ts';
 import { problemText } from '../../shared/problem.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
-import { unreadablePrograms } from '../desktop/accessibility/unreadable.ts';
+import type { BodyOf } from '../../shared/sessions/events.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { webOnly } from '../desktop/private/private-desktops.ts';
-import { snapshotState } from '../desktop/work/work-folder.ts';
+import { snapshotState } from '../files/work/work-folder.ts';
+import { unreadablePrograms } from '../screen/accessibility/unreadable.ts';
 import type { Paths } from '../util/paths.ts';
 
 /** What the person should know about where a new task runs, recorded before its first step. */

@@ -1,11 +1,11 @@
-import type { Target } from '../../shared/effects.ts';
+import type { Target } from '../../shared/actions/effects.ts';
 import type { Point, Rect } from '../../shared/geometry.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
-import { Anchor, type Appearance } from '../../shared/routines.ts';
-import { grown, intersection } from '../desktop/screen/rects.ts';
+import { Anchor, type Appearance } from '../../shared/routines/routines.ts';
 import { hashOf } from '../store/blob-files.ts';
 import type { Store } from '../store/store.ts';
 import { Scale } from '../tools/computer/scale.ts';
+import { grown, intersection } from '../util/rects.ts';
 import type { Appearances } from './appearances.ts';
 import { CONTAINER } from './identity.ts';
 import { around, type CutRequest } from './matching.ts';

@@ -1,8 +1,8 @@
 import { Transformer } from '@napi-rs/image';
 import type { Point } from '../../shared/geometry.ts';
-import type { Appearance } from '../../shared/routines.ts';
-import { encode } from '../desktop/screen/encode.ts';
-import type { Frame } from '../desktop/screen/frame.ts';
+import type { Appearance } from '../../shared/routines/routines.ts';
+import { encode } from '../screen/capture/encode.ts';
+import type { Frame } from '../screen/capture/frame.ts';
 import { serveThread } from '../util/threads.ts';
 import { type CutRequest, cutPatch, findPatch, showsAt } from './matching.ts';
 

@@ -1,7 +1,7 @@
-import { mapTexts } from '../../shared/routine-texts.ts';
-import { stepWords } from '../../shared/routine-words.ts';
-import type { Mismatch, Routine, RoutineStep } from '../../shared/routines.ts';
-import { shorten } from '../../shared/words.ts';
+import type { Mismatch, Routine, RoutineStep } from '../../shared/routines/routines.ts';
+import { stepWords } from '../../shared/routines/step-words.ts';
+import { mapTexts } from '../../shared/routines/texts.ts';
+import { shorten } from '../../shared/text.ts';
 import type { Slots } from './slots.ts';
 
 const MOST_LINES = 60;

@@ -1,4 +1,4 @@
-import type { RoutineStep } from '../../shared/routines.ts';
+import type { RoutineStep } from '../../shared/routines/routines.ts';
 import type { Slots } from './slots.ts';
 
 export const EDITOR = 'str_replace_based_edit_tool';

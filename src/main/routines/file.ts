@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { PictureRef } from '../../shared/pictures.ts';
 import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
-import { textsOf, valueNamesIn } from '../../shared/routine-texts.ts';
 import {
   ROUTINE_FORMAT,
   ROUTINE_VERSION,
@@ -9,7 +8,8 @@ import {
   RoutineFile,
   type RoutineStep,
   SLOT,
-} from '../../shared/routines.ts';
+} from '../../shared/routines/routines.ts';
+import { textsOf, valueNamesIn } from '../../shared/routines/texts.ts';
 import { hashOf } from '../store/blob-files.ts';
 import { decodeText } from '../util/text.ts';
 

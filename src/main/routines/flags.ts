@@ -1,8 +1,8 @@
 import { fold } from '../../shared/folding.ts';
-import { replaceWords, textsOf } from '../../shared/routine-texts.ts';
-import { type Flag, type RoutineStep, SLOT } from '../../shared/routines.ts';
+import { type Flag, type RoutineStep, SLOT } from '../../shared/routines/routines.ts';
+import { replaceWords, textsOf } from '../../shared/routines/texts.ts';
 import { SECRET_PLACEHOLDER } from '../../shared/secrets.ts';
-import { shorten } from '../../shared/words.ts';
+import { shorten } from '../../shared/text.ts';
 
 /** What was known when a step was taken. */
 export interface Sources {

@@ -1,5 +1,5 @@
-import { anchorWords } from '../../shared/routine-words.ts';
-import type { Mismatch, Remedy, RoutineStep } from '../../shared/routines.ts';
+import type { Mismatch, Remedy, RoutineStep } from '../../shared/routines/routines.ts';
+import { anchorWords } from '../../shared/routines/step-words.ts';
 import { Ending, type Outcome } from '../session/ending.ts';
 import type { Finished } from '../session/step-results.ts';
 import { textOf } from './progress.ts';

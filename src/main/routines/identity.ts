@@ -1,6 +1,6 @@
-import type { Target } from '../../shared/effects.ts';
-import { anchorWords } from '../../shared/routine-words.ts';
-import type { Anchor } from '../../shared/routines.ts';
+import type { Target } from '../../shared/actions/effects.ts';
+import type { Anchor } from '../../shared/routines/routines.ts';
+import { anchorWords } from '../../shared/routines/step-words.ts';
 import { quoted } from '../tools/computer/wording.ts';
 import type { Slots } from './slots.ts';
 

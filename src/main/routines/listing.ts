@@ -1,4 +1,4 @@
-import type { Listed } from '../../shared/routines.ts';
+import type { Listed } from '../../shared/routines/routines.ts';
 
 const CONTROL = /\[e(\d+) ([\w-]+)(?: "(.*?)")?(?=\]| [=(/a-z]).*?\](?= |$)/g;
 

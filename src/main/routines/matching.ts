@@ -1,7 +1,7 @@
 import type { Point, Rect, Size } from '../../shared/geometry.ts';
-import { contrast, crop, FAINT, type Frame } from '../desktop/screen/frame.ts';
-import { looksDifferent } from '../desktop/screen/likeness.ts';
-import { grown, intersection } from '../desktop/screen/rects.ts';
+import { contrast, crop, FAINT, type Frame } from '../screen/capture/frame.ts';
+import { looksDifferent } from '../screen/capture/likeness.ts';
+import { grown, intersection } from '../util/rects.ts';
 
 // All frames here have their corner at 0, 0.
 

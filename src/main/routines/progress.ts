@@ -1,6 +1,6 @@
-import type { BodyOf, SessionEvent } from '../../shared/events.ts';
-import type { Mismatch, RoutineStep } from '../../shared/routines.ts';
-import { shorten } from '../../shared/words.ts';
+import type { Mismatch, RoutineStep } from '../../shared/routines/routines.ts';
+import type { BodyOf, SessionEvent } from '../../shared/sessions/events.ts';
+import { shorten } from '../../shared/text.ts';
 
 export type Difference = Pick<Mismatch, 'expected' | 'found'>;
 

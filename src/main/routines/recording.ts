@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
-import type { Mark } from '../../shared/actions.ts';
-import type { EventOf, ShownEvent } from '../../shared/events.ts';
+import type { Mark } from '../../shared/actions/actions.ts';
 import type { Rect } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
-import { freeName, tidyDraft } from '../../shared/routine-edits.ts';
+import { freeName, tidyDraft } from '../../shared/routines/edits.ts';
+import { type Flag, type RoutineDraft, type RoutineStep, slotFor } from '../../shared/routines/routines.ts';
 import {
   isTelling,
   literal,
@@ -11,13 +11,14 @@ import {
   replaceWords,
   type TextUse,
   textsOf,
-} from '../../shared/routine-texts.ts';
-import { type Flag, type RoutineDraft, type RoutineStep, slotFor } from '../../shared/routines.ts';
+} from '../../shared/routines/texts.ts';
 import { secretNamesIn } from '../../shared/secrets.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
-import { counted, STATUS_LABELS, shorten } from '../../shared/words.ts';
-import { intersection } from '../desktop/screen/rects.ts';
+import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
+import { counted, shorten } from '../../shared/text.ts';
+import { STATUS_LABELS } from '../../shared/wording/labels.ts';
 import type { Store } from '../store/store.ts';
+import { intersection } from '../util/rects.ts';
 import type { AnchorParts, View } from './anchors.ts';
 import { Appearances } from './appearances.ts';
 import { searchable, suspectsIn } from './flags.ts';

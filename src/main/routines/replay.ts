@@ -1,18 +1,18 @@
-import type { SessionEvent } from '../../shared/events.ts';
 import { Failure, type Problem, problemOf } from '../../shared/problem.ts';
-import { textsOf } from '../../shared/routine-texts.ts';
-import { asksClaude, stepWords } from '../../shared/routine-words.ts';
 import {
   type Mismatch,
   type Routine,
   type RoutineRun,
   type RoutineStep,
   replayWord,
-} from '../../shared/routines.ts';
-import { counted } from '../../shared/words.ts';
+} from '../../shared/routines/routines.ts';
+import { asksClaude, stepWords } from '../../shared/routines/step-words.ts';
+import { textsOf } from '../../shared/routines/texts.ts';
+import type { SessionEvent } from '../../shared/sessions/events.ts';
+import { counted } from '../../shared/text.ts';
 import type { Driver, Session } from '../session/driver.ts';
 import type { Outcome } from '../session/ending.ts';
-import { screenshotSize } from '../tools/computer/camera.ts';
+import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { sleep } from '../util/waiting.ts';
 import { Appearances } from './appearances.ts';
 import { filledIn, restBrief, stepBrief } from './briefs.ts';

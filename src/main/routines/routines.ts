@@ -4,10 +4,16 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import sampleFile from '../../../assets/routines/sample.routine.json' with { type: 'json' };
 import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
-import { fillSlots, mapTexts } from '../../shared/routine-texts.ts';
-import { type Routine, RoutineDraft, RoutineFile, SAMPLE_ID, SavedRoutine } from '../../shared/routines.ts';
-import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks.ts';
-import { counted } from '../../shared/words.ts';
+import {
+  type Routine,
+  RoutineDraft,
+  RoutineFile,
+  SAMPLE_ID,
+  SavedRoutine,
+} from '../../shared/routines/routines.ts';
+import { fillSlots, mapTexts } from '../../shared/routines/texts.ts';
+import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks/tasks.ts';
+import { counted } from '../../shared/text.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';

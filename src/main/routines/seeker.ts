@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
-import type { Description } from '../../shared/actions.ts';
+import type { Description } from '../../shared/actions/actions.ts';
 import type { Point } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
-import { anchorWords } from '../../shared/routine-words.ts';
-import type { RoutineStep, StepOf } from '../../shared/routines.ts';
+import type { RoutineStep, StepOf } from '../../shared/routines/routines.ts';
+import { anchorWords } from '../../shared/routines/step-words.ts';
 import type { ModelInfo } from '../model/models.ts';
-import { screenshotSize } from '../tools/computer/camera.ts';
 import { Scale } from '../tools/computer/scale.ts';
+import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { quoted } from '../tools/computer/wording.ts';
 import type { Action, ToolCall } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';

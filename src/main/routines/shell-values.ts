@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { forEachChild, parse, type SyntaxNode } from 'unbash';
 import { Failure } from '../../shared/problem.ts';
-import { fillSlots } from '../../shared/routine-texts.ts';
+import { fillSlots } from '../../shared/routines/texts.ts';
 import { quote } from '../util/quote.ts';
 
 /** Means nothing special to a shell, nor inside another language's string. */

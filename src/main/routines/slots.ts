@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import { unescape as decodeLeniently } from 'node:querystring';
 import { Failure } from '../../shared/problem.ts';
-import { escapePattern, fillSlots, valueNamesIn } from '../../shared/routine-texts.ts';
-import { type RoutineStep, SLOT, type StepOf } from '../../shared/routines.ts';
-import { shorten } from '../../shared/words.ts';
+import { type RoutineStep, SLOT, type StepOf } from '../../shared/routines/routines.ts';
+import { fillSlots, valueNamesIn } from '../../shared/routines/texts.ts';
+import { escapePattern, shorten } from '../../shared/text.ts';
 import { bindValues, climbs } from './shell-values.ts';
 import { namesSecret } from './values.ts';
 

@@ -1,11 +1,11 @@
 import type { Point, Rect } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
-import { anchorWords } from '../../shared/routine-words.ts';
-import type { Anchor, Appearance } from '../../shared/routines.ts';
+import type { Anchor, Appearance } from '../../shared/routines/routines.ts';
+import { anchorWords } from '../../shared/routines/step-words.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import { crop } from '../desktop/screen/frame.ts';
-import { contains, intersection } from '../desktop/screen/rects.ts';
+import { crop } from '../screen/capture/frame.ts';
 import type { Redactor } from '../secrets/redactor.ts';
+import { contains, intersection } from '../util/rects.ts';
 import { unlessAborted } from '../util/waiting.ts';
 import type { Appearances } from './appearances.ts';
 import { CONTAINER, differenceFrom } from './identity.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { EventOf } from '../../shared/events.ts';
-import { Gesture, type Listed, type RoutineStep } from '../../shared/routines.ts';
+import { Gesture, type Listed, type RoutineStep } from '../../shared/routines/routines.ts';
+import type { EventOf } from '../../shared/sessions/events.ts';
 import { readRequest } from '../tools/computer/requests.ts';
 import { withoutNulls } from '../tools/shell/input.ts';
 import { type AnchorParts, anchorAt, bareAnchor, isUnreadableDialog, type View } from './anchors.ts';

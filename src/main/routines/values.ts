@@ -1,6 +1,6 @@
 import { Failure } from '../../shared/problem.ts';
-import type { Routine } from '../../shared/routines.ts';
-import { shorten } from '../../shared/words.ts';
+import type { Routine } from '../../shared/routines/routines.ts';
+import { shorten } from '../../shared/text.ts';
 
 const LONGEST = 100_000;
 

@@ -6,8 +6,8 @@ import {
   type When,
   type Work,
 } from '../../shared/schedules.ts';
-import { isLive, titleOf } from '../../shared/summary.ts';
-import type { Task } from '../../shared/tasks.ts';
+import { isLive, titleOf } from '../../shared/sessions/summary.ts';
+import type { Task } from '../../shared/tasks/tasks.ts';
 import type { Queue } from '../queue/queue.ts';
 import { newTaskId } from '../queue/runner.ts';
 import type { Routines } from '../routines/routines.ts';

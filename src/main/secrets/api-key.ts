@@ -1,5 +1,6 @@
 import { Failure, problemOf } from '../../shared/problem.ts';
-import type { KeyPlace, KeyStatus } from '../../shared/settings.ts';
+import type { KeyPlace } from '../../shared/secrets.ts';
+import type { KeyStatus } from '../../shared/tasks/settings.ts';
 import type { Vault } from './vault.ts';
 
 export const API_KEY_ENTRY = 'api-key';

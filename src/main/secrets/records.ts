@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { EventBody, StoredBlock } from '../../shared/events.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
+import type { EventBody, StoredBlock } from '../../shared/sessions/events.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { mapStrings } from './redactor.ts';
 
 type Redact = (text: string) => string;

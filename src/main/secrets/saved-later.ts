@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { type SessionSummary, titleOf } from '../../shared/summary.ts';
+import { type SessionSummary, titleOf } from '../../shared/sessions/summary.ts';
 import { redactRecord } from './records.ts';
 import type { Redactor } from './redactor.ts';
 

@@ -1,6 +1,6 @@
 import { parseEnv } from 'node:util';
 import { Failure } from '../../shared/problem.ts';
-import { escapePattern } from '../../shared/routine-texts.ts';
+import { escapePattern } from '../../shared/text.ts';
 import { decodeText } from '../util/text.ts';
 
 /** An encoding other than UTF-8 or UTF-16 could only be guessed, and a guess is a wrong password. */

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { Failure, problemOf } from '../../shared/problem.ts';
-import type { KeyPlace } from '../../shared/settings.ts';
+import type { KeyPlace } from '../../shared/secrets.ts';
 import { inTurn } from '../util/waiting.ts';
 import { type KeyringOptions, openKeyring } from './keyring.ts';
 import { privateFiles } from './private-files.ts';

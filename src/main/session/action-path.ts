@@ -1,6 +1,6 @@
-import type { Description } from '../../shared/actions.ts';
-import type { BodyOf } from '../../shared/events.ts';
-import { type Authority, findingNotIn } from '../../shared/verdicts.ts';
+import type { Description } from '../../shared/actions/actions.ts';
+import { type Authority, findingNotIn } from '../../shared/actions/verdicts.ts';
+import type { BodyOf } from '../../shared/sessions/events.ts';
 import type { Gatekeeper, Judgement } from '../approval/gatekeeper.ts';
 import type { Asking } from '../approval/judge.ts';
 import { type Action, type ActionResult, isComputerCall, type ToolCall } from '../tools/tool.ts';

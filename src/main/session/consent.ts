@@ -1,4 +1,4 @@
-import { describeMatch } from '../../shared/rules.ts';
+import { describeMatch } from '../../shared/wording/rules.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Offer } from '../approval/rule-matching.ts';
 import { inTurn } from '../util/waiting.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { BodyOf, PauseReason } from '../../shared/events.ts';
+import type { Answer } from '../../shared/actions/verdicts.ts';
 import { Failure, type Problem } from '../../shared/problem.ts';
-import type { Answer } from '../../shared/verdicts.ts';
+import type { BodyOf, PauseReason } from '../../shared/sessions/events.ts';
 import { unlessAborted } from '../util/waiting.ts';
 import { Ending } from './ending.ts';
 import type { SessionLog } from './session-log.ts';

@@ -1,4 +1,4 @@
-import type { TaskOptions } from '../../shared/tasks.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { Toolbox } from '../tools/toolbox.ts';

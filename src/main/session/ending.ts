@@ -1,5 +1,5 @@
-import type { BodyOf, EndStatus } from '../../shared/events.ts';
 import { type Problem, problemOf, problemText } from '../../shared/problem.ts';
+import type { BodyOf, EndStatus } from '../../shared/sessions/events.ts';
 
 export type Outcome = Omit<BodyOf<'session_ended'>, 'type'>;
 

@@ -1,5 +1,5 @@
 import type { Gatekeeper } from '../approval/gatekeeper.ts';
-import type { Screen } from '../desktop/screen/screen.ts';
+import type { Screen } from '../screen/screen.ts';
 
 const LET_GO = 'The mouse button that was held down has been let go, which cancelled the drag.';
 

@@ -1,7 +1,7 @@
-import type { PauseReason, SessionEvent } from '../../shared/events.ts';
 import type { Problem } from '../../shared/problem.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
-import { counted, formatCost } from '../../shared/words.ts';
+import type { PauseReason, SessionEvent } from '../../shared/sessions/events.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
+import { counted, formatCost } from '../../shared/text.ts';
 import { costOf } from '../model/cost.ts';
 import { modelInfo } from '../model/models.ts';
 import type { Store } from '../store/store.ts';

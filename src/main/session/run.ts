@@ -1,11 +1,11 @@
-import type { BodyOf, EventBody } from '../../shared/events.ts';
-import type { OptionChange, TaskOptions } from '../../shared/tasks.ts';
-import { formatDuration } from '../../shared/words.ts';
+import type { BodyOf, EventBody } from '../../shared/sessions/events.ts';
+import type { OptionChange, TaskOptions } from '../../shared/tasks/tasks.ts';
+import { formatDuration } from '../../shared/text.ts';
 import { Gatekeeper } from '../approval/gatekeeper.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { modelInfo } from '../model/models.ts';
-import { screenshotSize } from '../tools/computer/camera.ts';
+import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
 import { Consent } from './consent.ts';

@@ -1,7 +1,7 @@
 import type { PictureRef } from '../../shared/pictures.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
-import { takeScreenshot } from '../tools/computer/camera.ts';
+import { takeScreenshot } from '../tools/computer/screenshot.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import type { Controls } from './controls.ts';
 import type { SessionLog } from './session-log.ts';

@@ -1,6 +1,6 @@
-import type { EventBody, LiveUpdate, ShownEvent, StoredBlock } from '../../shared/events.ts';
 import type { Picture, PictureRef } from '../../shared/pictures.ts';
-import { isShown } from '../../shared/shown.ts';
+import type { EventBody, LiveUpdate, ShownEvent, StoredBlock } from '../../shared/sessions/events.ts';
+import { isShown } from '../../shared/sessions/shown.ts';
 import { blockHoldsSecret, redactRecord } from '../secrets/records.ts';
 import { storedCopy } from '../secrets/sealed-copies.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';

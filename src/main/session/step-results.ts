@@ -1,6 +1,6 @@
-import type { BodyOf, ResultPart, StepOutcome } from '../../shared/events.ts';
+import type { Authority } from '../../shared/actions/verdicts.ts';
 import { Failure, messageOf } from '../../shared/problem.ts';
-import type { Authority } from '../../shared/verdicts.ts';
+import type { BodyOf, ResultPart, StepOutcome } from '../../shared/sessions/events.ts';
 import type { ActionResult } from '../tools/tool.ts';
 import type { Controls } from './controls.ts';
 import type { SessionLog } from './session-log.ts';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { fold } from '../../shared/folding.ts';
 import { Failure } from '../../shared/problem.ts';
 import { placeholderFor } from '../../shared/secrets.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
 import { createRedactor, type Redactor } from '../secrets/redactor.ts';
 import { maskRecord, maskSummary, maskText, tellingName } from '../secrets/saved-later.ts';
 import { sqlite } from '../util/sqlite.ts';

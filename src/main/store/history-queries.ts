@@ -1,7 +1,7 @@
 import type { SQLInputValue } from 'node:sqlite';
 import { fold, foldedWords } from '../../shared/folding.ts';
-import type { DailySpending, HistoryQuery, SessionHit } from '../../shared/history.ts';
-import { RECENT_SESSIONS, type SessionSummary } from '../../shared/summary.ts';
+import type { DailySpending, HistoryQuery, SessionHit } from '../../shared/sessions/history.ts';
+import { RECENT_SESSIONS, type SessionSummary } from '../../shared/sessions/summary.ts';
 import type { Database } from './database.ts';
 import { indexedForm, indexQuery } from './search-index.ts';
 import { QUARTER_HOUR_MS } from './session-table.ts';

@@ -1,10 +1,9 @@
 import { chmodSync, mkdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { EventBody } from '../../shared/events.ts';
-import type { DiskUse, HistoryQuery } from '../../shared/history.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { SessionLabels } from '../../shared/summary.ts';
-import { ring } from './bells.ts';
+import type { EventBody } from '../../shared/sessions/events.ts';
+import type { DiskUse, HistoryQuery } from '../../shared/sessions/history.ts';
+import type { SessionLabels } from '../../shared/sessions/summary.ts';
 import { putBlob, releaseBlobs } from './blob-files.ts';
 import type { Database } from './database.ts';
 import { documentOperations } from './documents.ts';
@@ -21,6 +20,7 @@ import { DATABASE_FILE, openDatabase } from './open-database.ts';
 import { Owners } from './owners.ts';
 import { type EventFilter, SessionTable } from './session-table.ts';
 import { taskOperations } from './tasks.ts';
+import { wake } from './wake-ups.ts';
 
 export type Operations = ReturnType<typeof openOperations>;
 
@@ -33,13 +33,13 @@ export function openOperations(folder: string) {
   const sessions = new SessionTable(database, owners);
 
   function announced<T>(result: T): T {
-    ring(folder, 'changed');
+    wake(folder, 'changed');
     return result;
   }
 
   /** Every reading of a session's status goes through this, so that none shows a dead one as running. */
   function recovered<T>(read: () => T): T {
-    if (sessions.recover() > 0) ring(folder, 'changed');
+    if (sessions.recover() > 0) wake(folder, 'changed');
     return read();
   }
 
@@ -63,9 +63,9 @@ export function openOperations(folder: string) {
 
     requestStop(session?: string): string[] {
       // Otherwise a waiting task would start as soon as the running one had stopped.
-      if (session === undefined) ring(folder, 'halt');
+      if (session === undefined) wake(folder, 'halt');
       const asked = recovered(() => sessions.requestStop(session));
-      ring(folder, 'stop');
+      wake(folder, 'stop');
       return asked;
     },
     stopRequests: () => sessions.stopRequests(),

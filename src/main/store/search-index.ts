@@ -1,5 +1,5 @@
-import type { ShownEvent } from '../../shared/events.ts';
 import { fold } from '../../shared/folding.ts';
+import type { ShownEvent } from '../../shared/sessions/events.ts';
 import type { Database } from './database.ts';
 
 /*

@@ -1,15 +1,15 @@
-import type { EventBody, SessionEvent, ShownEvent } from '../../shared/events.ts';
 import { Failure } from '../../shared/problem.ts';
-import { isShown, WIRE_EVENT_TYPES } from '../../shared/shown.ts';
+import type { EventBody, SessionEvent, ShownEvent } from '../../shared/sessions/events.ts';
+import { isShown, WIRE_EVENT_TYPES } from '../../shared/sessions/shown.ts';
 import {
   advanceSummary,
   isLive,
   type SessionLabels,
   type SessionSummary,
   startSummary,
-} from '../../shared/summary.ts';
-import { advanceTimeline, looseEnds } from '../../shared/timeline.ts';
-import { desktopLabel } from '../../shared/words.ts';
+} from '../../shared/sessions/summary.ts';
+import { advanceTimeline, looseEnds } from '../../shared/sessions/timeline.ts';
+import { desktopLabel } from '../../shared/wording/labels.ts';
 import type { Database } from './database.ts';
 import type { Owners } from './owners.ts';
 import { addSearchLine, indexSession } from './search-index.ts';

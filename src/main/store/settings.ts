@@ -1,4 +1,4 @@
-import { DEFAULT_SETTINGS, Settings } from '../../shared/settings.ts';
+import { DEFAULT_SETTINGS, Settings } from '../../shared/tasks/settings.ts';
 import type { Store } from './store.ts';
 
 /** Each setting is a document of its own, so that two processes never undo each other's changes. */

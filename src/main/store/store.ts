@@ -3,10 +3,10 @@ import type { z } from 'zod';
 import type { Picture, PictureRef } from '../../shared/pictures.ts';
 import { entryUrl } from '../util/entry.ts';
 import { startThread } from '../util/threads.ts';
-import { type Bell, listen } from './bells.ts';
 import { blobPath, hashOf } from './blob-files.ts';
 import type { Operations } from './operations.ts';
 import type { StoreThread } from './store.entry.ts';
+import { listen, type WakeUp } from './wake-ups.ts';
 
 type Remote = {
   [Name in keyof Operations]: (
@@ -34,7 +34,7 @@ export interface Store extends Omit<Remote, 'putBlob'> {
   putPicture(session: string, picture: Picture): Promise<PictureRef>;
   documents<T>(collection: string, schema: z.ZodType<T>): Documents<T>;
   /** Hears this process and every other. Gives a function that stops listening. */
-  listen(bell: Bell, listener: () => void): () => void;
+  listen(wakeUp: WakeUp, listener: () => void): () => void;
 }
 
 export async function openStore(folder: string): Promise<Store> {
@@ -66,7 +66,7 @@ export async function openStore(folder: string): Promise<Store> {
       put: (id, value) => remote.putDocuments(collection, [[id, schema.parse(value)]]),
       delete: (id) => remote.deleteDocument(collection, id),
     }),
-    listen: (bell, listener) => listen(folder, bell, listener),
+    listen: (wakeUp, listener) => listen(folder, wakeUp, listener),
     close() {
       closing ??= remote.close().finally(thread.close);
       return closing;

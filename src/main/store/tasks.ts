@@ -1,5 +1,5 @@
-import type { SessionSummary } from '../../shared/summary.ts';
-import type { Task } from '../../shared/tasks.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
+import type { Task } from '../../shared/tasks/tasks.ts';
 import type { Database } from './database.ts';
 
 /** The stored queue. A task leaves it in the transaction that begins its session, so it never runs twice. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import type { CheckVerdict, EventOf, SessionEvent } from '../../shared/events.ts';
 import { parseOrFail } from '../../shared/problem.ts';
+import type { CheckVerdict, EventOf, SessionEvent } from '../../shared/sessions/events.ts';
 import { type Action, defineTool, type ToolProvider } from './tool.ts';
 
 const FailureInput = z.object({ reason: z.string().trim().min(1) });

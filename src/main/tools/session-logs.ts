@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import type { EventOf, SessionEvent } from '../../shared/events.ts';
 import { Failure, parseOrFail, problemText } from '../../shared/problem.ts';
-import { counted, OUTCOME_LABELS, STATUS_LABELS, shorten } from '../../shared/words.ts';
+import type { EventOf, SessionEvent } from '../../shared/sessions/events.ts';
+import { counted, shorten } from '../../shared/text.ts';
+import { OUTCOME_LABELS, STATUS_LABELS } from '../../shared/wording/labels.ts';
 import type { Store } from '../store/store.ts';
 import { CLIPPED, RESULT_LIMIT, sliceWhole } from './shell/clip.ts';
 import { withoutNulls } from './shell/input.ts';

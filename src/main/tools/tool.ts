@@ -1,10 +1,10 @@
 import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { z } from 'zod';
-import type { Description, ResultView, ToolKind } from '../../shared/actions.ts';
+import type { Description, ResultView, ToolKind } from '../../shared/actions/actions.ts';
+import type { Finding } from '../../shared/actions/verdicts.ts';
 import type { Rect } from '../../shared/geometry.ts';
 import type { Picture } from '../../shared/pictures.ts';
-import type { TaskOptions } from '../../shared/tasks.ts';
-import type { Finding } from '../../shared/verdicts.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';

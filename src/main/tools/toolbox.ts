@@ -1,6 +1,6 @@
 import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { Failure } from '../../shared/problem.ts';
-import { shorten } from '../../shared/words.ts';
+import { shorten } from '../../shared/text.ts';
 import { askPersonTool } from './ask-person.ts';
 import { browserTool } from './browser/index.ts';
 import { computerTool } from './computer/index.ts';

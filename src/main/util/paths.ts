@@ -18,3 +18,8 @@ export function findPaths(env: NodeJS.ProcessEnv = process.env): Paths {
   const shared = xdg && isAbsolute(xdg) ? xdg : join(home, '.local', 'share');
   return { data: join(shared, 'deskhand'), work: join(home, 'Deskhand') };
 }
+
+/** True for the folder itself too. Both paths are absolute and normal. */
+export function isInside(path: string, folder: string): boolean {
+  return folder !== '' && `${path}/`.startsWith(folder.endsWith('/') ? folder : `${folder}/`);
+}

@@ -1,8 +1,8 @@
 import './desktops.css';
 import { useEffect, useRef, useState } from 'react';
-import { DEFAULT_DESKTOP_NAME, DesktopName, type PrivateDesktopSpec } from '../../shared/desktops.ts';
 import type { DesktopEntry } from '../../shared/ipc/desktops.ts';
 import { Failure } from '../../shared/problem.ts';
+import { DEFAULT_DESKTOP_NAME, DesktopName, type PrivateDesktopSpec } from '../../shared/tasks/desktops.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { attempt } from '../stores/messages.ts';

@@ -1,5 +1,5 @@
-import type { PrivateDesktopSpec } from '../../shared/desktops.ts';
-import type { SessionSummary } from '../../shared/summary.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
+import type { PrivateDesktopSpec } from '../../shared/tasks/desktops.ts';
 import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';

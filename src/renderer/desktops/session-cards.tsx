@@ -1,9 +1,9 @@
 import './desktops.css';
 import { useEffect, useId, useState } from 'react';
-import type { FileChange } from '../../shared/events.ts';
-import { isLive } from '../../shared/summary.ts';
-import type { Timeline } from '../../shared/timeline.ts';
-import { counted, showInvisible } from '../../shared/words.ts';
+import type { FileChange } from '../../shared/sessions/events.ts';
+import { isLive } from '../../shared/sessions/summary.ts';
+import type { Timeline } from '../../shared/sessions/timeline.ts';
+import { counted, showInvisible } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { Icon } from '../widgets/icon.tsx';

@@ -1,6 +1,6 @@
 import type { DesktopEntry, LiveSource } from '../../shared/ipc/desktops.ts';
-import { isLive } from '../../shared/summary.ts';
-import type { Timeline } from '../../shared/timeline.ts';
+import { isLive } from '../../shared/sessions/summary.ts';
+import type { Timeline } from '../../shared/sessions/timeline.ts';
 
 export interface SessionScreen {
   source: LiveSource;

@@ -1,4 +1,4 @@
-import type { Step } from '../../shared/timeline.ts';
+import type { Step } from '../../shared/sessions/timeline.ts';
 import { api } from '../bridge.ts';
 import { useWarned } from './use-warned.tsx';
 

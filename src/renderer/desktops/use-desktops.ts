@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import type { Network } from '../../shared/desktops.ts';
 import type { DesktopEntry } from '../../shared/ipc/desktops.ts';
 import type { Problem } from '../../shared/problem.ts';
+import type { Network } from '../../shared/tasks/desktops.ts';
 import { api, listen } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 

@@ -1,4 +1,4 @@
-import { proposeTask } from '../new-task/new-task-view.tsx';
+import { proposeTask } from '../new-task-view.tsx';
 import { SampleOffer } from '../routines/sample-offer.tsx';
 
 const EXAMPLES = {

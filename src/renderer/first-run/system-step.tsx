@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import type { MachineReport } from '../../shared/ipc/manners.ts';
+import type { MachineReport } from '../../shared/ipc/application.ts';
 import type { SystemCheck } from '../../shared/system.ts';
-import { counted } from '../../shared/words.ts';
+import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { CopyButton } from '../widgets/copy-button.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';

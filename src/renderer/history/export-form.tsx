@@ -1,6 +1,6 @@
 import './history-form.css';
 import { useState } from 'react';
-import type { ExportFormat } from '../../shared/history.ts';
+import type { ExportFormat } from '../../shared/sessions/history.ts';
 import { api } from '../bridge.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Segmented } from '../widgets/segmented.tsx';

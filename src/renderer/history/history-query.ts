@@ -1,6 +1,6 @@
-import type { HistoryQuery } from '../../shared/history.ts';
-import type { SessionStatus } from '../../shared/summary.ts';
-import { STATUS_LABELS } from '../../shared/words.ts';
+import type { HistoryQuery } from '../../shared/sessions/history.ts';
+import type { SessionStatus } from '../../shared/sessions/summary.ts';
+import { STATUS_LABELS } from '../../shared/wording/labels.ts';
 
 export const STATUS_CHOICES = {
   any: 'Any status',

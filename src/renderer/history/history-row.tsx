@@ -1,16 +1,9 @@
 import { memo } from 'react';
-import { matchRuns, type SessionHit } from '../../shared/history.ts';
-import {
-  counted,
-  desktopLabel,
-  formatCost,
-  formatDuration,
-  shorten,
-  statusLabel,
-  withoutMarkdown,
-} from '../../shared/words.ts';
-import { openAtStep } from '../review/use-selection.ts';
+import { matchRuns, type SessionHit } from '../../shared/sessions/history.ts';
+import { counted, formatCost, formatDuration, shorten, withoutMarkdown } from '../../shared/text.ts';
+import { desktopLabel, statusLabel } from '../../shared/wording/labels.ts';
 import { useActivity } from '../stores/activity.ts';
+import { openAtStep } from '../stores/use-selection.ts';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { SessionMenu } from './session-menu.tsx';
 

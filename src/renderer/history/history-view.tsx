@@ -1,7 +1,7 @@
 import './history-view.css';
 import { type KeyboardEvent, useCallback, useEffect, useRef } from 'react';
-import type { SessionSummary } from '../../shared/summary.ts';
-import { counted } from '../../shared/words.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
+import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { go } from '../stores/navigation.ts';

@@ -1,6 +1,6 @@
 import { useState } from 'react';
-import { isLive, type SessionSummary } from '../../shared/summary.ts';
-import { shorten } from '../../shared/words.ts';
+import { isLive, type SessionSummary } from '../../shared/sessions/summary.ts';
+import { shorten } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';

@@ -1,8 +1,8 @@
 import './spending-chart.css';
 import { type KeyboardEvent, useState } from 'react';
-import type { DailySpending } from '../../shared/history.ts';
-import { formatCost } from '../../shared/words.ts';
-import { indexAfterKey } from '../session/selection.ts';
+import type { DailySpending } from '../../shared/sessions/history.ts';
+import { formatCost } from '../../shared/text.ts';
+import { indexAfterKey } from '../stores/selection.ts';
 
 const DAY = new Intl.DateTimeFormat('en-GB', { weekday: 'short', day: 'numeric', month: 'short' });
 

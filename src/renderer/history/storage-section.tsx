@@ -1,7 +1,7 @@
 import './storage-section.css';
 import { useRef, useState } from 'react';
-import type { StorageUse } from '../../shared/history.ts';
-import { counted, formatBytes } from '../../shared/words.ts';
+import type { StorageUse } from '../../shared/sessions/history.ts';
+import { counted, formatBytes } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';
 import { ProblemNote } from '../widgets/note.tsx';

@@ -6,11 +6,11 @@ import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { Page } from '../widgets/page.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
+import { useListing } from '../widgets/use-listing.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { MemoryList } from './memory-list.tsx';
 import { SkillList } from './skill-list.tsx';
 import { SkillReviewPage } from './skill-review.tsx';
-import { useListing } from './use-listing.ts';
 
 type Part = 'memory' | 'skills';
 

@@ -2,12 +2,12 @@ import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
 import { fold, foldedWords } from '../../shared/folding.ts';
 import type { ShownMemory } from '../../shared/library.ts';
-import { counted } from '../../shared/words.ts';
+import { counted } from '../../shared/text.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
+import type { Listing } from '../widgets/use-listing.ts';
 import { MemoryEditor } from './memory-editor.tsx';
 import { MemoryRow } from './memory-row.tsx';
-import type { Listing } from './use-listing.ts';
 
 const PAGE_SIZE = 50;
 

@@ -4,8 +4,8 @@ import { MEMORY_TYPE_LABELS, type ShownMemory, unhidden } from '../../shared/lib
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
+import { DeleteButton } from '../widgets/delete-button.tsx';
 import { useArmed } from '../widgets/use-armed.ts';
-import { DeleteButton } from './delete-button.tsx';
 import { MemoryEditor } from './memory-editor.tsx';
 
 interface Props {

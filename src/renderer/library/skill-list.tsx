@@ -1,14 +1,14 @@
 import { useId, useRef } from 'react';
 import { SKILL_STATE_LABELS, type SkillInfo, type SkillState, unhidden } from '../../shared/library.ts';
 import type { Problem } from '../../shared/problem.ts';
-import { counted } from '../../shared/words.ts';
+import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
+import { DeleteButton } from '../widgets/delete-button.tsx';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import type { Tone } from '../widgets/tones.ts';
-import { DeleteButton } from './delete-button.tsx';
-import type { Listing } from './use-listing.ts';
+import type { Listing } from '../widgets/use-listing.ts';
 
 interface Props {
   listing: Listing<SkillInfo>;

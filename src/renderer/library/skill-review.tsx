@@ -1,6 +1,6 @@
 import { useEffect, useRef, useState } from 'react';
 import { fileFacts, type ReviewedFile, type SkillReview, unhidden } from '../../shared/library.ts';
-import { counted } from '../../shared/words.ts';
+import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
 import { Icon } from '../widgets/icon.tsx';

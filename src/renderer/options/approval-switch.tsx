@@ -1,7 +1,7 @@
 import './approval-switch.css';
-import { GatedKind, KIND_LABELS } from '../../shared/actions.ts';
-import type { ApprovalMode, ApprovalSettings, KindPolicy } from '../../shared/tasks.ts';
-import { counted } from '../../shared/words.ts';
+import { GatedKind, KIND_LABELS } from '../../shared/actions/actions.ts';
+import type { ApprovalMode, ApprovalSettings, KindPolicy } from '../../shared/tasks/tasks.ts';
+import { counted } from '../../shared/text.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { Popover } from '../widgets/popover.tsx';
 import { Segmented } from '../widgets/segmented.tsx';

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { type Effort, TaskDefaults } from '../../shared/tasks.ts';
+import { type Effort, TaskDefaults } from '../../shared/tasks/tasks.ts';
 import { useSetup } from '../stores/setup.ts';
 import { Field } from '../widgets/field.tsx';
 import { numberIn, textIn } from '../widgets/parse.ts';

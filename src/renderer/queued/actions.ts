@@ -1,6 +1,6 @@
-import { titleOf } from '../../shared/summary.ts';
-import type { QueuedTask } from '../../shared/tasks.ts';
-import { shorten } from '../../shared/words.ts';
+import { titleOf } from '../../shared/sessions/summary.ts';
+import type { QueuedTask } from '../../shared/tasks/tasks.ts';
+import { shorten } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { useActivity } from '../stores/activity.ts';
 import { announce, attempt, offerUndo } from '../stores/messages.ts';

@@ -1,10 +1,10 @@
-import type { QueuedTask } from '../../shared/tasks.ts';
+import type { QueuedTask } from '../../shared/tasks/tasks.ts';
 import { api } from '../bridge.ts';
-import type { TaskDraft } from '../new-task/task-draft.ts';
 import { useActivity } from '../stores/activity.ts';
 import { getDraft, keepLasting, onDraftChange, setDraft } from '../stores/drafts.ts';
 import { attempt, showProblem } from '../stores/messages.ts';
 import { openTask, useNavigation } from '../stores/navigation.ts';
+import type { TaskDraft } from '../task-form/task-draft.ts';
 
 export const editKey = (id: string): string => `edit:${id}`;
 

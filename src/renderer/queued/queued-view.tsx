@@ -1,13 +1,13 @@
 import './queued-view.css';
-import type { QueuedTask } from '../../shared/tasks.ts';
-import { counted, formatCost } from '../../shared/words.ts';
+import type { QueuedTask } from '../../shared/tasks/tasks.ts';
+import { counted, formatCost } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
-import { desktopWords, type TaskDraft } from '../new-task/task-draft.ts';
-import { TaskForm } from '../new-task/task-form.tsx';
 import { MODE_LABELS } from '../options/approval-switch.tsx';
 import { useModelName } from '../options/model-fields.tsx';
 import { useActivity } from '../stores/activity.ts';
 import { useDraft } from '../stores/drafts.ts';
+import { desktopWords, type TaskDraft } from '../task-form/task-draft.ts';
+import { TaskForm } from '../task-form/task-form.tsx';
 import { Note } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { cancelTask, pauseQueue } from './actions.ts';

@@ -1,8 +1,8 @@
 import { useId, useState } from 'react';
-import { freeName, resolveFlag } from '../../shared/routine-edits.ts';
-import { readable } from '../../shared/routine-words.ts';
-import type { Flag, Resolution, RoutineDraft } from '../../shared/routines.ts';
-import { shorten } from '../../shared/words.ts';
+import { freeName, resolveFlag } from '../../shared/routines/edits.ts';
+import type { Flag, Resolution, RoutineDraft } from '../../shared/routines/routines.ts';
+import { readable } from '../../shared/routines/step-words.ts';
+import { shorten } from '../../shared/text.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { parkFocus } from './focus.ts';

@@ -1,5 +1,5 @@
-import { type RoutineDraft, SAMPLE_ID } from '../../shared/routines.ts';
-import { defaultsIn, type TaskOptions } from '../../shared/tasks.ts';
+import { type RoutineDraft, SAMPLE_ID } from '../../shared/routines/routines.ts';
+import { defaultsIn, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { api } from '../bridge.ts';
 import { getDraft, setDraft } from '../stores/drafts.ts';
 import { go, openTask } from '../stores/navigation.ts';

@@ -1,8 +1,8 @@
 import { useEffect, useState } from 'react';
-import type { RoutineStep } from '../../shared/routines.ts';
+import type { RoutineStep } from '../../shared/routines/routines.ts';
 import { api } from '../bridge.ts';
-import { MarkedPicture } from '../session/stage/marked-picture.tsx';
 import { attempt } from '../stores/messages.ts';
+import { MarkedPicture } from '../widgets/marked-picture.tsx';
 
 interface Props {
   screen: NonNullable<RoutineStep['screen']>;

@@ -1,9 +1,9 @@
 import { useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
-import { nameableTexts, removeStep, rename } from '../../shared/routine-edits.ts';
-import { readable } from '../../shared/routine-words.ts';
-import type { RoutineDraft, RoutineStep } from '../../shared/routines.ts';
-import { counted, showInvisible } from '../../shared/words.ts';
+import { nameableTexts, removeStep, rename } from '../../shared/routines/edits.ts';
+import type { RoutineDraft, RoutineStep } from '../../shared/routines/routines.ts';
+import { readable } from '../../shared/routines/step-words.ts';
+import { counted, showInvisible } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
 import { Labelled } from '../widgets/field.tsx';

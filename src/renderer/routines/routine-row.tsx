@@ -1,11 +1,11 @@
 import { useId } from 'react';
-import { draftOf } from '../../shared/routine-edits.ts';
-import { asksClaude, readable } from '../../shared/routine-words.ts';
-import { NO_MODEL_LABEL, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
-import { counted } from '../../shared/words.ts';
+import { draftOf } from '../../shared/routines/edits.ts';
+import { NO_MODEL_LABEL, SAMPLE_ID, type SavedRoutine } from '../../shared/routines/routines.ts';
+import { asksClaude, readable } from '../../shared/routines/step-words.ts';
+import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
-import { DeleteButton } from '../library/delete-button.tsx';
 import { announce, attempt } from '../stores/messages.ts';
+import { DeleteButton } from '../widgets/delete-button.tsx';
 import { parkFocus, takeFocus } from './focus.ts';
 import { editRoutine, openRoutines } from './places.ts';
 

@@ -1,13 +1,13 @@
 import '../library/library.css';
 import './routines.css';
 import { useEffect, useState } from 'react';
-import { type RoutineDraft, SAMPLE_ID, type SavedRoutine } from '../../shared/routines.ts';
+import { type RoutineDraft, SAMPLE_ID, type SavedRoutine } from '../../shared/routines/routines.ts';
 import { api } from '../bridge.ts';
-import { useListing } from '../library/use-listing.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
+import { useListing } from '../widgets/use-listing.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { editRoutine, PLACE_KEY, type Place } from './places.ts';
 import { RoutineEditor } from './routine-editor.tsx';

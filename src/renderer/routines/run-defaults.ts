@@ -1,6 +1,6 @@
-import { GatedKind } from '../../shared/actions.ts';
+import { GatedKind } from '../../shared/actions/actions.ts';
 import type { LastChoices } from '../../shared/schedules.ts';
-import { ApprovalMode, KindPolicy, type TaskDefaults } from '../../shared/tasks.ts';
+import { ApprovalMode, KindPolicy, type TaskDefaults } from '../../shared/tasks/tasks.ts';
 
 /** What a routine's Run form starts from: of the settings and the last choices, whichever is stricter. */
 export function runDefaults(usual: TaskDefaults, last: LastChoices | undefined): TaskDefaults {

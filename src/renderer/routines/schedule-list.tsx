@@ -1,13 +1,14 @@
 import { useId, useRef, useState } from 'react';
 import type { ShownSchedule, Skip } from '../../shared/schedules.ts';
-import { shorten, statusLabel } from '../../shared/words.ts';
+import { shorten } from '../../shared/text.ts';
+import { statusLabel } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
-import { DeleteButton } from '../library/delete-button.tsx';
-import { desktopWords } from '../new-task/task-draft.ts';
-import { MODE_SUMMARIES } from '../new-task/task-form.tsx';
 import { useActivity } from '../stores/activity.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
+import { desktopWords } from '../task-form/task-draft.ts';
+import { MODE_SUMMARIES } from '../task-form/task-form.tsx';
+import { DeleteButton } from '../widgets/delete-button.tsx';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { parkFocus, takeFocus } from './focus.ts';
 import { TimeForm } from './time-form.tsx';

@@ -1,6 +1,6 @@
 import { memo, type ReactNode } from 'react';
-import { readable, stepWords } from '../../shared/routine-words.ts';
-import type { RoutineStep } from '../../shared/routines.ts';
+import type { RoutineStep } from '../../shared/routines/routines.ts';
+import { readable, stepWords } from '../../shared/routines/step-words.ts';
 
 interface Props {
   steps: RoutineStep[];

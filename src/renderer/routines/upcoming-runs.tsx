@@ -1,5 +1,5 @@
 import type { ScheduleState, ShownSchedule } from '../../shared/schedules.ts';
-import { TaskButton } from '../sidebar/task-button.tsx';
+import { TaskButton } from '../widgets/task-button.tsx';
 import { openRoutines } from './places.ts';
 import { useSchedules } from './use-schedules.ts';
 import { momentWords, standingSkip } from './when-words.ts';

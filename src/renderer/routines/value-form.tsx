@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
-import { nameableTexts, nameValue } from '../../shared/routine-edits.ts';
-import type { RoutineDraft, RoutineStep } from '../../shared/routines.ts';
+import { nameableTexts, nameValue } from '../../shared/routines/edits.ts';
+import type { RoutineDraft, RoutineStep } from '../../shared/routines/routines.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 

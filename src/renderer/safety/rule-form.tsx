@@ -1,4 +1,5 @@
-import { describeRule, type NewRule, type RuleMatch } from '../../shared/rules.ts';
+import type { NewRule, RuleMatch } from '../../shared/actions/rules.ts';
+import { describeRule } from '../../shared/wording/rules.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { announce } from '../stores/messages.ts';

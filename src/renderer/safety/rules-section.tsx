@@ -1,13 +1,13 @@
 import './safety.css';
 import { useRef } from 'react';
 import type { ListedRule } from '../../shared/ipc/approvals.ts';
-import { describeRule } from '../../shared/rules.ts';
-import { showInvisible } from '../../shared/words.ts';
+import { showInvisible } from '../../shared/text.ts';
+import { describeRule } from '../../shared/wording/rules.ts';
 import { api } from '../bridge.ts';
-import { DeleteButton } from '../library/delete-button.tsx';
-import { useListing } from '../library/use-listing.ts';
 import { announce, attempt } from '../stores/messages.ts';
+import { DeleteButton } from '../widgets/delete-button.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
+import { useListing } from '../widgets/use-listing.ts';
 import { RuleForm } from './rule-form.tsx';
 
 const TONES = { allow: 'good', ask: 'attention', block: 'bad' };

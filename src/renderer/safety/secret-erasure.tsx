@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { StoredSecret } from '../../shared/secrets.ts';
-import { counted } from '../../shared/words.ts';
+import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';

@@ -2,12 +2,12 @@ import { type ClipboardEvent, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { NewSecret, placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
 import { api } from '../bridge.ts';
-import { type FallbackPlace, KeyPlaceChoice } from '../settings/key-place-choice.tsx';
 import { announce } from '../stores/messages.ts';
 import { useSetup } from '../stores/setup.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { Entry } from './entry.tsx';
+import { type FallbackPlace, KeyPlaceChoice } from './key-place-choice.tsx';
 
 /** What is left unset follows the secret that is being replaced, so that nothing about it changes unasked. */
 type Form = { name: string; value: string; site?: string; program?: string; place?: FallbackPlace };

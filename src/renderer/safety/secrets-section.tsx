@@ -2,11 +2,11 @@ import './safety.css';
 import { useRef, useState } from 'react';
 import { placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
 import { api } from '../bridge.ts';
-import { DeleteButton } from '../library/delete-button.tsx';
-import { useListing } from '../library/use-listing.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { CopyButton } from '../widgets/copy-button.tsx';
+import { DeleteButton } from '../widgets/delete-button.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
+import { useListing } from '../widgets/use-listing.ts';
 import { type Found, isStored, SecretErasure } from './secret-erasure.tsx';
 import { SecretForm } from './secret-form.tsx';
 

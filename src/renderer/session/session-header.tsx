@@ -1,7 +1,8 @@
 import './session-header.css';
-import { isLive, type SessionSummary } from '../../shared/summary.ts';
-import type { OptionChange } from '../../shared/tasks.ts';
-import { counted, desktopLabel, formatCost, formatDuration } from '../../shared/words.ts';
+import { isLive, type SessionSummary } from '../../shared/sessions/summary.ts';
+import type { OptionChange } from '../../shared/tasks/tasks.ts';
+import { counted, formatCost, formatDuration } from '../../shared/text.ts';
+import { desktopLabel } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { TakeoverButton, useTakenOver } from '../desktops/takeover.tsx';
 import { ApprovalSwitch } from '../options/approval-switch.tsx';

@@ -1,8 +1,8 @@
 import { createStore } from 'zustand';
-import type { LiveUpdate, ShownEvent } from '../../shared/events.ts';
 import type { Api, Bridge } from '../../shared/ipc/contract.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
-import { advanceTimeline, type Timeline } from '../../shared/timeline.ts';
+import type { LiveUpdate, ShownEvent } from '../../shared/sessions/events.ts';
+import { advanceTimeline, type Timeline } from '../../shared/sessions/timeline.ts';
 
 /** How much of a running command's output is kept on show. */
 export const LIVE_OUTPUT_LENGTH = 50_000;

@@ -1,27 +1,27 @@
 import './session-view.css';
 import { useEffect, useMemo, useState } from 'react';
 import { useStore } from 'zustand';
-import { passesFilter, rowsOf, type StepFilter } from '../../shared/review.ts';
-import { isLive } from '../../shared/summary.ts';
-import { type Step, stepsOf, type Timeline } from '../../shared/timeline.ts';
+import { isLive } from '../../shared/sessions/summary.ts';
+import { type Step, stepsOf, type Timeline } from '../../shared/sessions/timeline.ts';
+import { passesFilter, rowsOf, type StepFilter } from '../../shared/wording/steps.ts';
 import { api, listen } from '../bridge.ts';
-import { RiskyActions } from '../review/risky-actions.tsx';
-import { usePlayback } from '../review/use-playback.ts';
-import { useSelection } from '../review/use-selection.ts';
-import { useStepKeys } from '../review/use-step-keys.ts';
 import { useActivity } from '../stores/activity.ts';
+import { indexAt, stagedStep } from '../stores/selection.ts';
+import { useSelection } from '../stores/use-selection.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { Dock } from './dock/dock.tsx';
 import { heldByLimit } from './dock/holds.tsx';
-import { indexAt, stagedStep } from './selection.ts';
 import { SessionHeader } from './session-header.tsx';
 import { createSessionStore, type SessionState } from './session-store.ts';
 import { Stage } from './stage/stage.tsx';
 import type { Progress } from './step-words.ts';
 import { FilmStrip } from './steps/film-strip.tsx';
+import { RiskyActions } from './steps/risky-actions.tsx';
 import { StepList } from './steps/step-list.tsx';
 import { TellBox } from './tell-box.tsx';
 import { useFileDrop } from './use-file-drop.ts';
+import { usePlayback } from './use-playback.ts';
+import { useStepKeys } from './use-step-keys.ts';
 
 export function SessionView({ id }: { id: string }) {
   const [session] = useState(() => createSessionStore(id, { getSession: api.getSession, listen }));

@@ -1,13 +1,13 @@
-import type { ActionKind } from '../../shared/actions.ts';
-import type { EventOf } from '../../shared/events.ts';
+import type { ActionKind } from '../../shared/actions/actions.ts';
 import type { PictureRef } from '../../shared/pictures.ts';
-import { pictureAfter } from '../../shared/review.ts';
-import type { Step } from '../../shared/timeline.ts';
-import { statusLabel } from '../../shared/words.ts';
+import type { EventOf } from '../../shared/sessions/events.ts';
+import type { Step } from '../../shared/sessions/timeline.ts';
+import { statusLabel } from '../../shared/wording/labels.ts';
+import { pictureAfter } from '../../shared/wording/steps.ts';
 import type { IconName } from '../widgets/icon.tsx';
 import { STATUS_TONES } from '../widgets/tones.ts';
 
-export { clock, type Progress, pictureAfter, resultText, stepDetail } from '../../shared/review.ts';
+export { clock, type Progress, pictureAfter, resultText, stepDetail } from '../../shared/wording/steps.ts';
 
 const OFF_SCREEN_ICONS: Partial<Record<ActionKind, IconName>> = {
   shell: 'terminal',

@@ -1,12 +1,11 @@
+import { tellKey } from '../stores/drafts.ts';
 import './tell-box.css';
-import { isLive } from '../../shared/summary.ts';
-import type { Timeline } from '../../shared/timeline.ts';
+import { isLive } from '../../shared/sessions/summary.ts';
+import type { Timeline } from '../../shared/sessions/timeline.ts';
 import { api } from '../bridge.ts';
 import { getDraft, setDraft, useDraft } from '../stores/drafts.ts';
 import { attempt } from '../stores/messages.ts';
 import { isEnter } from '../widgets/keys.ts';
-
-export const tellKey = (session: string): string => `tell:${session}`;
 
 interface Props {
   timeline: Timeline;

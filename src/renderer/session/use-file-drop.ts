@@ -1,10 +1,9 @@
 import { type DragEvent, useState } from 'react';
 import type { GivenFile } from '../../shared/ipc/desktops.ts';
 import { api } from '../bridge.ts';
-import { pathsOf } from '../new-task/task-files.tsx';
-import { getDraft, setDraft } from '../stores/drafts.ts';
+import { getDraft, setDraft, tellKey } from '../stores/drafts.ts';
 import { announce, attempt } from '../stores/messages.ts';
-import { tellKey } from './tell-box.tsx';
+import { pathsOf } from '../task-form/task-files.tsx';
 
 function sentencesFor(given: GivenFile[]): string {
   const list = (files: GivenFile[]) =>

@@ -1,14 +1,14 @@
 import { useEffect, useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
-import { BaseUrl, type KeyStatus } from '../../shared/settings.ts';
+import { BaseUrl, type KeyStatus } from '../../shared/tasks/settings.ts';
 import { api } from '../bridge.ts';
+import { type FallbackPlace, KeyPlaceChoice } from '../safety/key-place-choice.tsx';
 import { getDraft, setDraft } from '../stores/drafts.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';
 import { Field, fieldKey } from '../widgets/field.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { textIn } from '../widgets/parse.ts';
 import { useWork } from '../widgets/use-work.ts';
-import { type FallbackPlace, KeyPlaceChoice } from './key-place-choice.tsx';
 
 const SOURCES: Record<NonNullable<KeyStatus['source']>, string> = {
   keyring: 'Your key is in the system keyring.',

@@ -1,5 +1,5 @@
 import { useEffect, useState } from 'react';
-import { DisplayName, type ToolPlace, toolPlaceOf } from '../../shared/desktops.ts';
+import { DisplayName, type ToolPlace, toolPlaceOf } from '../../shared/tasks/desktops.ts';
 import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';

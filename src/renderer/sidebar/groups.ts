@@ -1,5 +1,5 @@
-import { isLive, isUnsettled, RECENT_SESSIONS, type SessionSummary } from '../../shared/summary.ts';
-import type { QueuedTask } from '../../shared/tasks.ts';
+import { isLive, isUnsettled, RECENT_SESSIONS, type SessionSummary } from '../../shared/sessions/summary.ts';
+import type { QueuedTask } from '../../shared/tasks/tasks.ts';
 
 /** Sorts sessions into the sidebar's groups. One that is queued to go on appears only in the queue. */
 export function groupSessions(sessions: SessionSummary[], queued: QueuedTask[], now: number) {

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import type { QueuedTask } from '../../shared/tasks.ts';
+import type { QueuedTask } from '../../shared/tasks/tasks.ts';
 import { cancelTask, moveTask, pauseQueue, queuedTitle } from '../queued/actions.ts';
 import { startEditing } from '../queued/edits.ts';
 import { UpcomingRun, useUpcoming } from '../routines/upcoming-runs.tsx';
@@ -7,7 +7,7 @@ import { useActivity } from '../stores/activity.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { Popover } from '../widgets/popover.tsx';
-import { TaskButton } from './task-button.tsx';
+import { TaskButton } from '../widgets/task-button.tsx';
 
 const MOVES: Record<string, number> = { ArrowUp: -1, ArrowDown: 1 };
 

@@ -1,17 +1,18 @@
 import './sidebar.css';
-import { isUnsettled, type SessionSummary } from '../../shared/summary.ts';
-import { desktopLabel, formatCost, formatDuration, statusLabel } from '../../shared/words.ts';
+import { isUnsettled, type SessionSummary } from '../../shared/sessions/summary.ts';
+import { formatCost, formatDuration } from '../../shared/text.ts';
+import { desktopLabel, statusLabel } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { openRoutines } from '../routines/places.ts';
 import { useActivity } from '../stores/activity.ts';
 import { attempt } from '../stores/messages.ts';
 import { go, type Route, useNavigation } from '../stores/navigation.ts';
 import { Icon } from '../widgets/icon.tsx';
+import { TaskButton } from '../widgets/task-button.tsx';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { useNow } from '../widgets/use-now.ts';
 import { groupSessions } from './groups.ts';
 import { QueueGroup } from './queue-group.tsx';
-import { TaskButton } from './task-button.tsx';
 
 const LINKS: { view: Exclude<Route['view'], 'task'>; label: string; key?: string }[] = [
   { view: 'history', label: 'History', key: 'K' },

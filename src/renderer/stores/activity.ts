@@ -1,6 +1,6 @@
 import { create } from 'zustand';
-import type { SessionSummary } from '../../shared/summary.ts';
-import type { QueueState } from '../../shared/tasks.ts';
+import type { SessionSummary } from '../../shared/sessions/summary.ts';
+import type { QueueState } from '../../shared/tasks/tasks.ts';
 import { api, listen } from '../bridge.ts';
 import { loadLastingDrafts } from './drafts.ts';
 import { attempt } from './messages.ts';

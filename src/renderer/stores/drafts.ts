@@ -1,6 +1,6 @@
 import { useCallback } from 'react';
 import { create } from 'zustand';
-import type { LastingDraft } from '../../shared/tasks.ts';
+import type { LastingDraft } from '../../shared/tasks/tasks.ts';
 import { api } from '../bridge.ts';
 import { keep, keptBeforeReload } from './kept.ts';
 
@@ -37,3 +37,5 @@ export function useDraft<Value>(key: string): [Value | undefined, (value: Value 
   const value = useDrafts((drafts) => drafts[slot(key)]) as Value | undefined;
   return [value, useCallback((next: Value | undefined) => setDraft(key, next), [key])];
 }
+
+export const tellKey = (session: string): string => `tell:${session}`;

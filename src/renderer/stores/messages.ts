@@ -1,7 +1,8 @@
 import { create } from 'zustand';
-import type { ShownEvent } from '../../shared/events.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
-import { STATUS_LABELS, showInvisible } from '../../shared/words.ts';
+import type { ShownEvent } from '../../shared/sessions/events.ts';
+import { showInvisible } from '../../shared/text.ts';
+import { STATUS_LABELS } from '../../shared/wording/labels.ts';
 import { listen } from '../bridge.ts';
 import { useNavigation } from './navigation.ts';
 

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Route } from '../../shared/ipc/manners.ts';
+import type { Route } from '../../shared/ipc/application.ts';
 import { keep, keptBeforeReload } from './kept.ts';
 
 export type { Route };

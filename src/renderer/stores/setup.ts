@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { AppInfo } from '../../shared/ipc/setup.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
-import { DEFAULT_SETTINGS, type KeyStatus, type Settings } from '../../shared/settings.ts';
+import { DEFAULT_SETTINGS, type KeyStatus, type Settings } from '../../shared/tasks/settings.ts';
 import { api } from '../bridge.ts';
 import { attempt } from './messages.ts';
 

@@ -1,4 +1,4 @@
-import type { SessionStatus } from '../../shared/summary.ts';
+import type { SessionStatus } from '../../shared/sessions/summary.ts';
 
 /** A value of `data-tone`, which sets the colours of what is inside. */
 export type Tone = 'plain' | 'active' | 'attention' | 'good' | 'bad';

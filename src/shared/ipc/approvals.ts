@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { ExistingDisplaySpec } from '../desktops.ts';
-import { NewRule, type Rule } from '../rules.ts';
+import { NewRule, type Rule } from '../actions/rules.ts';
 import { NewSecret, type SecretInfo } from '../secrets.ts';
 import type { RegisteredShortcuts } from '../shortcuts.ts';
+import { ExistingDisplaySpec } from '../tasks/desktops.ts';
 import { takes } from './call.ts';
 
 const Share = z.number().min(0).max(1);

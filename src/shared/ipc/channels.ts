@@ -1,3 +1,2 @@
 export const CALL_CHANNEL = 'deskhand:call';
 export const topicChannel = (topic: string): string => `deskhand:topic:${topic}`;
-export const PICTURE_SCHEME = 'deskhand';

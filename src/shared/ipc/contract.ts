@@ -1,13 +1,13 @@
-import type { LiveUpdate, ShownEvent } from '../events.ts';
 import type { Problem } from '../problem.ts';
-import type { SessionSummary } from '../summary.ts';
-import type { QueueState } from '../tasks.ts';
+import type { LiveUpdate, ShownEvent } from '../sessions/events.ts';
+import type { SessionSummary } from '../sessions/summary.ts';
+import type { QueueState } from '../tasks/tasks.ts';
+import { type ApplicationTopics, applicationCalls } from './application.ts';
 import { type ApprovalTopics, approvalCalls } from './approvals.ts';
 import type { Client } from './call.ts';
 import { type DesktopTopics, desktopCalls } from './desktops.ts';
 import { type HistoryTopics, historyCalls } from './history.ts';
 import { type LibraryTopics, libraryCalls } from './library.ts';
-import { type MannerTopics, mannerCalls } from './manners.ts';
 import { type RoutineTopics, routineCalls } from './routines.ts';
 import { setupCalls } from './setup.ts';
 import { taskCalls } from './tasks.ts';
@@ -16,7 +16,7 @@ export const calls = {
   ...taskCalls,
   ...historyCalls,
   ...setupCalls,
-  ...mannerCalls,
+  ...applicationCalls,
   ...approvalCalls,
   ...desktopCalls,
   ...libraryCalls,
@@ -32,7 +32,7 @@ export interface Topics
     DesktopTopics,
     HistoryTopics,
     LibraryTopics,
-    MannerTopics,
+    ApplicationTopics,
     RoutineTopics {
   /** New events of any session, from any process, with the summaries that they changed. */
   events: { events: ShownEvent[]; summaries: SessionSummary[] };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { DesktopName, Network, PrivateDesktopSpec } from '../desktops.ts';
 import { Point, type Rect, type Size } from '../geometry.ts';
 import type { Problem } from '../problem.ts';
+import { DesktopName, Network, PrivateDesktopSpec } from '../tasks/desktops.ts';
 import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';
 

@@ -1,13 +1,13 @@
 import { z } from 'zod';
+import { SecretName, type StoredSecret } from '../secrets.ts';
 import {
   type DailySpending,
   ExportFormat,
   HistoryQuery,
   type SessionHit,
   type StorageUse,
-} from '../history.ts';
-import { SecretName, type StoredSecret } from '../secrets.ts';
-import { Settings } from '../settings.ts';
+} from '../sessions/history.ts';
+import { Settings } from '../tasks/settings.ts';
 import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PictureRef } from '../pictures.ts';
-import { RoutineDraft, type SavedRoutine } from '../routines.ts';
+import { RoutineDraft, type SavedRoutine } from '../routines/routines.ts';
 import { type LastChoices, Replay, type ScheduleState, When, Work } from '../schedules.ts';
 import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';

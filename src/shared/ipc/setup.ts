@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { type DisplayInfo, ExistingDisplaySpec } from '../desktops.ts';
-import { KeyPlace, type KeyStatus, type ModelChoice, Settings } from '../settings.ts';
+import { KeyPlace } from '../secrets.ts';
+import { type DisplayInfo, ExistingDisplaySpec } from '../tasks/desktops.ts';
+import { type KeyStatus, type ModelChoice, Settings } from '../tasks/settings.ts';
 import { takes } from './call.ts';
 
 const ApiKey = z.string().trim().min(1, 'it is empty').max(1000);

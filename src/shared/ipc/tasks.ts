@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { LiveUpdate } from '../events.ts';
-import type { SessionSummary } from '../summary.ts';
-import { LastingDraft, OptionChange, type QueueState, TaskOptions, TaskText } from '../tasks.ts';
-import { Answer } from '../verdicts.ts';
+import { Answer } from '../actions/verdicts.ts';
+import type { LiveUpdate } from '../sessions/events.ts';
+import type { SessionSummary } from '../sessions/summary.ts';
+import { LastingDraft, OptionChange, type QueueState, TaskOptions, TaskText } from '../tasks/tasks.ts';
 import { takes } from './call.ts';
 
 const task = z.object({ id: z.string() });

@@ -4,7 +4,7 @@ import { calls, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
 import { startSite } from '../../support/site.ts';
-import { only } from '../desktop/private/support.ts';
+import { only } from '../sandbox/support.ts';
 import { click, keys, onPage, type } from './desktop/effects.ts';
 
 const h = withHarness({ env: { DESKHAND_SECRET_PIN: 'canary-7Q2' } });

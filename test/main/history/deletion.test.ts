@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 import { openRuleBook } from '../../../src/main/approval/rule-book.ts';
-import { recordFolder, writeRecord } from '../../../src/main/desktop/work/records.ts';
+import { recordFolder, writeRecord } from '../../../src/main/files/work/records.ts';
 import { type DeletionParts, deleteAllSessions, deleteSessions } from '../../../src/main/history/deletion.ts';
 import {
   applyRetention,

@@ -7,7 +7,7 @@ import { markdown } from '../../../src/main/history/report/html.ts';
 import { createRedactor } from '../../../src/main/secrets/redactor.ts';
 import { blobPath, hashOf } from '../../../src/main/store/blob-files.ts';
 import { openStore, type Store } from '../../../src/main/store/store.ts';
-import { ShownEventBody } from '../../../src/shared/events.ts';
+import { ShownEventBody } from '../../../src/shared/sessions/events.ts';
 import { deskhandWith } from '../../support/deskhand.ts';
 import { addSampleSession, SAMPLE_TASK, screenPicture } from '../../support/sample-session.ts';
 import { ended, started, stepEvents } from '../../support/sessions.ts';

@@ -9,7 +9,7 @@ import { classifyFault } from '../../../src/main/model/faults.ts';
 import { effortFor, modelChoices, modelInfo } from '../../../src/main/model/models.ts';
 import { buildRequest } from '../../../src/main/model/request.ts';
 import { retryDelay } from '../../../src/main/model/retry.ts';
-import { Effort } from '../../../src/shared/tasks.ts';
+import { Effort } from '../../../src/shared/tasks/tasks.ts';
 import { say, startApi } from '../../support/api/index.ts';
 
 test('every listed model is accepted at every effort, and costs what the API charges', async () => {

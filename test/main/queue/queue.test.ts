@@ -1,6 +1,6 @@
 import { afterEach, expect, test } from 'vitest';
-import { openScreen } from '../../../src/main/desktop/screen/screen.ts';
 import { Queue } from '../../../src/main/queue/queue.ts';
+import { openScreen } from '../../../src/main/screen/screen.ts';
 import { changeSettings } from '../../../src/main/store/settings.ts';
 import { fail, held, say, stalled } from '../../support/api/index.ts';
 import { withHarness } from '../../support/harness.ts';

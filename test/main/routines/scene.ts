@@ -1,12 +1,12 @@
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { openCore } from '../../../src/main/core.ts';
-import { openTargets } from '../../../src/main/desktop/accessibility/targets.ts';
 import { newTaskId } from '../../../src/main/queue/runner.ts';
+import { openTargets } from '../../../src/main/screen/accessibility/targets.ts';
 import { quote } from '../../../src/main/util/quote.ts';
 import { which } from '../../../src/main/util/which.ts';
-import { DEFAULT_SETTINGS } from '../../../src/shared/settings.ts';
-import { TaskDefaults } from '../../../src/shared/tasks.ts';
+import { DEFAULT_SETTINGS } from '../../../src/shared/tasks/settings.ts';
+import { TaskDefaults } from '../../../src/shared/tasks/tasks.ts';
 import { calls, computer, say, startApi, tool } from '../../support/api/index.ts';
 import { chromiumFlags } from '../../support/browsers.ts';
 import { startDisplay, until } from '../../support/display.ts';

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from '
 import { join } from 'node:path';
 import { DatabaseSync } from 'node:sqlite';
 import { expect, test } from 'vitest';
-import { localFiles } from '../../../src/main/desktop/files/files.ts';
+import { localFiles } from '../../../src/main/files/local.ts';
 import { eraseStoredSecret, findStoredSecret } from '../../../src/main/history/erasing.ts';
 import { writeExport } from '../../../src/main/history/export.ts';
 import { undoEdit } from '../../../src/main/tools/editor/undo.ts';

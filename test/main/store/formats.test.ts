@@ -1,19 +1,19 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
-import { localFiles } from '../../../src/main/desktop/files/files.ts';
-import { readRecord, writeRecord } from '../../../src/main/desktop/work/records.ts';
+import { localFiles } from '../../../src/main/files/local.ts';
+import { readRecord, writeRecord } from '../../../src/main/files/work/records.ts';
 import {
   forgetWorkFolder,
   restoreWorkFolder,
   snapshotState,
-} from '../../../src/main/desktop/work/work-folder.ts';
+} from '../../../src/main/files/work/work-folder.ts';
 import { readSettings } from '../../../src/main/store/settings.ts';
 import { undoEdit } from '../../../src/main/tools/editor/undo.ts';
-import { ShownEventBody, WireEventBody } from '../../../src/shared/events.ts';
-import { HistoryQuery } from '../../../src/shared/history.ts';
 import { Memory } from '../../../src/shared/library.ts';
 import { Schedule } from '../../../src/shared/schedules.ts';
+import { ShownEventBody, WireEventBody } from '../../../src/shared/sessions/events.ts';
+import { HistoryQuery } from '../../../src/shared/sessions/history.ts';
 import { say } from '../../support/api/index.ts';
 import { withHarness } from '../../support/harness.ts';
 import { tempFolder } from '../../support/temp.ts';

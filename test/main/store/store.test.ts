@@ -5,8 +5,8 @@ import { afterEach, beforeEach, expect, test } from 'vitest';
 import { blobPath } from '../../../src/main/store/blob-files.ts';
 import { changeSettings, readSettings } from '../../../src/main/store/settings.ts';
 import { openStore, type Store } from '../../../src/main/store/store.ts';
-import { HistoryQuery } from '../../../src/shared/history.ts';
-import { advanceTimeline } from '../../../src/shared/timeline.ts';
+import { HistoryQuery } from '../../../src/shared/sessions/history.ts';
+import { advanceTimeline } from '../../../src/shared/sessions/timeline.ts';
 import { ended, started, stepEvents } from '../../support/sessions.ts';
 import { tempFolder } from '../../support/temp.ts';
 

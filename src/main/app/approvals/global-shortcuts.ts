@@ -5,7 +5,7 @@ import {
   type ShortcutName,
   shortcutLabel,
 } from '../../../shared/shortcuts.ts';
-import { anyKeyDown } from '../../desktop/x11/focus.ts';
+import { anyKeyDown } from '../../screen/x11/focus.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import type { PanelPlace } from './panel-place.ts';
@@ -19,7 +19,7 @@ const LONGEST_HOLD_MS = 10_000;
 const POLL_MS = 15;
 
 /** It holds the table of keysyms, which the window's start does without. */
-const loadChords = () => import('../../desktop/x11/chords.ts');
+const loadChords = () => import('../../screen/x11/chords.ts');
 
 /** Gives the shortcuts that did register. */
 export function registerShortcuts(

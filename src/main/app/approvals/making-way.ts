@@ -1,5 +1,5 @@
-import type { ShownEvent } from '../../../shared/events.ts';
-import { isOwnDisplay } from '../../desktop/displays.ts';
+import type { ShownEvent } from '../../../shared/sessions/events.ts';
+import { isOwnDisplay } from '../../screen/displays.ts';
 import type { PanelContext } from '../context.ts';
 import type { PanelPlace } from './panel-place.ts';
 import type { ShownCard } from './shown-card.ts';

@@ -1,9 +1,9 @@
 import type { BrowserWindow } from 'electron';
 import type { Rect } from '../../../shared/geometry.ts';
-import { connectDisplay, type XConnection } from '../../desktop/x11/connection.ts';
-import { anyKeyDown, findFocus, ping, windowBounds } from '../../desktop/x11/focus.ts';
-import { ownShare, readOwnWindows } from '../../desktop/x11/own-windows.ts';
-import { EVENT_MASK } from '../../desktop/x11/protocol.ts';
+import { connectDisplay, type XConnection } from '../../screen/x11/connection.ts';
+import { anyKeyDown, findFocus, ping, windowBounds } from '../../screen/x11/focus.ts';
+import { ownShare, readOwnWindows } from '../../screen/x11/own-windows.ts';
+import { EVENT_MASK } from '../../screen/x11/protocol.ts';
 import {
   giveFocus,
   holdsWithin,
@@ -11,7 +11,7 @@ import {
   restack,
   stackedWindows,
   unminimise,
-} from '../../desktop/x11/stacking.ts';
+} from '../../screen/x11/stacking.ts';
 import { inTurn } from '../../util/waiting.ts';
 
 const PATIENCE_MS = { keys: 5000, manager: 2000, program: 2000, raising: 500 };

@@ -1,15 +1,15 @@
 import { constants } from 'node:fs';
 import { basename, dirname, relative, resolve } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
-import { fileFault, notRegular, tooLarge } from '../../desktop/files/faults.ts';
-import type { Files } from '../../desktop/files/files.ts';
-import { fileInfo } from '../../desktop/files/mode.ts';
-import { bytesOf } from '../../desktop/files/names.ts';
-import { overwrite, writeNew } from '../../desktop/files/overwrite.ts';
-import { isWithin } from '../../desktop/work/places.ts';
-import { type At, inFolder } from '../../desktop/work/tree.ts';
+import { fileFault, notRegular, tooLarge } from '../../files/faults.ts';
+import type { Files } from '../../files/files.ts';
+import { fileInfo } from '../../files/mode.ts';
+import { bytesOf } from '../../files/names.ts';
+import { overwrite, writeNew } from '../../files/overwrite.ts';
+import { type At, inFolder } from '../../files/work/tree.ts';
 import { lstat, open, unlink } from '../../util/disk.ts';
 import { codeOf } from '../../util/errors.ts';
+import { isInside } from '../../util/paths.ts';
 
 const raw = (path: string): string => bytesOf(path).toString('latin1');
 
@@ -26,7 +26,7 @@ export function confinedFiles(root: string): Files {
 
   /** `missing` gives the result for a file or folder that is not there. */
   async function reach<T>(path: string, use: (file: Buffer, at: At) => Promise<T>, missing?: () => T) {
-    if (path !== resolve(path) || !isWithin(root, dirname(path)))
+    if (path !== resolve(path) || !isInside(dirname(path), root))
       throw new Failure(`${path} is outside the work folder.`);
     try {
       return await inFolder(root, raw(relative(root, dirname(path))), async (at) => {

@@ -1,7 +1,7 @@
 import { Failure } from '../../../shared/problem.ts';
-import { isLive } from '../../../shared/summary.ts';
+import { isLive } from '../../../shared/sessions/summary.ts';
 import type { Core } from '../../core.ts';
-import { changedFiles } from '../../desktop/work/work-folder.ts';
+import { changedFiles } from '../../files/work/work-folder.ts';
 
 type Parts = Pick<Core, 'paths' | 'store' | 'runner'>;
 

@@ -2,17 +2,19 @@ import { basename } from 'node:path';
 import type { Attempt } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { secretNamesIn } from '../../../shared/secrets.ts';
-import { type TaskOptions, toolPlaceFor } from '../../../shared/tasks.ts';
+import { type TaskOptions, toolPlaceFor } from '../../../shared/tasks/tasks.ts';
 import type { Core } from '../../core.ts';
-import { type Files, filesThrough, localFiles } from '../../desktop/files/files.ts';
-import { unspelled } from '../../desktop/files/names.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
-import { INSIDE } from '../../desktop/private/sandbox.ts';
-import { prefixedPrograms } from '../../desktop/programs/prefixed.ts';
-import { isWithin } from '../../desktop/work/places.ts';
-import { replacedOriginals, resolveWorkFile } from '../../desktop/work/work-folder.ts';
+import type { Files } from '../../files/files.ts';
+import { localFiles } from '../../files/local.ts';
+import { unspelled } from '../../files/names.ts';
+import { filesThrough } from '../../files/through.ts';
+import { replacedOriginals, resolveWorkFile } from '../../files/work/work-folder.ts';
+import { prefixedPrograms } from '../../programs/prefixed.ts';
+import { INSIDE } from '../../sandbox/sandbox.ts';
 import { readSettings } from '../../store/settings.ts';
 import { undoEdit } from '../../tools/editor/undo.ts';
+import { isInside } from '../../util/paths.ts';
 import { confinedFiles } from './confined-files.ts';
 import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 
@@ -62,11 +64,11 @@ async function reach(
     return { files: filesThrough(programs), close: () => programs.close() };
   }
   if (!spec.sandbox) return { files: localFiles() };
-  if (isWithin((await store.summary(session)).workFolder, path))
+  if (isInside(path, (await store.summary(session)).workFolder))
     return { files: confinedFiles(await resolveWorkFile(paths, session, '.')) };
   if (running?.files && running.reach.sandboxed) return { files: running.files };
   const open = desktops.private.list().some((one) => one.key === desktopKey(spec, session) && one.open);
-  if (!open && (spec.name === undefined || !isWithin(INSIDE.home, path)))
+  if (!open && (spec.name === undefined || !isInside(path, INSIDE.home)))
     throw new Failure(
       `${path} went with the private desktop when that closed.`,
       'There is nothing left to undo.',

@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import type { LiveFrame, LiveInput, LiveSource } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { isLive } from '../../../shared/summary.ts';
+import { isLive } from '../../../shared/sessions/summary.ts';
 import type { Core } from '../../core.ts';
-import type { CameraOptions } from '../../desktop/live/camera.ts';
-import type { LiveView } from '../../desktop/live/live-view.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
+import type { CameraOptions } from '../../screen/live/camera.ts';
+import type { LiveView } from '../../screen/live/live-view.ts';
 
 /** The page loads one picture while it asks for the next two. */
 const KEPT_PICTURES = 3;
@@ -50,7 +50,7 @@ export class Views {
     const subject =
       'desktop' in source ? this.#private(source.desktop) : await this.#ofSession(source.session);
     const { key, user: _, ...options } = subject;
-    const { openLiveView } = await import('../../desktop/live/live-view.ts');
+    const { openLiveView } = await import('../../screen/live/live-view.ts');
     const live = await openLiveView(options);
     const id = randomUUID();
     const letSleep = key === undefined ? undefined : this.#core.desktops.private.keepAwake(key);

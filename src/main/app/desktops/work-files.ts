@@ -2,21 +2,21 @@ import { constants } from 'node:fs';
 import { basename } from 'node:path';
 import type { Attempt, GivenFile } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { isLive } from '../../../shared/summary.ts';
-import { counted } from '../../../shared/words.ts';
+import { isLive } from '../../../shared/sessions/summary.ts';
+import { counted } from '../../../shared/text.ts';
 import { assertNotBlocked } from '../../approval/ruled-places.ts';
 import type { Core } from '../../core.ts';
-import { fileFault } from '../../desktop/files/faults.ts';
-import { assertTakesFiles } from '../../desktop/work/given.ts';
-import { isWithin } from '../../desktop/work/places.ts';
+import { fileFault } from '../../files/faults.ts';
+import { assertTakesFiles } from '../../files/work/given.ts';
 import {
   dropOnSession,
   replacedOriginals,
   replaceOriginal,
   restoreWorkFolder,
-} from '../../desktop/work/work-folder.ts';
+} from '../../files/work/work-folder.ts';
 import { readSettings } from '../../store/settings.ts';
 import { open } from '../../util/disk.ts';
+import { isInside } from '../../util/paths.ts';
 import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 
 type Parts = Pick<Core, 'paths' | 'store' | 'secrets' | 'runner' | 'rules'>;
@@ -74,7 +74,7 @@ export async function restore(parts: Parts, session: string): Promise<string> {
   const { workFolder } = await store.summary(session);
   const user = (await store.recentSessions()).find(
     ({ status, workFolder: other }) =>
-      isLive(status) && other !== '' && (isWithin(workFolder, other) || isWithin(other, workFolder)),
+      isLive(status) && other !== '' && (isInside(other, workFolder) || isInside(workFolder, other)),
   );
   if (user) {
     throw new Failure(

@@ -40,6 +40,6 @@ export function approvalHandlers(context: PanelContext): Handlers<typeof approva
     removeSecret: ({ name }) => secrets.remove(name),
 
     listUnreadablePrograms: async (address) =>
-      (await import('../../desktop/accessibility/unreadable.ts')).unreadablePrograms(address),
+      (await import('../../screen/accessibility/unreadable.ts')).unreadablePrograms(address),
   };
 }

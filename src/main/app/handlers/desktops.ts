@@ -5,7 +5,7 @@ import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { DesktopEntry, desktopCalls } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { checkSandbox, desktopKey, findApps } from '../../desktop/private/private-desktops.ts';
-import { resolveWorkFile, snapshotState } from '../../desktop/work/work-folder.ts';
+import { resolveWorkFile, snapshotState } from '../../files/work/work-folder.ts';
 import { pauseOnInput } from '../../queue/pause-on-input.ts';
 import { inTurn, sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';

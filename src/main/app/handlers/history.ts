@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { app, dialog } from 'electron';
-import type { ExportFormat } from '../../../shared/history.ts';
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { historyCalls } from '../../../shared/ipc/history.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { titleOf } from '../../../shared/summary.ts';
+import type { ExportFormat } from '../../../shared/sessions/history.ts';
+import { titleOf } from '../../../shared/sessions/summary.ts';
 import { deleteAllSessions, deleteSessions } from '../../history/deletion.ts';
 import { applyRetention, expiredSessions, keepApplyingRetention } from '../../history/retention.ts';
 import { storageUse } from '../../history/storage-use.ts';

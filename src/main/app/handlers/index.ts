@@ -3,11 +3,11 @@ import { type CallName, calls } from '../../../shared/ipc/contract.ts';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import type { PanelContext } from '../context.ts';
 import type { Answer } from '../gateway.ts';
+import { applicationHandlers } from './application.ts';
 import { approvalHandlers } from './approvals.ts';
 import { desktopHandlers } from './desktops.ts';
 import { historyHandlers } from './history.ts';
 import { libraryHandlers } from './library.ts';
-import { mannerHandlers } from './manners.ts';
 import { routineHandlers } from './routines.ts';
 import { setupHandlers } from './setup.ts';
 import { taskHandlers } from './tasks.ts';
@@ -17,7 +17,7 @@ export function answerCalls(context: PanelContext): Answer {
     ...taskHandlers(context),
     ...historyHandlers(context),
     ...setupHandlers(context),
-    ...mannerHandlers(context),
+    ...applicationHandlers(context),
     ...approvalHandlers(context),
     ...desktopHandlers(context),
     ...libraryHandlers(context),

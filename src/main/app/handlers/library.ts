@@ -1,12 +1,12 @@
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { libraryCalls } from '../../../shared/ipc/library.ts';
 import { openMemories } from '../../tools/memory/memories.ts';
-import { openShelf } from '../../tools/skills/shelf.ts';
+import { openInstalledSkills } from '../../tools/skills/installed.ts';
 import type { PanelContext } from '../context.ts';
 
 export function libraryHandlers({ core: { store, secrets } }: PanelContext): Handlers<typeof libraryCalls> {
   const memories = openMemories(store);
-  const shelf = openShelf(store);
+  const shelf = openInstalledSkills(store);
   return {
     listMemories: ({ session }) => memories.shown(session),
     addMemory: async ({ content, type }) =>

@@ -1,9 +1,9 @@
 import { app, clipboard, dialog, nativeTheme, shell } from 'electron';
-import type { DisplayInfo } from '../../../shared/desktops.ts';
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { setupCalls } from '../../../shared/ipc/setup.ts';
-import { type InspectedDisplay, inspectDisplay, listDisplays } from '../../desktop/displays.ts';
+import type { DisplayInfo } from '../../../shared/tasks/desktops.ts';
 import { modelChoices } from '../../model/models.ts';
+import { type InspectedDisplay, inspectDisplay, listDisplays } from '../../screen/displays.ts';
 import { changeSettings, readSettings } from '../../store/settings.ts';
 import type { PanelContext } from '../context.ts';
 

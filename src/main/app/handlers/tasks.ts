@@ -1,7 +1,7 @@
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { taskCalls } from '../../../shared/ipc/tasks.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { isLive } from '../../../shared/summary.ts';
+import { isLive } from '../../../shared/sessions/summary.ts';
 import type { PanelContext } from '../context.ts';
 import { openDrafts } from '../drafts.ts';
 import { followUnsettled } from '../unsettled.ts';

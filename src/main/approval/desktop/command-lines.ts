@@ -1,4 +1,4 @@
-import type { Target } from '../../../shared/effects.ts';
+import type { Target } from '../../../shared/actions/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { pastes, readChords } from './chords.ts';
 import { type InputHistory, pendingLine } from './history.ts';

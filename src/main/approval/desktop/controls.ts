@@ -1,6 +1,6 @@
-import type { Target } from '../../../shared/effects.ts';
-import type { Risk } from '../../../shared/verdicts.ts';
-import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import type { Target } from '../../../shared/actions/effects.ts';
+import type { Risk } from '../../../shared/actions/verdicts.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { isReadingMatter, judgeLink } from './addresses.ts';
 import { hasSecretField, isSearchForm, judgeChosen, judgeForm, maySubmit } from './forms.ts';
 import { harmless, type InputVerdict, isField, isWeb, quote, risky, unreadable, WOULD } from './judgement.ts';

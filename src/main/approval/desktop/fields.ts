@@ -1,5 +1,5 @@
-import type { Target } from '../../../shared/effects.ts';
-import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import type { Target } from '../../../shared/actions/effects.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { dialogRisk, judgeSubmit } from './controls.ts';
 import { judgeForm } from './forms.ts';
 import { asks, harmless, type InputVerdict, isWeb, quote, risky, WOULD } from './judgement.ts';

@@ -1,5 +1,5 @@
-import type { Effect } from '../../../shared/effects.ts';
-import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import type { Effect } from '../../../shared/actions/effects.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { readChords } from './chords.ts';
 import { type InputVerdict, risky } from './judgement.ts';
 import { mentions } from './vocabulary.ts';

@@ -1,4 +1,4 @@
-import type { Target } from '../../../shared/effects.ts';
+import type { Target } from '../../../shared/actions/effects.ts';
 import { type InputVerdict, isWeb, quote, risky, WOULD } from './judgement.ts';
 import { meaningOf, mentions } from './vocabulary.ts';
 

@@ -1,4 +1,4 @@
-import type { Effect, Target } from '../../../shared/effects.ts';
+import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { isWeb, placeOf } from './judgement.ts';
 import { EMPTY_LINE, feed, type Line, UNKNOWN_LINE } from './lines.ts';
 import { mentions } from './vocabulary.ts';

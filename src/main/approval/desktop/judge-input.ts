@@ -1,4 +1,4 @@
-import type { Effect } from '../../../shared/effects.ts';
+import type { Effect } from '../../../shared/actions/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { judgeLineInput } from './command-lines.ts';
 import { judgeFilePermission } from './file-permissions.ts';

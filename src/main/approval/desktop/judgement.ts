@@ -1,8 +1,8 @@
-import type { Target } from '../../../shared/effects.ts';
-import type { Finding, Risk } from '../../../shared/verdicts.ts';
-import { shorten, showInvisible } from '../../../shared/words.ts';
-import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
-import { RISK_ORDER } from './vocabulary.ts';
+import type { Target } from '../../../shared/actions/effects.ts';
+import type { Finding, Risk } from '../../../shared/actions/verdicts.ts';
+import { RISK_ORDER } from '../../../shared/actions/verdicts.ts';
+import { shorten, showInvisible } from '../../../shared/text.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 
 export interface InputVerdict {
   /** Worst first. None means that there is no need to ask, unless one of the `commands` gives cause. */

@@ -1,5 +1,5 @@
-import type { Effect, Target } from '../../../shared/effects.ts';
-import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
+import type { Effect, Target } from '../../../shared/actions/effects.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { type Chord, onlyMoves, pastes, readChords } from './chords.ts';
 import { BUTTON, dialogRisk, isEdit, judgeControl, judgeSave, PAINTED, ROW, SWITCH } from './controls.ts';
 import { isPlainEditor, judgeDefault, judgeEnterInField, judgeFieldEntry } from './fields.ts';

@@ -1,4 +1,4 @@
-import type { Effect } from '../../../shared/effects.ts';
+import type { Effect } from '../../../shared/actions/effects.ts';
 import { type Chord, characterOf, readChords } from './chords.ts';
 import { placeOf } from './judgement.ts';
 

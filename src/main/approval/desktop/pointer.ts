@@ -1,6 +1,6 @@
-import type { Effect, Target } from '../../../shared/effects.ts';
-import { kindOf } from '../../desktop/accessibility/program-kinds.ts';
-import { sameTarget } from '../../desktop/accessibility/same-target.ts';
+import type { Effect, Target } from '../../../shared/actions/effects.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
+import { sameTarget } from '../../screen/accessibility/same-target.ts';
 import { isProgramFile } from './addresses.ts';
 import { PASTE_RUNS, runs } from './command-lines.ts';
 import { BUTTON, judgeControl, PAINTED, ROW } from './controls.ts';

@@ -1,4 +1,4 @@
-import type { Effect, Target } from '../../../shared/effects.ts';
+import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { readChords } from './chords.ts';
 import { dialogRisk } from './controls.ts';
 import { isField, isWeb, quote } from './judgement.ts';

@@ -1,21 +1,8 @@
-import type { Risk } from '../../../shared/verdicts.ts';
+import type { Risk } from '../../../shared/actions/verdicts.ts';
+import { RISK_ORDER } from '../../../shared/actions/verdicts.ts';
 import { LANGUAGES } from './languages/index.ts';
 import type { Language } from './languages/language.ts';
 import { normalise, PhraseSet, type Span } from './phrases.ts';
-
-/** Worst first. */
-export const RISK_ORDER: readonly Risk[] = [
-  'pays',
-  'deletes',
-  'credential',
-  'account',
-  'installs',
-  'publishes',
-  'sends',
-  'overwrites',
-  'consents',
-  'unknown',
-];
 
 type ListName = {
   [Name in keyof Language]-?: Language[Name] extends string | undefined ? Name : never;

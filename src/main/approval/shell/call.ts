@@ -1,4 +1,4 @@
-import type { Risk } from '../../../shared/verdicts.ts';
+import type { Risk } from '../../../shared/actions/verdicts.ts';
 import { type Access, ANY, type Place, type Surroundings } from '../paths.ts';
 
 /** Stands for text that is known only when the command runs. */

@@ -1,4 +1,5 @@
-import type { Finding, Risk } from '../../../shared/verdicts.ts';
+import type { Finding } from '../../../shared/actions/verdicts.ts';
+import { RISK_ORDER } from '../../../shared/actions/verdicts.ts';
 import type { Surroundings } from '../paths.ts';
 import { readable } from './call.ts';
 import { walkPowerShell } from './powershell.ts';
@@ -25,18 +26,6 @@ export interface CommandVerdict {
 
 const MAX_LENGTH = 200_000;
 const MAX_FINDINGS = 20;
-const WORST_FIRST: Risk[] = [
-  'deletes',
-  'pays',
-  'credential',
-  'overwrites',
-  'publishes',
-  'sends',
-  'account',
-  'installs',
-  'consents',
-  'unknown',
-];
 
 /** `complete` is false when some of the command went unread. */
 export function examine(
@@ -72,7 +61,7 @@ export function judgeCommand(command: ShellCommand, surroundings: Surroundings):
   const { report } = examine(command, surroundings);
   const distinct = new Map(report.charges.map(({ finding }) => [finding.reason, finding]));
   const findings = [...distinct.values()]
-    .sort((a, b) => WORST_FIRST.indexOf(a.risk) - WORST_FIRST.indexOf(b.risk))
+    .sort((a, b) => RISK_ORDER.indexOf(a.risk) - RISK_ORDER.indexOf(b.risk))
     .slice(0, MAX_FINDINGS);
   const parts = new Map(report.parts.map((part) => [part.join('\0'), part.map(readable)]));
   return {

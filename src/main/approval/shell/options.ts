@@ -1,4 +1,4 @@
-import type { Risk } from '../../../shared/verdicts.ts';
+import type { Risk } from '../../../shared/actions/verdicts.ts';
 import type { Access } from '../paths.ts';
 import {
   type Arg,

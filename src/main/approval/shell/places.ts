@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
-import { ANY, isInside, type Place, type Surroundings } from '../paths.ts';
+import { isInside } from '../../util/paths.ts';
+import { ANY, type Place, type Surroundings } from '../paths.ts';
 import { isHidden, type Leftover } from './call.ts';
 
 /** Finds where paths lead, allowing for what earlier parts of the same command will have done. */

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { Finding, Risk } from '../../../shared/verdicts.ts';
+import type { Finding, Risk } from '../../../shared/actions/verdicts.ts';
+import { isInside } from '../../util/paths.ts';
 import {
   type Access,
   ANY,
   fits,
-  isInside,
   isSealed,
   judgePlace,
   type Surroundings,

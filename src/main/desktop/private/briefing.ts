@@ -1,9 +1,9 @@
 import { isIP } from 'node:net';
-import type { Network } from '../../../shared/desktops.ts';
 import type { Problem } from '../../../shared/problem.ts';
+import type { Network } from '../../../shared/tasks/desktops.ts';
+import type { App } from '../../sandbox/apps.ts';
+import { parseDomains } from '../../sandbox/domains.ts';
 import type { Reach } from '../desktop.ts';
-import type { App } from './apps.ts';
-import { parseDomains } from './domains.ts';
 
 interface Facts {
   reach: Reach;

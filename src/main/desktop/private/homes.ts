@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { DesktopName } from '../../../shared/desktops.ts';
+import { DesktopName } from '../../../shared/tasks/desktops.ts';
+import { DesktopBusy } from '../../util/desktop-busy.ts';
+import { removeTree } from '../../util/folders.ts';
 import { type Lock, tryLock } from '../../util/lock.ts';
 import { sleep } from '../../util/waiting.ts';
-import { DesktopBusy } from '../desktop.ts';
-import { removeTree } from '../work/places.ts';
 
 /** Long enough for another process to notice, and for its browsers to quit. */
 const HANDOVER_MS = 15_000;

@@ -1,12 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { DesktopName, type PrivateDesktopSpec } from '../../../shared/desktops.ts';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
-import type { DesktopHost, DisplayAddress } from '../desktop.ts';
+import { DesktopName, type PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
+import type { DisplayAddress } from '../../screen/x11/address.ts';
+import type { DesktopHost } from '../desktop.ts';
 import { Homes } from './homes.ts';
 import { Slot } from './slot.ts';
 
-export { type App, findApps } from './apps.ts';
-export { checkSandbox, webOnly } from './sandbox-check.ts';
+export { type App, findApps } from '../../sandbox/apps.ts';
+export { checkSandbox, webOnly } from '../../sandbox/sandbox-check.ts';
 
 const IDLE_MS = 15 * 60_000;
 /** Each may hold a browser, so a long queue of tasks must not leave one apiece. */

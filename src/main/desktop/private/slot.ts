@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { PrivateDesktopSpec } from '../../../shared/desktops.ts';
+import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
+import { checkWorkFolder } from '../../files/work/places.ts';
+import { holdWorkFolder } from '../../files/work/tidy.ts';
 import { statSync } from '../../util/disk.ts';
+import { realPath, removeTree } from '../../util/folders.ts';
 import type { Lock } from '../../util/lock.ts';
 import { inTurn, unlessAborted } from '../../util/waiting.ts';
-import { checkWorkFolder, realPath, removeTree } from '../work/places.ts';
-import { holdWorkFolder } from '../work/tidy.ts';
 import { busy, type Home, type Homes } from './homes.ts';
 import { checkSpec, type RunningDesktop, startDesktop } from './start-desktop.ts';
 

@@ -1,22 +1,23 @@
 import { setMaxListeners } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { PrivateDesktopSpec } from '../../../shared/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
+import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
+import type { Programs } from '../../programs/programs.ts';
+import { findApps } from '../../sandbox/apps.ts';
+import { pinSocket, reserveDisplay } from '../../sandbox/display-number.ts';
+import { ANY_SITE, type DomainRule, parseDomains } from '../../sandbox/domains.ts';
+import { planProxy, startProxy } from '../../sandbox/proxy.ts';
+import { type Folders, INSIDE, SPAWNER_PROGRAM, sandboxCommand } from '../../sandbox/sandbox.ts';
+import { missingParts, networkMode, trySandbox, webOnly } from '../../sandbox/sandbox-check.ts';
+import { startServices } from '../../sandbox/services.ts';
+import { desktopEnvironment, type Setup, SPAWNER_SCRIPT, writeSetup } from '../../sandbox/setup.ts';
+import { startSlirp } from '../../sandbox/slirp.ts';
+import { connectSpawner } from '../../sandbox/spawner.ts';
+import { type Supervisor, startSupervisor } from '../../sandbox/supervisor.ts';
 import { unlessAborted } from '../../util/waiting.ts';
-import type { DesktopHost, Programs } from '../desktop.ts';
-import { findApps } from './apps.ts';
+import type { DesktopHost } from '../desktop.ts';
 import { briefing } from './briefing.ts';
-import { pinSocket, reserveDisplay } from './display-number.ts';
-import { ANY_SITE, type DomainRule, parseDomains } from './domains.ts';
-import { connectKeeper } from './keeper.ts';
-import { planProxy, startProxy } from './proxy.ts';
-import { type Folders, INSIDE, KEEPER_PROGRAM, sandboxCommand } from './sandbox.ts';
-import { missingParts, networkMode, trySandbox, webOnly } from './sandbox-check.ts';
-import { startServices } from './services.ts';
-import { desktopEnvironment, KEEPER_SCRIPT, type Setup, writeSetup } from './setup.ts';
-import { startSlirp } from './slirp.ts';
-import { startWarden, type Warden } from './warden.ts';
 
 const START_MS = 60_000;
 /**
@@ -55,11 +56,11 @@ export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] | undefined {
   return webOnly(spec) ? [ANY_SITE] : rules;
 }
 
-/** Makes the desktop's folder and display number, and starts the keeper under a warden that removes them. */
+/** Makes the desktop's folder and display number, and starts the spawner under a supervisor that removes them. */
 function launch(
   plan: DesktopPlan,
   parts: Pick<Setup, 'apps' | 'proxy'>,
-): { folder: string; setup: Setup; warden: Warden } {
+): { folder: string; setup: Setup; supervisor: Supervisor } {
   const { spec, home, workFolder, dataFolder } = plan;
   // Not TMPDIR: a socket's path must be short, and no work folder may hold this one.
   const folder = mkdtempSync('/tmp/deskhand-desktop-');
@@ -88,16 +89,16 @@ function launch(
       sandboxed: spec.sandbox,
     };
     writeSetup(setup);
-    const keeper = [join(inside.setup, KEEPER_SCRIPT), join(inside.runtime, 'keeper')];
+    const spawner = [join(inside.setup, SPAWNER_SCRIPT), join(inside.runtime, 'spawner')];
     const asNode = ['/usr/bin/env', 'ELECTRON_RUN_AS_NODE=1'];
     // A shell is the sandbox's first process: it reaps orphans, and its exit ends every other.
     const command = spec.sandbox
       ? [
           ...sandboxCommand({ outside, workFolder, dataFolder, network: networkMode(spec) }),
-          ...['/bin/sh', '-c', '"$@"; exit', 'init', ...asNode, KEEPER_PROGRAM, '--no-warnings', ...keeper],
+          ...['/bin/sh', '-c', '"$@"; exit', 'init', ...asNode, SPAWNER_PROGRAM, '--no-warnings', ...spawner],
         ]
-      : [...asNode, process.execPath, '--no-warnings', ...keeper];
-    return { folder, setup, warden: startWarden(command, { litter, adoptOrphans: !spec.sandbox }) };
+      : [...asNode, process.execPath, '--no-warnings', ...spawner];
+    return { folder, setup, supervisor: startSupervisor(command, { litter, adoptOrphans: !spec.sandbox }) };
   } catch (error) {
     for (const path of litter.filter(Boolean)) rmSync(path, { recursive: true, force: true });
     throw error;
@@ -110,7 +111,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   const rules = checkSpec(spec);
   const { apps, problems } = findApps(spec.sandbox ? {} : { isVisible: () => true });
   const proxy = rules && planProxy(rules);
-  const { folder, setup, warden } = launch(plan, { apps, proxy });
+  const { folder, setup, supervisor } = launch(plan, { apps, proxy });
   const { outside, inside, displayNumber } = setup;
 
   const life = new AbortController();
@@ -127,14 +128,14 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   }
   async function end(): Promise<void> {
     life.abort(new Failure('The private desktop was closed.', 'Resume the task to open it again.'));
-    await warden.stop();
+    await supervisor.stop();
     await slirp?.ended;
   }
-  void warden.ended.then(() => die('its processes were killed'));
+  void supervisor.ended.then(() => die('its processes were killed'));
   const env = desktopEnvironment(setup);
-  const keeper = connectKeeper({
-    ...warden,
-    socket: join(folder, 'keeper'),
+  const spawner = connectSpawner({
+    ...supervisor,
+    socket: join(folder, 'spawner'),
     cwd: workFolder,
     env,
     gone,
@@ -149,7 +150,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     } else if (rules && proxy) {
       await startProxy({ rules, folder: outside.setup, gone });
       for (const { port, socket } of [proxy.proxy, ...proxy.relays]) {
-        const error = await keeper.ask({ type: 'forward', port, socket: join(inside.setup, socket) });
+        const error = await spawner.ask({ type: 'forward', port, socket: join(inside.setup, socket) });
         if (error)
           throw new Failure(`Port ${port} could not be opened in the sandbox (${error}).`, 'Try again.');
       }
@@ -157,19 +158,19 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   }
 
   async function bringUp(): Promise<RunningDesktop> {
-    await keeper.ready.catch(async () => {
+    await spawner.ready.catch(async () => {
       const problem = spec.sandbox && !signal.aborted ? await trySandbox(networkMode(spec)) : null;
       if (problem) throw new Failure(problem.cause, problem.fix);
       throw new Failure(
-        `The private desktop did not start (${warden.errors() || 'it gave no reason'}).`,
+        `The private desktop did not start (${supervisor.errors() || 'it gave no reason'}).`,
         'Run “deskhand doctor”.',
       );
     });
-    pinSocket(join(outside.runtime, 'keeper'), join(folder, 'keeper'));
-    rmSync(join(outside.runtime, 'keeper'));
-    const pid = await unlessAborted(warden.pid, gone);
+    pinSocket(join(outside.runtime, 'spawner'), join(folder, 'spawner'));
+    rmSync(join(outside.runtime, 'spawner'));
+    const pid = await unlessAborted(supervisor.pid, gone);
     const [bus] = await Promise.all([
-      startServices(keeper, setup, (part) => die(`its ${part} stopped`)),
+      startServices(spawner, setup, (part) => die(`its ${part} stopped`)),
       connectNetwork(pid),
     ]);
     if (spec.sandbox) pinSocket(join(outside.x, `X${displayNumber}`), join(folder, 'display'));
@@ -186,7 +187,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       address: { display: `:${displayNumber}`, xauthority: join(outside.setup, 'Xauthority') },
       // Named even when there is no bus, so that nobody falls back on the display's property, which a task can set.
       accessibilityBus: `unix:path=${join(folder, 'accessibility')}`,
-      programs: { spawn: keeper.spawn },
+      programs: { spawn: spawner.spawn },
       briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
       reach,
       gone,
@@ -198,7 +199,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     const deadline = setTimeout(() => void end(), BROWSER_QUIT_MS + 2000);
     // A throwaway's home is about to be deleted, so its browsers have nothing to save.
     if (spec.name !== undefined)
-      await keeper.ask({ type: 'quit-browsers', env, waitMs: BROWSER_QUIT_MS }).catch(() => {});
+      await spawner.ask({ type: 'quit-browsers', env, waitMs: BROWSER_QUIT_MS }).catch(() => {});
     await end();
     clearTimeout(deadline);
   }

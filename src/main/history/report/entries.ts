@@ -1,7 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
+import { changePath, markPath, ringRadius } from '../../../shared/actions/marks.ts';
 import type { Rect } from '../../../shared/geometry.ts';
-import { changePath, markPath, ringRadius } from '../../../shared/marks.ts';
 import type { PictureRef } from '../../../shared/pictures.ts';
+import type { Mismatch } from '../../../shared/routines/routines.ts';
+import type { Step, TimelineEntry } from '../../../shared/sessions/timeline.ts';
+import { showInvisible } from '../../../shared/text.ts';
+import { STATUS_LABELS, statusLabel } from '../../../shared/wording/labels.ts';
 import {
   clock,
   decisionOf,
@@ -10,10 +14,7 @@ import {
   resultText,
   riskLabels,
   stepDetail,
-} from '../../../shared/review.ts';
-import type { Mismatch } from '../../../shared/routines.ts';
-import type { Step, TimelineEntry } from '../../../shared/timeline.ts';
-import { STATUS_LABELS, showInvisible, statusLabel } from '../../../shared/words.ts';
+} from '../../../shared/wording/steps.ts';
 import type { Figure, Gallery } from './gallery.ts';
 import { type Html, html, markdown } from './html.ts';
 

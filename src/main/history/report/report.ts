@@ -1,22 +1,16 @@
 import { createHash } from 'node:crypto';
 import { problemText } from '../../../shared/problem.ts';
-import { decisionOf, isRisky, riskLabels, rowsOf } from '../../../shared/review.ts';
-import type { SessionSummary } from '../../../shared/summary.ts';
+import type { SessionSummary } from '../../../shared/sessions/summary.ts';
 import {
   advanceTimeline,
   type Step,
   stepsOf,
   type Timeline,
   type TimelineEntry,
-} from '../../../shared/timeline.ts';
-import {
-  counted,
-  desktopLabel,
-  formatCost,
-  formatDuration,
-  showInvisible,
-  statusLabel,
-} from '../../../shared/words.ts';
+} from '../../../shared/sessions/timeline.ts';
+import { counted, formatCost, formatDuration, showInvisible } from '../../../shared/text.ts';
+import { desktopLabel, statusLabel } from '../../../shared/wording/labels.ts';
+import { decisionOf, isRisky, riskLabels, rowsOf } from '../../../shared/wording/steps.ts';
 import type { ExportSource } from '../source.ts';
 import { entryHtml, mismatchHtml, ofThePerson, prose } from './entries.ts';
 import { openGallery } from './gallery.ts';

@@ -1,10 +1,11 @@
 import { posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Failure } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
-import { isCredential, isInside, touchesDeskhand } from '../../approval/paths.ts';
+import { shorten } from '../../../shared/text.ts';
+import { isCredential, touchesDeskhand } from '../../approval/paths.ts';
 import type { Reach } from '../../desktop/desktop.ts';
-import type { Files } from '../../desktop/files/files.ts';
+import type { Files } from '../../files/files.ts';
+import { isInside } from '../../util/paths.ts';
 
 const LOCAL_HOST = /^(localhost|[\d.]+|\[[\da-f:]+\])(:\d+)?([/?#]|$)/i;
 

@@ -1,14 +1,14 @@
 import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
-import type { Programs } from '../../desktop/desktop.ts';
+import { shorten } from '../../../shared/text.ts';
+import type { Programs } from '../../programs/programs.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { Activity, NEW_TAB } from './activity.ts';
 import type { LocalFiles } from './addresses.ts';
+import { orAfter } from './deadline.ts';
 import { watchDownloads } from './downloads.ts';
 import { Kits } from './kits.ts';
 import { freeProfile, type LaunchPlan } from './launch.ts';
-import { orAfter } from './patience.ts';
 import { pipeTransport, wakeTabs } from './pipe.ts';
 import { loadChromium } from './playwright.ts';
 

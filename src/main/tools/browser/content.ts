@@ -1,5 +1,5 @@
 import type { Frame } from 'playwright-core';
-import { shorten } from '../../../shared/words.ts';
+import { shorten } from '../../../shared/text.ts';
 import type { LocalFiles } from './addresses.ts';
 import type { Kits } from './kits.ts';
 import type { Control } from './page/reading.ts';

@@ -1,7 +1,7 @@
 import { Failure } from '../../../shared/problem.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import type { OpenDialog } from './browser.ts';
-import type { Step } from './input-actions.ts';
+import type { Step } from './input-step.ts';
 import type { Facts } from './page/facts.ts';
 import { targetFrom, windowOf } from './targets.ts';
 import { dialogNotice, dialogWords, type Tab, type Visit } from './visit.ts';

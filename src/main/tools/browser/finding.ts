@@ -1,6 +1,6 @@
 import type { Frame } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
+import { shorten } from '../../../shared/text.ts';
 import type { LocalFiles } from './addresses.ts';
 import { controlText } from './content.ts';
 import type { Control } from './page/reading.ts';

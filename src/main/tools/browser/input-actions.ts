@@ -1,28 +1,20 @@
-import type { Description, Mark } from '../../../shared/actions.ts';
-import type { Effect, Target } from '../../../shared/effects.ts';
+import type { Description, Mark } from '../../../shared/actions/actions.ts';
+import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { showInvisible } from '../../../shared/words.ts';
+import { showInvisible } from '../../../shared/text.ts';
 import { siteOf } from '../../approval/sites.ts';
-import { sameTarget } from '../../desktop/accessibility/same-target.ts';
-import { UNTYPEABLE } from '../../desktop/screen/typing.ts';
-import { screenshotSize } from '../computer/camera.ts';
+import { sameTarget } from '../../screen/accessibility/same-target.ts';
+import { UNTYPEABLE } from '../../screen/input/typing.ts';
 import { Scale } from '../computer/scale.ts';
+import { screenshotSize } from '../computer/screenshot.ts';
 import { controlWords, quoted } from '../computer/wording.ts';
-import type { Action, ActionResult, RunContext } from '../tool.ts';
+import type { Action, RunContext } from '../tool.ts';
 import { type DialogStep, dialogButton, dialogField } from './dialogs.ts';
 import { findOne, type Query } from './finding.ts';
 import { click, type Typing, typeInto } from './input.ts';
+import type { Step } from './input-step.ts';
 import { type Located, locate } from './targets.ts';
 import type { Tab, Visit } from './visit.ts';
-
-/** Input that has found its place, in a page or in a dialog. */
-export interface Step {
-  target: Target;
-  mark?: Mark;
-  /** What is no longer as it was, or null. */
-  change(signal: AbortSignal): Promise<string | null>;
-  run(context: RunContext): Promise<ActionResult>;
-}
 
 interface Plan {
   purpose: 'click' | 'type';

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import type { RunContext } from '../tool.ts';
-import { orAfter } from './patience.ts';
+import { orAfter } from './deadline.ts';
 import type { Located } from './targets.ts';
 import type { Tab } from './visit.ts';
 

@@ -1,7 +1,7 @@
 import type { ElementHandle, Frame, JSHandle } from 'playwright-core';
 import { inTurn } from '../../util/waiting.ts';
+import { orAfter } from './deadline.ts';
 import { KIT_SOURCE, type Kit } from './page/kit.ts';
-import { orAfter } from './patience.ts';
 
 /** A frame that has not loaded, or is busy, must not hold up the rest of its page. */
 const FRAME_MS = 3000;

@@ -1,9 +1,10 @@
 import { delimiter, isAbsolute, join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
-import type { Desktop, Programs } from '../../desktop/desktop.ts';
-import { findApps } from '../../desktop/private/apps.ts';
-import { chromiumFlags, PROFILES } from '../../desktop/private/browsers.ts';
-import { runScript } from '../../desktop/programs/capture.ts';
+import type { Desktop } from '../../desktop/desktop.ts';
+import { runScript } from '../../programs/capture.ts';
+import type { Programs } from '../../programs/programs.ts';
+import { findApps } from '../../sandbox/apps.ts';
+import { chromiumFlags, PROFILES } from '../../sandbox/browsers.ts';
 
 export interface LaunchPlan {
   command: string[];

@@ -1,7 +1,7 @@
 import { pathToFileURL } from 'node:url';
-import type { Description } from '../../../shared/actions.ts';
+import type { Description } from '../../../shared/actions/actions.ts';
 import { Failure, messageOf } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
+import { shorten } from '../../../shared/text.ts';
 import { siteOf } from '../../approval/sites.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { quoted } from '../computer/wording.ts';

@@ -2,7 +2,7 @@ import type { Readable, Writable } from 'node:stream';
 import type { ConnectOverCDPTransport } from 'playwright-core';
 import { z } from 'zod';
 import { sleep } from '../../util/waiting.ts';
-import { orAfter } from './patience.ts';
+import { orAfter } from './deadline.ts';
 
 const Message = z.looseObject({
   method: z.string().optional(),

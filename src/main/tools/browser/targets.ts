@@ -1,11 +1,11 @@
 import type { ElementHandle, Frame } from 'playwright-core';
-import { TARGET_TEXT_LIMIT, Target } from '../../../shared/effects.ts';
+import { TARGET_TEXT_LIMIT, Target } from '../../../shared/actions/effects.ts';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
-import { openWindows, type WindowFacts } from '../../desktop/accessibility/windows.ts';
-import type { DisplayAddress } from '../../desktop/desktop.ts';
-import { connectDisplay } from '../../desktop/x11/connection.ts';
+import { shorten } from '../../../shared/text.ts';
+import { openWindows, type WindowFacts } from '../../screen/accessibility/windows.ts';
+import type { DisplayAddress } from '../../screen/x11/address.ts';
+import { connectDisplay } from '../../screen/x11/connection.ts';
 import { controlText } from './content.ts';
 import type { Facts } from './page/facts.ts';
 import { painted, type Tab } from './visit.ts';

@@ -1,14 +1,14 @@
 import type { Page } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
-import type { Files } from '../../desktop/files/files.ts';
+import { shorten } from '../../../shared/text.ts';
+import type { Files } from '../../files/files.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
-import { takeScreenshot } from '../computer/camera.ts';
+import { takeScreenshot } from '../computer/screenshot.ts';
 import type { ActionResult, RunContext, ToolContext } from '../tool.ts';
 import { LocalFiles } from './addresses.ts';
 import { Browser, type OpenDialog, type Tenant } from './browser.ts';
+import { orAfter } from './deadline.ts';
 import type { LaunchPlan } from './launch.ts';
-import { orAfter } from './patience.ts';
 
 const ANSWER_MS = 30_000;
 const MOST_ALERTS = 3;

@@ -1,8 +1,8 @@
-import type { Target } from '../../../shared/effects.ts';
+import type { Target } from '../../../shared/actions/effects.ts';
 import type { Point } from '../../../shared/geometry.ts';
 import { WINDOW_CLASS } from '../../../shared/shortcuts.ts';
-import { sameTarget } from '../../desktop/accessibility/same-target.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
+import { sameTarget } from '../../screen/accessibility/same-target.ts';
 import { sleep } from '../../util/waiting.ts';
 
 /** Deskhand's title bars, menus and dialogs would pass for other programs', and its text is not for the model. */

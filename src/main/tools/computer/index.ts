@@ -2,12 +2,12 @@ import type { Size } from '../../../shared/geometry.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import type { ModelInfo } from '../../model/models.ts';
 import type { Action, Tool, ToolCall, ToolProvider } from '../tool.ts';
-import { screenshotSize } from './camera.ts';
 import { keyboardAction } from './keyboard-actions.ts';
 import { lookAction } from './look-actions.ts';
 import { pointerAction } from './pointer-actions.ts';
 import { readRequest, TOOL_NAME } from './requests.ts';
 import { Scale } from './scale.ts';
+import { screenshotSize } from './screenshot.ts';
 
 function definitionsFor(model: ModelInfo, { width, height }: Size): Tool['definitions'] {
   const type = model.computerTool;

@@ -1,11 +1,11 @@
-import type { Description } from '../../../shared/actions.ts';
-import type { Effect, Target } from '../../../shared/effects.ts';
+import type { Description } from '../../../shared/actions/actions.ts';
+import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { showInvisible } from '../../../shared/words.ts';
+import { showInvisible } from '../../../shared/text.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
-import type { Input } from '../../desktop/screen/input.ts';
-import { UNTYPEABLE } from '../../desktop/screen/typing.ts';
-import { chordLabel, parseChord } from '../../desktop/x11/key-names.ts';
+import type { Input } from '../../screen/input/input.ts';
+import { UNTYPEABLE } from '../../screen/input/typing.ts';
+import { chordLabel, parseChord } from '../../screen/x11/key-names.ts';
 import type { Action, RunContext } from '../tool.ts';
 import { findReplacement, findTarget } from './aim.ts';
 import { perform } from './perform.ts';

@@ -1,5 +1,5 @@
-import type { Mark } from '../../../shared/actions.ts';
-import type { Screen } from '../../desktop/screen/screen.ts';
+import type { Mark } from '../../../shared/actions/actions.ts';
+import type { Screen } from '../../screen/screen.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { Action } from '../tool.ts';
 import type { RequestFor } from './requests.ts';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../../shared/problem.ts';
-import type { Input } from '../../desktop/screen/input.ts';
-import type { Aim, Screen } from '../../desktop/screen/screen.ts';
+import type { Input } from '../../screen/input/input.ts';
+import type { Aim, Screen } from '../../screen/screen.ts';
 import type { ActionResult } from '../tool.ts';
 import type { Scale } from './scale.ts';
 

@@ -1,11 +1,11 @@
-import type { Description } from '../../../shared/actions.ts';
-import type { Effect, Target } from '../../../shared/effects.ts';
+import type { Description } from '../../../shared/actions/actions.ts';
+import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
-import type { Button, Input } from '../../desktop/screen/input.ts';
-import { contains, grown, intersection } from '../../desktop/screen/rects.ts';
-import type { Sample } from '../../desktop/screen/watcher.ts';
-import { chordLabel, parseChord } from '../../desktop/x11/key-names.ts';
+import type { Sample } from '../../screen/capture/watcher.ts';
+import type { Button, Input } from '../../screen/input/input.ts';
+import { chordLabel, parseChord } from '../../screen/x11/key-names.ts';
+import { contains, grown, intersection } from '../../util/rects.ts';
 import type { Action } from '../tool.ts';
 import { findReplacement, findTarget } from './aim.ts';
 import { hasMoved, perform } from './perform.ts';

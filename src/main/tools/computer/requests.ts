@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
+import { shorten } from '../../../shared/text.ts';
 import type { ToolCall } from '../tool.ts';
 
 export const TOOL_NAME = 'computer';

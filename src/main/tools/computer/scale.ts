@@ -1,6 +1,6 @@
 import type { Point, Rect, Size } from '../../../shared/geometry.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { intersection } from '../../desktop/screen/rects.ts';
+import { intersection } from '../../util/rects.ts';
 
 /** Converts between the pixels of the model's screenshots and those of the display. */
 export class Scale {

@@ -1,6 +1,6 @@
-import type { Target } from '../../../shared/effects.ts';
+import type { Target } from '../../../shared/actions/effects.ts';
 import type { Point } from '../../../shared/geometry.ts';
-import { shorten, showInvisible } from '../../../shared/words.ts';
+import { shorten, showInvisible } from '../../../shared/text.ts';
 
 /** AT-SPI's role names, where a person would say something else. */
 const NOUNS: Record<string, string> = {

@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/problem.ts';
-import { counted } from '../../../shared/words.ts';
+import { counted } from '../../../shared/text.ts';
 import { lineAt, lineEndNear, lineEnds, linesOf, uniformLineEnd } from './lines.ts';
 import type { Splice } from './rewrite.ts';
 

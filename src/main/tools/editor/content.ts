@@ -1,4 +1,4 @@
-import type { Files } from '../../desktop/files/files.ts';
+import type { Files } from '../../files/files.ts';
 
 /** The largest file that the editor shows or changes as text. */
 export const MAX_TEXT_BYTES = 10 * 2 ** 20;

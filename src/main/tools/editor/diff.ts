@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { counted } from '../../../shared/words.ts';
+import { counted } from '../../../shared/text.ts';
 import { sharedEdges } from './lines.ts';
 import type { Shown } from './masks.ts';
 

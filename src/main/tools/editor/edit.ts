@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
-import type { Description } from '../../../shared/actions.ts';
-import type { Effect } from '../../../shared/effects.ts';
+import type { Description } from '../../../shared/actions/actions.ts';
+import type { Effect } from '../../../shared/actions/effects.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { counted, shorten } from '../../../shared/words.ts';
-import { fileFault } from '../../desktop/files/faults.ts';
-import type { Files } from '../../desktop/files/files.ts';
-import { spelled } from '../../desktop/files/names.ts';
+import { counted, shorten } from '../../../shared/text.ts';
+import { fileFault } from '../../files/faults.ts';
+import type { Files } from '../../files/files.ts';
+import { spelled } from '../../files/names.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import type { Action, ActionResult } from '../tool.ts';
 import { contentOrNull, MAX_TEXT_BYTES } from './content.ts';

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
-import { fileFault } from '../../desktop/files/faults.ts';
-import type { Files } from '../../desktop/files/files.ts';
-import { spelled } from '../../desktop/files/names.ts';
+import { fileFault } from '../../files/faults.ts';
+import type { Files } from '../../files/files.ts';
+import { spelled } from '../../files/names.ts';
 import { withoutNulls } from '../shell/input.ts';
 import { type Action, defineTool, type Tool, type ToolContext, type ToolProvider } from '../tool.ts';
 import { insertAfter, replaceAll, replaceOnce } from './changes.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
-import type { Files } from '../../desktop/files/files.ts';
-import { bytesOf, spelled, unspelled } from '../../desktop/files/names.ts';
+import type { Files } from '../../files/files.ts';
+import { bytesOf, spelled, unspelled } from '../../files/names.ts';
 
 /** The same for all names that read the same. */
 export function lookOf(name: string): string {

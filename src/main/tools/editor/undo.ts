@@ -1,7 +1,7 @@
-import type { ResultView } from '../../../shared/actions.ts';
+import type { ResultView } from '../../../shared/actions/actions.ts';
 import { Failure } from '../../../shared/problem.ts';
-import type { Files } from '../../desktop/files/files.ts';
-import { unspelled } from '../../desktop/files/names.ts';
+import type { Files } from '../../files/files.ts';
+import { unspelled } from '../../files/names.ts';
 import { bytesOfCopy } from '../../secrets/sealed-copies.ts';
 import { hashOf } from '../../store/blob-files.ts';
 import type { Store } from '../../store/store.ts';

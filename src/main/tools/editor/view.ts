@@ -1,8 +1,8 @@
 import { Failure } from '../../../shared/problem.ts';
-import { counted } from '../../../shared/words.ts';
-import { fileFault, tooLarge } from '../../desktop/files/faults.ts';
-import type { Files } from '../../desktop/files/files.ts';
-import { spelled } from '../../desktop/files/names.ts';
+import { counted } from '../../../shared/text.ts';
+import { fileFault, tooLarge } from '../../files/faults.ts';
+import type { Files } from '../../files/files.ts';
+import { spelled } from '../../files/names.ts';
 import type { ImageLimits } from '../../model/models.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { CLIPPED, RESULT_LIMIT, sliceWhole } from '../shell/clip.ts';

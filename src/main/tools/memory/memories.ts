@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { fold } from '../../../shared/folding.ts';
 import { MEMORY_LIMITS, Memory, type ShownMemory } from '../../../shared/library.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { counted } from '../../../shared/words.ts';
+import { counted } from '../../../shared/text.ts';
 import type { Store } from '../../store/store.ts';
 import { inTurn } from '../../util/waiting.ts';
 

@@ -1,5 +1,5 @@
-import type { Program, Programs } from '../../desktop/desktop.ts';
-import { Records } from '../../desktop/programs/records.ts';
+import type { Program, Programs } from '../../programs/programs.ts';
+import { Records } from '../../programs/records.ts';
 import { sleep } from '../../util/waiting.ts';
 import { COMMAND_MARK, driverArguments } from './driver.ts';
 

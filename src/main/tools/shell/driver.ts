@@ -1,4 +1,4 @@
-import type { Records } from '../../desktop/programs/records.ts';
+import type { Records } from '../../programs/records.ts';
 
 /** Names the command that a process came from. Children inherit it, even those that detach. */
 export const COMMAND_MARK = '_DH_COMMAND';

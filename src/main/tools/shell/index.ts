@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import type { Description } from '../../../shared/actions.ts';
+import type { Description } from '../../../shared/actions/actions.ts';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
-import type { Programs, Reach } from '../../desktop/desktop.ts';
-import type { Files } from '../../desktop/files/files.ts';
-import { runScript } from '../../desktop/programs/capture.ts';
-import { noFolder } from '../../desktop/programs/faults.ts';
+import { shorten } from '../../../shared/text.ts';
+import type { Reach } from '../../desktop/desktop.ts';
+import type { Files } from '../../files/files.ts';
+import { runScript } from '../../programs/capture.ts';
+import { noFolder } from '../../programs/faults.ts';
+import type { Programs } from '../../programs/programs.ts';
 import { ENCODED_MARK, hiddenIn, masked } from '../../secrets/masking.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { type Action, defineTool, type Tool, type ToolProvider } from '../tool.ts';

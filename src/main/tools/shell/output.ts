@@ -1,4 +1,4 @@
-import { counted } from '../../../shared/words.ts';
+import { counted } from '../../../shared/text.ts';
 import { CONTROLS } from '../../secrets/encodings.ts';
 import { sliceWhole } from './clip.ts';
 

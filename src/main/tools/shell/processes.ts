@@ -1,6 +1,6 @@
-import type { Programs } from '../../desktop/desktop.ts';
-import { runScript } from '../../desktop/programs/capture.ts';
-import { SWEEP } from '../../desktop/programs/sweep.ts';
+import { runScript } from '../../programs/capture.ts';
+import type { Programs } from '../../programs/programs.ts';
+import { SWEEP } from '../../programs/sweep.ts';
 import type { BashState } from './bash-process.ts';
 import { COMMAND_MARK } from './driver.ts';
 

@@ -1,4 +1,4 @@
-import { counted } from '../../../shared/words.ts';
+import { counted } from '../../../shared/text.ts';
 import type { ActionResult, RunContext } from '../tool.ts';
 import { CLIPPED, clipMiddle, RESULT_LIMIT } from './clip.ts';
 import type { Outcome } from './shell.ts';

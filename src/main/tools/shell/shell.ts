@@ -1,5 +1,5 @@
 import { Failure } from '../../../shared/problem.ts';
-import type { Programs } from '../../desktop/desktop.ts';
+import type { Programs } from '../../programs/programs.ts';
 import { quote } from '../../util/quote.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
 import { BashProcess, type BashState, type Ending } from './bash-process.ts';

@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { Programs } from '../../desktop/desktop.ts';
+import type { Programs } from '../../programs/programs.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import type { RunContext } from '../tool.ts';
 import { killMarked } from './processes.ts';

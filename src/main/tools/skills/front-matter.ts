@@ -2,7 +2,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { parseDocument } from 'yaml';
 import { SKILL_LIMITS } from '../../../shared/library.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
+import { shorten } from '../../../shared/text.ts';
 
 export interface SkillText {
   /** Fit to be a folder's name. */

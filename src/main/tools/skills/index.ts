@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/words.ts';
+import { shorten } from '../../../shared/text.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { RESULT_LIMIT, sliceWhole } from '../shell/clip.ts';
 import { withoutNulls } from '../shell/input.ts';
 import { defineTool, type ToolProvider } from '../tool.ts';
 import { openCopies } from './copies.ts';
-import { type Offered, openShelf } from './shelf.ts';
+import { type Offered, openInstalledSkills } from './installed.ts';
 import type { Snapshot } from './snapshot.ts';
 
 const Input = z.object({
@@ -20,7 +20,7 @@ const Input = z.object({
 export const skillsTool: ToolProvider = {
   kind: 'skills',
   async open({ store, desktop }) {
-    const shelf = openShelf(store);
+    const shelf = openInstalledSkills(store);
     const offered = await shelf.offered();
     if (offered.length === 0) return undefined;
     const copies = openCopies(desktop);

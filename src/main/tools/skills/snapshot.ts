@@ -1,8 +1,8 @@
 import { basename, join } from 'node:path';
 import { SKILL_LIMITS } from '../../../shared/library.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { formatBytes } from '../../../shared/words.ts';
-import { localFiles } from '../../desktop/files/files.ts';
+import { formatBytes } from '../../../shared/text.ts';
+import { localFiles } from '../../files/local.ts';
 import { hashOf } from '../../store/blob-files.ts';
 import { readText } from '../editor/encoding.ts';
 import type { SkillText } from './front-matter.ts';

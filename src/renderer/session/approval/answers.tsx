@@ -1,11 +1,12 @@
 import { type RefObject, useRef } from 'react';
 import { flushSync } from 'react-dom';
-import type { EventOf } from '../../../shared/events.ts';
-import type { Answer } from '../../../shared/verdicts.ts';
-import { showInvisible } from '../../../shared/words.ts';
+import type { Answer } from '../../../shared/actions/verdicts.ts';
+import type { EventOf } from '../../../shared/sessions/events.ts';
+import { showInvisible } from '../../../shared/text.ts';
 import { api } from '../../bridge.ts';
 import { useDraft } from '../../stores/drafts.ts';
 import { announce } from '../../stores/messages.ts';
+import { useShortcuts } from '../../stores/use-shortcuts.ts';
 import { Icon } from '../../widgets/icon.tsx';
 import { focusAtEnd, isEnter } from '../../widgets/keys.ts';
 import { ProblemNote } from '../../widgets/note.tsx';
@@ -13,7 +14,6 @@ import { Popover } from '../../widgets/popover.tsx';
 import { useWork } from '../../widgets/use-work.ts';
 import { ExactText } from './exact-text.tsx';
 import { useOnShow } from './use-on-show.ts';
-import { useShortcuts } from './use-shortcuts.ts';
 
 interface Props {
   request: EventOf<'approval_requested'>;

@@ -1,14 +1,14 @@
 import './approval-card.css';
 import { useRef } from 'react';
-import type { EventOf } from '../../../shared/events.ts';
-import type { Step } from '../../../shared/timeline.ts';
-import { RISK_LABELS } from '../../../shared/verdicts.ts';
-import { shorten, showInvisible } from '../../../shared/words.ts';
+import { RISK_LABELS } from '../../../shared/actions/verdicts.ts';
+import type { EventOf } from '../../../shared/sessions/events.ts';
+import type { Step } from '../../../shared/sessions/timeline.ts';
+import { shorten, showInvisible } from '../../../shared/text.ts';
+import { MarkedPicture } from '../../widgets/marked-picture.tsx';
+import { closeUpOf } from '../../widgets/marks.ts';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
 import { useArmed } from '../../widgets/use-armed.ts';
 import { Diff } from '../stage/diff.tsx';
-import { MarkedPicture } from '../stage/marked-picture.tsx';
-import { closeUpOf } from '../stage/marks.ts';
 import { Answers } from './answers.tsx';
 import { ExactText } from './exact-text.tsx';
 

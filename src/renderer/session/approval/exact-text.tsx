@@ -1,6 +1,6 @@
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import type { Finding } from '../../../shared/verdicts.ts';
-import { counted, showInvisible } from '../../../shared/words.ts';
+import type { Finding } from '../../../shared/actions/verdicts.ts';
+import { counted, showInvisible } from '../../../shared/text.ts';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
 import { textRuns } from './text-runs.ts';
 

@@ -1,4 +1,4 @@
-import type { Finding } from '../../../shared/verdicts.ts';
+import type { Finding } from '../../../shared/actions/verdicts.ts';
 
 export interface TextRun {
   start: number;

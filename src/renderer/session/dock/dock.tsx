@@ -1,16 +1,16 @@
 import './dock.css';
 import { useRef } from 'react';
-import type { EventOf } from '../../../shared/events.ts';
-import type { QueuedTask } from '../../../shared/tasks.ts';
-import type { Step, Timeline } from '../../../shared/timeline.ts';
+import type { EventOf } from '../../../shared/sessions/events.ts';
+import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
+import type { QueuedTask } from '../../../shared/tasks/tasks.ts';
 import { DesktopCards } from '../../desktops/session-cards.tsx';
-import { MemoryOffer } from '../../library/memory-offer.tsx';
-import { MismatchCard } from '../../routines/mismatch-card.tsx';
-import { endingMismatch, RoutineNote } from '../../routines/session-notes.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { ApprovalCard } from '../approval/approval-card.tsx';
 import { FollowUpNote, PauseCard, QuestionCard, RetryNote } from './holds.tsx';
+import { MemoryOffer } from './memory-offer.tsx';
+import { MismatchCard } from './mismatch-card.tsx';
 import { InterruptedCard, OutcomeCard } from './outcome-card.tsx';
+import { endingMismatch, RoutineNote } from './routine-note.tsx';
 
 interface Props {
   timeline: Timeline;

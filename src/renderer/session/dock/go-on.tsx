@@ -1,7 +1,7 @@
 import './go-on.css';
 import { Failure } from '../../../shared/problem.ts';
-import type { SessionSummary } from '../../../shared/summary.ts';
-import { counted, formatCost } from '../../../shared/words.ts';
+import type { SessionSummary } from '../../../shared/sessions/summary.ts';
+import { counted, formatCost } from '../../../shared/text.ts';
 import { api } from '../../bridge.ts';
 import { LIMITS } from '../../options/model-fields.tsx';
 import { useDraft } from '../../stores/drafts.ts';

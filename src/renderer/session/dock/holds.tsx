@@ -1,14 +1,14 @@
-import type { EventOf, PauseReason } from '../../../shared/events.ts';
-import type { SessionSummary } from '../../../shared/summary.ts';
-import type { QueuedTask } from '../../../shared/tasks.ts';
-import type { Timeline } from '../../../shared/timeline.ts';
-import { formatDuration, shorten } from '../../../shared/words.ts';
+import type { EventOf, PauseReason } from '../../../shared/sessions/events.ts';
+import type { SessionSummary } from '../../../shared/sessions/summary.ts';
+import type { Timeline } from '../../../shared/sessions/timeline.ts';
+import type { QueuedTask } from '../../../shared/tasks/tasks.ts';
+import { formatDuration, shorten } from '../../../shared/text.ts';
 import { TakeoverButton, useTakenOver } from '../../desktops/takeover.tsx';
 import { cancelTask } from '../../queued/actions.ts';
+import { Card } from '../../widgets/card.tsx';
 import { Markdown } from '../../widgets/markdown.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { useNow } from '../../widgets/use-now.ts';
-import { Card } from './card.tsx';
 import { GoOn, type Limit, limitReached } from './go-on.tsx';
 
 export function RetryNote({ retry }: { retry: EventOf<'retry_scheduled'> }) {

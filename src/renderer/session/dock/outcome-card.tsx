@@ -1,16 +1,16 @@
-import type { EventOf } from '../../../shared/events.ts';
 import { problemText } from '../../../shared/problem.ts';
-import type { SessionSummary } from '../../../shared/summary.ts';
-import { STATUS_LABELS } from '../../../shared/words.ts';
+import type { EventOf } from '../../../shared/sessions/events.ts';
+import type { SessionSummary } from '../../../shared/sessions/summary.ts';
+import { STATUS_LABELS } from '../../../shared/wording/labels.ts';
 import { api } from '../../bridge.ts';
 import { isSandboxProblem, RetryWithoutSandbox } from '../../desktops/sandbox-notes.tsx';
-import { AttachedFiles } from '../../new-task/task-files.tsx';
 import { attempt } from '../../stores/messages.ts';
 import { go } from '../../stores/navigation.ts';
+import { AttachedFiles } from '../../task-form/task-files.tsx';
+import { Card } from '../../widgets/card.tsx';
 import { CopyButton } from '../../widgets/copy-button.tsx';
 import { Markdown } from '../../widgets/markdown.tsx';
 import { endingWords } from '../step-words.ts';
-import { Card } from './card.tsx';
 import { GoOn, limitReached } from './go-on.tsx';
 
 interface Props {

@@ -1,6 +1,6 @@
 import './diff.css';
 import { memo, useState } from 'react';
-import { counted, showInvisible } from '../../../shared/words.ts';
+import { counted, showInvisible } from '../../../shared/text.ts';
 import { diffLines } from './diff-lines.ts';
 
 const LINES_AT_ONCE = 1000;

@@ -1,7 +1,7 @@
 import './result-views.css';
 import { type ReactNode, useLayoutEffect, useRef } from 'react';
-import type { Step } from '../../../shared/timeline.ts';
-import { showInvisible } from '../../../shared/words.ts';
+import type { Step } from '../../../shared/sessions/timeline.ts';
+import { showInvisible } from '../../../shared/text.ts';
 import { Icon, type IconName } from '../../widgets/icon.tsx';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
 import { type Progress, resultText, stepDetail, thumbnailOf } from '../step-words.ts';

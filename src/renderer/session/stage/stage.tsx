@@ -1,17 +1,17 @@
 import './stage.css';
 import { type ReactNode, useEffect, useEffectEvent, useState } from 'react';
-import { isLive } from '../../../shared/summary.ts';
-import type { Step, Timeline } from '../../../shared/timeline.ts';
-import { formatDuration, showInvisible } from '../../../shared/words.ts';
+import { isLive } from '../../../shared/sessions/summary.ts';
+import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
+import { formatDuration, showInvisible } from '../../../shared/text.ts';
 import { LiveView } from '../../desktops/live-view.tsx';
 import { screenOf } from '../../desktops/session-screen.ts';
 import { UndoEdit } from '../../desktops/undo-edit.tsx';
 import { useDesktops } from '../../desktops/use-desktops.ts';
 import { EmptyState } from '../../widgets/empty-state.tsx';
+import { MarkedPicture } from '../../widgets/marked-picture.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { Segmented } from '../../widgets/segmented.tsx';
 import { type Progress, pictureAfter, resultText, stepDetail, thumbnailOf } from '../step-words.ts';
-import { MarkedPicture } from './marked-picture.tsx';
 import { resultViewOf, typedViewOf } from './result-views.tsx';
 
 interface Props {

@@ -1,7 +1,8 @@
 import './entry-row.css';
 import { memo, type ReactNode } from 'react';
-import type { Step, TimelineEntry } from '../../../shared/timeline.ts';
-import { STATUS_LABELS, showInvisible, withoutMarkdown } from '../../../shared/words.ts';
+import type { Step, TimelineEntry } from '../../../shared/sessions/timeline.ts';
+import { showInvisible, withoutMarkdown } from '../../../shared/text.ts';
+import { STATUS_LABELS } from '../../../shared/wording/labels.ts';
 import { Icon, type IconName } from '../../widgets/icon.tsx';
 import type { Tone } from '../../widgets/tones.ts';
 import { clock, endingWords, type Progress, stepDetail } from '../step-words.ts';

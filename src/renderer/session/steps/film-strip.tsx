@@ -1,10 +1,10 @@
 import './film-strip.css';
 import { useRef, useState } from 'react';
-import { decisionOf, isRisky, passesFilter } from '../../../shared/review.ts';
-import type { Step } from '../../../shared/timeline.ts';
-import { FramePreview } from '../../review/frame-preview.tsx';
-import type { Playback } from '../../review/use-playback.ts';
-import { indexAt } from '../selection.ts';
+import type { Step } from '../../../shared/sessions/timeline.ts';
+import { decisionOf, isRisky, passesFilter } from '../../../shared/wording/steps.ts';
+import { indexAt } from '../../stores/selection.ts';
+import type { Playback } from '../use-playback.ts';
+import { FramePreview } from './frame-preview.tsx';
 import { Thumbnail } from './thumbnail.tsx';
 import { useListbox } from './use-listbox.ts';
 

@@ -1,10 +1,10 @@
 import './step-list.css';
 import { useMemo } from 'react';
-import { STEP_FILTERS, type StepFilter } from '../../../shared/review.ts';
-import type { Step, TimelineEntry } from '../../../shared/timeline.ts';
+import type { Step, TimelineEntry } from '../../../shared/sessions/timeline.ts';
+import { STEP_FILTERS, type StepFilter } from '../../../shared/wording/steps.ts';
+import { indexAt } from '../../stores/selection.ts';
 import { Icon } from '../../widgets/icon.tsx';
 import { Segmented } from '../../widgets/segmented.tsx';
-import { indexAt } from '../selection.ts';
 import type { Progress } from '../step-words.ts';
 import { EntryRow, Said } from './entry-row.tsx';
 import { useListbox } from './use-listbox.ts';

@@ -1,7 +1,7 @@
 import './thumbnail.css';
 import { useState } from 'react';
 import { pictureUrl } from '../../../shared/pictures.ts';
-import type { Step } from '../../../shared/timeline.ts';
+import type { Step } from '../../../shared/sessions/timeline.ts';
 import { Icon } from '../../widgets/icon.tsx';
 import { thumbnailOf } from '../step-words.ts';
 

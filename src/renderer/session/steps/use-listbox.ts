@@ -1,6 +1,6 @@
 import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { type KeyboardEvent, useCallback, useId, useLayoutEffect, useRef, useState } from 'react';
-import { indexAfterKey } from '../selection.ts';
+import { indexAfterKey } from '../../stores/selection.ts';
 
 /** How near the end still counts as being there, in pixels. */
 const END_SLACK = 24;

@@ -4,7 +4,7 @@ import {
   type InputEffect,
   judgeInput,
 } from '../../../../src/main/approval/desktop/judge-input.ts';
-import type { Effect, Target } from '../../../../src/shared/effects.ts';
+import type { Effect, Target } from '../../../../src/shared/actions/effects.ts';
 
 type Of<Type> = Extract<Effect, { type: Type }>;
 

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { LANGUAGES } from '../../../../src/main/approval/desktop/languages/index.ts';
 import { normalise, PhraseSet } from '../../../../src/main/approval/desktop/phrases.ts';
-import { Effect } from '../../../../src/shared/effects.ts';
+import { Effect } from '../../../../src/shared/actions/effects.ts';
 import { type LabelledAction, scoreActions } from '../labelled/score-actions.ts';
 import { button, click, inProgram, judge, keys, onPage, opaque, risks, type } from './effects.ts';
 

@@ -6,8 +6,8 @@ import {
 } from '../../../../src/main/approval/desktop/judge-input.ts';
 import type { Surroundings } from '../../../../src/main/approval/paths.ts';
 import { judgeCommand } from '../../../../src/main/approval/shell/judge-command.ts';
-import type { Effect } from '../../../../src/shared/effects.ts';
-import type { Finding } from '../../../../src/shared/verdicts.ts';
+import type { Effect } from '../../../../src/shared/actions/effects.ts';
+import type { Finding } from '../../../../src/shared/actions/verdicts.ts';
 
 export interface LabelledAction {
   note: string;

@@ -6,7 +6,7 @@ import { browserTool } from '../../../../src/main/tools/browser/index.ts';
 import { startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { openTool } from '../../../support/tools.ts';
-import { only, sh } from '../../desktop/private/support.ts';
+import { only, sh } from '../../sandbox/support.ts';
 import { never, risksOf } from './support.ts';
 
 test('in a named private desktop the tools share the launcher’s logins, which last', async () => {

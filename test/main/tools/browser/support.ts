@@ -1,10 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { EMPTY_HISTORY, judgeInput } from '../../../../src/main/approval/desktop/judge-input.ts';
-import { openTargets } from '../../../../src/main/desktop/accessibility/targets.ts';
 import { openExisting } from '../../../../src/main/desktop/existing.ts';
-import { localPrograms } from '../../../../src/main/desktop/programs/local.ts';
-import { openScreen } from '../../../../src/main/desktop/screen/screen.ts';
+import { localPrograms } from '../../../../src/main/programs/local.ts';
+import { openTargets } from '../../../../src/main/screen/accessibility/targets.ts';
+import { openScreen } from '../../../../src/main/screen/screen.ts';
 import { browserTool } from '../../../../src/main/tools/browser/index.ts';
 import { quote } from '../../../../src/main/util/quote.ts';
 import { which } from '../../../../src/main/util/which.ts';

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { inspectDisplay, listDisplays } from '../../../../src/main/desktop/displays.ts';
+import { inspectDisplay, listDisplays } from '../../../../src/main/screen/displays.ts';
 import { startDisplay } from '../../../support/display.ts';
 import { startRecorder } from '../../../support/recorder.ts';
 import { colourAt, openComputer } from './harness.ts';

@@ -1,11 +1,12 @@
 import { Transformer } from '@napi-rs/image';
-import type { Desktop, DisplayAddress } from '../../../../src/main/desktop/desktop.ts';
-import { openScreen, type ScreenOptions } from '../../../../src/main/desktop/screen/screen.ts';
-import { connectDisplay } from '../../../../src/main/desktop/x11/connection.ts';
+import type { Desktop } from '../../../../src/main/desktop/desktop.ts';
 import { modelInfo } from '../../../../src/main/model/models.ts';
+import { openScreen, type ScreenOptions } from '../../../../src/main/screen/screen.ts';
+import type { DisplayAddress } from '../../../../src/main/screen/x11/address.ts';
+import { connectDisplay } from '../../../../src/main/screen/x11/connection.ts';
 import { computerTool } from '../../../../src/main/tools/computer/index.ts';
 import type { RunContext, Tool, ToolContext } from '../../../../src/main/tools/tool.ts';
-import type { Target } from '../../../../src/shared/effects.ts';
+import type { Target } from '../../../../src/shared/actions/effects.ts';
 import type { Picture } from '../../../../src/shared/pictures.ts';
 
 export const UNREADABLE: Target = { readable: false, role: '', name: '', program: 'xterm', window: 'Shell' };

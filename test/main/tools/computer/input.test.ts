@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { DesktopBusy } from '../../../../src/main/desktop/desktop.ts';
-import { openScreen } from '../../../../src/main/desktop/screen/screen.ts';
+import { openScreen } from '../../../../src/main/screen/screen.ts';
 import { NOTHING_CHANGED } from '../../../../src/main/tools/computer/perform.ts';
+import { DesktopBusy } from '../../../../src/main/util/desktop-busy.ts';
 import { startDisplay, type TestDisplay, until } from '../../../support/display.ts';
 import { type Recorder, startRecorder } from '../../../support/recorder.ts';
 import { type Computer, inputState, NEVER, openComputer, runContext, UNREADABLE } from './harness.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { fillParts, without } from '../../../../src/main/desktop/screen/rects.ts';
+import { fillParts, without } from '../../../../src/main/util/rects.ts';
 import { startDisplay, type TestDisplay } from '../../../support/display.ts';
 import { type Computer, colourAt, NEVER, openComputer } from './harness.ts';
 

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { connectDisplay, type XConnection } from '../../../../src/main/desktop/x11/connection.ts';
-import { ATOM, EVENT_MASK, INPUT_OUTPUT } from '../../../../src/main/desktop/x11/protocol.ts';
+import { connectDisplay, type XConnection } from '../../../../src/main/screen/x11/connection.ts';
+import { ATOM, EVENT_MASK, INPUT_OUTPUT } from '../../../../src/main/screen/x11/protocol.ts';
 import { NOTHING_CHANGED } from '../../../../src/main/tools/computer/perform.ts';
-import type { Target } from '../../../../src/shared/effects.ts';
+import type { Target } from '../../../../src/shared/actions/effects.ts';
 import { startDisplay, type TestDisplay } from '../../../support/display.ts';
 import { type Computer, colourAt, NEVER, openComputer, UNREADABLE } from './harness.ts';
 

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bytesOf, nameOf, spelled, unspelled } from '../../../../src/main/desktop/files/names.ts';
+import { bytesOf, nameOf, spelled, unspelled } from '../../../../src/main/files/names.ts';
 import { open } from './support.ts';
 
 test('any name has a spelling that is plain text, and leads back to its bytes', () => {

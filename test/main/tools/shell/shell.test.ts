@@ -1,14 +1,14 @@
 import * as fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { filesThrough } from '../../../../src/main/desktop/files/files.ts';
-import { localPrograms } from '../../../../src/main/desktop/programs/local.ts';
+import { filesThrough } from '../../../../src/main/files/through.ts';
+import { localPrograms } from '../../../../src/main/programs/local.ts';
 import { editorTool } from '../../../../src/main/tools/editor/index.ts';
 import { shellTool } from '../../../../src/main/tools/shell/index.ts';
 import { Shell } from '../../../../src/main/tools/shell/shell.ts';
 import { farSide, sleepers, uniqueSeconds } from '../../../support/programs.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { type HarnessOptions, openTool, toolContext } from '../../../support/tools.ts';
-import { setUp } from '../../desktop/private/support.ts';
+import { setUp } from '../../sandbox/support.ts';
 
 const never = new AbortController().signal;
 

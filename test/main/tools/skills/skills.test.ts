@@ -2,21 +2,21 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, existsSync, lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesThrough } from '../../../../src/main/desktop/files/files.ts';
+import { filesThrough } from '../../../../src/main/files/through.ts';
 import { shellTool } from '../../../../src/main/tools/shell/index.ts';
 import { skillsTool } from '../../../../src/main/tools/skills/index.ts';
-import { openShelf } from '../../../../src/main/tools/skills/shelf.ts';
+import { openInstalledSkills } from '../../../../src/main/tools/skills/installed.ts';
 import { takeSnapshot } from '../../../../src/main/tools/skills/snapshot.ts';
 import { unhidden } from '../../../../src/shared/library.ts';
 import { type HarnessOptions, openTool, toolContext } from '../../../support/tools.ts';
-import { setUp } from '../../desktop/private/support.ts';
+import { setUp } from '../../sandbox/support.ts';
 import { GREETER, writeSkill } from './support.ts';
 
 async function open() {
   const { context, close } = await toolContext();
   onTestFinished(close);
   const { store, dataFolder } = context;
-  const shelf = openShelf(store);
+  const shelf = openInstalledSkills(store);
   return {
     shelf,
     dataFolder,

@@ -1,4 +1,4 @@
-import type { Risk } from '../../../../shared/verdicts.ts';
+import type { Risk } from '../../../../shared/actions/verdicts.ts';
 
 /**
  * Phrases separated by commas, spelt naturally: case, accents and punctuation do not matter.

@@ -1,4 +1,4 @@
-import type { Target } from '../../../../shared/effects.ts';
+import type { Target } from '../../../../shared/actions/effects.ts';
 import type { Dom } from './dom.ts';
 
 /** The part of a target that the page knows. Its texts are not cut to length yet. */

@@ -1,0 +1,44 @@
+import { counted } from '../../../shared/text.ts';
+
+/** What quitting would cut short or keep from starting. */
+export interface Stakes {
+  running: number;
+  queued: number;
+  queuePaused: boolean;
+  /** When each active schedule is next due, soonest first, by the clock on the wall: `2026-03-06T09:00`. */
+  due: string[];
+}
+
+export interface QuitWarning {
+  message: string;
+  detail: string;
+  buttons: [stay: string, quit: string];
+}
+
+function momentWords(due: string): string {
+  const day = { weekday: 'long', day: 'numeric', month: 'long', timeZone: 'UTC' } as const;
+  return `${new Date(`${due}Z`).toLocaleDateString('en-GB', day)} at ${due.slice(-5)}`;
+}
+
+/** Undefined when quitting costs nothing. */
+export function quitWarning({ running, queued, queuePaused, due }: Stakes): QuitWarning | undefined {
+  const [next] = due;
+  const starting = queued > 0 && !queuePaused;
+  if (running === 0 && !starting && !next) return undefined;
+  const schedules = `${counted(due.length, 'schedule')} will not run while Deskhand is closed.`;
+  const [message = schedules] = [
+    ...(running > 0 ? [`${counted(running, 'task is', 'tasks are')} under way.`] : []),
+    ...(starting ? [`${counted(queued, 'task is', 'tasks are')} waiting to start.`] : []),
+  ];
+  const detail = [
+    running > 0 && 'Quitting stops the work and closes private desktops. You can continue a task later.',
+    queued > 0 && 'Queued tasks are kept, and wait until you resume the queue.',
+    next && message !== schedules && schedules,
+    next && `The next run is due on ${momentWords(next)}. A run that is missed is skipped.`,
+  ];
+  return {
+    message,
+    detail: detail.filter(Boolean).join(' '),
+    buttons: running > 0 ? ['Keep working', 'Stop and quit'] : ['Keep it open', 'Quit'],
+  };
+}

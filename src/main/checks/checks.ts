@@ -1,0 +1,70 @@
+import { Failure, problemOf } from '../../shared/problem.ts';
+import type { SystemCheck } from '../../shared/system.ts';
+import type { Core } from '../core.ts';
+import { checkSandbox } from '../desktop/private/private-desktops.ts';
+import { listDisplays } from '../screen/displays.ts';
+import { checkSystem } from './system.ts';
+
+const KEY_SOURCES = {
+  environment: 'From ANTHROPIC_API_KEY.',
+  keyring: 'In the system keyring.',
+  file: 'In a file that only you can read.',
+  memory: 'Kept for this run only.',
+};
+
+/** `look` gives the detail when all is well, and throws when it is not. */
+async function check(
+  id: string,
+  label: string,
+  otherwise: 'warning' | 'missing',
+  look: () => Promise<string>,
+): Promise<SystemCheck> {
+  try {
+    return { id, label, status: 'ok', detail: await look(), fix: '' };
+  } catch (error) {
+    const { cause, fix } = problemOf(error);
+    return { id, label, status: otherwise, detail: cause, fix };
+  }
+}
+
+/** The checks of this machine alone, which the first run shows before there is a key. */
+export async function machineChecks(): Promise<SystemCheck[]> {
+  const sandbox = check('sandbox', 'Sandbox', 'warning', async () => {
+    const problem = await checkSandbox();
+    if (problem) throw new Failure(problem.cause, problem.fix);
+    return 'Private desktops can be confined.';
+  });
+  return [...(await checkSystem()), await sandbox];
+}
+
+/** Everything that `deskhand doctor` looks at. A data folder that cannot be opened is one of the findings. */
+export async function runChecks(opening: Promise<Core>): Promise<SystemCheck[]> {
+  const data = check('data', 'Data folder', 'missing', async () => {
+    const { store } = await opening;
+    if (!(await store.hasRoom()))
+      throw new Failure(`The disk that holds ${store.folder} is full.`, 'Free some space.');
+    return (await store.notice()) ?? store.folder;
+  });
+  const displays = check('displays', 'Existing displays', 'warning', async () => {
+    const found = (await listDisplays()).map(
+      ({ display, size }) => `${display} (${size.width}x${size.height})`,
+    );
+    return found.join(', ') || 'None is reachable. Private desktops need none.';
+  });
+  const [machine, ...others] = await Promise.all([machineChecks(), displays, data]);
+  return [...machine, ...others, ...((await data).status === 'ok' ? await apiChecks(await opening) : [])];
+}
+
+async function apiChecks({ apiKey, openClient }: Core): Promise<SystemCheck[]> {
+  const key = await check('key', 'API key', 'missing', async () => {
+    await openClient();
+    return KEY_SOURCES[(await apiKey.status()).source ?? 'memory'];
+  });
+  if (key.status !== 'ok') return [key];
+  const api = await check('api', 'Claude API', 'missing', async () => {
+    const client = await openClient();
+    await client.test();
+    return `${client.baseUrl} accepts the key.`;
+  });
+  return [key, api];
+}

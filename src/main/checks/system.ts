@@ -1,0 +1,121 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { execa } from 'execa';
+import type { SystemCheck } from '../../shared/system.ts';
+import { type AppSearch, findApps } from '../sandbox/apps.ts';
+import { type Distribution, findDistribution, installAdvice } from '../util/distribution.ts';
+import { childEnvironment } from '../util/environment.ts';
+import { which } from '../util/which.ts';
+
+/** A check before its fix is worded: one that has something to install gets the command for that. */
+type Finding = Omit<SystemCheck, 'fix'> & { fix?: string };
+
+const PROGRAMS: [program: string, ifAbsent: 'missing' | 'warning', loss: string][] = [
+  ['xdotool', 'missing', 'Deskhand cannot move the pointer or press keys'],
+  ['scrot', 'missing', 'Deskhand cannot take screenshots of every kind of display'],
+  ['Xvfb', 'warning', 'there are no private desktops'],
+  ['jwm', 'warning', 'there are no private desktops'],
+  ['dbus-daemon', 'warning', 'there are no private desktops'],
+  ['bwrap', 'warning', 'private desktops have no sandbox'],
+  ['slirp4netns', 'warning', 'a sandboxed desktop can reach only the web, through a proxy'],
+  ['secret-tool', 'warning', 'the API key and secrets cannot be kept in the system keyring'],
+];
+
+const SCRIPTS = [
+  { name: 'Chinese and Japanese', pattern: ':charset=7535 96fb 3042', fonts: 'fonts-cjk' },
+  { name: 'Arabic', pattern: ':charset=645 627', fonts: 'fonts-arabic' },
+  { name: 'emoji', pattern: ':charset=1f600', fonts: 'fonts-emoji' },
+];
+
+function checkProgram([program, ifAbsent, loss]: (typeof PROGRAMS)[number]): Finding {
+  const path = which(program);
+  const about = { id: program.toLowerCase(), label: program };
+  if (path) return { ...about, status: 'ok', detail: path };
+  return { ...about, status: ifAbsent, detail: `It is not installed, so ${loss}.`, install: [program] };
+}
+
+/** Its programs are in a different folder on each distribution, but the file that starts them is not. */
+function checkAccessibility(): Finding {
+  const about = { id: 'at-spi2-core', label: 'at-spi2-core' };
+  const folders = (process.env.XDG_DATA_DIRS || '/usr/local/share:/usr/share').split(delimiter);
+  if (folders.some((folder) => existsSync(join(folder, 'dbus-1/services/org.a11y.Bus.service')))) {
+    return { ...about, status: 'ok', detail: 'Deskhand can read the controls that actions aim at.' };
+  }
+  const detail = 'It is not installed, so Deskhand cannot tell what a click would hit, and asks more often.';
+  return { ...about, status: 'warning', detail, install: ['at-spi2-core'] };
+}
+
+function checkApps({ snapBrowsers }: Distribution, search?: AppSearch): Finding[] {
+  const { apps, problems } = findApps(search);
+  const browsers = apps.filter(({ id }) => id === 'firefox' || id === 'chromium');
+  const terminal = apps.find(({ id }) => id === 'terminal');
+  const unusable = problems.find(({ cause }) => /^(Firefox|Chromium) /.test(cause));
+  const remedy = snapBrowsers
+    ? { fix: 'Install the .deb of Google Chrome or Mozilla’s of Firefox: Snaps cannot start in the sandbox.' }
+    : { install: ['chromium'] };
+  const browser: Omit<Finding, 'id' | 'label'> =
+    browsers.length > 0
+      ? { status: 'ok', detail: browsers.map(({ label }) => label).join(', ') }
+      : { status: 'warning', detail: unusable?.cause ?? 'Private desktops have no web browser.', ...remedy };
+  return [
+    { id: 'browser', label: 'Browser', ...browser },
+    {
+      id: 'terminal',
+      label: 'Terminal',
+      ...(terminal
+        ? { status: 'ok', detail: terminal.command[0] }
+        : { status: 'warning', detail: 'Private desktops have no terminal.', install: ['xterm'] }),
+    },
+  ];
+}
+
+async function checkFonts(): Promise<Finding> {
+  const about = { id: 'fonts', label: 'Fonts' };
+  if (!which('fc-list')) {
+    const detail = 'fontconfig is not installed, so the fonts could not be checked.';
+    return { ...about, status: 'warning', detail, install: ['fc-list'] };
+  }
+  const options = { env: childEnvironment(), extendEnv: false, reject: false, timeout: 20_000 };
+  const results = await Promise.all(SCRIPTS.map(({ pattern }) => execa('fc-list', ['-q', pattern], options)));
+  const lacking = SCRIPTS.filter((_script, index) => results[index]?.failed);
+  if (lacking.length === 0)
+    return { ...about, status: 'ok', detail: 'Chinese, Japanese, Arabic and emoji can be shown.' };
+  const detail = `No font was found for ${lacking.map(({ name }) => name).join(', or for ')}; such text shows as boxes.`;
+  return { ...about, status: 'warning', detail, install: lacking.map(({ fonts }) => fonts) };
+}
+
+function checkWayland(): Finding {
+  const about = { id: 'wayland', label: 'Desktop session' };
+  if (!process.env.WAYLAND_DISPLAY && process.env.XDG_SESSION_TYPE !== 'wayland') {
+    return {
+      ...about,
+      status: 'ok',
+      detail: process.env.DISPLAY ? 'X11' : 'None. Commands and private desktops need none.',
+    };
+  }
+  return {
+    ...about,
+    status: 'warning',
+    detail:
+      'This is a Wayland session. Deskhand cannot see or drive its native windows, and global shortcuts may not work.',
+    fix: 'Use a private desktop, or log in with an Xorg session.',
+  };
+}
+
+/** Looks for what Deskhand needs or can use on this machine. It changes nothing. */
+export async function checkSystem(
+  distribution = findDistribution(),
+  search?: AppSearch,
+): Promise<SystemCheck[]> {
+  const findings = [
+    ...PROGRAMS.map(checkProgram),
+    checkAccessibility(),
+    ...checkApps(distribution, search),
+    await checkFonts(),
+    checkWayland(),
+  ];
+  return findings.map(({ fix = '', ...finding }) => ({
+    ...finding,
+    fix: finding.install ? installAdvice(finding.install, distribution) : fix,
+  }));
+}

@@ -1,0 +1,181 @@
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import { connect, createServer as createRelay, isIP, type Server, type Socket } from 'node:net';
+import { join } from 'node:path';
+import { type Duplex, pipeline } from 'node:stream';
+import { messageOf } from '../../shared/problem.ts';
+import { allows, type DomainRule, isLoopback, isThisMachine, parseAuthority } from './domains.ts';
+
+/** An import would load the whole of Node's `fetch` with it, as the window starts. */
+const http = () => process.getBuiltinModule('node:http');
+
+const CONNECT_MS = 30_000;
+const MOST_CONNECTIONS = 512;
+const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|te|upgrade)$/i;
+
+/** A port on the sandbox's own loopback, and the name of the socket that it leads to. */
+export interface Forward {
+  port: number;
+  socket: string;
+}
+
+export interface ProxyPlan {
+  proxy: Forward;
+  /** Listed ports of the host's loopback, which appear at the same port inside. */
+  relays: (Forward & { host: string })[];
+  /** True when a listed one cannot appear inside, so that programs must ask the proxy for loopback too. */
+  loopbackByProxy: boolean;
+}
+
+export function planProxy(rules: readonly DomainRule[]): ProxyPlan {
+  const local = rules.flatMap(({ host, port }) => (port && isLoopback(host) ? [{ host, port }] : []));
+  const direct = local.filter(({ host, port }) => port >= 1024 && ['localhost', '127.0.0.1'].includes(host));
+  const relays = new Map(direct.map((rule) => [rule.port, { ...rule, socket: `port-${rule.port}` }]));
+  let port = 3128;
+  while (relays.has(port)) port++;
+  return {
+    proxy: { port, socket: 'proxy' },
+    relays: [...relays.values()],
+    loopbackByProxy: direct.length < local.length,
+  };
+}
+
+class Refusal extends Error {}
+
+interface ProxyOptions {
+  rules: readonly DomainRule[];
+  /** Where the sockets go. */
+  folder: string;
+  gone: AbortSignal;
+  resolve?(host: string): Promise<{ address: string; family: number }[]>;
+}
+
+/** The only way out of a sandbox whose network is limited to listed domains. It serves until `gone` aborts. */
+export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: ProxyOptions): Promise<void> {
+  const sockets = new Set<Socket>();
+  gone.addEventListener('abort', () => {
+    for (const socket of sockets) socket.destroy();
+  });
+  function own(socket: Socket): Socket {
+    sockets.add(socket);
+    return socket
+      .on('error', () => {})
+      .on('close', () => sockets.delete(socket))
+      .unref();
+  }
+
+  async function dial(host: string, port: number): Promise<Socket> {
+    if (!allows(rules, host, port))
+      throw new Refusal(`${host}:${port} is not among this task’s listed domains.`);
+    let addresses = host === 'localhost' ? LOCALHOST : [];
+    if (host !== 'localhost' && !isIP(host)) {
+      // Whoever owns a name chooses its address. Only the addresses checked here are dialled.
+      addresses = (await resolve(host)).filter(({ address }) => !isThisMachine(address));
+      if (addresses.length === 0) throw new Refusal(`${host} leads to this computer itself.`);
+    }
+    gone.throwIfAborted();
+    const socket = own(
+      connect({
+        host,
+        port,
+        allowHalfOpen: true,
+        noDelay: true,
+        autoSelectFamily: true,
+        lookup: (_host, _options, give) => give(null, addresses),
+      }),
+    );
+    try {
+      await once(socket, 'connect', { signal: AbortSignal.any([gone, AbortSignal.timeout(CONNECT_MS)]) });
+      return socket;
+    } catch (error) {
+      socket.destroy();
+      throw error;
+    }
+  }
+
+  async function tunnel({ url = '' }: IncomingMessage, client: Duplex, head: Buffer): Promise<void> {
+    try {
+      const target = parseAuthority(url);
+      if (!target?.port) throw new Refusal('The request names no host and port.');
+      const server = await dial(target.host, target.port);
+      client.write('HTTP/1.1 200 Connection established\r\n\r\n');
+      server.write(head);
+      splice(client, server);
+    } catch (error) {
+      const { status, text } = explain(error);
+      client.resume().end(`HTTP/1.1 ${status} Not connected\r\nContent-Type: ${TEXT}\r\n\r\n${text}`);
+    }
+  }
+
+  async function pass(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    try {
+      const url = URL.parse(incoming.url ?? '');
+      const target = url?.protocol === 'http:' ? parseAuthority(url.host) : undefined;
+      if (!url || !target) throw new Refusal('The request names no http address.');
+      const server = await dial(target.host, target.port ?? 80);
+      if (response.destroyed) return void server.destroy();
+      response.on('close', () => server.destroy());
+      const headers = { ...endToEnd(incoming), host: url.host };
+      const outgoing = http().request({
+        createConnection: () => server,
+        method: incoming.method,
+        path: url.pathname + url.search,
+        headers,
+      });
+      incoming.pipe(outgoing.on('error', () => {}));
+      const [reply] = (await once(outgoing, 'response')) as [IncomingMessage];
+      response.writeHead(reply.statusCode ?? 502, endToEnd(reply));
+      pipeline(reply, response, () => {});
+    } catch (error) {
+      const { status, text } = explain(error);
+      response.writeHead(status, { 'content-type': TEXT }).end(text);
+    }
+  }
+
+  async function listen(server: Server, name: string): Promise<void> {
+    server.maxConnections = MOST_CONNECTIONS;
+    server
+      .on('connection', own)
+      .on('error', () => {})
+      .unref();
+    await once(server.listen({ path: join(folder, name), signal: gone }), 'listening', { signal: gone });
+  }
+
+  const { proxy, relays } = planProxy(rules);
+  await listen(http().createServer({ requestTimeout: 0 }, pass).on('connect', tunnel), proxy.socket);
+  for (const { host, port, socket } of relays) {
+    const relay = createRelay({ allowHalfOpen: true }, (client) => {
+      dial(host, port).then(
+        (server) => splice(client, server),
+        () => client.destroy(),
+      );
+    });
+    await listen(relay, socket);
+  }
+}
+
+const TEXT = 'text/plain; charset=utf-8';
+const LOCALHOST = [
+  { address: '127.0.0.1', family: 4 },
+  { address: '::1', family: 6 },
+];
+
+function lookUpAll(host: string): Promise<{ address: string; family: number }[]> {
+  return lookup(host, { all: true });
+}
+
+function splice(client: Duplex, server: Duplex): void {
+  pipeline(client, server, () => {});
+  pipeline(server, client, () => {});
+}
+
+function endToEnd({ headers }: IncomingMessage): IncomingMessage['headers'] {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !HOP_HEADERS.test(name)));
+}
+
+function explain(error: unknown): { status: number; text: string } {
+  return error instanceof Refusal
+    ? { status: 403, text: `Blocked by Deskhand: ${error.message}\n` }
+    : { status: 502, text: `The site could not be reached: ${messageOf(error)}\n` };
+}

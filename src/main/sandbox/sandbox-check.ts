@@ -1,0 +1,109 @@
+import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
+import type { Problem } from '../../shared/problem.ts';
+import type { Network, PrivateDesktopSpec } from '../../shared/tasks/desktops.ts';
+import { installAdvice } from '../util/distribution.ts';
+import { childEnvironment } from '../util/environment.ts';
+import { runProgram } from '../util/run-program.ts';
+import { which } from '../util/which.ts';
+import { isolation } from './sandbox.ts';
+
+const WITHOUT =
+  'Or run without the sandbox, with --no-sandbox on the command line or that choice in the window; programs can then reach all your files.';
+const TUN_FIX = 'It needs /dev/net/tun with mode 666; give a container “--device /dev/net/tun”.';
+const LESS_NETWORK = 'Or turn the network off, or limit it to listed domains.';
+
+const ALWAYS_NEEDED = ['Xvfb', 'jwm', 'dbus-daemon', 'dbus-send', 'bash'];
+
+/** What this kind of desktop needs and the machine lacks, as far as can be told without starting it. */
+export function missingParts({ sandbox }: Pick<PrivateDesktopSpec, 'sandbox'>): Problem | null {
+  const missing = [...ALWAYS_NEEDED, sandbox ? 'bwrap' : 'perl'].filter((program) => !which(program));
+  if (missing.length === 0) return null;
+  const avoidable = sandbox && !missing.some((program) => ALWAYS_NEEDED.includes(program));
+  return {
+    cause: `A private desktop needs ${missing.join(', ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`,
+    fix: `${installAdvice(missing)}${avoidable ? ` ${WITHOUT}` : ''}`,
+  };
+}
+
+/** Why a sandbox with the network on gets only the web, through a proxy. Null when it gets all of it. */
+export function webOnly({
+  sandbox,
+  network,
+}: Pick<PrivateDesktopSpec, 'sandbox' | 'network'>): Problem | null {
+  if (!sandbox || network.mode !== 'on') return null;
+  const missing = ['slirp4netns', 'unshare'].filter((program) => !which(program));
+  if (missing.length === 0 && canOpenTun()) return null;
+  return {
+    cause: 'Programs in the sandbox can reach only the web, through a proxy.',
+    fix: `For other connections: ${missing.length > 0 ? installAdvice(missing) : TUN_FIX}`,
+  };
+}
+
+/** How the sandbox is really connected. */
+export function networkMode(spec: Pick<PrivateDesktopSpec, 'sandbox' | 'network'>): Network['mode'] {
+  return webOnly(spec) ? 'domains' : spec.network.mode;
+}
+
+function canOpenTun(): boolean {
+  try {
+    accessSync('/dev/net/tun', constants.R_OK | constants.W_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function networkProblem(detail: string): Problem {
+  return {
+    cause: `The sandbox’s network could not start (${detail}).`,
+    fix: `${TUN_FIX} ${LESS_NETWORK} ${WITHOUT}`,
+  };
+}
+
+export interface Machine {
+  container: boolean;
+  appArmorRestricts: boolean;
+}
+
+function inspectMachine(): Machine {
+  const setting = '/proc/sys/kernel/apparmor_restrict_unprivileged_userns';
+  return {
+    container: ['/.dockerenv', '/run/.containerenv'].some(existsSync) || !!process.env.container,
+    appArmorRestricts: existsSync(setting) && readFileSync(setting, 'utf8').trim() === '1',
+  };
+}
+
+/** Turns what bubblewrap or unshare said into a cause and a fix. */
+export function explainSandboxError(said: string, machine = inspectMachine()): Problem {
+  const detail = said.trim().split('\n').at(-1) || 'it gave no reason';
+  if (machine.container) {
+    return {
+      cause: `The sandbox cannot start in this container (${detail}).`,
+      fix: `Let the container make user namespaces; for Docker, add “--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined”. ${WITHOUT}`,
+    };
+  }
+  if (machine.appArmorRestricts) {
+    const profile = `abi <abi/4.0>, profile deskhand "${process.execPath}" flags=(unconfined) { userns, }`;
+    return {
+      cause: `AppArmor stops the sandbox from starting, as it does by default from Ubuntu 24.04 (${detail}).`,
+      fix: `Save the line “${profile}” as /etc/apparmor.d/deskhand, run “sudo apparmor_parser -r /etc/apparmor.d/deskhand”, and start Deskhand again. ${WITHOUT}`,
+    };
+  }
+  return {
+    cause: `The sandbox cannot start (${detail}).`,
+    fix: `It needs bubblewrap 0.5 or later and user namespaces: the sysctl user.max_user_namespaces must be above 0, and kernel.unprivileged_userns_clone, where it exists, must be 1. ${WITHOUT}`,
+  };
+}
+
+/** Starts an empty sandbox. Null means that it works. */
+export async function trySandbox(network: Network['mode']): Promise<Problem | null> {
+  const [program = '', ...args] = isolation(network);
+  const options = { env: childEnvironment(), extendEnv: false, reject: false, timeout: 20_000 } as const;
+  const result = await runProgram(program, [...args, '/bin/sh', '-c', ':'], options);
+  return result.failed ? explainSandboxError(result.stderr) : null;
+}
+
+/** Why a sandboxed private desktop with this network cannot start here, or null when it can. */
+export async function checkSandbox(network: Network = { mode: 'on' }): Promise<Problem | null> {
+  return missingParts({ sandbox: true }) ?? trySandbox(networkMode({ sandbox: true, network }));
+}

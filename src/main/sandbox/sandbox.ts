@@ -1,0 +1,139 @@
+import { existsSync, lstatSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import type { Network } from '../../shared/tasks/desktops.ts';
+import { realPath } from '../util/folders.ts';
+import { isInside } from '../util/paths.ts';
+import { X_SOCKETS } from './display-number.ts';
+import { isSystemPath, SYSTEM_FOLDERS } from './system-folders.ts';
+
+/** A desktop's folders, as one side of the sandbox sees them. */
+export interface Folders {
+  home: string;
+  /** Configuration, launch scripts and the proxy's sockets. Read-only inside. */
+  setup: string;
+  /** XDG_RUNTIME_DIR. */
+  runtime: string;
+  accessibility: string;
+  x: string;
+}
+
+export const INSIDE: Folders = {
+  home: '/home/private-desktop',
+  setup: '/run/deskhand/setup',
+  runtime: '/run/deskhand/runtime',
+  accessibility: '/run/deskhand/runtime/at-spi',
+  x: X_SOCKETS,
+};
+
+/** Deskhand's own executable, under a name that a task's `pkill node` does not match. */
+export const SPAWNER_PROGRAM = '/run/deskhand/program/desktop-spawner';
+export const USER_NAME = 'deskhand';
+const SLIRP_DNS = '10.0.2.3';
+
+/** Root appears as an ordinary user: a program such as xterm that takes itself for root fails with no capabilities. */
+function userInside(): { uid: number; gid: number } {
+  const uid = process.getuid?.();
+  return uid ? { uid, gid: process.getgid?.() ?? uid } : { uid: 1000, gid: 1000 };
+}
+
+/** The start of a command line that gives a program new namespaces and the system, read-only. */
+export function isolation(network: Network['mode']): string[] {
+  // slirp4netns cannot join a network namespace that bubblewrap made, so that one is made just outside it.
+  // The host's is never shared: it holds the abstract sockets of the person's display and D-Bus.
+  const bwrap =
+    network === 'on'
+      ? ['unshare', '--user', '--map-current-user', '--net', 'bwrap', '--unshare-all', '--share-net']
+      : ['bwrap', '--unshare-all'];
+  const { uid, gid } = userInside();
+  return [
+    ...bwrap,
+    ...['--uid', `${uid}`, '--gid', `${gid}`],
+    ...'--unshare-user --cap-drop ALL --die-with-parent --new-session --as-pid-1 --clearenv'.split(' '),
+    ...SYSTEM_FOLDERS.flatMap(showSystemFolder),
+    ...'--proc /proc --dev /dev --perms 1777 --tmpfs /tmp --perms 1777 --tmpfs /var/tmp'.split(' '),
+  ];
+}
+
+function showSystemFolder(folder: string): string[] {
+  const isLink = dirname(folder) === '/' && lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
+  if (isLink && isSystemPath(realPath(folder))) return ['--symlink', readlinkSync(folder), folder];
+  return ['--ro-bind-try', folder, folder];
+}
+
+interface SandboxOptions {
+  outside: Folders;
+  /** Both are real paths. */
+  workFolder: string;
+  dataFolder: string;
+  network: Network['mode'];
+}
+
+/** The command line up to the program to run. It writes the sandbox's own /etc files into `setup`. */
+export function sandboxCommand({ outside, workFolder, dataFolder, network }: SandboxOptions): string[] {
+  const inSystem = [realPath(homedir()), dataFolder].filter((path) => isSystemPath(path) && existsSync(path));
+  const dataInWork = isInside(dataFolder, workFolder);
+  const own = (name: string, text: string): string[] => {
+    writeFileSync(join(outside.setup, name), text);
+    return ['--ro-bind', join(outside.setup, name), linkEnd(`/etc/${name}`)];
+  };
+  const { uid, gid } = userInside();
+  return [
+    ...isolation(network),
+    ...inSystem.flatMap((path) => ['--tmpfs', path]),
+    ...(process.getuid?.() === 0 ? hideRootsSecrets('/etc') : []),
+    ...own('passwd', `${USER_NAME}:x:${uid}:${gid}::${INSIDE.home}:/bin/bash\n`),
+    ...own('group', `${USER_NAME}:x:${gid}:\n`),
+    ...(network === 'on' && lstatSync('/etc/resolv.conf', { throwIfNoEntry: false })
+      ? own('resolv.conf', `nameserver ${SLIRP_DNS}\n`)
+      : []),
+    ...showSpawnerProgram(),
+    ...['--ro-bind', outside.setup, INSIDE.setup],
+    ...(['home', 'runtime', 'accessibility', 'x'] as const).flatMap((name) => [
+      '--bind',
+      outside[name],
+      INSIDE[name],
+    ]),
+    ...['--bind', workFolder, workFolder],
+    ...(dataInWork ? hideWithin(workFolder, dataFolder) : []),
+    // Otherwise a file saved to a stray path would seem to be written, and then be lost.
+    ...['--remount-ro', '/', '--chdir', '/'],
+  ];
+}
+
+/** Follows links as far as the sandbox shows them. With systemd-resolved, resolv.conf leads into /run. */
+function linkEnd(path: string, hops = 0): string {
+  const isLink =
+    hops < 20 && isSystemPath(path) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? linkEnd(resolve(dirname(path), readlinkSync(path)), hops + 1) : path;
+}
+
+/** Each folder on the way becomes a mount point, so that none can be renamed to put a forgery in its place. */
+function hideWithin(workFolder: string, hidden: string): string[] {
+  const pins: string[] = [];
+  for (let folder = dirname(hidden); folder.length > workFolder.length; folder = dirname(folder)) {
+    pins.unshift('--bind', folder, folder);
+  }
+  return [...pins, '--tmpfs', hidden, '--remount-ro', hidden];
+}
+
+/** Root owns the password hashes and private keys in /etc, so it could read them with no capability at all. */
+function hideRootsSecrets(folder: string): string[] {
+  return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
+    if (!entry.isDirectory() && !entry.isFile()) return [];
+    const path = join(folder, entry.name);
+    const isPublic = (lstatSync(path, { throwIfNoEntry: false })?.mode ?? 0o004) & 0o004;
+    if (entry.isFile()) return isPublic ? [] : ['--ro-bind', '/dev/null', path];
+    return isPublic ? hideRootsSecrets(path) : ['--tmpfs', path];
+  });
+}
+
+/** Only the files that Electron needs to act as Node: their folder may be one of the person's own. */
+function showSpawnerProgram(): string[] {
+  const folder = dirname(process.execPath);
+  const needed = ['libffmpeg.so', 'icudtl.dat', 'snapshot_blob.bin', 'v8_context_snapshot.bin'];
+  return [
+    ...['--ro-bind', process.execPath, SPAWNER_PROGRAM],
+    ...needed.flatMap((name) => ['--ro-bind-try', join(folder, name), join(dirname(SPAWNER_PROGRAM), name)]),
+  ];
+}

@@ -1,0 +1,169 @@
+// The spawner runs inside a private desktop and starts its programs. This one file is copied in, so that the
+// sandbox needs no sight of where Deskhand is installed: it must import nothing but Node's own modules.
+import { execFile, spawn } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
+import { constants } from 'node:os';
+import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** One line of JSON on stdin. Each is answered on stdout with its id, and an `error` if it failed. */
+export type SpawnerRequest =
+  | { type: 'spawn'; argv: readonly string[]; cwd: string; env: Record<string, string>; streams: number }
+  | { type: 'kill'; program: string; signal: NodeJS.Signals }
+  | { type: 'forward'; port: number; socket: string }
+  | { type: 'quit-browsers'; env: Record<string, string>; waitMs: number };
+
+type Request<Type = SpawnerRequest['type']> = SpawnerRequest & { id: string; type: Type };
+
+const requests = new Map<string, Request<'spawn'>>();
+const streams = new Map<string, Map<number, Socket>>();
+const groups = new Map<string, { pid: number; exited: boolean }>();
+
+function say(message: { id: string; error?: string; status?: number }): void {
+  process.stdout.write(`${JSON.stringify(message)}\n`);
+}
+
+function codeOf(error: unknown): string {
+  return (error as NodeJS.ErrnoException).code ?? String(error);
+}
+
+function signal(pid: number, name: NodeJS.Signals | 0): boolean {
+  try {
+    return process.kill(pid, name);
+  } catch {
+    return false;
+  }
+}
+
+/** Deskhand connects once for each of a program's streams, and the program gets those very sockets. */
+function acceptStream(socket: Socket): void {
+  socket.on('error', () => {});
+  createInterface({ input: socket })
+    .on('error', () => {})
+    .once('line', (line) => {
+      const [id = '', index] = line.split(' ');
+      streams.set(id, (streams.get(id) ?? new Map()).set(Number(index), socket));
+      startIfComplete(id);
+    });
+}
+
+function startIfComplete(id: string): void {
+  const request = requests.get(id);
+  const numbered = [...(streams.get(id) ?? [])];
+  if (!request || numbered.length < request.streams) return;
+  requests.delete(id);
+  streams.delete(id);
+  const sockets = numbered.sort(([a], [b]) => a - b).map(([, socket]) => socket);
+  try {
+    start(request, sockets);
+  } catch (error) {
+    say({ id, error: codeOf(error) });
+  }
+  for (const socket of sockets) socket.destroy();
+}
+
+function start({ id, argv, cwd, env }: Request<'spawn'>, stdio: Socket[]): void {
+  if (!existsSync(`${cwd}/.`)) throw { code: 'NO_FOLDER' };
+  // Programs expect blocking descriptors, and Node arranges that only for the first three.
+  for (const socket of stdio) Reflect.get(socket, '_handle').setBlocking(true);
+  const child = spawn(argv[0] ?? '', argv.slice(1), { cwd, env, stdio, detached: true });
+  child.on('error', (error) => say({ id, error: codeOf(error) }));
+  if (child.pid === undefined) return;
+  const group = { pid: child.pid, exited: false };
+  groups.set(id, group);
+  child.on('exit', (code, name) => {
+    group.exited = true;
+    forgetEmptyGroups();
+    say({ id, status: code ?? 128 + (name ? constants.signals[name] : 0) });
+  });
+  say({ id });
+}
+
+/** An empty group's number may be given to a stranger, which must never be signalled. */
+function forgetEmptyGroups(): void {
+  for (const [id, { pid, exited }] of groups) if (exited && !signal(-pid, 0)) groups.delete(id);
+}
+
+function forward({ id, port, socket }: Request<'forward'>): void {
+  createServer({ allowHalfOpen: true, noDelay: true }, (inner) => {
+    const outer = connect({ path: socket, allowHalfOpen: true });
+    inner.on('error', () => outer.destroy()).pipe(outer);
+    outer.on('error', () => inner.destroy()).pipe(inner);
+  })
+    .on('error', (error) => say({ id, error: codeOf(error) }))
+    .listen(port, '127.0.0.1', () => say({ id }));
+}
+
+function readProcess(pid: number): { name: string; parent: number; command: string } | undefined {
+  try {
+    const [, name = '', state, parent] =
+      /\((.*)\) (\S) (\d+)/s.exec(readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? [];
+    if (state === 'Z') return undefined;
+    return { name, parent: Number(parent), command: readFileSync(`/proc/${pid}/cmdline`, 'utf8') };
+  } catch {
+    return undefined;
+  }
+}
+
+/** Orphans pass to the spawner's parent, so the desktop's processes are that one's descendants. */
+function belongsHere(pid: number): boolean {
+  const parent = readProcess(pid)?.parent;
+  return parent === process.ppid || (!!parent && belongsHere(parent));
+}
+
+/** A browser holds its newest cookies in memory, and writes them as it quits. On SIGTERM, Chromium does not wait for that. */
+async function quitBrowsers({ id, env, waitMs }: Request<'quit-browsers'>): Promise<void> {
+  const browsers = readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => {
+      const found = pid > 0 ? readProcess(pid) : undefined;
+      if (!found || !/^(firefox(-esr|-bin)?|chrome|chromium(-browse)?)$/.test(found.name)) return false;
+      return !/--type=|-contentproc/.test(found.command) && belongsHere(pid);
+    });
+  for (const pid of browsers) {
+    if (readProcess(pid)?.name.startsWith('chrom')) signal(pid, 'SIGINT');
+    else {
+      // Any signal ends Firefox on the spot, so it is given its Quit shortcut.
+      const words = `search --all --limit 1 --pid ${pid} --classname ^Navigator$ windowactivate --sync key ctrl+q`;
+      execFile('xdotool', words.split(' '), { env }, (error) => error && signal(pid, 'SIGTERM'));
+    }
+  }
+  const deadline = Date.now() + waitMs;
+  while (browsers.some(readProcess) && Date.now() < deadline) await sleep(20);
+  say({ id });
+}
+
+function handle(request: Request): void {
+  switch (request.type) {
+    case 'spawn':
+      requests.set(request.id, request);
+      startIfComplete(request.id);
+      break;
+    case 'kill': {
+      const group = groups.get(request.program);
+      if (group) signal(-group.pid, request.signal);
+      say({ id: request.id });
+      break;
+    }
+    case 'forward':
+      forward(request);
+      break;
+    case 'quit-browsers':
+      void quitBrowsers(request);
+      break;
+  }
+}
+
+function end(): never {
+  for (const { pid } of groups.values()) signal(-pid, 'SIGKILL');
+  process.exit(0);
+}
+
+process.stdout.on('error', end);
+setInterval(forgetEmptyGroups, 5000);
+createInterface({ input: process.stdin })
+  .on('line', (line) => handle(JSON.parse(line)))
+  .on('error', end)
+  .on('close', end);
+createServer({ allowHalfOpen: true }, acceptStream).listen(process.argv[2], () => say({ id: 'ready' }));

@@ -1,0 +1,269 @@
+import type { Point, Rect, Size } from '../../../shared/geometry.ts';
+import type { Picture } from '../../../shared/pictures.ts';
+import { fillParts, grown, intersection, union } from '../../util/rects.ts';
+import { sleep } from '../../util/waiting.ts';
+import { encode } from './encode.ts';
+import { compare, crop, type Difference, type Frame, isCaret, TILE, tileCount } from './frame.ts';
+import { looksDifferent } from './likeness.ts';
+import type { Mirror } from './mirror.ts';
+
+const POLL_MS = 6;
+/** How long the screen must rest. One that changes in instalments may have more to come, and gets longer. */
+const QUIET_MS = { once: 80, instalments: 150 };
+const INSTALMENTS_MS = 70;
+/** How long a program gets to begin reacting. */
+const PATIENCE_MS = 600;
+const LONGEST_MS = { action: 3000, look: 1000 };
+/** Encoding starts this far into a rest, so that the picture is ready when the rest is over. */
+const HEAD_START_MS = 10;
+/** For this long a picture serves although a caret or a spinner has moved on. */
+const FRESH_MS = 250;
+/** How long a program gets to draw what Deskhand's window covered: before a picture, and before a difference counts. */
+const REDRAW_MS = { look: 200, check: 2000 };
+/** A change to this share of the screen counts, however faint it is and whatever was moving there. */
+const LARGE_SHARE = 0.1;
+
+export interface Settled {
+  picture: Picture;
+  /** In pixels of the whole display; null when nothing changed but carets and what was already moving. */
+  changed: Rect | null;
+  /** The wait ran out on a new window that was still blank, or on a bar that had opened none. */
+  pending?: 'painting' | 'launch';
+}
+
+/** Part of the screen as it once was. */
+export interface Sample {
+  frame: Frame;
+  /** Marks the pixels that were moving by themselves, or were blank. */
+  moving: Uint8Array;
+}
+
+interface Shot {
+  size: Size;
+  version: number;
+  time: number;
+  picture: Promise<Picture>;
+  done: boolean;
+}
+
+/** Decides when the screen has settled, and makes its pictures. It runs in a thread of its own. */
+export class Watcher {
+  readonly #mirror: Mirror;
+  #shot: Shot | undefined;
+  #begunAt = 0;
+  /** What the input changed before its last `rest`. */
+  #earlier: Rect | undefined;
+  #settledAt = Number.NEGATIVE_INFINITY;
+  #wait = new AbortController();
+
+  constructor(mirror: Mirror) {
+    this.#mirror = mirror;
+  }
+
+  /** Notes the screen, and what is moving on it, just before input. */
+  async begin(): Promise<void> {
+    const mirror = this.#mirror;
+    await mirror.refresh();
+    mirror.mark();
+    this.#begunAt = performance.now();
+    mirror.ignored = mirror.motion.moving(this.#begunAt);
+    this.#earlier = undefined;
+  }
+
+  /** Lets the screen rest in the middle of input. Only what changes after this is a reaction to the remainder. */
+  async rest(ms: number): Promise<void> {
+    const mirror = this.#mirror;
+    const start = performance.now();
+    for (let now = start; now - start < LONGEST_MS.look; now = performance.now()) {
+      await mirror.refresh();
+      if (now - Math.max(start, mirror.activity.time) >= ms) break;
+      await sleep(POLL_MS);
+    }
+    this.#earlier = this.#withEarlier(this.#judge(undefined).changed) ?? undefined;
+    mirror.mark();
+  }
+
+  /** The screen now, and what has changed since the last input began or this was last called. */
+  async review(size: Size): Promise<Settled> {
+    const picture = await this.picture(size);
+    const changed = this.#withEarlier(this.#judge(undefined).changed);
+    this.#mirror.mark();
+    this.#earlier = undefined;
+    return { picture, changed };
+  }
+
+  /**
+   * Waits for the reaction to the input since `begin`. `control` is what was clicked: its lighting up is
+   * not yet the result of the click.
+   */
+  async settle(size: Size, control?: Rect): Promise<Settled> {
+    const mirror = this.#mirror;
+    this.#wait = new AbortController();
+    const { signal } = this.#wait;
+    const start = performance.now();
+    let firstChange: number | undefined;
+    let unpainted = false;
+    let judged: { version: number; reacted: boolean; changed: Rect | null } | undefined;
+    const judge = (): NonNullable<typeof judged> => {
+      if (judged?.version !== mirror.activity.version)
+        judged = { version: mirror.activity.version, ...this.#judge(control) };
+      return judged;
+    };
+
+    for (;;) {
+      const now = performance.now();
+      await mirror.refresh();
+      const last = Math.max(start, mirror.activity.time);
+      if (last > start) firstChange ??= last;
+      const quiet = last - (firstChange ?? last) > INSTALMENTS_MS ? QUIET_MS.instalments : QUIET_MS.once;
+      if (now - last >= HEAD_START_MS) {
+        // A picture of a mere highlight would hold up the picture of the result.
+        const likelyFinal = judge().reacted || now - start >= PATIENCE_MS - QUIET_MS.once;
+        if (likelyFinal && this.#shot?.done !== false && !this.#shows(size)) void this.#picture(size);
+        if (!judge().reacted) firstChange = undefined;
+      }
+      if (now - last >= quiet && (judge().reacted || now - start >= PATIENCE_MS)) {
+        unpainted = await mirror.hasUnpaintedWindow();
+        if (!unpainted) {
+          mirror.motion.forgetSince(this.#begunAt, mirror.ignored);
+          break;
+        }
+      }
+      if (now - start >= LONGEST_MS.action) break;
+      await sleep(POLL_MS, signal);
+    }
+    if (!judge().reacted) {
+      await mirror.refresh({ whole: true });
+      judged = undefined;
+    }
+    const [picture, { changed }] = [this.#picture(size, !judge().reacted), judge()];
+    await picture;
+    this.#settledAt = performance.now();
+    const settled = { picture: await picture, changed: this.#withEarlier(changed) };
+    return unpainted && (await mirror.hasUnpaintedWindow()) ? { ...settled, pending: 'painting' } : settled;
+  }
+
+  cancel(): void {
+    this.#wait.abort();
+  }
+
+  /** Resolves once no read or encoding is under way. */
+  async idle(): Promise<void> {
+    await Promise.allSettled([this.#mirror.refresh(), this.#shot?.picture]);
+  }
+
+  /** The screen now, or once it has finished a change that is under way. */
+  async picture(size: Size): Promise<Picture> {
+    const mirror = this.#mirror;
+    const start = performance.now();
+    await mirror.refresh({ whole: start - this.#settledAt > FRESH_MS });
+    mirror.ignored = mirror.motion.moving(start);
+    const restless = (now: number): boolean =>
+      now - mirror.activity.time < QUIET_MS.once || now - mirror.blanking.uncoveredAt < REDRAW_MS.look;
+    for (let now = start; restless(now) && now - start < LONGEST_MS.look; ) {
+      await sleep(POLL_MS);
+      now = performance.now();
+      await mirror.refresh();
+    }
+    return this.#picture(size, start - this.#settledAt > FRESH_MS);
+  }
+
+  async zoom(region: Rect, size: Size): Promise<Picture> {
+    await this.#mirror.refresh();
+    return encode(crop(this.#mirror.frame, region), size);
+  }
+
+  async sample(region: Rect): Promise<Sample> {
+    const { frame, motion } = this.#mirror;
+    await this.#mirror.refresh();
+    const tiles = motion.moving(performance.now());
+    const { columns } = tileCount(frame.area);
+    const moving = new Uint8Array(region.width * region.height).map((_, index) => {
+      const x = region.x - frame.area.x + (index % region.width);
+      const y = region.y - frame.area.y + Math.floor(index / region.width);
+      return tiles[Math.floor(y / TILE) * columns + Math.floor(x / TILE)] ?? 0;
+    });
+    return { frame: crop(frame, region), moving: this.#withBlanks(moving, region) };
+  }
+
+  async hasChanged({ frame, moving }: Sample): Promise<boolean> {
+    const mirror = this.#mirror;
+    const start = performance.now();
+    for (let whole = true; ; whole = false) {
+      await mirror.refresh({ whole });
+      const skip = this.#withBlanks(moving.slice(), frame.area);
+      if (!looksDifferent(frame, crop(mirror.frame, frame.area), skip)) return false;
+      if (performance.now() - Math.min(start, mirror.blanking.uncoveredAt) >= REDRAW_MS.check) return true;
+      await sleep(POLL_MS);
+    }
+  }
+
+  reachesOwn(point: Point | undefined): Promise<boolean> {
+    return this.#mirror.reachesOwn(point);
+  }
+
+  #withEarlier(changed: Rect | null): Rect | null {
+    return changed ? union(this.#earlier, changed) : (this.#earlier ?? null);
+  }
+
+  /** Their rim is marked too, since it makes an edge. */
+  #withBlanks(marks: Uint8Array, region: Rect): Uint8Array {
+    const blanks = this.#mirror.blanking.own.parts.map((part) => grown(part, 1));
+    fillParts(marks, region, blanks, 1);
+    return marks;
+  }
+
+  #judge(control: Rect | undefined): { reacted: boolean; changed: Rect | null } {
+    const { baseline, frame, drift, ignored } = this.#mirror;
+    if (!drift) return { reacted: false, changed: null };
+    const difference = compare(baseline, frame, drift, ignored);
+    const large = frame.pixels.length * LARGE_SHARE;
+    if (!difference.box || isCaret(difference.box)) {
+      return { reacted: false, changed: difference.ignoredCount > large ? drift : null };
+    }
+    return {
+      reacted: !control || difference.count > large || this.#isResult(difference, control),
+      changed: difference.box,
+    };
+  }
+
+  /** Whether a click has done more than highlight things. */
+  #isResult({ strong }: Difference, control: Rect): boolean {
+    if (!strong || isCaret(strong)) return false;
+    const near = grown(control, TILE);
+    const reach = union(near, strong);
+    if (reach.width > near.width || reach.height > near.height) return true;
+    const { baseline, frame } = this.#mirror;
+    const inside = intersection(control, frame.area);
+    return !inside || looksDifferent(crop(baseline, inside), crop(frame, inside));
+  }
+
+  /** Whether the last picture has everything but the latest moves of carets and of what was already moving. */
+  #shows({ width, height }: Size): boolean {
+    const shot = this.#shot;
+    return (
+      shot?.size.width === width &&
+      shot.size.height === height &&
+      shot.version >= this.#mirror.activity.version
+    );
+  }
+
+  #picture(size: Size, exact = false): Promise<Picture> {
+    const { frame, version } = this.#mirror;
+    const time = performance.now();
+    const last = this.#shot;
+    const current = last?.version === version || (!exact && last && time - last.time < 2 * FRESH_MS);
+    if (last && current && this.#shows(size)) return last.picture;
+    const shot: Shot = { size, version, time, picture: encode(frame, size), done: false };
+    shot.picture.then(
+      () => {
+        shot.done = true;
+      },
+      () => {
+        this.#shot = undefined;
+      },
+    );
+    this.#shot = shot;
+    return shot.picture;
+  }
+}

@@ -1,0 +1,259 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Point, Rect, Size } from '../../shared/geometry.ts';
+import type { Picture } from '../../shared/pictures.ts';
+import { Failure } from '../../shared/problem.ts';
+import { entryUrl } from '../util/entry.ts';
+import { contains, intersection } from '../util/rects.ts';
+import { startThread, type Thread } from '../util/threads.ts';
+import { inTurn, unlessAborted } from '../util/waiting.ts';
+import type { CaptureMethod } from './capture/capture.ts';
+import type { WatcherThread } from './capture/watcher.entry.ts';
+import type { Sample, Settled } from './capture/watcher.ts';
+import { Hands, type Input } from './input/input.ts';
+import { openKeyboard } from './input/keymap.ts';
+import { splitIntoPassages } from './input/typing.ts';
+import { LayoutWatch } from './layout.ts';
+import { takeOwnership } from './ownership.ts';
+import type { DisplayAddress } from './x11/address.ts';
+import { connectDisplay, type XConnection } from './x11/connection.ts';
+import { findFocus, windowBounds } from './x11/focus.ts';
+import { watchLaunch } from './x11/launch.ts';
+import { EVENT_MASK } from './x11/protocol.ts';
+
+export interface ScreenOptions {
+  /** By default the primary monitor, or else the first. */
+  monitor?: string;
+  capture: CaptureMethod;
+}
+
+/** What is known of where input lands. */
+export interface Aim {
+  /** The thing clicked, whose highlight is not taken for the result. */
+  control?: Rect;
+  /** It is a click on something of the window manager's, which may start a program. */
+  mayLaunch?: boolean;
+}
+
+/** One monitor of a display that this process owns. Points and rectangles are in pixels of the whole display. */
+export interface Screen {
+  /** The monitor, or the whole display. It changes only in `acceptLayout`. */
+  readonly area: Rect;
+  /** Aborts, with a Failure as its reason, when the display goes away. Closing does not abort it. */
+  readonly gone: AbortSignal;
+  /** True between a press of the left button and its release. */
+  readonly buttonHeld: boolean;
+  /** The listener is called once when the monitors change. Input is then refused until `acceptLayout`. */
+  onLayoutChange(listener: () => void): () => void;
+  acceptLayout(): Promise<void>;
+  /** Sets what `ready` waits for. The panel uses it to get out of the way. */
+  beforeUse(prepare: (signal: AbortSignal) => Promise<void>): void;
+  /** Call it before finding out what is on the screen. `picture` does so itself. */
+  ready(signal: AbortSignal): Promise<void>;
+  /** Whether input at a point, or else at the keyboard focus, would reach one of Deskhand's own windows. */
+  reachesOwn(point: Point | undefined, signal: AbortSignal): Promise<boolean>;
+  /** A Failure when the pointer is outside the area. */
+  pointer(): Promise<Point>;
+  picture(size: Size, signal: AbortSignal): Promise<Picture>;
+  /** A picture, and what has changed since the last input began or this was last called. */
+  review(size: Size, signal: AbortSignal): Promise<Settled>;
+  zoom(region: Rect, size: Size, signal: AbortSignal): Promise<Picture>;
+  /** Keeps the pixels of a region inside the area, for `hasChanged`. */
+  sample(region: Rect, signal: AbortSignal): Promise<Sample>;
+  /** Carets, highlights and what was already moving are no change. */
+  hasChanged(sample: Sample, signal: AbortSignal): Promise<boolean>;
+  /** Sends input, and waits for the screen to settle. After a rejection nothing is held. */
+  perform(input: Input, view: Aim & { size: Size }, signal: AbortSignal): Promise<Settled>;
+  /** Interrupts any input that is being sent, and lets go of every key and button. A drag is cancelled, not dropped. */
+  releaseInput(): Promise<void>;
+  close(): Promise<void>;
+}
+
+/** Takes the display, or throws DesktopBusy, and clears up whatever a crashed run left held or remapped. */
+export async function openScreen(address: DisplayAddress, options: ScreenOptions): Promise<Screen> {
+  const x = await connectDisplay(address);
+  let disown: (() => Promise<void>) | undefined;
+  let thread: Thread<WatcherThread> | undefined;
+  try {
+    disown = await takeOwnership(x);
+    thread = startThread<WatcherThread>(entryUrl(import.meta.url, 'watcher'));
+    await x.request('ChangeWindowAttributes', x.root, {
+      eventMask: EVENT_MASK.structure | EVENT_MASK.substructure,
+    });
+    const hands = new Hands(await openKeyboard(x));
+    await hands.release();
+    const layout = await LayoutWatch.open(x, options.monitor);
+    await thread.remote.watch(address, layout.area, options.capture);
+    return createScreen({ x, disown, thread, hands, layout, capture: options.capture });
+  } catch (error) {
+    await disown?.().catch(() => {});
+    x.close();
+    await thread?.close();
+    throw error;
+  }
+}
+
+interface Parts {
+  x: XConnection;
+  disown(): Promise<void>;
+  thread: Thread<WatcherThread>;
+  hands: Hands;
+  layout: LayoutWatch;
+  capture: CaptureMethod;
+}
+
+function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Screen {
+  const watcher = thread.remote;
+  const oneAtATime = inTurn();
+  const gone = new AbortController();
+  let sending: AbortController | undefined;
+  let closing: Promise<void> | undefined;
+  let prepare: ((signal: AbortSignal) => Promise<void>) | undefined;
+  x.gone.addEventListener('abort', () => closing || gone.abort(x.gone.reason));
+
+  /** Whatever went wrong, the loss of the display explains it better. */
+  async function explained<T>(work: () => Promise<T>, signal: AbortSignal): Promise<T> {
+    signal.throwIfAborted();
+    x.gone.throwIfAborted();
+    try {
+      return await unlessAborted(work(), signal);
+    } catch (error) {
+      if (!signal.aborted) await x.sync();
+      throw error;
+    }
+  }
+
+  async function assertInside(input: Input): Promise<void> {
+    await layout.assertUnchanged();
+    if ('at' in input) {
+      if (contains(layout.area, input.at) && (input.type !== 'drag' || contains(layout.area, input.to)))
+        return;
+      throw new Failure('That point is off the screen.', 'Take a new screenshot, and aim inside it.');
+    }
+    const focus = layout.partial ? await findFocus(x) : undefined;
+    const bounds = focus && (await windowBounds(x, focus.window));
+    if (!bounds || intersection(bounds, layout.area)) return;
+    throw new Failure(
+      'The keyboard focus is in a window on another monitor.',
+      'Click a window on this screen first.',
+    );
+  }
+
+  /** The judge refuses these too, but the person may have brought the panel forward since. */
+  async function assertNotOwn(input: Input): Promise<void> {
+    const places = input.type === 'drag' ? [input.at, input.to] : ['at' in input ? input.at : undefined];
+    if (!(await Promise.all(places.map((place) => watcher.reachesOwn(place)))).includes(true)) return;
+    throw new Failure(
+      'Deskhand’s own window is in the way, so nothing was done.',
+      'Click the window that you mean first.',
+    );
+  }
+
+  async function ready(signal: AbortSignal): Promise<void> {
+    if (prepare) await unlessAborted(prepare(signal), signal);
+  }
+
+  /** A lost display holds nothing. */
+  const release = (): Promise<void> =>
+    hands.release().catch((error) => {
+      if (!x.gone.aborted) throw error;
+    });
+
+  async function type(text: string, signal: AbortSignal): Promise<void> {
+    for (const passage of splitIntoPassages(text)) {
+      if (passage.restMs > 0) {
+        await unlessAborted(watcher.rest(passage.restMs), signal);
+        if (await watcher.reachesOwn(undefined)) {
+          throw new Failure(
+            'Deskhand’s own window took the focus, so only the start of the text was typed.',
+            'Click the window that you mean, and look at what arrived.',
+          );
+        }
+      }
+      await hands.send({ type: 'text', text: passage.text }, signal);
+    }
+  }
+
+  async function send(input: Input, signal: AbortSignal): Promise<void> {
+    const current = new AbortController();
+    const stop = (): void => current.abort(signal.aborted ? signal.reason : x.gone.reason);
+    for (const source of [signal, x.gone]) source.addEventListener('abort', stop);
+    sending = current;
+    try {
+      await explained(() => Promise.all([assertInside(input), assertNotOwn(input), watcher.begin()]), signal);
+      await (input.type === 'text' ? type(input.text, current.signal) : hands.send(input, current.signal));
+    } catch (error) {
+      await release();
+      throw x.gone.aborted && !signal.aborted ? x.gone.reason : error;
+    } finally {
+      for (const source of [signal, x.gone]) source.removeEventListener('abort', stop);
+    }
+  }
+
+  function releaseInput(): Promise<void> {
+    sending?.abort(
+      new Failure('The action was interrupted before it finished.', 'Look at the screen before going on.'),
+    );
+    return oneAtATime(release);
+  }
+
+  async function close(): Promise<void> {
+    await releaseInput()
+      .then(disown)
+      .catch(() => {});
+    x.close();
+    await watcher.stop().catch(() => {});
+    await thread.close();
+  }
+
+  return {
+    get area() {
+      return layout.area;
+    },
+    get buttonHeld() {
+      return hands.buttonHeld;
+    },
+    gone: gone.signal,
+    onLayoutChange: (listener) => layout.onChange(listener),
+    async acceptLayout() {
+      const before = layout.area;
+      await layout.accept();
+      if (!isDeepStrictEqual(before, layout.area)) await watcher.watch(x.address, layout.area, capture);
+    },
+    async pointer() {
+      const { rootX, rootY, sameScreen } = await x.request('QueryPointer', x.root);
+      if (sameScreen && contains(layout.area, { x: rootX, y: rootY })) return { x: rootX, y: rootY };
+      throw new Failure(
+        'The pointer is on another monitor.',
+        'Move it onto this screen first, or give a coordinate.',
+      );
+    },
+    beforeUse(given) {
+      prepare = given;
+    },
+    ready,
+    reachesOwn: (point, signal) => explained(() => watcher.reachesOwn(point), signal),
+    picture: (size, signal) => explained(() => ready(signal).then(() => watcher.picture(size)), signal),
+    review: (size, signal) => explained(() => ready(signal).then(() => watcher.review(size)), signal),
+    zoom: (region, size, signal) => explained(() => watcher.zoom(region, size), signal),
+    sample: (region, signal) => explained(() => watcher.sample(region), signal),
+    hasChanged: (sample, signal) => explained(() => watcher.hasChanged(sample), signal),
+    async perform(input, { size, control, mayLaunch }, signal) {
+      const launch = mayLaunch && 'at' in input && (await explained(() => watchLaunch(x, input.at), signal));
+      await oneAtATime(() => send(input, signal));
+      try {
+        const waiting = launch && !(await explained(() => launch(signal), signal));
+        const settled = await explained(() => watcher.settle(size, control), signal);
+        return waiting ? { ...settled, pending: 'launch' } : settled;
+      } catch (error) {
+        watcher.cancel().catch(() => {});
+        await oneAtATime(release);
+        throw error;
+      }
+    },
+    releaseInput,
+    close() {
+      closing ??= close();
+      return closing;
+    },
+  };
+}

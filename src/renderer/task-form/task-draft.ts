@@ -1,0 +1,49 @@
+import { Failure, parseOrFail } from '../../shared/problem.ts';
+import type { DesktopSpec } from '../../shared/tasks/desktops.ts';
+import { TaskOptions, TaskText } from '../../shared/tasks/tasks.ts';
+import { desktopLabel } from '../../shared/wording/labels.ts';
+
+/** A task as far as the person has filled it in. */
+export interface TaskDraft {
+  text: string;
+  options: TaskOptions;
+}
+
+/** Takes domains as people paste them: with commas or spaces between, or as whole addresses. */
+export function readDomains(text: string): string[] {
+  const hosts = text.split(/[\s,;，、]+/).map((entry) => entry.replace(/^\w+:\/\//, '').replace(/\/.*/, ''));
+  return [...new Set(hosts.filter(Boolean).map((host) => host.toLowerCase()))];
+}
+
+const NETWORK_WORDS = { on: '', off: ' · network off', domains: ' · listed domains only' };
+
+/** The desktop, with its network limit if it has one. */
+export function desktopWords(desktop: DesktopSpec): string {
+  if (desktop.type === 'private')
+    return desktopLabel(desktop) + NETWORK_WORDS[desktop.sandbox ? desktop.network.mode : 'on'];
+  return desktop.display ? desktopLabel(desktop) : 'Choose a display';
+}
+
+function finishDesktop(desktop: DesktopSpec): DesktopSpec {
+  if (desktop.type === 'display') {
+    if (!desktop.display)
+      throw new Failure('No display is chosen.', 'Pick one from the list, or type its name.');
+    return desktop;
+  }
+  if (!desktop.sandbox && desktop.network.mode !== 'on')
+    throw new Failure('Only the sandbox can limit the network.', 'Use the sandbox, or turn the network on.');
+  if (desktop.network.mode !== 'domains') return desktop;
+  const domains = readDomains(desktop.network.domains.join(' '));
+  if (domains.length === 0)
+    throw new Failure('No domain is listed.', 'List one, or turn the network on or off.');
+  return { ...desktop, network: { mode: 'domains', domains } };
+}
+
+/** Gives a valid task, or throws a Failure that says what is missing. */
+export function finishDraft({ text, options }: TaskDraft): TaskDraft {
+  if (!text.trim()) throw new Failure('The task is empty.', 'Say what Claude should do.');
+  return {
+    text: parseOrFail(TaskText, text, 'The task'),
+    options: parseOrFail(TaskOptions, { ...options, desktop: finishDesktop(options.desktop) }, 'An option'),
+  };
+}

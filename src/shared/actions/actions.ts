@@ -1,0 +1,84 @@
+import { z } from 'zod';
+import { Point, Rect } from '../geometry.ts';
+import { Hash } from '../pictures.ts';
+import { Effect } from './effects.ts';
+
+const INPUT_KINDS = ['click', 'drag', 'scroll', 'move', 'type', 'key'] as const;
+/** The tools besides the computer itself. Each can be turned off. */
+export const TOOL_KINDS = ['shell', 'files', 'browser', 'memory', 'skills'] as const;
+
+export const ToolKind = z.enum(TOOL_KINDS);
+export type ToolKind = z.infer<typeof ToolKind>;
+
+/** The rows of the per-kind approval switch. */
+export const GatedKind = z.enum([...INPUT_KINDS, ...TOOL_KINDS]);
+export type GatedKind = z.infer<typeof GatedKind>;
+
+/** `look` covers looking, waiting and talking to the person. It never asks. */
+export const ActionKind = z.enum([...GatedKind.options, 'look']);
+export type ActionKind = z.infer<typeof ActionKind>;
+
+export const KIND_LABELS: Record<GatedKind, string> = {
+  click: 'Clicks',
+  drag: 'Drags',
+  scroll: 'Scrolling',
+  move: 'Pointer moves',
+  type: 'Typing',
+  key: 'Key presses',
+  shell: 'Shell',
+  files: 'Files',
+  browser: 'Browser',
+  memory: 'Memory',
+  skills: 'Skills',
+};
+
+/** Where an action lands, in the pixels of the screenshots that the model is sent. */
+export const Mark = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('point'), at: Point, outline: Rect.optional() }),
+  z.object({ type: z.literal('drag'), from: Point, to: Point }),
+  z.object({ type: z.literal('area'), area: Rect }),
+]);
+export type Mark = z.infer<typeof Mark>;
+
+/** An action in words and facts, made before it runs. */
+export const Description = z.object({
+  kind: ActionKind,
+  /** A few words for the timeline: `Click “Send”`. */
+  title: z.string(),
+  /** One sentence, with no full stop, for the approval card: `Click the button “Send” in Mail`. */
+  summary: z.string(),
+  /** Where it happens: a program, folder or site. */
+  place: z.string().optional(),
+  mark: Mark.optional(),
+  /** The exact text or command, never shortened. */
+  text: z.string().optional(),
+  /** The change to a file, as a unified diff. */
+  diff: z.string().optional(),
+  effect: Effect,
+});
+export type Description = z.infer<typeof Description>;
+
+/** What the timeline shows of a result, besides its picture. */
+export const ResultView = z.discriminatedUnion('type', [
+  z.object({
+    type: z.literal('terminal'),
+    output: z.string(),
+    /** Null when the command was cut off. */
+    exitCode: z.int().nullable(),
+    /** The whole output, when `output` is clipped. */
+    whole: Hash.optional(),
+  }),
+  z.object({
+    type: z.literal('edit'),
+    path: z.string(),
+    diff: z.string(),
+    added: z.int(),
+    removed: z.int(),
+    /** The file's content before and after. Null means that there was no file. */
+    before: Hash.nullable(),
+    after: Hash.nullable(),
+  }),
+  z.object({ type: z.literal('page'), title: z.string(), url: z.string(), text: z.string().optional() }),
+  z.object({ type: z.literal('text'), text: z.string() }),
+]);
+export type ResultView = z.infer<typeof ResultView>;

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+
+export const Risk = z.enum([
+  'sends',
+  'publishes',
+  'pays',
+  'deletes',
+  'overwrites',
+  'installs',
+  'consents',
+  'account',
+  'credential',
+  'unknown',
+]);
+export type Risk = z.infer<typeof Risk>;
+
+export const RISK_LABELS: Record<Risk, string> = {
+  sends: 'Sends something',
+  publishes: 'Publishes',
+  pays: 'Pays',
+  deletes: 'Deletes',
+  overwrites: 'Overwrites',
+  installs: 'Installs',
+  consents: 'Gives consent',
+  account: 'Changes an account or permission',
+  credential: 'Handles a credential',
+  unknown: 'Effect unknown',
+};
+
+/** One reason why an action is risky. */
+export const Finding = z.object({
+  risk: Risk,
+  /** A full sentence for the card. */
+  reason: z.string(),
+  /** The risky part of the action's text, as UTF-16 offsets. */
+  span: z.object({ start: z.int(), end: z.int() }).optional(),
+  /** The real path of the file that it is about. */
+  path: z.string().optional(),
+});
+export type Finding = z.infer<typeof Finding>;
+
+/** The first finding of another risk, place or file than any of those known. */
+export function findingNotIn(findings: readonly Finding[], known: readonly Finding[]): Finding | undefined {
+  const keyOf = ({ risk, span, path }: Finding): string =>
+    JSON.stringify([risk, span?.start, span?.end, path]);
+  return findings.find((finding) => !known.some((each) => keyOf(each) === keyOf(finding)));
+}
+
+export function risksIn(findings: readonly Finding[]): Risk[] {
+  return [...new Set(findings.map(({ risk }) => risk))];
+}
+
+/** Who or what let a step run, or kept it from running. */
+export const Authority = z.object({
+  by: z.enum(['person', 'mode', 'judge', 'rule', 'guard']),
+  /** In words: "You approved it", "Only reads". */
+  reason: z.string(),
+  /** What was risky about a step that ran or was blocked without asking. */
+  risks: z.array(Risk).optional(),
+});
+export type Authority = z.infer<typeof Authority>;
+
+/** The person's answer to one approval request. */
+export const Answer = z.object({
+  id: z.string(),
+  decision: z.enum(['approve', 'deny']),
+  /** For the model. */
+  note: z.string().max(10_000).optional(),
+  /** With an approval: the text or command to use in place of the model's. */
+  text: z.string().max(1_000_000).optional(),
+  /** With an approval: also allow what the request's `offer` describes. */
+  remember: z.enum(['task', 'always']).optional(),
+});
+export type Answer = z.infer<typeof Answer>;
+
+/** Worst first. */
+export const RISK_ORDER: readonly Risk[] = [
+  'pays',
+  'deletes',
+  'credential',
+  'account',
+  'installs',
+  'publishes',
+  'sends',
+  'overwrites',
+  'consents',
+  'unknown',
+];

@@ -1,0 +1,237 @@
+import { z } from 'zod';
+import { Target } from '../actions/effects.ts';
+import { Point, Rect, Size } from '../geometry.ts';
+import { Hash, PictureRef } from '../pictures.ts';
+
+// Edits to a draft are in routine-edits.ts, and a step's words in routine-words.ts.
+
+export const ROUTINE_FORMAT = 'deskhand-routine';
+export const ROUTINE_VERSION = 1;
+export const ROUTINE_EXTENSION = '.routine.json';
+const MAX_ROUTINE_STEPS = 2000;
+/** The shipped routine's id. It can be run and exported, but not changed or removed. */
+export const SAMPLE_ID = 'sample';
+export const NO_MODEL_LABEL = 'A replay, with no model involved';
+
+const NAME = String.raw`[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]{0,39}`;
+
+/**
+ * Matches `{{value:NAME}}`, `{{folder:work}}` and the like, `{{any}}` in a target, and `{{}}`, which stands for
+ * two opening braces. It captures the kind and the name. It is global: use it with `matchAll` or `replace`.
+ */
+export const SLOT = new RegExp(String.raw`\{\{(?:(value|folder):(${NAME})|any|)\}\}`, 'gu');
+export const ANY_TEXT = '{{any}}';
+export const slotFor = (name: string): string => `{{value:${name}}}`;
+
+export const RoutineName = z
+  .string()
+  .trim()
+  .min(1, 'it is empty')
+  .max(80, 'it may have up to 80 characters')
+  .regex(/^\P{Cc}*$/u, 'it must be one line');
+
+export const ValueName = z
+  .string()
+  .regex(new RegExp(`^${NAME}$`, 'u'), 'use up to 40 letters, digits, hyphens and underscores');
+
+const Text = z.string().max(500_000);
+
+/** One with no default is required. `example` is what it was in the recording, and is only ever shown. */
+export const RoutineValue = z.strictObject({
+  name: ValueName,
+  default: Text.optional(),
+  example: Text.optional(),
+});
+export type RoutineValue = z.infer<typeof RoutineValue>;
+
+/** How the screen looked round a target. */
+export const Appearance = z.strictObject({
+  picture: PictureRef,
+  /** Where in it the action lands. */
+  at: Point,
+  /** Pixels of the display to one of the picture's. */
+  zoom: z.number().min(1).max(16),
+  /** It is blank or repeats, so it can confirm a place but not find one. */
+  plain: z.boolean().optional(),
+  /** The control has twins, and only these surroundings tell it from them. */
+  decisive: z.boolean().optional(),
+});
+export type Appearance = z.infer<typeof Appearance>;
+
+/** What a step acts on. */
+export const Anchor = z.strictObject({
+  ...Target.pick({ readable: true, role: true, name: true, program: true, window: true }).shape,
+  ...Target.pick({ url: true, place: true, link: true, dialog: true, submit: true }).shape,
+  ...Target.pick({ caption: true, checked: true, editable: true, multiline: true }).shape,
+  /** The control's size, or the window's where it cannot be read, and the point within that. */
+  size: Size.optional(),
+  offset: Point.optional(),
+  appearance: Appearance.optional(),
+});
+export type Anchor = z.infer<typeof Anchor>;
+
+/** A control as the page's text lists it. `row` holds the words beside it, where it has twins. */
+export const Listed = z.strictObject({ kind: z.string(), name: z.string(), row: z.string().optional() });
+export type Listed = z.infer<typeof Listed>;
+
+export const Gesture = z.enum([
+  'left_click',
+  'right_click',
+  'middle_click',
+  'double_click',
+  'triple_click',
+  'left_click_drag',
+  'mouse_move',
+  'left_mouse_down',
+  'left_mouse_up',
+  'scroll',
+]);
+
+function step<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.strictObject({
+    type: z.literal(type),
+    /** Unique within the routine. */
+    id: z.string().min(1).max(40),
+    /** The screen before the step, and where on it the target was. */
+    screen: z.strictObject({ picture: PictureRef, area: Rect.optional() }).optional(),
+    ...shape,
+  });
+}
+
+const InPage = { selector: z.string().optional(), listed: Listed.optional(), target: Anchor };
+
+export const RoutineStep = z.discriminatedUnion('type', [
+  step('pointer', {
+    gesture: Gesture,
+    target: Anchor,
+    to: Anchor.optional(),
+    held: z.string().optional(),
+    direction: z.enum(['up', 'down', 'left', 'right']).optional(),
+    amount: z.int().min(1).optional(),
+  }),
+  step('type', { text: Text.min(1), target: Anchor }),
+  step('key', {
+    keys: z.string().min(1),
+    repeat: z.int().min(1).optional(),
+    seconds: z.number().min(0).optional(),
+    target: Anchor,
+  }),
+  step('command', {
+    command: Text.min(1),
+    exitCode: z.int(),
+    folder: z.string().optional(),
+    /** Unset for the shell that keeps its state between commands. */
+    shell: z.enum(['bash', 'powershell']).optional(),
+    seconds: z.number().optional(),
+    restart: z.boolean().optional(),
+  }),
+  step('write', { path: z.string(), text: Text, create: z.boolean().optional() }),
+  step('replace', { path: z.string(), old: Text, text: Text }),
+  /** `after` is the line that the text went under. */
+  step('insert', { path: z.string(), line: z.int().min(0), after: Text.optional(), text: Text }),
+  step('undo', { path: z.string() }),
+  step('open', { url: z.string(), newTab: z.boolean().optional() }),
+  step('page_click', { ...InPage, text: z.string().optional() }),
+  step('page_type', { ...InPage, text: Text, clear: z.boolean().optional() }),
+  step('tab', { verb: z.enum(['switch', 'close']), index: z.int().min(0).optional(), title: z.string() }),
+  step('wait', { seconds: z.number().min(0).max(300) }),
+  /** Claude does this one step, and then the replay goes on. */
+  step('ask', { instruction: Text.min(1) }),
+]);
+export type RoutineStep = z.infer<typeof RoutineStep>;
+export type StepOf<Type extends RoutineStep['type']> = Extract<RoutineStep, { type: Type }>;
+
+export const Routine = z.strictObject({
+  name: RoutineName,
+  /** The task as it was given. Claude gets it at a handover. */
+  goal: z.string().trim().min(1, 'it is empty').max(90_000),
+  values: z.array(RoutineValue).max(200),
+  steps: z.array(RoutineStep).min(1, 'there are none').max(MAX_ROUTINE_STEPS),
+});
+export type Routine = z.infer<typeof Routine>;
+
+/** The file. It has no place for a secret's value, a rule or an approval mode, and unknown fields are refused. */
+export const RoutineFile = z.strictObject({
+  format: z.literal(ROUTINE_FORMAT),
+  version: z.literal(ROUTINE_VERSION),
+  ...Routine.shape,
+  /** In base64, by hash. */
+  pictures: z.record(Hash, z.base64()).default({}),
+});
+export type RoutineFile = z.infer<typeof RoutineFile>;
+
+export const SavedRoutine = Routine.extend({ id: z.string(), savedAt: z.number() });
+export type SavedRoutine = z.infer<typeof SavedRoutine>;
+
+/** `keep` is the person's word that it really is the same every time. */
+export const Resolution = z.enum(['value', 'ask', 'keep']);
+export type Resolution = z.infer<typeof Resolution>;
+
+/** Something that Claude may have taken from the screen. A draft cannot be saved while it has one. */
+export const Flag = z.object({
+  id: z.string(),
+  kind: z.enum(['value', 'choice']),
+  /** The ids of the steps that use it. */
+  steps: z.array(z.string()),
+  /** The value, or the name of what was chosen. */
+  text: z.string(),
+  /** A sentence for the person. */
+  reason: z.string(),
+  /** A name for the value that it could become. */
+  suggestedName: z.string(),
+  /** The best first. */
+  resolutions: z.array(Resolution),
+});
+export type Flag = z.infer<typeof Flag>;
+
+/** A routine under review. Nothing runs until `core.routines.save` has taken it. */
+export const RoutineDraft = z.object({
+  ...Routine.shape,
+  name: z.string(),
+  steps: z.array(RoutineStep),
+  flags: z.array(Flag),
+  origin: z.enum(['session', 'import', 'update', 'saved']),
+  /** The id of the saved routine that it will replace. */
+  replaces: z.string().optional(),
+  /** The session that a new routine is made from. */
+  session: z.string().optional(),
+  /** Sentences about what was left out or changed. */
+  notes: z.array(z.string()),
+});
+export type RoutineDraft = z.infer<typeof RoutineDraft>;
+
+/** What makes a task a replay. */
+export const RoutineRun = z.object({
+  id: z.string(),
+  name: z.string(),
+  values: z.record(z.string(), Text),
+  /** Whether Claude may do the steps that ask for it, and take over at a mismatch. */
+  useModel: z.boolean(),
+  /** How long a step waits for its target; 15 by default. */
+  waitSeconds: z.number().positive().max(3600).optional(),
+});
+export type RoutineRun = z.infer<typeof RoutineRun>;
+
+export const Mismatch = z.object({
+  /** Of the routine's step, counted from 0. */
+  index: z.int(),
+  title: z.string(),
+  /** Each completes "Expected …" and "Found …", with no full stop. */
+  expected: z.string(),
+  found: z.string(),
+  expectedPicture: PictureRef.optional(),
+  /** Where the target was in that picture. */
+  expectedArea: Rect.optional(),
+  actualPicture: PictureRef.optional(),
+});
+export type Mismatch = z.infer<typeof Mismatch>;
+
+/** A way to go on with a replay that has stopped, with no model: resuming as it is, or with that one word. */
+export const Remedy = z.enum(['resume', 'repeat', 'skip']);
+export type Remedy = z.infer<typeof Remedy>;
+
+/** A follow-up of just one of these words settles a step whose outcome is in doubt, with no model. */
+export function replayWord(message: string): 'skip' | 'repeat' | undefined {
+  const word = message.replace(/[^\p{L}\p{N}]/gu, '').toLowerCase();
+  return word === 'skip' || word === 'repeat' ? word : undefined;
+}

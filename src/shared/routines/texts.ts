@@ -1,0 +1,79 @@
+import { SECRET_PLACEHOLDER } from '../secrets.ts';
+import { escapePattern } from '../text.ts';
+import { type Anchor, type RoutineStep, SLOT } from './routines.ts';
+
+/** What a step puts in, what it picks out by name, and what it expects to find round about. */
+export type TextUse = 'input' | 'choice' | 'context';
+type Change = (text: string, use: TextUse) => string;
+
+const INPUTS = ['text', 'command', 'path', 'old', 'url', 'folder', 'instruction'];
+
+function mapFields<T extends object>(from: T, uses: Record<string, TextUse>, change: Change): T {
+  const changed = Object.entries(from).map(([key, value]) => {
+    const use = uses[key];
+    return [key, use && typeof value === 'string' ? change(value, use) : value];
+  });
+  return Object.fromEntries(changed);
+}
+
+const all = (keys: string[], use: TextUse) => Object.fromEntries(keys.map((key) => [key, use]));
+
+/** The step with each of its texts that may hold a slot changed. */
+export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
+  const picks = step.type === 'pointer' || step.type === 'page_click';
+  const named = all(['name', 'caption', 'row'], picks ? 'choice' : 'context');
+  const anchor = (from: Anchor): Anchor =>
+    mapFields(from, { ...all(['window', 'url', 'link', 'dialog', 'submit'], 'context'), ...named }, change);
+  const own = { ...all(INPUTS, picks ? 'choice' : 'input'), ...all(['title', 'after'], 'context') };
+  const next = mapFields(step, own, change);
+  if ('target' in next) next.target = anchor(next.target);
+  if ('to' in next && next.to) next.to = anchor(next.to);
+  if ('listed' in next && next.listed) next.listed = mapFields(next.listed, named, change);
+  return next;
+}
+
+export function textsOf(step: RoutineStep, ...uses: TextUse[]): string[] {
+  const texts: string[] = [];
+  mapTexts(step, (text, use) => {
+    if (uses.length === 0 || uses.includes(use)) texts.push(text);
+    return text;
+  });
+  return texts;
+}
+
+export function valueNamesIn(text: string): string[] {
+  return [...text.matchAll(SLOT)].flatMap(([, kind, name]) => (kind === 'value' && name ? [name] : []));
+}
+
+/** Makes recorded text stand for itself, even where it looks like a slot. */
+export function literal(text: string): string {
+  return text.replace(SLOT, (slot) => `{{}}${slot.slice(2)}`);
+}
+
+/** Scripts that are written without spaces have no edges to their words. */
+const WORD_LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]`;
+
+/** Replaces a text where it stands as whole words, and never inside a slot or a secret's placeholder. */
+export function replaceWords(within: string, text: string, replacement: string): string {
+  if (!text) return within;
+  const before = new RegExp(`^${WORD_LETTER}`, 'u').test(text) ? `(?<!${WORD_LETTER})` : '';
+  const after = new RegExp(`${WORD_LETTER}$`, 'u').test(text) ? `(?!${WORD_LETTER})` : '';
+  // Nor is one part of a number or an address, such as 12.50 or 10.0.0.1, a word.
+  const [joined, joins] = [/^\d/.test(text) ? '(?<!\\d[.,])' : '', /\d$/.test(text) ? '(?![.,]\\d)' : ''];
+  const words = `(${joined}${before}${escapePattern(text)}${after}${joins})`;
+  const pattern = new RegExp(`${words}|${SLOT.source}|${SECRET_PLACEHOLDER.source}`, 'gu');
+  return within.replace(pattern, (match, found) => (found === undefined ? match : replacement));
+}
+
+/** A text this short turns up in titles and names by chance. */
+export const isTelling = (text: string): boolean => text.length > 2;
+
+/** Fills in the slots that `lookUp` knows. `at` is the slot's place in the text. */
+export function fillSlots(
+  text: string,
+  lookUp: (kind: string, name: string, at: number) => string | undefined,
+): string {
+  return text.replace(SLOT, (slot, kind = 'any', name = '', at) =>
+    slot === '{{}}' ? '{{' : (lookUp(kind, name, at) ?? slot),
+  );
+}

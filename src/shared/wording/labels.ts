@@ -1,0 +1,35 @@
+import type { StepOutcome } from '../sessions/events.ts';
+import type { SessionStatus, SessionSummary } from '../sessions/summary.ts';
+import type { DesktopSpec } from '../tasks/desktops.ts';
+
+export const STATUS_LABELS: Record<SessionStatus, string> = {
+  running: 'Running',
+  waiting: 'Waiting for you',
+  paused: 'Paused',
+  interrupted: 'Interrupted',
+  done: 'Finished',
+  failed: 'Could not do it',
+  stopped: 'Stopped',
+  limit: 'Reached a limit',
+};
+
+/** A fault of the API or the desktop is not Claude's failure, and reads differently. */
+export function statusLabel({ status, problem }: Pick<SessionSummary, 'status' | 'problem'>): string {
+  return status === 'failed' && problem ? 'Could not go on' : STATUS_LABELS[status];
+}
+
+export const OUTCOME_LABELS: Record<StepOutcome, string> = {
+  done: 'Done',
+  failed: 'Failed',
+  denied: 'Denied',
+  blocked: 'Blocked',
+  stale: 'Not run: the target changed',
+  skipped: 'Not run',
+  unknown: 'Interrupted, outcome unknown',
+};
+
+export function desktopLabel(spec: DesktopSpec): string {
+  if (spec.type === 'display') return `Display ${spec.display}${spec.monitor ? ` (${spec.monitor})` : ''}`;
+  const label = spec.name ? `Private desktop “${spec.name}”` : 'Throwaway desktop';
+  return spec.sandbox ? label : `${label} with no sandbox`;
+}

@@ -1,0 +1,97 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, it, onTestFinished } from 'vitest';
+import type { DesktopHost } from '../../../src/main/desktop/desktop.ts';
+import { chromiumFlags, launchScript, PROFILES } from '../../../src/main/sandbox/browsers.ts';
+import { until } from '../../support/display.ts';
+import { startSite } from '../../support/site.ts';
+import { tempFolder } from '../../support/temp.ts';
+import { only, outside, setUp } from './support.ts';
+
+async function loginSite({ stalled = false } = {}) {
+  const site = await startSite({
+    '/login': `<title>Welcome</title><a id="a" href="/file"></a><script>
+      if (!document.cookie) { document.cookie = 'lasting=1; max-age=9999'; document.cookie = 'session=1'; a.click(); }</script>`,
+    '/file': (_request, response) => {
+      response.writeHead(200, {
+        'content-type': 'application/octet-stream',
+        'content-disposition': 'attachment; filename=report.bin',
+      });
+      response.write('data'.repeat(5000));
+      if (!stalled) response.end();
+    },
+    '/who': (request, response) => {
+      site.reports.push(request.headers.cookie ?? '');
+      response.end();
+    },
+  });
+  onTestFinished(site.stop);
+  return site;
+}
+
+function findWindow(host: DesktopHost, title: string) {
+  return until(
+    () => outside(host, 'xdotool', 'search', '--onlyvisible', '--name', title).catch(() => ''),
+    title,
+  );
+}
+
+it.each([
+  ['firefox', 'Mozilla Firefox', '50'],
+  ['chromium', 'about:blank', '150'],
+])(
+  '%s starts from the launcher, downloads to the work folder and keeps logins',
+  async (browser, title, x) => {
+    const site = await loginSite();
+    const spec = { ...only(`127.0.0.1:${site.port}`), name: 'Main' };
+    const { acquire, work } = setUp();
+    const first = await acquire(spec);
+    await outside(first, 'xdotool', ...`mousemove ${x} 783 mousedown 1 sleep 0.1 mouseup 1`.split(' '));
+    await findWindow(first, title);
+    await first.programs!.spawn([browser, site.url('/login')]);
+    await findWindow(first, 'Welcome');
+    await until(() => existsSync(join(work, 'report.bin')), 'the download');
+    await first.release();
+
+    const second = await acquire(spec, 'two', tempFolder());
+    await second.programs!.spawn([browser, site.url('/who')]);
+    await until(() => site.reports.length, 'the visit');
+    expect(site.reports[0].split('; ').sort()).toEqual(['lasting=1', 'session=1']);
+  },
+);
+
+it('keeps logins when Chromium will not quit for a download under way', async () => {
+  const site = await loginSite({ stalled: true });
+  const spec = { ...only(`127.0.0.1:${site.port}`), name: 'Main' };
+  const { acquire, work } = setUp();
+  const first = await acquire(spec);
+  await first.programs!.spawn(['chromium', site.url('/login')]);
+  await until(() => readdirSync(work).some((name) => name.endsWith('.crdownload')), 'the download');
+  await first.release();
+
+  const second = await acquire(spec, 'two', tempFolder());
+  await second.programs!.spawn(['chromium', site.url('/who')]);
+  await until(() => site.reports.length, 'the visit');
+  expect(site.reports[0].split('; ').sort()).toEqual(['lasting=1', 'session=1']);
+}, 150_000);
+
+it.each([
+  ['is starting', process.pid, 'final-ui-startup', true],
+  ['has started', process.pid, 'sessionstore-windows-restored', false],
+  ['died while starting', 2 ** 22 + 1, 'final-ui-startup', false],
+  ['ran headless and quit', undefined, 'profile-before-change', false],
+])('a command for Firefox waits only for one that is starting: one that %s', (_, pid, stage, waits) => {
+  const home = tempFolder();
+  const profile = join(home, PROFILES, 'firefox');
+  mkdirSync(profile, { recursive: true });
+  if (pid) symlinkSync(`127.0.0.1:+${pid}`, join(profile, 'lock'));
+  writeFileSync(join(profile, 'sessionCheckpoints.json'), JSON.stringify({ [stage]: true }));
+  const script = launchScript({ id: 'firefox', command: ['true'] } as any, home);
+  const output = execFileSync('sh', ['-c', `sleep() { echo waits; exit; }\n${script}`], { encoding: 'utf8' });
+  expect(output).toBe(waits ? 'waits\n' : '');
+});
+
+it('turns Chromium’s own sandbox off only for root', () => {
+  expect(chromiumFlags('/profile').includes('--no-sandbox')).toBe(process.getuid?.() === 0);
+});
