@@ -1,3 +1,4 @@
+import { mayInclude, OnHold } from '../shared/losses.ts';
 import { Failure, parseOrFail } from '../shared/problem.ts';
 import { BaseUrl } from '../shared/tasks/settings.ts';
 import { openRuleBook, type RuleBook } from './approval/rule-book.ts';
@@ -65,6 +66,9 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
         'Put the Base URL right in Settings.',
       );
     }
+    // The key may be a gateway's, which must not go to the default host.
+    if (!baseUrl && (await store.losses()).some((loss) => mayInclude(loss, 'baseUrl', 'baseUrlRefused')))
+      throw new OnHold();
     // The SDK is loaded on first use, to keep the window's start quick.
     const { createClient } = await import('./model/client.ts');
     return createClient({ apiKey: key, baseUrl, fetch });

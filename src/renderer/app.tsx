@@ -38,6 +38,7 @@ export function App() {
     <div className="app">
       <Sidebar />
       <main className="app-main">
+        {later && <later.LossNotice />}
         {problem && (
           <EmptyState heading="h1" icon="alert" title={problem.cause} text={problem.fix}>
             <button type="button" className="button" onClick={loadSetup}>

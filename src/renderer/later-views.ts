@@ -1,6 +1,7 @@
 /** The views that the window does not open on. They load just after its first paint. */
 export { DesktopsView } from './desktops/desktops-view.tsx';
 export { HistoryView } from './history/history-view.tsx';
+export { LossNotice } from './history/loss-notice.tsx';
 export { LibraryView } from './library/library-view.tsx';
 export { QueuedView } from './queued/queued-view.tsx';
 export { RoutinesView } from './routines/routines-view.tsx';

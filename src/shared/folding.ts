@@ -16,8 +16,3 @@ export function fold(text: string): string {
     .replace(/\p{Cc}/gu, ' ')
     .normalize('NFC');
 }
-
-/** The distinct words of a text, folded. A word is whatever stands between spaces. */
-export function foldedWords(text: string): string[] {
-  return [...new Set(fold(text).split(/\s+/))].filter(Boolean);
-}

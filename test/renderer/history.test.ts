@@ -10,6 +10,7 @@ test.each([
   ['أرسل الفَاتُورَة', 'فاتوره', 'أرسل ال[فَاتُورَة]'],
   ['ﾒｰﾙを送る', 'メール', '[ﾒｰﾙ]を送る'],
   ['totals: ls -l', 'ls', 'totals: [ls] -l'],
+  ['fly to Zanzibar, then home', '“zanzibar then” home?', 'fly to [Zanzibar, then] [home]'],
   ['a.*b', '.*', 'a[.*]b'],
 ])('in “%s”, “%s” is marked as search finds it', (text, query, marked) => {
   expect(

@@ -1,4 +1,4 @@
-import { type BrowserWindow, dialog, nativeTheme, net } from 'electron';
+import { type BrowserWindow, nativeTheme, net } from 'electron';
 import { openCore } from '../core.ts';
 import { Queue } from '../queue/queue.ts';
 import { readSettings } from '../store/settings.ts';
@@ -67,12 +67,8 @@ export async function openServices(
 }
 
 async function afterLoading(context: PanelContext): Promise<void> {
-  const { core, window } = context;
+  const { window } = context;
   await whenLoaded(window);
   await sleep(FIRST_FRAME_MS);
-  if (window.isDestroyed()) return;
-  const notice = await core.store.notice();
-  if (window.isDestroyed()) return;
-  openTray(context);
-  if (notice) await dialog.showMessageBox(window, { type: 'warning', message: notice });
+  if (!window.isDestroyed()) openTray(context);
 }

@@ -80,7 +80,7 @@ export class Gatekeeper {
     const { session, desktop, secrets, dataFolder, options } = this.#parts;
     const [paths, rules] = await Promise.all([
       this.#lookUp(description.effect, signal),
-      this.#parts.rules.list(),
+      this.#parts.rules.inForce(),
     ]);
     const surroundings = {
       reach: desktop.reach,

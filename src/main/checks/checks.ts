@@ -1,8 +1,10 @@
+import { holdsTasks, lossText, OnHold } from '../../shared/losses.ts';
 import { Failure, problemOf } from '../../shared/problem.ts';
 import type { SystemCheck } from '../../shared/system.ts';
 import type { Core } from '../core.ts';
 import { checkSandbox } from '../desktop/private/private-desktops.ts';
 import { listDisplays } from '../screen/displays.ts';
+import { readLosses } from '../store/guards.ts';
 import { checkSystem } from './system.ts';
 
 const KEY_SOURCES = {
@@ -43,7 +45,10 @@ export async function runChecks(opening: Promise<Core>): Promise<SystemCheck[]> 
     const { store } = await opening;
     if (!(await store.hasRoom()))
       throw new Failure(`The disk that holds ${store.folder} is full.`, 'Free some space.');
-    return (await store.notice()) ?? store.folder;
+    await store.check();
+    const losses = await readLosses(store);
+    if (losses.some(holdsTasks)) throw new Failure(lossText(losses), new OnHold().message);
+    return losses.length > 0 ? lossText(losses) : store.folder;
   });
   const displays = check('displays', 'Existing displays', 'warning', async () => {
     const found = (await listDisplays()).map(

@@ -1,3 +1,4 @@
+import { lossText } from '../../shared/losses.ts';
 import { Failure, problemOf } from '../../shared/problem.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findPaths } from '../util/paths.ts';
@@ -21,17 +22,18 @@ export function asUsage(error: unknown): never {
   throw new UsageError(problemOf(error).cause, problemOf(error).fix);
 }
 
-export async function reportNotice(store: Store): Promise<void> {
-  const notice = await store.notice();
-  if (notice) warn(notice);
+/** Call it after the work, which may be what finds a loss. */
+export async function reportLosses(store: Store): Promise<void> {
+  const losses = await store.losses().catch(() => []);
+  if (losses.length > 0) warn(`${lossText(losses)}\n  This is shown until you run “deskhand acknowledge”.`);
 }
 
 export async function withStore<T>(work: (store: Store) => Promise<T>): Promise<T> {
   const store = await openStore(findPaths().data);
   try {
-    await reportNotice(store);
     return await work(store);
   } finally {
+    await reportLosses(store);
     await store.close();
   }
 }

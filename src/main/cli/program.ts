@@ -64,6 +64,10 @@ export function program(): CommandUnknownOpts {
     .description('check this machine, the key and the API')
     .option(...JSON_LINES)
     .action(from(() => import('./doctor.ts'))((m) => m.doctor));
+  root
+    .command('acknowledge')
+    .description('show what stored data was lost, and let tasks run without it')
+    .action(from(() => import('./acknowledge.ts'))((m) => m.acknowledge));
 
   const routine = root.command('routine').description('save sessions, and replay them without the model');
   routine

@@ -10,16 +10,16 @@ import { usedBy } from '../session/limits.ts';
 import { readSettings } from '../store/settings.ts';
 import { proxiedFetch } from '../util/proxy.ts';
 import { attend } from './attend.ts';
-import { asUsage, findSession, reportNotice, UsageError } from './command.ts';
+import { asUsage, findSession, reportLosses, UsageError } from './command.ts';
 import { taskOptions, withLimits } from './flags.ts';
 import type { ResumeFlags, RunFlags } from './task-flags.ts';
 
 export async function withCore<T>(work: (core: Core) => Promise<T>): Promise<T> {
   const core = await openCore({ fetch: proxiedFetch() });
   try {
-    await reportNotice(core.store);
     return await work(core);
   } finally {
+    await reportLosses(core.store);
     await core.close();
   }
 }

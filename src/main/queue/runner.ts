@@ -13,6 +13,7 @@ import type { Attendance } from '../session/controls.ts';
 import { type Outcome, outcomeOf } from '../session/ending.ts';
 import type { Run, RunMeans } from '../session/run.ts';
 import { SessionLog, type SessionObserver } from '../session/session-log.ts';
+import { requireGuards } from '../store/guards.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { DesktopBusy } from '../util/desktop-busy.ts';
@@ -79,6 +80,7 @@ export class Runner {
    */
   async start(task: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
     const { store, secrets } = this.#parts;
+    await requireGuards(store, task);
     const [{ Run }, secretSet] = await Promise.all([import('../session/run.ts'), secrets.load()]);
     if (task.followUp)
       await (await import('../history/erasing.ts')).clearFolderName(this.#parts, task.id, secretSet);

@@ -15,7 +15,7 @@ import { fillSlots, mapTexts } from '../../shared/routines/texts.ts';
 import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
 import type { Secrets } from '../secrets/secrets.ts';
-import type { Store } from '../store/store.ts';
+import { readable, type Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
 import { callFor } from './calls.ts';
 import { checkRoutine, picturesOf, readRoutineFile, routineFileText } from './file.ts';
@@ -85,8 +85,8 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
   }
 
   async function pictures(id: string): Promise<Map<string, Uint8Array>> {
-    const entries = await store.listDocuments(pictureShelf(id));
-    return new Map(entries.map(([hash, data]) => [hash, Buffer.from(z.string().parse(data), 'base64')]));
+    const entries = await readable(store, pictureShelf(id), () => z.string());
+    return new Map(entries.map(([hash, data]) => [hash, Buffer.from(data, 'base64')]));
   }
 
   /** A secret may have been stored since the recording, or written into a draft by hand. */

@@ -1,5 +1,6 @@
 import type { Description } from '../../shared/actions/actions.ts';
 import { type Authority, findingNotIn } from '../../shared/actions/verdicts.ts';
+import { OnHold } from '../../shared/losses.ts';
 import type { BodyOf } from '../../shared/sessions/events.ts';
 import type { Gatekeeper, Judgement } from '../approval/gatekeeper.ts';
 import type { Asking } from '../approval/judge.ts';
@@ -81,6 +82,7 @@ export class ActionPath {
       return await this.#finish(step, await this.#run(step, cleared));
     } catch (error) {
       if (step.number === undefined) controls.signal.throwIfAborted();
+      if (step.number === undefined && error instanceof OnHold) throw error;
       const record = await this.#finish(step, resultOfFault(error, controls, step.startedAt !== undefined));
       controls.signal.throwIfAborted();
       return record;

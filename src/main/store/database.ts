@@ -1,5 +1,8 @@
 import type { DatabaseSync, SQLInputValue, StatementSync } from 'node:sqlite';
 
+/** Damage that SQLite raised no error for. */
+export class Damage extends Error {}
+
 /** One connection, with its prepared statements kept. Row types are the caller's word. */
 export class Database {
   readonly connection: DatabaseSync;

@@ -2,16 +2,25 @@ import type { Database } from './database.ts';
 
 type Entry = [id: string, value: unknown];
 
+export function parsedOrUndefined(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
+}
+
 /** JSON values by collection and id, in the order in which they were first put. */
 export function documentOperations(database: Database) {
   return {
+    /** The value of a row that is not JSON is undefined. */
     listDocuments: (collection: string): Entry[] =>
       database
         .all<{ id: string; body: string }>(
           'SELECT id, body FROM documents WHERE collection = ? ORDER BY rowid',
           collection,
         )
-        .map(({ id, body }) => [id, JSON.parse(body)]),
+        .map(({ id, body }) => [id, parsedOrUndefined(body)]),
     putDocuments: (collection: string, entries: readonly Entry[]): void =>
       database.transaction(() => {
         for (const [id, value] of entries) {

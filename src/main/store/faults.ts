@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Failure, messageOf } from '../../shared/problem.ts';
 import { codeOf } from '../util/errors.ts';
 import { SQLITE, sqliteCode } from '../util/sqlite.ts';
-import { isDamage, markSuspect } from './open-database.ts';
+import { damageFailure, isDamage, markSuspect } from './open-database.ts';
 
 /** Room that is given up when the disk fills, so that the last step and the pause can still be recorded. */
 const RESERVE_FILE = 'reserve';
@@ -48,10 +48,7 @@ function explain(folder: string, error: unknown): unknown {
   }
   if (isDamage(error)) {
     markSuspect(folder);
-    return new Failure(
-      `The database in ${folder} is damaged.`,
-      'Start Deskhand again: it will check the file, and set it aside if need be.',
-    );
+    return damageFailure(folder);
   }
   const code = sqliteCode(error);
   if (code === SQLITE.BUSY) {

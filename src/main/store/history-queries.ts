@@ -1,13 +1,15 @@
 import type { SQLInputValue } from 'node:sqlite';
-import { fold, foldedWords } from '../../shared/folding.ts';
+import { fold } from '../../shared/folding.ts';
+import { searchTerms, type Term } from '../../shared/search-terms.ts';
 import type { DailySpending, HistoryQuery, SessionHit } from '../../shared/sessions/history.ts';
 import { RECENT_SESSIONS, type SessionSummary } from '../../shared/sessions/summary.ts';
 import type { Database } from './database.ts';
-import { indexedForm, indexQuery } from './search-index.ts';
+import { indexedForms, indexQuery } from './search-index.ts';
 import { QUARTER_HOUR_MS } from './session-table.ts';
 
-const MAX_TERMS = 12;
 const READ_FIRST = 100;
+/** Whether a line has a term. Most lines are ruled out by its longest word, which is quicker than its pattern. */
+const HOLDS = 'iif(instr(folded, ?), folded REGEXP ?, 0)';
 const SNIPPET = { before: 40, length: 160 };
 
 function summaryOf(database: Database, session: number): SessionSummary[] {
@@ -44,7 +46,7 @@ function select(database: Database, conditions: Condition[], limit: number, offs
 }
 
 export function findSessions(database: Database, query: HistoryQuery): SessionHit[] {
-  const terms = foldedWords(query.text ?? '').slice(0, MAX_TERMS);
+  const terms = searchTerms(query.text ?? '');
   const filters: Condition[] = [
     ['status IN (SELECT value FROM json_each(?))', query.statuses && JSON.stringify(query.statuses)],
     ['desktop = ?', query.desktop],
@@ -68,50 +70,65 @@ export function findSessions(database: Database, query: HistoryQuery): SessionHi
 function search(
   database: Database,
   filters: Condition[],
-  terms: string[],
+  terms: Term[],
   { limit, offset }: HistoryQuery,
 ): number[] {
-  const live = liveMatches(database, terms);
-  const forms = terms.map(indexedForm);
-  const holdsAll = `SELECT 1 FROM search_words WHERE rowid = ? AND ${forms.map(() => 'instr(words, ?)').join(' AND ')}`;
-  const newest = select(database, filters, READ_FIRST).filter(
-    (number) => live.includes(number) || database.get(holdsAll, number, ...forms),
-  );
-  if (newest.length >= offset + limit) return newest.slice(offset, offset + limit);
-  const matches: Condition = [
-    'number IN (SELECT rowid FROM search_words WHERE search_words MATCH ? UNION SELECT value FROM json_each(?))',
-    indexQuery(terms),
-    JSON.stringify(live),
+  const forms = indexedForms(terms);
+  const mayHold = forms
+    .map((choices) => `(${choices.map(() => 'instr(words, ?)').join(' OR ')})`)
+    .join(' AND ');
+  const isCandidate = `SELECT 1 FROM sessions WHERE number = ? AND
+    (indexed = 0 OR EXISTS (SELECT 1 FROM search_words WHERE rowid = number AND ${mayHold}))`;
+  const found: number[] = [];
+  const isFull = (): boolean => found.length >= offset + limit;
+  const newest = select(database, filters, READ_FIRST);
+  for (const number of newest) {
+    if (isFull()) break;
+    if (database.get(isCandidate, number, ...forms.flat()) && holdsAll(database, number, terms))
+      found.push(number);
+  }
+  if (isFull()) return found.slice(offset);
+  const candidates: Condition = [
+    `number IN (SELECT rowid FROM search_words WHERE search_words MATCH ?
+       UNION SELECT number FROM sessions WHERE indexed = 0)`,
+    indexQuery(forms),
   ];
-  return select(database, [...filters, matches], limit, offset);
+  for (const number of select(database, [...filters, candidates], -1)) {
+    if (isFull()) break;
+    if (!newest.includes(number) && holdsAll(database, number, terms)) found.push(number);
+  }
+  return found.slice(offset);
 }
 
-function liveMatches(database: Database, terms: readonly string[]): number[] {
-  const has = (session: number, term: string): boolean =>
-    database.get('SELECT 1 FROM search_lines WHERE session = ? AND instr(folded, ?)', session, term) !==
-    undefined;
-  return database
-    .all<{ number: number }>('SELECT number FROM sessions WHERE indexed = 0')
-    .map(({ number }) => number)
-    .filter((session) => {
-      const title = fold(summaryOf(database, session)[0]?.title ?? '');
-      return terms.every((term) => title.includes(term) || has(session, term));
-    });
+function valuesFor({ typed, words, pattern }: Term): [string, string] {
+  return [words.toSorted((a, b) => b.length - a.length)[0] ?? typed, pattern.source];
+}
+
+function holdsAll(database: Database, session: number, terms: readonly Term[]): boolean {
+  return terms.every(
+    (term) =>
+      database.get(
+        `SELECT 1 FROM search_lines WHERE session = ? AND ${HOLDS}`,
+        session,
+        ...valuesFor(term),
+      ) || term.pattern.test(fold(summaryOf(database, session)[0]?.title ?? '')),
+  );
 }
 
 /** The earliest of the lines that have the most terms. */
-function bestLine(database: Database, session: number, terms: string[], steps: number): SessionHit['hit'] {
-  const score = terms.map(() => '(instr(folded, ?) > 0)').join(' + ');
+function bestLine(database: Database, session: number, terms: Term[], steps: number): SessionHit['hit'] {
   // For one term the first hit is the best, and the rest need not be read.
   const order = terms.length > 1 ? 'score DESC, seq' : 'seq';
   const line = database.get<{ step: number | null; text: string; folded: string }>(
-    `SELECT step, text, folded, ${score} AS score FROM search_lines
+    `SELECT step, text, folded, ${terms.map(() => HOLDS).join(' + ')} AS score FROM search_lines
      WHERE session = ? AND score > 0 ORDER BY ${order} LIMIT 1`,
-    ...terms,
+    ...terms.flatMap(valuesFor),
     session,
   );
   if (!line) return undefined;
-  const foldedAt = Math.min(...terms.map((term) => line.folded.indexOf(term)).filter((index) => index >= 0));
+  const foldedAt = Math.min(
+    ...terms.map(({ pattern }) => line.folded.search(pattern)).filter((at) => at >= 0),
+  );
   const start = Math.max(0, unfoldedOffset(line.text, foldedAt) - SNIPPET.before);
   const end = start + SNIPPET.length;
   // The cut may fall inside a character.

@@ -1,11 +1,12 @@
-import { chmodSync, mkdirSync, statSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { Failure } from '../../shared/problem.ts';
+import { Failure, messageOf } from '../../shared/problem.ts';
 import type { EventBody } from '../../shared/sessions/events.ts';
 import type { DiskUse, HistoryQuery } from '../../shared/sessions/history.ts';
 import type { SessionLabels } from '../../shared/sessions/summary.ts';
+import { sqlite } from '../util/sqlite.ts';
 import { putBlob, releaseBlobs } from './blob-files.ts';
-import type { Database } from './database.ts';
+import { Damage, Database } from './database.ts';
 import { documentOperations } from './documents.ts';
 import { erasureOperations } from './erasure.ts';
 import { hasRoom } from './faults.ts';
@@ -16,21 +17,57 @@ import {
   sessionsIdleSince,
   spendingByDay,
 } from './history-queries.ts';
-import { DATABASE_FILE, openDatabase } from './open-database.ts';
+import { lossOperations } from './loss-records.ts';
+import { DATABASE_FILE, damageFailure, isDamage, markSuspect, openDatabase } from './open-database.ts';
 import { Owners } from './owners.ts';
+import { addPatternFunction } from './search-index.ts';
 import { type EventFilter, SessionTable } from './session-table.ts';
 import { taskOperations } from './tasks.ts';
 import { wake } from './wake-ups.ts';
 
-export type Operations = ReturnType<typeof openOperations>;
+export type Operations = ReturnType<typeof operationsOn>;
 
-/** Everything that the store does, as synchronous functions for its thread. */
+/** Opens the data. An operation that meets damage has the database rebuilt, if it can be, and is run again. */
 export function openOperations(folder: string) {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   if (statSync(folder).mode & 0o077) chmodSync(folder, 0o700);
   const owners = new Owners(folder);
-  const { database, notice } = owners.join(() => openDatabase(folder, { inUse: () => owners.anyOther() }));
+  const open = (): Database => openDatabase(folder, { inUse: () => owners.anyOther() });
+  let database = owners.join(open);
+  let operations = operationsOn(database, owners, folder);
+  let rebuilt = false;
+
+  function rebuild(): void {
+    if (owners.anyOther()) return;
+    rebuilt = true;
+    database.connection.close();
+    database = open();
+    operations = operationsOn(database, owners, folder);
+  }
+
+  function perform(name: keyof Operations, input: unknown[]): unknown {
+    if (rebuilt && !database.connection.isOpen && name !== 'close') throw damageFailure(folder);
+    try {
+      return (operations[name] as (...values: unknown[]) => unknown)(...input);
+    } catch (error) {
+      // Once only, or a fault that rebuilding does not mend would fill the disk with copies.
+      if (!isDamage(error) || rebuilt) throw error;
+      markSuspect(folder);
+      owners.join(rebuild);
+      if (!rebuilt) throw error;
+      return perform(name, input);
+    }
+  }
+
+  return { names: Object.keys(operations) as (keyof Operations)[], perform };
+}
+
+/** Everything that the store does, as synchronous functions for its thread. */
+function operationsOn(database: Database, owners: Owners, folder: string) {
   const sessions = new SessionTable(database, owners);
+  const documents = documentOperations(database);
+  const loss = lossOperations(database, folder);
+  addPatternFunction(database);
 
   function announced<T>(result: T): T {
     wake(folder, 'changed');
@@ -44,8 +81,8 @@ export function openOperations(folder: string) {
   }
 
   return {
-    /** What the person should know about how the data was opened. */
-    notice: () => notice,
+    /** Looks for damage that hides rows without any error: in the tables given, or else everywhere, which is slow. */
+    check: (...tables: ('documents' | 'tasks' | 'sessions')[]) => check(database, tables),
     hasRoom: () => hasRoom(folder),
 
     /** Durable once it returns. Starting or resuming a session makes this process its owner. */
@@ -57,6 +94,7 @@ export function openOperations(folder: string) {
     shownEvents: (session: string, after?: number) => sessions.shownEvents(session, after),
     shownEventsJson: (session: string, after?: number) => sessions.shownEventsJson(session, after),
     summary: (session: string) => recovered(() => sessions.require(session).summary),
+    isWhole: (session: string) => sessions.isWhole(session),
     sessionsStartingWith: (start: string) => sessions.startingWith(start),
     changesSince: (cursor?: number) => recovered(() => sessions.changesSince(cursor)),
     labelSession: (session: string, change: SessionLabels) => sessions.label(session, change),
@@ -83,13 +121,33 @@ export function openOperations(folder: string) {
 
     ...erasureOperations(database, folder),
     ...taskOperations(database),
-    ...documentOperations(database),
+    ...documents,
+    putDocuments(collection: string, entries: Parameters<typeof documents.putDocuments>[1]): void {
+      const hadLosses = loss.losses().length > 0;
+      documents.putDocuments(collection, entries);
+      // SQLite cannot tell that a log has been lost, so what guards is not left in the log alone.
+      if (collection === 'rules' || collection === 'settings') database.get('PRAGMA wal_checkpoint(PASSIVE)');
+      // Choosing a lost setting again ends its loss.
+      if (hadLosses) wake(folder, 'loss');
+    },
+    ...loss,
 
     close(): void {
-      database.connection.close();
+      if (database.connection.isOpen) database.connection.close();
       owners.leave();
     },
   };
+}
+
+function check(database: Database, tables: readonly string[]): void {
+  for (const scope of tables.length > 0 ? tables : [1]) {
+    const found = database.get<{ integrity_check: string }>(`PRAGMA integrity_check(${scope})`);
+    if (found?.integrity_check !== 'ok') throw new Damage();
+  }
+  if (tables.length > 0) return;
+  const bodies = `SELECT body FROM events UNION ALL SELECT body FROM summaries UNION ALL SELECT body FROM tasks
+    UNION ALL SELECT body FROM documents WHERE collection NOT LIKE 'unreadable/%'`;
+  if (database.get(`SELECT 1 FROM (${bodies}) WHERE NOT json_valid(body)`)) throw new Damage();
 }
 
 function deleteSessions(
@@ -104,16 +162,39 @@ function deleteSessions(
     const running = rows.find(({ owner }) => owner);
     if (running)
       throw new Failure(`“${running.summary.title}” is still running.`, 'Stop it, then delete it.');
-    // Without this, a deleted session's words would linger in the index until it is next merged.
-    database.run("INSERT INTO search_words (search_words, rank) VALUES ('secure-delete', 1)");
-    for (const { number, summary } of rows) {
-      database.run('DELETE FROM sessions WHERE number = ?', number);
-      database.run('DELETE FROM search_words WHERE rowid = ?', number);
-      database.run('DELETE FROM tasks WHERE id = ?', summary.id);
-      releaseBlobs(database, folder, summary.id);
-    }
+    for (const { summary } of rows) releaseBlobs(database, folder, summary.id);
+    eraseRows(database, ids);
   });
   database.connection.exec('PRAGMA incremental_vacuum; PRAGMA wal_checkpoint(TRUNCATE)');
+  for (const name of readdirSync(folder).filter((name) => /^deskhand\.backup-.*\.db$/.test(name))) {
+    eraseFromBackup(join(folder, name), ids);
+  }
+}
+
+function eraseRows(database: Database, ids: readonly string[]): void {
+  // Without this, a deleted session's words would linger in the index until it is next merged.
+  database.run("INSERT INTO search_words (search_words, rank) VALUES ('secure-delete', 1)");
+  for (const id of ids) {
+    const row = database.get<{ number: number }>('DELETE FROM sessions WHERE id = ? RETURNING number', id);
+    if (!row) continue;
+    database.run('DELETE FROM search_words WHERE rowid = ?', row.number);
+    database.run('DELETE FROM tasks WHERE id = ?', id);
+  }
+}
+
+function eraseFromBackup(path: string, ids: readonly string[]): void {
+  const backup = new Database(new sqlite.DatabaseSync(path));
+  try {
+    backup.connection.exec('PRAGMA secure_delete = ON');
+    backup.transaction(() => eraseRows(backup, ids));
+  } catch (error) {
+    throw new Failure(
+      `The session is deleted, but not from the backup ${path} (${messageOf(error)}).`,
+      'Delete that file.',
+    );
+  } finally {
+    backup.connection.close();
+  }
 }
 
 function diskUse(database: Database, folder: string): DiskUse {

@@ -8,7 +8,7 @@ const OPENING_TIMEOUT_MS = 120_000;
 
 /** Each process that has the data open holds a lock on a file named after it. A crash releases the lock. */
 export class Owners {
-  readonly self = randomUUID();
+  readonly self: string = randomUUID();
   readonly #folder: string;
   #lock: Lock | undefined;
 
@@ -28,7 +28,7 @@ export class Owners {
         if (!this.isAlive(owner)) rmSync(join(this.#folder, owner), { force: true });
       }
       const opened = open();
-      this.#lock = tryLock(join(this.#folder, this.self));
+      this.#lock ??= tryLock(join(this.#folder, this.self));
       return opened;
     } finally {
       opening.release();

@@ -1,32 +1,60 @@
 import { fold } from '../../shared/folding.ts';
+import { DENSE, isShort, type Term } from '../../shared/search-terms.ts';
 import type { ShownEvent } from '../../shared/sessions/events.ts';
 import type { Database } from './database.ts';
 
 /*
  * Search has two levels. `search_lines` holds each event's text, and tells where in a session a word is.
  * `search_words` holds each ended session's distinct words under a trigram index, and tells which sessions
- * have it. A session that is still running is searched by its lines alone.
+ * may have it. A session that is still running is searched by its lines alone.
  */
 
-/** How much of one event's text can be found. */
+/** How much of one step's text can be found. */
 const LINE_LENGTH = 20_000;
-/** Scripts whose words can be one or two characters long, and stand without spaces between them. */
-const DENSE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{Extended_Pictographic}]/gu;
+/** What may stand right before a short word, other than a space. */
+const OPENERS = [...'"\'“”‘’„«»([{<`*/\\-‐–—.,:;¿¡|=+$€£#@_'];
+/** The index is asked about this many words at most. */
+const MAX_WORDS = 12;
+const MAX_PATTERNS = 300;
 
 /** A trigram index cannot find fewer than three characters, so each dense character is padded to three. */
 function padded(word: string): string {
   return word.replace(DENSE, '·$&·');
 }
 
-/** What a session's words hold if it has this term. A term that is still too short must start a word. */
-export function indexedForm(term: string): string {
-  const form = padded(term);
-  return ' '.repeat(Math.max(0, 3 - [...form].length)) + form;
+/** A word that is too short for the index is looked for with what may come before it. */
+function formsOf(word: string): string[] {
+  if (!isShort(word)) return [padded(word)];
+  return [' ', ...OPENERS].map((before) => ([...word].length === 1 ? ` ${before}` : before) + word);
 }
 
-/** An index query for sessions that have every term. */
-export function indexQuery(terms: readonly string[]): string {
-  return terms.map((term) => `"${indexedForm(term).replaceAll('"', '""')}"`).join(' AND ');
+/** A session that has the terms has one form from each list among its words. Its lines settle whether it does. */
+export function indexedForms(terms: readonly Term[]): string[][] {
+  return terms
+    .flatMap(({ typed, words }) => {
+      const long = words.filter((word) => !isShort(word));
+      if (long.length > 0) return long.map(formsOf);
+      const [first] = words;
+      const stretch = typed !== first && !isShort(typed) && !/\s/.test(typed) ? [padded(typed)] : [];
+      return [first ? [...formsOf(first), ...stretch] : formsOf(typed)];
+    })
+    .slice(0, MAX_WORDS);
+}
+
+export function indexQuery(forms: readonly string[][]): string {
+  const quoted = (form: string): string => `"${form.replaceAll('"', '""')}"`;
+  return forms.map((choices) => `(${choices.map(quoted).join(' OR ')})`).join(' AND ');
+}
+
+/** Gives SQL its REGEXP operator. */
+export function addPatternFunction({ connection }: Database): void {
+  const compiled = new Map<string, RegExp>();
+  connection.function('regexp', (source, text) => {
+    const pattern = compiled.get(String(source)) ?? new RegExp(String(source), 'u');
+    if (compiled.size > MAX_PATTERNS) compiled.clear();
+    compiled.set(String(source), pattern);
+    return Number(pattern.test(String(text)));
+  });
 }
 
 function searchableText(event: ShownEvent): (string | undefined)[] {
@@ -70,7 +98,7 @@ export function addSearchLine(
     return joined ? `${joined} · ${part}` : part;
   }, '');
   if (!text) return;
-  const line = text.slice(0, event.type === 'session_started' ? undefined : LINE_LENGTH).toWellFormed();
+  const line = text.slice(0, event.type === 'step_proposed' ? LINE_LENGTH : undefined).toWellFormed();
   database.run(
     'INSERT INTO search_lines VALUES (?, ?, ?, ?, ?)',
     session,

@@ -10,7 +10,7 @@ import {
 } from '../../shared/sessions/summary.ts';
 import { advanceTimeline, looseEnds } from '../../shared/sessions/timeline.ts';
 import { desktopLabel } from '../../shared/wording/labels.ts';
-import type { Database } from './database.ts';
+import { Damage, type Database } from './database.ts';
 import type { Owners } from './owners.ts';
 import { addSearchLine, indexSession } from './search-index.ts';
 
@@ -49,9 +49,9 @@ function toEvent<Event extends SessionEvent>(session: string, { seq, at, type, b
 /** Sessions, their events, and who owns them. It runs in the store's thread. */
 export class SessionTable {
   readonly #database: Database;
-  readonly #owners: Owners;
+  readonly #owners: Pick<Owners, 'self' | 'isAlive'>;
 
-  constructor(database: Database, owners: Owners) {
+  constructor(database: Database, owners: Pick<Owners, 'self' | 'isAlive'>) {
     this.#database = database;
     this.#owners = owners;
   }
@@ -123,13 +123,15 @@ export class SessionTable {
 
   /** The same as a JSON array in UTF-8, put together without parsing any of them. As a string it could be twice the size. */
   shownEventsJson(id: string, after = 0): Uint8Array {
-    const row = this.#database.get<{ events: Uint8Array }>(
+    const row = this.#database.get<{ events: Uint8Array; valid: number | null }>(
       `SELECT CAST(concat('[', group_concat(concat('{"type":"', type, '","session":', json_quote(?1), ',"seq":', seq, ',"at":', at,
-         iif(body = '{}', '', ','), substr(body, 2)) ORDER BY seq), ']') AS BLOB) AS events
+         iif(body = '{}', '', ','), substr(body, 2)) ORDER BY seq), ']') AS BLOB) AS events,
+         min(json_valid(body)) AS valid
        FROM events WHERE session = (SELECT number FROM sessions WHERE id = ?1) AND seq > ?2 AND ${SHOWN}`,
       id,
       after,
     );
+    if (row?.valid === 0) throw new Damage();
     return row?.events ?? Buffer.from('[]');
   }
 
@@ -196,6 +198,57 @@ export class SessionTable {
     });
   }
 
+  /** False once damage has taken any of its events. */
+  isWhole(id: string): boolean {
+    const sql =
+      'SELECT 1 FROM sessions WHERE id = ? AND last_seq > (SELECT count(*) FROM events WHERE session = number)';
+    return !this.#database.get(sql, id);
+  }
+
+  /** Works out all else about a session whose events were salvaged. Throws if too little is left. */
+  rebuild(
+    number: number,
+    id: string,
+    left: { lastSeq: number; owner?: string; pinned?: boolean; summary?: SessionSummary },
+  ): SessionSummary {
+    const { lastSeq, summary: stored } = left;
+    const sql = 'SELECT seq, at, type, body FROM events WHERE session = ? AND seq = 1';
+    if (stored && !this.#database.get(sql, number)) {
+      const { display, task, options, workFolder } = stored;
+      this.#database.run(
+        "INSERT INTO events (session, seq, at, type, body) VALUES (?, 1, ?, 'session_started', ?)",
+        number,
+        stored.startedAt,
+        JSON.stringify({ display, task, options, workFolder }),
+      );
+    }
+    const first = this.#database.get<EventRow>(sql, number);
+    const start = first && toEvent(id, first);
+    if (start?.type !== 'session_started') throw new Error('its start is lost');
+    let summary = startSummary(start);
+    this.#create(summary, number);
+    // One that was running is marked as interrupted in the usual way, since no owner of this name is alive.
+    this.#database.run(
+      'UPDATE sessions SET owner = ?, last_seq = ? WHERE number = ?',
+      left.owner ?? 'unknown',
+      lastSeq,
+      number,
+    );
+    for (const event of this.shownEvents(id)) summary = this.#derive(number, summary, event);
+    if (stored && !this.isWhole(id)) summary = stored;
+    // Where nothing tells, it is pinned, so that no rule deletes a session that the person meant to keep.
+    const pinned = stored?.pinned ?? left.pinned ?? true;
+    summary = {
+      ...summary,
+      id,
+      unsettled: stored ? stored.unsettled : summary.unsettled,
+      title: stored?.title ?? summary.title,
+      pinned,
+    };
+    this.#save({ number, owner: null, lastSeq: Math.max(1, lastSeq), summary });
+    return summary;
+  }
+
   #looseEnds(id: string): EventBody[] {
     const timeline = advanceTimeline(undefined, this.shownEvents(id));
     return timeline ? looseEnds(timeline) : [];
@@ -211,14 +264,15 @@ export class SessionTable {
     return rows.map((row) => toEvent(id, row));
   }
 
-  #create(summary: SessionSummary): void {
+  #create(summary: SessionSummary, number: number | null = null): void {
     this.#database.run(
-      `INSERT INTO sessions (id, status, desktop, pinned, denials, started_at, updated_at)
-       VALUES (?1, ?2, ?3, 0, 0, ?4, ?4)`,
+      `INSERT INTO sessions (id, status, desktop, pinned, denials, started_at, updated_at, number)
+       VALUES (?1, ?2, ?3, 0, 0, ?4, ?4, ?5)`,
       summary.id,
       summary.status,
       desktopLabel(summary.options.desktop),
       summary.startedAt,
+      number,
     );
     this.#database.run('INSERT INTO summaries VALUES (last_insert_rowid(), ?)', JSON.stringify(summary));
   }
@@ -236,14 +290,19 @@ export class SessionTable {
         type,
         JSON.stringify(fields),
       );
-      if (!isShown(event)) return event;
-      summary = advanceSummary(summary, event);
-      addSearchLine(this.#database, row.number, event, summary.steps);
-      if (event.type === 'usage' && event.cost) this.#addSpending(row.number, at, event.cost);
+      if (isShown(event)) summary = this.#derive(row.number, summary, event);
       return event;
     });
     this.#save({ ...row, summary, lastSeq });
     return events;
+  }
+
+  /** Adds an event to the search index and the spending, and gives the summary after it. */
+  #derive(number: number, before: SessionSummary, event: ShownEvent): SessionSummary {
+    const summary = advanceSummary(before, event);
+    addSearchLine(this.#database, number, event, summary.steps);
+    if (event.type === 'usage' && event.cost) this.#addSpending(number, event.at, event.cost);
+    return summary;
   }
 
   #save({ number, summary, lastSeq }: SessionRow): void {

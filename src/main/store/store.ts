@@ -16,6 +16,7 @@ type Remote = {
 
 /** Small records that belong to no session, such as rules and memories, in the order they were added. */
 export interface Documents<T> {
+  /** One that cannot be read is left out, and recorded as a loss. */
   list(): Promise<T[]>;
   put(id: string, value: T): Promise<void>;
   /** Gives whether there was one. */
@@ -35,6 +36,23 @@ export interface Store extends Omit<Remote, 'putBlob'> {
   documents<T>(collection: string, schema: z.ZodType<T>): Documents<T>;
   /** Hears this process and every other. Gives a function that stops listening. */
   listen(wakeUp: WakeUp, listener: () => void): () => void;
+}
+
+/** The documents that fit their schemas. The others are recorded as lost, except those that have no schema. */
+export async function readable<T>(
+  store: Pick<Store, 'listDocuments' | 'noteUnreadable'>,
+  collection: string,
+  schemaOf: (id: string) => z.ZodType<T> | undefined,
+): Promise<[id: string, value: T][]> {
+  const good: [string, T][] = [];
+  const bad: string[] = [];
+  for (const [id, value] of await store.listDocuments(collection)) {
+    const parsed = schemaOf(id)?.safeParse(value);
+    if (parsed?.success) good.push([id, parsed.data]);
+    else if (parsed) bad.push(id);
+  }
+  if (bad.length > 0) await store.noteUnreadable(collection, bad);
+  return good;
 }
 
 export async function openStore(folder: string): Promise<Store> {
@@ -62,7 +80,7 @@ export async function openStore(folder: string): Promise<Store> {
       return { hash: await remote.putBlob(session, bytes), mediaType, width, height };
     },
     documents: (collection, schema) => ({
-      list: async () => (await remote.listDocuments(collection)).map(([, value]) => schema.parse(value)),
+      list: async () => (await readable(remote, collection, () => schema)).map(([, value]) => value),
       put: (id, value) => remote.putDocuments(collection, [[id, schema.parse(value)]]),
       delete: (id) => remote.deleteDocument(collection, id),
     }),

@@ -10,8 +10,11 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 
-/** `changed` comes after any new event, `stop` after a request to stop, and `halt` before one to stop everything. */
-export type WakeUp = 'changed' | 'stop' | 'halt';
+/**
+ * `changed` comes after any new event, `stop` after a request to stop, `halt` before one to stop everything, and
+ * `loss` after a loss was found or acknowledged.
+ */
+export type WakeUp = 'changed' | 'stop' | 'halt' | 'loss';
 
 const POLL_MS = 100;
 

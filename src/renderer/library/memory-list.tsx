@@ -1,7 +1,7 @@
 import { useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { fold, foldedWords } from '../../shared/folding.ts';
 import type { ShownMemory } from '../../shared/library.ts';
+import { hasEvery, searchTerms } from '../../shared/search-terms.ts';
 import { counted } from '../../shared/text.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
@@ -12,11 +12,10 @@ import { MemoryRow } from './memory-row.tsx';
 const PAGE_SIZE = 50;
 
 function matching(memories: ShownMemory[], query: string): ShownMemory[] {
-  const words = foldedWords(query);
-  return memories.filter(({ content, type, sessionTitle }) => {
-    const text = fold(`${content} ${type} ${sessionTitle ?? ''}`);
-    return words.every((word) => text.includes(word));
-  });
+  const terms = searchTerms(query);
+  return memories.filter(({ content, type, sessionTitle }) =>
+    hasEvery(terms, `${content} ${type} ${sessionTitle ?? ''}`),
+  );
 }
 
 export function MemoryList({ listing: { items, problem, reload } }: { listing: Listing<ShownMemory> }) {

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { RecordedLoss } from '../losses.ts';
 import { SecretName, type StoredSecret } from '../secrets.ts';
 import {
   type DailySpending,
@@ -25,6 +26,10 @@ export const historyCalls = {
     string | null
   >(),
 
+  getLosses: takes(z.void()).gives<RecordedLoss[]>(),
+  /** Only those that were shown, so that a later one still holds tasks up. */
+  acknowledgeLosses: takes(z.object({ ids: z.array(z.string()) })).gives(),
+
   getStorageUse: takes(z.void()).gives<StorageUse>(),
   deleteSession: takes(SessionInput).gives(),
   /** Pinned ones too, but none that is running. Gives how many went. */
@@ -40,4 +45,5 @@ export const historyCalls = {
 
 export interface HistoryTopics {
   sessionsDeleted: string[];
+  lossesChanged: null;
 }

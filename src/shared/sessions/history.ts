@@ -1,10 +1,11 @@
 import { z } from 'zod';
-import { fold, foldedWords } from '../folding.ts';
+import { fold } from '../folding.ts';
+import { searchTerms } from '../search-terms.ts';
 import { EndStatus } from './events.ts';
 import type { SessionSummary } from './summary.ts';
 
 export const HistoryQuery = z.object({
-  /** Words that must all occur somewhere in the session. */
+  /** Words, and phrases in quotes, that must all occur somewhere in the session. */
   text: z.string().max(500).optional(),
   statuses: z.array(z.enum(['running', 'waiting', 'paused', 'interrupted', ...EndStatus.options])).optional(),
   /** A desktop's label. */
@@ -59,9 +60,9 @@ const PLAIN = /^[ -~]$/;
 
 /** The text in runs, cut where it matches a word of the query in the way that search compares them. */
 export function matchRuns(text: string, query: string): TextRun[] {
-  const terms = foldedWords(query);
+  const terms = searchTerms(query);
   const plain = fold(text);
-  if (!terms.some((term) => plain.includes(term))) return [{ text, start: 0, matched: false }];
+  if (!terms.some(({ pattern }) => pattern.test(plain))) return [{ text, start: 0, matched: false }];
   const pieces = Array.from(text.matchAll(LETTER), ({ 0: segment, index }) => ({
     segment,
     index,
@@ -69,12 +70,9 @@ export function matchRuns(text: string, query: string): TextRun[] {
   }));
   const whole = pieces.map(({ folded }) => folded).join('');
   const hit = new Uint8Array(whole.length);
-  for (const term of terms) {
-    // Search takes one or two letters as the start of a word, and so does this.
-    const short = /^[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\d]{1,2}$/u.test(term);
-    for (let at = whole.indexOf(term); at >= 0; at = whole.indexOf(term, at + 1)) {
-      if (!short || !/[\p{L}\p{N}]/u.test(whole.charAt(at - 1))) hit.fill(1, at, at + term.length);
-    }
+  for (const { pattern } of terms) {
+    for (const { 0: found, index } of whole.matchAll(new RegExp(pattern, 'gu')))
+      hit.fill(1, index, index + found.length);
   }
   const runs: TextRun[] = [];
   let offset = 0;

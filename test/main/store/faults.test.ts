@@ -18,11 +18,11 @@ const migrate = (...more: string[]) =>
   openDatabase(folder, {
     inUse: () => false,
     migrations: [...MIGRATIONS, ...more],
-  }).database.connection.close();
+  }).connection.close();
 
 function query(path: string, sql: string) {
   const database = new sqlite.DatabaseSync(path, { readOnly: true });
-  const value = Object.values(database.prepare(sql).get()!)[0];
+  const value = Object.values(database.prepare(sql).get() ?? {})[0];
   database.close();
   return value;
 }
@@ -47,6 +47,18 @@ test('a migration is preceded by a backup that only the owner can read', () => {
   expect(statSync(backup!).mode & 0o077).toBe(0);
 });
 
+test('deleting a session takes it out of the backups too', async () => {
+  const backup = join(folder, 'deskhand.backup-v1-20260101T000000000Z.db');
+  query(file, `VACUUM INTO '${backup}'`);
+  expect(readFileSync(backup).includes('call100')).toBe(true);
+  const store = await openStore(folder);
+  await store.deleteSessions(['a']);
+  await store.check();
+  expect(await store.losses()).toEqual([]);
+  await store.close();
+  expect(readFileSync(backup).includes('call100')).toBe(false);
+});
+
 test('a migration that fails changes nothing', () => {
   expect(() => migrate('DELETE FROM events', 'NOT SQL')).toThrow();
   expect([query(file, 'PRAGMA user_version'), query(file, 'SELECT count(*) FROM events')]).toEqual([
@@ -67,12 +79,12 @@ test('a file that is no database is set aside whole, and Deskhand says so and wo
   const store = await openStore(folder);
   const [aside] = named('damaged');
   expect(readFileSync(aside!, 'utf8')).toBe('This was once a database. '.repeat(100));
-  expect(await store.notice()).toContain(aside);
+  expect(await store.losses()).toContainEqual(expect.objectContaining({ keptAs: aside }));
   expect(await store.append('b', [started('Task')])).toHaveLength(1);
   await store.close();
 });
 
-test('damage deep in the file is reported when met, and set aside at the next start', async () => {
+test('damage deep in the file is mended once no other process has it open', async () => {
   const descriptor = openSync(file, 'r+');
   writeSync(
     descriptor,
@@ -84,11 +96,13 @@ test('damage deep in the file is reported when met, and set aside at the next st
   closeSync(descriptor);
   const before = readFileSync(file);
   const first = await openStore(folder);
-  await expect(first.events('a')).rejects.toThrow(/damaged.*Start Deskhand again/);
+  const other = await openStore(folder);
+  await expect(first.events('a')).rejects.toThrow(/damaged.*Close every Deskhand/);
   await expect(openStore(folder)).rejects.toThrow(/Close every Deskhand/);
-  await first.close();
+  await Promise.all([first.close(), other.close()]);
   const second = await openStore(folder);
-  expect(await second.recentSessions()).toEqual([]);
+  expect(await second.recentSessions()).toMatchObject([{ id: 'a', answer: 'Done', steps: 200 }]);
+  expect((await second.events('a')).length).toBeGreaterThan(550);
   await second.close();
   // The first hundred bytes are the header, whose counters move whenever the file is opened.
   expect(readFileSync(named('damaged')[0]!).subarray(100).equals(before.subarray(100))).toBe(true);

@@ -29,7 +29,8 @@ beforeEach(async () => {
 
 test('data of format 1 opens whole', async () => {
   const { store, rules, routines, secrets, paths } = h.core;
-  expect(await store.notice()).toBeUndefined();
+  await store.check();
+  expect(await store.losses()).toEqual([]);
   expect(await store.findSessions(HistoryQuery.parse({ text: '發票' }))).toMatchObject([
     {
       id: FINISHED,

@@ -96,6 +96,22 @@ test.each([
   ['voice.pd', 'invoice.pdf'],
   ['"50%" AND*', 'save "50%" and* more'],
   ['😀', 'ok😀'],
+  ['"Zanzibar"', 'fly to Zanzibar in May'],
+  ['“Zanzibar”?', 'fly to Zanzibar in May'],
+  ["'Zanzibar'", 'fly to Zanzibar in May'],
+  ['"Zanzibar', 'fly to Zanzibar in May'],
+  ['「發票」。', '請把三月的發票寄給會計'],
+  ['timesheet,', 'the timesheet for May'],
+  ['may,timesheet - (for)', 'the timesheet for May'],
+  ['«to Zanzibar, in»', 'fly to Zanzibar in May'],
+  ["don't", 'I don’t know'],
+  ['it’s', "so it's late"],
+  ['2019-2020', 'years 2019–2020 only'],
+  ['q3', 'report (Q3) done'],
+  ['(q3)', 'report Q3 done'],
+  ['4,821.50', 'pay 4,821.50 now'],
+  ['C#', 'learn C# now'],
+  ['???', 'what ??? now'],
 ])('“%s” finds “%s” at its step, while it runs and afterwards', async (text, typed) => {
   await store.append('other', [started('Other'), ...stepEvents(1, 'nothing here'), ended('')]);
   await store.append('a', [started('Task'), ...stepEvents(1, 'first'), ...stepEvents(2, typed)]);
@@ -103,6 +119,36 @@ test.each([
   expect(await find({ text })).toMatchObject(hits);
   await store.append('a', [ended('')]);
   expect(await find({ text })).toMatchObject(hits);
+});
+
+test('a phrase in quotes needs its words together and in order, and every word counts', async () => {
+  const many = Array.from({ length: 14 }, (_, index) => `word${index}x`).join(' ');
+  await store.append('a', [started(`Pay the rent in C ${many}`), ended('')]);
+  await store.append('b', [started('Rent the flat, then pay'), ended('')]);
+  await store.labelSession('b', { title: 'New home' });
+  const queries = [
+    'pay rent',
+    '"pay the rent"',
+    '‘the flat’ pay',
+    '"rent pay"',
+    '“new home”',
+    'C#',
+    `${many} no`,
+  ];
+  expect(await Promise.all(queries.map((text) => ids({ text })))).toEqual([
+    ['b', 'a'],
+    ['a'],
+    ['b'],
+    [],
+    ['b'],
+    [],
+    [],
+  ]);
+});
+
+test('the end of a long answer is found', async () => {
+  await store.append('a', [started('Task'), ended(`${'word '.repeat(5000)}Zanzibar`)]);
+  expect(await ids({ text: 'zanzibar' })).toEqual(['a']);
 });
 
 test('any stretch of three or more characters is found, and no query is a syntax error', async () => {

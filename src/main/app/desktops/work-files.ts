@@ -103,7 +103,7 @@ export async function addFiles(parts: Parts, session: string, files: string[]): 
     readSettings(store),
     parts.secrets.load(),
     assertNotElsewhere(parts, session),
-    parts.rules.list().then((rules) => assertNotBlocked(rules, files)),
+    parts.rules.inForce().then((rules) => assertNotBlocked(rules, files)),
   ]);
   assertTakesFiles(options, toolPlaces);
   const given = await dropOnSession({

@@ -9,6 +9,7 @@ import { titleOf } from '../../../shared/sessions/summary.ts';
 import { deleteAllSessions, deleteSessions } from '../../history/deletion.ts';
 import { applyRetention, expiredSessions, keepApplyingRetention } from '../../history/retention.ts';
 import { storageUse } from '../../history/storage-use.ts';
+import { readLosses } from '../../store/guards.ts';
 import type { PanelContext } from '../context.ts';
 
 const SPENDING_DAYS = 30;
@@ -32,6 +33,8 @@ export function historyHandlers(context: PanelContext): Handlers<typeof historyC
     },
   };
   void keepApplyingRetention(deletion);
+  const stopListening = store.listen('loss', () => publish('lossesChanged', null));
+  quitting.addEventListener('abort', stopListening);
 
   return {
     findSessions: (query) => history.findSessions(query),
@@ -75,6 +78,9 @@ export function historyHandlers(context: PanelContext): Handlers<typeof historyC
       });
       return file;
     },
+
+    getLosses: () => store.check('documents', 'tasks', 'sessions').then(() => readLosses(store)),
+    acknowledgeLosses: ({ ids }) => store.acknowledgeLosses(ids),
 
     getStorageUse: () => storageUse(store, quitting),
     deleteSession: ({ session }) => deleteSessions(deletion, [session]),

@@ -1,5 +1,5 @@
-import { fold } from '../../../shared/folding.ts';
 import type { Memory } from '../../../shared/library.ts';
+import { hasEvery, searchTerms } from '../../../shared/search-terms.ts';
 import { termsOf } from './terms.ts';
 
 /** The most that memories add to the start of a session, or to one search result. */
@@ -62,8 +62,10 @@ export function openingFor(memories: readonly Memory[], task: string): string | 
 }
 
 export function searchResult(memories: readonly Memory[], query: string): string {
-  const phrase = fold(query).trim();
-  const literal = memories.filter(({ content, type }) => fold(content).includes(phrase) || type === phrase);
+  const terms = searchTerms(query.slice(0, QUERY_CHARACTERS));
+  const literal = memories.filter(
+    ({ content, type }) => hasEvery(terms, content) || terms.every(({ words }) => words.join(' ') === type),
+  );
   const found = new Set([...rank(memories, query), ...literal]);
   if (found.size === 0) return 'No memory matches.';
   const lines = fitting(found, TOKEN_BUDGET).map(lineOf);

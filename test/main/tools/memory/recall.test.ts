@@ -84,6 +84,8 @@ test('preferences open every task, without crowding out what matches it', () => 
 
 test('a search also finds part of a word, and says when there is more', () => {
   expect(searchResult(ALL, 'laser')).toContain('LaserJet');
+  for (const query of ['"laser"', '“laser”?', 'laser,'])
+    expect(searchResult(ALL, query)).toContain('LaserJet');
   expect(searchResult(ALL, 'zebra')).toBe('No memory matches.');
   const many = Array.from({ length: 300 }, (_, index) => memory(`Invoice ${index} is paid in full.`));
   expect(searchResult(many, 'invoice')).toMatch(/\n\d+ more match less well\.$/);
