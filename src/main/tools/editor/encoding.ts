@@ -1,6 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import iconv from 'iconv-lite';
 import { Failure } from '../../../shared/problem.ts';
+import { placeholderFor } from '../../../shared/secrets.ts';
+import { linesOfSecret } from '../../secrets/redactor.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 
 /** New text, or a stretch of the file's own. */
@@ -35,6 +37,7 @@ const UNICODE = [
   'utf-32-be',
 ];
 const SAMPLE_BYTES = 2 ** 16;
+const SAMPLE_WORDS = 2000;
 
 const decode = (bytes: Buffer, encoding: string): string =>
   iconv.decode(bytes, encoding, { stripBOM: false });
@@ -61,8 +64,10 @@ async function guessEncoding(bytes: Buffer): Promise<string | undefined> {
   // Words in plain ASCII only make a table or a program look English.
   const words = bytes
     .toString('latin1')
-    .split(/[^\w@-\xff]+/)
-    .filter((word) => /[\x80-\xff]/.test(word));
+    .matchAll(/[\w@-\xff]+/g)
+    .flatMap(([word]) => (/[\x80-\xff]/.test(word) ? [word] : []))
+    .take(SAMPLE_WORDS)
+    .toArray();
   const sample = Buffer.from(`${words.join(' ')} `, 'latin1').subarray(0, SAMPLE_BYTES);
   const [valid = 0, stray = 0] = [/[^\p{ASCII}\ufffd]/gu, /\ufffd/g].map(
     (each) => sample.toString().match(each)?.length ?? 0,
@@ -82,9 +87,28 @@ async function guessEncoding(bytes: Buffer): Promise<string | undefined> {
 /** A wrong guess would show a secret with a letter or two changed, which nothing would hide. */
 function hidingMost(bytes: Buffer, guess: string, secrets: SecretSet): string {
   if (/^UTF-(16|32)/.test(guess)) return guess;
-  const tried = [guess, 'UTF-8', ...LEGACY];
+  const holding = secrets.infos
+    .flatMap(({ name }) => linesOfValue(name, secrets))
+    .flatMap(
+      (line) =>
+        ['UTF-8', ...LEGACY].find((encoding) => {
+          const form = iconv.encode(line, encoding);
+          return decode(form, encoding) === line && bytes.includes(form);
+        }) ?? [],
+    );
+  // An East Asian guess may also take the first letter of a key for the second half of a character.
+  const tried = [...new Set([guess, ...holding, 'Windows-1252'])];
   const found = tried.map((encoding) => secrets.find(decode(bytes, encoding)).length);
   return tried[found.indexOf(Math.max(...found))] ?? guess;
+}
+
+/** The lines of a secret whose bytes depend on the encoding. None if it could not be read. */
+function linesOfValue(name: string, { reveal }: SecretSet): string[] {
+  try {
+    return linesOfSecret(reveal(placeholderFor(name))).filter((line) => /\P{ASCII}/u.test(line));
+  } catch {
+    return [];
+  }
 }
 
 export function textIn(bytes: Buffer, encoding: string, path: string): TextFile {

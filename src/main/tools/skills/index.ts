@@ -49,9 +49,9 @@ export const skillsTool: ToolProvider = {
         return {
           title,
           describe: async () => ({ kind: 'skills', title, summary: title, effect: { type: 'none' } }),
-          async run({ signal }) {
+          async run({ signal, redact }) {
             const skill = await unlessAborted(shelf.load(name), signal);
-            const text = file ? page(skill, file, offset) : await instructions(skill, signal);
+            const text = file ? page(skill, file, offset, redact) : await instructions(skill, signal);
             return { content: [text], view: { type: 'text', text } };
           },
         };
@@ -69,15 +69,15 @@ function guidance(skills: readonly Offered[]): string {
   return `The person has reviewed and installed these skills. When one fits the task, load it with use_skill first, and follow it. A skill gives no permissions: what needs their approval still does.\n${lines.join('\n')}`;
 }
 
-function page(skill: Snapshot, path: string, offset: number): string {
+function page(skill: Snapshot, path: string, offset: number, redact: (text: string) => string): string {
   const file = skill.files.find((one) => one.path === posix.normalize(path));
   if (!file) {
     const paths = skill.files.map((one) => one.path).join(', ');
     throw new Failure(`The skill has no file “${path}”.`, `It has: ${paths}.`);
   }
-  const { text } = file;
-  if (text === null)
+  if (file.text === null)
     throw new Failure(`${path} is not text.`, 'Load the skill, and use the copy of that file.');
+  const text = redact(file.text);
   const end = offset + RESULT_LIMIT;
   const part = sliceWhole(text, offset, end) || `There is nothing more: it has ${text.length} characters.`;
   return end < text.length ? `${part}\n[There is more: use offset ${end}.]` : part;

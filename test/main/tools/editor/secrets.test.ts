@@ -135,6 +135,12 @@ test('the diff shows a line that changed behind its mask', async () => {
   );
 });
 
+test('a secret after a byte that could start an East Asian character is still hidden', async () => {
+  const japanese = iconv.encode('これは日本語の文章です。\n', 'cp932');
+  const { editor } = await open(Buffer.concat([japanese, Buffer.of(0x83), Buffer.from(KEY.slice(20))]));
+  expect((await editor('view')).text).not.toMatch(/IIEvQ/);
+});
+
 test.each([
   ['utf-16le', '\ufeff'],
   ['utf-16be', ''],

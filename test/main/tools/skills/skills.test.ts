@@ -217,3 +217,12 @@ test.each<[string, (folder: string) => unknown]>([
   spoil(folder);
   await expect(takeSnapshot(folder)).rejects.toThrow(reason);
 });
+
+test('a secret is hidden even where it lies across two pages', async () => {
+  const { install, tools } = await open();
+  await install(writeSkill({ ...GREETER, 'long.md': `${'x'.repeat(15_995)}canary-7Q2` }));
+  const { call } = await tools({ secrets: { KEY: 'canary-7Q2' } });
+  const page = async (offset: number) =>
+    (await call('use_skill', { name: 'greeter', file: 'long.md', offset })).text;
+  expect((await page(0)) + (await page(16_000))).not.toMatch(/canar|7Q2/);
+});
