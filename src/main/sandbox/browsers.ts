@@ -29,6 +29,17 @@ export function chromiumFlags(profileFolder: string): string[] {
   ];
 }
 
+/**
+ * A shell function, for a profile that is not in use. Chromium's offer to save a password holds the password beside
+ * a button that shows it, and no flag turns the offer off. Of two values for one key, Chromium takes the last.
+ */
+export const NEVER_SAVE_PASSWORDS = `never_save_passwords() (
+  umask 077; mkdir -p "$1/Default" && cd "$1/Default" || exit
+  off='"credentials_enable_service":false'
+  grep -qsF "$off" Preferences && exit
+  if grep -qs '"' Preferences; then sed -zi 's/}[[:space:]]*$/,'"$off}/" Preferences; else echo "{$off}" >Preferences; fi
+)`;
+
 /** What the launcher and the shell run for a program. Browsers get their profile in the desktop's home. */
 export function launchScript({ id, command }: App, home: string): string {
   const profile = join(home, PROFILES, id);
@@ -38,7 +49,8 @@ export function launchScript({ id, command }: App, home: string): string {
   if (id !== 'chromium') return script('', []);
   // Its new-tab page is fetched from its search engine. Restoring a session is what keeps the logins that would
   // end with the browser.
-  return script('[ $# -gt 0 ] || set about:blank', [...chromiumFlags(profile), '--restore-last-session']);
+  const before = `${NEVER_SAVE_PASSWORDS}\nnever_save_passwords ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
+  return script(before, [...chromiumFlags(profile), '--restore-last-session']);
 }
 
 /**

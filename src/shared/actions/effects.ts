@@ -48,6 +48,8 @@ export const Target = z.object({
   clickable: z.boolean().optional(),
   /** The title and message of the enclosing dialog, without its buttons. DOM: dialog, or such a role. */
   dialog: z.string().optional(),
+  /** It lies in a file chooser, and this program gets the file. */
+  choosesFileFor: z.string().optional(),
   /** The tab that it lies on, in a program's own dialog. */
   tab: z.string().optional(),
   /**

@@ -1,13 +1,17 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { DesktopHost } from '../../../src/main/desktop/desktop.ts';
 import { chromiumFlags, launchScript, PROFILES } from '../../../src/main/sandbox/browsers.ts';
+import { freeProfile } from '../../../src/main/tools/browser/launch.ts';
 import { until } from '../../support/display.ts';
+import { farSide } from '../../support/programs.ts';
 import { startSite } from '../../support/site.ts';
 import { tempFolder } from '../../support/temp.ts';
 import { only, outside, setUp } from './support.ts';
+
+const { signal: never } = new AbortController();
 
 async function loginSite({ stalled = false } = {}) {
   const site = await startSite({
@@ -90,6 +94,30 @@ it.each([
   const script = launchScript({ id: 'firefox', command: ['true'] } as any, home);
   const output = execFileSync('sh', ['-c', `sleep() { echo waits; exit; }\n${script}`], { encoding: 'utf8' });
   expect(output).toBe(waits ? 'waits\n' : '');
+});
+
+it.each([
+  ['a new profile', undefined],
+  ['an empty one', '{}'],
+  ['one that offered to', '{"credentials_enable_service":true,"kept":{"a":"}"}}\n'],
+])('Chromium does not offer to save passwords in %s, however it is started', async (_, before) => {
+  const byLauncher = (home: string) =>
+    execFileSync('sh', ['-c', launchScript({ id: 'chromium', command: ['true'] } as any, home)]);
+  const byTools = async (home: string) =>
+    freeProfile((await farSide('passing')).programs, join(home, PROFILES, 'chromium'), never);
+  for (const start of [byLauncher, byTools]) {
+    const home = tempFolder();
+    const file = join(home, PROFILES, 'chromium/Default/Preferences');
+    if (before) {
+      mkdirSync(dirname(file), { recursive: true });
+      writeFileSync(file, before);
+    }
+    await start(home);
+    expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({
+      ...JSON.parse(before ?? '{}'),
+      credentials_enable_service: false,
+    });
+  }
 });
 
 it('turns Chromium’s own sandbox off only for root', () => {

@@ -1,4 +1,5 @@
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
+import { sameTarget } from '../../screen/accessibility/same-target.ts';
 import { isWeb, placeOf } from './judgement.ts';
 import { EMPTY_LINE, feed, type Line, UNKNOWN_LINE } from './lines.ts';
 import { mentions } from './vocabulary.ts';
@@ -7,6 +8,8 @@ import { mentions } from './vocabulary.ts';
 export interface InputHistory {
   /** Where a button went down that has not come up yet. */
   readonly pressed?: Target;
+  /** Where the last click was, since another one soon after makes a double click. */
+  readonly clicked?: Target;
   /** The page whose text area has been written in, until a button has taken the text. */
   readonly draft?: string;
   /** What has been typed but not entered, for each terminal, launcher and address bar. */
@@ -45,6 +48,14 @@ export function takesDraft({ draft }: InputHistory, { url, role, submit }: Targe
   return draft !== undefined && draft === url && role === 'push button' && submit === undefined;
 }
 
+/** Whether a click is a double one, or may count as the second half of one. */
+export function opens(
+  { count, target }: Extract<Effect, { type: 'pointer' }>,
+  { clicked }: InputHistory,
+): boolean {
+  return count > 1 || (clicked !== undefined && sameTarget(clicked, target));
+}
+
 /** Call it for each action that ran. */
 export function advanceHistory(history: InputHistory, effect: Effect): InputHistory {
   if (effect.type === 'keys' || effect.type === 'text') {
@@ -63,6 +74,7 @@ export function advanceHistory(history: InputHistory, effect: Effect): InputHist
     lines: history.lines,
     ...(draft ? { draft } : {}),
     ...(gesture === 'press' ? { pressed: target } : {}),
+    ...(button === 'left' && (gesture === 'click' || gesture === 'release') ? { clicked: target } : {}),
   };
   const landing = dropTarget ?? target;
   if (!hasLine(landing)) return next;

@@ -1,6 +1,7 @@
 import type { Effect } from '../../../shared/actions/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { judgeLineInput } from './command-lines.ts';
+import { judgeFileChooser } from './file-choosers.ts';
 import { judgeFilePermission } from './file-permissions.ts';
 import { hasLine, type InputHistory, takesDraft } from './history.ts';
 import { harmless, type InputVerdict, placeOf } from './judgement.ts';
@@ -21,9 +22,11 @@ export function judgeInput(given: InputEffect, history: InputHistory): InputVerd
     : given;
   const permission = judgeFilePermission(effect);
   if (permission) return permission;
-  if (effect.type === 'pointer') return judgePointer(effect, history);
   const session = effect.type === 'keys' ? judgeSessionKeys(effect.chord) : undefined;
   if (session) return session;
+  const chosen = judgeFileChooser(effect, history);
+  if (chosen) return chosen;
+  if (effect.type === 'pointer') return judgePointer(effect, history);
   if (placeOf(effect.target) === 'window-manager') return harmless('Reaches only the window manager');
   if (hasLine(effect.target)) return judgeLineInput(effect, history);
   return effect.type === 'keys' ? judgeKeys(effect) : judgeText(effect);

@@ -5,7 +5,7 @@ import { isProgramFile } from './addresses.ts';
 import { PASTE_RUNS, runs } from './command-lines.ts';
 import { BUTTON, judgeControl, PAINTED, ROW } from './controls.ts';
 import { judgeFieldEntry } from './fields.ts';
-import { type InputHistory, pendingLine } from './history.ts';
+import { type InputHistory, opens, pendingLine } from './history.ts';
 import {
   harmless,
   type InputVerdict,
@@ -38,7 +38,8 @@ function judgeLaunch(target: Target, history: InputHistory): InputVerdict {
   return risky('unknown', 'It starts what the launcher holds, which Deskhand cannot tell.');
 }
 
-function judgeClick({ target, button, count }: Pointer, history: InputHistory): InputVerdict {
+function judgeClick(effect: Pointer, history: InputHistory): InputVerdict {
+  const { target, button } = effect;
   const place = placeOf(target);
   if (place === 'window-manager') return harmless('Only opens or arranges');
   if (place === 'terminal') return button === 'middle' ? PASTE_RUNS : harmless('Only selects');
@@ -54,11 +55,11 @@ function judgeClick({ target, button, count }: Pointer, history: InputHistory): 
   ) {
     return judgeLaunch(target, history);
   }
-  const opens = count > 1 && !isField(target);
+  const twice = opens(effect, history) && !isField(target);
   return together(
     judgeControl(target),
-    opens ? judgeOpening(target) : undefined,
-    opens && ROW.test(target.role) && target.submit
+    twice ? judgeOpening(target) : undefined,
+    twice && ROW.test(target.role) && target.submit
       ? judgeControl({ ...target, role: 'push button', name: target.submit })
       : undefined,
   );

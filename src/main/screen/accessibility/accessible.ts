@@ -1,6 +1,18 @@
 import { z } from 'zod';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { type Call, Refusal } from './bus.ts';
+import { ROLES } from './roles.ts';
+
+export const ROOT = '/org/a11y/atspi/accessible/root';
+
+/** Those that are read in ways of their own. GTK 3 calls itself "gtk". */
+const TOOLKITS = [
+  ['Chromium', 'chromium'],
+  ['Gecko', 'gecko'],
+  ['GTK', 'gtk4'],
+  ['Qt', 'qt'],
+] as const;
+export type Toolkit = (typeof TOOLKITS)[number][1];
 
 /** Bit numbers in AT-SPI's state set. */
 const STATES = {
@@ -11,18 +23,17 @@ const STATES = {
   multiline: 17,
   pressed: 20,
   selected: 23,
+  sensitive: 24,
   showing: 25,
+  visible: 30,
   managesDescendants: 31,
   isDefault: 39,
   hasPopup: 42,
 } as const;
 export type State = keyof typeof STATES;
 
-/** Numbers in AT-SPI's list of roles, for the searches that a program runs itself. */
-const ROLES = { 'menu item': 35, 'password text': 40, 'push button': 43, entry: 79 } as const;
-
 const RELATIONS = { labelFor: 1, labelledBy: 2 } as const;
-const SCREEN_COORDINATES = 0;
+const COORDINATES = { screen: 0, window: 1 };
 const NULL_PATH = '/org/a11y/atspi/null';
 const MATCH = { all: 1, any: 2 };
 const IN_TREE_ORDER = 1;
@@ -115,8 +126,23 @@ export class Accessible {
     );
   }
 
+  async #isGtk4(): Promise<boolean> {
+    return (await this.toolkit()) === 'gtk4';
+  }
+
+  /** GTK 4 has names of its own for roles, by which a password field is a text box. Its numbers are the usual ones. */
+  async #gtk4Role(): Promise<string> {
+    const number = await this.#call(z.number(), 'Accessible.GetRole');
+    const role = number === undefined ? '' : (ROLES[number] ?? 'unknown');
+    if (role !== 'filler') return role;
+    if ((await this.parent())?.path === ROOT) return 'dialog';
+    // With nothing in it, it draws its content itself.
+    return (await this.children()).length > 0 ? role : 'unknown';
+  }
+
   role(): Promise<string> {
     return this.#once('role', async () => {
+      if (await this.#isGtk4()) return this.#gtk4Role();
       const role = (await this.#call(Plain, 'Accessible.GetRoleName')) ?? '';
       // Newer versions of AT-SPI renamed it.
       return role === 'button' ? 'push button' : role;
@@ -124,20 +150,28 @@ export class Accessible {
   }
 
   async has(state: State): Promise<boolean> {
+    // GTK 4 marks only its main windows as showing.
+    if (state === 'showing' && (await this.#isGtk4()))
+      return (await Promise.all([this.has('visible'), this.bounds()])).every(Boolean);
     const words = await this.#once('states', () => this.#call(Numbers, 'Accessible.GetState'));
     return (((words?.[STATES[state] >> 5] ?? 0) >>> (STATES[state] & 31)) & 1) === 1;
   }
 
   async name(): Promise<string> {
-    return (await this.#property(TextValue, 'Accessible', 'Name')) ?? '';
+    const name = (await this.#property(TextValue, 'Accessible', 'Name')) ?? '';
+    if (!(await this.#isGtk4())) return name;
+    // GTK 4 names a button "_Save Save", and a nameless widget after its class.
+    if (/^([A-Z][a-z]+){2,}$/.test(name) && (await this.role()) !== 'label') return '';
+    return /^(.+) \1$/.exec(name.replace('_', ''))?.[1] ?? name;
   }
 
   async description(): Promise<string> {
     return (await this.#property(TextValue, 'Accessible', 'Description')) ?? '';
   }
 
-  async toolkit(): Promise<string> {
-    return (await this.#property(TextValue, 'Application', 'ToolkitName')) ?? '';
+  async toolkit(): Promise<Toolkit | undefined> {
+    const name = await this.fellow(ROOT).#property(TextValue, 'Application', 'ToolkitName');
+    return TOOLKITS.find(([own]) => own === name)?.[1];
   }
 
   async parent(): Promise<Accessible | undefined> {
@@ -173,10 +207,15 @@ export class Accessible {
     return names?.includes(`org.a11y.atspi.${name}`) ?? false;
   }
 
+  async #coordinates(): Promise<number> {
+    return (await this.#isGtk4()) ? COORDINATES.window : COORDINATES.screen;
+  }
+
+  /** In the program's own pixels: see `screenBounds`. */
   bounds(): Promise<Rect | undefined> {
     return this.#once('bounds', async () => {
       const [x = 0, y = 0, width = 0, height = 0] =
-        (await this.#call(Numbers, 'Component.GetExtents', 'u', SCREEN_COORDINATES)) ?? [];
+        (await this.#call(Numbers, 'Component.GetExtents', 'u', await this.#coordinates())) ?? [];
       return width > 0 && height > 0 ? { x, y, width, height } : undefined;
     });
   }
@@ -189,7 +228,7 @@ export class Accessible {
       'iiu',
       Math.round(x),
       Math.round(y),
-      SCREEN_COORDINATES,
+      await this.#coordinates(),
     );
     return this.#resolve([found]).find((node) => node !== this);
   }
@@ -255,7 +294,7 @@ export class Accessible {
 
   /** Has the program search below this object. Only for browsers: it makes LibreOffice visit every cell of a sheet. */
   async search(
-    wanted: { state?: State; roles?: (keyof typeof ROLES)[] },
+    wanted: { state?: State; roles?: ('menu item' | 'password text' | 'push button' | 'entry')[] },
     count: number,
   ): Promise<Accessible[]> {
     const bits = (numbers: number[], words: number): number[] =>
@@ -263,7 +302,7 @@ export class Accessible {
         numbers.reduce((set, bit) => (bit >> 5 === word ? set | (1 << (bit & 31)) : set), 0),
       );
     const states = bits(wanted.state ? [STATES[wanted.state]] : [], 2);
-    const roles = bits(wanted.roles?.map((role) => ROLES[role]) ?? [], 4);
+    const roles = bits(wanted.roles?.map((role) => ROLES.indexOf(role)) ?? [], 4);
     const rule = [
       states,
       MATCH.all,

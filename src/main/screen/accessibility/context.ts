@@ -9,14 +9,14 @@ const WORDS = /^(label|static|heading|paragraph|text|caption)$/;
 /** Their words are choices or data, not the dialog's message. */
 const NOT_THE_MESSAGE =
   /button|^(link|check box|combo box|menu.*|table|tree.*|list box|page tab list|tool bar|scroll bar)$/;
-/** Anything taller is a part of the page, and slow to read. */
-const QUESTION_BOX_PIXELS = 480;
+/** Anything taller is a part of the page, and slow to read. A button's height shows how far the page is enlarged. */
+const QUESTION_BOX = { pixels: 480, buttons: 20 };
 /** How pages name a dialog that has no such role. */
 const DIALOG_CLASS = /modal|dialog|pop-?up|confirm|cookie|consent|gdpr/i;
 const DIALOG_NODES = 200;
 const NEIGHBOURHOOD_NODES = 30;
 const NEIGHBOURHOOD_LEVELS = 3;
-const NEIGHBOURHOOD_PIXELS = 100;
+const NEIGHBOURHOOD = { pixels: 100, buttons: 4 };
 const MOST_FIELDS = 12;
 const FIELD_NAME_LIMIT = 40;
 const CAPTION_LIMIT = 100;
@@ -136,7 +136,7 @@ async function describeForm(form: Accessible): Promise<Context> {
 }
 
 /** Many pages put their questions in a plain box. It is known by its class, or by being small and asking something. */
-async function improvisedDialog(around: Ancestor[]): Promise<Context | undefined> {
+async function improvisedDialog(button: Accessible, around: Ancestor[]): Promise<Context | undefined> {
   const inPage = around.filter(({ role }) => role !== 'document web');
   const marks = await Promise.all(inPage.map(({ node }) => node.attributes()));
   const marked = inPage.filter((_, index) => {
@@ -150,10 +150,14 @@ async function improvisedDialog(around: Ancestor[]): Promise<Context | undefined
     const context = await describeDialog('', await survey(node, DIALOG_NODES));
     if (context.dialog) return context;
   }
+  const tallest = Math.max(
+    QUESTION_BOX.pixels,
+    QUESTION_BOX.buttons * ((await button.bounds())?.height ?? 0),
+  );
   for (const [level, { node }] of around.slice(0, NEIGHBOURHOOD_LEVELS).entries()) {
     const [children, bounds] = await Promise.all([node.children(), node.bounds()]);
     if (children.length > NEIGHBOURHOOD_NODES / 3) break;
-    if (level > 0 && (bounds?.height ?? 0) > QUESTION_BOX_PIXELS) break;
+    if (level > 0 && (bounds?.height ?? 0) > tallest) break;
     const found = await survey(node, NEIGHBOURHOOD_NODES);
     if (found.cut || found.fields.length > 0) break;
     if (/[?？؟]/.test(found.words.join(''))) return describeDialog('', found);
@@ -170,7 +174,7 @@ async function buttonBeside(field: Accessible, around: Ancestor[]): Promise<stri
     return (
       other !== undefined &&
       other.y + other.height > own.y &&
-      other.y < own.y + own.height + NEIGHBOURHOOD_PIXELS
+      other.y < own.y + own.height + Math.max(NEIGHBOURHOOD.pixels, NEIGHBOURHOOD.buttons * other.height)
     );
   };
   for (const { node } of around.slice(0, NEIGHBOURHOOD_LEVELS)) {
@@ -196,7 +200,10 @@ export async function contextOf(
     (await node.role()) === 'form' ||
     ((await node.role()) === 'landmark' && (await node.attributes()).get('tag') === 'form');
   const readDialog = async (): Promise<Context | undefined> => {
-    if (!box) return control.role === 'push button' && pageAt > 0 ? improvisedDialog(inPage) : undefined;
+    if (!box)
+      return control.role === 'push button' && pageAt > 0
+        ? improvisedDialog(control.node, inPage)
+        : undefined;
     const isWindow = box === (around.at(-1) ?? control) && pageAt < 0;
     const [name, found] = await Promise.all([box.node.name(), survey(box.node, DIALOG_NODES)]);
     return describeDialog((isWindow && title) || name, found);

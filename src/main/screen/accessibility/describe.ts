@@ -1,6 +1,7 @@
 import { TARGET_TEXT_LIMIT, type Target } from '../../../shared/actions/effects.ts';
 import type { Accessible } from './accessible.ts';
 import { contextOf, nameOf, placeholderOf, shownText, tidy } from './context.ts';
+import { type Frame, screenBounds } from './frames.ts';
 import { kindOf } from './program-kinds.ts';
 import { type Ancestor, keep, lineage } from './tree.ts';
 import type { WindowFacts } from './windows.ts';
@@ -114,9 +115,13 @@ async function fileName(chain: Ancestor[]): Promise<string | undefined> {
   return withIcon && cellName(withIcon);
 }
 
-async function nameIn(chain: Ancestor[], { node, role }: Ancestor, program: string): Promise<string> {
+async function nameIn(
+  chain: Ancestor[],
+  { node, role }: Ancestor,
+  { program, choosesFileFor }: WindowFacts,
+): Promise<string> {
   if (role !== 'table cell') return nameOf(node);
-  return (kindOf(program) === 'files' && (await fileName(chain))) || cellName(node);
+  return ((choosesFileFor || kindOf(program) === 'files') && (await fileName(chain))) || cellName(node);
 }
 
 /** Leaves out what is unknown, empty or false, since every step stores its target. */
@@ -128,8 +133,11 @@ function compact<T extends object>(optional: T): Partial<T> {
   );
 }
 
-/** Bounds are in the program's own pixels. */
-export async function describeControl(hit: Accessible, window: WindowFacts): Promise<Target | undefined> {
+export async function describeControl(
+  hit: Accessible,
+  frame: Frame,
+  window: WindowFacts,
+): Promise<Target | undefined> {
   const { chain, clickable } = await climb(hit);
   const [own, ...around] = chain;
   if (!own?.role) return undefined;
@@ -140,10 +148,10 @@ export async function describeControl(hit: Accessible, window: WindowFacts): Pro
   const field = (editable && !/^table/.test(role)) || role === 'entry' || role === 'password text';
   const [name, caption, url, bounds, place, context, link, multiline, checked, pressed, hasPopup] =
     await Promise.all([
-      inPage ? nameOf(node) : nameIn(chain, own, window.program),
+      inPage ? nameOf(node) : nameIn(chain, own, window),
       captionOf(own, field, inPage),
       addressOf(chain),
-      node.bounds(),
+      screenBounds(frame, node),
       placeOf(chain, field, window.program, inPage),
       contextOf(own, around, window.title, field),
       role === 'link' ? node.linkAddress() : undefined,
@@ -181,6 +189,7 @@ export async function describeControl(hit: Accessible, window: WindowFacts): Pro
       opensMenu: !field && hasPopup && attributes.get('haspopup') !== 'dialog',
       link: link?.slice(0, TARGET_TEXT_LIMIT),
       clickable,
+      choosesFileFor: window.choosesFileFor,
       ...context,
     }),
   };

@@ -1,5 +1,6 @@
 import type { Accessible } from './accessible.ts';
 import type { Application } from './applications.ts';
+import type { Frame } from './frames.ts';
 import { keep, lineage, nearest } from './tree.ts';
 
 const MOST_CLAIMS = 5;
@@ -15,7 +16,13 @@ async function focusInBrowser(frame: Accessible): Promise<Accessible | undefined
   return (outside ?? control ?? chains.at(-1))?.[0]?.node;
 }
 
-const isFocused = (node: Accessible): Promise<boolean> => node.has('focused');
+/** Qt marks the current tab and the current row as focused, wherever the keys go. */
+const isFocused = async (node: Accessible): Promise<boolean> =>
+  (await node.has('focused')) &&
+  !(
+    (await node.toolkit()) === 'qt' &&
+    /^(page tab|table cell|list item|tree item|filler)$/.test(await node.role())
+  );
 const mayHoldFocus = async (node: Accessible): Promise<boolean> =>
   !/^(menu bar|push button|scroll bar|label)$/.test(await node.role());
 
@@ -32,8 +39,8 @@ async function innermost(claim: Accessible): Promise<Accessible> {
 
 /** `last` remembers where the focus was last: walking an office suite's whole window takes long. */
 export async function findFocus(
-  { engine, owner }: Application,
-  frame: Accessible,
+  { owner }: Application,
+  { node: frame, engine }: Frame,
   last: Map<string, string>,
 ): Promise<Accessible | undefined> {
   if (engine) return focusInBrowser(frame);

@@ -1,7 +1,7 @@
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { Accessible } from './accessible.ts';
-import type { Application } from './applications.ts';
+import { type Frame, ownPoint, screenBounds } from './frames.ts';
 import { contains, keep, lineage, nearest, showingChildren } from './tree.ts';
 
 const MAX_DESCENT = 60;
@@ -11,6 +11,8 @@ const MOST_NEIGHBOURS = 100;
 /** Generous guesses at the room that a label takes. */
 const LETTER_PIXELS = 16;
 const LINE_PIXELS = { width: 800, height: 24 };
+/** How far outside its bounds a control may be hit. GTK 4 leaves a widget's padding out of them. */
+const MARGIN = { rounding: 2, padding: 24 };
 const MENU_BORDER = 4;
 const SUBMENU_LEVELS = 3;
 const OFF_THE_PAGE = { x: -100_000, y: -100_000 };
@@ -58,23 +60,26 @@ async function hitInChromium(frame: Accessible, point: Point, signal: AbortSigna
   }
   await page.childAt(OFF_THE_PAGE);
   // A busy page gives no answer, which must not pass for an empty spot.
-  if (hit === page) hit = await descend(page, (node) => childByBounds(node, point));
-  return (await boxLabelledAt(hit, point)) ?? hit;
+  return hit === page ? descend(page, (node) => childByBounds(node, point)) : hit;
 }
 
 /** Chromium leaves the label of a check box out of the tree, so a click on it seems to hit what is behind. */
-async function boxLabelledAt(behind: Accessible, point: Point): Promise<Accessible | undefined> {
+async function boxLabelledAt(
+  frame: Frame,
+  behind: Accessible,
+  point: Point,
+): Promise<Accessible | undefined> {
   const children = await behind.children();
   if (children.length === 0 || children.length > MOST_NEIGHBOURS) return undefined;
   const boxes = await keep(children, async (child) =>
     /^(check box|radio button|toggle button)$/.test(await child.role()),
   );
   const measure = async (node: Accessible) => {
-    const [bounds, name] = await Promise.all([node.bounds(), node.name()]);
+    const [bounds, name] = await Promise.all([screenBounds(frame, node), node.name()]);
     if (!bounds) return [];
-    const across = Math.abs(point.x - bounds.x - bounds.width / 2);
-    const down = Math.abs(point.y - bounds.y - bounds.height / 2);
-    const length = bounds.width + name.length * LETTER_PIXELS;
+    const across = Math.abs(point.x - bounds.x - bounds.width / 2) / frame.scale;
+    const down = Math.abs(point.y - bounds.y - bounds.height / 2) / frame.scale;
+    const length = bounds.width / frame.scale + name.length * LETTER_PIXELS;
     const lines = Math.ceil(length / LINE_PIXELS.width);
     return across <= length && down <= (lines - 0.4) * LINE_PIXELS.height
       ? [{ node, gap: across + down * 50 }]
@@ -83,15 +88,33 @@ async function boxLabelledAt(behind: Accessible, point: Point): Promise<Accessib
   return (await Promise.all(boxes.map(measure))).flat().sort((a, b) => a.gap - b.gap)[0]?.node;
 }
 
-export function hitTest(
-  { engine }: Application,
-  frame: Accessible,
-  point: Point,
+/** The innermost objects whose bounds hold the point. */
+async function holders(node: Accessible, point: Point): Promise<Accessible[]> {
+  const inner = await keep(await showingChildren(node), async (child) =>
+    contains(await child.bounds(), point),
+  );
+  return inner.length > 0 ? (await Promise.all(inner.map((child) => holders(child, point)))).flat() : [node];
+}
+
+/** GTK 4 names only what has been listed before, and never an icon. Then the bounds must leave no doubt. */
+async function hitInGtk4(frame: Accessible, point: Point): Promise<Accessible | undefined> {
+  const known = await frame.childAt(point);
+  if (known) return known;
+  const [only, rival] = await holders(frame, point);
+  return (await frame.childAt(point)) ?? (rival ? undefined : only);
+}
+
+/** Browsers take the point in screen pixels, whatever they count their bounds in. */
+async function askProgram(
+  frame: Frame,
+  onScreen: Point,
   signal: AbortSignal,
-): Promise<Accessible> {
-  if (engine === 'chromium') return hitInChromium(frame, point, signal);
-  return descend(frame, async (node) => {
-    if (engine) return node.childAt(point);
+): Promise<Accessible | undefined> {
+  if (frame.engine === 'chromium') return hitInChromium(frame.node, onScreen, signal);
+  if (frame.engine) return descend(frame.node, (node) => node.childAt(onScreen));
+  const point = ownPoint(frame, onScreen);
+  if ((await frame.node.toolkit()) === 'gtk4') return hitInGtk4(frame.node, point);
+  return descend(frame.node, async (node) => {
     const [child, role] = await Promise.all([node.childAt(point), node.role()]);
     // GTK 2 answers for a tab's label with its page, even one that is hidden.
     if (role === 'page tab' && contains(await node.bounds(), point)) return undefined;
@@ -99,11 +122,28 @@ export function hitTest(
   });
 }
 
+/** What is at a point of the screen. Gives nothing when the program names something that lies elsewhere. */
+export async function hitTest(
+  frame: Frame,
+  point: Point,
+  signal: AbortSignal,
+): Promise<Accessible | undefined> {
+  const hit = await askProgram(frame, point, signal);
+  // A browser names its whole window for what it has not described.
+  if (!hit || (frame.engine && hit === frame.node)) return undefined;
+  const margin = frame.scale * ((await hit.toolkit()) === 'gtk4' ? MARGIN.padding : MARGIN.rounding);
+  if (!contains(await screenBounds(frame, hit), point, margin)) return undefined;
+  return (frame.engine === 'chromium' && (await boxLabelledAt(frame, hit, point))) || hit;
+}
+
 const isOutsideDocuments = async (node: Accessible): Promise<boolean> =>
   !(await node.role()).startsWith('document');
 
 /** The entries of the menu that is open in a popup. It hangs under whatever opened it, not under its own window. */
 export async function menuEntries(frames: Accessible[], popup: Rect): Promise<Accessible[]> {
+  // A submenu's title is a menu too. Firefox names the list itself after its choice.
+  const isList = async (menu: Accessible): Promise<boolean> =>
+    (await menu.name()) === '' || ((await menu.bounds())?.height ?? 0) >= popup.height - 1;
   const isEntry = async (node: Accessible): Promise<boolean> => {
     if (!MENU_ENTRY.test(await node.role())) return false;
     const own = await node.bounds();
@@ -114,12 +154,10 @@ export async function menuEntries(frames: Accessible[], popup: Rect): Promise<Ac
       !contains(popup, { x: own.x + own.width / 2, y: own.y + own.height / 2 })
     )
       return false;
-    return (await node.role()) !== 'menu' || (await node.name()) !== '';
+    return (await node.role()) !== 'menu' || !(await isList(node));
   };
   const enters = async (node: Accessible): Promise<boolean> =>
-    (await node.role()) === 'menu'
-      ? (await node.has('selected')) || (await node.name()) === ''
-      : isOutsideDocuments(node);
+    (await node.role()) === 'menu' ? (await node.has('selected')) || isList(node) : isOutsideDocuments(node);
   const entries = await nearest(frames, isEntry, enters);
   if (entries.length > 0) return entries;
   const isMenu = async (node: Accessible): Promise<boolean> => (await node.role()) === 'menu';
@@ -141,25 +179,4 @@ async function unmarkedEntries(menus: Accessible[], popup: Rect, depth = 0): Pro
     popup,
     depth + 1,
   );
-}
-
-/**
- * Until the pointer has entered a new LibreOffice window, all below its menu bar is reported too high by the
- * bar's height. The pane that holds it all then lies elsewhere than the panel that it fills.
- */
-export async function misplacedPane(
-  frame: Accessible,
-): Promise<{ pane: Accessible; area: Rect; shift: Point } | undefined> {
-  const paneIn = async (node: Accessible): Promise<Accessible | undefined> =>
-    (await keep(await node.children(), async (child) => (await child.role()) === 'root pane'))[0];
-  const [panel] = await nearest(
-    [frame],
-    async (node) => (await paneIn(node)) !== undefined,
-    async (node) => node === frame || (await node.role()) === 'panel',
-  );
-  const pane = panel && (await paneIn(panel));
-  const [own, area] = await Promise.all([pane?.bounds(), panel?.bounds()]);
-  if (!pane || !own || !area || own.height !== area.height || (own.x === area.x && own.y === area.y))
-    return undefined;
-  return { pane, area, shift: { x: area.x - own.x, y: area.y - own.y } };
 }

@@ -1,41 +1,53 @@
 import type { Target } from '../../../shared/actions/effects.ts';
-import type { Point, Rect } from '../../../shared/geometry.ts';
+import type { Point } from '../../../shared/geometry.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { DisplayAddress } from '../x11/address.ts';
 import { connectDisplay, type XConnection } from '../x11/connection.ts';
 import { type Accessible, Reading } from './accessible.ts';
-import { type Application, applicationsOf, type Frame, frameOf } from './applications.ts';
+import { type Application, applicationsOf } from './applications.ts';
 import { type Bus, connectBus, socketOf, withDeadline } from './bus.ts';
 import { describeControl } from './describe.ts';
 import { findFocus } from './focus.ts';
-import { hitTest, menuEntries, misplacedPane } from './hit.ts';
-import { contains, keep, showingChildren } from './tree.ts';
+import { type Frame, frameOf, misplacedPane, nestedFrame, ownPoint, screenBounds } from './frames.ts';
+import { hitTest, menuEntries } from './hit.ts';
+import { contains, keep, lineage, showingChildren } from './tree.ts';
 import type { WindowFacts } from './windows.ts';
 
 /** A browser builds its tree when it is first asked, and its first answers are incomplete. */
 const WARM_UP_MS = [30, 60, 120, 200];
-
-const scaled = ({ x, y, width, height }: Rect, by: number): Rect => ({
-  x: x * by,
-  y: y * by,
-  width: width * by,
-  height: height * by,
-});
+const MOST_CHOICES = 300;
 
 type Locate = (
   application: Application,
   signal: AbortSignal,
-) => Promise<(Frame & { shift?: Point }) | undefined>;
+) => Promise<{ node?: Accessible; frame: Frame } | undefined>;
 
 /** The entries of the menu in a popup, whether or not the popup has a tree of its own. */
 async function openMenu(
   application: Application,
   popup: WindowFacts,
-): Promise<{ entries: Accessible[]; scale: number }> {
+): Promise<{ entries: Accessible[]; frame: Frame }> {
+  const { root, engine } = application;
   const own = await frameOf(application, popup);
-  const frames = own ? [own.node] : await showingChildren(application.root);
-  const scale = own?.scale ?? (popup.owner && (await frameOf(application, popup.owner))?.scale) ?? 1;
-  return { entries: popup.bounds ? await menuEntries(frames, scaled(popup.bounds, 1 / scale)) : [], scale };
+  const frame = own ??
+    (popup.owner && (await frameOf(application, popup.owner))) ?? {
+      node: root,
+      scale: 1,
+      origin: { x: 0, y: 0 },
+      engine,
+    };
+  if (!popup.bounds) return { entries: [], frame };
+  const { width, height } = popup.bounds;
+  const area = { ...ownPoint(frame, popup.bounds), width: width / frame.scale, height: height / frame.scale };
+  return { entries: await menuEntries(own ? [own.node] : await showingChildren(root), area), frame };
+}
+
+/** The popup of a page's drop-down list is empty in Chromium's tree. Its choices stay in the page, and have the focus. */
+async function openChoices(application: Application, { owner }: WindowFacts): Promise<Accessible[]> {
+  const frame = owner && application.engine && (await frameOf(application, owner));
+  const focus = frame && (await findFocus(application, frame, new Map()));
+  const list = focus && (await lineage(focus)).find(({ role }) => role === 'combo box');
+  return list ? list.node.search({ state: 'showing', roles: ['menu item'] }, MOST_CHOICES) : [];
 }
 
 /** Holds the connections to a display and its accessibility bus, and makes them again when they are lost. */
@@ -105,14 +117,7 @@ export class Reader {
           await wake(application);
         }
         const found = await locate(application, deadline);
-        const described = found && (await describeControl(found.node, window));
-        if (!described?.bounds || !found) return described;
-        const { bounds } = described;
-        const { scale, shift = { x: 0, y: 0 } } = found;
-        return {
-          ...described,
-          bounds: scaled({ ...bounds, x: bounds.x + shift.x, y: bounds.y + shift.y }, scale),
-        };
+        return found?.node && describeControl(found.node, found.frame, window);
       });
       if (cold === undefined) return target;
       const pause = WARM_UP_MS[attempt];
@@ -126,22 +131,18 @@ export class Reader {
 
   at(window: WindowFacts, point: Point, signal: AbortSignal): Promise<Target | undefined> {
     return this.#read(window, signal, async (application, deadline) => {
-      const within = (scale: number): Point => ({ x: point.x / scale, y: point.y / scale });
-      const frame = await frameOf(application, window);
-      if (frame) {
-        const { x, y } = within(frame.scale);
-        const misplaced = /office/i.test(window.program) ? await misplacedPane(frame.node) : undefined;
-        const { pane, shift } =
-          misplaced && contains(misplaced.area, { x, y })
-            ? misplaced
-            : { pane: frame.node, shift: { x: 0, y: 0 } };
-        const node = await hitTest(application, pane, { x: x - shift.x, y: y - shift.y }, deadline);
-        return { node, scale: frame.scale, shift };
+      const whole = (await frameOf(application, window)) ?? (await nestedFrame(application, window));
+      if (whole) {
+        const pane = await misplacedPane(whole, window);
+        const frame = pane && contains(await screenBounds(pane, pane.node), point) ? pane : whole;
+        const node = await hitTest(frame, point, deadline);
+        if (node) return { node, frame };
       }
       if (!window.popup) return undefined;
-      const { entries, scale } = await openMenu(application, window);
-      const [node] = await keep(entries, async (entry) => contains(await entry.bounds(), within(scale)));
-      return node && { node, scale };
+      const { entries, frame } = await openMenu(application, window);
+      const choices = entries.length > 0 ? entries : await openChoices(application, window);
+      const [node] = await keep(choices, async (entry) => contains(await screenBounds(frame, entry), point));
+      return { node, frame };
     });
   }
 
@@ -151,21 +152,21 @@ export class Reader {
     signal: AbortSignal,
   ): Promise<Target | undefined> {
     return this.#read(window, signal, async (application) => {
-      if (popup) {
+      const nested = popup && (await nestedFrame(application, popup));
+      if (popup && !nested) {
         // An open menu takes the keys, though the control behind it keeps the focus.
-        const { entries, scale } = await openMenu(application, popup);
+        const { entries, frame } = await openMenu(application, popup);
         const [chosen] = await keep(
           entries,
           async (entry) => (await entry.has('selected')) || entry.has('focused'),
         );
         const node = chosen ?? (await (await entries[0]?.parent())?.selectedChild());
-        if (node) return { node, scale };
+        if (node) return { node, frame };
         // A browser's popup may be a list of choices, which leaves the keys to its field.
         if (!application.engine) return undefined;
       }
-      const frame = await frameOf(application, window);
-      const node = frame && (await findFocus(application, frame.node, this.#lastFocus));
-      return node && { node, scale: frame.scale };
+      const frame = nested ?? (await frameOf(application, window));
+      return frame && { node: await findFocus(application, frame, this.#lastFocus), frame };
     });
   }
 

@@ -1,17 +1,15 @@
-import { z } from 'zod';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import type { XConnection } from '../x11/connection.ts';
 import { windowBounds } from '../x11/focus.ts';
 import type { Accessible } from './accessible.ts';
-import { type Application, frameOf } from './applications.ts';
-import { withDeadline } from './bus.ts';
+import type { Application } from './applications.ts';
 import { nameOf, shownText, tidy } from './context.ts';
-import { misplacedPane } from './hit.ts';
+import { type Frame, frameOf, misplacedPane, nestedFrame, screenBounds } from './frames.ts';
 import type { ControlQuery, Sighting } from './queries.ts';
 import type { Reader } from './reader.ts';
-import { keep, showingChildren } from './tree.ts';
-import { openWindows, type WindowFacts } from './windows.ts';
+import { keep, lineage, showingChildren } from './tree.ts';
+import { openPopups, openWindows, type WindowFacts } from './windows.ts';
 
 const MOST_NODES = 4000;
 const MENU = /^(menu|(check |radio )?menu item)$/;
@@ -20,7 +18,6 @@ const LIST = /^(table|tree table|tree|list|list box|layered pane)$/;
 const ROW = /^(table cell|list item|tree item|icon)$/;
 /** Finer than any row or cell of a list. */
 const GRID = { across: 64, down: 14, points: 1500 };
-const SENSITIVE = 1 << 24;
 
 /** A list too long to give its children still says what is at a point, and only what shows can be clicked. */
 async function visibleRows(list: Accessible): Promise<Accessible[]> {
@@ -44,13 +41,14 @@ async function isWanted(node: Accessible, { role, named }: ControlQuery): Promis
 }
 
 /** It walks the tree itself, since asking LibreOffice to search freezes it. */
-async function walk({ root, engine }: Application, query: ControlQuery): Promise<Accessible[]> {
+async function walk({ root, engine, toolkit }: Application, query: ControlQuery): Promise<Accessible[]> {
   const wantsMenu = MENU.test(query.role);
   async function inside(node: Accessible): Promise<Accessible[]> {
     const role = await node.role();
-    if (LEAF.test(role)) return [];
+    // GTK 4 hangs a menu under its button.
+    if (LEAF.test(role) && toolkit !== 'gtk4') return [];
     // GTK 2 does not mark an open menu's entries as showing.
-    if (role === 'menu') return wantsMenu ? node.children() : [];
+    if (role === 'menu' && toolkit !== 'gtk4') return wantsMenu ? node.children() : [];
     if (LIST.test(role) && !engine && !ROW.test(query.role) && role !== 'layered pane' && role !== 'list box')
       return [];
     const opaque = LIST.test(role) && ROW.test(query.role) && (await node.children()).length === 0;
@@ -72,45 +70,35 @@ async function walk({ root, engine }: Application, query: ControlQuery): Promise
   return found;
 }
 
-async function isEnabled(reader: Reader, { owner }: Application, node: Accessible, signal: AbortSignal) {
-  const bus = await reader.bus();
-  if (!bus) return true;
-  const question = {
-    destination: owner,
-    path: node.path,
-    interface: 'org.a11y.atspi.Accessible',
-    member: 'GetState',
-  };
-  const [states = 0] = z.array(z.number()).parse(await withDeadline(bus, signal, (call) => call(question)));
-  return (states & SENSITIVE) !== 0;
+/** GTK 4 counts from each window's and each menu's own corner, so no other frame will do there. */
+async function frameAround(control: Accessible, frames: Frame[]): Promise<Frame | undefined> {
+  const isGtk4 = (await control.toolkit()) === 'gtk4';
+  for (const { node, role } of await lineage(control)) {
+    const frame = frames.find((each) => each.node === node);
+    if (frame || (isGtk4 && role === 'menu')) return frame;
+  }
+  return isGtk4 ? undefined : frames[0];
 }
 
 async function controlsIn(reader: Reader, windows: WindowFacts[], query: ControlQuery, signal: AbortSignal) {
   const controls: Sighting['controls'] = [];
   const [window] = windows;
   if (!window) return controls;
-  await reader.ask(window, signal, async (application, deadline) => {
-    const frames = await Promise.all(windows.map((each) => frameOf(application, each)));
-    const frame = frames.find(Boolean);
-    // A browser describes its page only once it has been asked about a point.
-    if (application.engine) await Promise.all([frame?.node.attributes(), frame?.node.related('labelledBy')]);
-    const misplaced = frame && /office/i.test(window.program) ? await misplacedPane(frame.node) : undefined;
-    const scale = frame?.scale ?? 1;
+  await reader.ask(window, signal, async (application) => {
+    const read = async (each: WindowFacts): Promise<Frame[]> => {
+      const frame = (await frameOf(application, each)) ?? (await nestedFrame(application, each));
+      if (!frame) return [];
+      // A browser describes its page only once it has been asked these.
+      if (frame.engine) await Promise.all([frame.node.attributes(), frame.node.related('labelledBy')]);
+      const pane = await misplacedPane(frame, each);
+      return pane ? [frame, pane] : [frame];
+    };
+    const frames = (await Promise.all(windows.map(read))).flat();
     for (const node of await walk(application, query)) {
-      const own = await node.bounds();
-      if (!own) continue;
-      const enabled =
-        !/button|menu item|check box/.test(query.role) ||
-        (await isEnabled(reader, application, node, deadline));
-      for (const { x, y } of [{ x: 0, y: 0 }, ...(misplaced ? [misplaced.shift] : [])]) {
-        const bounds: Rect = {
-          x: (own.x + x) * scale,
-          y: (own.y + y) * scale,
-          width: own.width * scale,
-          height: own.height * scale,
-        };
-        controls.push({ bounds, enabled });
-      }
+      const frame = await frameAround(node, frames);
+      const bounds = frame && (await screenBounds(frame, node));
+      const enabled = !/button|menu item|check box/.test(query.role) || (await node.has('sensitive'));
+      if (bounds) controls.push({ bounds, enabled });
     }
     return undefined;
   });
@@ -136,9 +124,12 @@ export async function findControls(
       controls: [],
     };
   }
-  const all = await unlessAborted(reader.display().then(openWindows), signal).catch(() => []);
-  const windows = all.filter(({ program }) => tidy(program) === query.program);
-  const processes = query.role ? [...Map.groupBy(windows, ({ pid }) => pid).values()] : [];
+  const list = async (read: typeof openWindows): Promise<WindowFacts[]> => {
+    const all = await unlessAborted(reader.display().then(read), signal).catch(() => []);
+    return all.filter(({ program }) => tidy(program) === query.program);
+  };
+  const [windows, popups] = await Promise.all([list(openWindows), list(openPopups)]);
+  const processes = query.role ? [...Map.groupBy([...windows, ...popups], ({ pid }) => pid).values()] : [];
   const controls = await Promise.all(
     // A frozen program, or one that closes meanwhile, shows nothing.
     processes.map((own) => controlsIn(reader, own, query, signal).catch(() => [])),

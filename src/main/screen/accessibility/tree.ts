@@ -3,10 +3,10 @@ import type { Accessible } from './accessible.ts';
 
 const MAX_DEPTH = 80;
 
-export function contains(rect: Rect | undefined, { x, y }: Point): boolean {
-  return (
-    rect !== undefined && x >= rect.x && y >= rect.y && x < rect.x + rect.width && y < rect.y + rect.height
-  );
+export function contains(rect: Rect | undefined, point: Point, margin = 0): boolean {
+  if (!rect) return false;
+  const [x, y] = [point.x - rect.x, point.y - rect.y];
+  return x >= -margin && y >= -margin && x < rect.width + margin && y < rect.height + margin;
 }
 
 /** Tests all the nodes at once, since each test is a round trip. */

@@ -1,6 +1,6 @@
 import type { DisplayAddress } from '../x11/address.ts';
-import { frameOf } from './applications.ts';
 import { tidy } from './context.ts';
+import { frameOf } from './frames.ts';
 import { kindOf } from './program-kinds.ts';
 import { Reader } from './reader.ts';
 import { openWindows, type WindowFacts } from './windows.ts';

@@ -9,6 +9,11 @@ export interface WindowFacts {
   title: string;
   pid?: number;
   bounds?: Rect;
+  /** Its bounds without the shadow that it draws itself. */
+  content?: Rect;
+  active?: boolean;
+  /** It is a file chooser, and this program gets the file. */
+  choosesFileFor?: string;
   /** A menu or the like, which the window manager does not manage. */
   popup?: boolean;
   /** The window that opened a popup. */
@@ -23,6 +28,8 @@ const INPUT_OUTPUT = 1;
 const MAX_DEPTH = 32;
 /** These also draw launchers and password prompts, so not all of theirs is harmless. */
 const SHELLS = /gnome shell|mutter|muffin|cinnamon|budgie|gala|enlightenment/i;
+/** These show a file chooser on behalf of another program. */
+const LENDS_CHOOSER = /portal|^kdialog$/i;
 
 /** The server numbers each client's windows from a base of its own. */
 function sameClient(x: XConnection, a: number, b: number): boolean {
@@ -37,18 +44,45 @@ async function titleOf(x: XConnection, id: number): Promise<string> {
   return modern ?? old ?? '';
 }
 
+async function programOf(x: XConnection, id: number): Promise<string> {
+  const [instance = '', name] = (await x.textProperty(id, 'WM_CLASS'))?.split('\0') ?? [];
+  return name || instance;
+}
+
+async function choosesFileFor(x: XConnection, id: number, program: string): Promise<string | undefined> {
+  if (!LENDS_CHOOSER.test(program))
+    return (await x.textProperty(id, 'WM_WINDOW_ROLE')) === 'GtkFileChooserDialog' ? program : undefined;
+  const [parent] = await x.numberProperty(id, 'WM_TRANSIENT_FOR');
+  return parent ? unlessClosed(programOf(x, parent)) : undefined;
+}
+
 async function factsOf(x: XConnection, id: number): Promise<WindowFacts> {
-  const [classes, title, [pid], size, origin, attributes] = await Promise.all([
-    x.textProperty(id, 'WM_CLASS'),
+  const [program, title, [pid], { width, height }, origin, attributes, shadow, [active]] = await Promise.all([
+    programOf(x, id),
     titleOf(x, id),
     x.numberProperty(id, '_NET_WM_PID'),
     x.request('GetGeometry', id),
     x.request('TranslateCoordinates', id, x.root, 0, 0),
     x.request('GetWindowAttributes', id),
+    x.numberProperty(id, '_GTK_FRAME_EXTENTS'),
+    x.numberProperty(x.root, '_NET_ACTIVE_WINDOW'),
   ]);
-  const bounds = { x: origin.destX, y: origin.destY, width: size.width, height: size.height };
-  const [instance = '', name] = classes?.split('\0') ?? [];
-  return { program: name || instance, title, pid, bounds, popup: attributes.overrideRedirect !== 0 };
+  const [left = 0, right = 0, top = 0, bottom = 0] = shadow;
+  return {
+    program,
+    title,
+    pid,
+    bounds: { x: origin.destX, y: origin.destY, width, height },
+    content: {
+      x: origin.destX + left,
+      y: origin.destY + top,
+      width: width - left - right,
+      height: height - top - bottom,
+    },
+    active: active === id,
+    popup: attributes.overrideRedirect !== 0,
+    choosesFileFor: await choosesFileFor(x, id, program),
+  };
 }
 
 /** A popup often has no class, and never the title of the window that opened it. */
@@ -98,16 +132,26 @@ export async function windowAt(x: XConnection, point: Point): Promise<WindowFact
   return describeChain(x, chain);
 }
 
-/** The popup on top, if it is of a kind that takes the keyboard without taking the focus. */
-async function grabbingPopup(x: XConnection, focus: number): Promise<WindowFacts | undefined> {
+/** From the bottom up. */
+async function popupIds(x: XConnection): Promise<number[]> {
   const { children } = await x.request('QueryTree', x.root);
   const attributes = await Promise.all(
     children.map((id) => unlessClosed(x.request('GetWindowAttributes', id))),
   );
-  const popups = children.filter((_, index) => {
+  return children.filter((_, index) => {
     const each = attributes[index];
     return each?.overrideRedirect && each.mapState === VIEWABLE && each.klass === INPUT_OUTPUT;
   });
+}
+
+export async function openPopups(x: XConnection): Promise<WindowFacts[]> {
+  const all = await Promise.all((await popupIds(x)).map((id) => unlessClosed(describeChain(x, [id]))));
+  return all.filter((facts) => facts !== undefined);
+}
+
+/** The popup on top, if it is of a kind that takes the keyboard without taking the focus. */
+async function grabbingPopup(x: XConnection, focus: number): Promise<WindowFacts | undefined> {
+  const popups = await popupIds(x);
   const menuTypes = await Promise.all(
     ['MENU', 'POPUP_MENU', 'DROPDOWN_MENU', 'COMBO'].map((type) => x.atom(`_NET_WM_WINDOW_TYPE_${type}`)),
   );

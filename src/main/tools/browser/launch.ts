@@ -4,7 +4,7 @@ import type { Desktop } from '../../desktop/desktop.ts';
 import { runScript } from '../../programs/capture.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { findApps } from '../../sandbox/apps.ts';
-import { chromiumFlags, PROFILES } from '../../sandbox/browsers.ts';
+import { chromiumFlags, NEVER_SAVE_PASSWORDS, PROFILES } from '../../sandbox/browsers.ts';
 
 export interface LaunchPlan {
   command: string[];
@@ -48,12 +48,13 @@ export function planLaunch({ spec, reach, address }: Desktop, dataFolder: string
 
 /** The lock names the process that has the profile. Its command line shows whether that number is still its own. */
 const FREE_PROFILE = `
+${NEVER_SAVE_PASSWORDS}
 umask 077; mkdir -p "$1" || exit
 pid=$(readlink "$1/SingletonLock"); pid=\${pid##*-}
 holds() { tr '\\0' ' ' <"/proc/$pid/cmdline" | grep -qF -e "--user-data-dir=$1 "; } 2>/dev/null
-if [ -z "$pid" ] || ! holds "$1"; then rm -rf "$1"/Default/Sessions* "$1"/Singleton*; exit 0; fi
+if [ -z "$pid" ] || ! holds "$1"; then rm -rf "$1"/Default/Sessions* "$1"/Singleton*; never_save_passwords "$1"; exit; fi
 echo replaced; kill -INT "$pid"
-for turn in $(seq 300); do holds "$1" || exit 0; sleep 0.05; done
+for turn in $(seq 300); do holds "$1" || { never_save_passwords "$1"; exit; }; sleep 0.05; done
 echo "the one that is open did not quit" >&2; exit 1
 `;
 
