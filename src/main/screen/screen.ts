@@ -12,11 +12,12 @@ import type { Sample, Settled } from './capture/watcher.ts';
 import { Hands, type Input } from './input/input.ts';
 import { openKeyboard } from './input/keymap.ts';
 import { splitIntoPassages } from './input/typing.ts';
+import { restoreInputMethods, suspendInputMethods } from './input-method/index.ts';
 import { LayoutWatch } from './layout.ts';
 import { takeOwnership } from './ownership.ts';
 import type { DisplayAddress } from './x11/address.ts';
 import { connectDisplay, type XConnection } from './x11/connection.ts';
-import { findFocus, windowBounds } from './x11/focus.ts';
+import { findFocus, ping, windowBounds } from './x11/focus.ts';
 import { watchLaunch } from './x11/launch.ts';
 import { EVENT_MASK } from './x11/protocol.ts';
 
@@ -81,6 +82,7 @@ export async function openScreen(address: DisplayAddress, options: ScreenOptions
     });
     const hands = new Hands(await openKeyboard(x));
     await hands.release();
+    await restoreInputMethods(x);
     const layout = await LayoutWatch.open(x, options.monitor);
     await thread.remote.watch(address, layout.area, options.capture);
     return createScreen({ x, disown, thread, hands, layout, capture: options.capture });
@@ -90,6 +92,19 @@ export async function openScreen(address: DisplayAddress, options: ScreenOptions
     await thread?.close();
     throw error;
   }
+}
+
+/** How long a busy program gets to read its keys before the input method is back. */
+const READING_MS = 10_000;
+
+/** Input methods leave shortcuts alone. */
+function mayBeComposed(input: Input): boolean {
+  return 'chord' in input ? !/^(ctrl|alt|super)$/.test(input.chord[0] ?? '') : input.type === 'text';
+}
+
+interface Sent extends Pick<Settled, 'doubt'> {
+  /** An input method has been turned off. */
+  suspended: boolean;
 }
 
 interface Parts {
@@ -154,11 +169,15 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
 
   /** A lost display holds nothing. */
   const release = (): Promise<void> =>
-    hands.release().catch((error) => {
-      if (!x.gone.aborted) throw error;
-    });
+    hands
+      .release()
+      .then(() => restoreInputMethods(x))
+      .catch((error) => {
+        if (!x.gone.aborted) throw error;
+      });
 
-  async function type(text: string, signal: AbortSignal): Promise<void> {
+  async function type(text: string, signal: AbortSignal): Promise<boolean> {
+    let seen = true;
     for (const passage of splitIntoPassages(text)) {
       if (passage.restMs > 0) {
         await unlessAborted(watcher.rest(passage.restMs), signal);
@@ -169,18 +188,29 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
           );
         }
       }
-      await hands.send({ type: 'text', text: passage.text }, signal);
+      if (!(await hands.type(passage.text, signal))) seen = false;
     }
+    return seen;
   }
 
-  async function send(input: Input, signal: AbortSignal): Promise<void> {
+  async function send(input: Input, signal: AbortSignal): Promise<Sent> {
     const current = new AbortController();
     const stop = (): void => current.abort(signal.aborted ? signal.reason : x.gone.reason);
     for (const source of [signal, x.gone]) source.addEventListener('abort', stop);
     sending = current;
     try {
+      const { changed = false, composing } = mayBeComposed(input) ? await suspendInputMethods(x) : {};
       await explained(() => Promise.all([assertInside(input), assertNotOwn(input), watcher.begin()]), signal);
-      await (input.type === 'text' ? type(input.text, current.signal) : hands.send(input, current.signal));
+      let seen = true;
+      if (input.type === 'text') seen = await type(input.text, current.signal);
+      else await hands.send(input, current.signal);
+      const focus = changed ? await findFocus(x) : undefined;
+      if (focus?.pings && !(await ping(x, focus.window, READING_MS, current.signal))) seen = false;
+      // Fcitx is on or off for each field, and these keys may have led to another.
+      const moved = input.type === 'text' && /[\t\r\n]./.test(input.text);
+      const stayedOn = moved && (await suspendInputMethods(x)).changed;
+      const doubt = composing || stayedOn ? 'composed' : seen ? undefined : 'unseen';
+      return { suspended: changed || stayedOn, doubt };
     } catch (error) {
       await release();
       throw x.gone.aborted && !signal.aborted ? x.gone.reason : error;
@@ -239,11 +269,13 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
     hasChanged: (sample, signal) => explained(() => watcher.hasChanged(sample), signal),
     async perform(input, { size, control, mayLaunch }, signal) {
       const launch = mayLaunch && 'at' in input && (await explained(() => watchLaunch(x, input.at), signal));
-      await oneAtATime(() => send(input, signal));
+      const { suspended, doubt } = await oneAtATime(() => send(input, signal));
       try {
         const waiting = launch && !(await explained(() => launch(signal), signal));
         const settled = await explained(() => watcher.settle(size, control), signal);
-        return waiting ? { ...settled, pending: 'launch' } : settled;
+        // Not sooner: a program hands its keys to the input method after it has read them.
+        if (suspended) await oneAtATime(() => restoreInputMethods(x));
+        return waiting ? { ...settled, pending: 'launch' } : { ...settled, doubt };
       } catch (error) {
         watcher.cancel().catch(() => {});
         await oneAtATime(release);

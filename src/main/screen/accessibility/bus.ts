@@ -17,6 +17,7 @@ export class Refusal extends Error {}
 export interface Bus {
   /** Gives the reply's first value, unchecked. It waits for ever: use it through `withDeadline`. */
   call(call: Call): Promise<unknown>;
+  onSignal(listener: (member: string, body: unknown[]) => void): void;
   /** Aborts when the connection ends. */
   closed: AbortSignal;
   close(): void;
@@ -100,6 +101,8 @@ export function connectBus(socket: string): Bus {
   return {
     closed: ended.signal,
     close,
+    onSignal: (listener) =>
+      void client.connection.on('message', ({ member, body }) => member && listener(member, body ?? [])),
     call: (call) =>
       new Promise((resolve, reject) => {
         // Calls made together leave in one write, and wake the bus once.

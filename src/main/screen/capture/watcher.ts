@@ -29,6 +29,8 @@ export interface Settled {
   changed: Rect | null;
   /** The wait ran out on a new window that was still blank, or on a bar that had opened none. */
   pending?: 'painting' | 'launch';
+  /** Why the keys may not have arrived as meant: an input method stayed on, or the program gave no sign of them. */
+  doubt?: 'composed' | 'unseen';
 }
 
 /** Part of the screen as it once was. */

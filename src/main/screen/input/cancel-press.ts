@@ -11,7 +11,6 @@ export interface Press {
   inert: boolean;
 }
 
-export const BUTTON_RELEASE = 5;
 const MOTION = 6;
 const LEFT_BUTTON = 0x100;
 const ALREADY_GRABBED = 1;
@@ -42,7 +41,7 @@ async function clearOf(x: XConnection, points: Point[]): Promise<Point> {
   return edges.find(isClear) ?? right;
 }
 
-/** Lets go of the left button so that nothing is dropped or clicked. No key may be down. */
+/** Sees to it that letting go of the left button drops and clicks nothing. No key may be down. */
 export async function cancelPress(keyboard: Keyboard, press: Press): Promise<void> {
   const { x, xtest } = keyboard;
   const { rootX, rootY, keyMask } = await x.request('QueryPointer', x.root);
@@ -61,5 +60,4 @@ export async function cancelPress(keyboard: Keyboard, press: Press): Promise<voi
   xtest.FakeInput(MOTION, 0, 0, x.root, place.x, place.y);
   await x.sync();
   await sleep(FRAME_MS);
-  xtest.FakeInput(BUTTON_RELEASE, 1, 0, 0, 0, 0);
 }

@@ -2,9 +2,10 @@ import type { Point } from '../../../shared/geometry.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { sleep } from '../../util/waiting.ts';
 import { findFocus } from '../x11/focus.ts';
-import { characterOf, keysymNamed } from '../x11/keysyms.ts';
+import { keysymNamed, offKeypad } from '../x11/keysyms.ts';
 import { runOnDisplay } from '../x11/program.ts';
-import { BUTTON_RELEASE, cancelPress, type Press } from './cancel-press.ts';
+import { BUTTON_RELEASE, BUTTONS, buttonFor, WHEEL, XTEST_POINTER } from './buttons.ts';
+import { cancelPress, type Press } from './cancel-press.ts';
 import { KEY_RELEASE, type Keyboard, Keymap, restoreKeymap } from './keymap.ts';
 import { deliverLent, repeatKey, SHIFT, typeText } from './typing.ts';
 
@@ -24,14 +25,14 @@ export type Input =
 
 type Words = (string | number)[];
 
-const BUTTONS = { left: 1, middle: 2, right: 3 };
-const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 const MODIFIER_KEYS: Record<string, string> = {
   ctrl: 'Control_L',
   alt: 'Alt_L',
   shift: 'Shift_L',
   super: 'Super_L',
 };
+/** These are pressed in order to change the locks, which therefore stay as they are. */
+const LOCKING_KEY = /_Lock$|_Group$/;
 /** Some panels miss a click of no length. */
 const CLICK_MS = 15;
 /** Toolkits join presses that are close in place and time. Old ones, such as xterm's, go by time alone. */
@@ -64,19 +65,22 @@ export class Hands {
         return this.#xdotool(this.#glide({ x: rootX, y: rootY }, input.at), signal);
       }
       case 'press':
-        return this.#pressing(input.at, signal, () => {
+        return this.#pressing(input.at, signal, async () => {
+          const button = await this.#button(BUTTONS.left);
           this.#press = input;
-          return this.#xdotool([...this.#move(input.at), 'mousedown', 1], signal);
+          return this.#xdotool([...this.#move(input.at), 'mousedown', button], signal);
         });
-      case 'release':
+      case 'release': {
         if (!this.buttonHeld)
           throw new Failure('The left button is not down.', 'Press it first with left_mouse_down.');
-        await this.#xdotool([...this.#move(input.at), ...this.#nudge(input.at), 'mouseup', 1], signal);
+        const button = await this.#button(BUTTONS.left);
+        await this.#xdotool([...this.#move(input.at), ...this.#nudge(input.at), 'mouseup', button], signal);
         this.#press = undefined;
         this.#lastClick = { at: input.at, time: performance.now() };
         return;
+      }
       case 'click': {
-        const button = BUTTONS[input.button];
+        const button = await this.#button(BUTTONS[input.button]);
         const click = ['mousedown', button, ...pause(CLICK_MS), 'mouseup', button];
         const clicks = Array.from({ length: input.count }, (_, index) => [
           ...(index ? pause(CLICK_MS) : []),
@@ -88,7 +92,14 @@ export class Hands {
       case 'drag':
         return this.#pressing(input.at, signal, () => this.#drag(input, signal));
       case 'scroll': {
-        const turn = ['click', '--repeat', input.notches, '--delay', 10, WHEEL[input.direction]];
+        const turn = [
+          'click',
+          '--repeat',
+          input.notches,
+          '--delay',
+          10,
+          await this.#button(WHEEL[input.direction]),
+        ];
         return this.#holding(input.held, [...this.#move(input.at), ...turn], signal);
       }
       case 'keys':
@@ -106,9 +117,15 @@ export class Hands {
           await this.#xdotool(keysUp(codes), signal);
         });
       case 'text':
-        await typeText(this.#keyboard, input.text, signal);
-        return restoreKeymap(this.#keyboard);
+        await this.type(input.text, signal);
     }
+  }
+
+  /** Gives false if characters outside the layout may have been missed. After a rejection, call `release`. */
+  async type(text: string, signal: AbortSignal): Promise<boolean> {
+    const seen = await typeText(this.#keyboard, text, signal);
+    await restoreKeymap(this.#keyboard);
+    return seen;
   }
 
   /** Lets go of every key and button, and puts the keymap back. The server ignores releases of the person's own. */
@@ -117,7 +134,7 @@ export class Hands {
     const press = this.#press;
     this.#press = undefined;
     const releaseButtons = (): void => {
-      for (let button = 1; button <= WHEEL.right; button++)
+      for (let button = 1; button <= XTEST_POINTER.buttons; button++)
         xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
     };
     const down = await x.request('QueryKeymap');
@@ -132,6 +149,10 @@ export class Hands {
 
   #xdotool(words: Words, signal: AbortSignal): Promise<void> {
     return runOnDisplay(this.#keyboard.x.address, 'xdotool', words, { signal });
+  }
+
+  #button(wanted: number): Promise<number> {
+    return buttonFor(this.#keyboard.x, wanted);
   }
 
   #move({ x, y }: Point): Words {
@@ -160,15 +181,16 @@ export class Hands {
 
   async #drag(drag: Extract<Input, { type: 'drag' }>, signal: AbortSignal): Promise<void> {
     const { at: from, to, held } = drag;
+    const button = await this.#button(BUTTONS.left);
     const words = [
       ...this.#move(from),
       'mousedown',
-      1,
+      button,
       ...pause(50),
       ...this.#glide(from, to),
       ...this.#nudge(to),
       'mouseup',
-      1,
+      button,
     ];
     this.#press = drag;
     await this.#holding(held, words, signal);
@@ -208,13 +230,14 @@ export class Hands {
     signal: AbortSignal,
     use: (codes: string[]) => Promise<void>,
   ): Promise<void> {
-    const keysyms = chord.map((name) => {
+    const named = chord.map((name) => {
       const keysym = keysymNamed(MODIFIER_KEYS[name] ?? name);
       if (keysym === undefined) throw new Failure(`There is no key named “${name}”.`);
       return keysym;
     });
     const keymap = await Keymap.read(this.#keyboard);
-    if (keysyms.some((keysym) => characterOf(keysym) !== undefined)) await keymap.liftLocks();
+    const keysyms = named.map((keysym) => (keymap.has(keysym) ? keysym : offKeypad(keysym)));
+    if (!chord.some((name) => LOCKING_KEY.test(name))) await keymap.liftLocks(keysyms);
     const missing = keysyms.filter((keysym) => !keymap.has(keysym));
     await keymap.lendForChord(missing);
     const keys = keysyms.map((keysym) => keymap.key(keysym));
@@ -224,7 +247,7 @@ export class Hands {
     // xdotool reads a single digit as that digit's key, and a longer number as a keycode.
     const send = (): Promise<void> => use([...codes].map((code) => `${code}`.padStart(2, '0')));
     if (missing.length === 0) await send();
-    else if (!(await deliverLent(this.#keyboard.x, send, signal))) {
+    else if ((await deliverLent(this.#keyboard.x, send, signal)) === 'stalled') {
       throw new Failure(
         'The program is not responding, so the key may not have reached it.',
         'Wait, and look again.',

@@ -1,12 +1,12 @@
 import { Failure } from '../../../shared/problem.ts';
 import type { XConnection } from '../x11/connection.ts';
-import { characterOf, keysymOf, normalKeysym } from '../x11/keysyms.ts';
+import { characterOf, isKeypad, keysymOf, normalKeysym } from '../x11/keysyms.ts';
 import { ATOM, type Xkb, type XTest } from '../x11/protocol.ts';
 import { remapKeys } from './remap.ts';
 
 /**
- * On the root window, where it outlives a crash: the locks that were lifted, the group, the number of keysyms
- * on a key, then each borrowed keycode with the keysyms that it had.
+ * On the root window, where it outlives a crash: the locks that were lifted (and a byte higher, those that were
+ * set), the group, the number of keysyms on a key, then each borrowed keycode with the keysyms that it had.
  */
 const LOAN_PROPERTY = '_DESKHAND_KEYBOARD';
 const NUM_LOCK = 0x10;
@@ -25,6 +25,8 @@ export interface Keyboard {
 export interface Key {
   code: number;
   shifted: boolean;
+  /** For a keypad key with two meanings: whether this one needs Num Lock on or off. */
+  numLock?: boolean;
 }
 
 /** The keyboard's first group, with its unused keycodes on loan for what it lacks. End with `restoreKeymap`. */
@@ -57,11 +59,16 @@ export class Keymap {
       // Browsers take the very first keycode to mean no key.
       if (index === 0) return;
       if (row.every((keysym) => keysym === 0) && !modifiers.includes(code)) this.#spare.push(code);
+      const [plain = 0, second = 0] = row;
+      const twoFaced = isKeypad(second) && second !== plain;
       row.slice(0, 2).forEach((symbol, level) => {
         const keysym = normalKeysym(symbol);
-        // The second level of other keys may need Num Lock or Alt rather than Shift.
-        const usable = level === 0 ? keysym !== 0 : characterOf(keysym) !== undefined;
-        if (usable && !this.#keys.has(keysym)) this.#keys.set(keysym, { code, shifted: level === 1 });
+        // The second level of other keys may need Alt rather than Shift.
+        const usable = level === 0 ? keysym !== 0 : twoFaced || characterOf(keysym) !== undefined;
+        const key = twoFaced
+          ? { code, shifted: false, numLock: level === 1 }
+          : { code, shifted: level === 1 };
+        if (usable && !this.#keys.has(keysym)) this.#keys.set(keysym, key);
       });
     });
   }
@@ -82,16 +89,19 @@ export class Keymap {
     return key;
   }
 
-  /** Turns off Caps Lock and the like, and switches to the first group. */
-  async liftLocks(): Promise<void> {
+  /** Turns off Caps Lock and the like, and switches to the first group. Num Lock is set as these keys need it. */
+  async liftLocks(keysyms: number[] = []): Promise<void> {
     const { x, xkb } = this.#keyboard;
     const state = await x.call<{ lockedMods: number; lockedGroup: number }>((done) =>
       xkb.GetState(xkb.UseCoreKbd, done),
     );
-    this.#lifted = { locks: state.lockedMods & ~NUM_LOCK, group: state.lockedGroup };
+    const numLock = keysyms.map((keysym) => this.#keys.get(keysym)?.numLock).find((on) => on !== undefined);
+    const wanted = numLock === undefined ? state.lockedMods & NUM_LOCK : numLock ? NUM_LOCK : 0;
+    const [lifted, set] = [state.lockedMods & ~wanted, wanted & ~state.lockedMods];
+    this.#lifted = { locks: lifted | (set << 8), group: state.lockedGroup };
     if (this.#lifted.locks === 0 && this.#lifted.group === 0) return;
     await this.#record();
-    xkb.LatchLockState(xkb.UseCoreKbd, this.#lifted.locks, 0, true, 0, 0, 0, false, 0);
+    xkb.LatchLockState(xkb.UseCoreKbd, lifted | set, set, true, 0, 0, 0, false, 0);
     await x.sync();
   }
 
@@ -184,6 +194,7 @@ export async function restoreKeymap({ x, xkb, loanAtom }: Keyboard): Promise<voi
     rows.set(code, row);
   }
   await remapKeys(x, rows);
-  xkb.LatchLockState(xkb.UseCoreKbd, locks & 0xff, locks & 0xff, group !== 0, group & 3, 0, 0, false, 0);
+  const changed = (locks | (locks >> 8)) & 0xff;
+  xkb.LatchLockState(xkb.UseCoreKbd, changed, locks & 0xff, group !== 0, group & 3, 0, 0, false, 0);
   await x.request('DeleteProperty', x.root, loanAtom);
 }

@@ -1,6 +1,7 @@
 import { Failure } from '../../../shared/problem.ts';
 import { counted } from '../../../shared/text.ts';
 import { sleep } from '../../util/waiting.ts';
+import { hasInputMethod } from '../input-method/index.ts';
 import type { XConnection } from '../x11/connection.ts';
 import { findFocus, ping, withEcho } from '../x11/focus.ts';
 import { keysymOf } from '../x11/keysyms.ts';
@@ -14,6 +15,8 @@ const BATCH = 200;
 const IDLE_MS = 4;
 /** How long the screen rests before these keys. GTK's file dialogs take in a path 150 ms after its last letter. */
 const REST_MS = { return: 200, tab: 80 };
+/** How long a program that has an input method must rest before its keys count as back from it. */
+const ROUND_TRIP_MS = 350;
 const SHORT_TEXT = { length: 300, rests: 3 };
 const PATIENCE_MS = { layout: 1000, lent: 10_000 };
 
@@ -78,23 +81,31 @@ export function splitIntoBatches(text: string, keymap: Pick<Keymap, 'has' | 'cap
 
 /**
  * A program looks a key up when it reads it, not when it was pressed. So it must learn of lent keys before
- * `send` presses them, and read them before they are taken back. Gives false if it is not responding.
+ * `send` presses them, and read them before they are taken back. `unseen` is a program that gave no sign.
  */
 export async function deliverLent(
   x: XConnection,
   send: () => void | Promise<void>,
   signal: AbortSignal,
-): Promise<boolean> {
+): Promise<'read' | 'unseen' | 'stalled'> {
   const focus = await findFocus(x);
-  if (!focus?.pings) {
-    await withEcho(x, focus?.window ?? x.root, send, signal);
-    return true;
-  }
-  if (!(await ping(x, focus.window, PATIENCE_MS.lent, signal))) return false;
-  await send();
-  if (!(await ping(x, focus.window, PATIENCE_MS.lent, signal))) return false;
+  const quietMs = (await hasInputMethod(x)) ? ROUND_TRIP_MS : undefined;
+  if (!focus?.pings)
+    return (await withEcho(x, focus?.window ?? x.root, send, signal, quietMs)) ? 'read' : 'unseen';
+  const answers = (): Promise<boolean> => ping(x, focus.window, PATIENCE_MS.lent, signal);
+  if (!(await answers())) return 'stalled';
+  if (quietMs) {
+    // The program looks the keys up again when the input method hands them back, which no ping waits for.
+    const sendAndPing = async (): Promise<void> => {
+      await send();
+      await answers();
+    };
+    await withEcho(x, focus.window, sendAndPing, signal, quietMs);
+  } else await send();
+  if (!(await answers())) return 'stalled';
   const next = await findFocus(x);
-  return !next?.pings || next.window === focus.window || ping(x, next.window, PATIENCE_MS.lent, signal);
+  if (!next?.pings || next.window === focus.window) return 'read';
+  return (await ping(x, next.window, PATIENCE_MS.lent, signal)) ? 'read' : 'stalled';
 }
 
 /**
@@ -137,8 +148,11 @@ export async function repeatKey(
   await x.sync();
 }
 
-/** Types through XTEST. The caller restores the keymap. Errors never quote the text, which may be a secret. */
-export async function typeText(keyboard: Keyboard, text: string, signal: AbortSignal): Promise<void> {
+/**
+ * Types through XTEST, and gives false if lent keys may have been missed. The caller restores the keymap.
+ * Errors never quote the text, which may be a secret.
+ */
+export async function typeText(keyboard: Keyboard, text: string, signal: AbortSignal): Promise<boolean> {
   if (UNTYPEABLE.test(text)) {
     throw new Failure('The text holds a control character that no key types, so none of it was typed.');
   }
@@ -148,6 +162,7 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
   await keymap.liftLocks();
   const fake = (type: number, code: number): void => xtest.FakeInput(type, code, 0, 0, 0, 0);
   let typed = 0;
+  let seen = true;
   const catchUp = pacer(x, signal);
 
   for (const { keysyms, missing } of batches) {
@@ -167,7 +182,9 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
       await catchUp();
     } else {
       await keymap.lend(missing);
-      if (!(await deliverLent(x, send, signal))) {
+      const outcome = await deliverLent(x, send, signal);
+      seen &&= outcome === 'read';
+      if (outcome === 'stalled') {
         throw new Failure(
           `The program stopped responding after ${counted(typed, 'character')}, and the rest may be missing.`,
           'Look at what arrived before typing more.',
@@ -177,4 +194,5 @@ export async function typeText(keyboard: Keyboard, text: string, signal: AbortSi
     if (endsInTab(keysyms)) await catchUp({ idle: true });
     typed += keysyms.length;
   }
+  return seen;
 }

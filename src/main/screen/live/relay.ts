@@ -1,6 +1,7 @@
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import type { LiveInput, Modifier } from '../../../shared/ipc/desktops.ts';
 import { inTurn, sleep } from '../../util/waiting.ts';
+import { BUTTON_PRESS, BUTTON_RELEASE, buttonFor, WHEEL } from '../input/buttons.ts';
 import { Hands } from '../input/input.ts';
 import { KEY_PRESS, KEY_RELEASE, type Keyboard, Keymap, openKeyboard } from '../input/keymap.ts';
 import { UNTYPEABLE } from '../input/typing.ts';
@@ -8,10 +9,7 @@ import type { DisplayAddress } from '../x11/address.ts';
 import { connectDisplay } from '../x11/connection.ts';
 import { EVENT_MASK } from '../x11/protocol.ts';
 
-const BUTTON_PRESS = 4;
-const BUTTON_RELEASE = 5;
 const MOTION = 6;
-const WHEEL = { up: 4, down: 5, left: 6, right: 7 };
 const MODIFIER_KEYSYMS: Record<Modifier, number> = {
   shift: 0xffe1,
   ctrl: 0xffe3,
@@ -31,7 +29,8 @@ export class Relay {
   readonly #keyboard: Keyboard;
   readonly #hands: Hands;
   readonly #inTurn = inTurn();
-  readonly #buttons = new Set<number>();
+  /** For each button that the person holds, the one that is down on the display. */
+  readonly #buttons = new Map<number, number>();
   #modifiers: number[] = [];
   #current = new AbortController();
 
@@ -71,7 +70,7 @@ export class Relay {
   letGo(): Promise<void> {
     return this.#inTurn(async () => {
       if (this.#keyboard.x.gone.aborted) return;
-      for (const button of this.#buttons) this.#fake(BUTTON_RELEASE, button);
+      for (const button of this.#buttons.values()) this.#fake(BUTTON_RELEASE, button);
       this.#buttons.clear();
       await this.#hold([]);
       await this.#keyboard.x.sync();
@@ -96,20 +95,25 @@ export class Relay {
     switch (input.type) {
       case 'move':
         return;
-      case 'press':
+      case 'press': {
+        const button = await buttonFor(this.#keyboard.x, input.button);
         await this.#hold(input.held);
-        this.#buttons.add(input.button);
-        this.#fake(BUTTON_PRESS, input.button);
+        this.#buttons.set(input.button, button);
+        this.#fake(BUTTON_PRESS, button);
         return sleep(CLICK_MS);
-      case 'release':
-        if (!this.#buttons.delete(input.button)) return;
+      }
+      case 'release': {
+        const button = this.#buttons.get(input.button);
+        if (button === undefined) return;
+        this.#buttons.delete(input.button);
         await this.#hold(input.held);
-        this.#fake(BUTTON_RELEASE, input.button);
+        this.#fake(BUTTON_RELEASE, button);
         break;
+      }
       case 'wheel':
         await this.#hold(input.held);
-        this.#turn(input.down < 0 ? WHEEL.up : WHEEL.down, Math.abs(input.down));
-        this.#turn(input.right < 0 ? WHEEL.left : WHEEL.right, Math.abs(input.right));
+        await this.#turn(input.down < 0 ? WHEEL.up : WHEEL.down, Math.abs(input.down));
+        await this.#turn(input.right < 0 ? WHEEL.left : WHEEL.right, Math.abs(input.right));
         break;
       case 'key':
         await this.#hold([]);
@@ -134,7 +138,9 @@ export class Relay {
     xtest.FakeInput(MOTION, 0, 0, connection.root, x + within(at.x, width), y + within(at.y, height));
   }
 
-  #turn(button: number, notches: number): void {
+  async #turn(wheel: number, notches: number): Promise<void> {
+    if (notches === 0) return;
+    const button = await buttonFor(this.#keyboard.x, wheel);
     for (let notch = 0; notch < notches; notch++) {
       this.#fake(BUTTON_PRESS, button);
       this.#fake(BUTTON_RELEASE, button);

@@ -86,13 +86,14 @@ export async function ping(
 
 const ECHO = { firstMs: 400, quietMs: 120, mostMs: 2000 };
 
-/** For a program that answers no ping: sends keys, and takes its drawing and then resting as having read them. */
+/** Sends keys to a program, and gives whether it drew and then rested, as it does on reading them. */
 export async function withEcho(
   x: XConnection,
   window: number,
   send: () => void | Promise<void>,
   signal: AbortSignal,
-): Promise<void> {
+  quietMs = ECHO.quietMs,
+): Promise<boolean> {
   const damage = await x.extension('damage');
   const id = x.client.AllocID();
   damage?.Create(id, window, damage.ReportLevel.RawRectangles);
@@ -107,9 +108,13 @@ export async function withEcho(
     for (const start = performance.now(); performance.now() - start < ECHO.mostMs; ) {
       await sleep(15, signal);
       await x.sync();
-      if (performance.now() >= (drawnAt === undefined ? start + ECHO.firstMs : drawnAt + ECHO.quietMs))
-        return;
+      if (
+        performance.now() >=
+        (drawnAt === undefined ? start + ECHO.firstMs : Math.max(start, drawnAt) + quietMs)
+      )
+        return drawnAt !== undefined;
     }
+    return false;
   } finally {
     stopListening();
     if (!x.gone.aborted) damage?.Destroy(id);

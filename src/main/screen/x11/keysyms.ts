@@ -70,6 +70,13 @@ export function characterOf(keysym: number): string | undefined {
   return code >= 0x20 && code <= 0x10_ffff ? String.fromCodePoint(code) : characters.get(keysym);
 }
 
+export const isKeypad = (keysym: number): boolean => keysym >= 0xff80 && keysym <= 0xffbd;
+
+/** The ordinary key for a keypad's character. Any other keysym stays as it is. */
+export function offKeypad(keysym: number): number {
+  return isKeypad(keysym) && (keysym === 0xff80 || keysym >= 0xffaa) ? keysym & 0x7f : keysym;
+}
+
 /** Gives one number to the old and the Unicode keysym of a character. */
 export function normalKeysym(keysym: number): number {
   const character = characterOf(keysym);

@@ -7,6 +7,7 @@ import { INPUT_OUTPUT, VIEWABLE } from './protocol.ts';
 
 /** Window managers put a program's window up to this far down in their frames. */
 const FRAME_DEPTH = 2;
+const SHAPE = { getRectangles: 8, outline: 0, input: 2 };
 
 /** What shows of Deskhand on a display, whichever process it belongs to. */
 export interface OwnWindows {
@@ -23,6 +24,8 @@ interface Layer {
   /** The program's window, which may be inside a frame. */
   id: number;
   bounds: Rect;
+  /** The parts of it that hide what is below. An overlay that lets clicks through hides nothing. */
+  solid: Rect[];
   named: boolean;
   popup: boolean;
   parent: number | undefined;
@@ -41,12 +44,28 @@ async function findClient(
   return inside.find(Boolean) ?? (classes === undefined ? undefined : { id, classes });
 }
 
+/** One of a window's shapes, counted from its corner. Undefined where the server knows no shapes. */
+async function shapeOf(x: XConnection, window: number, kind: number): Promise<Rect[] | undefined> {
+  const { present, majorOpcode } = await x.request('QueryExtension', 'SHAPE');
+  if (!present) return undefined;
+  const request = Buffer.alloc(8);
+  request.writeUInt32LE(window);
+  request.writeUInt8(kind, 4);
+  const reply = await x.rawRequest(majorOpcode, SHAPE.getRectangles, request);
+  return Array.from({ length: reply.readUInt32LE(0) }, (_, index) => {
+    const at = (offset: number): number => reply.readInt16LE(24 + index * 8 + offset);
+    return { x: at(0), y: at(2), width: at(4), height: at(6) };
+  });
+}
+
 async function readLayer(x: XConnection, top: number): Promise<Layer | undefined> {
   const { mapState, klass, overrideRedirect } = await x.request('GetWindowAttributes', top);
   if (mapState !== VIEWABLE || klass !== INPUT_OUTPUT) return undefined;
-  const [{ xPos, yPos, width, height }, client] = await Promise.all([
+  const [{ xPos, yPos, width, height }, client, ...shapes] = await Promise.all([
     x.request('GetGeometry', top),
     findClient(x, top, FRAME_DEPTH),
+    shapeOf(x, top, SHAPE.outline),
+    shapeOf(x, top, SHAPE.input),
   ]);
   const id = client?.id ?? top;
   const [[parent], [left = 0, right = 0, above = 0, below = 0]] = await Promise.all([
@@ -54,9 +73,21 @@ async function readLayer(x: XConnection, top: number): Promise<Layer | undefined
     // A window that draws its own shadow can be seen through that far in.
     x.numberProperty(id, '_GTK_FRAME_EXTENTS'),
   ]);
+  const bounds = {
+    x: xPos + left,
+    y: yPos + above,
+    width: width - left - right,
+    height: height - above - below,
+  };
+  let solid = [bounds];
+  for (const shape of shapes) {
+    const placed = shape?.map((rect) => ({ ...rect, x: rect.x + xPos, y: rect.y + yPos })) ?? [bounds];
+    solid = solid.flatMap((part) => placed.flatMap((rect) => intersection(part, rect) ?? []));
+  }
   return {
     id,
-    bounds: { x: xPos + left, y: yPos + above, width: width - left - right, height: height - above - below },
+    bounds,
+    solid,
     named: client?.classes.toLowerCase().split('\0').includes(WINDOW_CLASS) ?? false,
     popup: overrideRedirect !== 0,
     parent,
@@ -76,7 +107,8 @@ export async function readOwnWindows(x: XConnection): Promise<OwnWindows> {
   }
   let parts: Rect[] = [];
   for (const layer of layers) {
-    parts = parts.flatMap((part) => without(part, layer.bounds));
+    for (const cover of own.has(layer) ? [layer.bounds] : layer.solid)
+      parts = parts.flatMap((part) => without(part, cover));
     if (own.has(layer)) parts.push(layer.bounds);
   }
   return { windows: [...own].map(({ id, bounds }) => ({ id, bounds })), parts };

@@ -84,6 +84,7 @@ export interface Requests {
   GetInputFocus(): { focus: number };
   GetKeyboardMapping(first: number, count: number): number[][];
   GetModifierMapping(): number[][];
+  GetPointerMapping(): number[];
   GetProperty(
     remove: 0 | 1,
     window: number,

@@ -167,7 +167,14 @@ export class Browser {
     const standing = async (page: Page): Promise<number> => {
       if (this.dialogs.has(page))
         return page === this.#current || this.dialogs.get(page)?.dialog.type() !== 'alert' ? FOCUSED : SILENT;
-      const asking = page.evaluate(() => (document.hidden ? 0 : document.hasFocus() ? 3 : 2));
+      const asking = page.evaluate(() =>
+        // An image's name can hide the document's own members.
+        Reflect.get(Document.prototype, 'hidden', document)
+          ? 0
+          : Document.prototype.hasFocus.call(document)
+            ? 3
+            : 2,
+      );
       const answer = await unlessAborted(orAfter(asking, PROBE_MS, SILENT), signal);
       return answer === SILENT && page === this.#current ? SHOWN - 0.5 : answer;
     };

@@ -52,8 +52,8 @@ async function readFrame(frame: Frame, refs: number[] | undefined, request: Requ
   const { kits, localFiles, format, limit, redact } = request;
   const pieces = await kits.numbering(frame, (kit) =>
     kit.evaluate(
-      ({ reading }, { refs, format, limit }) => {
-        const roots = refs?.map(reading.element) ?? [document.body ?? document.documentElement];
+      ({ dom: { page }, reading }, { refs, format, limit }) => {
+        const roots = refs?.map(reading.element) ?? [page.body ?? page.documentElement];
         return roots.flatMap((root) => (root ? [...reading[format](root, limit), '\n'] : []));
       },
       { refs, format, limit },

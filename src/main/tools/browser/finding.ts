@@ -1,8 +1,9 @@
-import type { Frame } from 'playwright-core';
+import type { Frame, JSHandle } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
 import type { LocalFiles } from './addresses.ts';
 import { controlText } from './content.ts';
+import type { Kit } from './page/kit.ts';
 import type { Control } from './page/reading.ts';
 import type { Tab } from './visit.ts';
 
@@ -50,12 +51,31 @@ export async function assertUsable({ page }: Tab, localFiles: LocalFiles): Promi
   );
 }
 
+/** Playwright knows more than CSS, but cannot search every page. */
+async function selectIn(frame: Frame, kit: JSHandle<Kit>, selector: string): Promise<JSHandle<Element[]>> {
+  if (await kit.evaluate(({ dom }) => dom.misleadsScripts()))
+    return kit.evaluateHandle(({ dom }, css) => dom.select(css), selector);
+  const found = await kit.evaluateHandle((): Element[] => []);
+  await frame.locator(selector).evaluateAll(
+    (selected, { kit, found }) => {
+      for (const element of selected) found.push(kit.dom.guarded(element));
+    },
+    { kit, found },
+  );
+  return found;
+}
+
 async function matchesIn({ browser }: Tab, frame: Frame, { selector, text, field }: Query) {
   const ref = refIn(selector);
-  const matches = await browser.kits.numbering(frame, (kit) =>
-    frame.locator(ref || !selector ? ':root' : selector).evaluateAll(
-      (selected: Element[], { kit: { dom, reading, aiming }, ref, text, field, most }) => {
-        const scopes = ref ? [reading.element(ref) ?? []].flat() : selected;
+  const matches = await browser.kits.numbering(frame, async (kit) => {
+    const scopes = await (ref || !selector
+      ? kit.evaluateHandle(
+          ({ dom, reading }, ref) => [ref ? (reading.element(ref) ?? []) : dom.page.documentElement].flat(),
+          ref,
+        )
+      : selectIn(frame, kit, selector));
+    return kit.evaluate(
+      ({ dom, reading, aiming }, { scopes, text, field, most }) => {
         const { rank, found } = text
           ? aiming.byText(text, scopes, field)
           : { rank: 0, found: aiming.usableAmong(scopes) };
@@ -66,9 +86,9 @@ async function matchesIn({ browser }: Tab, frame: Frame, { selector, text, field
         });
         return { rank, refs: found.map(reading.refOf), samples };
       },
-      { kit, ref, text, field, most: MOST_CANDIDATES },
-    ),
-  );
+      { scopes, text, field, most: MOST_CANDIDATES },
+    );
+  });
   return matches && matches.refs.length > 0 ? [{ frame, ...matches }] : [];
 }
 
@@ -113,7 +133,7 @@ async function staleRef(tab: Tab, ref: number, localFiles: LocalFiles): Promise<
       tab.browser.kits.numbering(frame, (kit) =>
         kit.evaluate(
           ({ dom, reading, aiming }, { ref, most }) => {
-            const all = [...dom.inside(document.documentElement)].filter(dom.roleOf);
+            const all = [...dom.inside(dom.page.documentElement)].filter(dom.roleOf);
             // Links come last, or a site's menus would crowd out its form.
             const isLink = (element: Element) => Number(dom.roleOf(element) === 'link');
             const shown = aiming.usableAmong(all).sort((a, b) => isLink(a) - isLink(b));

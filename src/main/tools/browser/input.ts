@@ -17,7 +17,7 @@ export interface Typing {
 }
 
 export async function click(located: Located, signal: AbortSignal): Promise<string> {
-  const { subject, surface, position, target } = located;
+  const { subject, surface, position, target, force } = located;
   if (located.isOption) {
     await subject.evaluate((element) => {
       const option = element as HTMLOptionElement;
@@ -34,12 +34,14 @@ export async function click(located: Located, signal: AbortSignal): Promise<stri
       ? `Picked “${target.name}”.`
       : `“${target.name}” is not picked now.`;
   }
-  const kind = await subject.evaluate((element) => (element as Partial<HTMLInputElement>).type);
+  const kind = await subject.evaluate((element) =>
+    element instanceof HTMLInputElement || element instanceof HTMLSelectElement ? element.type : undefined,
+  );
   // Its list would open in a window that these tools cannot see, and take the keyboard.
   if (kind?.startsWith('select-'))
     throw new Failure('That is a list.', 'Give the option to pick as text, beside this selector.');
   try {
-    await surface.click({ position, signal, timeout: READY_MS, noWaitAfter: true });
+    await surface.click({ position, force, signal, timeout: READY_MS, noWaitAfter: true });
   } catch (error) {
     const log = stripVTControlCharacters(messageOf(error));
     if (/performing click action/.test(log) && /closed/.test(log)) return 'Clicked.';

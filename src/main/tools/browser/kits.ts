@@ -38,7 +38,10 @@ export class Kits {
 
   async element(frame: Frame, ref: number): Promise<ElementHandle<Element> | undefined> {
     const kit = await this.of(frame);
-    const handle = await kit.evaluateHandle(({ reading }, wanted) => reading.element(wanted), ref);
+    const handle = await kit.evaluateHandle(({ dom, reading }, wanted) => {
+      const element = reading.element(wanted);
+      return element && dom.original(element);
+    }, ref);
     return (handle.asElement() as ElementHandle<Element> | null) ?? undefined;
   }
 }

@@ -27,6 +27,8 @@ export interface Located {
   /** Tells one element from its twin. */
   identity: number;
   isOption: boolean;
+  /** Playwright's own checks before a click cannot run on this page. */
+  force: boolean;
 }
 
 /** The tab's window as the X server knows it, which is also where the accessibility reader gets its names. */
@@ -122,7 +124,13 @@ export async function locate(
         if ([subject, surface].some(dom.isDisabled))
           return { fault: 'is disabled', of: reading.control(subject) };
         const refs = { subject: reading.refOf(subject), surface: reading.refOf(surface) };
-        return { refs, position, facts: facts(subject), isOption: subject.matches('select option') };
+        return {
+          refs,
+          position,
+          facts: facts(subject),
+          isOption: subject.matches('select option'),
+          force: dom.misleadsScripts(),
+        };
       },
       { ref, purpose },
     ),
@@ -133,7 +141,7 @@ export async function locate(
     throw new Failure(`${which} ${aimed.fault}, so nothing was done.`);
   }
   if (!aimed) throw gone;
-  const { refs, position, facts, isOption } = aimed;
+  const { refs, position, facts, isOption, force } = aimed;
   const [subject, surface, window] = await Promise.all([
     kits.element(frame, refs.subject),
     kits.element(frame, refs.surface),
@@ -149,5 +157,5 @@ export async function locate(
   const size = { width: Math.round(box.width * view.scale), height: Math.round(box.height * view.scale) };
   const target = targetFrom(facts, window, addressOf(frame), { ...onDisplay(box.x, box.y), ...size });
   const point = onDisplay(box.x + position.x, box.y + position.y);
-  return { frame, ref, subject, surface, position, point, target, identity: refs.subject, isOption };
+  return { frame, ref, subject, surface, position, point, target, identity: refs.subject, isOption, force };
 }

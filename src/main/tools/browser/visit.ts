@@ -244,7 +244,7 @@ export function painted(page: Page): Promise<unknown> {
       new Promise((resolve) => {
         requestAnimationFrame(() => requestAnimationFrame(resolve));
         // A hidden tab draws nothing.
-        setTimeout(resolve, document.hidden ? 0 : 300);
+        setTimeout(resolve, Reflect.get(Document.prototype, 'hidden', document) ? 0 : 300);
       }),
   );
   return orAfter(drawing, 1500, undefined);

@@ -11,6 +11,12 @@ const PENDING = {
     'OK. No window has opened yet. If that starts a program, it may still be starting: wait, and do not click again.',
   painting: 'OK. A new window is still blank, so its program may be starting: wait, and look again.',
 };
+const DOUBTS = {
+  composed:
+    'The keys were sent, but an input method that Deskhand could not turn off may have made other text of them. Look at what arrived. If it is wrong, ask the person to turn the input method off.',
+  unseen:
+    'The keys were sent, but the program gave no sign of reading them, so some may be wrong or missing. Look at what arrived before typing again.',
+};
 const COPY_OR_CUT = /^ctrl\+(shift\+)?[cx]$|^ctrl\+Insert$|^XF86(Copy|Cut)$/;
 
 /** Input that can work without showing. To say that nothing changed would invite doing it again. */
@@ -37,7 +43,8 @@ export async function perform(
   const settled = await screen.perform(input, { size: scale.size, ...aim }, signal);
   const changed = scale.rectToPicture(settled.changed) ?? null;
   const plain = changed || worksUnseen(input, screen) ? 'OK' : NOTHING_CHANGED;
-  return { content: [settled.pending ? PENDING[settled.pending] : plain], picture: settled.picture, changed };
+  const words = settled.doubt ? DOUBTS[settled.doubt] : settled.pending ? PENDING[settled.pending] : plain;
+  return { content: [words], picture: settled.picture, changed };
 }
 
 /** True when the monitors were rearranged after the action was read. */

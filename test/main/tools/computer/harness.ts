@@ -64,10 +64,10 @@ export async function inputState(address: DisplayAddress) {
   }
 }
 
-export async function setLocks(address: DisplayAddress, { caps = false, group = 0 }) {
+export async function setLocks(address: DisplayAddress, { caps = false, num = false, group = 0 }) {
   const x = await connectDisplay(address);
   const xkb = (await x.extension('xkb'))!;
-  xkb.LatchLockState(xkb.UseCoreKbd, 2, caps ? 2 : 0, true, group, 0, 0, false, 0);
+  xkb.LatchLockState(xkb.UseCoreKbd, 0x12, (caps ? 2 : 0) | (num ? 0x10 : 0), true, group, 0, 0, false, 0);
   await x.sync();
   x.close();
 }

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { Relay } from '../../../../src/main/screen/live/relay.ts';
 import { openScreen } from '../../../../src/main/screen/screen.ts';
 import { NOTHING_CHANGED } from '../../../../src/main/tools/computer/perform.ts';
 import { DesktopBusy } from '../../../../src/main/util/desktop-busy.ts';
@@ -67,6 +68,42 @@ describe('typing', () => {
 });
 
 describe('the pointer', () => {
+  async function setMaps(core: string, xtest: string) {
+    await display.run('xmodmap', '-e', `pointer = ${core}`);
+    await display.run('xinput', 'set-button-map', 'Virtual core XTEST pointer', ...xtest.split(' '));
+  }
+  const resetMaps = () => setMaps('default', '1 2 3 4 5 6 7 8');
+
+  test.each([
+    { core: '3 2 1 5 4 7 6', xtest: '1 2 3' },
+    { core: '1 2 3', xtest: '3 2 1 5 4' },
+    { core: '2 3 1', xtest: '8 2 3 5 4 6 7 1' },
+  ])('buttons and the wheel keep their meaning under the maps $core and $xtest', async ({ core, xtest }) => {
+    await setMaps(core, xtest);
+    onTestFinished(resetMaps);
+    await computer.act('left_click', { coordinate: [100, 100] });
+    await computer.act('right_click', { coordinate: [200, 100] });
+    await computer.act('left_click_drag', { start_coordinate: [300, 100], coordinate: [400, 100] });
+    await computer.act('scroll', { coordinate: [500, 100], scroll_direction: 'down', scroll_amount: 1 });
+    await computer.act('left_mouse_down');
+    await computer.act('left_mouse_up');
+    await computer.act('left_mouse_down');
+    await computer.screen.releaseInput();
+    const relay = await Relay.open(display.address);
+    const at = { x: 9, y: 9 };
+    await relay.send({ type: 'wheel', at, down: -1, right: 1, held: [] }, computer.screen.area);
+    await relay.send({ type: 'press', at, button: 1, held: [] }, computer.screen.area);
+    await relay.close();
+    expect((await recorder.clicks()).map(({ button }) => button)).toEqual([1, 3, 1, 5, 1, 1, 4, 7, 1]);
+    expect(await held()).toBe(false);
+  });
+
+  test('a button that is turned off is an error', async () => {
+    await setMaps('1 0 3', '1 2 3');
+    onTestFinished(resetMaps);
+    await expect(computer.act('middle_click', { coordinate: [9, 9] })).rejects.toThrow('is turned off');
+  });
+
   test('two clicks on one spot stay apart, and say that nothing changed', async () => {
     expect(await computer.act('left_click', { coordinate: [200, 200] })).toMatchObject({
       content: [NOTHING_CHANGED],

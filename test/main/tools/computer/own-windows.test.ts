@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { connectDisplay } from '../../../../src/main/screen/x11/connection.ts';
 import { fillParts, without } from '../../../../src/main/util/rects.ts';
 import { startDisplay, type TestDisplay } from '../../../support/display.ts';
 import { type Computer, colourAt, NEVER, openComputer } from './harness.ts';
@@ -55,6 +56,21 @@ describe.each(['auto', 'scrot'] as const)('with capture %s', (capture) => {
     onTestFinished((await openWindow('Over', '10x4+150+150', '#0000ff', '-e', 'cat')).stop);
     await expect.poll(() => seenAt(190, 210)).toBe('#0000ff');
   });
+});
+
+test('an overlay that lets clicks through neither shows it nor lets them reach it', async () => {
+  const x = await connectDisplay(display.address);
+  onTestFinished(() => x.close());
+  const overlay = x.client.AllocID();
+  await x.request('CreateWindow', overlay, x.root, 150, 150, 200, 100, 0, 0, 1, 0, { overrideRedirect: 1 });
+  const shape: any = await x.extension('shape' as never);
+  shape.Rectangles(shape.Op.Set, shape.Kind.Input, overlay, 0, 0, [[0, 0, 20, 20]]);
+  await x.request('MapWindow', overlay);
+  const computer = await openComputer(display.address);
+  onTestFinished(computer.close);
+  expect(await colourAt((await computer.act('screenshot')).picture, 300, 200)).toBe(BLANK);
+  await expect(computer.act('left_click', { coordinate: [300, 200] })).rejects.toThrow('own window');
+  await computer.act('left_click', { coordinate: [160, 160] });
 });
 
 test('its window, its frame and its dialogs are named as its own, and take no input', async () => {

@@ -17,9 +17,12 @@ export const KEYBOARDS = [
   { layout: 'us,ru', caps: true, group: 1 },
 ];
 
-export async function setKeyboard(display: TestDisplay, { layout = 'us', caps = false, group = 0 }) {
+export async function setKeyboard(
+  display: TestDisplay,
+  { layout = 'us', caps = false, num = false, group = 0 },
+) {
   await display.run('setxkbmap', layout);
-  await setLocks(display.address, { caps, group });
+  await setLocks(display.address, { caps, num, group });
 }
 
 /** A program with the focus in a place for text. */
@@ -42,8 +45,8 @@ async function openXterm(display: TestDisplay): Promise<TextProgram> {
   let taken = 0;
   return {
     async take() {
-      await display.run('xdotool', 'key', 'F9');
-      const parts = () => readFileSync(file, 'utf8').split('\x1b[20~');
+      await display.run('xdotool', 'key', 'F8');
+      const parts = () => readFileSync(file, 'utf8').split('\x1b[19~');
       await until(() => parts().length > taken + 1, 'the end mark');
       return parts()[taken++]!;
     },
@@ -76,7 +79,7 @@ const PAGE = `<title>Typing</title><textarea autofocus spellcheck=false style="w
 const box = document.querySelector('textarea');
 box.onkeydown = (event) => {
   if (event.key === 'Tab') { event.preventDefault(); box.setRangeText('\\t', box.selectionStart, box.selectionEnd, 'end'); }
-  if (event.key === 'F9') { event.preventDefault(); report({ text: box.value }); box.value = ''; }
+  if (event.key === 'F8') { event.preventDefault(); report({ text: box.value }); box.value = ''; }
 };
 box.onclick = () => report('clicked');
 </script>`;
@@ -92,7 +95,7 @@ async function openBrowser(display: TestDisplay, launch: typeof launchChromium):
   let taken = 0;
   return {
     async take() {
-      await display.run('xdotool', 'key', 'F9');
+      await display.run('xdotool', 'key', 'F8');
       const report = await until(
         () => site.reports.filter((report) => report !== 'clicked')[taken],
         'the text',

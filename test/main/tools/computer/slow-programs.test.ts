@@ -83,6 +83,12 @@ test('a Return follows a rest, and the picture waits for its own result', async 
   expect(changed).toEqual({ x: 10, y: 10, width: 340, height: 340 });
 });
 
+test('characters outside the layout are not called typed in a program that gives no sign', async () => {
+  await x.request('SetInputFocus', await open(x.root, [0, 0, 600, 400], 0xffffff), 1);
+  const { content } = await computer.act('type', { text: 'Čecha' });
+  expect(content).toEqual([expect.stringMatching(/^The keys were sent, but the program gave no sign/)]);
+});
+
 test('a click on the bar waits for a window to open and be painted', async () => {
   await open(x.root, [0, 770, 1280, 30], 0x222222);
   computer.seen.at = BAR;

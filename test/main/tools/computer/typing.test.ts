@@ -35,6 +35,19 @@ describe.each(Object.keys(PROGRAMS))('in %s', (name) => {
     },
   );
 
+  test.each([
+    { layout: 'us', num: false },
+    { layout: 'de', num: true },
+  ])('keypad keys keep their meaning under $layout, Num Lock $num', async (keyboard) => {
+    await setKeyboard(display, keyboard);
+    const before = await inputState(display.address);
+    for (const text of ['KP_0', 'KP_7', 'KP_Decimal', 'KP_Add', 'KP_Left', 'KP_1'])
+      await computer.act('key', { text });
+    await computer.act('key', { text: 'KP_End' });
+    expect(await inputState(display.address)).toEqual(before);
+    expect(await program.take()).toBe(name === 'xterm' ? '07.+\x1b[D1\x1b[F' : '07.1+');
+  });
+
   test('2,000 characters arrive', async () => {
     await setKeyboard(display, {});
     const text = 'The quick brown fox, 0123456789; JUMPS!!\n'.repeat(50).slice(0, 2000);

@@ -19,7 +19,7 @@ export function aimingKit(dom: Dom) {
     );
   }
 
-  const hasModal = (): boolean => document.querySelector(':modal') !== null;
+  const hasModal = (): boolean => dom.page.querySelector(':modal') !== null;
 
   /** Looking for a modal dialog takes a pass over the page, so a search does it once. */
   function isUsable(element: Element, modal = hasModal()): boolean {
@@ -59,9 +59,9 @@ export function aimingKit(dom: Dom) {
   }
 
   function elementAt({ x, y }: Point): Element | undefined {
-    let hit = document.elementFromPoint(x, y);
+    let hit = dom.guarded(dom.page.elementFromPoint(x, y));
     while (hit?.shadowRoot) {
-      const inner = hit.shadowRoot.elementFromPoint(x, y);
+      const inner = dom.guarded(hit.shadowRoot.elementFromPoint(x, y));
       if (!inner || inner === hit) break;
       hit = inner;
     }
@@ -114,8 +114,9 @@ export function aimingKit(dom: Dom) {
 
   /** Gives a field the focus, with all its text selected or the cursor at its end. False if it will not take it. */
   function focus(field: HTMLElement, selectAll: boolean): boolean {
-    field.focus();
-    if ((field.getRootNode() as Document | ShadowRoot).activeElement !== field) return false;
+    dom.guarded(field).focus();
+    const root = dom.guarded(dom.guarded(field).getRootNode()) as Document | ShadowRoot;
+    if (root.activeElement !== field) return false;
     if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
     else getSelection()?.selectAllChildren(field);
     if (!selectAll) getSelection()?.modify('move', 'forward', 'documentboundary');

@@ -1,9 +1,12 @@
 // The functions in this folder are sent to the page as source text, so each may use only its own arguments.
 
+import type { Guard } from './guard.ts';
+
 export type Dom = ReturnType<typeof domKit>;
 
 /** The page as it is drawn, with open shadow roots and slots in their places, and its controls' roles and names. */
-export function domKit() {
+export function domKit(guard: Guard) {
+  const { guarded } = guard;
   /** Long enough for any stored secret to reach the redactor whole. */
   const LONGEST_TEXT = 10_000;
   const ROLES: Record<string, string> = {
@@ -29,9 +32,13 @@ export function domKit() {
 
   const tidy = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
 
+  const styleOf = (element: Element): CSSStyleDeclaration => getComputedStyle(guard.original(element));
+
   function parentOf(node: Element): Element | undefined {
     const parent = node.assignedSlot ?? node.parentNode;
-    return parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : undefined;
+    return guarded(
+      parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : undefined,
+    );
   }
 
   /** The element and what encloses it, innermost first. */
@@ -45,13 +52,13 @@ export function domKit() {
     if (element instanceof HTMLDetailsElement && !element.open)
       return [...element.querySelectorAll(':scope > summary')];
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    return assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes];
+    return (assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes]).map(guarded);
   }
 
   const isDrawn = (element: Element): boolean =>
-    element.checkVisibility() || getComputedStyle(element).display === 'contents';
+    element.checkVisibility() || styleOf(element).display === 'contents';
   const isShown = (element: Element): boolean =>
-    isDrawn(element) && getComputedStyle(element).visibility === 'visible';
+    isDrawn(element) && styleOf(element).visibility === 'visible';
 
   function* inside(element: Element): Generator<Element> {
     for (const child of childrenOf(element)) {
@@ -66,16 +73,16 @@ export function domKit() {
       return !BUTTON_INPUT.test(element.type) && !/^(checkbox|radio|range|hidden)$/.test(element.type);
     if (element instanceof HTMLTextAreaElement) return true;
     return (
-      element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable
+      element instanceof HTMLElement &&
+      element.isContentEditable &&
+      !guarded(element.parentElement)?.isContentEditable
     );
   }
 
   /** A password stays one after "Show password" has made its field a plain one. */
   function isPassword(element: Element): boolean {
     if (!(element instanceof HTMLInputElement) || !isField(element)) return false;
-    const masked = /disc|circle|square/.test(
-      getComputedStyle(element).getPropertyValue('-webkit-text-security'),
-    );
+    const masked = /disc|circle|square/.test(styleOf(element).getPropertyValue('-webkit-text-security'));
     if (element.type === 'password' || /password/.test(element.autocomplete) || masked)
       passwords.add(element);
     return passwords.has(element);
@@ -100,7 +107,7 @@ export function domKit() {
   function handlesClicks(element: Element): boolean {
     if (element.matches('html, body, label')) return false;
     if (element instanceof HTMLElement && element.onclick) return true;
-    const points = (each?: Element) => each !== undefined && getComputedStyle(each).cursor === 'pointer';
+    const points = (each?: Element) => each !== undefined && styleOf(each).cursor === 'pointer';
     return element.hasAttribute('onclick') || (points(element) && !points(parentOf(element)));
   }
 
@@ -118,7 +125,7 @@ export function domKit() {
         node.getAttribute('aria-label') ??
         node.getAttribute('alt') ??
         (node.matches('svg') ? node.querySelector('title')?.textContent : undefined);
-      const gap = getComputedStyle(node).display === 'inline' && !node.matches('br') ? '' : ' ';
+      const gap = styleOf(node).display === 'inline' && !node.matches('br') ? '' : ' ';
       text += gap;
       if (spoken && label) text += ` ${label} `;
       else childrenOf(node).forEach(visit);
@@ -134,10 +141,10 @@ export function domKit() {
 
   /** The name that the page gives outright, as opposed to one taken from the content. */
   function givenName(element: Element): string {
-    const root = element.getRootNode() as Document | ShadowRoot;
+    const root = guarded(element.getRootNode()) as Document | ShadowRoot;
     const sources = tidy(element.getAttribute('aria-labelledby'))
       .split(' ')
-      .flatMap((id) => root.getElementById?.(id) ?? []);
+      .flatMap((id) => guarded(root.getElementById?.(id)) ?? []);
     const words = (elements: Element[]) => tidy(elements.map((each) => textOf(each, true)).join(' '));
     return words(sources) || tidy(element.getAttribute('aria-label')) || words(labelsOf(element));
   }
@@ -176,8 +183,10 @@ export function domKit() {
   const isDisabled = (element: Element): boolean => element.matches(':disabled, [aria-disabled=true]');
 
   return {
+    ...guard,
     ...{
       tidy,
+      styleOf,
       lineage,
       childrenOf,
       inside,

@@ -72,19 +72,20 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
       chain.find((each) => each.matches(DIALOG)) ??
       (isButton(element) ? improvisedDialog(around) : undefined);
     const form =
-      (element as Partial<HTMLInputElement>).form ?? around.find((each) => each.matches('form, [role=form]'));
+      dom.guarded((element as Partial<HTMLInputElement>).form) ??
+      around.find((each) => each.matches('form, [role=form]'));
     const [title, message] = box ? [dom.givenName(box), messageOf(box)] : ['', ''];
     const colon = message && /[^\p{Terminal_Punctuation}…]$/u.test(title) ? ':' : '';
     const preset =
       form &&
-      [...document.querySelectorAll(':default'), ...dom.inside(form)].find(
-        (each) => submits(each) && (each as HTMLButtonElement).form === form,
+      [...dom.page.querySelectorAll(':default'), ...dom.inside(form)].find(
+        (each) => submits(each) && dom.guarded((each as HTMLButtonElement).form) === form,
       );
     const beside = () => (dom.isField(element) ? buttonBeside(element, chain.slice(1)) : undefined);
     const submit = submits(element) ? element : (preset ?? beside());
     const holder = form ?? box;
     const fields = holder ? fieldsIn(holder) : [];
-    const heading = form?.querySelector(HEADING);
+    const heading = dom.guarded(form?.querySelector(HEADING));
     const lists = form ? [...dom.inside(form)].filter((each) => each instanceof HTMLSelectElement) : [];
     const chosen = lists.flatMap(({ selectedOptions }) => [...selectedOptions].map(dom.captionOf));
     return {
@@ -115,7 +116,7 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
     const role = control ?? plainRole(element);
     const field = dom.isField(element);
     const whole = role === 'document web';
-    const name = whole ? document.title : dom.nameOf(element);
+    const name = whole ? dom.page.title : dom.nameOf(element);
     const caption = whole ? '' : dom.captionOf(element);
     const href = element.getAttribute('href');
     return {

@@ -1,6 +1,7 @@
 import { type Aiming, aimingKit } from './aiming.ts';
 import { type Dom, domKit } from './dom.ts';
 import { factsKit } from './facts.ts';
+import { guardKit } from './guard.ts';
 import { type Reading, readingKit } from './reading.ts';
 
 /** Deskhand's helpers in one document. Only a handle leads to them, so the page cannot renumber its controls. */
@@ -13,4 +14,4 @@ export interface Kit {
 
 export const KIT_SOURCE = `((dom) => ({
   dom, facts: (${factsKit})(dom), reading: (${readingKit})(dom), aiming: (${aimingKit})(dom),
-}))((${domKit})())`;
+}))((${domKit})((${guardKit})()))`;

@@ -87,8 +87,7 @@ export function readingKit(dom: Dom) {
      */
     function visit(element: Element, named: boolean, lineEnd: string): void {
       if (isFull() || !dom.isDrawn(element)) return;
-      const { display, visibility, whiteSpace, textDecorationLine, verticalAlign } =
-        getComputedStyle(element);
+      const { display, visibility, whiteSpace, textDecorationLine, verticalAlign } = dom.styleOf(element);
       const shown = visibility === 'visible';
       const block = !named && (element.matches('br') || !/^(inline|contents|table-cell|ruby)/.test(display));
       if (block) add(lineEnd);
