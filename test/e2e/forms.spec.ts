@@ -114,4 +114,17 @@ test('a missing attachment can be removed, and the task goes on with the rest', 
   expect(api.requests[0]!.task).toContain('Read the files');
   expect(readFileSync(copy, 'utf8')).toBe('Hello');
   await expect(panel.group('Needs you')).toHaveCount(0);
+
+  await panel.open('New task');
+  await panel.field('Task').fill('Read them later');
+  await panel.page.locator('input[type=file]').setInputFiles(files[0]!);
+  await panel.choose('Schedule', 'Later');
+  await panel.button('Add the schedule').click();
+  await expect(panel.button('Run now')).toBeVisible();
+  rmSync(files[0]!);
+  await panel.button(`Remove ${files[0]}`).click();
+  await expect(panel.button(`Remove ${files[0]}`)).toBeHidden();
+  api.script(say('Done.'));
+  await panel.button('Run now').click();
+  await expect(panel.outcome('Finished')).toBeVisible();
 });

@@ -86,7 +86,11 @@ test('a task waits for its editor, and no edit is lost', async ({ panel, api, de
   await expect(panel.card).toContainText('echo hello');
 });
 
-test('a hold does not outlast a page that has no editor', async ({ panel, api, desktop }) => {
+test('a page that crashes comes back, and holds nothing that it has no editor for', async ({
+  panel,
+  api,
+  desktop,
+}) => {
   api.script(say('Done.'));
   await panel.open('Pause the queue');
   await panel.addTask('Held', { display: desktop });
@@ -96,6 +100,8 @@ test('a hold does not outlast a page that has no editor', async ({ panel, api, d
   });
   await panel.open('Resume the queue');
   await expect(panel.group('Queued')).toContainText('Waiting for your edit');
-  await panel.page.reload();
-  await expect(panel.outcome('Finished')).toBeVisible();
+  await panel.app.evaluate(({ BrowserWindow }) => {
+    process.kill(BrowserWindow.getAllWindows()[0]!.webContents.getOSProcessId(), 'SIGKILL');
+  });
+  await expect.poll(() => api.requests.length).toBe(1);
 });

@@ -41,7 +41,9 @@ export function openWindow(): BrowserWindow {
   });
   // Nothing lives in the page alone, so it can simply be loaded again.
   webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit' && reason !== 'launch-failed' && !window.isDestroyed()) webContents.reload();
+    if (reason === 'clean-exit' || reason === 'launch-failed') return;
+    // A reload from within this event brings down the whole app.
+    setImmediate(() => window.isDestroyed() || webContents.reload());
   });
   void window.loadURL(APP_URL).catch(() => {});
   if (maximised) window.maximize();

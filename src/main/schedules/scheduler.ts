@@ -100,6 +100,13 @@ export class Scheduler {
     return this.#change(async () => this.#put({ ...(await this.#get(id)), when, ...this.#planAhead(when) }));
   }
 
+  setFiles(id: string, files: string[]): Promise<void> {
+    return this.#change(async () => {
+      const { work, ...schedule } = await this.#get(id);
+      await this.#put({ ...schedule, work: { ...work, options: { ...work.options, files } } });
+    });
+  }
+
   /** What would have been due during a pause is not made up for. */
   setPaused(id: string, paused: boolean): Promise<void> {
     return this.#change(async () => {

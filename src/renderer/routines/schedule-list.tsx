@@ -7,6 +7,7 @@ import { useActivity } from '../stores/activity.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { desktopWords } from '../task-form/task-draft.ts';
+import { AttachedFiles } from '../task-form/task-files.tsx';
 import { MODE_SUMMARIES } from '../task-form/task-form.tsx';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { STATUS_TONES } from '../widgets/tones.ts';
@@ -57,6 +58,7 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
   const skip = standingSkip(schedule);
   const entries = [...runs, ...skips].sort((a, b) => b.at - a.at);
   const values = Object.entries('values' in work ? work.values : {});
+  const { files = [] } = work.options;
   const facts = [
     'routine' in work ? 'Routine' : 'Task',
     desktopWords(work.options.desktop),
@@ -116,6 +118,14 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
           Run now
         </button>
       </div>
+      {files.length > 0 && (
+        <ul className="row schedule-files" aria-label="Files">
+          <AttachedFiles
+            files={files}
+            onChange={(change) => attempt(api.setScheduleFiles({ id, ...change }))}
+          />
+        </ul>
+      )}
       {changing && <TimeForm schedule={schedule} close={closeForm} />}
       {fault && (paused || next !== null) && (
         <p className="hint toned schedule-log" data-tone="bad">

@@ -32,6 +32,7 @@ export const routineCalls = {
   getSchedules: takes(z.void()).gives<ScheduleState>(),
   addSchedule: takes(z.object({ when: When, work: Work })).gives<string>(),
   reschedule: takes(one.extend({ when: When })).gives(),
+  setScheduleFiles: takes(one.extend({ files: z.array(z.string()) })).gives(),
   pauseSchedule: takes(one.extend({ paused: z.boolean() })).gives(),
   removeSchedule: takes(one).gives(),
   /** Gives the task's id. */

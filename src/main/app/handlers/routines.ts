@@ -92,6 +92,7 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
       return scheduler.add(when, work);
     },
     reschedule: ({ id, when }) => scheduler.setWhen(id, when),
+    setScheduleFiles: ({ id, files }) => scheduler.setFiles(id, files),
     pauseSchedule: ({ id, paused }) => scheduler.setPaused(id, paused),
     removeSchedule: ({ id }) => scheduler.remove((schedule) => schedule.id === id),
     runScheduleNow: ({ id }) => scheduler.runNow(id),
