@@ -67,7 +67,7 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   await keyboard.type('March\n');
 
   await expect(panel.card.getByLabel('The change')).toContainText(/−one.*\+two/);
-  expect(api.requests[1]!.results[0]!.text).toContain('March');
+  expect(api.requests[1]!.userText).toContain('March');
   await pressUntilFocused(panel.button('Allow from now on'), 'Shift+Tab');
   await keyboard.press('Enter');
   await pressUntilFocused(panel.button('Approve, and allow for this task'), 'Tab');

@@ -91,7 +91,7 @@ test('settings and a key in an owner-only file last, and reach the next task', a
   expect(await panel.violations()).toEqual([]);
   await panel.addTask('Say hello');
   await expect(panel.outcome('Finished')).toBeVisible();
-  await expect(panel.page.getByRole('main')).toContainText('cost unknown');
+  await expect(panel.page.getByRole('main')).toContainText(/≤\$0\.\d\d of \$5\.00/);
   const { body } = api.requests[0]!;
   expect(body).toMatchObject({ model: 'claude-of-tomorrow', output_config: { effort: 'high' } });
   expect(body.tools.map(({ name }: any) => name)).not.toContain('bash');
