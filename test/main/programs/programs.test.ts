@@ -76,7 +76,7 @@ describe.each(['local', 'passing', 'joining'] as const)('%s programs', (kind) =>
   test('end when Deskhand is killed, even those that left the group or cleared their environment', async () => {
     const seconds = uniqueSeconds();
     const source = (name: string) =>
-      JSON.stringify(new URL(`../../../../src/main/desktop/programs/${name}.ts`, import.meta.url));
+      JSON.stringify(new URL(`../../../src/main/programs/${name}.ts`, import.meta.url));
     const programs =
       kind === 'local'
         ? `(await import(${source('local')})).localPrograms({ cwd: '/' })`

@@ -1,10 +1,10 @@
-import type { Point, Rect, Size } from '../../../shared/geometry.ts';
-import { serveThread } from '../../util/threads.ts';
-import type { DisplayAddress } from '../x11/address.ts';
-import { connectDisplay, type XConnection } from '../x11/connection.ts';
-import type { CaptureMethod } from './capture.ts';
-import { Mirror } from './mirror.ts';
-import { type Sample, Watcher } from './watcher.ts';
+import type { Point, Rect, Size } from '../../shared/geometry.ts';
+import { serveThread } from '../util/threads.ts';
+import type { CaptureMethod } from './capture/capture.ts';
+import { Mirror } from './capture/mirror.ts';
+import { type Sample, Watcher } from './capture/watcher.ts';
+import type { DisplayAddress } from './x11/address.ts';
+import { connectDisplay, type XConnection } from './x11/connection.ts';
 
 let connections: XConnection[] = [];
 let current: Watcher | undefined;
