@@ -72,7 +72,7 @@ function withOneCredential(findings: Finding[]): Finding[] {
 /** The commands that an action would run. A terminal's folder is not known. */
 export function commandsOf(effect: Effect, history: InputHistory): ShellCommand[] {
   if (effect.type === 'command') return [effect];
-  if (effect.type === 'none' || effect.type === 'file') return [];
+  if (effect.type === 'none' || effect.type === 'other' || effect.type === 'file') return [];
   return judgeInput(effect, history).commands.map((command) => ({ shell: 'bash', command, cwd: '' }));
 }
 
@@ -81,6 +81,10 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
   switch (effect.type) {
     case 'none':
       return { findings: [], harmless: 'Changes nothing on the desktop', commands: [], concern: 'input' };
+    case 'other': {
+      const findings: Finding[] = [{ risk: 'unknown', reason: 'Deskhand cannot tell what this tool does.' }];
+      return { findings, harmless: '', commands: [], concern: 'mixed' };
+    }
     case 'file':
       return {
         findings: judgeFile(effect, surroundings),
@@ -154,7 +158,7 @@ function guardOwnWindows(effect: Effect, { sharedDisplay }: Facts): string | und
 }
 
 function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings' | 'forbidden'> {
-  const typed = effect.type === 'text' ? effect.text : '';
+  const typed = 'text' in effect ? effect.text : '';
   const text = effect.type === 'command' ? effect.command : typed;
   const findings: Finding[] = [];
   for (const name of effect.type === 'file' ? (effect.secrets ?? []) : secretNamesIn(text)) {

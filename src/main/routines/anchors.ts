@@ -7,8 +7,8 @@ import type { Store } from '../store/store.ts';
 import { Scale } from '../tools/computer/scale.ts';
 import { grown, intersection } from '../util/rects.ts';
 import type { Appearances } from './appearances.ts';
-import { CONTAINER } from './identity.ts';
 import { around, type CutRequest } from './matching.ts';
+import { CONTAINER } from './target-differences.ts';
 
 /** A window that cannot be read and is no larger than this is a dialog, and all of it belongs to its buttons. */
 const DIALOG = { width: 640, height: 320 };

@@ -1,7 +1,13 @@
+import { Failure } from '../../shared/problem.ts';
 import type { RoutineStep } from '../../shared/routines/routines.ts';
+import { mapStrings } from '../../shared/routines/texts.ts';
 import type { Slots } from './slots.ts';
 
 export const EDITOR = 'str_replace_based_edit_tool';
+/** The tools with kinds of step of their own, which check a target or keep a value from being code. */
+const HAS_OWN_STEPS = new RegExp(
+  `^(computer|bash|run_shell|${EDITOR}|write_file|undo_edit|browser_(navigate|click|type|(new|switch|close)_tab))$`,
+);
 
 interface Call {
   name: string;
@@ -65,17 +71,15 @@ export function callFor(
       });
     case 'tab':
       return call(`browser_${step.verb}_tab`, { index: step.index });
+    case 'call':
+      if (!HAS_OWN_STEPS.test(step.tool))
+        return call(
+          step.tool,
+          mapStrings(step.input, (text) => slots.text(text)),
+        );
+      throw new Failure(
+        `A “call” step cannot use the tool “${step.tool}”.`,
+        'Use that tool’s own kind of step.',
+      );
   }
-}
-
-/** The line of a diff that its first change follows. */
-export function lineAbove(diff = ''): string | undefined {
-  const lines = diff.slice(diff.indexOf('\n@@') + 1).split('\n');
-  const above = lines[lines.findIndex((line) => /^[+-]/.test(line)) - 1];
-  return above?.startsWith(' ') ? above.slice(1) : undefined;
-}
-
-/** The tab's name in the title of an action on it. */
-export function tabTitle(title: string): string {
-  return /“(.*)”/s.exec(title)?.[1] ?? '';
 }

@@ -3,7 +3,7 @@ import { anchorWords } from '../../shared/routines/step-words.ts';
 import { Ending, type Outcome } from '../session/ending.ts';
 import type { Finished } from '../session/step-results.ts';
 import { textOf } from './progress.ts';
-import type { Ready } from './seeker.ts';
+import type { Ready } from './step-preparer.ts';
 
 /** Why a step cannot simply be done: its target is not there, it has begun already, or its shell has gone. */
 export type Hindrance = 'target' | 'begun' | 'shell';
@@ -28,6 +28,7 @@ function stoppedAt(index: number, why: string, kind: keyof typeof WAYS_ON): Outc
 /** Completes "Expected …" for a step whose target was not found. */
 export function expectation(step: RoutineStep): string {
   if (step.type === 'tab') return `the tab “${step.title}”`;
+  if (step.type === 'call' && step.subject !== undefined) return `“${step.subject}”`;
   if (step.type === 'write' && step.create) return `to make ${step.path} as a new file`;
   if (!('target' in step))
     return 'path' in step ? `${step.path} as it was when recorded` : 'the step to be possible';

@@ -15,17 +15,8 @@ export interface Progress {
   helped: boolean;
 }
 
-function replayedIndex(call: string): number | undefined {
-  const index = /^routine-(\d+)-/.exec(call)?.[1];
-  return index === undefined ? undefined : Number(index);
-}
-
 export function textOf({ result }: Pick<BodyOf<'step_finished'>, 'result'>): string {
   return result.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
-}
-
-export function errorStatusIn(finished: BodyOf<'step_finished'>): string | undefined {
-  return /^The site answered with status (\d+)/.exec(textOf(finished))?.[1];
 }
 
 /** How a step that ran ended otherwise than when it was recorded. */
@@ -48,7 +39,7 @@ export function endedDifferently(
       expected: 'the step to work',
       found: `that it failed: ${shorten(textOf(finished), 300).replace(/\.$/, '')}`,
     };
-  const status = step.type === 'open' && errorStatusIn(finished);
+  const status = step.type === 'open' && view?.type === 'page' && view.errorStatus;
   return status
     ? { expected: 'the page to load', found: `that the site answered with status ${status}` }
     : undefined;
@@ -64,7 +55,7 @@ export function progressOf(steps: readonly RoutineStep[], events: readonly Sessi
       progress = { next: event.index, handed: event.scope, helped: true };
     else if (event.type === 'routine_step_settled') progress = { next: event.index + 1, helped };
     else if (event.type === 'step_proposed') {
-      const index = replayedIndex(event.call);
+      const index = event.routineStep;
       current = index === undefined ? undefined : { index, number: event.step, started: false };
     } else if (event.type === 'step_started' && current?.number === event.step) current.started = true;
     else if (event.type === 'step_finished' && current?.number === event.step && current.started) {

@@ -91,7 +91,6 @@ async function addSteps(
     sawScreen: summary.options.desktop.type === 'display' || Boolean(summary.options.desktop.name),
   };
   const undone = new Set(events.flatMap((event) => (event.type === 'edit_undone' ? event.step : [])));
-  const results: string[] = [];
   let proposed: EventOf<'step_proposed'> | undefined;
   let area: Rect | undefined;
   let view: View | undefined;
@@ -108,11 +107,11 @@ async function addSteps(
     if (takeover && event.seq > from)
       draft.notes.push('What you did yourself while you had taken over is not in the routine.');
     if (event.type === 'step_finished' && proposed?.step === event.step) {
-      const deed = { proposed, finished: event, view, results, previous: draft.steps.at(-1) };
+      const done = { proposed, finished: event, view, previous: draft.steps.at(-1) };
       const wanted = event.seq > from && event.outcome === 'done' && !undone.has(event.step);
-      const taken = wanted
-        ? await transcribe(parts, deed, `${summary.id}-${event.step}`.slice(-40))
-        : undefined;
+      const { effect, text = '', title, once } = proposed.description;
+      const taken =
+        wanted && !once ? await transcribe(parts, done, `${summary.id}-${event.step}`.slice(-40)) : undefined;
       if (taken) {
         const screen =
           view && !secretShown
@@ -121,12 +120,13 @@ async function addSteps(
         const step = { ...mapTexts(taken, generalise), screen };
         addFlags(draft, step, suspectsIn(step, sources));
         draft.steps.push(step);
+        if (step.type === 'ask')
+          draft.notes.push(`A replay could not check this step, so it asks Claude: ${title}.`);
         sources.written += searchable(` ${textsOf(step, 'input').join(' ')}`);
-      } else if (event.seq > from) leftOut++;
-      const { effect, text = '' } = proposed.description;
+      } else if (wanted && once) draft.notes.push(`Left out, since a routine cannot repeat it: ${title}.`);
+      else if (event.seq > from) leftOut++;
       const hidden = 'target' in effect && effect.target.role === 'password text';
       secretShown ||= !hidden && secretNamesIn(text).length > 0;
-      results.push(textOf(event));
       const read =
         event.view?.type === 'terminal'
           ? event.view.output

@@ -28,9 +28,9 @@ import {
   progressOf,
 } from './progress.ts';
 import type { Routines } from './routines.ts';
-import { type Ready, type Replayable, Seeker } from './seeker.ts';
 import { Slots } from './slots.ts';
-import { Miss } from './spotter.ts';
+import { type Ready, type Replayable, StepPreparer } from './step-preparer.ts';
+import { NotAsRecorded } from './target-finder.ts';
 import { completeValues } from './values.ts';
 
 export interface ReplayMeans {
@@ -67,8 +67,8 @@ async function replay(parts: ReplayParts): Promise<Outcome> {
   if (!begun) await log.append({ type: 'routine_started', routine });
   const appearances = new Appearances();
   try {
-    const seeker = new Seeker({ ...parts, slots, pictures, appearances, secrets: log.secrets });
-    const script = { routine, slots, seeker, pictures, leftOut: leftOutIn(past) };
+    const preparer = new StepPreparer({ ...parts, slots, pictures, appearances, secrets: log.secrets });
+    const script = { routine, slots, preparer, pictures, leftOut: leftOutIn(past) };
     return await new Replay(parts, script).play(progress, past);
   } finally {
     void appearances.close();
@@ -78,7 +78,7 @@ async function replay(parts: ReplayParts): Promise<Outcome> {
 interface Script {
   routine: Routine;
   slots: Slots;
-  seeker: Seeker;
+  preparer: StepPreparer;
   pictures: Map<string, Uint8Array>;
   /** It grows as the replay goes on. */
   leftOut: number[];
@@ -209,7 +209,7 @@ class Replay {
   /** Waits for a step's target. Time spent paused does not count. */
   async #await(step: Replayable): Promise<Ready | Halt> {
     const { controls, log, screenshots, run } = this.#parts;
-    const { routine, seeker, slots } = this.#script;
+    const { routine, preparer, slots } = this.#script;
     const patience = (run.waitSeconds ?? WAIT_SECONDS) * 1000;
     let deadline = performance.now() + patience;
     for (let pause = POLL_MS.first; ; pause = Math.min(POLL_MS.longest, pause * 1.5)) {
@@ -231,22 +231,22 @@ class Replay {
       const signal = controls.screenSignal;
       const late = performance.now() > deadline;
       try {
-        const ready = await seeker.seek(step, routine.steps, signal);
+        const ready = await preparer.prepare(step, routine.steps, signal);
         if (this.#pictured || !ready.description.mark) return ready;
         // The timeline draws the step's mark on the latest picture.
         await screenshots.fresh();
         this.#pictured = true;
-        return await seeker.seek(step, routine.steps, signal);
+        return await preparer.prepare(step, routine.steps, signal);
       } catch (error) {
         if (signal.aborted) continue;
-        if (!(error instanceof Miss)) throw error;
+        if (!(error instanceof NotAsRecorded)) throw error;
         this.#pictured = false;
         if (error.absent && step.type === 'pointer' && !step.target.readable && !this.#pointed) {
           await this.#pointAway();
           continue;
         }
         if (late) {
-          const other = error.absent && (await seeker.inPlaceOf(step, signal));
+          const other = error.absent && (await preparer.inPlaceOf(step, signal));
           const found = other ? `${other} where it was` : error.message;
           return { difference: { expected: expectation(filledIn(step, slots)), found }, hindrance: 'target' };
         }

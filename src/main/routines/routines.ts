@@ -59,7 +59,7 @@ export interface Routines {
 }
 
 const folded = (name: string): string => name.trim().normalize('NFC').toLowerCase();
-const pictureShelf = (id: string): string => `routine-pictures/${id}`;
+const pictureCollection = (id: string): string => `routine-pictures/${id}`;
 
 export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Routines {
   const saved = store.documents('routines', SavedRoutine);
@@ -85,7 +85,7 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
   }
 
   async function pictures(id: string): Promise<Map<string, Uint8Array>> {
-    const entries = await readable(store, pictureShelf(id), () => z.string());
+    const entries = await readable(store, pictureCollection(id), () => z.string());
     return new Map(entries.map(([hash, data]) => [hash, Buffer.from(data, 'base64')]));
   }
 
@@ -130,11 +130,12 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       kept.has(step.screen?.picture.hash ?? '') ? step : { ...step, screen: undefined },
     );
     const result = { ...routine, steps, id, savedAt: Date.now() };
-    await store.putDocuments(pictureShelf(id), [...kept]);
+    await store.putDocuments(pictureCollection(id), [...kept]);
     const recorded = draft.session && (await store.summary(draft.session).catch(() => undefined));
     if (recorded) await noteChoices(store, { routine: id, options: recorded.options, useModel: true });
     await saved.put(id, result);
-    for (const hash of before.keys()) if (!kept.has(hash)) await store.deleteDocument(pictureShelf(id), hash);
+    for (const hash of before.keys())
+      if (!kept.has(hash)) await store.deleteDocument(pictureCollection(id), hash);
     return result;
   }
 
@@ -183,7 +184,7 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       if (id === SAMPLE_ID) throw new Failure('The sample comes with Deskhand, and cannot be removed.');
       await saved.delete(id);
       await forgetChoices(store, id);
-      for (const hash of (await pictures(id)).keys()) await store.deleteDocument(pictureShelf(id), hash);
+      for (const hash of (await pictures(id)).keys()) await store.deleteDocument(pictureCollection(id), hash);
     },
 
     async exportFile(name, path, { screens = false } = {}) {

@@ -1,20 +1,17 @@
 import { z } from 'zod';
-import { Gesture, type Listed, type RoutineStep } from '../../shared/routines/routines.ts';
+import { Gesture, type RoutineStep, type StepOf } from '../../shared/routines/routines.ts';
 import type { EventOf } from '../../shared/sessions/events.ts';
-import { readRequest } from '../tools/computer/requests.ts';
-import { withoutNulls } from '../tools/shell/input.ts';
+import { isComputerAction, readRequest } from '../tools/computer/requests.ts';
 import { type AnchorParts, anchorAt, bareAnchor, isUnreadableDialog, type View } from './anchors.ts';
-import { EDITOR, lineAbove, tabTitle } from './calls.ts';
-import { controlsListedIn, rowWords } from './listing.ts';
-import { errorStatusIn } from './progress.ts';
+import { EDITOR } from './calls.ts';
+
+type Proposed = EventOf<'step_proposed'>;
 
 /** A step that was done, with what led up to it. */
-export interface Deed {
-  proposed: EventOf<'step_proposed'>;
+export interface DoneStep {
+  proposed: Proposed;
   finished: EventOf<'step_finished'>;
   view?: View;
-  /** What Claude had been told by each earlier step. */
-  results: readonly string[];
   /** The routine's step before it. */
   previous?: RoutineStep;
 }
@@ -22,16 +19,24 @@ export interface Deed {
 const text = z.string().optional().catch(undefined);
 const number = z.number().optional().catch(undefined);
 const flag = z.boolean().optional().catch(undefined);
-/** The fields of all the other tools. Each call has passed its own tool's check already. */
+/** The fields of the tools that have kinds of step of their own. Each call has passed its own tool's check already. */
 const Input = z.object({
   ...{ command: text, path: text, file_text: text, content: text, old_str: text, new_str: text },
   ...{ insert_text: text, url: text, selector: text, text, action: text },
-  ...{ insert_line: number, timeout: number, index: number, restart: flag, clear: flag },
+  ...{ insert_line: number, timeout: number, duration: number, index: number, restart: flag, clear: flag },
 });
+const fieldsOf = (input: unknown) => Input.parse(input ?? {});
 /** A shell's way of saying that there was no such program, which makes the command a failure. */
 const NOT_RUN = [126, 127];
+/** These only read, though they have a row in the approval switch. */
+const READERS = ['browser_get_content', 'browser_list_tabs', 'search_memory', 'use_skill'];
 
-async function computerStep(parts: AnchorParts, deed: Deed, id: string): Promise<RoutineStep | undefined> {
+/** Gives undefined for a step that a replay could not check. */
+async function computerStep(
+  parts: AnchorParts,
+  done: DoneStep,
+  id: string,
+): Promise<RoutineStep | undefined> {
   const {
     proposed: {
       tool,
@@ -40,7 +45,7 @@ async function computerStep(parts: AnchorParts, deed: Deed, id: string): Promise
     },
     view,
     previous,
-  } = deed;
+  } = done;
   const request = readRequest({
     id,
     name: tool,
@@ -70,89 +75,104 @@ async function computerStep(parts: AnchorParts, deed: Deed, id: string): Promise
     (each) => each && !each.readable && each.place !== 'terminal' && !each.appearance,
   );
   // With neither a name nor a picture, there would be nothing to check.
-  if (unseen)
-    return {
-      type: 'ask',
-      id,
-      instruction: `When this was recorded, the step was: ${deed.proposed.description.summary}.`,
-    };
+  if (unseen) return undefined;
   const scroll =
     request.action === 'scroll' ? { direction: request.scroll_direction, amount: request.scroll_amount } : {};
   const held = effect.held.join('+') || undefined;
   return { type: 'pointer', id, gesture: Gesture.parse(request.action), target, to, held, ...scroll };
 }
 
-/** What a ref stood for when Claude was given it. */
-function listedAs(selector: string | undefined, results: readonly string[]): Listed | undefined | null {
-  const ref = /^\[?(e\d+)(?:\]| .*\])?$/.exec(selector?.trim() ?? '')?.[1];
-  if (!ref) return undefined;
-  const controls = controlsListedIn(results.findLast((result) => result.includes(`[${ref} `)) ?? '');
-  const own = controls.find((control) => control.ref === ref);
-  if (!own) return null;
-  const { kind, name, row } = own;
-  // A table's only row has no twin today, but its button still belongs to that row alone.
-  const isRowAction = own.inTable && (kind === 'button' || kind === 'checkbox');
-  const hasTwins = controls.some((other) => other.ref !== ref && other.kind === kind && other.name === name);
-  return { kind, name, row: ((hasTwins || isRowAction) && rowWords(row, name)) || undefined };
+function editorStep({ input: given, description }: Proposed, id: string): RoutineStep | undefined {
+  const { command, path = '', ...input } = fieldsOf(given);
+  if (command === 'view') return undefined;
+  if (command === 'undo_edit') return { type: 'undo', id, path };
+  if (command === 'create') return { type: 'write', id, path, text: input.file_text ?? '', create: true };
+  const text = input.insert_text ?? input.new_str ?? '';
+  if (command === 'str_replace') return { type: 'replace', id, path, old: input.old_str ?? '', text };
+  return { type: 'insert', id, path, line: input.insert_line ?? 0, after: description.subject, text };
 }
 
-/** Gives undefined for what a routine leaves out: looks, memory, skills and Deskhand's own bookkeeping. */
-export async function transcribe(
-  parts: AnchorParts,
-  deed: Deed,
-  id: string,
-): Promise<RoutineStep | undefined> {
-  const { proposed, finished, results } = deed;
-  const { kind, effect, title, diff } = proposed.description;
-  const { tool } = proposed;
-  const input = Input.parse(withoutNulls(proposed.input) ?? {});
-  if (tool === 'wait' || (tool === 'computer' && input.action === 'wait'))
-    return { type: 'wait', id, seconds: z.object({ duration: z.number() }).parse(proposed.input).duration };
-  if (kind === 'look' || kind === 'memory' || kind === 'skills') return undefined;
-  if (effect.type === 'command') {
-    const exitCode = finished.view?.type === 'terminal' ? finished.view.exitCode : null;
-    if (exitCode === null || NOT_RUN.includes(exitCode)) return undefined;
-    const how =
-      tool === 'run_shell'
-        ? { shell: effect.shell, folder: effect.cwd, seconds: input.timeout }
-        : { restart: input.restart };
-    return { type: 'command', id, command: effect.command, exitCode, ...how };
-  }
-  if (tool === 'bash') return { type: 'command', id, command: 'true', exitCode: 0, restart: true };
-  if (kind === 'files') {
-    const { path = '', command } = input;
-    if (tool === 'write_file') return { type: 'write', id, path, text: input.content ?? '' };
-    if (tool === 'undo_edit' || command === 'undo_edit') return { type: 'undo', id, path };
-    if (tool !== EDITOR || command === 'view') return undefined;
-    if (command === 'create') return { type: 'write', id, path, text: input.file_text ?? '', create: true };
-    const added = input.insert_text ?? input.new_str ?? '';
-    if (command === 'str_replace')
-      return { type: 'replace', id, path, old: input.old_str ?? '', text: added };
-    return { type: 'insert', id, path, line: input.insert_line ?? 0, after: lineAbove(diff), text: added };
-  }
-  if (kind !== 'browser') return computerStep(parts, deed, id);
-  if (tool === 'browser_navigate' || tool === 'browser_new_tab') {
-    const newTab = tool === 'browser_new_tab' || undefined;
-    return errorStatusIn(finished)
-      ? undefined
-      : { type: 'open', id, url: input.url || 'about:blank', newTab };
-  }
-  if (tool === 'browser_switch_tab' || tool === 'browser_close_tab') {
-    const verb = tool === 'browser_close_tab' ? 'close' : 'switch';
-    return { type: 'tab', id, verb, index: input.index, title: tabTitle(title) };
-  }
+function pageStep({ input, description: { effect, listed } }: Proposed, id: string): RoutineStep | undefined {
   if (!('target' in effect)) return undefined;
+  const { selector, text, clear } = fieldsOf(input);
   const target = bareAnchor(effect.target);
-  const listed = listedAs(input.selector, results);
-  const where = listed === undefined ? { selector: input.selector } : { listed: listed ?? undefined };
+  const where = listed === undefined ? { selector } : { listed: listed ?? undefined };
   if (effect.type !== 'text')
     return {
       type: 'page_click',
       id,
       ...where,
-      text: input.text ?? (listed === null ? target.name : undefined),
+      text: text ?? (listed === null ? target.name : undefined),
       target,
     };
   const field = listed === null ? { listed: { kind: 'field', name: target.name } } : where;
-  return { type: 'page_type', id, ...field, text: effect.text, clear: input.clear, target };
+  return { type: 'page_type', id, ...field, text: effect.text, clear, target };
+}
+
+/** Gives undefined for a step that only looked, or that turned out to have failed. */
+export async function transcribe(
+  parts: AnchorParts,
+  done: DoneStep,
+  id: string,
+): Promise<RoutineStep | undefined> {
+  const {
+    proposed,
+    finished: { view },
+  } = done;
+  const {
+    tool,
+    description: { kind, effect, subject, summary },
+  } = proposed;
+  const input = fieldsOf(proposed.input);
+  const path = input.path ?? '';
+  const byClaude = {
+    type: 'ask',
+    id,
+    instruction: `When this was recorded, the step was: ${summary}.`,
+  } as const;
+  if (tool === 'wait' || (tool === 'computer' && input.action === 'wait'))
+    return { type: 'wait', id, seconds: input.duration ?? 0 };
+  if (kind === 'look' || READERS.includes(tool)) return undefined;
+  if (tool === 'computer' || isComputerAction(tool)) return (await computerStep(parts, done, id)) ?? byClaude;
+  switch (tool) {
+    case 'bash':
+    case 'run_shell': {
+      if (effect.type !== 'command')
+        return { type: 'command', id, command: 'true', exitCode: 0, restart: true };
+      const exitCode = view?.type === 'terminal' ? view.exitCode : null;
+      if (exitCode === null || NOT_RUN.includes(exitCode)) return undefined;
+      const how =
+        tool === 'run_shell'
+          ? { shell: effect.shell, folder: effect.cwd, seconds: input.timeout }
+          : { restart: input.restart };
+      return { type: 'command', id, command: effect.command, exitCode, ...how };
+    }
+    case 'write_file':
+      return { type: 'write', id, path, text: input.content ?? '' };
+    case 'undo_edit':
+      return { type: 'undo', id, path };
+    case EDITOR:
+      return editorStep(proposed, id);
+    case 'browser_navigate':
+    case 'browser_new_tab':
+      if (view?.type === 'page' && view.errorStatus) return undefined;
+      return {
+        type: 'open',
+        id,
+        url: input.url || 'about:blank',
+        newTab: tool === 'browser_new_tab' || undefined,
+      };
+    case 'browser_switch_tab':
+    case 'browser_close_tab': {
+      const verb = tool === 'browser_close_tab' ? 'close' : 'switch';
+      return { type: 'tab', id, verb, index: input.index, title: subject ?? '' };
+    }
+    case 'browser_click':
+    case 'browser_type':
+      return pageStep(proposed, id) ?? byClaude;
+    default:
+      // Its input says where on the screen to act, and only Claude can tell where that is on another day.
+      if ('target' in effect) return byClaude;
+      return { type: 'call', id, tool, input: proposed.input as StepOf<'call'>['input'], subject };
+  }
 }

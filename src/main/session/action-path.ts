@@ -153,12 +153,20 @@ export class ActionPath {
   }
 
   #propose(step: Step, description: Description, isBlocked = false): BodyOf<'step_proposed'> {
-    const { id: call, name: tool, input } = step.call;
+    const { id: call, name: tool, input, routineStep } = step.call;
     step.number ??= this.#parts.limits.nextStep();
     step.description = description;
-    // A diff would put part of a file that is out of bounds into the log, which the model can read.
-    const recorded = isBlocked ? { ...description, diff: undefined } : description;
-    return { type: 'step_proposed', step: step.number, call, tool, input, description: recorded };
+    // Either would put part of a file that is out of bounds into the log, which the model can read.
+    const recorded = isBlocked ? { ...description, diff: undefined, subject: undefined } : description;
+    return {
+      type: 'step_proposed',
+      step: step.number,
+      call,
+      tool,
+      input,
+      description: recorded,
+      routineStep,
+    };
   }
 
   /** Gives the person's own text, if they edited the action. Throws if they denied it. */

@@ -1,5 +1,11 @@
+import type { Database } from './database.ts';
+import { addStepFacts } from './format-1-steps.ts';
+
+/** SQL, or a function for what SQL cannot do. */
+export type Migration = string | ((database: Database) => void);
+
 /** Migration N takes the database from version N - 1 to N. A released one is never edited. */
-export const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly Migration[] = [
   `
   CREATE TABLE sessions (
     number INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -70,4 +76,5 @@ export const MIGRATIONS: readonly string[] = [
     UNIQUE (collection, id)
   ) STRICT;
   `,
+  addStepFacts,
 ];

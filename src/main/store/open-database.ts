@@ -5,8 +5,9 @@ import { Failure } from '../../shared/problem.ts';
 import { SQLITE, sqlite, sqliteCode } from '../util/sqlite.ts';
 import { DamagedFile, PAGE_BYTES } from './damaged-file.ts';
 import { Damage, Database } from './database.ts';
+import { addStepFacts } from './format-1-steps.ts';
 import { recordLoss } from './loss-records.ts';
-import { MIGRATIONS } from './migrations.ts';
+import { MIGRATIONS, type Migration } from './migrations.ts';
 import { salvage } from './salvage.ts';
 import { wake } from './wake-ups.ts';
 
@@ -43,7 +44,7 @@ export function damageFailure(folder: string): Failure {
 export interface OpenOptions {
   /** Whether another process has the data open, in which case the file cannot be replaced. */
   inUse(): boolean;
-  migrations?: readonly string[];
+  migrations?: readonly Migration[];
 }
 
 /** The caller keeps other processes from opening the same folder meanwhile. */
@@ -61,7 +62,7 @@ export function openDatabase(folder: string, { inUse, migrations = MIGRATIONS }:
   return connect(folder, migrations);
 }
 
-function connect(folder: string, migrations: readonly string[]): Database {
+function connect(folder: string, migrations: readonly Migration[]): Database {
   const connection = new sqlite.DatabaseSync(join(folder, DATABASE_FILE), { timeout: BUSY_TIMEOUT_MS });
   try {
     connection.exec(`
@@ -79,7 +80,11 @@ function connect(folder: string, migrations: readonly string[]): Database {
 }
 
 /** Makes a database under another name, so that a crash never leaves half of one in use. Gives its path. */
-function draft(folder: string, migrations: readonly string[], fill?: (database: Database) => void): string {
+function draft(
+  folder: string,
+  migrations: readonly Migration[],
+  fill?: (database: Database) => void,
+): string {
   const path = join(folder, `${DATABASE_FILE}.partial`);
   // SQLite gives its journal the mode of the database.
   writeFileSync(path, '', { mode: 0o600 });
@@ -102,13 +107,15 @@ function draft(folder: string, migrations: readonly string[], fill?: (database: 
   }
 }
 
-function rebuild(folder: string, migrations: readonly string[]): void {
+function rebuild(folder: string, migrations: readonly Migration[]): void {
   const path = join(folder, DATABASE_FILE);
   const aside = stampedPath(folder, 'damaged');
   const file = new DamagedFile(path);
   try {
     const rebuilt = draft(folder, migrations, (database) => {
       const losses = salvage(file, database, folder);
+      // The rows came in after the migrations, and may be of format 1.
+      addStepFacts(database);
       recordLoss(database, { type: 'database', keptAs: existsSync(path) ? aside : undefined });
       for (const loss of losses) recordLoss(database, loss);
     });
@@ -154,7 +161,7 @@ function stampedPath(folder: string, label: string): string {
   return join(folder, `deskhand.${label}-${new Date().toISOString().replace(/[-:.]/g, '')}.db`);
 }
 
-function migrate(database: Database, folder: string, migrations: readonly string[]): void {
+function migrate(database: Database, folder: string, migrations: readonly Migration[]): void {
   const version = versionOf(database.connection);
   if (version === migrations.length) return;
   if (version > 0) {
@@ -168,7 +175,10 @@ function migrate(database: Database, folder: string, migrations: readonly string
     }
   }
   database.transaction(() => {
-    for (const migration of migrations.slice(version)) database.connection.exec(migration);
+    for (const migration of migrations.slice(version)) {
+      if (typeof migration === 'string') database.connection.exec(migration);
+      else migration(database);
+    }
     database.connection.exec(`PRAGMA user_version = ${migrations.length}`);
   });
 }

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { parseOrFail } from '../../shared/problem.ts';
 import type { CheckVerdict, EventOf, SessionEvent } from '../../shared/sessions/events.ts';
-import { type Action, defineTool, type ToolProvider } from './tool.ts';
+import { type Action, customTool, plainAction, type ToolProvider, together } from './tool.ts';
 
 const FailureInput = z.object({ reason: z.string().trim().min(1) });
 const VerdictInput = z.object({
@@ -9,39 +8,28 @@ const VerdictInput = z.object({
   evidence: z.string().trim().min(1).describe('What you saw that shows it.'),
 });
 
+const report = (title: string, text: string): Action =>
+  plainAction({ kind: 'look', title, text, effect: { type: 'none' } }, async () => ({
+    content: ['Noted. Now end your turn with a short explanation.'],
+  }));
+
 /** How the model says that it could not do the task, or gives the verdict of a check. */
 export const reportTool: ToolProvider = {
   async open({ options }) {
-    const action = (title: string, text: string): Action => ({
-      title,
-      describe: async () => ({ kind: 'look', title, summary: title, text, effect: { type: 'none' } }),
-      run: async () => ({ content: ['Noted. Now end your turn with a short explanation.'] }),
-    });
+    const failure = customTool(
+      'report_failure',
+      'Call this before ending your turn if you could not do the task, or not all of it. Otherwise it is shown as finished.',
+      FailureInput,
+      ({ reason }) => report('Report that it could not be done', reason),
+    );
+    if (!options.check) return failure;
+    const verdict = customTool('report_verdict', 'Give the verdict of the check.', VerdictInput, (input) =>
+      report(`Report that the check ${input.passed ? 'passed' : 'did not pass'}`, input.evidence),
+    );
     return {
-      definitions: [
-        defineTool(
-          'report_failure',
-          'Call this before ending your turn if you could not do the task, or not all of it. Otherwise it is shown as finished.',
-          FailureInput,
-        ),
-        ...(options.check
-          ? [defineTool('report_verdict', 'Give the verdict of the check.', VerdictInput)]
-          : []),
-      ],
-      guidance: options.check
-        ? 'This task is a check. Find out whether what it states is true, without changing anything to make it so, and call report_verdict with your evidence before you end your turn.'
-        : undefined,
-      parse({ name, toolset, input }) {
-        if (toolset) return undefined;
-        if (name === 'report_failure') {
-          const { reason } = parseOrFail(FailureInput, input, 'The input');
-          return action('Report that it could not be done', reason);
-        }
-        if (name !== 'report_verdict' || !options.check) return undefined;
-        const verdict = parseOrFail(VerdictInput, input, 'The input');
-        const title = `Report that the check ${verdict.passed ? 'passed' : 'did not pass'}`;
-        return action(title, verdict.evidence);
-      },
+      ...together(failure, verdict),
+      guidance:
+        'This task is a check. Find out whether what it states is true, without changing anything to make it so, and call report_verdict with your evidence before you end your turn.',
     };
   },
 };

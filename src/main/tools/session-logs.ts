@@ -4,8 +4,8 @@ import type { EventOf, SessionEvent } from '../../shared/sessions/events.ts';
 import { counted, shorten } from '../../shared/text.ts';
 import { OUTCOME_LABELS, STATUS_LABELS } from '../../shared/wording/labels.ts';
 import type { Store } from '../store/store.ts';
+import { withoutNulls } from './input.ts';
 import { CLIPPED, RESULT_LIMIT, sliceWhole } from './shell/clip.ts';
-import { withoutNulls } from './shell/input.ts';
 import { defineTool, type ToolProvider } from './tool.ts';
 
 const NAME = 'get_session_logs';

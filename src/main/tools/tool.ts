@@ -1,14 +1,16 @@
 import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { z } from 'zod';
-import type { Description, ResultView, ToolKind } from '../../shared/actions/actions.ts';
+import type { Description, Listed, ResultView, ToolKind } from '../../shared/actions/actions.ts';
 import type { Finding } from '../../shared/actions/verdicts.ts';
 import type { Rect } from '../../shared/geometry.ts';
 import type { Picture } from '../../shared/pictures.ts';
+import { parseOrFail } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
+import { withoutNulls } from './input.ts';
 
 export interface ToolCall {
   id: string;
@@ -17,6 +19,8 @@ export interface ToolCall {
   toolset?: string;
   /** Unchecked, and shared with the conversation: never change it in place. */
   input: unknown;
+  /** In a replay, the routine's step that it carries out. */
+  routineStep?: number;
 }
 
 export function isComputerCall(call: ToolCall): boolean {
@@ -38,6 +42,12 @@ export interface RunContext {
   ask(card: { summary: string; reason: string; findings: Finding[] }): Promise<void>;
 }
 
+export interface ListedControl extends Required<Listed> {
+  ref: number;
+  /** Whether its kind and name alone could mean another row's control, now or on another day. */
+  needsRow: boolean;
+}
+
 export interface ActionResult {
   /** What the model gets. */
   content: (string | Picture)[];
@@ -48,6 +58,8 @@ export interface ActionResult {
   /** What changed on it, in that picture's pixels; null when nothing did. */
   changed?: Rect | null;
   view?: ResultView;
+  /** The controls of a page that was read, for a replay to find its own among. They are not stored. */
+  controls?: ListedControl[];
 }
 
 /** Valid input, ready to go through the action path. A Failure from any method is an error for the model. */
@@ -101,4 +113,34 @@ export interface ToolProvider {
 export function defineTool(name: string, description: string, input: z.ZodObject): BetaToolUnion {
   const { $schema: _, ...schema } = z.toJSONSchema(input, { io: 'input' });
   return { name, description, input_schema: { ...schema, type: 'object' } };
+}
+
+/** One custom tool. `action` gets only input that fits the schema. */
+export function customTool<Input>(
+  name: string,
+  description: string,
+  schema: z.ZodObject & z.ZodType<Input>,
+  action: (input: Input) => Action,
+): Tool {
+  return {
+    definitions: [defineTool(name, description, schema)],
+    parse: (call) =>
+      call.toolset || call.name !== name
+        ? undefined
+        : action(parseOrFail<Input>(schema, withoutNulls(call.input), `The input of ${name}`)),
+  };
+}
+
+/** Several custom tools as one. */
+export function together(...tools: Tool[]): Tool {
+  return {
+    definitions: tools.flatMap(({ definitions }) => definitions),
+    parse: (call) => tools.map((tool) => tool.parse(call)).find(Boolean),
+  };
+}
+
+/** An action that can be described from its input alone. */
+export function plainAction(description: Omit<Description, 'summary'>, run: Action['run']): Action {
+  const { title } = description;
+  return { title, describe: async () => ({ summary: title, ...description }), run };
 }

@@ -13,7 +13,7 @@ import { skillsTool } from './skills/index.ts';
 import type { Action, Tool, ToolCall, ToolContext, ToolProvider } from './tool.ts';
 
 /** Every tool, in the order in which the model is told of them. */
-const PROVIDERS: readonly ToolProvider[] = [
+export const PROVIDERS: ToolProvider[] = [
   computerTool,
   shellTool,
   editorTool,

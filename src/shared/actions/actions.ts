@@ -14,11 +14,11 @@ export type ToolKind = z.infer<typeof ToolKind>;
 export const GatedKind = z.enum([...INPUT_KINDS, ...TOOL_KINDS]);
 export type GatedKind = z.infer<typeof GatedKind>;
 
-/** `look` covers looking, waiting and talking to the person. It never asks. */
-export const ActionKind = z.enum([...GatedKind.options, 'look']);
+/** `look` covers looking, waiting and talking to the person, and never asks. `other` has no row, and follows the mode. */
+export const ActionKind = z.enum([...GatedKind.options, 'other', 'look']);
 export type ActionKind = z.infer<typeof ActionKind>;
 
-export const KIND_LABELS: Record<GatedKind, string> = {
+export const KIND_LABELS: Record<Exclude<ActionKind, 'look'>, string> = {
   click: 'Clicks',
   drag: 'Drags',
   scroll: 'Scrolling',
@@ -30,6 +30,7 @@ export const KIND_LABELS: Record<GatedKind, string> = {
   browser: 'Browser',
   memory: 'Memory',
   skills: 'Skills',
+  other: 'Other tools',
 };
 
 /** Where an action lands, in the pixels of the screenshots that the model is sent. */
@@ -39,6 +40,10 @@ export const Mark = z.discriminatedUnion('type', [
   z.object({ type: z.literal('area'), area: Rect }),
 ]);
 export type Mark = z.infer<typeof Mark>;
+
+/** A control as the page's text lists it. `row` holds the words beside it, where it has twins. */
+export const Listed = z.strictObject({ kind: z.string(), name: z.string(), row: z.string().optional() });
+export type Listed = z.infer<typeof Listed>;
 
 /** An action in words and facts, made before it runs. */
 export const Description = z.object({
@@ -55,6 +60,12 @@ export const Description = z.object({
   /** The change to a file, as a unified diff. */
   diff: z.string().optional(),
   effect: Effect,
+  /** What a replay must find the same, where the input does not name it: a tab's title, the line above an insert. */
+  subject: z.string().optional(),
+  /** What the call's ref stood for when the model was given it; null if that is not known. */
+  listed: Listed.nullable().optional(),
+  /** A routine must not repeat it. */
+  once: z.boolean().optional(),
 });
 export type Description = z.infer<typeof Description>;
 
@@ -78,7 +89,14 @@ export const ResultView = z.discriminatedUnion('type', [
     before: Hash.nullable(),
     after: Hash.nullable(),
   }),
-  z.object({ type: z.literal('page'), title: z.string(), url: z.string(), text: z.string().optional() }),
+  z.object({
+    type: z.literal('page'),
+    title: z.string(),
+    url: z.string(),
+    text: z.string().optional(),
+    /** The HTTP status, from 400 up, with which the site answered. */
+    errorStatus: z.int().optional(),
+  }),
   z.object({ type: z.literal('text'), text: z.string() }),
 ]);
 export type ResultView = z.infer<typeof ResultView>;

@@ -105,5 +105,7 @@ export const Effect = z.discriminatedUnion('type', [
     secrets: z.array(z.string()).optional(),
   }),
   z.object({ type: z.literal('navigate'), url: z.string() }),
+  /** Anything else. It cannot be judged, so it counts as risky. `text` holds whatever secrets are filled into. */
+  z.object({ type: z.literal('other'), text: z.string() }),
 ]);
 export type Effect = z.infer<typeof Effect>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Listed } from '../actions/actions.ts';
 import { Target } from '../actions/effects.ts';
 import { Point, Rect, Size } from '../geometry.ts';
 import { Hash, PictureRef } from '../pictures.ts';
@@ -70,10 +71,6 @@ export const Anchor = z.strictObject({
 });
 export type Anchor = z.infer<typeof Anchor>;
 
-/** A control as the page's text lists it. `row` holds the words beside it, where it has twins. */
-export const Listed = z.strictObject({ kind: z.string(), name: z.string(), row: z.string().optional() });
-export type Listed = z.infer<typeof Listed>;
-
 export const Gesture = z.enum([
   'left_click',
   'right_click',
@@ -135,6 +132,8 @@ export const RoutineStep = z.discriminatedUnion('type', [
   step('page_type', { ...InPage, text: Text, clear: z.boolean().optional() }),
   step('tab', { verb: z.enum(['switch', 'close']), index: z.int().min(0).optional(), title: z.string() }),
   step('wait', { seconds: z.number().min(0).max(300) }),
+  /** A call to a tool that has no kind of step of its own. */
+  step('call', { tool: z.string().min(1), input: z.record(z.string(), z.json()), subject: Text.optional() }),
   /** Claude does this one step, and then the replay goes on. */
   step('ask', { instruction: Text.min(1) }),
 ]);

@@ -106,6 +106,8 @@ export function stepWords(step: RoutineStep): StepWords {
       return words(`${step.verb === 'close' ? 'Close' : 'Switch to'} the tab ${quoted(step.title)}`);
     case 'wait':
       return words(`Wait ${step.seconds} s`);
+    case 'call':
+      return words(`Use the tool ${quoted(step.tool)}`, JSON.stringify(step.input, null, 2));
     case 'ask':
       return words(`Ask Claude: ${shorten(readable(step.instruction), 100)}`, step.instruction);
   }

@@ -16,6 +16,11 @@ function mapFields<T extends object>(from: T, uses: Record<string, TextUse>, cha
   return Object.fromEntries(changed);
 }
 
+/** JSON with each of its strings changed, at any depth. */
+export function mapStrings<T>(json: T, change: (text: string) => string): T {
+  return JSON.parse(JSON.stringify(json), (_, value) => (typeof value === 'string' ? change(value) : value));
+}
+
 const all = (keys: string[], use: TextUse) => Object.fromEntries(keys.map((key) => [key, use]));
 
 /** The step with each of its texts that may hold a slot changed. */
@@ -24,11 +29,15 @@ export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
   const named = all(['name', 'caption', 'row'], picks ? 'choice' : 'context');
   const anchor = (from: Anchor): Anchor =>
     mapFields(from, { ...all(['window', 'url', 'link', 'dialog', 'submit'], 'context'), ...named }, change);
-  const own = { ...all(INPUTS, picks ? 'choice' : 'input'), ...all(['title', 'after'], 'context') };
+  const own = {
+    ...all(INPUTS, picks ? 'choice' : 'input'),
+    ...all(['title', 'after', 'subject'], 'context'),
+  };
   const next = mapFields(step, own, change);
   if ('target' in next) next.target = anchor(next.target);
   if ('to' in next && next.to) next.to = anchor(next.to);
   if ('listed' in next && next.listed) next.listed = mapFields(next.listed, named, change);
+  if (next.type === 'call') next.input = mapStrings(next.input, (text) => change(text, 'input'));
   return next;
 }
 

@@ -97,6 +97,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     tool: z.string(),
     input: z.unknown(),
     description: Description,
+    /** In a replay, the routine's step that it carries out, counted from 0. */
+    routineStep: z.int().optional(),
   }),
   event('approval_requested', {
     id: z.string(),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { GatedKind, ToolKind } from '../actions/actions.ts';
+import { ActionKind, ToolKind } from '../actions/actions.ts';
 import { RoutineRun } from '../routines/routines.ts';
 import { DesktopSpec, ToolPlace, toolPlaceOf } from './desktops.ts';
 
@@ -20,7 +20,7 @@ export type KindPolicy = z.infer<typeof KindPolicy>;
 export const ApprovalSettings = z.object({
   mode: ApprovalMode,
   /** A kind that is left out follows the mode. */
-  kinds: z.partialRecord(GatedKind, KindPolicy),
+  kinds: z.partialRecord(ActionKind.exclude(['look']), KindPolicy),
 });
 export type ApprovalSettings = z.infer<typeof ApprovalSettings>;
 

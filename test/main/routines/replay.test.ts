@@ -4,10 +4,12 @@ import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { writeExport } from '../../../src/main/history/export.ts';
 import { nameValue, resolveFlag } from '../../../src/shared/routines/edits.ts';
 import { stepWords } from '../../../src/shared/routines/step-words.ts';
+import released from '../../fixtures/format-1-routines.json' with { type: 'json' };
 import { calls, computer, say, tool } from '../../support/api/index.ts';
 import { chromiumFlags } from '../../support/browsers.ts';
 import { until } from '../../support/display.ts';
 import { tempFolder } from '../../support/temp.ts';
+import { mixedSession } from './mixed-session.ts';
 import { openScene, type Scene, type Stage } from './scene.ts';
 
 const SECRET = 'canary-7Q2';
@@ -325,5 +327,14 @@ describe('on the screen', () => {
     expect(missing.end.status).toBe('failed');
     await stage.replay(name, { values: { row: 'Initech' } });
     expect(await reported()).toEqual(['Initech']);
+  });
+
+  it('keeps the rows, tabs and lines of a session as routine files already have them', async () => {
+    const workFolder = tempFolder();
+    const { steps, notes } = await stage.record('Say Hello in the shop', mixedSession(scene, workFolder), {
+      workFolder,
+    });
+    const facts = (all: any[]) => all.map(({ id, screen, target, url, ...rest }) => rest);
+    expect([facts(steps), notes]).toEqual([facts(released.draft.steps), released.draft.notes]);
   });
 });

@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { differenceFrom } from '../../../src/main/routines/identity.ts';
 import { bindValues } from '../../../src/main/routines/shell-values.ts';
 import { Slots } from '../../../src/main/routines/slots.ts';
+import { differenceFrom } from '../../../src/main/routines/target-differences.ts';
 import { tempFolder } from '../../support/temp.ts';
 
 const V = '{{value:v}}';

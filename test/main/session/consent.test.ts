@@ -193,6 +193,17 @@ test('Deskhand’s own window, shortcuts and data are refused in every mode', as
   }
 });
 
+test('a blocked edit puts no line of its file into the log', async () => {
+  const workFolder = tempFolder();
+  const path = `${workFolder}/a`;
+  writeFileSync(path, 'out of bounds\n');
+  const insert = { command: 'insert', path, insert_line: 1, insert_text: 'x' };
+  h.api.script(calls(tool('str_replace_based_edit_tool', insert)), say('Done'));
+  const task = await h.finish({ kinds: { files: 'block' }, workFolder });
+  expect(task.outcomes()).toEqual(['blocked']);
+  expect(JSON.stringify(await h.core.store.events(task.id))).not.toContain('out of bounds');
+});
+
 test('a secret is typed and used, and its value is in no request, event or stored file', async () => {
   h.api.script(
     calls(computer('type', { text: '{{secret:PIN}}' })),

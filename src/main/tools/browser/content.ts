@@ -2,10 +2,10 @@ import type { Frame } from 'playwright-core';
 import { shorten } from '../../../shared/text.ts';
 import type { LocalFiles } from './addresses.ts';
 import type { Kits } from './kits.ts';
-import type { Control } from './page/reading.ts';
+import type { Control, Piece } from './page/reading.ts';
 
 export type Format = 'text' | 'html';
-type Redact = (text: string) => string;
+export type Redact = (text: string) => string;
 
 const KINDS: Record<string, string> = {
   'push button': 'button',
@@ -21,16 +21,22 @@ const KINDS: Record<string, string> = {
 };
 const MOST_OPTIONS = 25;
 
+/** What the model is told that a control is, and is called. */
+export function listedName({ kind, name }: Control, redact: Redact): { kind: string; name: string } {
+  return { kind: KINDS[kind] ?? kind, name: shorten(redact(name), 200) };
+}
+
 /** `[e4 field "Email" = "a@example.com"]`. Secrets go before anything is cut, which could split one. */
 export function controlText(control: Control, redact: Redact = (text) => text): string {
-  const { ref, kind, name, value, link, options = [], states } = control;
+  const { ref, value, link, options = [], states } = control;
+  const { kind, name } = listedName(control, redact);
   const cut = (text: string, length: number): string => shorten(redact(text), length);
   const listed = options.slice(0, MOST_OPTIONS).map((option) => cut(option, 60));
   if (options.length > MOST_OPTIONS) listed.push(`${options.length - MOST_OPTIONS} more`);
   const parts = [
     `e${ref}`,
-    KINDS[kind] ?? kind,
-    name && `"${cut(name, 200)}"`,
+    kind,
+    name && `"${name}"`,
     value && `= "${shorten(redact(value).replace(/\r?\n/g, '↵'), 1000)}"`,
     link && !/^javascript:|#$/.test(link) && cut(link, 80),
     listed.length > 0 && `(${listed.join(' | ')})`,
@@ -45,11 +51,15 @@ interface Request {
   format: Format;
   /** Reading stops some way past this many characters. */
   limit: number;
-  redact: Redact;
 }
 
-async function readFrame(frame: Frame, refs: number[] | undefined, request: Request): Promise<string> {
-  const { kits, localFiles, format, limit, redact } = request;
+/** The pieces of a document, or of some of its elements, with each frame's in its place. */
+export async function readContent(
+  frame: Frame,
+  refs: number[] | undefined,
+  request: Request,
+): Promise<Piece[]> {
+  const { kits, format, limit } = request;
   const pieces = await kits.numbering(frame, (kit) =>
     kit.evaluate(
       ({ dom: { page }, reading }, { refs, format, limit }) => {
@@ -59,28 +69,33 @@ async function readFrame(frame: Frame, refs: number[] | undefined, request: Requ
       { refs, format, limit },
     ),
   );
-  let text = '';
+  const all: Piece[][] = [];
+  let length = 0;
   for (const piece of pieces ?? []) {
-    if (text.length > 4 * limit) break;
-    if (typeof piece === 'string') text += piece;
-    else if (piece.kind !== 'frame') text += ` ${controlText(piece, redact)} `;
-    else {
-      const inner = await (await kits.element(frame, piece.ref))?.contentFrame();
-      const usable = inner && (await localFiles.mayUse(inner.url()));
-      const content = usable ? await readFrame(inner, undefined, request) : '';
-      if (content.trim()) text += `\n${controlText(piece, redact)}\n${content}\n[end of frame]\n`;
-    }
+    if (length > 4 * limit) break;
+    const part =
+      typeof piece === 'string' || piece.kind !== 'frame' ? [piece] : await readInner(frame, piece, request);
+    length += joined(part).length;
+    all.push(part);
   }
-  return text;
+  return all.flat();
 }
 
-/** The text of a document, or of some of its elements, with each frame's in its place. */
-export async function readContent(
-  frame: Frame,
-  refs: number[] | undefined,
-  request: Request,
-): Promise<string> {
-  const text = request.redact(await readFrame(frame, refs, request));
+async function readInner(outer: Frame, control: Control, request: Request): Promise<Piece[]> {
+  const inner = await (await request.kits.element(outer, control.ref))?.contentFrame();
+  const usable = inner && (await request.localFiles.mayUse(inner.url()));
+  const content = usable ? await readContent(inner, undefined, request) : [];
+  return joined(content).trim() ? ['\n', control, '\n', ...content, '\n[end of frame]\n'] : [];
+}
+
+function joined(pieces: readonly Piece[], redact?: Redact): string {
+  return pieces
+    .map((piece) => (typeof piece === 'string' ? piece : ` ${controlText(piece, redact)} `))
+    .join('');
+}
+
+export function contentText(pieces: readonly Piece[], redact: Redact): string {
+  const text = redact(joined(pieces, redact));
   const lines = text.split('\n').map((line) => line.replace(/[ \t]+/g, ' ').replace(/^ | $/g, ''));
   return lines
     .filter((line) => line.trim())

@@ -3,6 +3,7 @@ import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
 import type { LocalFiles } from './addresses.ts';
 import { controlText } from './content.ts';
+import { listControls } from './listing.ts';
 import type { Kit } from './page/kit.ts';
 import type { Control } from './page/reading.ts';
 import type { Tab } from './visit.ts';
@@ -28,7 +29,10 @@ interface Matches {
   samples: { control: Control; beside: string }[];
 }
 
-const refIn = (selector = ''): number => Number(REF.exec(selector.trim())?.[1]);
+/** No element fits the query, though one may yet appear. */
+export class NotOnShow extends Failure {}
+
+export const refIn = (selector = ''): number => Number(REF.exec(selector.trim())?.[1]);
 
 /** Whole words only: the start of a stored secret would get past the redactor. */
 const start = (text: string, length = 80): string => shorten(text, length).replace(/\S*…$/, '…');
@@ -149,7 +153,6 @@ async function staleRef(tab: Tab, ref: number, localFiles: LocalFiles): Promise<
     : `e${ref} is from an earlier page load or another tab.`;
   const controls = answers.flatMap((answer) => answer?.controls ?? []);
   if (controls.length === 0) return new Failure(cause, READ_IT);
-  // Without brackets, so that a routine does not take this list, which has no rows, for the page's text.
   const lines = controls.slice(0, MOST_CONTROLS).map((control) => briefly(control).slice(1, -1));
   if (controls.length > MOST_CONTROLS) lines.push('browser_get_content shows the rest.');
   return new Failure(`${cause} The page now has:\n${lines.join('\n')}`);
@@ -168,7 +171,7 @@ export async function findAll(tab: Tab, query: Query, localFiles: LocalFiles): P
   if (ref && !(text && (await search(tab, { selector }, localFiles))?.length))
     throw await staleRef(tab, ref, localFiles);
   const what = [text && `the text “${text}”`, selector && `“${selector}”`].filter(Boolean).join(' in ');
-  throw new Failure(`Nothing on show matches ${what}.`, READ_IT);
+  throw new NotOnShow(`Nothing on show matches ${what}.`, READ_IT);
 }
 
 export async function findOne(tab: Tab, query: Query, localFiles: LocalFiles) {
@@ -176,12 +179,12 @@ export async function findOne(tab: Tab, query: Query, localFiles: LocalFiles) {
   const found = all.flatMap(({ frame, refs }) => refs.map((ref) => ({ frame, ref })));
   const [only] = found;
   if (only && found.length === 1) return only;
-  const lines = all
-    .flatMap(({ samples }) => samples)
-    .slice(0, MOST_CANDIDATES)
-    .map(({ control, beside }) => {
-      const line = briefly(control);
-      return beside ? `${line} in “${start(beside)}”` : line;
-    });
+  const samples = all.flatMap((each) => each.samples).slice(0, MOST_CANDIDATES);
+  const pieces = samples.flatMap(({ control, beside }) => [
+    { ...control, name: start(control.name) },
+    `${start(beside)}\n`,
+  ]);
+  tab.browser.kits.noteTold(tab.page, listControls(pieces));
+  const lines = samples.map(({ control, beside }) => briefly(control) + (beside && ` in “${start(beside)}”`));
   throw new Failure(`${found.length} elements match:\n${lines.join('\n')}\nGive one’s ref as the selector.`);
 }

@@ -1,79 +1,65 @@
 import { z } from 'zod';
-import { Failure, parseOrFail } from '../../../shared/problem.ts';
-import { withoutNulls } from '../shell/input.ts';
-import { type Action, defineTool, type ToolProvider } from '../tool.ts';
+import { Failure } from '../../../shared/problem.ts';
+import { customTool, type Tool, type ToolProvider, together } from '../tool.ts';
 import { clickAction, typeAction } from './input-actions.ts';
 import { planLaunch } from './launch.ts';
 import { contentAction, listAction, openAction, tabAction } from './page-actions.ts';
 import { type Browsers, Visit } from './visit.ts';
 
-function member<Input>(
-  name: string,
-  description: string,
-  input: z.ZodObject & z.ZodType<Input>,
-  action: (visit: Visit, input: Input) => Action,
-) {
-  return {
-    name,
-    definition: defineTool(name, description, input),
-    parse: (visit: Visit, given: unknown) =>
-      action(visit, parseOrFail<Input>(input, withoutNulls(given), `The input of ${name}`)),
-  };
-}
-
 const whole = (least: number, most: number) => z.int().min(least).max(most);
 
-const MEMBERS = [
-  member(
-    'browser_navigate',
-    'Open an address in the current tab, starting the browser if need be.',
-    z.object({ url: z.string() }),
-    (visit, { url }) => openAction(visit, url, false),
-  ),
-  member(
-    'browser_click',
-    'Click an element, by selector or by visible text. To pick from a select, give its selector and the option’s text.',
-    z.object({ selector: z.string().optional(), text: z.string().optional() }),
-    (visit, input) => {
-      const [selector, text] = [input.selector?.trim() || undefined, input.text?.trim() || undefined];
-      if (selector || text) return clickAction(visit, { selector, text });
-      throw new Failure('browser_click was not told what to click.', 'Give a selector or a text.');
-    },
-  ),
-  member(
-    'browser_type',
-    'Type into a field, replacing its text unless clear is false. The selector may also be the field’s label. A newline presses Enter.',
-    z.object({ selector: z.string().min(1), text: z.string(), clear: z.boolean().default(true) }),
-    typeAction,
-  ),
-  member(
-    'browser_get_content',
-    'Read the page, or the part that a selector matches. Controls appear as [e12 button "Save"].',
-    z.object({
-      selector: z.string().optional(),
-      format: z.enum(['text', 'html']).default('text'),
-      max_length: whole(50, 100_000).default(8000),
-      offset: whole(0, 5_000_000).default(0),
-    }),
-    contentAction,
-  ),
-  member('browser_list_tabs', 'List the tabs.', z.object({}), listAction),
-  member('browser_new_tab', 'Open a new tab.', z.object({ url: z.string().optional() }), (visit, { url }) =>
-    openAction(visit, url || 'about:blank', true),
-  ),
-  member(
-    'browser_switch_tab',
-    'Bring a tab to the front.',
-    z.object({ index: whole(0, 999) }),
-    (visit, { index }) => tabAction(visit, 'Switch to', index),
-  ),
-  member(
-    'browser_close_tab',
-    'Close a tab, by default the current one.',
-    z.object({ index: whole(0, 999).optional() }),
-    (visit, { index }) => tabAction(visit, 'Close', index),
-  ),
-];
+const browserTools = (visit: Visit): Tool =>
+  together(
+    customTool(
+      'browser_navigate',
+      'Open an address in the current tab, starting the browser if need be.',
+      z.object({ url: z.string() }),
+      ({ url }) => openAction(visit, url, false),
+    ),
+    customTool(
+      'browser_click',
+      'Click an element, by selector or by visible text. To pick from a select, give its selector and the option’s text.',
+      z.object({ selector: z.string().optional(), text: z.string().optional() }),
+      (input) => {
+        const [selector, text] = [input.selector?.trim() || undefined, input.text?.trim() || undefined];
+        if (selector || text) return clickAction(visit, { selector, text });
+        throw new Failure('browser_click was not told what to click.', 'Give a selector or a text.');
+      },
+    ),
+    customTool(
+      'browser_type',
+      'Type into a field, replacing its text unless clear is false. The selector may also be the field’s label. A newline presses Enter.',
+      z.object({ selector: z.string().min(1), text: z.string(), clear: z.boolean().default(true) }),
+      (input) => typeAction(visit, input),
+    ),
+    customTool(
+      'browser_get_content',
+      'Read the page, or the part that a selector matches. Controls appear as [e12 button "Save"].',
+      z.object({
+        selector: z.string().optional(),
+        format: z.enum(['text', 'html']).default('text'),
+        max_length: whole(50, 100_000).default(8000),
+        offset: whole(0, 5_000_000).default(0),
+      }),
+      (input) => contentAction(visit, input),
+    ),
+    customTool('browser_list_tabs', 'List the tabs.', z.object({}), () => listAction(visit)),
+    customTool('browser_new_tab', 'Open a new tab.', z.object({ url: z.string().optional() }), ({ url }) =>
+      openAction(visit, url || 'about:blank', true),
+    ),
+    customTool(
+      'browser_switch_tab',
+      'Bring a tab to the front.',
+      z.object({ index: whole(0, 999) }),
+      ({ index }) => tabAction(visit, 'Switch to', index),
+    ),
+    customTool(
+      'browser_close_tab',
+      'Close a tab, by default the current one.',
+      z.object({ index: whole(0, 999).optional() }),
+      ({ index }) => tabAction(visit, 'Close', index),
+    ),
+  );
 
 const GUIDANCE =
   'For web pages, the browser_ tools are quicker and cheaper than screenshots. They drive a Chromium window on ' +
@@ -92,13 +78,7 @@ export function createBrowserTool(): ToolProvider {
       const plan = planLaunch(context.desktop, context.dataFolder);
       if (typeof plan === 'string') return plan;
       const visit = new Visit(context, { plan, browsers, programs, files });
-      return {
-        definitions: MEMBERS.map(({ definition }) => definition),
-        guidance: GUIDANCE,
-        parse: ({ name, toolset, input }) =>
-          toolset ? undefined : MEMBERS.find((each) => each.name === name)?.parse(visit, input),
-        close: (stopped) => visit.leave(stopped),
-      };
+      return { ...browserTools(visit), guidance: GUIDANCE, close: (stopped) => visit.leave(stopped) };
     },
   };
 }

@@ -10,7 +10,7 @@ import { screenshotSize } from '../computer/screenshot.ts';
 import { controlWords, quoted } from '../computer/wording.ts';
 import type { Action, RunContext } from '../tool.ts';
 import { type DialogStep, dialogButton, dialogField } from './dialogs.ts';
-import { findOne, type Query } from './finding.ts';
+import { findOne, type Query, refIn } from './finding.ts';
 import { click, type Typing, typeInto } from './input.ts';
 import type { Step } from './input-step.ts';
 import { type Located, locate } from './targets.ts';
@@ -88,7 +88,9 @@ function inputAction(visit: Visit, plan: Plan): Action {
       const words = plan.words(target);
       const place = siteOf(target.url) ?? target.program;
       const summary = `${words.summary} ${place === target.program ? 'in' : 'on'} ${place}`;
-      return { kind: 'browser', ...words, summary, place, mark, effect: plan.effect(target) };
+      const ref = refIn(plan.query.selector);
+      const listed = ref ? tab.browser.kits.toldAs(tab.page, ref) : undefined;
+      return { kind: 'browser', ...words, summary, place, mark, listed, effect: plan.effect(target) };
     },
     recheck: async (signal) => (await step?.change(signal)) ?? null,
     run(context) {

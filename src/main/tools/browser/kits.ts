@@ -1,5 +1,7 @@
-import type { ElementHandle, Frame, JSHandle } from 'playwright-core';
+import type { ElementHandle, Frame, JSHandle, Page } from 'playwright-core';
+import type { Listed } from '../../../shared/actions/actions.ts';
 import { inTurn } from '../../util/waiting.ts';
+import type { ListedControl } from '../tool.ts';
 import { orAfter } from './deadline.ts';
 import { KIT_SOURCE, type Kit } from './page/kit.ts';
 
@@ -9,6 +11,8 @@ const FRAME_MS = 3000;
 /** Each document's helpers. Refs count up across all of them, so an old ref never means a new element. */
 export class Kits {
   readonly #kits = new WeakMap<Frame, JSHandle<Kit>>();
+  /** What the model was last told of each ref, for as long as the page's document lasts. */
+  readonly #told = new WeakMap<object, Map<number, ListedControl>>();
   readonly #oneAtATime = inTurn();
   #next = 1;
 
@@ -34,6 +38,22 @@ export class Kits {
     };
     if (!frame.parentFrame()) return count();
     return this.#oneAtATime(() => patient(count()));
+  }
+
+  noteTold(page: Page, controls: readonly ListedControl[]): void {
+    for (const control of controls) this.#toldOf(page).set(control.ref, control);
+  }
+
+  toldAs(page: Page, ref: number): Listed | null {
+    const told = this.#toldOf(page).get(ref);
+    return told ? { kind: told.kind, name: told.name, row: (told.needsRow && told.row) || undefined } : null;
+  }
+
+  #toldOf(page: Page): Map<number, ListedControl> {
+    const document = this.#kits.get(page.mainFrame()) ?? page;
+    const told = this.#told.get(document) ?? new Map();
+    this.#told.set(document, told);
+    return told;
   }
 
   async element(frame: Frame, ref: number): Promise<ElementHandle<Element> | undefined> {

@@ -1,30 +1,39 @@
 import { pathToFileURL } from 'node:url';
 import type { Description } from '../../../shared/actions/actions.ts';
 import { Failure, messageOf } from '../../../shared/problem.ts';
-import { shorten } from '../../../shared/text.ts';
+import { shorten, showInvisible } from '../../../shared/text.ts';
 import { siteOf } from '../../approval/sites.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { quoted } from '../computer/wording.ts';
 import type { Action } from '../tool.ts';
 import { pathOf, readAddress } from './addresses.ts';
-import { excerpt, type Format, readContent } from './content.ts';
+import { contentText, excerpt, type Format, readContent } from './content.ts';
 import { assertUsable, findAll } from './finding.ts';
+import { listControls } from './listing.ts';
+import type { Piece } from './page/reading.ts';
 import { dialogNotice, type Tab, type Visit } from './visit.ts';
 
 const LOAD_MS = 25_000;
 
-async function load({ page }: Tab, address: string, signal: AbortSignal): Promise<string | undefined> {
+interface Loaded {
+  said?: string;
+  errorStatus?: number;
+}
+
+async function load({ page }: Tab, address: string, signal: AbortSignal): Promise<Loaded> {
   try {
     const status =
       (await page.goto(address, { waitUntil: 'commit', timeout: LOAD_MS, signal }))?.status() ?? 0;
-    return status >= 400 ? `The site answered with status ${status}.` : undefined;
+    return status >= 400 ? { said: `The site answered with status ${status}.`, errorStatus: status } : {};
   } catch (error) {
     const message = messageOf(error);
-    if (/Download is starting|interrupted by another navigation/.test(message)) return undefined;
+    if (/Download is starting|interrupted by another navigation/.test(message)) return {};
     const reason = /net::(ERR_\w+)/.exec(message)?.[1] ?? (/Timeout/.test(message) ? 'no answer' : undefined);
-    if (reason === 'ERR_ABORTED') return 'No page was loaded.';
+    if (reason === 'ERR_ABORTED') return { said: 'No page was loaded.' };
     if (reason === 'ERR_INVALID_AUTH_CREDENTIALS')
-      return 'The site wants a user name and password, in a dialog that only the mouse and keyboard can work.';
+      return {
+        said: 'The site wants a user name and password, in a dialog that only the mouse and keyboard can work.',
+      };
     if (!reason) throw error;
     throw new Failure(
       `${shorten(address, 200)} did not load (${reason}).`,
@@ -78,7 +87,14 @@ export function openAction(visit: Visit, given: string, inNewTab: boolean): Acti
       const tab = await chooseTab(context.signal);
       if (realPath) visit.localFiles.admit(realPath);
       const address = realPath ? pathToFileURL(realPath).href + url.search + url.hash : url.href;
-      return visit.perform(tab, () => load(tab, address, context.signal), context, { always: true });
+      let loaded: Loaded = {};
+      const work = async () => {
+        loaded = await load(tab, address, context.signal);
+        return loaded.said;
+      };
+      const result = await visit.perform(tab, work, context, { always: true });
+      if (result.view?.type === 'page') result.view.errorStatus = loaded.errorStatus;
+      return result;
     },
   };
 }
@@ -112,22 +128,22 @@ export function contentAction(
       const tab = await visit.tab(context.signal);
       if (tab.browser.dialogs.has(tab.page)) return visit.result([], context);
       const limit = offset + max_length;
-      const request = { kits: tab.browser.kits, localFiles, format, limit, redact: context.redact };
-      const read = async (): Promise<string> => {
+      const request = { kits: tab.browser.kits, localFiles, format, limit };
+      const read = async (): Promise<Piece[]> => {
         await assertUsable(tab, localFiles);
         if (!selector) return readContent(tab.page.mainFrame(), undefined, request);
-        const parts: string[] = [];
+        const parts: Piece[][] = [];
         for (const { frame, refs } of await findAll(tab, { selector }, localFiles))
-          parts.push(await readContent(frame, refs, request));
-        return parts.join('\n');
+          parts.push(await readContent(frame, refs, request), ['\n']);
+        return parts.flat();
       };
-      const text = excerpt(await visit.ask(tab, read, context.signal), offset, max_length);
-      return visit.result(
-        [],
-        context,
-        undefined,
-        text || 'There is no text to read here. Take a screenshot.',
-      );
+      const pieces = await visit.ask(tab, read, context.signal);
+      const controls = listControls(pieces, context.redact);
+      tab.browser.kits.noteTold(tab.page, controls);
+      const text =
+        excerpt(contentText(pieces, context.redact), offset, max_length) ||
+        'There is no text to read here. Take a screenshot.';
+      return { ...(await visit.result([], context, undefined, text)), controls };
     },
   };
 }
@@ -167,7 +183,11 @@ export function tabAction(visit: Visit, verb: 'Switch to' | 'Close', index: numb
       if (!page) throw new Failure(`There is no tab ${index}.`, `Use 0 to ${browser.tabs.length - 1}.`);
       chosen = { browser, page, url: page.url() };
       const name = (await unlessAborted(browser.titleOf(page), signal)) || page.url();
-      return harmless(`${verb} the tab ${quoted(name)}`, `${verb} the tab ${quoted(name, 80)}`, page.url());
+      const subject = shorten(showInvisible(shorten(name, 41)), 40);
+      return {
+        ...harmless(`${verb} the tab “${subject}”`, `${verb} the tab ${quoted(name, 80)}`, page.url()),
+        subject,
+      };
     },
     recheck: async () => change(),
     async run(context) {

@@ -45,6 +45,8 @@ export type RequestFor<Name extends ComputerRequest['action']> = Extract<Compute
 
 const ACTIONS: unknown[] = ComputerRequest.options.map(({ shape }) => shape.action.value);
 
+export const isComputerAction = (name: string): boolean => ACTIONS.includes(name);
+
 /** Reads a toolset's call or an older version's alike. Gives undefined for another tool's. */
 export function readRequest({ name, toolset, input }: ToolCall): ComputerRequest | undefined {
   if ((toolset ?? name) !== TOOL_NAME) return undefined;

@@ -14,6 +14,8 @@ export interface Diff {
   removed: number;
   /** The first and last line of the new text that differ, counted from 1. */
   span: [number, number];
+  /** The line that the first change follows. */
+  above?: string;
 }
 
 function split(whole = ''): string[] {
@@ -68,6 +70,7 @@ export function unifiedDiff(path: string, before: Side, after: Side): Diff {
     diff: `--- ${name(before)}\n+++ ${name(after)}\n${bounded(lines).join('\n')}\n`,
     added: lines.filter((line) => line.startsWith('+')).length,
     removed: lines.filter((line) => line.startsWith('-')).length,
+    above: hunks[0] && oldShown[head - skipped - 1]?.replace(/\n$/, '').slice(0, MAX_SIDE_LENGTH),
     span: [head + 1, Math.max(head + 1, newLines.length - tail)],
   };
 }

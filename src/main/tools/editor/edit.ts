@@ -168,7 +168,7 @@ export function editAction(place: Place, change: Change): Action {
       const { found, plan } = await prepare(signal);
       if (plan instanceof Failure) return describeFile(change.operation, found);
       const operation = change.operation === 'overwrite' && !plan.before ? 'create' : change.operation;
-      return { ...describeFile(operation, found, plan.spread), diff: plan.diff };
+      return { ...describeFile(operation, found, plan.spread), diff: plan.diff, subject: plan.above };
     },
     recheck,
     async run(context) {

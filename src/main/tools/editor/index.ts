@@ -3,7 +3,7 @@ import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import { fileFault } from '../../files/faults.ts';
 import type { Files } from '../../files/files.ts';
 import { spelled } from '../../files/names.ts';
-import { withoutNulls } from '../shell/input.ts';
+import { withoutNulls } from '../input.ts';
 import { type Action, defineTool, type Tool, type ToolContext, type ToolProvider } from '../tool.ts';
 import { insertAfter, replaceAll, replaceOnce } from './changes.ts';
 import {

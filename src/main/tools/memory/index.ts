@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { MEMORY_LIMITS, MemoryType } from '../../../shared/library.ts';
 import { parseOrFail } from '../../../shared/problem.ts';
-import { withoutNulls } from '../shell/input.ts';
+import { withoutNulls } from '../input.ts';
 import { type Action, defineTool, type ToolProvider } from '../tool.ts';
 import { type Memories, openMemories } from './memories.ts';
 import { openingFor, searchResult } from './recall.ts';
@@ -60,6 +60,7 @@ function add(memories: Memories, session: string, input: z.infer<typeof AddInput
       title,
       summary: title,
       text: input.content,
+      once: true,
       effect: { type: 'none' },
     }),
     withText: (content) => ({ ...input, content }),

@@ -5,17 +5,17 @@ import { Failure } from '../../shared/problem.ts';
 import type { RoutineStep, StepOf } from '../../shared/routines/routines.ts';
 import { anchorWords } from '../../shared/routines/step-words.ts';
 import type { ModelInfo } from '../model/models.ts';
+import { NotOnShow } from '../tools/browser/finding.ts';
 import { Scale } from '../tools/computer/scale.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { quoted } from '../tools/computer/wording.ts';
 import type { Action, ToolCall } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
-import { callFor, lineAbove, tabTitle } from './calls.ts';
-import { differenceFrom } from './identity.ts';
-import { controlsListedIn, rowWords } from './listing.ts';
-import { Miss, Spotter, type SpotterParts } from './spotter.ts';
+import { callFor } from './calls.ts';
+import { differenceFrom } from './target-differences.ts';
+import { NotAsRecorded, TargetFinder, type TargetFinderParts } from './target-finder.ts';
 
-export interface SeekerParts extends SpotterParts {
+export interface StepPreparerParts extends TargetFinderParts {
   toolbox: Toolbox;
   model: ModelInfo;
 }
@@ -32,26 +32,26 @@ export type Replayable = Exclude<RoutineStep, { type: 'ask' }>;
 const PAGE_LENGTH = 100_000;
 
 /** Takes one look for a step's target, and changes nothing but how far a page is scrolled. */
-export class Seeker {
-  readonly #parts: SeekerParts;
-  readonly #spotter: Spotter;
+export class StepPreparer {
+  readonly #parts: StepPreparerParts;
+  readonly #finder: TargetFinder;
 
-  constructor(parts: SeekerParts) {
+  constructor(parts: StepPreparerParts) {
     this.#parts = parts;
-    this.#spotter = new Spotter(parts);
+    this.#finder = new TargetFinder(parts);
   }
 
-  /** Throws a Miss for what waiting may cure, and a Failure for what it cannot. */
-  async seek(step: Replayable, steps: readonly RoutineStep[], signal: AbortSignal): Promise<Ready> {
+  /** Throws a NotAsRecorded for what waiting may cure, and a Failure for what it cannot. */
+  async prepare(step: Replayable, steps: readonly RoutineStep[], signal: AbortSignal): Promise<Ready> {
     const { toolbox, slots } = this.#parts;
     const index = steps.indexOf(step);
     const base = callFor(step, slots, steps.slice(0, index));
     const input = { ...base.input, ...(await this.#aim(step, signal)) };
-    const call = { ...base, input, id: `routine-${index}-${randomBytes(4).toString('hex')}` };
+    const call = { ...base, input, id: `routine-${randomBytes(4).toString('hex')}`, routineStep: index };
     const action = toolbox.parse(call);
-    const description = await action.describe(signal).catch(asMiss);
+    const description = await action.describe(signal).catch(asDifference);
     const difference = this.#difference(step, this.#parts.secrets.redactDeep(description));
-    if (difference) throw new Miss(difference);
+    if (difference) throw new NotAsRecorded(difference);
     return { call, action, description };
   }
 
@@ -78,14 +78,14 @@ export class Seeker {
     if (step.type === 'type' || step.type === 'key') {
       // A dialog that cannot be read has only its looks to tell it from another.
       const look = step.target.appearance;
-      if (look && !look.plain && (await this.#spotter.shown(look, signal)).length === 0)
-        throw new Miss('no window that looks like it');
+      if (look && !look.plain && (await this.#finder.shown(look, signal)).length === 0)
+        throw new NotAsRecorded('no window that looks like it');
     }
     if (step.type !== 'pointer') return {};
     const pair = (point: Point): number[] => Object.values(this.#scale().toPicture(point));
-    const at = pair(await this.#spotter.find(step.target, signal));
+    const at = pair(await this.#finder.find(step.target, signal));
     if (!step.to) return { coordinate: at };
-    return { start_coordinate: at, coordinate: pair(await this.#spotter.find(step.to, signal)) };
+    return { start_coordinate: at, coordinate: pair(await this.#finder.find(step.to, signal)) };
   }
 
   /** A ref lasts only as long as its page, so the control is looked up afresh. */
@@ -100,33 +100,31 @@ export class Seeker {
     const unused = (): never => {
       throw new Error('a look at a page neither types nor stores');
     };
-    const { view } = await reading
+    const { controls = [] } = await reading
       .run({ signal, redact, output: unused, reveal: unused, keep: unused, ask: unused })
-      .catch(asMiss);
+      .catch(asDifference);
     const { kind, name = '', row } = listed ?? {};
-    const namesakes = controlsListedIn((view?.type === 'page' && view.text) || '').filter(
+    const namesakes = controls.filter(
       (control) => control.kind === kind && slots.matches(name, control.name),
     );
     const [only, ...others] = namesakes.filter(
-      (control) => row === undefined || slots.matches(row, rowWords(control.row, control.name)),
+      (control) => row === undefined || slots.matches(row, control.row),
     );
-    if (only && others.length === 0) return only.ref;
-    if (only) throw new Miss(`${others.length + 1} of them, and nothing to tell them apart`);
+    if (only && others.length === 0) return `e${only.ref}`;
+    if (only) throw new NotAsRecorded(`${others.length + 1} of them, and nothing to tell them apart`);
     throw namesakes.length > 0
-      ? new Miss('only others like it, in other rows')
-      : new Miss('nothing like it', true);
+      ? new NotAsRecorded('only others like it, in other rows')
+      : new NotAsRecorded('nothing like it', true);
   }
 
-  #difference(step: Replayable, { effect, title, diff }: Description): string | undefined {
+  #difference(step: Replayable, { effect, subject = '' }: Description): string | undefined {
     const { slots } = this.#parts;
-    if (step.type === 'tab')
-      return slots.matches(step.title, tabTitle(title)) ? undefined : `the tab ${quoted(tabTitle(title))}`;
-    if (step.type === 'insert' && step.after !== undefined) {
-      const above = lineAbove(diff) ?? '';
-      return slots.matches(step.after, above)
-        ? undefined
-        : `that line ${step.line} reads ${quoted(above, 120)}`;
-    }
+    const differs = (then: string | undefined): boolean =>
+      then !== undefined && !slots.matches(then, subject);
+    if (step.type === 'tab' && differs(step.title)) return `the tab ${quoted(subject)}`;
+    if (step.type === 'insert' && differs(step.after))
+      return `that line ${step.line} reads ${quoted(subject, 120)}`;
+    if (step.type === 'call' && differs(step.subject)) return quoted(subject, 120);
     if (!('target' in step)) return undefined;
     if (!('target' in effect)) return 'nothing like it';
     const submits =
@@ -142,11 +140,11 @@ export class Seeker {
   }
 }
 
-function asMiss(error: unknown): never {
+function asDifference(error: unknown): never {
   if (!(error instanceof Failure)) throw error;
+  if (error instanceof NotOnShow) throw new NotAsRecorded('nothing like it', true);
   const [cause = ''] = error.problem.cause.split('\n');
-  if (/^Nothing on show/.test(cause)) throw new Miss('nothing like it', true);
-  throw new Miss(
+  throw new NotAsRecorded(
     `that ${cause.replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase()).replace(/[.:]$/, '')}`,
   );
 }

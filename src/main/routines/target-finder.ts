@@ -8,11 +8,11 @@ import type { Redactor } from '../secrets/redactor.ts';
 import { contains, intersection } from '../util/rects.ts';
 import { unlessAborted } from '../util/waiting.ts';
 import type { Appearances } from './appearances.ts';
-import { CONTAINER, differenceFrom } from './identity.ts';
 import type { Slots } from './slots.ts';
+import { CONTAINER, differenceFrom } from './target-differences.ts';
 
 /** Things are not as recorded, or not yet. Its message completes "Found …". */
-export class Miss extends Error {
+export class NotAsRecorded extends Error {
   /** Nothing at all stands for the target. */
   readonly absent: boolean;
 
@@ -38,7 +38,7 @@ function pointIn(bounds: Rect, { size, offset }: Anchor): Point {
 
 const isNear = (a: Point, b: Point): boolean => Math.abs(a.x - b.x) + Math.abs(a.y - b.y) <= 4;
 
-export interface SpotterParts {
+export interface TargetFinderParts {
   desktop: Desktop;
   slots: Slots;
   appearances: Appearances;
@@ -48,14 +48,14 @@ export interface SpotterParts {
 }
 
 /** Finds where a recorded target is on the screen now. Points are in pixels of the whole display. */
-export class Spotter {
-  readonly #parts: SpotterParts;
+export class TargetFinder {
+  readonly #parts: TargetFinderParts;
 
-  constructor(parts: SpotterParts) {
+  constructor(parts: TargetFinderParts) {
     this.#parts = parts;
   }
 
-  /** Gives its one place, or throws a Miss. The caller must still check what input there would reach. */
+  /** Gives its one place, or throws a NotAsRecorded. The caller must still check what input there would reach. */
   async find(anchor: Anchor, signal: AbortSignal): Promise<Point> {
     const { desktop, slots, secrets } = this.#parts;
     const { role, name, program, place, readable, offset } = anchor;
@@ -70,9 +70,10 @@ export class Spotter {
     const named = (found: string): boolean =>
       CONTAINER.test(role) || slots.matches(name, secrets.redact(found));
     const { windows, controls } = await desktop.targets.find({ program, role, named }, signal);
-    if (windows.length === 0) throw new Miss(program ? `no window of ${program}` : 'no window');
+    if (windows.length === 0) throw new NotAsRecorded(program ? `no window of ${program}` : 'no window');
     const usable = controls.filter(({ enabled }) => enabled).map(({ bounds }) => bounds);
-    if (controls.length > 0 && usable.length === 0) throw new Miss(`${anchorWords(anchor)}, but disabled`);
+    if (controls.length > 0 && usable.length === 0)
+      throw new NotAsRecorded(`${anchorWords(anchor)}, but disabled`);
     const points = (readable ? usable : windows).map((bounds) => pointIn(bounds, anchor));
     if (look?.plain && (look.decisive || !isControl))
       return this.#only(anchor, await this.#confirmed(look, points, signal), signal);
@@ -80,7 +81,7 @@ export class Spotter {
       return await this.#only(anchor, points, signal);
     } catch (error) {
       // Some programs cannot list what they can name at a point, and namesakes may differ in looks.
-      if (!(error instanceof Miss) || !look || look.plain) throw error;
+      if (!(error instanceof NotAsRecorded) || !look || look.plain) throw error;
       const shown = await this.shown(look, signal);
       if (shown.length === 0) throw error;
       return this.#only(anchor, shown, signal);
@@ -104,7 +105,8 @@ export class Spotter {
         frame.area,
       );
       const then = region && { frame: crop(frame, region), moving: new Uint8Array() };
-      if (then && (await desktop.screen.hasChanged(then, signal))) throw new Miss('that it keeps changing');
+      if (then && (await desktop.screen.hasChanged(then, signal)))
+        throw new NotAsRecorded('that it keeps changing');
     }
     return points;
   }
@@ -117,7 +119,7 @@ export class Spotter {
     const { desktop, slots, secrets } = this.#parts;
     const points = candidates.filter((point) => contains(desktop.screen.area, point));
     const [first] = points;
-    if (!first) throw new Miss('nothing like it', true);
+    if (!first) throw new NotAsRecorded('nothing like it', true);
     if (points.length === 1) return first;
     const fitting = new Map<string, Point>();
     let other = 'nothing like it';
@@ -133,6 +135,6 @@ export class Spotter {
     }
     const [only] = fitting.values();
     if (only && fitting.size === 1) return only;
-    throw new Miss(only ? `${fitting.size} of them, and nothing to tell them apart` : other);
+    throw new NotAsRecorded(only ? `${fitting.size} of them, and nothing to tell them apart` : other);
   }
 }
