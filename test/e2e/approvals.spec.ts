@@ -112,7 +112,7 @@ test('a denial with a note runs none of the batch and reaches the model', async 
   await expect(panel.outcome('Finished')).toBeVisible();
   const { results } = api.requests[1]!;
   expect(results.map(({ isError }) => isError)).toEqual([true, true, true]);
-  expect(results[0]!.text).toContain('use the draft button');
+  expect(api.requests[1]!.userText).toContain('use the draft button');
   expect(readFileSync(typed, 'utf8')).toBe('');
 });
 
