@@ -27,6 +27,8 @@ export interface Assessment {
   harmless: string;
   /** Why it must not run in any mode. */
   forbidden?: string;
+  /** It may put a secret into screenshots. `foreseen`: the person has tied each such secret to this program. */
+  exposes?: { foreseen: boolean };
   /** The commands that it would run, itself or through a terminal. */
   commands: ShellCommand[];
   /** What the findings are about, which decides the kind of rule that could allow it. */
@@ -51,6 +53,7 @@ export function assess(effect: Effect, facts: Facts): Assessment {
     ...assessment,
     findings: typed ? withOneCredential(findings) : findings,
     forbidden: assessment.forbidden ?? secrets.forbidden,
+    exposes: secrets.exposes,
     concern: secrets.findings.length > 0 ? 'mixed' : assessment.concern,
   };
 }
@@ -157,10 +160,11 @@ function guardOwnWindows(effect: Effect, { sharedDisplay }: Facts): string | und
   return isShortcut ? 'That is one of Deskhand’s own shortcuts.' : undefined;
 }
 
-function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings' | 'forbidden'> {
+function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings' | 'forbidden' | 'exposes'> {
   const typed = 'text' in effect ? effect.text : '';
   const text = effect.type === 'command' ? effect.command : typed;
   const findings: Finding[] = [];
+  let foreseen = true;
   for (const name of effect.type === 'file' ? (effect.secrets ?? []) : secretNamesIn(text)) {
     const secret = facts.secrets.find((known) => known.name === name);
     if (!secret) return { findings, forbidden: `There is no stored secret named “${name}”.` };
@@ -171,8 +175,9 @@ function assessSecrets(effect: Effect, facts: Facts): Pick<Assessment, 'findings
     const [start = 0] = placesOfSecret(text, name);
     const span = text ? { start, end: text.indexOf('}}', start) + 2 } : undefined;
     findings.push({ risk: 'credential', reason: secretReason(name, effect, start), span });
+    foreseen &&= secret.program !== undefined;
   }
-  return { findings };
+  return { findings, exposes: effect.type === 'text' && effect.uncovered ? { foreseen } : undefined };
 }
 
 function secretReason(name: string, effect: Effect, start: number): string {
@@ -182,7 +187,13 @@ function secretReason(name: string, effect: Effect, start: number): string {
   const site = siteOf(effect.target.url);
   const types = `It types your stored secret “${name}”`;
   const on = site ? ` on ${site}` : '';
-  return hidden ? `${types} into a password field${on}.` : `${types}${on}. It may show on the screen there.`;
+  if (effect.uncovered) {
+    const program = effect.target.program || 'This program';
+    return `${types}${on}. ${program} does not say where its text is, so Deskhand cannot cover the secret: if it shows, Claude will see it in screenshots, and the history will keep them.`;
+  }
+  return hidden
+    ? `${types} into a password field${on}.`
+    : `${types}${on}. It may show on the screen there, and is covered in screenshots.`;
 }
 
 function mayUse({ name, site, program }: SecretInfo, effect: Effect, { surroundings }: Facts): boolean {

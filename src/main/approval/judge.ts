@@ -57,6 +57,8 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   if (approval.kinds[kind] === 'ask')
     return ask(`You chose always to be asked about “${KIND_LABELS[kind]}”.`);
   if (approval.mode === 'every') return ask('You chose to be asked before every action.');
+  // A screenshot that has been sent cannot be taken back, so no allowance covers this.
+  if (assessment.exposes && !(assessment.exposes.foreseen && approval.mode === 'never')) return ask('');
   if (approval.mode === 'never') return allow('mode', 'Set to never ask');
 
   if (findings.length === 0) return allow('judge', assessment.harmless);

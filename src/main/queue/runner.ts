@@ -86,6 +86,7 @@ export class Runner {
       await (await import('../history/erasing.ts')).clearFolderName(this.#parts, task.id, secretSet);
     const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, secretSet, signal);
     const desktop = 'means' in readiness ? readiness.means.desktop : undefined;
+    desktop?.screen.cover(secretSet, desktop.targets.secrets);
     const log = new SessionLog(task.id, store, secretSet, observer);
     const run = new Run(log, task.options, attendance);
     const begun = (async () => {

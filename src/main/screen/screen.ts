@@ -2,12 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Point, Rect, Size } from '../../shared/geometry.ts';
 import type { Picture } from '../../shared/pictures.ts';
 import { Failure } from '../../shared/problem.ts';
+import type { Redactor } from '../secrets/redactor.ts';
 import { entryUrl } from '../util/entry.ts';
 import { contains, intersection } from '../util/rects.ts';
 import { startThread, type Thread } from '../util/threads.ts';
 import { inTurn, unlessAborted } from '../util/waiting.ts';
+import type { SecretPlaces } from './accessibility/queries.ts';
 import type { CaptureMethod } from './capture/capture.ts';
 import type { Sample, Settled } from './capture/watcher.ts';
+import { Covers } from './covers.ts';
 import { Hands, type Input } from './input/input.ts';
 import { openKeyboard } from './input/keymap.ts';
 import { splitIntoPassages } from './input/typing.ts';
@@ -48,6 +51,8 @@ export interface Screen {
   acceptLayout(): Promise<void>;
   /** Sets what `ready` waits for. The panel uses it to get out of the way. */
   beforeUse(prepare: (signal: AbortSignal) => Promise<void>): void;
+  /** From now on, every picture has these secrets covered where Deskhand has typed them. */
+  cover(secrets: Redactor, places: SecretPlaces): void;
   /** Call it before finding out what is on the screen. `picture` does so itself. */
   ready(signal: AbortSignal): Promise<void>;
   /** Whether input at a point, or else at the keyboard focus, would reach one of Deskhand's own windows. */
@@ -118,6 +123,7 @@ interface Parts {
 
 function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Screen {
   const watcher = thread.remote;
+  const covers = new Covers(watcher);
   const oneAtATime = inTurn();
   const gone = new AbortController();
   let sending: AbortController | undefined;
@@ -165,6 +171,10 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
 
   async function ready(signal: AbortSignal): Promise<void> {
     if (prepare) await unlessAborted(prepare(signal), signal);
+  }
+
+  async function covered(settled: Settled, signal: AbortSignal): Promise<Settled> {
+    return { ...settled, picture: await covers.over(settled.picture, signal) };
   }
 
   /** A lost display holds nothing. */
@@ -260,11 +270,18 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
     beforeUse(given) {
       prepare = given;
     },
+    cover: (secrets, places) => covers.use(secrets, places),
     ready,
     reachesOwn: (point, signal) => explained(() => watcher.reachesOwn(point), signal),
-    picture: (size, signal) => explained(() => ready(signal).then(() => watcher.picture(size)), signal),
-    review: (size, signal) => explained(() => ready(signal).then(() => watcher.review(size)), signal),
-    zoom: (region, size, signal) => explained(() => watcher.zoom(region, size), signal),
+    picture: (size, signal) =>
+      explained(
+        () => ready(signal).then(async () => covers.over(await watcher.picture(size), signal)),
+        signal,
+      ),
+    review: (size, signal) =>
+      explained(() => ready(signal).then(async () => covered(await watcher.review(size), signal)), signal),
+    zoom: (region, size, signal) =>
+      explained(async () => covers.over(await watcher.zoom(region, size), signal, region), signal),
     sample: (region, signal) => explained(() => watcher.sample(region), signal),
     hasChanged: (sample, signal) => explained(() => watcher.hasChanged(sample), signal),
     async perform(input, { size, control, mayLaunch }, signal) {
@@ -272,9 +289,10 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
       const { suspended, doubt } = await oneAtATime(() => send(input, signal));
       try {
         const waiting = launch && !(await explained(() => launch(signal), signal));
-        const settled = await explained(() => watcher.settle(size, control), signal);
+        const plain = await explained(() => watcher.settle(size, control), signal);
         // Not sooner: a program hands its keys to the input method after it has read them.
         if (suspended) await oneAtATime(() => restoreInputMethods(x));
+        const settled = await explained(() => covered(plain, signal), signal);
         return waiting ? { ...settled, pending: 'launch' } : { ...settled, doubt };
       } catch (error) {
         watcher.cancel().catch(() => {});

@@ -11,6 +11,7 @@ import { sessionLogsTool } from './session-logs.ts';
 import { shellTool } from './shell/index.ts';
 import { skillsTool } from './skills/index.ts';
 import type { Action, Tool, ToolCall, ToolContext, ToolProvider } from './tool.ts';
+import { coveringSecrets } from './typed-secrets.ts';
 
 /** Every tool, in the order in which the model is told of them. */
 export const PROVIDERS: ToolProvider[] = [
@@ -63,7 +64,7 @@ export class Toolbox {
   parse(call: ToolCall): Action {
     for (const tool of this.#tools.values()) {
       const action = tool.parse(call);
-      if (action) return action;
+      if (action) return coveringSecrets(action, this.#context.desktop);
     }
     throw new Failure(
       `There is no tool named “${call.name}” in this task.`,

@@ -59,7 +59,8 @@ export function SecretsSection() {
     <>
       <p ref={intro} className="muted" tabIndex={-1}>
         Claude types a secret’s placeholder, and Deskhand fills in the value as the action runs. The value is
-        kept out of the text sent to Claude, the history and exports.
+        kept out of the text sent to Claude, the history and exports, and is covered in screenshots of the
+        program that it was typed into.
       </p>
       <ProblemNote problem={problem} />
       {!!items?.length && (

@@ -88,7 +88,13 @@ export const Effect = z.discriminatedUnion('type', [
     repeat: z.int(),
     target: Target,
   }),
-  z.object({ type: z.literal('text'), text: z.string(), target: Target }),
+  z.object({
+    type: z.literal('text'),
+    text: z.string(),
+    target: Target,
+    /** A secret in it may show on the screen where pictures cannot cover it. */
+    uncovered: z.boolean().optional(),
+  }),
   z.object({
     type: z.literal('command'),
     shell: z.enum(['bash', 'powershell']),

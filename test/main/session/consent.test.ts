@@ -214,7 +214,11 @@ test('a secret is typed and used, and its value is in no request, event or store
     calls(computer('type', { text: '{{secret:OTHER}}' })),
     say('Done'),
   );
-  const task = await h.finish({ workFolder, text: 'The PIN is canary-7Q2' });
+  const task = await h.start({ workFolder, text: 'The PIN is canary-7Q2' });
+  const { id, reason } = await task.event('approval_requested');
+  expect(reason).toContain('Recorder does not say where its text is, so Deskhand cannot cover the secret');
+  task.controls.answer({ id, decision: 'approve' });
+  await task.ended;
   expect(await h.recorder.text()).toBe('canary-7Q2');
   expect(read('used')).toBe('canary-7Q2\n');
   expect(task.outcomes()).toEqual(['done', 'done', 'done', 'blocked']);

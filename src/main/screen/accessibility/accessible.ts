@@ -17,6 +17,7 @@ export type Toolkit = (typeof TOOLKITS)[number][1];
 /** Bit numbers in AT-SPI's state set. */
 const STATES = {
   active: 1,
+  busy: 3,
   checked: 4,
   editable: 7,
   focused: 12,
@@ -264,6 +265,15 @@ export class Accessible {
     return length > 0
       ? ((await this.#call(Plain, 'Text.GetText', 'ii', 0, Math.min(length, limit))) ?? '')
       : '';
+  }
+
+  /** Where one character of its text is. */
+  async characterBounds(offset: number): Promise<Rect | undefined> {
+    const [x = 0, y = 0, width = 0, height = 0] =
+      (await this.#once(`character ${offset}`, async () =>
+        this.#call(Numbers, 'Text.GetCharacterExtents', 'iu', offset, await this.#coordinates()),
+      )) ?? [];
+    return height > 0 ? { x, y, width, height } : undefined;
   }
 
   /** The line that the caret is on, or as much of it as lies within `reach` characters of the caret. */

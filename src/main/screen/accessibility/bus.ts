@@ -15,7 +15,7 @@ export interface Call {
 export class Refusal extends Error {}
 
 export interface Bus {
-  /** Gives the reply's first value, unchecked. It waits for ever: use it through `withDeadline`. */
+  /** Gives the reply's value, or its values if it has several, unchecked. It waits for ever: use it through `withDeadline`. */
   call(call: Call): Promise<unknown>;
   onSignal(listener: (member: string, body: unknown[]) => void): void;
   /** Aborts when the connection ends. */
@@ -32,12 +32,13 @@ export async function withDeadline<T>(
   bus: Bus,
   outer: AbortSignal,
   job: (call: Bus['call'], signal: AbortSignal) => Promise<T>,
+  patience = 1,
 ): Promise<T> {
   const ending = new AbortController();
   const signal = AbortSignal.any([outer, bus.closed, ending.signal]);
   const giveUp = (): void => ending.abort(new Error('the program is not answering'));
-  const silence = setTimeout(giveUp, SILENCE_MS);
-  const total = setTimeout(giveUp, TOTAL_MS);
+  const silence = setTimeout(giveUp, SILENCE_MS * patience);
+  const total = setTimeout(giveUp, TOTAL_MS * patience);
   const call: Bus['call'] = async (message) => {
     signal.throwIfAborted();
     return bus.call(message).finally(() => signal.aborted || silence.refresh());
@@ -108,8 +109,8 @@ export function connectBus(socket: string): Bus {
         // Calls made together leave in one write, and wake the bus once.
         stream.cork();
         process.nextTick(() => stream.uncork());
-        client.invoke({ ...call }, (error, value) =>
-          error ? reject(new Refusal(error.name)) : resolve(value),
+        client.invoke({ ...call }, (error, ...values) =>
+          error ? reject(new Refusal(error.name)) : resolve(values.length > 1 ? values : values[0]),
         );
       }),
   };

@@ -96,16 +96,22 @@ export class Reader {
     { pid }: WindowFacts,
     signal: AbortSignal,
     job: (application: Application, signal: AbortSignal) => Promise<T | undefined>,
+    patience?: number,
   ): Promise<T | undefined> {
     const bus = await this.bus();
     if (!bus || pid === undefined) return undefined;
-    return withDeadline(bus, signal, async (call, deadline) => {
-      for (const application of await applicationsOf(new Reading(call), pid, this.#pids)) {
-        const result = await job(application, deadline);
-        if (result !== undefined) return result;
-      }
-      return undefined;
-    });
+    return withDeadline(
+      bus,
+      signal,
+      async (call, deadline) => {
+        for (const application of await applicationsOf(new Reading(call), pid, this.#pids)) {
+          const result = await job(application, deadline);
+          if (result !== undefined) return result;
+        }
+        return undefined;
+      },
+      patience,
+    );
   }
 
   async #read(window: WindowFacts, signal: AbortSignal, locate: Locate): Promise<Target | undefined> {

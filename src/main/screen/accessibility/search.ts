@@ -20,7 +20,7 @@ const ROW = /^(table cell|list item|tree item|icon)$/;
 const GRID = { across: 64, down: 14, points: 1500 };
 
 /** A list too long to give its children still says what is at a point, and only what shows can be clicked. */
-async function visibleRows(list: Accessible): Promise<Accessible[]> {
+export async function visibleRows(list: Accessible): Promise<Accessible[]> {
   const area = await list.bounds();
   if (!area) return [];
   const points: Point[] = [];

@@ -7,6 +7,7 @@ import { kindOf } from './program-kinds.ts';
 import type { Targets } from './queries.ts';
 import { Reader } from './reader.ts';
 import { findControls } from './search.ts';
+import { openSecretPlaces } from './secret-places.ts';
 import { focusedWindow, type WindowFacts, windowAt } from './windows.ts';
 
 export { type UnreadableProgram, unreadablePrograms } from './unreadable.ts';
@@ -62,6 +63,7 @@ export async function openTargets(address: DisplayAddress, busAddress?: string):
     focused: (signal) =>
       read(signal, focusedWindow, (window, popup) => reader.focused(window, popup, signal)),
     find: (query, signal) => findControls(reader, query, signal),
+    secrets: openSecretPlaces(reader),
     close: () => reader.close(),
   };
 }

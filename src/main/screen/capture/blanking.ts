@@ -5,10 +5,23 @@ import type { XConnection } from '../x11/connection.ts';
 import { findFocus } from '../x11/focus.ts';
 import { NO_OWN_WINDOWS, type OwnWindows, readOwnWindows } from '../x11/own-windows.ts';
 import { EVENT_MASK } from '../x11/protocol.ts';
+import type { Frame } from './frame.ts';
 
 export const BLANK = 0x6a_7380;
 /** UnmapNotify, MapNotify, ReparentNotify, ConfigureNotify and CirculateNotify. */
 const REARRANGING = [18, 19, 21, 22, 26];
+
+/** A frame's pixels have their bytes in the order red, green, blue, alpha. */
+const COVER = 0xff80_736a;
+
+/** Paints over parts of a frame, and over every pixel that they touch. */
+export function coverParts({ pixels, area }: Frame, parts: Rect[]): void {
+  const whole = parts.map(({ x, y, width, height }) => {
+    const [left, top] = [Math.floor(x), Math.floor(y)];
+    return { x: left, y: top, width: Math.ceil(x + width) - left, height: Math.ceil(y + height) - top };
+  });
+  fillParts(pixels, area, whole, COVER);
+}
 
 /** Follows where Deskhand's own windows show. It asks the server only after windows have been rearranged. */
 export class Blanking {

@@ -2,6 +2,7 @@ import type { Point, Rect, Size } from '../../../shared/geometry.ts';
 import type { Picture } from '../../../shared/pictures.ts';
 import { fillParts, grown, intersection, union } from '../../util/rects.ts';
 import { sleep } from '../../util/waiting.ts';
+import { coverParts } from './blanking.ts';
 import { encode } from './encode.ts';
 import { compare, crop, type Difference, type Frame, isCaret, TILE, tileCount } from './frame.ts';
 import { looksDifferent } from './likeness.ts';
@@ -52,6 +53,7 @@ interface Shot {
 export class Watcher {
   readonly #mirror: Mirror;
   #shot: Shot | undefined;
+  #held: { frame: Frame; version: number } | undefined;
   #begunAt = 0;
   /** What the input changed before its last `rest`. */
   #earlier: Rect | undefined;
@@ -173,6 +175,32 @@ export class Watcher {
   async zoom(region: Rect, size: Size): Promise<Picture> {
     await this.#mirror.refresh();
     return encode(crop(this.#mirror.frame, region), size);
+  }
+
+  /** Waits until the screen has rested, if it does so soon, and keeps it for `covered`. */
+  async hold(restMs: number): Promise<void> {
+    const mirror = this.#mirror;
+    const start = performance.now();
+    await mirror.refresh();
+    while (performance.now() - mirror.activity.time < restMs && performance.now() - start < 2 * restMs) {
+      await sleep(POLL_MS);
+      await mirror.refresh();
+    }
+    this.#held = { frame: crop(mirror.frame, mirror.frame.area), version: mirror.activity.version };
+  }
+
+  async movedSinceHold(): Promise<boolean> {
+    await this.#mirror.refresh();
+    return this.#held?.version !== this.#mirror.activity.version;
+  }
+
+  /** The screen that was held, or a region of it, with some parts blank. */
+  covered(parts: Rect[], size: Size, region?: Rect): Promise<Picture> {
+    const frame = this.#held?.frame;
+    if (!frame) throw new Error('no screen is held');
+    this.#held = undefined;
+    coverParts(frame, parts);
+    return encode(region ? crop(frame, region) : frame, size);
   }
 
   async sample(region: Rect): Promise<Sample> {

@@ -27,6 +27,8 @@ interface Layer {
   /** The parts of it that hide what is below. An overlay that lets clicks through hides nothing. */
   solid: Rect[];
   named: boolean;
+  pid: number | undefined;
+  dock: boolean;
   popup: boolean;
   parent: number | undefined;
 }
@@ -68,10 +70,13 @@ async function readLayer(x: XConnection, top: number): Promise<Layer | undefined
     shapeOf(x, top, SHAPE.input),
   ]);
   const id = client?.id ?? top;
-  const [[parent], [left = 0, right = 0, above = 0, below = 0]] = await Promise.all([
+  const [[parent], [left = 0, right = 0, above = 0, below = 0], [pid], types, dock] = await Promise.all([
     x.numberProperty(id, 'WM_TRANSIENT_FOR'),
     // A window that draws its own shadow can be seen through that far in.
     x.numberProperty(id, '_GTK_FRAME_EXTENTS'),
+    x.numberProperty(id, '_NET_WM_PID'),
+    x.numberProperty(id, '_NET_WM_WINDOW_TYPE'),
+    x.atom('_NET_WM_WINDOW_TYPE_DOCK'),
   ]);
   const bounds = {
     x: xPos + left,
@@ -89,16 +94,21 @@ async function readLayer(x: XConnection, top: number): Promise<Layer | undefined
     bounds,
     solid,
     named: client?.classes.toLowerCase().split('\0').includes(WINDOW_CLASS) ?? false,
+    pid,
+    dock: types.includes(dock),
     popup: overrideRedirect !== 0,
     parent,
   };
 }
 
-export async function readOwnWindows(x: XConnection): Promise<OwnWindows> {
+export const readOwnWindows = (x: XConnection): Promise<OwnWindows> => readShowing(x, ({ named }) => named);
+
+/** What shows of some windows, with their menus and dialogs. */
+export async function readShowing(x: XConnection, wanted: (layer: Layer) => boolean): Promise<OwnWindows> {
   const { children } = await x.request('QueryTree', x.root);
   const read = await Promise.all(children.map((top) => unlessClosed(readLayer(x, top))));
   const layers = read.filter((layer) => layer !== undefined);
-  const own = new Set(layers.filter(({ named }) => named));
+  const own = new Set(layers.filter(wanted));
   // Menus and the system's dialogs do not bear the class. The loop also visits what it adds.
   for (const { id } of own) {
     for (const layer of layers) {
