@@ -54,6 +54,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
       throw new Failure(
         'There is no API key.',
         'Set ANTHROPIC_API_KEY, or enter a key in Deskhand’s Settings.',
+        { remedy: 'settings' },
       );
     }
     const override = parseOrFail(BaseUrl, env.ANTHROPIC_BASE_URL ?? '', 'ANTHROPIC_BASE_URL');
@@ -64,6 +65,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
       throw new Failure(
         'The Base URL was refused, so the key was sent nowhere.',
         'Put the Base URL right in Settings.',
+        { remedy: 'settings' },
       );
     }
     // The key may be a gateway's, which must not go to the default host.

@@ -11,7 +11,7 @@ declare global {
 export const api = new Proxy({} as Api, {
   get: (_target, name: CallName) => async (input: Parameters<Api[CallName]>[0]) => {
     const reply = await window.deskhand.call(name, input);
-    if (!reply.ok) throw new Failure(reply.problem.cause, reply.problem.fix);
+    if (!reply.ok) throw Failure.of(reply.problem);
     return reply.value;
   },
 });

@@ -79,6 +79,7 @@ export class OnHold extends Failure {
     super(
       'Tasks are on hold, because rules or settings were lost.',
       'Check them in Settings, then acknowledge the loss in the panel or with “deskhand acknowledge”.',
+      { remedy: 'settings' },
     );
   }
 }

@@ -6,18 +6,24 @@ export interface Problem {
   fix: string;
   /** For a fault of the API's: the id by which its support knows the request. */
   requestId?: string;
+  /** The way out that `fix` names, where the window has a button for it. */
+  remedy?: 'settings' | 'no-sandbox';
 }
 
 /** An expected fault. Its text is fit to show to the person and to the model. */
 export class Failure extends Error {
   readonly problem: Problem;
 
-  constructor(cause: string, fix = '', options: ErrorOptions & Pick<Problem, 'requestId'> = {}) {
-    const { requestId } = options;
-    const problem = { cause, fix, ...(requestId && { requestId }) };
+  constructor(cause: string, fix = '', options: ErrorOptions & Pick<Problem, 'requestId' | 'remedy'> = {}) {
+    const { requestId, remedy } = options;
+    const problem = { cause, fix, ...(requestId && { requestId }), ...(remedy && { remedy }) };
     super(problemText(problem), options);
     this.name = 'Failure';
     this.problem = problem;
+  }
+
+  static of({ cause, fix, ...facts }: Problem, options?: ErrorOptions): Failure {
+    return new Failure(cause, fix, { ...facts, ...options });
   }
 }
 

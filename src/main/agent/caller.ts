@@ -15,7 +15,7 @@ export class ApiFailure extends Failure {
   readonly kind: Fault['kind'];
 
   constructor({ kind, problem }: Fault, cause: unknown) {
-    super(problem.cause, problem.fix, { cause, requestId: problem.requestId });
+    super(problem.cause, problem.fix, { ...problem, cause });
     this.kind = kind;
   }
 }

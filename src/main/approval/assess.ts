@@ -3,7 +3,6 @@ import type { Effect, Target } from '../../shared/actions/effects.ts';
 import type { Finding } from '../../shared/actions/verdicts.ts';
 import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
-import { judgeFieldEntry } from './desktop/fields.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
@@ -43,12 +42,8 @@ export function assess(effect: Effect, facts: Facts): Assessment {
   const secrets = assessSecrets(effect, facts);
   const typed = effect.type === 'text' && assessment.commands.length === 0;
   // A stored secret's own finding says more than that the field takes a credential.
-  const known =
-    typed && secrets.findings.length > 0 ? judgeFieldEntry(effect.target)?.findings[0] : undefined;
-  const findings = [
-    ...secrets.findings,
-    ...assessment.findings.filter(({ reason }) => reason !== known?.reason),
-  ];
+  const known = typed && secrets.findings.length > 0;
+  const findings = [...secrets.findings, ...assessment.findings.filter(({ ofField }) => !(known && ofField))];
   return {
     ...assessment,
     findings: typed ? withOneCredential(findings) : findings,

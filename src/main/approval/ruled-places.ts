@@ -51,6 +51,7 @@ export async function assertNotBlocked(rules: readonly Rule[], given: (string | 
     throw new Failure(
       `${blocked} cannot be given to a task, because of your rule: ${describeRule(rule)}.`,
       'Choose something else, or remove the rule in Settings.',
+      { remedy: 'settings' },
     );
   }
 }

@@ -33,7 +33,7 @@ async function check(
 export async function machineChecks(): Promise<SystemCheck[]> {
   const sandbox = check('sandbox', 'Sandbox', 'warning', async () => {
     const problem = await checkSandbox();
-    if (problem) throw new Failure(problem.cause, problem.fix);
+    if (problem) throw Failure.of(problem);
     return 'Private desktops can be confined.';
   });
   return [...(await checkSystem()), await sandbox];

@@ -47,9 +47,10 @@ function checkAccessibility(): Finding {
 
 function checkApps({ snapBrowsers }: Distribution, search?: AppSearch): Finding[] {
   const { apps, problems } = findApps(search);
-  const browsers = apps.filter(({ id }) => id === 'firefox' || id === 'chromium');
+  const isBrowser = ({ id }: { id: string }) => id === 'firefox' || id === 'chromium';
+  const browsers = apps.filter(isBrowser);
   const terminal = apps.find(({ id }) => id === 'terminal');
-  const unusable = problems.find(({ cause }) => /^(Firefox|Chromium) /.test(cause));
+  const unusable = problems.find(isBrowser);
   const remedy = snapBrowsers
     ? { fix: 'Install the .deb of Google Chrome or Mozilla’s of Firefox: Snaps cannot start in the sandbox.' }
     : { install: ['chromium'] };

@@ -40,8 +40,7 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
   let named: string | undefined;
 
   function notTheApi(): Failure {
-    const { cause, fix } = wrongAddress(baseURL);
-    return new Failure(cause, fix);
+    return Failure.of(wrongAddress(baseURL));
   }
 
   /** A website answers any path with a page, which the SDK takes for an empty reply. */
@@ -94,8 +93,7 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
           return askNothing();
         });
       } catch (error) {
-        const { cause, fix, requestId } = classifyFault(error, { baseUrl: baseURL }).problem;
-        throw new Failure(cause, fix, { cause: error, requestId });
+        throw Failure.of(classifyFault(error, { baseUrl: baseURL }).problem, { cause: error });
       }
     },
   };

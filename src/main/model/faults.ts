@@ -65,6 +65,10 @@ function fault(kind: FaultKind, cause: string, fix: string): Fault {
   return { kind, problem: { cause, fix } };
 }
 
+function keyFault(cause: string, fix: string): Fault {
+  return { kind: 'lasting', problem: { cause, fix, remedy: 'settings' } };
+}
+
 export function classifyFault(error: unknown, asked: Asked): Fault {
   const found = classifyError(error, asked);
   const requestId = (error instanceof APIError && error.requestID) || asked.requestId;
@@ -108,8 +112,7 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
     case 400:
       return classifyBadRequest(said, error.errorCode ?? '', asked);
     case 401:
-      return fault(
-        'lasting',
+      return keyFault(
         'The API did not accept the API key.',
         asked.model
           ? andThen('Enter a valid key in Settings or set ANTHROPIC_API_KEY', asked)
@@ -122,8 +125,7 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
         checkBilling(asked),
       );
     case 403:
-      return fault(
-        'lasting',
+      return keyFault(
         `The API key is not allowed to make this request (${said}).`,
         andThen('Use a key that has access, or choose another model', asked),
       );
@@ -161,14 +163,13 @@ function classifyBadRequest(said: string, code: string, asked: Asked): Fault {
     );
   }
   if (said.includes('anthropic-workspace-id')) {
-    return fault(
-      'lasting',
+    return keyFault(
       'The API key does not belong to one workspace, so the API does not know which to use.',
       'In the Claude Console, create a key for a single workspace, and use that.',
     );
   }
   if (/^(organization|inference_geo|cmek)_/.test(code) || /organization has been disabled/i.test(said)) {
-    return fault('lasting', cause, 'Put the account right in the Claude Console, or use another key.');
+    return keyFault(cause, 'Put the account right in the Claude Console, or use another key.');
   }
   if (/retention/i.test(said)) {
     return fault(

@@ -179,7 +179,7 @@ class Replay {
     }
     const obstacle = asksClaude({ steps: routine.steps.slice(from) }) && (await this.#obstacleToModel());
     if (obstacle)
-      throw new Failure(`This routine has a step that asks Claude. ${obstacle.cause}`, obstacle.fix);
+      throw Failure.of({ ...obstacle, cause: `This routine has a step that asks Claude. ${obstacle.cause}` });
   }
 
   async #perform(step: Replayable): Promise<Halt | undefined> {
@@ -283,7 +283,7 @@ class Replay {
     const obstacle = await this.#obstacleToModel();
     if ('said' in halt) {
       if (!obstacle) return this.#handOver(index, halt.said);
-      throw new Failure(`Nobody can read that message. ${obstacle.cause}`, obstacle.fix);
+      throw Failure.of({ ...obstacle, cause: `Nobody can read that message. ${obstacle.cause}` });
     }
     const mismatch = await this.#report(index, halt.difference);
     return obstacle ? differed(mismatch, halt.hindrance) : this.#handOver(index, mismatch);

@@ -113,13 +113,15 @@ export interface AppSearch {
   isVisible?(path: string): boolean;
 }
 
+type AppProblem = Problem & Pick<App, 'id'>;
+
 /** The programs for the launcher, and why any that are installed cannot be on it. */
 export function findApps({ folders = searchPath(), isVisible = isSystemPath }: AppSearch = {}): {
   apps: App[];
-  problems: Problem[];
+  problems: AppProblem[];
 } {
   const apps: App[] = [];
-  const problems: Problem[] = [];
+  const problems: AppProblem[] = [];
   for (const { id, label, commands, icons, flatpaks = [], fix } of KINDS) {
     const found = commands.flatMap((command) => {
       const [name = '', ...args] = command.split(' ');
@@ -134,6 +136,7 @@ export function findApps({ folders = searchPath(), isVisible = isSystemPath }: A
       apps.push({ id, label: name, command: [usable.path, ...usable.args], icon: findIcon(icons) });
     } else if (obstacle) {
       problems.push({
+        id,
         cause: `${label} is installed ${obstacle}, so it cannot start on a private desktop.`,
         fix,
       });

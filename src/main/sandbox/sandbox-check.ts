@@ -7,22 +7,26 @@ import { runProgram } from '../util/run-program.ts';
 import { which } from '../util/which.ts';
 import { isolation } from './sandbox.ts';
 
-const WITHOUT =
-  'Or run without the sandbox, with --no-sandbox on the command line or that choice in the window; programs can then reach all your files.';
 const TUN_FIX = 'It needs /dev/net/tun with mode 666; give a container “--device /dev/net/tun”.';
 const LESS_NETWORK = 'Or turn the network off, or limit it to listed domains.';
 
 const ALWAYS_NEEDED = ['Xvfb', 'jwm', 'dbus-daemon', 'dbus-send', 'bash'];
 
+/** A problem that running without the sandbox gets round. */
+function avoidable(cause: string, fix: string): Problem {
+  const without =
+    'Or run without the sandbox, with --no-sandbox on the command line or that choice in the window; programs can then reach all your files.';
+  return { cause, fix: `${fix} ${without}`, remedy: 'no-sandbox' };
+}
+
 /** What this kind of desktop needs and the machine lacks, as far as can be told without starting it. */
 export function missingParts({ sandbox }: Pick<PrivateDesktopSpec, 'sandbox'>): Problem | null {
   const missing = [...ALWAYS_NEEDED, sandbox ? 'bwrap' : 'perl'].filter((program) => !which(program));
   if (missing.length === 0) return null;
-  const avoidable = sandbox && !missing.some((program) => ALWAYS_NEEDED.includes(program));
-  return {
-    cause: `A private desktop needs ${missing.join(', ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`,
-    fix: `${installAdvice(missing)}${avoidable ? ` ${WITHOUT}` : ''}`,
-  };
+  const cause = `A private desktop needs ${missing.join(', ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`;
+  const fix = installAdvice(missing);
+  const onlyForSandbox = sandbox && !missing.some((program) => ALWAYS_NEEDED.includes(program));
+  return onlyForSandbox ? avoidable(cause, fix) : { cause, fix };
 }
 
 /** Why a sandbox with the network on gets only the web, through a proxy. Null when it gets all of it. */
@@ -54,10 +58,7 @@ function canOpenTun(): boolean {
 }
 
 export function networkProblem(detail: string): Problem {
-  return {
-    cause: `The sandbox’s network could not start (${detail}).`,
-    fix: `${TUN_FIX} ${LESS_NETWORK} ${WITHOUT}`,
-  };
+  return avoidable(`The sandbox’s network could not start (${detail}).`, `${TUN_FIX} ${LESS_NETWORK}`);
 }
 
 export interface Machine {
@@ -77,22 +78,22 @@ function inspectMachine(): Machine {
 export function explainSandboxError(said: string, machine = inspectMachine()): Problem {
   const detail = said.trim().split('\n').at(-1) || 'it gave no reason';
   if (machine.container) {
-    return {
-      cause: `The sandbox cannot start in this container (${detail}).`,
-      fix: `Let the container make user namespaces; for Docker, add “--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined”. ${WITHOUT}`,
-    };
+    return avoidable(
+      `The sandbox cannot start in this container (${detail}).`,
+      'Let the container make user namespaces; for Docker, add “--security-opt seccomp=unconfined --security-opt apparmor=unconfined --security-opt systempaths=unconfined”.',
+    );
   }
   if (machine.appArmorRestricts) {
     const profile = `abi <abi/4.0>, profile deskhand "${process.execPath}" flags=(unconfined) { userns, }`;
-    return {
-      cause: `AppArmor stops the sandbox from starting, as it does by default from Ubuntu 24.04 (${detail}).`,
-      fix: `Save the line “${profile}” as /etc/apparmor.d/deskhand, run “sudo apparmor_parser -r /etc/apparmor.d/deskhand”, and start Deskhand again. ${WITHOUT}`,
-    };
+    return avoidable(
+      `AppArmor stops the sandbox from starting, as it does by default from Ubuntu 24.04 (${detail}).`,
+      `Save the line “${profile}” as /etc/apparmor.d/deskhand, run “sudo apparmor_parser -r /etc/apparmor.d/deskhand”, and start Deskhand again.`,
+    );
   }
-  return {
-    cause: `The sandbox cannot start (${detail}).`,
-    fix: `It needs bubblewrap 0.5 or later and user namespaces: the sysctl user.max_user_namespaces must be above 0, and kernel.unprivileged_userns_clone, where it exists, must be 1. ${WITHOUT}`,
-  };
+  return avoidable(
+    `The sandbox cannot start (${detail}).`,
+    'It needs bubblewrap 0.5 or later and user namespaces: the sysctl user.max_user_namespaces must be above 0, and kernel.unprivileged_userns_clone, where it exists, must be 1.',
+  );
 }
 
 /** Starts an empty sandbox. Null means that it works. */

@@ -27,10 +27,7 @@ export function startSlirp(pid: number, gone: AbortSignal): { ready: Promise<voi
   );
   const ready = new Promise<void>((resolve, reject) => {
     readiness.once('data', () => resolve());
-    void ended.then(() => {
-      const { cause, fix } = networkProblem(errors().replaceAll('\n', '; '));
-      reject(new Failure(cause, fix));
-    });
+    void ended.then(() => reject(Failure.of(networkProblem(errors().replaceAll('\n', '; ')))));
   });
   return { ready, ended };
 }

@@ -61,7 +61,7 @@ export function openApiKey(vault: Vault, env: NodeJS.ProcessEnv = process.env): 
       if (given) return cleanApiKey(given, 'The key in ANTHROPIC_API_KEY');
       return vault.get(API_KEY_ENTRY).catch((error: unknown) => {
         const { cause, fix } = problemOf(error);
-        throw new Failure(`The saved API key could not be read. ${cause}`, fix);
+        throw new Failure(`The saved API key could not be read. ${cause}`, fix, { remedy: 'settings' });
       });
     },
     async save(key, place) {

@@ -9,7 +9,7 @@ type Redact = (text: string) => string;
 const STRUCTURAL = new Set(
   `type id session call tool hash mediaType before after whole kind outcome status level risk risks by decision
    remember scopes gesture button shell operation change role model display workFolder tool_use_id toolset_name
-   requestId`.split(/\s+/),
+   requestId remedy`.split(/\s+/),
 );
 const WORDS_OF_BLOCKS = ['text', 'thinking', 'input', 'content'];
 

@@ -18,7 +18,7 @@ function connect<Remote extends object, Local extends object>(
     serialize: (message: RpcMessage) =>
       message.e instanceof Failure ? { ...message, problem: message.e.problem } : message,
     deserialize: (message: RpcMessage) =>
-      message.problem ? { ...message, e: new Failure(message.problem.cause, message.problem.fix) } : message,
+      message.problem ? { ...message, e: Failure.of(message.problem) } : message,
     timeout: -1,
   });
 }

@@ -8,11 +8,6 @@ import { useArmed } from '../widgets/use-armed.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { useDesktopCheck } from './use-desktops.ts';
 
-/** Whether a problem is one that running without the sandbox gets round, which its fix then says. */
-export function isSandboxProblem(problem: { fix: string } | null | undefined): boolean {
-  return problem?.fix.includes('--no-sandbox') ?? false;
-}
-
 interface Props {
   value: PrivateDesktopSpec;
   onChange(value: PrivateDesktopSpec): void;
@@ -42,7 +37,8 @@ export function SandboxNotes({ value, onChange }: Props) {
           tone="bad"
           icon="alert"
           action={
-            isSandboxProblem(check.sandbox) && button('Run without the sandbox', { ...value, sandbox: false })
+            check.sandbox.remedy === 'no-sandbox' &&
+            button('Run without the sandbox', { ...value, sandbox: false })
           }
         >
           <strong>{check.sandbox.cause}</strong> {check.sandbox.fix}

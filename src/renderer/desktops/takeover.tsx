@@ -1,7 +1,16 @@
 import { useEffect, useState } from 'react';
+import type { ShownEvent } from '../../shared/sessions/events.ts';
 import { api, listen } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { Popover } from '../widgets/popover.tsx';
+
+const CHANGES_HANDS: ShownEvent['type'][] = [
+  'paused',
+  'unpaused',
+  'session_resumed',
+  'session_ended',
+  'session_interrupted',
+];
 
 /** Whether the person has this session's desktop. A summary says only that it is paused. */
 export function useTakenOver(session: string): boolean {
@@ -10,7 +19,7 @@ export function useTakenOver(session: string): boolean {
     const ask = () => void attempt(api.isTakenOver({ session }).then(setTaken));
     ask();
     return listen('events', ({ events }) => {
-      if (events.some((event) => event.session === session && /paused|session_/.test(event.type))) ask();
+      if (events.some((event) => event.session === session && CHANGES_HANDS.includes(event.type))) ask();
     });
   }, [session]);
   return taken;

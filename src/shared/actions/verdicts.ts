@@ -32,6 +32,8 @@ export const Finding = z.object({
   risk: Risk,
   /** A full sentence for the card. */
   reason: z.string(),
+  /** It says only that the field takes a credential, whatever is put there. */
+  ofField: z.boolean().optional(),
   /** The risky part of the action's text, as UTF-16 offsets. */
   span: z.object({ start: z.int(), end: z.int() }).optional(),
   /** The real path of the file that it is about. */

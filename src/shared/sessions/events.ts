@@ -12,6 +12,7 @@ function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 }
 
 const requestId = z.string().optional();
+const remedy = z.enum(['settings', 'no-sandbox']).optional();
 
 export const EndStatus = z.enum(['done', 'failed', 'stopped', 'limit']);
 export type EndStatus = z.infer<typeof EndStatus>;
@@ -105,6 +106,7 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     /** Unset for a request about the turn as a whole. */
     step: z.int().optional(),
     summary: z.string(),
+    /** Why it asks. It is shown in place of the first finding's reason, so it has to say that too. */
     reason: z.string(),
     findings: z.array(Finding),
     /** The screen as it is now, for actions on it. */
@@ -152,10 +154,11 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   event('routine_step_settled', { index: z.int(), by: z.enum(['claude', 'person']) }),
   event('session_ended', {
     status: EndStatus,
+    /** With a `problem`, only that in words. */
     answer: z.string(),
     /** Why Deskhand could not go on. A failure with none is Claude's own report. */
     problem: (
-      z.object({ cause: z.string(), fix: z.string(), requestId }) satisfies z.ZodType<Problem>
+      z.object({ cause: z.string(), fix: z.string(), requestId, remedy }) satisfies z.ZodType<Problem>
     ).optional(),
     check: CheckVerdict.optional(),
     /** Set when a replay has stopped at one of its steps. */

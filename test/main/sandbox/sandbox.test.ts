@@ -174,14 +174,20 @@ describe('findApps', () => {
     expect(findApps(search).problems).toEqual(
       expect.arrayContaining([
         {
+          id: 'firefox',
           cause: expect.stringContaining('Firefox is installed as a Snap'),
           fix: expect.stringContaining('.deb'),
         },
         {
+          id: 'chromium',
           cause: expect.stringContaining('Chromium is installed as a Snap'),
           fix: expect.stringContaining('.deb'),
         },
-        { cause: expect.stringContaining('as a Flatpak'), fix: expect.stringContaining('mousepad') },
+        {
+          id: 'editor',
+          cause: expect.stringContaining('as a Flatpak'),
+          fix: expect.stringContaining('mousepad'),
+        },
       ]),
     );
     program('google-chrome');

@@ -26,18 +26,18 @@ export function quitWarning({ running, queued, queuePaused, due }: Stakes): Quit
   const starting = queued > 0 && !queuePaused;
   if (running === 0 && !starting && !next) return undefined;
   const schedules = `${counted(due.length, 'schedule')} will not run while Deskhand is closed.`;
-  const [message = schedules] = [
-    ...(running > 0 ? [`${counted(running, 'task is', 'tasks are')} under way.`] : []),
-    ...(starting ? [`${counted(queued, 'task is', 'tasks are')} waiting to start.`] : []),
-  ];
+  const tasks =
+    running > 0
+      ? `${counted(running, 'task is', 'tasks are')} under way.`
+      : starting && `${counted(queued, 'task is', 'tasks are')} waiting to start.`;
   const detail = [
     running > 0 && 'Quitting stops the work and closes private desktops. You can continue a task later.',
     queued > 0 && 'Queued tasks are kept, and wait until you resume the queue.',
-    next && message !== schedules && schedules,
+    next && tasks && schedules,
     next && `The next run is due on ${momentWords(next)}. A run that is missed is skipped.`,
   ];
   return {
-    message,
+    message: tasks || schedules,
     detail: detail.filter(Boolean).join(' '),
     buttons: running > 0 ? ['Keep working', 'Stop and quit'] : ['Keep it open', 'Quit'],
   };

@@ -22,17 +22,20 @@ export function isSearchField(target: Target): boolean {
 
 /** Whether putting anything into the field hands over a credential. */
 export function judgeFieldEntry(target: Target): InputVerdict | undefined {
-  if (target.role === 'password text' || target.inputType === 'password') {
-    return risky('credential', 'It types into a password field.');
-  }
+  const entry = (reason: string): InputVerdict => ({
+    ...harmless(''),
+    findings: [{ risk: 'credential', reason, ofField: true }],
+  });
+  if (target.role === 'password text' || target.inputType === 'password')
+    return entry('It types into a password field.');
   // An editor's text area is named after its document.
   const isDocument = !isWeb(target) && (target.multiline || target.role.startsWith('document'));
   if (isDocument || isSearchField(target)) return undefined;
   const labels = [target.name, target.caption];
   if (mentions('paymentFields', ...labels))
-    return risky('credential', `It types payment details into ${fieldName(target)}.`);
+    return entry(`It types payment details into ${fieldName(target)}.`);
   return mentions('secretFields', ...labels)
-    ? risky('credential', `It types a credential into ${fieldName(target)}.`)
+    ? entry(`It types a credential into ${fieldName(target)}.`)
     : undefined;
 }
 

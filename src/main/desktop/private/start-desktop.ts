@@ -52,7 +52,7 @@ export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] | undefined {
   }
   const rules = spec.network.mode === 'domains' ? parseDomains(spec.network.domains) : undefined;
   const missing = missingParts(spec);
-  if (missing) throw new Failure(missing.cause, missing.fix);
+  if (missing) throw Failure.of(missing);
   return webOnly(spec) ? [ANY_SITE] : rules;
 }
 
@@ -160,7 +160,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   async function bringUp(): Promise<RunningDesktop> {
     await spawner.ready.catch(async () => {
       const problem = spec.sandbox && !signal.aborted ? await trySandbox(networkMode(spec)) : null;
-      if (problem) throw new Failure(problem.cause, problem.fix);
+      if (problem) throw Failure.of(problem);
       throw new Failure(
         `The private desktop did not start (${supervisor.errors() || 'it gave no reason'}).`,
         'Run “deskhand doctor”.',

@@ -73,11 +73,10 @@ function section(title: string, body: Html | false | undefined): Html | undefine
 function answer({ ending }: Timeline): Html | undefined {
   if (!ending || !(ending.answer || ending.problem || ending.check)) return undefined;
   const { problem, check } = ending;
-  const fault = problem ? problemText(problem) : '';
   const verdict =
     check &&
     html`<p><span class="chip ${check.passed ? 'good' : 'bad'}">${check.passed ? 'Check passed' : 'Check did not pass'}</span> <bdi>${check.evidence}</bdi></p>`;
-  return html`${fault && prose(fault)}${verdict}${!fault.includes(ending.answer) && markdown(ending.answer)}`;
+  return html`${problem && prose(problemText(problem))}${verdict}${!problem && ending.answer && markdown(ending.answer)}`;
 }
 
 function riskyActions(steps: Step[]): Html {

@@ -33,7 +33,7 @@ export function planLaunch({ spec, reach, address }: Desktop, dataFolder: string
   });
   const app = apps.find(({ id }) => id === 'chromium');
   if (!app) {
-    const why = problems.some(({ cause }) => cause.startsWith('Chromium'))
+    const why = problems.some(({ id }) => id === 'chromium')
       ? 'the installed Chromium is a Snap, a Flatpak or out of this desktop’s sight'
       : 'neither Chromium nor Chrome is installed';
     return `${leftOut} ${why}. They need Debian’s chromium package or the .deb of Google Chrome.`;

@@ -23,11 +23,12 @@ type Content = Uint8Array | null;
 
 const SNIPPET_CONTEXT = 2;
 const SNIPPET_LIMIT = 2000;
-const VERBS: Record<Operation, string> = {
+const VERBS: Record<Operation | 'write', string> = {
   read: 'View',
   create: 'Create',
   edit: 'Edit',
   overwrite: 'Replace',
+  write: 'Write',
   undo: 'Undo the last edit to',
 };
 
@@ -63,7 +64,7 @@ interface Plan extends Diff {
   verbatim?: string[];
 }
 
-export function titleOf(operation: Operation, path: string): string {
+export function titleOf(operation: keyof typeof VERBS, path: string): string {
   return `${VERBS[operation]} ${shorten(posix.basename(path) || path, 60)}`;
 }
 
@@ -163,7 +164,7 @@ export function editAction(place: Place, change: Change): Action {
   }
 
   return {
-    title: titleOf(change.operation, path).replace(/^Replace/, 'Write'),
+    title: titleOf(change.operation === 'overwrite' ? 'write' : change.operation, path),
     async describe(signal) {
       const { found, plan } = await prepare(signal);
       if (plan instanceof Failure) return describeFile(change.operation, found);

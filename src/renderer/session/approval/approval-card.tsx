@@ -30,12 +30,10 @@ const SAID_LENGTH = 220;
 export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswered }: Props) {
   const { armed, guard } = useArmed();
   const card = useRef<HTMLElement>(null);
-  const { mark, text, diff, effect } = step?.description ?? {};
+  const { mark, text, diff, effect, place } = step?.description ?? {};
   const picture = request.picture ?? step?.before;
   const risks = [...new Set(request.findings.map(({ risk }) => RISK_LABELS[risk]))];
-  const reasons = [request.reason, ...request.findings.map(({ reason }) => reason)].filter(
-    (reason, index, all) => !all.slice(0, index).some((other) => other.includes(reason)),
-  );
+  const reasons = [...new Set([request, ...request.findings.slice(1)].map(({ reason }) => reason))];
   // The summary quotes the command, which the card shows in full just below.
   const command = effect?.type === 'command' && text ? effect : undefined;
   const sentence = command
@@ -45,7 +43,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
   const site = effect && 'target' in effect ? URL.parse(effect.target.url ?? '')?.host : undefined;
   const context = {
     'In the folder': command?.cwd,
-    'On the site': site && !sentence.endsWith(` on ${site}`) ? site : undefined,
+    'On the site': site === place ? undefined : site,
     'Just before': earlier.map(({ description }) => description.title).join(' → '),
     'Claude said': said && shorten(said, SAID_LENGTH),
     'Then comes': request.next.join(' → '),

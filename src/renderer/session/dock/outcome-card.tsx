@@ -1,9 +1,8 @@
-import { problemText } from '../../../shared/problem.ts';
 import type { EventOf } from '../../../shared/sessions/events.ts';
 import type { SessionSummary } from '../../../shared/sessions/summary.ts';
 import { STATUS_LABELS } from '../../../shared/wording/labels.ts';
 import { api } from '../../bridge.ts';
-import { isSandboxProblem, RetryWithoutSandbox } from '../../desktops/sandbox-notes.tsx';
+import { RetryWithoutSandbox } from '../../desktops/sandbox-notes.tsx';
 import { attempt } from '../../stores/messages.ts';
 import { go } from '../../stores/navigation.ts';
 import { AttachedFiles } from '../../task-form/task-files.tsx';
@@ -33,14 +32,14 @@ export function OutcomeCard({ ending, summary, open, begun }: Props) {
   const { status, problem, check } = ending;
   const { files = [] } = summary.options;
   const { label, tone, icon } = endingWords(ending);
-  const answer = problem && problemText(problem).includes(ending.answer) ? '' : ending.answer;
+  const answer = problem ? '' : ending.answer;
   // After Claude's own report that it could not do it, only new words from the person would help.
   const resumable = open && status !== 'done' && (status !== 'failed' || problem !== undefined);
   const actions = resumable && (
     <>
       <GoOn summary={summary} label="Continue" limit={limitReached(summary)} />
-      {isSandboxProblem(problem) && <RetryWithoutSandbox summary={summary} />}
-      {problem && /settings|\bkey\b/i.test(problemText(problem)) && (
+      {problem?.remedy === 'no-sandbox' && <RetryWithoutSandbox summary={summary} />}
+      {problem?.remedy === 'settings' && (
         <button type="button" className="button" onClick={() => go({ view: 'settings' })}>
           Open Settings
         </button>
