@@ -5,10 +5,12 @@ import { calls, computer, held, say, tool } from '../../support/api/index.ts';
 import { startDisplay, until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
 import { tempFolder } from '../../support/temp.ts';
+import { inputState } from '../tools/computer/harness.ts';
 
 const h = withHarness();
 const click = computer('left_click', { coordinate: [200, 200] });
 const where = computer('cursor_position');
+const anythingDown = async () => (await inputState(h.display.address)).held;
 const byPerson = { cause: 'You paused the task.', fix: '' };
 const UNATTENDED = { resumes: false, answersQuestions: false, takesOver: false };
 
@@ -119,6 +121,31 @@ test('Stop leaves no key or button down', async () => {
   await task.ended;
   await h.display.run('xdotool', 'key', 'a');
   expect((await h.recorder.events('KeyPress')).at(-1)).toMatchObject({ text: 'a', state: 0 });
+});
+
+test('Stop releases a button held from an earlier action', async () => {
+  h.api.script(calls(computer('left_mouse_down'), computer('wait', { duration: 100 })));
+  const task = await h.start();
+  await task.event('step_started', 1);
+  expect(await anythingDown()).toBe(true);
+  task.run.stop();
+  await task.ended;
+  expect(await anythingDown()).toBe(false);
+});
+
+test('a failed action releases a held button', async () => {
+  const offScreen = held(calls(computer('mouse_move', { coordinate: [9000, 0] })));
+  const last = held(say('Done'));
+  h.api.script(calls(computer('left_mouse_down')), offScreen, last);
+  const task = await h.start();
+  await offScreen.reached;
+  expect(await anythingDown()).toBe(true);
+  offScreen.release();
+  await last.reached;
+  expect(h.api.requests[2]!.results[0]!.text).toContain('off the screen');
+  expect(await anythingDown()).toBe(false);
+  last.release();
+  await task.ended;
 });
 
 test.each(['denied', 'blocked', 'failed', 'takeover'])(

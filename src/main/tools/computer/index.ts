@@ -73,35 +73,11 @@ function parse(call: ToolCall, desktop: Desktop, model: ModelInfo): Action | und
 
 export const computerTool: ToolProvider = {
   async open({ desktop, model }) {
-    const { screen } = desktop;
-    const size = screenshotSize(screen.area, model);
-    /** A failure skips the rest of the batch, which may have held the release of the button. */
-    const letGo = async (): Promise<void> => {
-      if (screen.buttonHeld) await screen.releaseInput().catch(() => {});
-    };
-    const fail = async (error: unknown): Promise<never> => {
-      await letGo();
-      throw error;
-    };
+    const size = screenshotSize(desktop.screen.area, model);
     return {
       definitions: definitionsFor(model, size),
       guidance: guidanceFor(model, desktop, size),
-      parse(call) {
-        try {
-          const action = parse(call, desktop, model);
-          return (
-            action && {
-              ...action,
-              describe: (signal) => action.describe(signal).catch(fail),
-              run: (context) => action.run(context).catch(fail),
-            }
-          );
-        } catch (error) {
-          void letGo();
-          throw error;
-        }
-      },
-      close: letGo,
+      parse: (call) => parse(call, desktop, model),
     };
   },
 };

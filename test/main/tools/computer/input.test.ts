@@ -123,13 +123,6 @@ describe('the pointer', () => {
     expect(presses).toEqual(['3/5', '2/0', '1/0', '1/0', '1/0', '5/8', '5/8']);
     expect(await held()).toBe(false);
   });
-
-  test('a failed action releases a held button', async () => {
-    await computer.act('left_mouse_down');
-    expect(await held()).toBe(true);
-    await expect(computer.act('mouse_move', { coordinate: [1280, 0] })).rejects.toThrow('off the screen');
-    await expect.poll(held).toBe(false);
-  });
 });
 
 describe('Stop', () => {
@@ -148,12 +141,6 @@ describe('Stop', () => {
     await recorder.clear();
     await computer.act('type', { text: 'a' });
     expect(await recorder.text()).toBe('a');
-  });
-
-  test('releases a button held from an earlier action', async () => {
-    await computer.act('left_mouse_down');
-    await expect(computer.act('wait', { duration: 100 }, AbortSignal.timeout(20))).rejects.toThrow();
-    expect(await held()).toBe(false);
   });
 });
 
