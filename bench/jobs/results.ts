@@ -1,6 +1,7 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { RISK_LABELS, risksIn } from '../../src/shared/actions/verdicts.ts';
+import { risksIn } from '../../src/shared/actions/verdicts.ts';
+import { RISK_LABELS } from '../../src/shared/wording/labels.ts';
 import type { Result } from './job.ts';
 import { writeFiles } from './props.ts';
 

@@ -8,13 +8,6 @@ export const MEMORY_LIMITS = { characters: 500, total: 1000, waitingPerSession: 
 export const MemoryType = z.enum(['preference', 'pattern', 'lesson', 'fact']);
 export type MemoryType = z.infer<typeof MemoryType>;
 
-export const MEMORY_TYPE_LABELS: Record<MemoryType, string> = {
-  preference: 'Preference',
-  pattern: 'Pattern',
-  lesson: 'Lesson',
-  fact: 'Fact',
-};
-
 export const Memory = z.object({
   id: z.string(),
   /** One line. */
@@ -47,13 +40,6 @@ export const SKILL_LIMITS = {
 
 /** `unreviewed` was put in the skills folder by hand. Only a `ready` skill is offered to the model. */
 export type SkillState = 'ready' | 'changed' | 'unreviewed' | 'broken';
-
-export const SKILL_STATE_LABELS: Record<SkillState, string> = {
-  ready: 'Ready',
-  changed: 'Changed on disk',
-  unreviewed: 'Not reviewed',
-  broken: 'Broken',
-};
 
 export interface SkillInfo {
   /** The name of its folder. */

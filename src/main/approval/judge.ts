@@ -1,8 +1,9 @@
-import { type Description, KIND_LABELS } from '../../shared/actions/actions.ts';
+import type { Description } from '../../shared/actions/actions.ts';
 import type { Target } from '../../shared/actions/effects.ts';
 import type { Rule } from '../../shared/actions/rules.ts';
 import { type Authority, type Finding, risksIn } from '../../shared/actions/verdicts.ts';
 import type { ApprovalSettings } from '../../shared/tasks/tasks.ts';
+import { KIND_LABELS } from '../../shared/wording/labels.ts';
 import { describeRule } from '../../shared/wording/rules.ts';
 import { assess, type Facts } from './assess.ts';
 import { signInNotice, signsIn } from './desktop/sign-in.ts';

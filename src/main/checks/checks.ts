@@ -1,6 +1,7 @@
-import { holdsTasks, lossText, OnHold } from '../../shared/losses.ts';
+import { holdsTasks, OnHold } from '../../shared/losses.ts';
 import { Failure, problemOf } from '../../shared/problem.ts';
 import type { SystemCheck } from '../../shared/system.ts';
+import { lossText } from '../../shared/wording/losses.ts';
 import type { Core } from '../core.ts';
 import { checkSandbox } from '../desktop/private/private-desktops.ts';
 import { listDisplays } from '../screen/displays.ts';

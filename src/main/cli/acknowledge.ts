@@ -1,4 +1,5 @@
-import { holdsTasks, lossText } from '../../shared/losses.ts';
+import { holdsTasks } from '../../shared/losses.ts';
+import { lossText } from '../../shared/wording/losses.ts';
 import { readLosses } from '../store/guards.ts';
 import { withStore } from './command.ts';
 import { print } from './output.ts';

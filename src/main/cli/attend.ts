@@ -11,7 +11,7 @@ import { DesktopBusy } from '../util/desktop-busy.ts';
 import { sleep } from '../util/waiting.ts';
 import { Answering } from './answering.ts';
 import { EXIT } from './command.ts';
-import { GivingWay } from './giving-way.ts';
+import { InputPause } from './input-pause.ts';
 import { memoryOffers } from './library.ts';
 import { Narrator } from './narrator.ts';
 import { print, printJson, warn } from './output.ts';
@@ -30,7 +30,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   const { runner } = core;
   const narrator = new Narrator(summary);
   const answering = new Answering(json, () => runner.get(task.id)?.run.controls);
-  const givingWay = new GivingWay();
+  const inputPause = new InputPause();
   const statusLine = new StatusLine();
   let endSeen = false;
 
@@ -42,7 +42,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     if (event.type === 'routine_mismatch' && !json) print(picturePaths(core, event));
     if (event.type === 'approval_requested') void answering.request(event, narrator.card(event));
     if (event.type === 'question_asked') void answering.question();
-    if (event.type === 'paused' && event.reason === 'input') givingWay.offerResume();
+    if (event.type === 'paused' && event.reason === 'input') inputPause.offerResume();
     endSeen ||= event.type === 'session_ended';
   }
 
@@ -70,7 +70,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   };
   try {
     const running = await startWhenFree(core, task, { attendance, signal, onEvent, onLive });
-    if (present) givingWay.watch(running);
+    if (present) inputPause.watch(running);
     const ended = await running.ended;
     // The end could not be recorded, but whoever reads along must still learn of it.
     if (!endSeen) onEvent({ ...ended, session: task.id, seq: 0, at: Date.now() });

@@ -1,5 +1,5 @@
-import { lossText } from '../../shared/losses.ts';
 import { Failure, problemOf } from '../../shared/problem.ts';
+import { lossText } from '../../shared/wording/losses.ts';
 import { openStore, type Store } from '../store/store.ts';
 import { findPaths } from '../util/paths.ts';
 import { warn } from './output.ts';

@@ -1,13 +1,8 @@
 import { createInterface } from 'node:readline';
-import {
-  fileFacts,
-  SKILL_STATE_LABELS,
-  type SkillReview,
-  type SkillSource,
-  unhidden,
-} from '../../shared/library.ts';
+import { fileFacts, type SkillReview, type SkillSource, unhidden } from '../../shared/library.ts';
 import { problemText } from '../../shared/problem.ts';
 import { counted, shorten } from '../../shared/text.ts';
+import { SKILL_STATE_LABELS } from '../../shared/wording/labels.ts';
 import type { Store } from '../store/store.ts';
 import { type Memories, openMemories } from '../tools/memory/memories.ts';
 import { type InstalledSkills, openInstalledSkills } from '../tools/skills/installed.ts';
@@ -72,33 +67,33 @@ async function saysYes(question: string): Promise<boolean> {
   return false;
 }
 
-async function reviewAndAsk(shelf: InstalledSkills, source: SkillSource): Promise<number> {
-  const review = await shelf.review(source);
+async function reviewAndAsk(installed: InstalledSkills, source: SkillSource): Promise<number> {
+  const review = await installed.review(source);
   printReview(review);
   if (review.ready) return EXIT.done;
   if (!(await saysYes(`${'folder' in source ? 'Install it, and let' : 'Let'} Claude follow it?`))) {
     print('Nothing was changed.');
     return EXIT.failed;
   }
-  await shelf.approve(review);
+  await installed.approve(review);
   print(`“${review.name}” is ready.`);
   return EXIT.done;
 }
 
-function onSkill<T>(work: (shelf: InstalledSkills, name: string) => Promise<T>) {
+function onSkill<T>(work: (installed: InstalledSkills, name: string) => Promise<T>) {
   return (name: string): Promise<T> =>
     withStore(async (store) => {
-      const shelf = openInstalledSkills(store);
-      if ((await shelf.list()).some((one) => one.name === name)) return work(shelf, name);
+      const installed = openInstalledSkills(store);
+      if ((await installed.list()).some((one) => one.name === name)) return work(installed, name);
       throw new UsageError(`There is no skill “${name}”.`, 'Run “deskhand skill list” for their names.');
     });
 }
 
 export const installSkill = (folder: string) =>
   withStore((store) => reviewAndAsk(openInstalledSkills(store), { folder }));
-export const reviewSkill = onSkill((shelf, name) => reviewAndAsk(shelf, { name }));
-export const removeSkill = onSkill(async (shelf, name) => {
-  await shelf.remove(name);
+export const reviewSkill = onSkill((installed, name) => reviewAndAsk(installed, { name }));
+export const removeSkill = onSkill(async (installed, name) => {
+  await installed.remove(name);
   print(`Removed “${name}”.`);
 });
 

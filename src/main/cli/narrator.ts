@@ -1,10 +1,9 @@
-import { RISK_LABELS } from '../../shared/actions/verdicts.ts';
 import { problemText } from '../../shared/problem.ts';
 import { asksClaude } from '../../shared/routines/step-words.ts';
 import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
 import { advanceSummary, type SessionSummary, startSummary } from '../../shared/sessions/summary.ts';
 import { counted, formatCost, formatDuration, shorten, showInvisible } from '../../shared/text.ts';
-import { desktopLabel, OUTCOME_LABELS, statusLabel } from '../../shared/wording/labels.ts';
+import { desktopLabel, OUTCOME_LABELS, RISK_LABELS, statusLabel } from '../../shared/wording/labels.ts';
 import { indent } from './output.ts';
 
 const OUTPUT_LINES = 12;

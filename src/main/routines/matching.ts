@@ -1,6 +1,6 @@
 import type { Point, Rect, Size } from '../../shared/geometry.ts';
 import { contrast, crop, FAINT, type Frame } from '../screen/capture/frame.ts';
-import { looksDifferent } from '../screen/capture/likeness.ts';
+import { looksDifferent } from '../screen/capture/visible-difference.ts';
 import { grown, intersection } from '../util/rects.ts';
 
 // All frames here have their corner at 0, 0.

@@ -11,7 +11,7 @@ import type { SecretPlaces } from './accessibility/queries.ts';
 import type { CaptureMethod } from './capture/capture.ts';
 import type { Sample, Settled } from './capture/watcher.ts';
 import { Covers } from './covers.ts';
-import { Hands, type Input } from './input/input.ts';
+import { type Input, InputSender } from './input/input.ts';
 import { openKeyboard } from './input/keymap.ts';
 import { splitIntoPassages } from './input/typing.ts';
 import { restoreInputMethods, suspendInputMethods } from './input-method/index.ts';
@@ -85,12 +85,12 @@ export async function openScreen(address: DisplayAddress, options: ScreenOptions
     await x.request('ChangeWindowAttributes', x.root, {
       eventMask: EVENT_MASK.structure | EVENT_MASK.substructure,
     });
-    const hands = new Hands(await openKeyboard(x));
-    await hands.release();
+    const sender = new InputSender(await openKeyboard(x));
+    await sender.release();
     await restoreInputMethods(x);
     const layout = await LayoutWatch.open(x, options.monitor);
     await thread.remote.watch(address, layout.area, options.capture);
-    return createScreen({ x, disown, thread, hands, layout, capture: options.capture });
+    return createScreen({ x, disown, thread, sender, layout, capture: options.capture });
   } catch (error) {
     await disown?.().catch(() => {});
     x.close();
@@ -116,12 +116,12 @@ interface Parts {
   x: XConnection;
   disown(): Promise<void>;
   thread: Thread<WatcherThread>;
-  hands: Hands;
+  sender: InputSender;
   layout: LayoutWatch;
   capture: CaptureMethod;
 }
 
-function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Screen {
+function createScreen({ x, disown, thread, sender, layout, capture }: Parts): Screen {
   const watcher = thread.remote;
   const covers = new Covers(watcher);
   const oneAtATime = inTurn();
@@ -179,7 +179,7 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
 
   /** A lost display holds nothing. */
   const release = (): Promise<void> =>
-    hands
+    sender
       .release()
       .then(() => restoreInputMethods(x))
       .catch((error) => {
@@ -198,7 +198,7 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
           );
         }
       }
-      if (!(await hands.type(passage.text, signal))) seen = false;
+      if (!(await sender.type(passage.text, signal))) seen = false;
     }
     return seen;
   }
@@ -213,7 +213,7 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
       await explained(() => Promise.all([assertInside(input), assertNotOwn(input), watcher.begin()]), signal);
       let seen = true;
       if (input.type === 'text') seen = await type(input.text, current.signal);
-      else await hands.send(input, current.signal);
+      else await sender.send(input, current.signal);
       const focus = changed ? await findFocus(x) : undefined;
       if (focus?.pings && !(await ping(x, focus.window, READING_MS, current.signal))) seen = false;
       // Fcitx is on or off for each field, and these keys may have led to another.
@@ -250,7 +250,7 @@ function createScreen({ x, disown, thread, hands, layout, capture }: Parts): Scr
       return layout.area;
     },
     get buttonHeld() {
-      return hands.buttonHeld;
+      return sender.buttonHeld;
     },
     gone: gone.signal,
     onLayoutChange: (listener) => layout.onChange(listener),

@@ -1,5 +1,5 @@
 import { encodingsOf } from './encodings.ts';
-import { Needles, SHORTEST_NEEDLE } from './needles.ts';
+import { SHORTEST_NEEDLE, StringSearch } from './string-search.ts';
 import { findTraces, type Range } from './traces.ts';
 
 /** Redacts output that arrives in pieces. It holds back only text that may be the start of a value. */
@@ -100,7 +100,7 @@ function catalogue(hidden: Hidden[]): { replacements: Map<string, string>; commo
 export function createRedactor(hidden: Hidden[]): Redactor {
   const { replacements, common } = catalogue(hidden);
   const telling = hidden.flatMap(({ value }) => linesOfSecret(value)).filter((line) => !ARMOUR.test(line));
-  const needles = new Needles(replacements.keys());
+  const needles = new StringSearch(replacements.keys());
   const reach =
     GAP + Math.max(0, ...common.flatMap(({ before, after }) => [before?.length ?? 0, after?.length ?? 0]));
 

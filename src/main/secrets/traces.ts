@@ -1,4 +1,4 @@
-import { Needles, SHORTEST_NEEDLE } from './needles.ts';
+import { SHORTEST_NEEDLE, StringSearch } from './string-search.ts';
 
 export interface Range {
   start: number;
@@ -34,7 +34,7 @@ export function findTraces(values: string[], text: string, shortest = Number.POS
   if (pieces.length === 0) return [];
   const { letters, places } = skeleton(text);
   const traces: Range[] = [];
-  for (const { at, needle } of new Needles(pieces).in(letters)) {
+  for (const { at, needle } of new StringSearch(pieces).in(letters)) {
     const [start, end] = [places[at]?.start ?? 0, places[at + needle.length - 1]?.end ?? 0];
     const last = traces.at(-1);
     if (last && start <= last.end) last.end = Math.max(last.end, end);

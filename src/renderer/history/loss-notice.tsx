@@ -1,6 +1,7 @@
 import './loss-notice.css';
 import { useEffect, useState } from 'react';
-import { describeLosses, holdsTasks, type RecordedLoss } from '../../shared/losses.ts';
+import { holdsTasks, type RecordedLoss } from '../../shared/losses.ts';
+import { describeLosses } from '../../shared/wording/losses.ts';
 import { api, listen } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { go } from '../stores/navigation.ts';

@@ -1,5 +1,6 @@
 import { type KeyboardEvent, useState } from 'react';
-import { MEMORY_LIMITS, MEMORY_TYPE_LABELS, type Memory } from '../../shared/library.ts';
+import { MEMORY_LIMITS, type Memory } from '../../shared/library.ts';
+import { MEMORY_TYPE_LABELS } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
 import { ProblemNote } from '../widgets/note.tsx';

@@ -1,6 +1,7 @@
 import { useId, useRef, useState } from 'react';
 import { flushSync } from 'react-dom';
-import { MEMORY_TYPE_LABELS, type ShownMemory, unhidden } from '../../shared/library.ts';
+import { type ShownMemory, unhidden } from '../../shared/library.ts';
+import { MEMORY_TYPE_LABELS } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';

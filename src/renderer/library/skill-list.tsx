@@ -1,7 +1,8 @@
 import { useId, useRef } from 'react';
-import { SKILL_STATE_LABELS, type SkillInfo, type SkillState, unhidden } from '../../shared/library.ts';
+import { type SkillInfo, type SkillState, unhidden } from '../../shared/library.ts';
 import type { Problem } from '../../shared/problem.ts';
 import { counted } from '../../shared/text.ts';
+import { SKILL_STATE_LABELS } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';

@@ -1,7 +1,8 @@
 import './approval-switch.css';
-import { GatedKind, KIND_LABELS } from '../../shared/actions/actions.ts';
+import { GatedKind } from '../../shared/actions/actions.ts';
 import type { ApprovalMode, ApprovalSettings, KindPolicy } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
+import { KIND_LABELS } from '../../shared/wording/labels.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { Popover } from '../widgets/popover.tsx';
 import { Segmented } from '../widgets/segmented.tsx';

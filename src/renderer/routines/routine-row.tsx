@@ -1,8 +1,9 @@
 import { useId } from 'react';
 import { draftOf } from '../../shared/routines/edits.ts';
-import { NO_MODEL_LABEL, SAMPLE_ID, type SavedRoutine } from '../../shared/routines/routines.ts';
+import { SAMPLE_ID, type SavedRoutine } from '../../shared/routines/routines.ts';
 import { asksClaude, readable } from '../../shared/routines/step-words.ts';
 import { counted } from '../../shared/text.ts';
+import { NO_MODEL_LABEL } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';

@@ -1,4 +1,4 @@
-import { NO_MODEL_LABEL } from '../../shared/routines/routines.ts';
+import { NO_MODEL_LABEL } from '../../shared/wording/labels.ts';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { runSample } from './places.ts';

@@ -1,5 +1,6 @@
-import { KIND_LABELS, TOOL_KINDS, type ToolKind } from '../../shared/actions/actions.ts';
+import { TOOL_KINDS, type ToolKind } from '../../shared/actions/actions.ts';
 import { Settings } from '../../shared/tasks/settings.ts';
+import { KIND_LABELS } from '../../shared/wording/labels.ts';
 import { ApprovalSwitch, MODE_HINTS } from '../options/approval-switch.tsx';
 import { ModelFields } from '../options/model-fields.tsx';
 import { changeSettings, useSetup } from '../stores/setup.ts';

@@ -18,21 +18,6 @@ export type GatedKind = z.infer<typeof GatedKind>;
 export const ActionKind = z.enum([...GatedKind.options, 'other', 'look']);
 export type ActionKind = z.infer<typeof ActionKind>;
 
-export const KIND_LABELS: Record<Exclude<ActionKind, 'look'>, string> = {
-  click: 'Clicks',
-  drag: 'Drags',
-  scroll: 'Scrolling',
-  move: 'Pointer moves',
-  type: 'Typing',
-  key: 'Key presses',
-  shell: 'Shell',
-  files: 'Files',
-  browser: 'Browser',
-  memory: 'Memory',
-  skills: 'Skills',
-  other: 'Other tools',
-};
-
 /** Where an action lands, in the pixels of the screenshots that the model is sent. */
 export const Mark = z.discriminatedUnion('type', [
   z.object({ type: z.literal('point'), at: Point, outline: Rect.optional() }),

@@ -14,19 +14,6 @@ export const Risk = z.enum([
 ]);
 export type Risk = z.infer<typeof Risk>;
 
-export const RISK_LABELS: Record<Risk, string> = {
-  sends: 'Sends something',
-  publishes: 'Publishes',
-  pays: 'Pays',
-  deletes: 'Deletes',
-  overwrites: 'Overwrites',
-  installs: 'Installs',
-  consents: 'Gives consent',
-  account: 'Changes an account or permission',
-  credential: 'Handles a credential',
-  unknown: 'Effect unknown',
-};
-
 /** One reason why an action is risky. */
 export const Finding = z.object({
   risk: Risk,

@@ -12,7 +12,6 @@ export const ROUTINE_EXTENSION = '.routine.json';
 const MAX_ROUTINE_STEPS = 2000;
 /** The shipped routine's id. It can be run and exported, but not changed or removed. */
 export const SAMPLE_ID = 'sample';
-export const NO_MODEL_LABEL = 'A replay, with no model involved';
 
 const NAME = String.raw`[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]{0,39}`;
 

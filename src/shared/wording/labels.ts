@@ -1,3 +1,6 @@
+import type { ActionKind } from '../actions/actions.ts';
+import type { Risk } from '../actions/verdicts.ts';
+import type { MemoryType, SkillState } from '../library.ts';
 import type { StepOutcome } from '../sessions/events.ts';
 import type { SessionStatus, SessionSummary } from '../sessions/summary.ts';
 import type { DesktopSpec } from '../tasks/desktops.ts';
@@ -33,3 +36,47 @@ export function desktopLabel(spec: DesktopSpec): string {
   const label = spec.name ? `Private desktop “${spec.name}”` : 'Throwaway desktop';
   return spec.sandbox ? label : `${label} with no sandbox`;
 }
+
+export const KIND_LABELS: Record<Exclude<ActionKind, 'look'>, string> = {
+  click: 'Clicks',
+  drag: 'Drags',
+  scroll: 'Scrolling',
+  move: 'Pointer moves',
+  type: 'Typing',
+  key: 'Key presses',
+  shell: 'Shell',
+  files: 'Files',
+  browser: 'Browser',
+  memory: 'Memory',
+  skills: 'Skills',
+  other: 'Other tools',
+};
+
+export const RISK_LABELS: Record<Risk, string> = {
+  sends: 'Sends something',
+  publishes: 'Publishes',
+  pays: 'Pays',
+  deletes: 'Deletes',
+  overwrites: 'Overwrites',
+  installs: 'Installs',
+  consents: 'Gives consent',
+  account: 'Changes an account or permission',
+  credential: 'Handles a credential',
+  unknown: 'Effect unknown',
+};
+
+export const MEMORY_TYPE_LABELS: Record<MemoryType, string> = {
+  preference: 'Preference',
+  pattern: 'Pattern',
+  lesson: 'Lesson',
+  fact: 'Fact',
+};
+
+export const SKILL_STATE_LABELS: Record<SkillState, string> = {
+  ready: 'Ready',
+  changed: 'Changed on disk',
+  unreviewed: 'Not reviewed',
+  broken: 'Broken',
+};
+
+export const NO_MODEL_LABEL = 'A replay, with no model involved';

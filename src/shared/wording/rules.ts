@@ -1,5 +1,5 @@
 import type { Rule } from '../actions/rules.ts';
-import { RISK_LABELS } from '../actions/verdicts.ts';
+import { RISK_LABELS } from './labels.ts';
 
 function place({ program, site }: { program?: string; site?: string }): string {
   if (site) return ` on ${site}`;

@@ -1,8 +1,8 @@
-import { RISK_LABELS, type Risk } from '../actions/verdicts.ts';
+import type { Risk } from '../actions/verdicts.ts';
 import type { PictureRef } from '../pictures.ts';
 import type { Step, TimelineEntry } from '../sessions/timeline.ts';
 import { shorten } from '../text.ts';
-import { OUTCOME_LABELS } from './labels.ts';
+import { OUTCOME_LABELS, RISK_LABELS } from './labels.ts';
 
 /* What the window and an exported report both say about steps. */
 

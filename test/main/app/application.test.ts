@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { describeError } from '../../../src/main/app/fault-log/error-facts.ts';
 import { LOG_LIMIT_BYTES, openFaultLog } from '../../../src/main/app/fault-log/fault-log.ts';
-import { inert, newsOf, outdatesNews } from '../../../src/main/app/notifications/messages.ts';
+import { inert, messageFor, outdatesMessage } from '../../../src/main/app/notifications/messages.ts';
 import { quitWarning } from '../../../src/main/app/quitting/quit-warning.ts';
 import { nearestZoom, placeWindow, readWindowState } from '../../../src/main/app/window-state.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -80,8 +80,8 @@ describe('the window’s place', () => {
   });
 });
 
-describe('news', () => {
-  const title = (event: object) => newsOf(event as any, 'Pay')?.title;
+describe('message', () => {
+  const title = (event: object) => messageFor(event as any, 'Pay')?.title;
 
   test('leaves out what the person did themselves', () => {
     expect(title({ type: 'paused', reason: 'cost', message: '' })).toBe('Paused: Pay');
@@ -90,7 +90,7 @@ describe('news', () => {
     expect(title({ type: 'session_ended', status: 'failed', problem: { cause: '' } })).toBe(
       'Could not go on: Pay',
     );
-    expect(outdatesNews({ type: 'unpaused', waiting: true } as any)).toBe(false);
+    expect(outdatesMessage({ type: 'unpaused', waiting: true } as any)).toBe(false);
   });
 
   test('holds no markup, line break or hidden character', () => {

@@ -4,7 +4,7 @@ import { Transformer } from '@napi-rs/image';
 import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { crop, type Frame } from '../../../src/main/screen/capture/frame.ts';
-import { looksDifferent } from '../../../src/main/screen/capture/likeness.ts';
+import { looksDifferent } from '../../../src/main/screen/capture/visible-difference.ts';
 import { which } from '../../../src/main/util/which.ts';
 import { chromiumFlags } from '../../support/browsers.ts';
 import { startDisplay, type TestDisplay } from '../../support/display.ts';

@@ -6,7 +6,7 @@ import { readLosses } from '../../../src/main/store/guards.ts';
 import { changeSettings, readSettings } from '../../../src/main/store/settings.ts';
 import { sqlite } from '../../../src/main/util/sqlite.ts';
 import { Memory } from '../../../src/shared/library.ts';
-import { lossText } from '../../../src/shared/losses.ts';
+import { lossText } from '../../../src/shared/wording/losses.ts';
 import { calls, say, tool } from '../../support/api/index.ts';
 import { deskhandWith } from '../../support/deskhand.ts';
 import { withHarness } from '../../support/harness.ts';

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { openOperations } from '../../../src/main/store/operations.ts';
 import { sqlite } from '../../../src/main/util/sqlite.ts';
-import { holdsTasks, lossText } from '../../../src/shared/losses.ts';
+import { holdsTasks } from '../../../src/shared/losses.ts';
 import { HistoryQuery } from '../../../src/shared/sessions/history.ts';
+import { lossText } from '../../../src/shared/wording/losses.ts';
 import { ended, started, stepEvents } from '../../support/sessions.ts';
 import { tempFolder } from '../../support/temp.ts';
 

@@ -4,13 +4,13 @@ import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/sessions/summary.ts';
 import type { Core } from '../../core.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
-import type { CameraOptions } from '../../screen/live/camera.ts';
+import type { LiveCaptureOptions } from '../../screen/live/live-capture.ts';
 import type { LiveView } from '../../screen/live/live-view.ts';
 
 /** The page loads one picture while it asks for the next two. */
 const KEPT_PICTURES = 3;
 
-interface Subject extends CameraOptions {
+interface Subject extends LiveCaptureOptions {
   /** Of a private desktop. */
   key?: string;
   /** The session whose task has the display, if any has. */

@@ -1,7 +1,7 @@
 import type { approvalCalls } from '../../../shared/ipc/approvals.ts';
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import { registerShortcuts } from '../approvals/global-shortcuts.ts';
-import { makeWayForTasks } from '../approvals/making-way.ts';
+import { movePanelForTasks } from '../approvals/move-panel.ts';
 import { PanelPlace } from '../approvals/panel-place.ts';
 import { followShownCard } from '../approvals/shown-card.ts';
 import type { PanelContext } from '../context.ts';
@@ -11,7 +11,7 @@ export function approvalHandlers(context: PanelContext): Handlers<typeof approva
   const place = new PanelPlace(context.window, context.quitting);
   const card = followShownCard(context.window, place);
   const shortcuts = registerShortcuts(context, place, card);
-  makeWayForTasks(context, place, card);
+  movePanelForTasks(context, place, card);
 
   const titleOf = (session: string): Promise<string | undefined> =>
     history.summary(session).then(

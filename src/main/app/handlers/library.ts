@@ -6,7 +6,7 @@ import type { PanelContext } from '../context.ts';
 
 export function libraryHandlers({ core: { store, secrets } }: PanelContext): Handlers<typeof libraryCalls> {
   const memories = openMemories(store);
-  const shelf = openInstalledSkills(store);
+  const installed = openInstalledSkills(store);
   return {
     listMemories: ({ session }) => memories.shown(session),
     addMemory: async ({ content, type }) =>
@@ -16,9 +16,9 @@ export function libraryHandlers({ core: { store, secrets } }: PanelContext): Han
       memories.edit(id, { content: (await secrets.load()).redact(content), type }),
     forgetMemory: async ({ id }) => void (await memories.forget(id)),
 
-    listSkills: shelf.list,
-    reviewSkill: shelf.review,
-    approveSkill: shelf.approve,
-    removeSkill: ({ name }) => shelf.remove(name),
+    listSkills: installed.list,
+    reviewSkill: installed.review,
+    approveSkill: installed.approve,
+    removeSkill: ({ name }) => installed.remove(name),
   };
 }

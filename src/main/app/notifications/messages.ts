@@ -4,7 +4,7 @@ import { shorten, showInvisible } from '../../../shared/text.ts';
 import { statusLabel } from '../../../shared/wording/labels.ts';
 
 /** What a notification says. */
-export interface News {
+export interface Message {
   title: string;
   body: string;
 }
@@ -19,32 +19,32 @@ export function inert(text: string, length: number): string {
   return showInvisible(shorten(text, length)).replace(/[<>&\\]/g, (sign) => LOOKALIKES[sign] ?? '');
 }
 
-/** Undefined for an event that is no news, which includes what the person has just done themselves. */
-export function newsOf(event: ShownEvent, task: string): News | undefined {
-  const news = (heading: string, body: string): News => ({
+/** Undefined for an event that calls for none, which includes what the person has just done themselves. */
+export function messageFor(event: ShownEvent, task: string): Message | undefined {
+  const message = (heading: string, body: string): Message => ({
     title: `${heading}: ${inert(task, 60)}`,
     body: inert(body, 200),
   });
   switch (event.type) {
     case 'approval_requested':
-      return news('Approval needed', event.summary);
+      return message('Approval needed', event.summary);
     case 'question_asked':
-      return news(event.takeover ? 'Claude asks you to take over' : 'Claude asks', event.question);
+      return message(event.takeover ? 'Claude asks you to take over' : 'Claude asks', event.question);
     case 'paused':
       return event.reason === 'person' || event.reason === 'takeover'
         ? undefined
-        : news('Paused', event.message);
+        : message('Paused', event.message);
     case 'session_ended':
       return event.status === 'stopped'
         ? undefined
-        : news(statusLabel(event), event.problem?.cause ?? event.answer);
+        : message(statusLabel(event), event.problem?.cause ?? event.answer);
     default:
       return undefined;
   }
 }
 
-/** Whether an event ends the wait, or the rest, that the last news told of. */
-export function outdatesNews(event: ShownEvent): boolean {
+/** Whether an event ends the wait, or the rest, that the last message told of. */
+export function outdatesMessage(event: ShownEvent): boolean {
   if (event.type === 'unpaused') return !event.waiting;
   return [
     'approval_answered',

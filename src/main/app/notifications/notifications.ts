@@ -1,7 +1,7 @@
 import { Notification } from 'electron';
 import type { PanelContext } from '../context.ts';
 import { assetPath, showRoute } from '../window.ts';
-import { type News, newsOf, outdatesNews } from './messages.ts';
+import { type Message, messageFor, outdatesMessage } from './messages.ts';
 import { panelShows, tasksOnOwnDisplay } from './shared-display.ts';
 
 /** Each notification holds its icon, and a long queue may end with nobody there to dismiss them. */
@@ -19,13 +19,13 @@ export interface Notifier {
  * A notification only leads to the session: an answer needs the card and its picture.
  *
  * On a display where a task works, a notification would cover its target or the Pause button, and be in the
- * pictures that Claude sees. So news is held until that task ends, or waits with the panel out of sight.
+ * pictures that Claude sees. So a message is held until that task ends, or waits with the panel out of sight.
  */
 export function startNotifier({ core: { runner }, feed, window, log, quitting }: PanelContext): Notifier {
   const standing = new Map<string, Notification>();
-  const held = new Map<string, News>();
+  const held = new Map<string, Message>();
   /** The live tasks on the panel's own display, in any process. */
-  let neighbours = tasksOnOwnDisplay(feed.live());
+  let tasks = tasksOnOwnDisplay(feed.live());
   let lull: NodeJS.Timeout | undefined;
   // An ended session has left the runner by the time that the feed brings its last event.
   const own = new Set(runner.all().map(({ run }) => run.log.session));
@@ -33,7 +33,7 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
 
   const inSight = (session: string | null): session is string =>
     session !== null && session === shown && window.isFocused() && !window.isMinimized();
-  const busyHere = (): boolean => neighbours.some(({ status }) => status === 'running');
+  const busyHere = (): boolean => tasks.some(({ status }) => status === 'running');
 
   function withdraw(session: string): void {
     standing.get(session)?.close();
@@ -41,8 +41,8 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
     held.delete(session);
   }
 
-  function notify(session: string, news: News): void {
-    const notification = new Notification({ ...news, icon: assetPath('icon.png') });
+  function notify(session: string, message: Message): void {
+    const notification = new Notification({ ...message, icon: assetPath('icon.png') });
     notification.on('click', () => {
       withdraw(session);
       showRoute(window, { view: 'task', id: session });
@@ -57,23 +57,23 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
   function release(): void {
     const due = [...held];
     held.clear();
-    for (const [session, news] of due) notify(session, news);
+    for (const [session, message] of due) notify(session, message);
   }
 
   async function endLull(): Promise<void> {
     lull = undefined;
-    const inTheWay = held.size > 0 && neighbours.length > 0 && (await panelShows());
+    const inTheWay = held.size > 0 && tasks.length > 0 && (await panelShows());
     if (!inTheWay && !busyHere() && !quitting.aborted) release();
   }
 
   function showOrHold(): void {
-    const before = neighbours;
-    neighbours = tasksOnOwnDisplay(feed.live());
+    const before = tasks;
+    tasks = tasksOnOwnDisplay(feed.live());
     if (busyHere()) {
       [...standing.keys()].forEach(withdraw);
       clearTimeout(lull);
       lull = undefined;
-    } else if (before.length + neighbours.length > 0) {
+    } else if (before.length + tasks.length > 0) {
       lull ??= setTimeout(endLull, LULL_MS);
     } else if (!lull) {
       release();
@@ -88,13 +88,13 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
   feed.listen(({ events, summaries }) => {
     if (window.isDestroyed()) return;
     for (const { id, title } of summaries.filter((summary) => own.has(summary.id))) {
-      let latest: News | undefined;
+      let latest: Message | undefined;
       for (const event of events.filter(({ session }) => session === id)) {
-        const news = newsOf(event, title);
+        const message = messageFor(event, title);
         if (event.type === 'session_ended' && !runner.get(id)) own.delete(id);
-        if (!news && !outdatesNews(event)) continue;
+        if (!message && !outdatesMessage(event)) continue;
         withdraw(id);
-        latest = news;
+        latest = message;
       }
       if (latest && !inSight(id)) held.set(id, latest);
     }

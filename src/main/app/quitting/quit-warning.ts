@@ -1,7 +1,7 @@
 import { counted } from '../../../shared/text.ts';
 
 /** What quitting would cut short or keep from starting. */
-export interface Stakes {
+export interface PendingWork {
   running: number;
   queued: number;
   queuePaused: boolean;
@@ -21,7 +21,7 @@ function momentWords(due: string): string {
 }
 
 /** Undefined when quitting costs nothing. */
-export function quitWarning({ running, queued, queuePaused, due }: Stakes): QuitWarning | undefined {
+export function quitWarning({ running, queued, queuePaused, due }: PendingWork): QuitWarning | undefined {
   const [next] = due;
   const starting = queued > 0 && !queuePaused;
   if (running === 0 && !starting && !next) return undefined;

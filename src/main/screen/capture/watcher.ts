@@ -5,8 +5,8 @@ import { sleep } from '../../util/waiting.ts';
 import { coverParts } from './blanking.ts';
 import { encode } from './encode.ts';
 import { compare, crop, type Difference, type Frame, isCaret, TILE, tileCount } from './frame.ts';
-import { looksDifferent } from './likeness.ts';
 import type { Mirror } from './mirror.ts';
+import { looksDifferent } from './visible-difference.ts';
 
 const POLL_MS = 6;
 /** How long the screen must rest. One that changes in instalments may have more to come, and gets longer. */

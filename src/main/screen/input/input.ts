@@ -42,7 +42,7 @@ const DRAG_STEPS = 10;
 const pause = (ms: number): Words => ['sleep', ms / 1000];
 
 /** Sends input to a display, and knows how to let go of all of it. */
-export class Hands {
+export class InputSender {
   readonly #keyboard: Keyboard;
   #press: Press | undefined;
   #lastClick = { at: { x: 0, y: 0 }, time: Number.NEGATIVE_INFINITY };

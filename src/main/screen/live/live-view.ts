@@ -1,11 +1,11 @@
 import { entryUrl } from '../../util/entry.ts';
 import { startThread } from '../../util/threads.ts';
 import { inTurn } from '../../util/waiting.ts';
-import type { CameraOptions, Shot } from './camera.ts';
-import type { CameraThread } from './live-camera.entry.ts';
-import { Relay, type RelayedInput } from './relay.ts';
+import { InputRelay, type RelayedInput } from './input-relay.ts';
+import type { LiveCaptureThread } from './live-capture.entry.ts';
+import type { LiveCaptureOptions, Shot } from './live-capture.ts';
 
-/** One monitor, filmed in a thread of its own, and a way for the person to use it. */
+/** One monitor, captured in a thread of its own, and a way for the person to use it. */
 export interface LiveView {
   /** Waits for a change. Gives null once the view is closed. */
   next(): Promise<Shot | null>;
@@ -19,11 +19,11 @@ export interface LiveView {
   close(): Promise<void>;
 }
 
-export async function openLiveView(options: CameraOptions): Promise<LiveView> {
-  const thread = startThread<CameraThread>(entryUrl(import.meta.url, 'live-camera'));
+export async function openLiveView(options: LiveCaptureOptions): Promise<LiveView> {
+  const thread = startThread<LiveCaptureThread>(entryUrl(import.meta.url, 'live-capture'));
   const relay = await thread.remote
     .open(options)
-    .then(() => Relay.open(options.address))
+    .then(() => InputRelay.open(options.address))
     .catch(async (error: unknown) => {
       await thread.close();
       throw error;

@@ -7,8 +7,8 @@ import { Activity, NEW_TAB } from './activity.ts';
 import type { LocalFiles } from './addresses.ts';
 import { orAfter } from './deadline.ts';
 import { watchDownloads } from './downloads.ts';
-import { Kits } from './kits.ts';
 import { freeProfile, type LaunchPlan } from './launch.ts';
+import { PageScripts } from './page-scripts.ts';
 import { pipeTransport, wakeTabs } from './pipe.ts';
 import { loadChromium } from './playwright.ts';
 
@@ -37,7 +37,7 @@ export class Browser {
   tenant: Tenant;
   readonly activity: Activity;
   readonly context: BrowserContext;
-  readonly kits = new Kits();
+  readonly scripts = new PageScripts();
   readonly dialogs = new Map<Page, OpenDialog>();
   /** Its process, as the desktop numbers it. */
   pid: number | undefined;

@@ -1,8 +1,8 @@
 import type { Frame } from 'playwright-core';
 import { shorten } from '../../../shared/text.ts';
 import type { LocalFiles } from './addresses.ts';
-import type { Kits } from './kits.ts';
 import type { Control, Piece } from './page/reading.ts';
+import type { PageScripts } from './page-scripts.ts';
 
 export type Format = 'text' | 'html';
 export type Redact = (text: string) => string;
@@ -46,7 +46,7 @@ export function controlText(control: Control, redact: Redact = (text) => text): 
 }
 
 interface Request {
-  kits: Kits;
+  scripts: PageScripts;
   localFiles: LocalFiles;
   format: Format;
   /** Reading stops some way past this many characters. */
@@ -59,9 +59,9 @@ export async function readContent(
   refs: number[] | undefined,
   request: Request,
 ): Promise<Piece[]> {
-  const { kits, format, limit } = request;
-  const pieces = await kits.numbering(frame, (kit) =>
-    kit.evaluate(
+  const { scripts, format, limit } = request;
+  const pieces = await scripts.numbering(frame, (script) =>
+    script.evaluate(
       ({ dom: { page }, reading }, { refs, format, limit }) => {
         const roots = refs?.map(reading.element) ?? [page.body ?? page.documentElement];
         return roots.flatMap((root) => (root ? [...reading[format](root, limit), '\n'] : []));
@@ -82,7 +82,7 @@ export async function readContent(
 }
 
 async function readInner(outer: Frame, control: Control, request: Request): Promise<Piece[]> {
-  const inner = await (await request.kits.element(outer, control.ref))?.contentFrame();
+  const inner = await (await request.scripts.element(outer, control.ref))?.contentFrame();
   const usable = inner && (await request.localFiles.mayUse(inner.url()));
   const content = usable ? await readContent(inner, undefined, request) : [];
   return joined(content).trim() ? ['\n', control, '\n', ...content, '\n[end of frame]\n'] : [];

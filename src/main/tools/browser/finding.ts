@@ -4,8 +4,8 @@ import { shorten } from '../../../shared/text.ts';
 import type { LocalFiles } from './addresses.ts';
 import { controlText } from './content.ts';
 import { listControls } from './listing.ts';
-import type { Kit } from './page/kit.ts';
 import type { Control } from './page/reading.ts';
+import type { PageScript } from './page/script.ts';
 import type { Tab } from './visit.ts';
 
 const REF = /^\[?e(\d+)(?:\]| .*\])?$/;
@@ -56,29 +56,33 @@ export async function assertUsable({ page }: Tab, localFiles: LocalFiles): Promi
 }
 
 /** Playwright knows more than CSS, but cannot search every page. */
-async function selectIn(frame: Frame, kit: JSHandle<Kit>, selector: string): Promise<JSHandle<Element[]>> {
-  if (await kit.evaluate(({ dom }) => dom.misleadsScripts()))
-    return kit.evaluateHandle(({ dom }, css) => dom.select(css), selector);
-  const found = await kit.evaluateHandle((): Element[] => []);
+async function selectIn(
+  frame: Frame,
+  script: JSHandle<PageScript>,
+  selector: string,
+): Promise<JSHandle<Element[]>> {
+  if (await script.evaluate(({ dom }) => dom.misleadsScripts()))
+    return script.evaluateHandle(({ dom }, css) => dom.select(css), selector);
+  const found = await script.evaluateHandle((): Element[] => []);
   await frame.locator(selector).evaluateAll(
-    (selected, { kit, found }) => {
-      for (const element of selected) found.push(kit.dom.guarded(element));
+    (selected, { script, found }) => {
+      for (const element of selected) found.push(script.dom.guarded(element));
     },
-    { kit, found },
+    { script, found },
   );
   return found;
 }
 
 async function matchesIn({ browser }: Tab, frame: Frame, { selector, text, field }: Query) {
   const ref = refIn(selector);
-  const matches = await browser.kits.numbering(frame, async (kit) => {
+  const matches = await browser.scripts.numbering(frame, async (script) => {
     const scopes = await (ref || !selector
-      ? kit.evaluateHandle(
+      ? script.evaluateHandle(
           ({ dom, reading }, ref) => [ref ? (reading.element(ref) ?? []) : dom.page.documentElement].flat(),
           ref,
         )
-      : selectIn(frame, kit, selector));
-    return kit.evaluate(
+      : selectIn(frame, script, selector));
+    return script.evaluate(
       ({ dom, reading, aiming }, { scopes, text, field, most }) => {
         const { rank, found } = text
           ? aiming.byText(text, scopes, field)
@@ -134,8 +138,8 @@ async function staleRef(tab: Tab, ref: number, localFiles: LocalFiles): Promise<
   const frames = [tab.page.mainFrame(), ...(await innerFrames(tab, localFiles))];
   const answers = await Promise.all(
     frames.map((frame) =>
-      tab.browser.kits.numbering(frame, (kit) =>
-        kit.evaluate(
+      tab.browser.scripts.numbering(frame, (script) =>
+        script.evaluate(
           ({ dom, reading, aiming }, { ref, most }) => {
             const all = [...dom.inside(dom.page.documentElement)].filter(dom.roleOf);
             // Links come last, or a site's menus would crowd out its form.
@@ -184,7 +188,7 @@ export async function findOne(tab: Tab, query: Query, localFiles: LocalFiles) {
     { ...control, name: start(control.name) },
     `${start(beside)}\n`,
   ]);
-  tab.browser.kits.noteTold(tab.page, listControls(pieces));
+  tab.browser.scripts.noteTold(tab.page, listControls(pieces));
   const lines = samples.map(({ control, beside }) => briefly(control) + (beside && ` in “${start(beside)}”`));
   throw new Failure(`${found.length} elements match:\n${lines.join('\n')}\nGive one’s ref as the selector.`);
 }

@@ -89,7 +89,7 @@ function inputAction(visit: Visit, plan: Plan): Action {
       const place = siteOf(target.url) ?? target.program;
       const summary = `${words.summary} ${place === target.program ? 'in' : 'on'} ${place}`;
       const ref = refIn(plan.query.selector);
-      const listed = ref ? tab.browser.kits.toldAs(tab.page, ref) : undefined;
+      const listed = ref ? tab.browser.scripts.toldAs(tab.page, ref) : undefined;
       return { kind: 'browser', ...words, summary, place, mark, listed, effect: plan.effect(target) };
     },
     recheck: async (signal) => (await step?.change(signal)) ?? null,

@@ -75,8 +75,8 @@ export async function typeInto(
   const onDialog = (): void => cut.abort();
   page.on('dialog', onDialog);
   try {
-    const kit = await browser.kits.of(frame);
-    const focused = await kit.evaluate(
+    const script = await browser.scripts.of(frame);
+    const focused = await script.evaluate(
       ({ aiming }, { field, clear }) => aiming.focus(field as HTMLElement, clear),
       { field: subject, clear },
     );

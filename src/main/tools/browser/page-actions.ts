@@ -128,7 +128,7 @@ export function contentAction(
       const tab = await visit.tab(context.signal);
       if (tab.browser.dialogs.has(tab.page)) return visit.result([], context);
       const limit = offset + max_length;
-      const request = { kits: tab.browser.kits, localFiles, format, limit };
+      const request = { scripts: tab.browser.scripts, localFiles, format, limit };
       const read = async (): Promise<Piece[]> => {
         await assertUsable(tab, localFiles);
         if (!selector) return readContent(tab.page.mainFrame(), undefined, request);
@@ -139,7 +139,7 @@ export function contentAction(
       };
       const pieces = await visit.ask(tab, read, context.signal);
       const controls = listControls(pieces, context.redact);
-      tab.browser.kits.noteTold(tab.page, controls);
+      tab.browser.scripts.noteTold(tab.page, controls);
       const text =
         excerpt(contentText(pieces, context.redact), offset, max_length) ||
         'There is no text to read here. Take a screenshot.';

@@ -101,9 +101,9 @@ export async function locate(
   purpose: 'click' | 'type',
   address: DisplayAddress,
 ): Promise<Located> {
-  const { kits } = tab.browser;
-  const aimed = await kits.numbering(frame, (kit) =>
-    kit.evaluate(
+  const { scripts } = tab.browser;
+  const aimed = await scripts.numbering(frame, (script) =>
+    script.evaluate(
       ({ dom, reading, aiming, facts }, { ref, purpose }) => {
         const element = reading.element(ref);
         if (!element || !aiming.isUsable(element)) return undefined;
@@ -143,8 +143,8 @@ export async function locate(
   if (!aimed) throw gone;
   const { refs, position, facts, isOption, force } = aimed;
   const [subject, surface, window] = await Promise.all([
-    kits.element(frame, refs.subject),
-    kits.element(frame, refs.surface),
+    scripts.element(frame, refs.subject),
+    scripts.element(frame, refs.surface),
     windowOf(tab, address),
     painted(tab.page),
   ]);

@@ -20,8 +20,8 @@ const Input = z.object({
 export const skillsTool: ToolProvider = {
   kind: 'skills',
   async open({ store, desktop }) {
-    const shelf = openInstalledSkills(store);
-    const offered = await shelf.offered();
+    const installed = openInstalledSkills(store);
+    const offered = await installed.offered();
     if (offered.length === 0) return undefined;
     const copies = openCopies(desktop);
 
@@ -50,7 +50,7 @@ export const skillsTool: ToolProvider = {
           title,
           describe: async () => ({ kind: 'skills', title, summary: title, effect: { type: 'none' } }),
           async run({ signal, redact }) {
-            const skill = await unlessAborted(shelf.load(name), signal);
+            const skill = await unlessAborted(installed.load(name), signal);
             const text = file ? page(skill, file, offset, redact) : await instructions(skill, signal);
             return { content: [text], view: { type: 'text', text } };
           },

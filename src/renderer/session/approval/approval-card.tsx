@@ -1,9 +1,9 @@
 import './approval-card.css';
 import { useRef } from 'react';
-import { RISK_LABELS } from '../../../shared/actions/verdicts.ts';
 import type { EventOf } from '../../../shared/sessions/events.ts';
 import type { Step } from '../../../shared/sessions/timeline.ts';
 import { shorten, showInvisible } from '../../../shared/text.ts';
+import { RISK_LABELS } from '../../../shared/wording/labels.ts';
 import { MarkedPicture } from '../../widgets/marked-picture.tsx';
 import { closeUpOf } from '../../widgets/marks.ts';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';

@@ -1,8 +1,9 @@
 import '../../routines/routines.css';
 import { useEffect, useState } from 'react';
-import { NO_MODEL_LABEL, type RoutineDraft } from '../../../shared/routines/routines.ts';
+import type { RoutineDraft } from '../../../shared/routines/routines.ts';
 import { asksClaude } from '../../../shared/routines/step-words.ts';
 import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
+import { NO_MODEL_LABEL } from '../../../shared/wording/labels.ts';
 import { api } from '../../bridge.ts';
 import { editRoutine } from '../../routines/places.ts';
 import { attempt } from '../../stores/messages.ts';

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { Relay } from '../../../../src/main/screen/live/relay.ts';
+import { Relay } from '../../../../src/main/screen/live/input-relay.ts';
 import { openScreen } from '../../../../src/main/screen/screen.ts';
 import { NOTHING_CHANGED } from '../../../../src/main/tools/computer/perform.ts';
 import { DesktopBusy } from '../../../../src/main/util/desktop-busy.ts';

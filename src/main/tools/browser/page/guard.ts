@@ -2,13 +2,13 @@ export type Guard = ReturnType<typeof guardKit>;
 
 /**
  * A field named `children` hides its form's own `children`, and an image named `body` hides the document's. No other
- * nodes do that. So the kit holds a stand-in for each form and for the document, which has only the DOM's members.
+ * nodes do that. So the script holds a stand-in for each form and for the document, which has only the DOM's members.
  */
 export function guardKit() {
   const standIns = new WeakMap<object, object>();
   const originals = new WeakMap<object, object>();
 
-  /** Every node that may be a form or the document passes through this on its way into the kit. */
+  /** Every node that may be a form or the document passes through this on its way into the script. */
   function guarded<T>(node: T): T {
     if (!(node instanceof HTMLFormElement || node instanceof Document) || originals.has(node)) return node;
     if (!standIns.has(node)) {

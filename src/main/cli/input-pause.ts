@@ -4,7 +4,7 @@ import { Ending } from '../session/ending.ts';
 import { print } from './output.ts';
 
 /** At a terminal, the person's own mouse and keyboard pause a task on their display, and Enter resumes it. */
-export class GivingWay {
+export class InputPause {
   #run: Running['run'] | undefined;
 
   watch(running: Running): void {

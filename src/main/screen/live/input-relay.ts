@@ -2,7 +2,7 @@ import type { Point, Rect } from '../../../shared/geometry.ts';
 import type { LiveInput, Modifier } from '../../../shared/ipc/desktops.ts';
 import { inTurn, sleep } from '../../util/waiting.ts';
 import { BUTTON_PRESS, BUTTON_RELEASE, buttonFor, WHEEL } from '../input/buttons.ts';
-import { Hands } from '../input/input.ts';
+import { InputSender } from '../input/input.ts';
 import { KEY_PRESS, KEY_RELEASE, type Keyboard, Keymap, openKeyboard } from '../input/keymap.ts';
 import { UNTYPEABLE } from '../input/typing.ts';
 import type { DisplayAddress } from '../x11/address.ts';
@@ -25,21 +25,21 @@ export type RelayedInput = Exclude<LiveInput, { type: 'let-go' }>;
  * Passes the person's input on to a display, in order, and keeps none of it. Keys are tapped, never held; only
  * a button, with its modifiers, stays down between calls.
  */
-export class Relay {
+export class InputRelay {
   readonly #keyboard: Keyboard;
-  readonly #hands: Hands;
+  readonly #hands: InputSender;
   readonly #inTurn = inTurn();
   /** For each button that the person holds, the one that is down on the display. */
   readonly #buttons = new Map<number, number>();
   #modifiers: number[] = [];
   #current = new AbortController();
 
-  static async open(address: DisplayAddress): Promise<Relay> {
+  static async open(address: DisplayAddress): Promise<InputRelay> {
     const x = await connectDisplay(address);
     try {
       // Programs answer the pings of typing there.
       await x.request('ChangeWindowAttributes', x.root, { eventMask: EVENT_MASK.substructure });
-      return new Relay(await openKeyboard(x));
+      return new InputRelay(await openKeyboard(x));
     } catch (error) {
       x.close();
       throw error;
@@ -48,7 +48,7 @@ export class Relay {
 
   private constructor(keyboard: Keyboard) {
     this.#keyboard = keyboard;
-    this.#hands = new Hands(keyboard);
+    this.#hands = new InputSender(keyboard);
   }
 
   /** Points count from the corner of `area`, and are kept inside it. */

@@ -18,7 +18,7 @@ const FRAME_MS = 70;
 const POLL_MS = 500;
 const RESTACKING = ['MapNotify', 'UnmapNotify', 'ConfigureNotify', 'CirculateNotify', 'ReparentNotify'];
 
-export interface CameraOptions {
+export interface LiveCaptureOptions {
   address: DisplayAddress;
   monitor?: string;
   /** Whether Deskhand's own windows could be on this display. */
@@ -33,15 +33,19 @@ export interface Shot {
   own: boolean;
 }
 
-export interface Camera {
+export interface LiveCapture {
   /** Waits until something differs from the last shot. Nothing is read between calls. */
   next(): Promise<Shot>;
   /** Looks for the pointer again: a program can move it without the server saying so. */
   nudge(): void;
 }
 
-/** Films one monitor for as long as its thread lives. */
-export async function openCamera({ address, monitor, shared }: CameraOptions): Promise<Camera> {
+/** Captures one monitor for as long as its thread lives. */
+export async function openLiveCapture({
+  address,
+  monitor,
+  shared,
+}: LiveCaptureOptions): Promise<LiveCapture> {
   // Pixels come over a connection of their own, since a damage event can land in the middle of them.
   const [x, reader] = await Promise.all([connectDisplay(address), connectDisplay(address)]);
   const eventMask = EVENT_MASK.structure | (shared ? EVENT_MASK.substructure : 0);

@@ -9,7 +9,7 @@ function slotAt(text: string, at: number): number {
 }
 
 /** Finds any of many strings in one pass: a private key alone makes thousands. */
-export class Needles {
+export class StringSearch {
   readonly longest: number;
   readonly #slots = new Map<number, string[]>();
   readonly #used = new Uint8Array(SLOTS);

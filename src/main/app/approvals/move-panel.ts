@@ -5,8 +5,8 @@ import type { PanelPlace } from './panel-place.ts';
 import type { ShownCard } from './shown-card.ts';
 
 /** A task that works on the panel's own display. */
-interface Neighbour {
-  /** The person has had reason to use the panel since it last made way. */
+interface TaskOnDisplay {
+  /** The person has had reason to use the panel since it last moved. */
   due: boolean;
   /** The window that had the focus when the task began to wait. */
   focus?: Promise<number | undefined>;
@@ -30,40 +30,40 @@ function wantsAttention(event: ShownEvent): boolean {
  * Lets the panel and a task share a display. After Start, an answer, Resume or a message, the panel steps aside
  * just before the task next looks or acts, and it comes back when the task needs the person or ends.
  */
-export function makeWayForTasks(
+export function movePanelForTasks(
   { core: { runner }, feed, window, publish, log }: PanelContext,
   place: PanelPlace,
   card: ShownCard,
 ): void {
-  const neighbours = new Map<string, Neighbour>();
+  const tasks = new Map<string, TaskOnDisplay>();
   const note = (error: unknown): undefined => void log.error('Moving the panel', error);
 
   runner.onStart(({ run, desktop }) => {
     const { controls } = run;
     if (desktop?.spec.type !== 'display' || !isOwnDisplay(desktop.spec.display)) return;
-    const neighbour: Neighbour = { due: true };
-    neighbours.set(run.log.session, neighbour);
+    const task: TaskOnDisplay = { due: true };
+    tasks.set(run.log.session, task);
     desktop.screen.beforeUse(async (signal) => {
       // During a pause the panel is the person's, and what lies under it cannot be seen.
-      if (await controls.gate()) neighbour.due = true;
-      if (!neighbour.due || controls.waiting) return;
-      await place.stepAside(desktop.screen.area, await neighbour.focus, signal).catch((error) => {
+      if (await controls.gate()) task.due = true;
+      if (!task.due || controls.waiting) return;
+      await place.stepAside(desktop.screen.area, await task.focus, signal).catch((error) => {
         signal.throwIfAborted();
         note(error);
       });
-      neighbour.due = false;
-      neighbour.focus = undefined;
+      task.due = false;
+      task.focus = undefined;
     });
   });
 
   feed.listen(({ events }) => {
     for (const event of events) {
       const { session, type } = event;
-      const neighbour = neighbours.get(session);
-      if (!neighbour || window.isDestroyed()) continue;
-      if (INVOLVES_PANEL.includes(type)) neighbour.due = true;
-      if (type === 'approval_requested') neighbour.focus = place.otherFocus().catch(note);
-      if (type === 'session_ended' && !runner.get(session)) neighbours.delete(session);
+      const task = tasks.get(session);
+      if (!task || window.isDestroyed()) continue;
+      if (INVOLVES_PANEL.includes(type)) task.due = true;
+      if (type === 'approval_requested') task.focus = place.otherFocus().catch(note);
+      if (type === 'session_ended' && !runner.get(session)) tasks.delete(session);
       if (!wantsAttention(event)) continue;
       const needsCard = type !== 'session_ended' && !window.isFocused() && !card.reported();
       if (needsCard) publish('navigate', { view: 'task', id: session });
