@@ -1,7 +1,13 @@
+import { SHORTEST_NEEDLE } from './string-search.ts';
+
 /** A piece of base64 shorter than this turns up by chance. */
 const SHORTEST_FRAGMENT = 8;
 
 const SHORTEST_LINE = 32;
+/** An address or a JWT is none, since it starts as many others do. */
+const TOKEN = /^[\w+/=-]{32,500}$/;
+/** Longer than a vendor's prefix, and than what a line of an Ed25519 key shares with its public key. */
+const SHORTEST_START = 24;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is being looked for
 export const CONTROLS = /[\x00-\x08\x0b\x0e-\x1f\x7f]/g;
 
@@ -75,6 +81,20 @@ function wideForms(value: string): string[] {
   );
 }
 
+/** Windows-1252 that was read as UTF-8 loses only its accented letters. */
+function latinForms(value: string): string[] {
+  const fits = !/[^\0-\xff]/.test(value) && value.replace(/[^ -~]/g, '').length >= SHORTEST_NEEDLE;
+  return fits ? [Buffer.from(value, 'latin1').toString()] : [];
+}
+
+/** What `cut`, `head -c` or a narrow column leaves of a token, or of a line of a key. */
+function starts(line: string): string[] {
+  if (!TOKEN.test(line)) return [];
+  return Array.from({ length: line.length - SHORTEST_START }, (_, more) =>
+    line.slice(0, SHORTEST_START + more),
+  );
+}
+
 /** A value, and the ways in which programs commonly write it out. */
 export function encodingsOf(value: string): string[] {
   const bytes = Buffer.from(value);
@@ -84,5 +104,9 @@ export function encodingsOf(value: string): string[] {
   // A wrapped form may be numbered or indented, and a key in JSON may be printed with real line breaks.
   const lines = [value, ...forms].flatMap((form) => form.split(/\r?\n|\\n/));
   const long = lines.filter(({ length }) => length >= SHORTEST_LINE);
-  return [...new Set([value, ...trimmed, ...forms, ...wideForms(value), ...long])];
+  // The start of a path is a folder that much else is in.
+  const cut = value.startsWith('/') ? [] : value.split(/\r?\n|\\n/).flatMap(starts);
+  return [
+    ...new Set([value, ...trimmed, ...forms, ...wideForms(value), ...latinForms(value), ...long, ...cut]),
+  ];
 }

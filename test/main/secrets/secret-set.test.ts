@@ -33,6 +33,7 @@ test.each([
   'echo "$V" | base64',
   'printf %s "$V" | od -An -tx1 -w99',
   'printf %q "$V"',
+  'printf %s "$V" | iconv -t WINDOWS-1252',
   `python3 -c 'import os, urllib.parse as u; print(u.quote(os.environ["V"]))'`,
   `python3 -c 'import os, urllib.parse as u; print(u.quote_plus(os.environ["V"]))'`,
   `python3 -c 'import os, json; print(json.dumps(os.environ["V"])[1:-1])'`,
@@ -116,6 +117,8 @@ test.each([
   'tr "\\n" " "',
   'sed -n 3p',
   'tac',
+  'sed /-/d | cut -c 1-40',
+  'head -c 150',
   'base64 | cat -n | head -2',
   'iconv -t UTF-16',
   'iconv -t UTF-16BE | cat -v',
@@ -125,6 +128,18 @@ test.each([
   expect(redacted).toContain('{{secret:key');
   expect(redacted.replace(/\0|\^@/g, '')).not.toMatch(/[A-Za-z\d+/]{12}/);
   expect(redacted.split('\n')).toHaveLength(printed.split('\n').length);
+});
+
+test('a token that is cut short is hidden, but not what it shares with others', () => {
+  const token = 'github_pat_11ABCDEFG0q8Zr4TnW2xVb7Ls9KdYh3Mf6';
+  const set = setOf({
+    token,
+    hook: 'https://hooks.example.com/services/T0001/B0002/q8Zr4Tn',
+    path: '/home/ada/projects/billing/credentials',
+  });
+  expect(set.redact(`${token.slice(0, 36)}>`)).toBe('{{secret:token}}>');
+  expect(set.find('github_pat_11ABCDEFG0other https://hooks.example.com/services/')).toEqual([]);
+  expect(set.find('/home/ada/projects/billing/README')).toEqual([]);
 });
 
 test('each line has a placeholder that gives it back, and common lines are hidden only beside their own', () => {

@@ -98,7 +98,9 @@ function hidingMost(bytes: Buffer, guess: string, secrets: SecretSet): string {
     );
   // An East Asian guess may also take the first letter of a key for the second half of a character.
   const tried = [...new Set([guess, ...holding, 'Windows-1252'])];
-  const found = tried.map((encoding) => secrets.find(decode(bytes, encoding)).length);
+  const found = tried.map((encoding) =>
+    secrets.find(decode(bytes, encoding)).reduce((sum, { start, end }) => sum + end - start, 0),
+  );
   return tried[found.indexOf(Math.max(...found))] ?? guess;
 }
 
