@@ -179,6 +179,12 @@ function eraseRows(database: Database, ids: readonly string[]): void {
     if (!row) continue;
     database.run('DELETE FROM search_words WHERE rowid = ?', row.number);
     database.run('DELETE FROM tasks WHERE id = ?', id);
+    // What was typed for it and never sent: a message, or an edit of its queued follow-up.
+    database.run(
+      "DELETE FROM documents WHERE collection = 'drafts' AND id IN (?, ?)",
+      `tell:${id}`,
+      `edit:${id}`,
+    );
   }
 }
 

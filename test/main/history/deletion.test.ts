@@ -48,14 +48,20 @@ function addWorkFolder(session: string) {
   return folder;
 }
 
-test('deleting a session takes its pictures, words, records and rules, and leaves its work', async () => {
+test('deleting a session takes its pictures, words, drafts, records and rules, and leaves its work', async () => {
   await addSampleSession(store);
   await add('other', 0);
   const folder = addWorkFolder('sample');
   for (const session of ['sample', 'other', undefined]) {
     await parts.rules.add({ decision: 'allow', match: { type: 'command', pattern: 'ls' }, session });
   }
+  await store.putDocuments('drafts', [
+    ['tell:sample', { text: 'Ask Northwind too' }],
+    ['edit:sample', { text: 'And Northwind’s bank' }],
+    ['tell:other', { text: 'Go on' }],
+  ]);
   await deleteSessions(parts, ['sample']);
+  expect(await store.listDocuments('drafts')).toEqual([['tell:other', { text: 'Go on' }]]);
   expect([await left(), announced]).toEqual([['other'], ['sample']]);
   expect((await parts.rules.list()).map(({ session }) => session)).toEqual(['other', undefined]);
   expect(existsSync(recordFolder(store.folder, 'sample'))).toBe(false);
