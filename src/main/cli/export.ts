@@ -1,7 +1,9 @@
 import { resolve } from 'node:path';
 import { formatOf, writeExport } from '../history/export.ts';
+import { listIfCutOff } from '../history/file-changes.ts';
 import { openSecrets } from '../secrets/secrets.ts';
 import { openVault } from '../secrets/vault.ts';
+import { findPaths } from '../util/paths.ts';
 import { EXIT, findSession, UsageError, withStore } from './command.ts';
 import { print } from './output.ts';
 
@@ -20,9 +22,11 @@ export async function exportSession(
   for (const name of ['SIGINT', 'SIGTERM']) process.once(name, () => stop.abort());
   return withStore(async (store) => {
     const session = await findSession(store, given);
-    const secrets = await openSecrets(store.folder, openVault(store.folder, { env: process.env })).load();
+    const secrets = openSecrets(store.folder, openVault(store.folder, { env: process.env }));
+    const known = await secrets.load();
+    await listIfCutOff({ paths: findPaths(), store, secrets }, session);
     try {
-      await writeExport(store, secrets, { session, file, format, pictures, signal: stop.signal });
+      await writeExport(store, known, { session, file, format, pictures, signal: stop.signal });
     } catch (error) {
       if (stop.signal.aborted) return EXIT.interrupted;
       throw error;

@@ -3,18 +3,18 @@ import { HistoryQuery, type SessionHit } from '../../shared/sessions/history.ts'
 import { isLive } from '../../shared/sessions/summary.ts';
 import { formatCost, shorten } from '../../shared/text.ts';
 import { STATUS_LABELS, statusLabel } from '../../shared/wording/labels.ts';
-import { type History, maskedHistory } from '../history/masked-history.ts';
+import { listIfCutOff } from '../history/file-changes.ts';
+import { maskedHistory } from '../history/masked-history.ts';
 import { openSecrets } from '../secrets/secrets.ts';
 import { openVault } from '../secrets/vault.ts';
 import type { Store } from '../store/store.ts';
+import { findPaths } from '../util/paths.ts';
 import { findSession, type JsonFlag, UsageError, withStore } from './command.ts';
 import { checked, numeric } from './flags.ts';
 import { Narrator } from './narrator.ts';
 import { print, printJson, warn } from './output.ts';
 
-function historyOf(store: Store): History {
-  return maskedHistory(store, openSecrets(store.folder, openVault(store.folder)).known);
-}
+const secretsOf = ({ folder }: Store) => openSecrets(folder, openVault(folder));
 
 function row({ id, startedAt, status, problem, cost, title, hit }: SessionHit): string {
   const when = new Date(startedAt).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
@@ -31,7 +31,7 @@ export async function history(
   if (!query.success) throw new UsageError('The query is too long.', 'Use up to 500 characters.');
   const { text, limit } = query.data;
   const found = await withStore((store) =>
-    historyOf(store).findSessions({ ...query.data, limit: limit + 1 }),
+    maskedHistory(store, secretsOf(store).known).findSessions({ ...query.data, limit: limit + 1 }),
   );
   for (const session of found.slice(0, limit)) {
     if (flags.json) printJson({ session: session.id, ...session });
@@ -47,8 +47,10 @@ export function show(given: string, flags: JsonFlag): Promise<void> {
   return withStore(async (store) => {
     const session = await findSession(store, given);
     const { status } = await store.summary(session);
+    const secrets = secretsOf(store);
+    await listIfCutOff({ paths: findPaths(), store, secrets }, session);
     const narrator = new Narrator();
-    for (const event of await historyOf(store).shownEvents(session)) {
+    for (const event of await maskedHistory(store, secrets.known).shownEvents(session)) {
       const words = flags.json ? printJson(event) : narrator.tell(event);
       if (words !== undefined) print(words);
     }

@@ -205,6 +205,14 @@ test('after a crash in the second of three calls, the session is interrupted and
   expect((await deskhand.run(['history', '--json'])).events).toMatchObject([
     { session, status: 'interrupted' },
   ]);
+  writeFileSync(file('for Pelican-77.txt'), '');
+  const output = join(tempFolder(), 'report.json');
+  await deskhand.run(['export', session, '--output', output], { env: { DESKHAND_SECRET_PW: 'Pelican-77' } });
+  expect(readFileSync(output, 'utf8')).toContain('files_changed');
+  // With the secret no longer known, this shows what was stored.
+  expect((await deskhand.run(['show', session, '--json'])).ofType('files_changed')).toMatchObject([
+    { files: [{ path: 'for {{secret:PW}}.txt' }, { path: 'log', change: 'made' }, { path: 'pid' }] },
+  ]);
 
   finish.release();
   expect((await deskhand.run(['resume', session])).code).toBe(0);

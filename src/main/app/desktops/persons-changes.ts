@@ -1,25 +1,14 @@
 import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/sessions/summary.ts';
 import type { Core } from '../../core.ts';
-import { changedFiles } from '../../files/work/work-folder.ts';
+import { listChanges } from '../../history/file-changes.ts';
 
-type Parts = Pick<Core, 'paths' | 'store' | 'runner'>;
+type Parts = Pick<Core, 'paths' | 'store' | 'runner' | 'secrets'>;
 
 /** Only the process that runs a session can tell its Claude of a change. */
 export async function assertNotElsewhere({ store, runner }: Parts, session: string): Promise<void> {
   if (runner.get(session) || !isLive((await store.summary(session)).status)) return;
   throw new Failure('Another Deskhand process is running this task.', 'Stop it, or wait until it ends.');
-}
-
-/** Records what differs in the work folder now. A running task does so itself when it ends. */
-export async function listChanges({ paths, store }: Parts, session: string): Promise<void> {
-  const changes = await changedFiles(paths, session);
-  const [{ status }, earlier] = await Promise.all([
-    store.summary(session),
-    store.events(session, { types: ['files_changed'] }),
-  ]);
-  if (isLive(status) || (status !== 'interrupted' && changes.files.length + earlier.length === 0)) return;
-  await store.append(session, [{ type: 'files_changed', ...changes }]);
 }
 
 /** Records a change that the person has made to a session's files. Claude hears of it with its next request. */

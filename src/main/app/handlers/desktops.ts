@@ -6,10 +6,10 @@ import type { DesktopEntry, desktopCalls } from '../../../shared/ipc/desktops.ts
 import { Failure } from '../../../shared/problem.ts';
 import { checkSandbox, desktopKey, findApps } from '../../desktop/private/private-desktops.ts';
 import { resolveWorkFile, snapshotState } from '../../files/work/work-folder.ts';
+import { listChanges } from '../../history/file-changes.ts';
 import { pauseOnInput } from '../../queue/pause-on-input.ts';
 import { inTurn, sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
-import { listChanges } from '../desktops/persons-changes.ts';
 import { Views } from '../desktops/views.ts';
 import { addFiles, assertNotLaunched, replace, restore } from '../desktops/work-files.ts';
 import { liveUrl, serveLivePictures } from '../protocols.ts';

@@ -7,6 +7,7 @@ import { Failure } from '../../../shared/problem.ts';
 import type { ExportFormat } from '../../../shared/sessions/history.ts';
 import { titleOf } from '../../../shared/sessions/summary.ts';
 import { deleteAllSessions, deleteSessions } from '../../history/deletion.ts';
+import { listIfCutOff } from '../../history/file-changes.ts';
 import { applyRetention, expiredSessions, keepApplyingRetention } from '../../history/retention.ts';
 import { storageUse } from '../../history/storage-use.ts';
 import { readLosses } from '../../store/guards.ts';
@@ -69,6 +70,7 @@ export function historyHandlers(context: PanelContext): Handlers<typeof historyC
       if (file !== filePath && existsSync(file)) {
         throw new Failure(`${file} already exists.`, 'Choose that file to replace it, or give another name.');
       }
+      await listIfCutOff(core, session);
       await writeExport(store, known, {
         session,
         file,
