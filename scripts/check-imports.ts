@@ -3,7 +3,7 @@
 import { globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
-/** From the top down. Those in one row do not import each other. docs/architecture.md says what each is for. */
+/** From the top down. Those in one row do not import each other. docs/internals/architecture.md says what each is for. */
 const MAIN_LAYERS = [
   'app cli',
   'checks',

@@ -1,4 +1,4 @@
-import { calls, computer, fail, held, say } from '../support/api/index.ts';
+import { calls, computer, fail, held, say, tool } from '../support/api/index.ts';
 import { startSite } from '../support/site.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -76,4 +76,28 @@ test('commentary streams, the answer is inert, and Enter leaves an input method 
   expect(api.requests[2]!.userText).toContain('ありがとう');
   await panel.timeline.getByRole('option', { name: 'Finished' }).first().click();
   await expect(outcome.getByRole('heading', { name: 'Found' })).toBeVisible();
+});
+
+test('Take over asks before it ends a command, and an unsent message outlasts quitting', async ({
+  panel,
+  api,
+  desktop,
+}) => {
+  api.script(calls(tool('bash', { command: 'echo begun; sleep 300' })), say('Done.'));
+  await panel.addTask('Build it', { display: desktop, ask: 'Never' });
+  await expect(
+    panel.page.getByRole('button', { name: 'Take over' }).and(panel.page.locator('[popovertarget]')),
+  ).toBeVisible();
+  await panel.button('Take over').click();
+  await expect(panel.page.getByRole('dialog', { name: 'Take over' })).toContainText('sleep 300');
+  expect(await panel.violations()).toEqual([]);
+  await panel.button('End it and take over').click();
+  await panel.button('Hand back').click();
+  await expect(panel.outcome('Finished')).toBeVisible();
+  expect(api.requests[1]!.results[0]!.text).toContain('took over');
+
+  await panel.field('Message to Claude').fill('And then test it');
+  await panel.restart();
+  await panel.page.getByRole('button', { name: /Build it/ }).click();
+  await expect(panel.field('Message to Claude')).toHaveValue('And then test it');
 });

@@ -1,12 +1,13 @@
 import { homedir, userInfo } from 'node:os';
 import { posix } from 'node:path';
 import { Failure } from '../../shared/problem.ts';
+import { lookOf } from '../files/names.ts';
 import { ANY } from './paths.ts';
 
 const WILDCARD = /[*?]|\[.+\]|\{.*,.*\}/;
 const HOME = /^(~|\$HOME|\$\{HOME\})(?=\/|$)/;
 
-const namesIn = (path: string): string[] => path.normalize().toLowerCase().split('/').filter(Boolean);
+const namesIn = (path: string): string[] => path.toLowerCase().split('/').map(lookOf).filter(Boolean);
 
 /** A path as people copy one from a terminal, a file manager or a browser, starting with / or ~ if it is a full one. */
 export function plainPath(given: string): string {
@@ -76,7 +77,7 @@ function mayBe(pattern: string, name: string): boolean {
 
 /**
  * Whether a path is or lies in what a rule's absolute path names, or else is a folder that may hold it. `**` stands for
- * any folders. Capitals and the way in which accents are written make no difference.
+ * any folders. Names that read the same match, whatever their capitals.
  */
 export function standing(path: string, pattern: string): 'inside' | 'holds' | undefined {
   // Everything in a folder is as good as the folder.

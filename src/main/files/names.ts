@@ -39,3 +39,16 @@ export function unspelled(path: string): string {
   const byte = (_: string, hex: string): string => String.fromCharCode(Number.parseInt(hex, 16));
   return nameOf(Buffer.from(bytesOf(path).toString('latin1').replace(ESCAPE, byte), 'latin1'));
 }
+
+/** The same for all names that read the same. */
+export function lookOf(name: string): string {
+  return bytesOf(name)
+    .toString()
+    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
+    .normalize()
+    .replace(/\s/g, ' ')
+    .replace(/[‘’ʼ]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/[‐‑]/g, '-')
+    .trim();
+}

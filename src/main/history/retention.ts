@@ -7,8 +7,13 @@ const DAY_MS = 86_400_000;
 /** Timers stand still while a computer sleeps, so one of a whole day could take a week. */
 const CHECK_MS = 3_600_000;
 
-export function expiredSessions(store: Store, days: number): Promise<string[]> {
-  return store.sessionsIdleSince(Date.now() - days * DAY_MS);
+/** One that still needs the person does not expire. */
+export async function expiredSessions(store: Store, days: number): Promise<string[]> {
+  const [idle, unsettled] = await Promise.all([
+    store.sessionsIdleSince(Date.now() - days * DAY_MS),
+    store.unsettledSessions(),
+  ]);
+  return idle.filter((session) => !unsettled.some(({ id }) => id === session));
 }
 
 /** The rule and the pins are read again for each batch, so that a change of mind holds at once. */

@@ -1,5 +1,7 @@
+import iconv from 'iconv-lite';
 import { SHORTEST_NEEDLE } from './string-search.ts';
 
+const OLDER_ENCODINGS = ['cp1250', 'cp1251', 'cp1252', 'cp1254', 'cp1257', 'shiftjis', 'gbk'];
 /** A piece of base64 shorter than this turns up by chance. */
 const SHORTEST_FRAGMENT = 8;
 
@@ -81,10 +83,11 @@ function wideForms(value: string): string[] {
   );
 }
 
-/** Windows-1252 that was read as UTF-8 loses only its accented letters. */
-function latinForms(value: string): string[] {
-  const fits = !/[^\0-\xff]/.test(value) && value.replace(/[^ -~]/g, '').length >= SHORTEST_NEEDLE;
-  return fits ? [Buffer.from(value, 'latin1').toString()] : [];
+/** Text in an older encoding that was read as UTF-8. What is left of a value with few plain letters tells nothing. */
+function misreadForms(value: string): string[] {
+  const plain = value.replace(/\P{ASCII}/gu, '');
+  if (plain === value || plain.length < SHORTEST_NEEDLE) return [];
+  return OLDER_ENCODINGS.map((encoding) => iconv.encode(value, encoding).toString());
 }
 
 /** What `cut`, `head -c` or a narrow column leaves of a token, or of a line of a key. */
@@ -107,6 +110,6 @@ export function encodingsOf(value: string): string[] {
   // The start of a path is a folder that much else is in.
   const cut = value.startsWith('/') ? [] : value.split(/\r?\n|\\n/).flatMap(starts);
   return [
-    ...new Set([value, ...trimmed, ...forms, ...wideForms(value), ...latinForms(value), ...long, ...cut]),
+    ...new Set([value, ...trimmed, ...forms, ...wideForms(value), ...misreadForms(value), ...long, ...cut]),
   ];
 }

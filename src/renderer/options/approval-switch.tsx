@@ -16,8 +16,9 @@ export const MODE_LABELS: Record<ApprovalMode, string> = {
 export const MODE_HINTS: Record<ApprovalMode, string> = {
   every: 'Claude waits for you before each click, key press, command and edit.',
   risky:
-    'Claude waits for you before anything that sends, pays, deletes or installs, or whose effect is unclear.',
-  never: 'Claude acts without asking, even to send, pay or delete.',
+    'Claude waits for you when an action looks like sending, paying, deleting or installing, or cannot be read.',
+  never:
+    'Claude acts without asking, even to send, pay or delete. It asks only to type a secret where it would show.',
 };
 
 const POLICY_LABELS: Record<KindPolicy, string> = {

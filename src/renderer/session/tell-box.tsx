@@ -3,7 +3,7 @@ import './tell-box.css';
 import { isLive } from '../../shared/sessions/summary.ts';
 import type { Timeline } from '../../shared/sessions/timeline.ts';
 import { api } from '../bridge.ts';
-import { getDraft, setDraft, useDraft } from '../stores/drafts.ts';
+import { setUnsent, type Unsent, useDraft } from '../stores/drafts.ts';
 import { attempt } from '../stores/messages.ts';
 import { isEnter } from '../widgets/keys.ts';
 
@@ -22,15 +22,14 @@ function placeholderFor({ summary, question }: Timeline, elsewhere: boolean): st
 
 export function TellBox({ timeline, elsewhere, onSent }: Props) {
   const session = timeline.summary.id;
-  const key = tellKey(session);
-  const [text = '', setText] = useDraft<string>(key);
+  const text = useDraft<Unsent>(tellKey(session))[0]?.text ?? '';
 
   async function send(): Promise<void> {
     if (!text.trim()) return;
     // Emptied at once so that typing can go on, and put back if it could not be sent.
-    setText(undefined);
+    setUnsent(session, () => '');
     if (await attempt(api.tellSession({ session, text }))) onSent();
-    else setDraft(key, [text, getDraft<string>(key)].filter(Boolean).join('\n'));
+    else setUnsent(session, (later) => [text, later].filter(Boolean).join('\n'));
   }
 
   return (
@@ -43,7 +42,7 @@ export function TellBox({ timeline, elsewhere, onSent }: Props) {
         placeholder={placeholderFor(timeline, elsewhere)}
         disabled={elsewhere}
         value={text}
-        onChange={({ target }) => setText(target.value)}
+        onChange={({ target }) => setUnsent(session, () => target.value)}
         onKeyDown={(event) => {
           if (!isEnter(event)) return;
           event.preventDefault();

@@ -1,7 +1,7 @@
 import { type DragEvent, useState } from 'react';
 import type { GivenFile } from '../../shared/ipc/desktops.ts';
 import { api } from '../bridge.ts';
-import { getDraft, setDraft, tellKey } from '../stores/drafts.ts';
+import { setUnsent } from '../stores/drafts.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { pathsOf } from '../task-form/task-files.tsx';
 
@@ -28,8 +28,7 @@ export function useFileDrop(session: string) {
   async function add(files: string[]): Promise<void> {
     const given = await api.addWorkFiles({ session, files });
     const sentence = sentencesFor(given);
-    const key = tellKey(session);
-    setDraft(key, `${[getDraft<string>(key)?.trim(), sentence].filter(Boolean).join('\n')} `);
+    setUnsent(session, (text) => `${[text.trim(), sentence].filter(Boolean).join('\n')} `);
     const done = given.some(({ copied }) => copied)
       ? 'Copied into the work folder.'
       : 'Nothing new was copied.';

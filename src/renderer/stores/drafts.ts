@@ -39,3 +39,14 @@ export function useDraft<Value>(key: string): [Value | undefined, (value: Value 
 }
 
 export const tellKey = (session: string): string => `tell:${session}`;
+
+export type Unsent = Pick<LastingDraft, 'text'>;
+
+/** Changes the message that waits in a session's box. */
+export function setUnsent(session: string, change: (text: string) => string): void {
+  const key = tellKey(session);
+  const text = change(getDraft<Unsent>(key)?.text ?? '');
+  const draft = text ? { text } : undefined;
+  setDraft(key, draft);
+  keepLasting(key, draft);
+}

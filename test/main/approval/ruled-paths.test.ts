@@ -18,6 +18,7 @@ test.each([
   '~//My Bills/./',
   '~/Other/../My Bills',
   '~/my bills',
+  '~/My\u00a0Bills',
   '~/My Bills/*',
   '~/My Bills/**',
   '~/My Bills/*.*',

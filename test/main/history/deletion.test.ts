@@ -99,6 +99,14 @@ test('with no rule nothing goes; a rule deletes what it said it would, and no pi
   expect(await left()).toEqual(['new', 'pinned']);
 });
 
+test('a session that still needs the person does not expire', async () => {
+  await store.append('failed', [started('failed'), { type: 'session_ended', status: 'failed', answer: '' }]);
+  await store.labelSession('failed', { unsettled: true });
+  expect(await expiredSessions(store, -1)).toEqual([]);
+  await store.labelSession('failed', { unsettled: false });
+  expect(await expiredSessions(store, -1)).toEqual(['failed']);
+});
+
 test('disk use counts desktops’ homes and snapshots', async () => {
   expect(await storageUse(store)).toMatchObject({ sessions: 0, desktopBytes: 0, snapshotBytes: 0 });
   for (const [folder, size] of [

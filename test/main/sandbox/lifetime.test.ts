@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { prepareWorkFolder, tidyWorkFolder } from '../../../src/main/files/work/work-folder.ts';
+import { createSecretSet } from '../../../src/main/secrets/secret-set.ts';
 import { DesktopBusy } from '../../../src/main/util/desktop-busy.ts';
 import { sleep } from '../../../src/main/util/waiting.ts';
 import { Failure } from '../../../src/shared/problem.ts';
@@ -114,7 +115,12 @@ describe('a throwaway', () => {
   it('keeps an empty default work folder until it closes', async () => {
     const { acquire, desktops, dataFolder } = setUp();
     const paths = { data: dataFolder, work: tempFolder() };
-    const folder = await prepareWorkFolder({ paths, session: 'one', task: 'Look' });
+    const folder = await prepareWorkFolder({
+      paths,
+      session: 'one',
+      task: 'Look',
+      secrets: createSecretSet(),
+    });
     const first = await acquire(OFFLINE, 'one', folder);
     await first.release();
     await tidyWorkFolder(paths, 'one');

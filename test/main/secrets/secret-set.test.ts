@@ -161,6 +161,14 @@ test.each([VALUE, 'пароль-77', '電腦密码1234'])('hides %s in UTF-16 ou
   }
 });
 
+test.each([
+  ['pässword-77', 'LATIN1'],
+  ['hasło€żółć-77', 'CP1250'],
+])('hides %s in %s output', (value, encoding) => {
+  const printed = printedBy(`echo "a=$V;" | iconv -t ${encoding}`, value);
+  expect(setOf({ pass: value }).redact(printed)).toBe('a={{secret:pass}};\n');
+});
+
 test('a secret of several lines is streamed as it is redacted whole, whatever stands between its lines', () => {
   const word = (unit: string, minLength: number, maxLength: number) =>
     fc.string({ unit: fc.constantFrom(...unit), minLength, maxLength });

@@ -1,20 +1,7 @@
 import { posix } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import type { Files } from '../../files/files.ts';
-import { bytesOf, spelled, unspelled } from '../../files/names.ts';
-
-/** The same for all names that read the same. */
-export function lookOf(name: string): string {
-  return bytesOf(name)
-    .toString()
-    .replace(/\p{Default_Ignorable_Code_Point}/gu, '')
-    .normalize()
-    .replace(/\s/g, ' ')
-    .replace(/[‘’ʼ]/g, "'")
-    .replace(/[“”]/g, '"')
-    .replace(/[‐‑]/g, '-')
-    .trim();
-}
+import { lookOf, spelled, unspelled } from '../../files/names.ts';
 
 /** The path with each name as its folder has it, where that only reads like the one given. Links stay. */
 export async function locate(files: Files, path: string, signal: AbortSignal): Promise<string> {

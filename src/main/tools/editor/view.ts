@@ -2,7 +2,7 @@ import { Failure } from '../../../shared/problem.ts';
 import { counted } from '../../../shared/text.ts';
 import { fileFault, tooLarge } from '../../files/faults.ts';
 import type { Files } from '../../files/files.ts';
-import { spelled } from '../../files/names.ts';
+import { lookOf, spelled } from '../../files/names.ts';
 import type { ImageLimits } from '../../model/models.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { CLIPPED, RESULT_LIMIT, sliceWhole } from '../shell/clip.ts';
@@ -11,7 +11,6 @@ import { MAX_TEXT_BYTES } from './content.ts';
 import { readText, type TextFile } from './encoding.ts';
 import { imageType, MAX_IMAGE_BYTES, pictureOf } from './image.ts';
 import { linesOf, uniformLineEnd } from './lines.ts';
-import { lookOf } from './locate.ts';
 import { masksNote, show } from './masks.ts';
 
 const MAX_ENTRIES = 500;

@@ -71,7 +71,9 @@ describe('a default folder', () => {
     const folder = await prepare({ task });
     expect(dirname(folder)).toBe(paths.work);
     expect(basename(folder).slice(11, -7)).toBe(name);
-    expect(await prepareWorkFolder({ paths, session: 'other', task })).not.toBe(folder);
+    expect(await prepareWorkFolder({ paths, session: 'other', task, secrets: createSecretSet() })).not.toBe(
+      folder,
+    );
   });
 
   it('goes when it stayed empty, and comes back for a follow-up', async () => {

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { Relay } from '../../../../src/main/screen/live/input-relay.ts';
+import { InputRelay } from '../../../../src/main/screen/live/input-relay.ts';
 import { openScreen } from '../../../../src/main/screen/screen.ts';
 import { NOTHING_CHANGED } from '../../../../src/main/tools/computer/perform.ts';
 import { DesktopBusy } from '../../../../src/main/util/desktop-busy.ts';
@@ -89,7 +89,7 @@ describe('the pointer', () => {
     await computer.act('left_mouse_up');
     await computer.act('left_mouse_down');
     await computer.screen.releaseInput();
-    const relay = await Relay.open(display.address);
+    const relay = await InputRelay.open(display.address);
     const at = { x: 9, y: 9 };
     await relay.send({ type: 'wheel', at, down: -1, right: 1, held: [] }, computer.screen.area);
     await relay.send({ type: 'press', at, button: 1, held: [] }, computer.screen.area);
