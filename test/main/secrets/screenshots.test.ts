@@ -19,13 +19,15 @@ let site: Site;
 
 /** Only the secret is ever red, so a picture that shows any of it has red pixels. */
 const STYLE =
-  '<style>input,b{color:red;caret-color:#000;font:24px sans-serif}input,button{position:absolute;left:20px;width:400px;height:40px}</style>';
+  '<style>::placeholder{color:red;opacity:1}input,b,select{color:red;caret-color:#000;font:24px sans-serif}input,button{position:absolute;left:20px;width:400px;height:40px}</style>';
 
 beforeAll(async () => {
   display = await startDisplay({ bus: true });
   site = await startSite({
     '/': `<title>Shop</title>${STYLE}<form action=/found><input name=q aria-label=Code style="top:20px;text-transform:uppercase"></form>`,
-    '/found': `<title>Found</title>${STYLE}<p style="margin-top:200px">Nothing was found for <b>${SECRET}</b> in the shop.</p><div style="height:3000px"></div>`,
+    '/found': `<title>Found</title>${STYLE}<p style="margin-top:200px">Nothing was found for <b>${SECRET}</b> in the shop.</p>
+      <select><option>Key ${SECRET}</select><select size=2><option>${SECRET}</select>
+      <input aria-label=Again placeholder="${SECRET}" style="top:20px;width:260px"><div style="height:3000px"></div>`,
     '/login': `<title>Login</title>${STYLE}<input id=p type=password aria-label=Password style="top:20px;color:#000">
       <button style="top:100px" onclick="p.type='text';p.style.color='red'">Show</button>
       <button style="top:180px" onclick="location='/'">Help</button>`,

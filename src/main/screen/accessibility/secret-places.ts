@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import type { Target } from '../../../shared/actions/effects.ts';
 import type { Rect } from '../../../shared/geometry.ts';
@@ -8,7 +9,7 @@ import { sleep } from '../../util/waiting.ts';
 import { readShowing } from '../x11/own-windows.ts';
 import type { Accessible } from './accessible.ts';
 import type { Application } from './applications.ts';
-import { tidy } from './context.ts';
+import { placeholderOf, tidy } from './context.ts';
 import { type Frame, frameOf, misplacedPane, screenBounds } from './frames.ts';
 import type { SecretPlaces } from './queries.ts';
 import type { Reader } from './reader.ts';
@@ -86,11 +87,22 @@ async function boundsOf(node: Accessible, text: string, { start, end }: Range): 
     if (!each) return whole;
     box = union(box, each);
   }
+  // Chromium puts all the letters of a list's choice at one point.
+  if (boxes.length > 1 && boxes.every((each) => isDeepStrictEqual(each, box))) return whole;
   return box && intersection(grown(box, MARGIN), grown(whole, MARGIN));
 }
 
 const holds = (secrets: Redactor, text: string): boolean =>
   secrets.find(text).length > 0 || secrets.traces(text).length > 0;
+
+/** What a control draws without saying where: the choice in a closed list, or the hint in an empty field. */
+async function unplacedText(node: Accessible, text: string): Promise<string> {
+  if ((await node.role()) !== 'combo box')
+    return !text && (await node.has('editable')) ? placeholderOf(node) : '';
+  const lists = [node, ...(await node.children())];
+  const chosen = await Promise.all(lists.map(async (list) => (await list.selectedChild())?.name()));
+  return [text, ...chosen].join('\n');
+}
 
 /** Part of a control, in its program's own pixels. */
 interface Place {
@@ -119,7 +131,8 @@ async function secretsAmong(nodes: Accessible[], secrets: Redactor): Promise<Pla
   const partsOf = async ({ node, text, name }: (typeof read)[number]): Promise<(Rect | undefined)[]> => {
     const from = next;
     next += text.length + 1;
-    if (text.length >= MOST_TEXT) return [await node.bounds()];
+    if (text.length >= MOST_TEXT || holds(secrets, await unplacedText(node, text)))
+      return [await node.bounds()];
     const own = ranges
       .map(({ start, end }) => ({ start: Math.max(0, start - from), end: Math.min(text.length, end - from) }))
       .filter(({ start, end }) => start < end);
