@@ -15,6 +15,7 @@ export class Covers {
   readonly #watcher: Thread<WatcherThread>['remote'];
   readonly #inTurn = inTurn();
   #source: { secrets: Redactor; places: SecretPlaces } | undefined;
+  #mayShow = false;
 
   constructor(watcher: Thread<WatcherThread>['remote']) {
     this.#watcher = watcher;
@@ -28,7 +29,10 @@ export class Covers {
   async over(picture: Picture, signal: AbortSignal, region?: Rect): Promise<Picture> {
     if (!this.#source) return picture;
     const { secrets, places } = this.#source;
-    if (!(await places.mayShow(secrets, signal))) return picture;
+    // The program may have moved on since the picture was taken, so the last one's answer counts too.
+    const mayHaveShown = this.#mayShow;
+    this.#mayShow = await places.mayShow(secrets, signal);
+    if (!mayHaveShown && !this.#mayShow) return picture;
     const size = { width: picture.width, height: picture.height };
     return this.#inTurn(async () => {
       const everywhere: Rect[] = [];

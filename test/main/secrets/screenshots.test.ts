@@ -3,6 +3,10 @@ import { join } from 'node:path';
 import { Transformer } from '@napi-rs/image';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { picturesIn } from '../../../src/main/history/source.ts';
+import type { SecretPlaces } from '../../../src/main/screen/accessibility/queries.ts';
+import { openScreen } from '../../../src/main/screen/screen.ts';
+import { createRedactor } from '../../../src/main/secrets/redactor.ts';
+import type { Size } from '../../../src/shared/geometry.ts';
 import { calls, computer, say, tool } from '../../support/api/index.ts';
 import { launchChromium, launchFirefox } from '../../support/browsers.ts';
 import { startDisplay, type TestDisplay } from '../../support/display.ts';
@@ -40,22 +44,21 @@ afterAll(async () => {
 
 const run = (change = {}) => h.finish({ desktop: { type: 'display', ...display.address }, ...change });
 
-/** How many red and how many covered pixels each stored picture has. */
+/** How many red and how many covered pixels a picture has. */
+async function countIn(bytes: Uint8Array, { width, height }: Size) {
+  const raw = await new Transformer(bytes).rawPixels();
+  const count = { red: 0, covered: 0 };
+  for (let at = 0; at < raw.length; at += raw.length / (width * height)) {
+    const [r, g, b] = [raw[at]!, raw[at + 1]!, raw[at + 2]!];
+    if (r > 230 && g < 40 && b < 40) count.red++;
+    if (r === 0x6a && g === 0x73 && b === 0x80) count.covered++;
+  }
+  return count;
+}
+
 async function pixels(session: string) {
   const pictures = picturesIn(await h.core.store.shownEvents(session));
-  return Promise.all(
-    pictures.map(async ({ hash, width, height }) => {
-      const bytes = (await h.core.store.blobs.get(hash))!;
-      const raw = await new Transformer(bytes).rawPixels();
-      const count = { red: 0, covered: 0 };
-      for (let at = 0; at < raw.length; at += raw.length / (width * height)) {
-        const [r, g, b] = [raw[at]!, raw[at + 1]!, raw[at + 2]!];
-        if (r > 230 && g < 40 && b < 40) count.red++;
-        if (r === 0x6a && g === 0x73 && b === 0x80) count.covered++;
-      }
-      return count;
-    }),
-  );
+  return Promise.all(pictures.map(async (each) => countIn((await h.core.store.blobs.get(each.hash))!, each)));
 }
 
 async function expectCovered(session: string, most = 60_000) {
@@ -153,3 +156,18 @@ test('xterm: it asks first and says why, unless the secret is tied to it and the
   await task.ended;
   expect(task.outcomes()).toEqual(['done', 'denied']);
 }, 60_000);
+
+test('a place stays covered for one more picture when its program moves on before the screen does', async () => {
+  const screen = await openScreen(h.display.address, { capture: 'auto' });
+  onTestFinished(() => screen.close());
+  let places = [{ x: 100, y: 100, width: 200, height: 30 }];
+  const reading = { mayShow: async () => places.length > 0, find: async () => places };
+  screen.cover(createRedactor([]), reading as unknown as SecretPlaces);
+  async function covered() {
+    const picture = await screen.picture({ width: 1280, height: 800 }, new AbortController().signal);
+    return (await countIn(picture.bytes, picture)).covered;
+  }
+  expect(await covered()).toBe(6000);
+  places = [];
+  expect([await covered(), await covered()]).toEqual([6000, 0]);
+});

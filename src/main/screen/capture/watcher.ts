@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Point, Rect, Size } from '../../../shared/geometry.ts';
 import type { Picture } from '../../../shared/pictures.ts';
 import { fillParts, grown, intersection, union } from '../../util/rects.ts';
@@ -9,6 +10,7 @@ import type { Mirror } from './mirror.ts';
 import { looksDifferent } from './visible-difference.ts';
 
 const POLL_MS = 6;
+const TALLEST_FIELD = 150;
 /** How long the screen must rest. One that changes in instalments may have more to come, and gets longer. */
 const QUIET_MS = { once: 80, instalments: 150 };
 const INSTALMENTS_MS = 70;
@@ -54,6 +56,8 @@ export class Watcher {
   readonly #mirror: Mirror;
   #shot: Shot | undefined;
   #held: { frame: Frame; version: number } | undefined;
+  /** What lay under the last picture's covers. */
+  #lastCovered: Frame[] = [];
   #begunAt = 0;
   /** What the input changed before its last `rest`. */
   #earlier: Rect | undefined;
@@ -199,7 +203,23 @@ export class Watcher {
     const frame = this.#held?.frame;
     if (!frame) throw new Error('no screen is held');
     this.#held = undefined;
-    coverParts(frame, parts);
+    // A browser can describe its next page while it still draws the last.
+    const lingering = this.#lastCovered.filter((before) =>
+      isDeepStrictEqual(before, crop(frame, before.area)),
+    );
+    this.#lastCovered = parts
+      .flatMap((part) => intersection(part, frame.area) ?? [])
+      // A window that went whole, as its program was busy, must come back.
+      .filter(({ height }) => height <= TALLEST_FIELD)
+      .map(({ x, y, width, height }) =>
+        crop(frame, {
+          x: Math.floor(x),
+          y: Math.floor(y),
+          width: Math.floor(width),
+          height: Math.floor(height),
+        }),
+      );
+    coverParts(frame, [...parts, ...lingering.map(({ area }) => area)]);
     return encode(region ? crop(frame, region) : frame, size);
   }
 
