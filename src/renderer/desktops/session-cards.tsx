@@ -1,11 +1,12 @@
 import './desktops.css';
-import { useEffect, useId, useState } from 'react';
+import { useEffect, useId } from 'react';
 import type { FileChange } from '../../shared/sessions/events.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
 import type { Timeline } from '../../shared/sessions/timeline.ts';
 import { counted, showInvisible } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
+import { useAnswer } from '../stores/queries.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { useWarned } from './use-warned.tsx';
 
@@ -23,8 +24,7 @@ export function DesktopCards({ timeline }: { timeline: Timeline }) {
 function FilesCard({ timeline: { summary, entries, files: listed } }: { timeline: Timeline }) {
   const { id: session, workFolder } = summary;
   const { files = [], more = 0 } = listed ?? {};
-  const [restorable, setRestorable] = useState(false);
-  useEffect(() => void attempt(api.canRestore({ session }).then(setRestorable)), [session]);
+  const restorable = useAnswer('canRestore', { session });
   // A session that was cut off never listed its changes.
   const cutOff = entries.findLast((entry) => entry.type === 'session_interrupted')?.seq ?? 0;
   const behind = summary.status === 'interrupted' && cutOff > (listed?.seq ?? 0);

@@ -1,28 +1,11 @@
-import { useEffect, useState } from 'react';
-import type { ShownEvent } from '../../shared/sessions/events.ts';
-import { api, listen } from '../bridge.ts';
+import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
+import { useAnswer } from '../stores/queries.ts';
 import { Popover } from '../widgets/popover.tsx';
-
-const CHANGES_HANDS: ShownEvent['type'][] = [
-  'paused',
-  'unpaused',
-  'session_resumed',
-  'session_ended',
-  'session_interrupted',
-];
 
 /** Whether the person has this session's desktop. A summary says only that it is paused. */
 export function useTakenOver(session: string): boolean {
-  const [taken, setTaken] = useState(false);
-  useEffect(() => {
-    const ask = () => void attempt(api.isTakenOver({ session }).then(setTaken));
-    ask();
-    return listen('events', ({ events }) => {
-      if (events.some((event) => event.session === session && CHANGES_HANDS.includes(event.type))) ask();
-    });
-  }, [session]);
-  return taken;
+  return useAnswer('isTakenOver', { session }) ?? false;
 }
 
 interface Props {

@@ -5,6 +5,7 @@ import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { go } from '../stores/navigation.ts';
+import { useCall, useFetched } from '../stores/queries.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
@@ -12,7 +13,6 @@ import { dateValue, isNarrowed, NO_SEARCH, queryOf, type Search } from './histor
 import { HistoryRow } from './history-row.tsx';
 import { SearchBar } from './search-bar.tsx';
 import { SpendingChart } from './spending-chart.tsx';
-import { useFetched, useHistoryChanges } from './use-history.ts';
 
 const PAGE_SIZE = 30;
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'full' });
@@ -24,6 +24,17 @@ function headingOf({ updatedAt, pinned }: SessionSummary): string {
   const day = DAY.format(updatedAt);
   if (day === DAY.format()) return 'Today';
   return day === DAY.format(new Date().setHours(-1)) ? 'Yesterday' : day;
+}
+
+let underWay: Promise<unknown> = Promise.resolve();
+
+/** One search runs at a time and those overtaken never start, so fast typing needs no delay and builds up no queue. */
+async function find(search: Search, limit: number, signal: AbortSignal) {
+  await underWay;
+  signal.throwIfAborted();
+  const sessions = api.findSessions({ ...queryOf(search), limit });
+  underWay = sessions.catch(() => {});
+  return { search, sessions: await sessions };
 }
 
 function onArrow(event: KeyboardEvent<HTMLElement>): void {
@@ -40,13 +51,11 @@ export function HistoryView() {
   const [draft, setDraft] = useDraft<Search & { limit: number }>('history');
   const { limit, ...search } = draft ?? { ...NO_SEARCH, limit: PAGE_SIZE };
   const change = (part: Partial<Search>) => setDraft({ ...search, ...part, limit: PAGE_SIZE });
-  const changes = useHistoryChanges();
-  const overview = useFetched(`${changes}`, () => api.getHistoryOverview()).value;
-  const found = useFetched(JSON.stringify([search, limit, changes]), async () => ({
-    search,
-    // One more than is shown says whether there are more.
-    sessions: await api.findSessions({ ...queryOf(search), limit: limit + 1 }),
-  }));
+  const overview = useCall('getHistoryOverview').value;
+  // One more than is shown says whether there are more.
+  const found = useFetched(['findSessions', search, limit], ({ signal }) => find(search, limit + 1, signal), {
+    keepsOld: true,
+  });
   const { sessions, search: answered = search } = found.value ?? {};
   const shown = sessions?.slice(0, limit) ?? [];
   const more = shown.length < (sessions?.length ?? 0);
@@ -79,7 +88,7 @@ export function HistoryView() {
   return (
     <Page title="History" aside={chart}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the keys are those of the controls inside */}
-      <div ref={list} className="history" onKeyDown={onArrow} aria-busy={!found.fresh}>
+      <div ref={list} className="history" onKeyDown={onArrow} aria-busy={found.fetching}>
         {!empty && <SearchBar search={search} desktops={overview?.desktops ?? []} onChange={change} />}
         <ProblemNote problem={found.problem} />
         <p className="unseen" role="status">

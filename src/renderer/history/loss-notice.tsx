@@ -1,21 +1,16 @@
 import './loss-notice.css';
-import { useEffect, useState } from 'react';
 import { holdsTasks, type RecordedLoss } from '../../shared/losses.ts';
 import { describeLosses } from '../../shared/wording/losses.ts';
-import { api, listen } from '../bridge.ts';
+import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { go } from '../stores/navigation.ts';
+import { useAnswer } from '../stores/queries.ts';
 import { Note } from '../widgets/note.tsx';
 import { useArmed } from '../widgets/use-armed.ts';
 
 /** Stands above every view until the person has acknowledged what was lost, here or with the command. */
 export function LossNotice() {
-  const [losses, setLosses] = useState<RecordedLoss[]>([]);
-  useEffect(() => {
-    const load = () => void attempt(api.getLosses().then(setLosses));
-    load();
-    return listen('lossesChanged', load);
-  }, []);
+  const losses = useAnswer('getLosses') ?? [];
   return losses.length > 0 ? <Notice key={losses.map(({ id }) => id).join()} losses={losses} /> : null;
 }
 

@@ -3,12 +3,12 @@ import { useRef, useState } from 'react';
 import type { StorageUse } from '../../shared/sessions/history.ts';
 import { counted, formatBytes } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
+import { refresh, useCall } from '../stores/queries.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Select } from '../widgets/select.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { Confirm } from './confirm.tsx';
-import { useFetched } from './use-history.ts';
 
 const OFFERED_DAYS = [7, 30, 90, 365];
 
@@ -17,8 +17,8 @@ export function StorageSection() {
   const section = useRef<HTMLDivElement>(null);
   /** A rule that has been chosen and not yet confirmed, or the wish to delete everything. */
   const [asking, setAsking] = useState<number | 'all'>();
-  const [deletions, setDeletions] = useState<{ round: number; count?: number }>({ round: 0 });
-  const use = useFetched(`${deletions.round}`, () => api.getStorageUse());
+  const [deleted, setDeleted] = useState<number>();
+  const use = useCall('getStorageUse');
   const { busy, problem, run } = useWork();
 
   function settle(work?: () => Promise<number>): void {
@@ -26,12 +26,8 @@ export function StorageSection() {
     setAsking(undefined);
     if (!work) return;
     void run(async () => {
-      let count: number | undefined;
-      try {
-        count = await work();
-      } finally {
-        setDeletions(({ round }) => ({ round: round + 1, count }));
-      }
+      setDeleted(undefined);
+      setDeleted(await work().finally(() => void refresh('getStorageUse')));
     });
   }
 
@@ -82,7 +78,7 @@ export function StorageSection() {
           Delete all sessions…
         </button>
         <p className="hint" role="status">
-          {busy ? 'Deleting…' : deletions.count ? `Deleted ${counted(deletions.count, 'session')}.` : ''}
+          {busy ? 'Deleting…' : deleted ? `Deleted ${counted(deleted, 'session')}.` : ''}
         </p>
       </div>
       {asking === 'all' && (
@@ -129,7 +125,7 @@ function Usage({ sessions, ...bytes }: StorageUse) {
 
 /** It leaves the focus in the list of rules, which the arrow keys are still going through. */
 function RetentionPreview({ days, ...answers }: { days: number; onConfirm(): void; onCancel(): void }) {
-  const { value: count, problem } = useFetched(`${days}`, () => api.countExpired({ days }));
+  const { value: count, problem } = useCall('countExpired', { days });
   return (
     <div className="storage-question" role="status">
       <ProblemNote problem={problem} />

@@ -4,9 +4,9 @@ import { flushSync } from 'react-dom';
 import type { SkillReview, SkillSource } from '../../shared/library.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
+import { refresh, useCall } from '../stores/queries.ts';
 import { Page } from '../widgets/page.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
-import { useListing } from '../widgets/use-listing.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { MemoryList } from './memory-list.tsx';
 import { SkillList } from './skill-list.tsx';
@@ -14,16 +14,13 @@ import { SkillReviewPage } from './skill-review.tsx';
 
 type Part = 'memory' | 'skills';
 
-const loadMemories = () => api.listMemories({});
-const loadSkills = () => api.listSkills();
-
 const labelled = (label: string, count: number, state: string): string =>
   count > 0 ? `${label} · ${count} ${state}` : label;
 
 export function LibraryView() {
   const [part = 'memory', setPart] = useDraft<Part>('library-part');
-  const memories = useListing(loadMemories);
-  const skills = useListing(loadSkills);
+  const memories = useCall('listMemories', {});
+  const skills = useCall('listSkills');
   const [review, setReview] = useState<SkillReview>();
   const opening = useWork();
   const switcher = useRef<HTMLDivElement>(null);
@@ -34,7 +31,7 @@ export function LibraryView() {
       if (!source) return;
       setReview(undefined);
       // The folder may have broken or gone since it was listed.
-      setReview(await api.reviewSkill(source).finally(() => void skills.reload()));
+      setReview(await api.reviewSkill(source).finally(() => void refresh('listSkills')));
     });
 
   async function chooseFolder(): Promise<SkillSource | undefined> {
@@ -43,7 +40,7 @@ export function LibraryView() {
   }
 
   async function closeReview(): Promise<void> {
-    await skills.reload();
+    await refresh('listSkills');
     flushSync(() => setReview(undefined));
     switcher.current?.querySelector<HTMLElement>(':checked')?.focus();
   }
@@ -58,10 +55,10 @@ export function LibraryView() {
     );
   }
   const choices = {
-    memory: labelled('Memory', memories.items?.filter(({ accepted }) => !accepted).length ?? 0, 'waiting'),
+    memory: labelled('Memory', memories.value?.filter(({ accepted }) => !accepted).length ?? 0, 'waiting'),
     skills: labelled(
       'Skills',
-      skills.items?.filter(({ state }) => state !== 'ready').length ?? 0,
+      skills.value?.filter(({ state }) => state !== 'ready').length ?? 0,
       'to check',
     ),
   };

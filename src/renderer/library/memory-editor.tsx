@@ -2,6 +2,7 @@ import { type KeyboardEvent, useState } from 'react';
 import { MEMORY_LIMITS, type Memory } from '../../shared/library.ts';
 import { MEMORY_TYPE_LABELS } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
+import { refresh } from '../stores/queries.ts';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
@@ -10,7 +11,7 @@ import { useWork } from '../widgets/use-work.ts';
 interface Props {
   /** Unset for a new one. */
   memory?: Memory;
-  onSaved(): Promise<void>;
+  onSaved?(): void;
   onClose(): void;
 }
 
@@ -24,7 +25,8 @@ export function MemoryEditor({ memory, onSaved, onClose }: Props) {
   const save = () =>
     run(async () => {
       await (memory ? api.editMemory({ id: memory.id, content, type }) : api.addMemory({ content, type }));
-      await onSaved();
+      onSaved?.();
+      await refresh('listMemories');
       onClose();
     });
 

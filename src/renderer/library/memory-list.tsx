@@ -3,9 +3,9 @@ import { flushSync } from 'react-dom';
 import type { ShownMemory } from '../../shared/library.ts';
 import { hasEvery, searchTerms } from '../../shared/search-terms.ts';
 import { counted } from '../../shared/text.ts';
+import type { Fetched } from '../stores/queries.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
-import type { Listing } from '../widgets/use-listing.ts';
 import { MemoryEditor } from './memory-editor.tsx';
 import { MemoryRow } from './memory-row.tsx';
 
@@ -18,7 +18,7 @@ function matching(memories: ShownMemory[], query: string): ShownMemory[] {
   );
 }
 
-export function MemoryList({ listing: { items, problem, reload } }: { listing: Listing<ShownMemory> }) {
+export function MemoryList({ listing: { value: items, problem } }: { listing: Fetched<ShownMemory[]> }) {
   const [query, setQuery] = useState('');
   const [limit, setLimit] = useState(PAGE_SIZE);
   const area = useRef<HTMLDivElement>(null);
@@ -71,13 +71,7 @@ export function MemoryList({ listing: { items, problem, reload } }: { listing: L
       </div>
       {adding && (
         <div className="panel">
-          <MemoryEditor
-            onSaved={() => {
-              setQuery('');
-              return reload();
-            }}
-            onClose={stopAdding}
-          />
+          <MemoryEditor onSaved={() => setQuery('')} onClose={stopAdding} />
         </div>
       )}
       <p className="unseen" role="status">
@@ -104,7 +98,6 @@ export function MemoryList({ listing: { items, problem, reload } }: { listing: L
                   key={memory.id}
                   memory={memory}
                   withOrigin
-                  reload={reload}
                   onLeave={() => area.current?.focus({ preventScroll: true })}
                 />
               ))}

@@ -5,6 +5,7 @@ import { MEMORY_TYPE_LABELS } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
+import { refresh } from '../stores/queries.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { useArmed } from '../widgets/use-armed.ts';
 import { MemoryEditor } from './memory-editor.tsx';
@@ -13,14 +14,13 @@ interface Props {
   memory: ShownMemory;
   /** Left out inside the session that wrote it. */
   withOrigin?: boolean;
-  reload(): Promise<void>;
   /** The row is about to go, so the focus needs another place. */
   onLeave(): void;
 }
 
 const DAY = new Intl.DateTimeFormat('en-GB', { dateStyle: 'medium' });
 
-export function MemoryRow({ memory, withOrigin, reload, onLeave }: Props) {
+export function MemoryRow({ memory, withOrigin, onLeave }: Props) {
   const { id, content, type, accepted, edited } = memory;
   const [editing, setEditing] = useState(false);
   const editButton = useRef<HTMLButtonElement>(null);
@@ -29,7 +29,7 @@ export function MemoryRow({ memory, withOrigin, reload, onLeave }: Props) {
   async function settle(work: Promise<void>, spoken: string): Promise<void> {
     onLeave();
     if (await attempt(work)) announce(spoken);
-    await reload();
+    await refresh('listMemories');
   }
   const forget = () => settle(api.forgetMemory({ id }), 'Forgotten.');
 
@@ -41,7 +41,7 @@ export function MemoryRow({ memory, withOrigin, reload, onLeave }: Props) {
   if (editing) {
     return (
       <li className="library-row">
-        <MemoryEditor memory={memory} onSaved={reload} onClose={stopEditing} />
+        <MemoryEditor memory={memory} onClose={stopEditing} />
       </li>
     );
   }

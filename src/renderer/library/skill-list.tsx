@@ -5,14 +5,14 @@ import { counted } from '../../shared/text.ts';
 import { SKILL_STATE_LABELS } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
+import { type Fetched, refresh } from '../stores/queries.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import type { Tone } from '../widgets/tones.ts';
-import type { Listing } from '../widgets/use-listing.ts';
 
 interface Props {
-  listing: Listing<SkillInfo>;
+  listing: Fetched<SkillInfo[]>;
   /** Why the last review could not be opened. */
   refusal: Problem | undefined;
   onInstall(): void;
@@ -33,14 +33,14 @@ const STANDING: Record<SkillState, (skill: SkillInfo) => string> = {
   broken: ({ folder }) => `It is in ${folder}`,
 };
 
-export function SkillList({ listing: { items, problem, reload }, refusal, onInstall, onReview }: Props) {
+export function SkillList({ listing: { value: items, problem }, refusal, onInstall, onReview }: Props) {
   const area = useRef<HTMLDivElement>(null);
   if (!items) return <ProblemNote problem={problem} />;
 
   async function remove(name: string): Promise<void> {
     area.current?.focus({ preventScroll: true });
     if (await attempt(api.removeSkill({ name }))) announce(`Removed ${name}.`);
-    await reload();
+    await refresh('listSkills');
   }
 
   const install = (

@@ -6,6 +6,7 @@ import { counted } from '../../shared/text.ts';
 import { NO_MODEL_LABEL } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
+import { refresh } from '../stores/queries.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { parkFocus, takeFocus } from './focus.ts';
 import { editRoutine, openRoutines } from './places.ts';
@@ -15,11 +16,10 @@ interface Props {
   focused: boolean;
   /** How many schedules it has. */
   schedules: number;
-  onRemoved(): Promise<void>;
   onExported(path: string): void;
 }
 
-export function RoutineRow({ routine, focused, schedules, onRemoved, onExported }: Props) {
+export function RoutineRow({ routine, focused, schedules, onExported }: Props) {
   const { id, name, goal, steps, values, savedAt } = routine;
   const about = useId();
   const own = id !== SAMPLE_ID;
@@ -38,7 +38,7 @@ export function RoutineRow({ routine, focused, schedules, onRemoved, onExported 
   async function remove(): Promise<void> {
     parkFocus();
     if (await attempt(api.removeRoutine({ id }))) announce('Removed, with its schedules.');
-    await onRemoved();
+    await refresh('listRoutines');
   }
   return (
     <li className="library-row">

@@ -4,10 +4,10 @@ import { useEffect, useState } from 'react';
 import { type RoutineDraft, SAMPLE_ID, type SavedRoutine } from '../../shared/routines/routines.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
+import { refresh, useCall } from '../stores/queries.ts';
 import { EmptyState } from '../widgets/empty-state.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
-import { useListing } from '../widgets/use-listing.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { editRoutine, PLACE_KEY, type Place } from './places.ts';
 import { RoutineEditor } from './routine-editor.tsx';
@@ -16,8 +16,6 @@ import { RunForm } from './run-form.tsx';
 import { SampleOffer } from './sample-offer.tsx';
 import { ScheduleList } from './schedule-list.tsx';
 import { useSchedules } from './use-schedules.ts';
-
-const loadRoutines = () => api.listRoutines();
 
 export function RoutinesView() {
   const [place] = useDraft<Place>(PLACE_KEY);
@@ -28,15 +26,15 @@ export function RoutinesView() {
 }
 
 function Saved({ place }: { place: Place | undefined }) {
-  const { items, problem, reload } = useListing(loadRoutines);
+  const { value: items, problem } = useCall('listRoutines');
   const { schedules } = useSchedules();
   const importing = useWork();
   const [exported, setExported] = useState<string>();
   const focus = place?.page === 'list' ? place.focus : undefined;
   // The list may have been opened, and read, while that routine was still being saved.
   useEffect(() => {
-    if (focus) void reload();
-  }, [focus, reload]);
+    if (focus) void refresh('listRoutines');
+  }, [focus]);
   const running = place?.page === 'run' && items?.find(({ id }) => id === place.routine);
   if (running) return <RunForm key={running.id} routine={running} scheduling={place.scheduling} />;
 
@@ -55,7 +53,6 @@ function Saved({ place }: { place: Place | undefined }) {
       routine={routine}
       focused={focus === routine.id}
       schedules={schedules.filter(({ work }) => 'routine' in work && work.routine === routine.id).length}
-      onRemoved={reload}
       onExported={setExported}
     />
   );

@@ -3,6 +3,7 @@ import { describeRule } from '../../shared/wording/rules.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { announce } from '../stores/messages.ts';
+import { refresh } from '../stores/queries.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Select } from '../widgets/select.tsx';
 import { useWork } from '../widgets/use-work.ts';
@@ -57,7 +58,7 @@ function matchOf(draft: Draft): RuleMatch {
   }
 }
 
-export function RuleForm({ onAdded }: { onAdded(): Promise<void> }) {
+export function RuleForm() {
   const [draft = EMPTY, setDraft] = useDraft<Draft>('new-rule');
   const { problem, run } = useWork();
   const change = (part: Partial<Draft>) => setDraft({ ...draft, ...part });
@@ -68,7 +69,7 @@ export function RuleForm({ onAdded }: { onAdded(): Promise<void> }) {
     await api.addRule(rule);
     change({ text: '', program: '' });
     announce(`Added: ${describeRule(rule)}`);
-    await onAdded();
+    await refresh('listRules');
   }
 
   return (

@@ -5,13 +5,12 @@ import { showInvisible } from '../../shared/text.ts';
 import { describeRule } from '../../shared/wording/rules.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
+import { refresh, useCall } from '../stores/queries.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
-import { useListing } from '../widgets/use-listing.ts';
 import { RuleForm } from './rule-form.tsx';
 
 const TONES = { allow: 'good', ask: 'attention', block: 'bad' };
-const loadRules = () => api.listRules();
 
 function scopeOf({ session, task }: ListedRule): string {
   if (!session) return 'In every task';
@@ -19,14 +18,14 @@ function scopeOf({ session, task }: ListedRule): string {
 }
 
 export function RulesSection() {
-  const { items, problem, reload } = useListing(loadRules);
+  const { value: items, problem } = useCall('listRules');
   const intro = useRef<HTMLParagraphElement>(null);
 
   async function remove(rule: ListedRule): Promise<void> {
     if (await attempt(api.removeRule({ id: rule.id }))) announce(`Removed: ${describeRule(rule)}`);
     // The button that had the focus is about to go.
     intro.current?.focus({ preventScroll: true });
-    await reload();
+    await refresh('listRules');
   }
 
   return (
@@ -63,7 +62,7 @@ export function RulesSection() {
           ))}
         </ul>
       )}
-      <RuleForm onAdded={reload} />
+      <RuleForm />
     </>
   );
 }

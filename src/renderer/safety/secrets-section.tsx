@@ -3,10 +3,10 @@ import { useRef, useState } from 'react';
 import { placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
+import { refresh, useCall } from '../stores/queries.ts';
 import { CopyButton } from '../widgets/copy-button.tsx';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
-import { useListing } from '../widgets/use-listing.ts';
 import { type Found, isStored, SecretErasure } from './secret-erasure.tsx';
 import { SecretForm } from './secret-form.tsx';
 
@@ -16,7 +16,6 @@ const PLACES: Record<SecretInfo['place'], string> = {
   memory: 'Kept until Deskhand closes',
   environment: 'From the environment',
 };
-const loadSecrets = () => api.listSecrets();
 
 function purposeOf({ site, program }: SecretInfo): string {
   if (!site && !program) return 'For any site or program';
@@ -24,7 +23,7 @@ function purposeOf({ site, program }: SecretInfo): string {
 }
 
 export function SecretsSection() {
-  const { items, problem, reload } = useListing(loadSecrets);
+  const { value: items, problem } = useCall('listSecrets');
   const intro = useRef<HTMLParagraphElement>(null);
   const [found, setFound] = useState<Found>();
 
@@ -39,7 +38,7 @@ export function SecretsSection() {
   }
 
   async function saved(name: string): Promise<void> {
-    await reload();
+    await refresh('listSecrets');
     void lookFor(name, false);
   }
 
@@ -52,7 +51,7 @@ export function SecretsSection() {
     if (await attempt(api.removeSecret({ name }))) announce(`The secret ${name} is removed.`);
     // The button that had the focus is about to go.
     intro.current?.focus({ preventScroll: true });
-    await reload();
+    await refresh('listSecrets');
   }
 
   return (

@@ -1,7 +1,6 @@
-import { useEffect, useState } from 'react';
+import { useState } from 'react';
 import { DisplayName, type ToolPlace, toolPlaceOf } from '../../shared/tasks/desktops.ts';
-import { api } from '../bridge.ts';
-import { attempt } from '../stores/messages.ts';
+import { useAnswer } from '../stores/queries.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';
 import { Field } from '../widgets/field.tsx';
 import { textIn } from '../widgets/parse.ts';
@@ -19,10 +18,7 @@ function savePlace(display: string, place: ToolPlace): void {
 
 export function DisplaysSection() {
   const places = useSetup(({ settings }) => settings.toolPlaces);
-  const [listed, setListed] = useState<string[]>([]);
-  useEffect(() => {
-    void attempt(api.listDisplays().then((found) => setListed(found.map(({ display }) => display))));
-  }, []);
+  const listed = useAnswer('listDisplays')?.map(({ display }) => display) ?? [];
   return (
     <>
       <p className="muted">

@@ -1,8 +1,6 @@
 import './settings-view.css';
-import { useEffect, useState } from 'react';
-import type { RegisteredShortcuts, ShortcutName } from '../../shared/shortcuts.ts';
-import { api } from '../bridge.ts';
-import { attempt } from '../stores/messages.ts';
+import type { ShortcutName } from '../../shared/shortcuts.ts';
+import { useAnswer } from '../stores/queries.ts';
 import { Page } from '../widgets/page.tsx';
 import { ScrollBox } from '../widgets/scroll-box.tsx';
 
@@ -39,8 +37,7 @@ const GROUPS: Record<string, Shortcut[]> = {
 };
 
 export function ShortcutsView() {
-  const [registered, setRegistered] = useState<RegisteredShortcuts>();
-  useEffect(() => void attempt(api.getShortcuts().then(setRegistered)), []);
+  const registered = useAnswer('getShortcuts');
   const global = GLOBAL.flatMap(([name, does]): Shortcut[] => {
     const keys = registered?.[name];
     return keys ? [[does, keys]] : [];

@@ -1,4 +1,4 @@
-import { useEffect, useEffectEvent, useId, useState } from 'react';
+import { lazy, Suspense, useEffect, useEffectEvent, useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import {
   type DisplayInfo,
@@ -17,7 +17,9 @@ import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Picture } from '../widgets/picture.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { ChoiceCard } from './choice-card.tsx';
-import { UnreadableNote } from './unreadable-note.tsx';
+
+// It brings the query library, which start-up does not need.
+const UnreadableNote = lazy(() => import('./unreadable-note.tsx'));
 
 interface Props {
   scope: string;
@@ -152,7 +154,9 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
         </Note>
       )}
       {chosen && (
-        <UnreadableNote key={chosen.preview.hash} display={chosen.display} xauthority={value.xauthority} />
+        <Suspense key={chosen.preview.hash}>
+          <UnreadableNote display={chosen.display} xauthority={value.xauthority} />
+        </Suspense>
       )}
       {chosen?.own && (
         <Note icon="screen">

@@ -1,14 +1,14 @@
-import { useCallback } from 'react';
 import type { ExistingDisplaySpec } from '../../shared/tasks/desktops.ts';
 import { counted } from '../../shared/text.ts';
-import { api } from '../bridge.ts';
+import { useCall } from '../stores/queries.ts';
 import { Note } from '../widgets/note.tsx';
-import { useListing } from '../widgets/use-listing.ts';
 
 /** It is read again on returning to the window, so a program that has been restarted drops off the list. */
-export function UnreadableNote({ display, xauthority }: Pick<ExistingDisplaySpec, 'display' | 'xauthority'>) {
-  const load = useCallback(() => api.listUnreadablePrograms({ display, xauthority }), [display, xauthority]);
-  const { items } = useListing(load);
+export default function UnreadableNote({
+  display,
+  xauthority,
+}: Pick<ExistingDisplaySpec, 'display' | 'xauthority'>) {
+  const items = useCall('listUnreadablePrograms', { display, xauthority }).value;
   if (!items?.length) return null;
   const groups = [...Map.groupBy(items, ({ fix }) => fix)];
   return (

@@ -1,10 +1,9 @@
 import '../../library/library.css';
-import { useCallback, useRef } from 'react';
+import { useRef } from 'react';
 import { isLive, type SessionSummary } from '../../../shared/sessions/summary.ts';
-import { api } from '../../bridge.ts';
 import { MemoryRow } from '../../library/memory-row.tsx';
+import { useCall } from '../../stores/queries.ts';
 import { Card } from '../../widgets/card.tsx';
-import { useListing } from '../../widgets/use-listing.ts';
 
 /** Offers the memories that a session wrote, once it has ended. */
 export function MemoryOffer({ summary }: { summary: SessionSummary }) {
@@ -12,7 +11,7 @@ export function MemoryOffer({ summary }: { summary: SessionSummary }) {
 }
 
 function Offer({ session }: { session: string }) {
-  const { items = [], reload } = useListing(useCallback(() => api.listMemories({ session }), [session]));
+  const items = useCall('listMemories', { session }).value ?? [];
   const list = useRef<HTMLUListElement>(null);
   const waiting = items.filter(({ accepted }) => !accepted).reverse();
   if (waiting.length === 0) return null;
@@ -26,7 +25,7 @@ function Offer({ session }: { session: string }) {
     >
       <ul ref={list} className="memory-offer" tabIndex={-1}>
         {waiting.map((memory) => (
-          <MemoryRow key={memory.id} memory={memory} reload={reload} onLeave={onLeave} />
+          <MemoryRow key={memory.id} memory={memory} onLeave={onLeave} />
         ))}
       </ul>
     </Card>

@@ -1,12 +1,11 @@
 import '../../routines/routines.css';
-import { useEffect, useState } from 'react';
 import type { RoutineDraft } from '../../../shared/routines/routines.ts';
 import { asksClaude } from '../../../shared/routines/step-words.ts';
 import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
 import { NO_MODEL_LABEL } from '../../../shared/wording/labels.ts';
 import { api } from '../../bridge.ts';
 import { editRoutine } from '../../routines/places.ts';
-import { attempt } from '../../stores/messages.ts';
+import { useAnswer } from '../../stores/queries.ts';
 import { ProblemNote } from '../../widgets/note.tsx';
 import { Popover } from '../../widgets/popover.tsx';
 import { useWork } from '../../widgets/use-work.ts';
@@ -32,11 +31,8 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
   const { summary, mismatch, handover, ending } = timeline;
   const { id: session, status, options } = summary;
   const { problem, run } = useWork();
-  const [update, setUpdate] = useState<RoutineDraft | null>(null);
   const updatable = status === 'done' && handover?.scope === 'rest';
-  useEffect(() => {
-    if (updatable) void attempt(api.draftRoutineUpdate({ session }).then(setUpdate));
-  }, [updatable, session]);
+  const update = useAnswer('draftRoutineUpdate', { session }, updatable);
 
   const acted = steps.some(
     ({ finished, description }) => finished?.outcome === 'done' && description.kind !== 'look',
