@@ -38,7 +38,7 @@ export type Work = z.infer<typeof Work>;
 
 /** `at` is when it was due. It is `pending` from being recorded until it is known to be in the queue. */
 const ScheduledRun = z.object({ at: z.number(), task: z.string(), pending: z.boolean().optional() });
-export type ScheduledRun = z.infer<typeof ScheduledRun>;
+type ScheduledRun = z.infer<typeof ScheduledRun>;
 
 /** Skips in a row for one reason are counted together, and `at` is the last of them. */
 const Skip = z.object({ at: z.number(), reason: z.string(), count: z.int() });

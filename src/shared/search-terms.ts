@@ -1,4 +1,5 @@
 import { fold } from './folding.ts';
+import { escapePattern } from './text.ts';
 
 /** A word or a phrase of a query. All of it is folded. */
 export interface Term {
@@ -25,12 +26,11 @@ export function isShort(word: string): boolean {
 
 function termOf(typed: string): Term {
   const words = typed.split(GAP).filter(Boolean);
-  const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-  const whole = words.map(literal).join(GAP.source);
+  const whole = words.map(escapePattern).join(GAP.source);
   const start = isShort(words[0] ?? '') ? '(?<![\\p{L}\\p{N}])' : '';
-  const sources = words.length === 0 ? [literal(typed)] : [start + whole];
+  const sources = words.length === 0 ? [escapePattern(typed)] : [start + whole];
   // It may be a stretch from the middle of a word.
-  if (start && !isShort(typed)) sources.push(literal(typed));
+  if (start && !isShort(typed)) sources.push(escapePattern(typed));
   return { typed, words, pattern: new RegExp(sources.join('|'), 'u') };
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { Rect } from '../../shared/geometry.ts';
+import { intersection } from '../util/rects.ts';
 
 export const SMALLEST = { width: 900, height: 600 };
 const USUAL = { width: 1360, height: 850 };
@@ -39,9 +40,8 @@ export function writeWindowState(file: string, state: WindowState): void {
 }
 
 function overlap(a: Rect, b: Rect): number {
-  const width = Math.min(a.x + a.width, b.x + b.width) - Math.max(a.x, b.x);
-  const height = Math.min(a.y + a.height, b.y + b.height) - Math.max(a.y, b.y);
-  return Math.max(0, width) * Math.max(0, height);
+  const { width = 0, height = 0 } = intersection(a, b) ?? {};
+  return width * height;
 }
 
 const clamp = (value: number, least: number, most: number): number =>

@@ -2,7 +2,7 @@ import type { ModelChoice } from '../../shared/tasks/settings.ts';
 import { Effort } from '../../shared/tasks/tasks.ts';
 
 /** US dollars for a million tokens. A five-minute cache write costs 1.25 times `input`, and an hour's twice. */
-export interface Prices {
+interface Prices {
   input: number;
   output: number;
   cacheRead: number;

@@ -1,8 +1,8 @@
 import type { Mismatch, Remedy, RoutineStep } from '../../shared/routines/routines.ts';
 import { anchorWords } from '../../shared/routines/step-words.ts';
+import { resultText } from '../../shared/wording/steps.ts';
 import { Ending, type Outcome } from '../session/ending.ts';
 import type { Finished } from '../session/step-results.ts';
-import { textOf } from './progress.ts';
 import type { Ready } from './step-preparer.ts';
 
 /** Why a step cannot simply be done: its target is not there, it has begun already, or its shell has gone. */
@@ -40,7 +40,7 @@ export function expectation(step: RoutineStep): string {
 }
 
 export function refused(index: number, { description }: Ready, finished: Finished): Outcome {
-  const why = finished.outcome === 'denied' ? 'It was denied.' : textOf(finished);
+  const why = finished.outcome === 'denied' ? 'It was denied.' : resultText({ finished });
   return stoppedAt(index, `${description.title}. ${why}`, 'refusal');
 }
 

@@ -1,6 +1,7 @@
 import type { Mismatch, RoutineStep } from '../../shared/routines/routines.ts';
 import type { BodyOf, SessionEvent } from '../../shared/sessions/events.ts';
 import { shorten } from '../../shared/text.ts';
+import { resultText } from '../../shared/wording/steps.ts';
 
 export type Difference = Pick<Mismatch, 'expected' | 'found'>;
 
@@ -13,10 +14,6 @@ export interface Progress {
   handed?: 'step' | 'rest';
   /** Whether Claude has had any part in it. */
   helped: boolean;
-}
-
-export function textOf({ result }: Pick<BodyOf<'step_finished'>, 'result'>): string {
-  return result.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join('\n');
 }
 
 /** How a step that ran ended otherwise than when it was recorded. */
@@ -37,7 +34,7 @@ export function endedDifferently(
   if (outcome !== 'done')
     return {
       expected: 'the step to work',
-      found: `that it failed: ${shorten(textOf(finished), 300).replace(/\.$/, '')}`,
+      found: `that it failed: ${shorten(resultText({ finished }), 300).replace(/\.$/, '')}`,
     };
   const status = step.type === 'open' && view?.type === 'page' && view.errorStatus;
   return status

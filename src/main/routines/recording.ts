@@ -17,13 +17,14 @@ import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
 import type { SessionSummary } from '../../shared/sessions/summary.ts';
 import { counted, shorten } from '../../shared/text.ts';
 import { STATUS_LABELS } from '../../shared/wording/labels.ts';
+import { resultText } from '../../shared/wording/steps.ts';
 import type { Store } from '../store/store.ts';
 import { intersection } from '../util/rects.ts';
 import type { AnchorParts, View } from './anchors.ts';
 import { Appearances } from './appearances.ts';
 import { searchable, suspectsIn } from './flags.ts';
 import { around } from './matching.ts';
-import { progressOf, textOf } from './progress.ts';
+import { progressOf } from './progress.ts';
 import { transcribe } from './transcribe.ts';
 
 export interface Pictures {
@@ -134,7 +135,7 @@ async function addSteps(
             ? (event.view.text ?? '')
             : taken
               ? ''
-              : textOf(event);
+              : resultText({ finished: event });
       sources.read += searchable(` ${read}`);
       sources.sawScreen ||= event.result.some(({ type }) => type === 'picture');
     }

@@ -3,7 +3,7 @@ import { SHORTEST_NEEDLE, StringSearch } from './string-search.ts';
 import { findTraces, type Range } from './traces.ts';
 
 /** Redacts output that arrives in pieces. It holds back only text that may be the start of a value. */
-export interface RedactingStream {
+interface RedactingStream {
   write(chunk: string): string;
   end(): string;
 }

@@ -8,7 +8,6 @@ import { privateFiles } from './private-files.ts';
 import { createSecretSet, type LoadedSecret, type SecretSet } from './secret-set.ts';
 import type { Vault } from './vault.ts';
 
-export type { RedactingStream } from './redactor.ts';
 export { createSecretSet, type SecretSet } from './secret-set.ts';
 
 export interface Secrets {

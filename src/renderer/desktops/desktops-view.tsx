@@ -8,6 +8,7 @@ import { useDraft } from '../stores/drafts.ts';
 import { attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { useSetup } from '../stores/setup.ts';
+import { Form } from '../widgets/form.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
@@ -78,13 +79,7 @@ function NewDesktop({ onOpen }: { onOpen(name: string): Promise<void> }) {
     );
   }
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(open);
-      }}
-    >
+    <Form className="stack" onSubmit={() => run(open)}>
       <div className="row">
         <input
           className="input desktop-name"
@@ -99,7 +94,7 @@ function NewDesktop({ onOpen }: { onOpen(name: string): Promise<void> }) {
         </button>
       </div>
       <ProblemNote problem={problem} />
-    </form>
+    </Form>
   );
 }
 

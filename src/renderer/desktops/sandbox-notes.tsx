@@ -3,8 +3,8 @@ import type { PrivateDesktopSpec } from '../../shared/tasks/desktops.ts';
 import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
+import { ArmedButton } from '../widgets/armed-button.tsx';
 import { Note } from '../widgets/note.tsx';
-import { useArmed } from '../widgets/use-armed.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { useDesktopCheck } from './use-desktops.ts';
 
@@ -55,7 +55,6 @@ export function SandboxNotes({ value, onChange }: Props) {
 
 /** Queues the same task afresh, so that the choice is recorded from its start. */
 export function RetryWithoutSandbox({ summary: { id, task, options } }: { summary: SessionSummary }) {
-  const { armed, guard } = useArmed();
   const { busy, run } = useWork();
   if (options.desktop.type !== 'private') return null;
   const desktop = { ...options.desktop, sandbox: false, network: { mode: 'on' } } as const;
@@ -64,15 +63,12 @@ export function RetryWithoutSandbox({ summary: { id, task, options } }: { summar
     await api.dismissSession({ session: id });
   }
   return (
-    <button
-      type="button"
-      className="button"
+    <ArmedButton
       title="Its programs can then reach all your files and the network"
-      aria-disabled={!armed || busy}
+      aria-disabled={busy}
       onClick={() => run(() => attempt(retry()))}
-      {...guard}
     >
       Run without the sandbox{options.desktop.network.mode !== 'on' && ' or the network limit'}
-    </button>
+    </ArmedButton>
   );
 }

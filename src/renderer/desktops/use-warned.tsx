@@ -1,8 +1,8 @@
 import { type ReactNode, useRef, useState } from 'react';
 import type { Attempt } from '../../shared/ipc/desktops.ts';
 import { announce } from '../stores/messages.ts';
+import { ArmedButton } from '../widgets/armed-button.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
-import { useArmed } from '../widgets/use-armed.ts';
 import { useWork } from '../widgets/use-work.ts';
 
 interface ConfirmProps {
@@ -15,7 +15,6 @@ interface ConfirmProps {
 
 /** Asks in place before something is overwritten. The focus goes to the harmless answer. */
 export function Confirm({ action, onConfirm, onCancel, children }: ConfirmProps) {
-  const { armed, guard } = useArmed();
   const [opener] = useState(document.activeElement);
   const answer = (then: () => void) => () => {
     if (opener instanceof HTMLElement) opener.focus();
@@ -23,15 +22,9 @@ export function Confirm({ action, onConfirm, onCancel, children }: ConfirmProps)
   };
   const buttons = (
     <>
-      <button
-        type="button"
-        className="button small danger"
-        aria-disabled={!armed}
-        onClick={answer(onConfirm)}
-        {...guard}
-      >
+      <ArmedButton className="button small danger" onClick={answer(onConfirm)}>
         {action}
-      </button>
+      </ArmedButton>
       {/* biome-ignore lint/a11y/noAutofocus: it answers the person's own click */}
       <button type="button" className="button small" autoFocus onClick={answer(onCancel)}>
         Cancel

@@ -1,5 +1,5 @@
 import { type ReactNode, useId } from 'react';
-import { useArmed } from '../widgets/use-armed.ts';
+import { ArmedButton } from '../widgets/armed-button.tsx';
 
 interface Props {
   /** On the button that goes ahead. */
@@ -15,21 +15,13 @@ export const focusOn = (element: HTMLElement | null): void => element?.focus();
 /** Asks before something is deleted. The focus starts on Cancel, and a double click cannot go ahead. */
 export function Confirm({ verb, takesFocus = true, onConfirm, onCancel, children }: Props) {
   const id = useId();
-  const { armed, guard } = useArmed();
   return (
     <div className="stack">
       <p id={id}>{children}</p>
       <div className="row">
-        <button
-          type="button"
-          className="button danger"
-          aria-describedby={id}
-          aria-disabled={!armed}
-          onClick={onConfirm}
-          {...guard}
-        >
+        <ArmedButton className="button danger" aria-describedby={id} onClick={onConfirm}>
           {verb}
-        </button>
+        </ArmedButton>
         <button
           ref={takesFocus ? focusOn : undefined}
           type="button"

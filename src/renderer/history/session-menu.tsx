@@ -4,6 +4,7 @@ import { shorten } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
+import { Form } from '../widgets/form.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { Popover } from '../widgets/popover.tsx';
 import { SubmitRow } from '../widgets/submit-row.tsx';
@@ -82,10 +83,9 @@ function selectAll(input: HTMLInputElement | null): void {
 function RenameForm({ summary, close }: { summary: SessionSummary; close(): void }) {
   const [title, setTitle] = useState(summary.title);
   return (
-    <form
+    <Form
       className="history-form stack"
-      onSubmit={async (event) => {
-        event.preventDefault();
+      onSubmit={async () => {
         if (await attempt(api.labelSession({ session: summary.id, title }))) close();
       }}
     >
@@ -100,6 +100,6 @@ function RenameForm({ summary, close }: { summary: SessionSummary; close(): void
         onChange={({ target }) => setTitle(target.value)}
       />
       <SubmitRow verb="Rename" cancel={close} />
-    </form>
+    </Form>
   );
 }

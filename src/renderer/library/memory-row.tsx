@@ -6,8 +6,8 @@ import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { refresh } from '../stores/queries.ts';
+import { ArmedButton } from '../widgets/armed-button.tsx';
 import { DeleteButton } from '../widgets/delete-button.tsx';
-import { useArmed } from '../widgets/use-armed.ts';
 import { MemoryEditor } from './memory-editor.tsx';
 
 interface Props {
@@ -60,7 +60,13 @@ export function MemoryRow({ memory, withOrigin, onLeave }: Props) {
       </div>
       <div className="row library-actions">
         {!accepted && (
-          <AcceptButton about={about} onAccept={() => settle(api.acceptMemory({ id }), 'Accepted.')} />
+          <ArmedButton
+            className="button small"
+            aria-describedby={about}
+            onClick={() => settle(api.acceptMemory({ id }), 'Accepted.')}
+          >
+            Accept
+          </ArmedButton>
         )}
         <button
           ref={editButton}
@@ -86,23 +92,6 @@ export function MemoryRow({ memory, withOrigin, onLeave }: Props) {
         )}
       </div>
     </li>
-  );
-}
-
-/** Accepting is consent, so input that was meant for something else must not reach it. */
-function AcceptButton({ about, onAccept }: { about: string; onAccept(): void }) {
-  const { armed, guard } = useArmed();
-  return (
-    <button
-      type="button"
-      className="button small"
-      aria-describedby={about}
-      aria-disabled={!armed}
-      onClick={onAccept}
-      {...guard}
-    >
-      Accept
-    </button>
   );
 }
 

@@ -3,10 +3,10 @@ import { fileFacts, type ReviewedFile, type SkillReview, unhidden } from '../../
 import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
+import { ArmedButton } from '../widgets/armed-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
-import { useArmed } from '../widgets/use-armed.ts';
 import { useWork } from '../widgets/use-work.ts';
 
 interface Props {
@@ -22,7 +22,6 @@ const OPEN_BYTES = 300_000;
 export function SkillReviewPage({ review, onReread, onClose }: Props) {
   const { name, description, files, cautions, source, hash, ready } = review;
   const { problem, busy, run } = useWork();
-  const { armed, guard } = useArmed();
   const top = useRef<HTMLDivElement>(null);
   useEffect(() => top.current?.focus({ preventScroll: true }), []);
 
@@ -74,15 +73,9 @@ export function SkillReviewPage({ review, onReread, onClose }: Props) {
               Claude will follow these instructions and may run these files. Your approval settings still
               hold.
             </p>
-            <button
-              type="button"
-              className="button primary"
-              aria-disabled={!armed || busy}
-              onClick={approve}
-              {...guard}
-            >
+            <ArmedButton className="button primary" aria-disabled={busy} onClick={approve}>
               {'folder' in source ? 'Install' : 'Let Claude use it'}
-            </button>
+            </ArmedButton>
             <button type="button" className="button" onClick={onClose}>
               Cancel
             </button>

@@ -6,12 +6,12 @@ import { readable } from '../../shared/routines/step-words.ts';
 import { counted, showInvisible } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
+import { ArmedButton } from '../widgets/armed-button.tsx';
 import { Labelled } from '../widgets/field.tsx';
 import { FormFooter } from '../widgets/form-footer.tsx';
 import { Note } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { Popover } from '../widgets/popover.tsx';
-import { useArmed } from '../widgets/use-armed.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { FlagList } from './flag-list.tsx';
 import { parkFocus, takeFocus } from './focus.ts';
@@ -37,7 +37,6 @@ export function RoutineEditor({ draft, onChange }: Props) {
   const { name, goal, values, steps, flags, notes, origin, replaces } = draft;
   const [earlier, setEarlier] = useState<RoutineDraft[]>([]);
   const { busy, problem, run } = useWork();
-  const { armed, guard } = useArmed();
   const nameId = useId();
 
   function edit(next: RoutineDraft, spoken: string): void {
@@ -161,15 +160,13 @@ export function RoutineEditor({ draft, onChange }: Props) {
         {notes.length > 0 && <p className="hint routine-footnote">{notes.join(' ')}</p>}
       </section>
       <FormFooter problem={problem}>
-        <button
-          type="button"
+        <ArmedButton
           className="button primary"
-          aria-disabled={!armed || busy || flags.length > 0}
+          aria-disabled={busy || flags.length > 0}
           onClick={() => flags.length === 0 && run(save)}
-          {...guard}
         >
           {origin === 'import' ? 'Add to my routines' : 'Save the routine'}
-        </button>
+        </ArmedButton>
         <button type="button" className="button" onClick={() => leave()}>
           {replaces ? 'Discard changes' : 'Discard'}
         </button>

@@ -19,6 +19,7 @@ import { desktopWords, finishDraft } from '../task-form/task-draft.ts';
 import { TaskFiles, withFiles } from '../task-form/task-files.tsx';
 import { MODE_SUMMARIES } from '../task-form/task-form.tsx';
 import { Labelled } from '../widgets/field.tsx';
+import { Form } from '../widgets/form.tsx';
 import { FormFooter } from '../widgets/form-footer.tsx';
 import { isEnter } from '../widgets/keys.ts';
 import { Page } from '../widgets/page.tsx';
@@ -92,13 +93,10 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
 
   return (
     <Page title={`${when ? 'Schedule' : 'Run'} “${routine.name}”`}>
-      <form
+      <Form
         ref={form}
         className="task-form"
-        onSubmit={(event) => {
-          event.preventDefault();
-          void run(submit);
-        }}
+        onSubmit={() => run(submit)}
         onKeyDown={(event) => event.ctrlKey && isEnter(event) && form.current?.requestSubmit()}
         onDrop={({ dataTransfer: { files } }) => files.length > 0 && change(withFiles(options, files))}
       >
@@ -163,7 +161,7 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
             {desktopWords(options.desktop)} · {MODE_SUMMARIES[options.approval.mode]}
           </span>
         </FormFooter>
-      </form>
+      </Form>
     </Page>
   );
 }

@@ -2,6 +2,7 @@ import { useEffect, useRef, useState } from 'react';
 import type { ShownSchedule } from '../../shared/schedules.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
+import { Form } from '../widgets/form.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { SubmitRow } from '../widgets/submit-row.tsx';
 import { useWork } from '../widgets/use-work.ts';
@@ -20,18 +21,15 @@ export function TimeForm({ schedule, close }: { schedule: ShownSchedule; close()
   }
 
   return (
-    <form
+    <Form
       ref={form}
       className="stack schedule-log schedule-form"
       aria-label="Change the time"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(save);
-      }}
+      onSubmit={() => run(save)}
     >
       <NewTimeFields value={when} onChange={setWhen} />
       <ProblemNote problem={problem} />
       <SubmitRow verb="Save the time" busy={busy} cancel={close} />
-    </form>
+    </Form>
   );
 }

@@ -2,6 +2,7 @@ import { useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { nameableTexts, nameValue } from '../../shared/routines/edits.ts';
 import type { RoutineDraft, RoutineStep } from '../../shared/routines/routines.ts';
+import { Form } from '../widgets/form.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 
@@ -30,15 +31,14 @@ export function ValueForm({ draft, step, onDone }: Props) {
   const [required, setRequired] = useState(false);
   const { problem, run } = useWork();
   return (
-    <form
+    <Form
       className="stack value-form"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(async () => {
+      onSubmit={() =>
+        run(async () => {
           if (!text) throw new Failure('No text is given.', 'Enter the part of this step that changes.');
           onDone(nameValue(draft, { text, name: valueName(name), required }));
-        });
-      }}
+        })
+      }
     >
       <label className="field">
         <span className="field-label">The part that changes</span>
@@ -65,6 +65,6 @@ export function ValueForm({ draft, step, onDone }: Props) {
           Use it in every step
         </button>
       </div>
-    </form>
+    </Form>
   );
 }

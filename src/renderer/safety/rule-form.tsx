@@ -4,6 +4,7 @@ import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
 import { announce } from '../stores/messages.ts';
 import { refresh } from '../stores/queries.ts';
+import { Form } from '../widgets/form.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { Select } from '../widgets/select.tsx';
 import { useWork } from '../widgets/use-work.ts';
@@ -73,14 +74,7 @@ export function RuleForm() {
   }
 
   return (
-    <form
-      className="stack safety-form"
-      aria-label="New rule"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(add);
-      }}
-    >
+    <Form className="stack safety-form" aria-label="New rule" onSubmit={() => run(add)}>
       <div className="field-grid">
         <Select
           label="New rule"
@@ -117,6 +111,6 @@ export function RuleForm() {
         <p className="grow muted prose">{rule && describeRule(rule)}</p>
       </div>
       <ProblemNote problem={problem} />
-    </form>
+    </Form>
   );
 }

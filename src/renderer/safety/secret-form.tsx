@@ -4,14 +4,15 @@ import { NewSecret, placeholderFor, type SecretInfo } from '../../shared/secrets
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
 import { useSetup } from '../stores/setup.ts';
+import { Form } from '../widgets/form.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { Entry } from './entry.tsx';
 import { type FallbackPlace, KeyPlaceChoice } from './key-place-choice.tsx';
 
 /** What is left unset follows the secret that is being replaced, so that nothing about it changes unasked. */
-type Form = { name: string; value: string; site?: string; program?: string; place?: FallbackPlace };
-const EMPTY: Form = { name: '', value: '' };
+type Fields = { name: string; value: string; site?: string; program?: string; place?: FallbackPlace };
+const EMPTY: Fields = { name: '', value: '' };
 
 export function SecretForm({
   stored,
@@ -34,7 +35,7 @@ export function SecretForm({
     program: form.program ?? replaced?.program ?? '',
   };
   const complete = name !== '' && form.value !== '' && keyring !== undefined;
-  const bind = (part: Exclude<keyof Form, 'place'>) => ({
+  const bind = (part: Exclude<keyof Fields, 'place'>) => ({
     value: texts[part],
     onChange: (text: string) => setForm({ ...form, [part]: text }),
   });
@@ -60,14 +61,7 @@ export function SecretForm({
   }
 
   return (
-    <form
-      className="stack safety-form"
-      aria-label="New secret"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(save);
-      }}
-    >
+    <Form className="stack safety-form" aria-label="New secret" onSubmit={() => run(save)}>
       <div className="field-grid">
         <Entry label="Name of the secret" placeholder="shop-password" {...bind('name')} />
         <Entry
@@ -92,6 +86,6 @@ export function SecretForm({
         <p className="hint">Tasks get it when they next start or are continued.</p>
       </div>
       <ProblemNote problem={problem} />
-    </form>
+    </Form>
   );
 }

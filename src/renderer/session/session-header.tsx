@@ -9,9 +9,9 @@ import { ApprovalSwitch } from '../options/approval-switch.tsx';
 import { ModelFields } from '../options/model-fields.tsx';
 import { attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
+import { ArmedButton } from '../widgets/armed-button.tsx';
 import { Icon } from '../widgets/icon.tsx';
 import { Popover } from '../widgets/popover.tsx';
-import { useArmed } from '../widgets/use-armed.ts';
 import { useNow } from '../widgets/use-now.ts';
 import { useWork } from '../widgets/use-work.ts';
 
@@ -91,19 +91,15 @@ export function SessionHeader({ summary, title, elsewhere, atLimit, command }: P
 
 /** It takes the place of Stop, so a click meant for that must not start the task again. */
 function RetryButton({ summary: { id: session, status } }: { summary: SessionSummary }) {
-  const { armed, guard } = useArmed();
   const { busy, run } = useWork();
   return (
-    <button
-      type="button"
-      className="button"
+    <ArmedButton
       title="Queue the same task afresh"
-      aria-disabled={!armed || busy}
+      aria-disabled={busy}
       onClick={() => run(() => attempt(api.retrySession({ session }).then(openTask)))}
-      {...guard}
     >
       {status === 'done' ? 'Run again' : 'Retry'}
-    </button>
+    </ArmedButton>
   );
 }
 

@@ -6,6 +6,7 @@ import { type FallbackPlace, KeyPlaceChoice } from '../safety/key-place-choice.t
 import { getDraft, setDraft } from '../stores/drafts.ts';
 import { changeSettings, useSetup } from '../stores/setup.ts';
 import { Field, fieldKey } from '../widgets/field.tsx';
+import { Form } from '../widgets/form.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { textIn } from '../widgets/parse.ts';
 import { useWork } from '../widgets/use-work.ts';
@@ -127,13 +128,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
   }, []);
 
   return (
-    <form
-      className="stack"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void perform(save);
-      }}
-    >
+    <Form className="stack" onSubmit={() => perform(save)}>
       <div className="field">
         <label className="field-label" htmlFor={id}>
           API key
@@ -179,6 +174,6 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
         </p>
       </div>
       <ProblemNote problem={problem} />
-    </form>
+    </Form>
   );
 }

@@ -14,6 +14,8 @@ export type Answer<Name extends CallName> = Awaited<ReturnType<Api[Name]>>;
 export interface Fetched<Value> {
   /** Undefined until the first answer, and after a fault. */
   value?: Value;
+  /** The last answer, even after a fault. */
+  last?: Value;
   problem?: Problem;
   fetching: boolean;
 }
@@ -43,7 +45,7 @@ export function useFetched<Value>(
     { queryKey, queryFn, enabled, placeholderData },
     client,
   );
-  return error ? { problem: problemOf(error), fetching: isFetching } : { value: data, fetching: isFetching };
+  return { ...(error ? { problem: problemOf(error) } : { value: data }), last: data, fetching: isFetching };
 }
 
 export function useCall<Name extends CallName>(
@@ -61,9 +63,9 @@ export function useAnswer<Name extends CallName>(
   input?: Input<Name>,
   enabled = true,
 ): Answer<Name> | undefined {
-  const { value, problem } = useCall(name, input, enabled);
+  const { last, problem } = useCall(name, input, enabled);
   useEffect(() => problem && showProblem(problem), [problem]);
-  return value;
+  return last;
 }
 
 /** Tasks, commands and editors change these too. */

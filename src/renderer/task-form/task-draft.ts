@@ -10,7 +10,7 @@ export interface TaskDraft {
 }
 
 /** Takes domains as people paste them: with commas or spaces between, or as whole addresses. */
-export function readDomains(text: string): string[] {
+function readDomains(text: string): string[] {
   const hosts = text.split(/[\s,;，、]+/).map((entry) => entry.replace(/^\w+:\/\//, '').replace(/\/.*/, ''));
   return [...new Set(hosts.filter(Boolean).map((host) => host.toLowerCase()))];
 }

@@ -7,6 +7,7 @@ import { EFFORT_LABELS, ModelFields, useModelName } from '../options/model-field
 import { useDraft } from '../stores/drafts.ts';
 import { useNavigation } from '../stores/navigation.ts';
 import { Labelled } from '../widgets/field.tsx';
+import { Form } from '../widgets/form.tsx';
 import { FormFooter } from '../widgets/form-footer.tsx';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
 import { useWork } from '../widgets/use-work.ts';
@@ -65,12 +66,11 @@ export function TaskForm({
   }
 
   return (
-    <form
+    <Form
       ref={form}
       className="task-form"
       data-dropping={dropping || undefined}
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         if (!blocked) void run(() => onSubmit(finishDraft(draft)));
       }}
       onInvalidCapture={() => setUnfolded(true)}
@@ -126,6 +126,6 @@ export function TaskForm({
           {blocked ?? `${desktopWords(options.desktop)} · ${MODE_SUMMARIES[options.approval.mode]}`}
         </span>
       </FormFooter>
-    </form>
+    </Form>
   );
 }

@@ -37,5 +37,3 @@ export const approvalCalls = {
     { program: string; window: string; fix: string }[]
   >(),
 };
-
-export type ApprovalTopics = Record<never, never>;

@@ -10,7 +10,7 @@ export function takes<Input extends z.ZodType>(input: Input) {
   return { gives: <Output = void>(): Call<Input, Output> => ({ input }) };
 }
 
-export type Calls = Record<string, Call<z.ZodType, unknown>>;
+type Calls = Record<string, Call<z.ZodType, unknown>>;
 
 type Gives<C> = C extends Call<z.ZodType, infer Output> ? Output : never;
 

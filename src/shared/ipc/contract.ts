@@ -3,11 +3,11 @@ import type { LiveUpdate, ShownEvent } from '../sessions/events.ts';
 import type { SessionSummary } from '../sessions/summary.ts';
 import type { QueueState } from '../tasks/tasks.ts';
 import { type ApplicationTopics, applicationCalls } from './application.ts';
-import { type ApprovalTopics, approvalCalls } from './approvals.ts';
+import { approvalCalls } from './approvals.ts';
 import type { Client } from './call.ts';
 import { type DesktopTopics, desktopCalls } from './desktops.ts';
 import { type HistoryTopics, historyCalls } from './history.ts';
-import { type LibraryTopics, libraryCalls } from './library.ts';
+import { libraryCalls } from './library.ts';
 import { type RoutineTopics, routineCalls } from './routines.ts';
 import { setupCalls } from './setup.ts';
 import { taskCalls } from './tasks.ts';
@@ -27,13 +27,7 @@ export type CallName = keyof typeof calls;
 export type Api = Client<typeof calls>;
 
 /** What the main process tells the window unasked. */
-export interface Topics
-  extends ApprovalTopics,
-    DesktopTopics,
-    HistoryTopics,
-    LibraryTopics,
-    ApplicationTopics,
-    RoutineTopics {
+export interface Topics extends DesktopTopics, HistoryTopics, ApplicationTopics, RoutineTopics {
   /** New events of any session, from any process, with the summaries that they changed. */
   events: { events: ShownEvent[]; summaries: SessionSummary[] };
   live: LiveUpdate;

@@ -24,5 +24,3 @@ export const libraryCalls = {
   approveSkill: takes(SkillConsent).gives(),
   removeSkill: takes(z.object({ name: z.string() })).gives(),
 };
-
-export type LibraryTopics = Record<never, never>;

@@ -23,7 +23,7 @@ export const SLOT = new RegExp(String.raw`\{\{(?:(value|folder):(${NAME})|any|)\
 export const ANY_TEXT = '{{any}}';
 export const slotFor = (name: string): string => `{{value:${name}}}`;
 
-export const RoutineName = z
+const RoutineName = z
   .string()
   .trim()
   .min(1, 'it is empty')

@@ -1,5 +1,6 @@
 import type { Risk } from '../actions/verdicts.ts';
 import type { PictureRef } from '../pictures.ts';
+import type { BodyOf } from '../sessions/events.ts';
 import type { Step, TimelineEntry } from '../sessions/timeline.ts';
 import { shorten } from '../text.ts';
 import { OUTCOME_LABELS, RISK_LABELS } from './labels.ts';
@@ -15,7 +16,7 @@ export function clock(ms: number): string {
   return `${minutes}:${two(seconds)}`;
 }
 
-export function resultText({ finished }: Step): string {
+export function resultText({ finished }: { finished?: Pick<BodyOf<'step_finished'>, 'result'> }): string {
   return (finished?.result ?? []).flatMap((part) => (part.type === 'text' ? part.text : [])).join('\n');
 }
 

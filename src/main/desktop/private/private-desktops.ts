@@ -6,7 +6,7 @@ import type { DesktopHost } from '../desktop.ts';
 import { Homes } from './homes.ts';
 import { Slot } from './slot.ts';
 
-export { type App, findApps } from '../../sandbox/apps.ts';
+export { findApps } from '../../sandbox/apps.ts';
 export { checkSandbox, webOnly } from '../../sandbox/sandbox-check.ts';
 
 const IDLE_MS = 15 * 60_000;

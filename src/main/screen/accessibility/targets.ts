@@ -10,7 +10,7 @@ import { findControls } from './search.ts';
 import { openSecretPlaces } from './secret-places.ts';
 import { focusedWindow, type WindowFacts, windowAt } from './windows.ts';
 
-export { type UnreadableProgram, unreadablePrograms } from './unreadable.ts';
+export { unreadablePrograms } from './unreadable.ts';
 
 const DISPLAY_MS = 2000;
 

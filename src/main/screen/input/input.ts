@@ -10,7 +10,7 @@ import { KEY_RELEASE, type Keyboard, Keymap, restoreKeymap } from './keymap.ts';
 import { deliverLent, repeatKey, SHIFT, typeText } from './typing.ts';
 
 export type Button = 'left' | 'middle' | 'right';
-export type Direction = 'up' | 'down' | 'left' | 'right';
+type Direction = 'up' | 'down' | 'left' | 'right';
 
 /** Points are in pixels of the whole display. Keys are named as in an Effect's chord. */
 export type Input =

@@ -19,7 +19,7 @@ export function cookieFile(address: DisplayAddress): string {
 }
 
 /** The complete entries of an Xauthority file. */
-export function parseCookies(file: Buffer): Entry[] {
+function parseCookies(file: Buffer): Entry[] {
   const entries: Entry[] = [];
   let offset = 0;
   const field = (): string | undefined => {

@@ -3,7 +3,7 @@ import type { EventEmitter } from 'node:events';
 /** Returning true tells the x11 package that the error was handled. */
 export type Callback<T> = (error: Error | null | undefined, reply: T) => boolean;
 
-export interface Visual {
+interface Visual {
   red_mask: number;
   green_mask: number;
   blue_mask: number;
@@ -37,7 +37,7 @@ export interface Property {
   data: Buffer;
 }
 
-export interface WindowValues {
+interface WindowValues {
   eventMask?: number;
   overrideRedirect?: number;
   backgroundPixel?: number;
@@ -157,7 +157,7 @@ export interface Xkb {
   ): void;
 }
 
-export interface Randr {
+interface Randr {
   majorOpcode: number;
   major_version: number;
   minor_version: number;

@@ -1,13 +1,11 @@
 import type { Description, Mark } from '../../../shared/actions/actions.ts';
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { showInvisible } from '../../../shared/text.ts';
 import { siteOf } from '../../approval/sites.ts';
 import { sameTarget } from '../../screen/accessibility/same-target.ts';
-import { UNTYPEABLE } from '../../screen/input/typing.ts';
 import { Scale } from '../computer/scale.ts';
 import { screenshotSize } from '../computer/screenshot.ts';
-import { controlWords, quoted } from '../computer/wording.ts';
+import { controlWords, quoted, typingTitle } from '../computer/wording.ts';
 import type { Action, RunContext } from '../tool.ts';
 import { type DialogStep, dialogButton, dialogField } from './dialogs.ts';
 import { findOne, type Query, refIn } from './finding.ts';
@@ -123,14 +121,7 @@ export function clickAction(visit: Visit, query: Query): Action {
 
 export function typeAction(visit: Visit, input: Typing & { selector: string }): Action {
   const { selector, text } = input;
-  const control = UNTYPEABLE.exec(text)?.[0];
-  if (control) {
-    throw new Failure(
-      `The text holds ${showInvisible(control)}, which no key types, so none of it was typed.`,
-      'Leave it out.',
-    );
-  }
-  const title = `Type ${quoted(text.replace(/\r\n?|\n/g, '↵').replaceAll('\t', '⇥'))}`;
+  const title = typingTitle(text, 'Leave it out.');
   const action = inputAction(visit, {
     purpose: 'type',
     query: { selector, field: true },

@@ -1,17 +1,14 @@
 import type { Description } from '../../../shared/actions/actions.ts';
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
-import { Failure } from '../../../shared/problem.ts';
-import { showInvisible } from '../../../shared/text.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
 import type { Input } from '../../screen/input/input.ts';
-import { UNTYPEABLE } from '../../screen/input/typing.ts';
 import { chordLabel, parseChord } from '../../screen/x11/key-names.ts';
 import type { Action, RunContext } from '../tool.ts';
 import { findReplacement, findTarget } from './aim.ts';
 import { perform } from './perform.ts';
 import type { RequestFor } from './requests.ts';
 import type { Scale } from './scale.ts';
-import { controlWords, differenceWords, inPlace, placeOf, quoted } from './wording.ts';
+import { controlWords, differenceWords, inPlace, placeOf, typingTitle } from './wording.ts';
 
 interface Plan {
   kind: 'type' | 'key';
@@ -26,16 +23,9 @@ interface Plan {
 function plan(request: RequestFor<'type' | 'key' | 'hold_key'>): Plan {
   const { text } = request;
   if (request.action === 'type') {
-    const control = UNTYPEABLE.exec(text)?.[0];
-    if (control) {
-      throw new Failure(
-        `The text holds ${showInvisible(control)}, which no key types, so none of it was typed.`,
-        'Leave it out, and use key for keys such as Escape or BackSpace.',
-      );
-    }
     return {
       kind: 'type',
-      title: `Type ${quoted(text.replace(/\r\n?|\n/g, '↵').replaceAll('\t', '⇥'))}`,
+      title: typingTitle(text, 'Leave it out, and use key for keys such as Escape or BackSpace.'),
       preposition: 'into',
       text,
       effect: (target) => ({ type: 'text', text, target }),

@@ -1,6 +1,8 @@
 import type { Target } from '../../../shared/actions/effects.ts';
 import type { Point } from '../../../shared/geometry.ts';
+import { Failure } from '../../../shared/problem.ts';
 import { shorten, showInvisible } from '../../../shared/text.ts';
+import { UNTYPEABLE } from '../../screen/input/typing.ts';
 
 /** AT-SPI's role names, where a person would say something else. */
 const NOUNS: Record<string, string> = {
@@ -26,6 +28,17 @@ const CONTAINER =
 
 export function quoted(text: string, length = 40): string {
   return `“${shorten(showInvisible(shorten(text, length + 1)), length)}”`;
+}
+
+/** Refuses a text that cannot be typed, with `fix` as the advice. */
+export function typingTitle(text: string, fix: string): string {
+  const control = UNTYPEABLE.exec(text)?.[0];
+  if (control)
+    throw new Failure(
+      `The text holds ${showInvisible(control)}, which no key types, so none of it was typed.`,
+      fix,
+    );
+  return `Type ${quoted(text.replace(/\r\n?|\n/g, '↵').replaceAll('\t', '⇥'))}`;
 }
 
 /** Window classes that are not what the program calls itself. */

@@ -149,7 +149,7 @@ export function textIn(bytes: Buffer, encoding: string, path: string): TextFile 
   return { text, encoding, hasMark: skip > 0, encode };
 }
 
-export function textOf(text: string, part: Part): string {
+function textOf(text: string, part: Part): string {
   return typeof part === 'string' ? part : text.slice(part.start, part.end);
 }
 

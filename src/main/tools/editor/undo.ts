@@ -53,7 +53,7 @@ export async function lastEdit(
   return lastStanding(await editsOf(store, session), realPath)?.view;
 }
 
-export function hashOrNull(content: Uint8Array | null): string | null {
+function hashOrNull(content: Uint8Array | null): string | null {
   return content && hashOf(content);
 }
 

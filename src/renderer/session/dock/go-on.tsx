@@ -5,6 +5,7 @@ import { counted, formatCost } from '../../../shared/text.ts';
 import { api } from '../../bridge.ts';
 import { LIMITS } from '../../options/model-fields.tsx';
 import { useDraft } from '../../stores/drafts.ts';
+import { Form } from '../../widgets/form.tsx';
 import { ProblemNote } from '../../widgets/note.tsx';
 import { useWork } from '../../widgets/use-work.ts';
 
@@ -44,13 +45,7 @@ export function GoOn({ summary, label, limit }: Props) {
   }
 
   return (
-    <form
-      className="row go-on"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void run(goOn);
-      }}
-    >
+    <Form className="row go-on" onSubmit={() => run(goOn)}>
       {limit && (
         <label className="row">
           {limit === 'maxSteps' ? 'New step limit' : 'New cost limit in US dollars'}
@@ -66,6 +61,6 @@ export function GoOn({ summary, label, limit }: Props) {
         {limit ? 'Raise it and go on' : label}
       </button>
       <ProblemNote problem={problem} />
-    </form>
+    </Form>
   );
 }

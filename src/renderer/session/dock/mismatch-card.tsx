@@ -8,9 +8,9 @@ import { api } from '../../bridge.ts';
 import { attempt } from '../../stores/messages.ts';
 import { go } from '../../stores/navigation.ts';
 import { useSetup } from '../../stores/setup.ts';
+import { ArmedButton } from '../../widgets/armed-button.tsx';
 import { Card } from '../../widgets/card.tsx';
 import { MarkedPicture } from '../../widgets/marked-picture.tsx';
-import { useArmed } from '../../widgets/use-armed.ts';
 import { useWork } from '../../widgets/use-work.ts';
 import { GoOn, limitReached } from './go-on.tsx';
 
@@ -30,12 +30,11 @@ export function WordButton({
   className: string;
 }) {
   const { run } = useWork();
-  const { armed, guard } = useArmed();
   const tell = () => run(() => attempt(api.tellSession({ session: summary.id, text: word })));
   return (
-    <button type="button" className={className} aria-disabled={!armed} onClick={tell} {...guard}>
+    <ArmedButton className={className} onClick={tell}>
       {WORD_LABELS[word]}
-    </button>
+    </ArmedButton>
   );
 }
 
