@@ -180,7 +180,10 @@ export class Dialogue {
     if (!messages.some(({ role }) => role === 'assistant')) return this.#replace(undefined);
     const events = await log.store.shownEvents(log.session);
     // Only the model that was given these tools is sure to accept them. It may be the one that has been failing.
-    const model = modelInfo(events.findLast((event) => event.type === 'usage')?.model ?? current.id);
+    const model = modelInfo(
+      events.filter((event) => event.type === 'usage').findLast(({ reviewer }) => !reviewer)?.model ??
+        current.id,
+    );
     const optional = model.id !== current.id;
     const written = await writtenSummary(caller, { ...this.#request(), model }, messages, { optional });
     await this.#replace(textBlock(written ?? digest(events)));

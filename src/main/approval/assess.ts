@@ -17,6 +17,10 @@ export interface Facts {
   sharedDisplay: boolean;
   /** The password field of a form that the person has agreed to sign in with, until that is done. */
   approvedPassword?: Target;
+  /** The sites that the person has named. */
+  namedSites: readonly string[];
+  /** The target is a page whose requests are held. */
+  requestsHeld?: boolean;
 }
 
 export interface Assessment {
@@ -30,6 +34,8 @@ export interface Assessment {
   exposes?: { foreseen: boolean };
   /** The commands that it would run, itself or through a terminal. */
   commands: ShellCommand[];
+  /** The addresses that it would fetch as Claude wrote them. */
+  addresses?: string[];
   /** What the findings are about, which decides the kind of rule that could allow it. */
   concern: 'commands' | 'unreadable' | 'input' | 'file' | 'mixed';
 }
@@ -93,9 +99,9 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
         concern: 'file',
       };
     case 'command': {
-      const { findings, harmless, reachesDeskhand } = judgeCommand(effect, surroundings);
+      const { findings, harmless, reachesDeskhand, addresses } = judgeCommand(effect, surroundings);
       const forbidden = reachesDeskhand ? OWN_DATA : undefined;
-      return { findings, harmless, forbidden, commands: [effect], concern: 'commands' };
+      return { findings, harmless, forbidden, commands: [effect], addresses, concern: 'commands' };
     }
     default: {
       const input = judgeInput(effect, history);
@@ -113,6 +119,7 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
         harmless: verdicts.at(-1)?.harmless || input.harmless,
         forbidden: guardOwnWindows(effect, facts) ?? (reachesData ? OWN_DATA : undefined),
         commands,
+        addresses: [input, ...verdicts].flatMap(({ addresses = [] }) => addresses),
         concern: fromCommands.length > 0 ? both : own,
       };
     }

@@ -10,6 +10,7 @@ import { UNKNOWN_LINE } from './desktop/lines.ts';
 import { stillSigningIn } from './desktop/sign-in.ts';
 import { type Asking, judge, type Verdict } from './judge.ts';
 import { isTemporary, type PathFacts } from './paths.ts';
+import { sitesIn } from './review/addresses.ts';
 import type { RuleBook } from './rule-book.ts';
 import { pathsOf } from './rule-matching.ts';
 import { ruledPlaces } from './ruled-places.ts';
@@ -21,6 +22,8 @@ export interface GatekeeperParts {
   secrets: readonly SecretInfo[];
   dataFolder: string;
   options(): TaskOptions;
+  /** All that the person has said in the session. */
+  personsWords(): readonly string[];
 }
 
 /** A verdict, with what was seen on the way to it that matters once the action has run. */
@@ -98,6 +101,7 @@ export class Gatekeeper {
         secrets,
         sharedDisplay: desktop.spec.type === 'display',
         approvedPassword: this.#approvedPassword,
+        namedSites: this.#parts.personsWords().flatMap(sitesIn),
       },
       { approval: options().approval, rules: rules.filter((rule) => (rule.session ?? session) === session) },
     );

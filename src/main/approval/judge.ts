@@ -7,6 +7,7 @@ import { KIND_LABELS } from '../../shared/wording/labels.ts';
 import { describeRule } from '../../shared/wording/rules.ts';
 import { assess, type Facts } from './assess.ts';
 import { signInNotice, signsIn } from './desktop/sign-in.ts';
+import { leaksOf } from './review/addresses.ts';
 import { allowanceFor, type Offer, offerFor, restricts } from './rule-matching.ts';
 
 export interface Policy {
@@ -21,9 +22,20 @@ export interface Asking {
   offer?: Offer;
   /** The password field whose form an approval also allows to be handed in, as `reason` says. */
   signIn?: Target;
+  /** It asks only because of doubts, which the reviewer may settle. */
+  reviewable?: boolean;
 }
 
-export type Verdict = { decision: 'allow' | 'block'; authority: Authority } | Asking;
+interface Decided {
+  decision: 'allow' | 'block';
+  authority: Authority;
+  /** The person has agreed to it beforehand, and so to the requests that it causes. */
+  agreed?: boolean;
+  /** It is unknown, and runs only because its requests are held. This is what a card about them may offer. */
+  deferred?: { offer?: Offer };
+}
+
+export type Verdict = Decided | Asking;
 
 /** The one decision on whether an action runs. It is pure, and the strictest applicable setting wins. */
 export function judge({ kind, effect }: Description, facts: Facts, { approval, rules }: Policy): Verdict {
@@ -31,16 +43,17 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
 
   const assessment = assess(effect, facts);
   const { findings } = assessment;
-  const risks = findings.length > 0 ? risksIn(findings) : undefined;
+  const hints = findings.filter(({ doubt }) => !doubt);
+  const risks = hints.length > 0 ? risksIn(hints) : undefined;
   const decided =
     (decision: 'allow' | 'block') =>
-    (by: Authority['by'], reason: string): Verdict => ({ decision, authority: { by, reason, risks } });
+    (by: Authority['by'], reason: string): Decided => ({ decision, authority: { by, reason, risks } });
   const [allow, block] = [decided('allow'), decided('block')];
   const subject = { effect, assessment, surroundings: facts.surroundings };
-  const ask = (otherwise: string, offer?: Offer, notice?: string): Asking => ({
+  const ask = (otherwise: string, offer?: Offer, notice?: string, shown = hints): Asking => ({
     decision: 'ask',
-    reason: [findings[0]?.reason ?? otherwise, notice].filter(Boolean).join(' '),
-    findings,
+    reason: [shown[0]?.reason ?? otherwise, notice].filter(Boolean).join(' '),
+    findings: shown,
     offer,
   });
   const ruleThat = (decision: Rule['decision']): Rule | undefined =>
@@ -62,12 +75,24 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   if (assessment.exposes && !(assessment.exposes.foreseen && approval.mode === 'never')) return ask('');
   if (approval.mode === 'never') return allow('mode', 'Set to never ask');
 
-  if (findings.length === 0) return allow('judge', assessment.harmless);
+  const leaks = leaksOf(assessment.addresses ?? [], facts, rules);
+  const review = (doubts: Finding[], offer?: Offer): Asking => ({
+    ...ask('', offer, undefined, doubts),
+    reviewable: true,
+  });
+  if (findings.length === 0) return leaks.length > 0 ? review(leaks) : allow('judge', assessment.harmless);
   if (signsIn(effect, facts.approvedPassword) && findings.every(({ risk }) => risk === 'credential'))
-    return allow('judge', 'You approved signing in, along with the password');
+    return { ...allow('judge', 'You approved signing in, along with the password'), agreed: true };
   const allowance = allowanceFor(rules, subject);
-  if (allowance) return allow('rule', `Rule: ${describeRule(allowance)}`);
+  if (allowance)
+    return leaks.length > 0
+      ? review(leaks)
+      : { ...allow('rule', `Rule: ${describeRule(allowance)}`), agreed: true };
+  const offer = offerFor(subject);
+  if (facts.requestsHeld && findings.every(({ doubt }) => doubt === 'control'))
+    return { ...allow('judge', 'Whatever it sends is held'), deferred: { offer } };
+  if (hints.length === 0) return review([...findings, ...leaks], offer);
   const notice = signInNotice(effect);
   const signIn = notice && 'target' in effect ? effect.target : undefined;
-  return { ...ask('', offerFor(subject), notice), signIn };
+  return { ...ask('', offer, notice), signIn };
 }

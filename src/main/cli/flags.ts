@@ -90,6 +90,7 @@ export function taskOptions(settings: TaskDefaults, flags: RunFlags): TaskOption
     ...defaults,
     desktop: desktopFrom(flags),
     approval: { mode: checked('ask', flags.ask, ApprovalMode) ?? defaults.approval.mode, kinds },
+    reviewer: flags.reviewer === false ? false : defaults.reviewer,
     toolsOff: [...new Set([...defaults.toolsOff, ...each('without', flags.without, ToolKind)])],
     capture: checked('capture', flags.capture, TaskDefaults.shape.capture) ?? defaults.capture,
     workFolder: flags.workdir === undefined ? undefined : existing('workdir', flags.workdir, 'folder'),

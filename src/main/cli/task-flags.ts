@@ -18,6 +18,7 @@ export function withRunFlags<Args extends unknown[]>(command: Command<Args>) {
   return withResumeFlags(command)
     .option('--display <:N|private|NAME>', 'an X display, a throwaway desktop (the default), or a named one')
     .option('--ask <WHEN>', 'when to ask before an action: every, risky or never')
+    .option('--no-reviewer', 'ask about whatever is unknown, and have no second model settle it')
     .option('--always-ask <KINDS>', 'kinds of action that always ask, with commas between', repeated)
     .option('--block <KINDS>', `kinds that never run: click drag scroll move type key ${TOOLS}`, repeated)
     .option('--without <TOOLS>', `tools to leave out: ${TOOLS}`, repeated)

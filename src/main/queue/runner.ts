@@ -140,7 +140,10 @@ export class Runner {
       await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
       workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files, secrets });
       const desktop = await desktops.acquire({ session, options, workFolder, toolPlaces }, signal);
-      return { workFolder, means: { desktop, rules, driver } };
+      return {
+        workFolder,
+        means: { desktop, rules, driver, openClient: async () => opened ?? openClient() },
+      };
     } catch (error) {
       if (error instanceof DesktopBusy || signal.aborted) throw error;
       return { workFolder, failure: outcomeOf(error) };

@@ -14,6 +14,7 @@ import {
 import { fillSlots, mapTexts } from '../../shared/routines/texts.ts';
 import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
+import { forgetVerdicts, keepVerdicts } from '../approval/review/recorded.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { readable, type Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
@@ -133,6 +134,7 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
     await store.putDocuments(pictureCollection(id), [...kept]);
     const recorded = draft.session && (await store.summary(draft.session).catch(() => undefined));
     if (recorded) await noteChoices(store, { routine: id, options: recorded.options, useModel: true });
+    if (recorded) await keepVerdicts(store, id, await store.events(recorded.id));
     await saved.put(id, result);
     for (const hash of before.keys())
       if (!kept.has(hash)) await store.deleteDocument(pictureCollection(id), hash);
@@ -184,6 +186,7 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       if (id === SAMPLE_ID) throw new Failure('The sample comes with Deskhand, and cannot be removed.');
       await saved.delete(id);
       await forgetChoices(store, id);
+      await forgetVerdicts(store, id);
       for (const hash of (await pictures(id)).keys()) await store.deleteDocument(pictureCollection(id), hash);
     },
 

@@ -10,6 +10,7 @@ import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { HeldInput } from './held-input.ts';
 import type { Limits } from './limits.ts';
+import type { Reviewer } from './reviewer.ts';
 import type { Screenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
 import { blocked, type Finished, NotRun, resultOfFault, stale, storeResult } from './step-results.ts';
@@ -41,6 +42,7 @@ interface Parts {
   screenshots: Screenshots;
   toolbox: Toolbox;
   gatekeeper: Gatekeeper;
+  reviewer: Reviewer;
 }
 
 /** One call on its way along the path. */
@@ -51,6 +53,8 @@ interface Step {
   description?: Description;
   /** The card that the person approved. */
   approved?: Asking;
+  /** Why it may run with no card of its own, although the judge would ask. */
+  settled?: Authority;
   /** The text that they put in place of the model's. */
   edited?: string;
   /** Set once the intent is on disk. */
@@ -102,7 +106,7 @@ export class ActionPath {
 
   /** The target and the settings can change during any wait, so it goes round until a verdict needs none. */
   async #clear(step: Step, first: DescribedAction, upcoming: readonly ToolCall[]): Promise<Cleared> {
-    const { log, controls, limits, gatekeeper } = this.#parts;
+    const { log, controls, limits, gatekeeper, reviewer } = this.#parts;
     let { action, description } = first;
     let shown: Asking['findings'] = [];
     for (let waited = await limits.beforeStep(); ; waited = false) {
@@ -119,9 +123,19 @@ export class ActionPath {
       if (verdict.decision === 'block') throw blocked(verdict.authority);
 
       let edit: string | undefined;
-      if (verdict.decision === 'ask' && !step.approved) {
-        edit = await this.#ask(step, { action, description }, verdict, upcoming);
-        [step.approved, shown, waited] = [verdict, findings, true];
+      // The person may have asked to be asked while the reviewer answered.
+      if (verdict.decision !== 'ask' || !verdict.reviewable) step.settled = undefined;
+      if (verdict.decision === 'ask' && !step.approved && !step.settled) {
+        this.#yieldToMessages();
+        const settled = verdict.reviewable
+          ? await reviewer.settle(description, verdict, controls.screenSignal)
+          : verdict;
+        if ('by' in settled) step.settled = settled;
+        else {
+          edit = await this.#ask(step, { action, description }, settled, upcoming);
+          step.approved = verdict;
+        }
+        [shown, waited] = [findings, true];
       }
       const unseen = findingNotIn(findings, shown);
       if (unseen) throw stale(unseen.reason);
@@ -130,7 +144,9 @@ export class ActionPath {
         if (!step.approved && description.kind !== 'look') this.#yieldToMessages();
         const reason = step.edited === undefined ? 'You approved it' : 'You edited and approved it';
         const allowed: Authority =
-          verdict.decision === 'allow' && !step.approved ? verdict.authority : { by: 'person', reason };
+          verdict.decision === 'allow' && !step.approved
+            ? verdict.authority
+            : (step.settled ?? { by: 'person', reason });
         return { action, description, judgement, allowed };
       }
 

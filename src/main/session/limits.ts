@@ -45,6 +45,10 @@ export class Limits {
     this.#spent += dollars;
   }
 
+  get hasMoney(): boolean {
+    return this.#spent < this.#options().maxCost;
+  }
+
   /** Gives whether it had to wait. */
   beforeStep(): Promise<boolean> {
     return this.#hold('steps', ({ maxSteps }) =>

@@ -4,6 +4,7 @@ import { formatDuration } from '../../shared/text.ts';
 import { Gatekeeper } from '../approval/gatekeeper.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Desktop } from '../desktop/desktop.ts';
+import type { ModelClient } from '../model/client.ts';
 import { modelInfo } from '../model/models.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { Toolbox } from '../tools/toolbox.ts';
@@ -14,6 +15,7 @@ import type { Driver, Session } from './driver.ts';
 import { Ending, type Outcome, outcomeOf } from './ending.ts';
 import { HeldInput } from './held-input.ts';
 import { Limits } from './limits.ts';
+import { Reviewer } from './reviewer.ts';
 import { openScreenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
 
@@ -21,6 +23,8 @@ export interface RunMeans {
   desktop: Desktop;
   rules: RuleBook;
   driver: Driver;
+  /** For the reviewer. */
+  openClient(): Promise<ModelClient>;
 }
 
 /** One stretch of a session, from its start or resumption to its end. */
@@ -97,7 +101,7 @@ export class Run {
     );
   }
 
-  async #open({ desktop, rules }: RunMeans): Promise<Session> {
+  async #open({ desktop, rules, openClient }: RunMeans): Promise<Session> {
     const { log, controls } = this;
     const { session, store, secrets } = log;
     const options = (): TaskOptions => this.#options;
@@ -116,7 +120,12 @@ export class Run {
     if (area.x !== 0 || area.y !== 0 || screenshotSize(area, model).width !== area.width)
       log.note({ type: 'screen_measured', area });
 
-    const gatekeeper = new Gatekeeper({ ...shared, rules, secrets: secrets.infos, options }, past);
+    await log.recallPersonsWords();
+    const personsWords = (): string[] => log.personsWords;
+    const gatekeeper = new Gatekeeper(
+      { ...shared, rules, secrets: secrets.infos, options, personsWords },
+      past,
+    );
     const heldInput = new HeldInput(desktop.screen, gatekeeper);
     controls.onDisturbance(() => {
       gatekeeper.doubtLines();
@@ -131,6 +140,7 @@ export class Run {
       limits: new Limits(controls, store, options, past),
       screenshots: openScreenshots({ desktop, model, log, controls, toolbox }),
     };
-    return { ...parts, path: new ActionPath({ ...parts, gatekeeper }), desktop, model, options };
+    const reviewer = new Reviewer({ ...parts, desktop, model, options, openClient });
+    return { ...parts, path: new ActionPath({ ...parts, gatekeeper, reviewer }), desktop, model, options };
   }
 }

@@ -1,5 +1,11 @@
 import type { Picture, PictureRef } from '../../shared/pictures.ts';
-import type { EventBody, LiveUpdate, ShownEvent, StoredBlock } from '../../shared/sessions/events.ts';
+import type {
+  EventBody,
+  LiveUpdate,
+  SessionEvent,
+  ShownEvent,
+  StoredBlock,
+} from '../../shared/sessions/events.ts';
 import { isShown } from '../../shared/sessions/shown.ts';
 import { blockHoldsSecret, redactRecord } from '../secrets/records.ts';
 import { storedCopy } from '../secrets/sealed-copies.ts';
@@ -16,6 +22,21 @@ const ARRIVING_LENGTH = 20_000;
 
 type WithoutSession<Update> = Update extends unknown ? Omit<Update, 'session'> : never;
 
+function personsWordsIn(event: SessionEvent): string[] {
+  switch (event.type) {
+    case 'session_started':
+      return [event.task, ...Object.values(event.options.routine?.values ?? {})];
+    case 'person_said':
+      return [event.text];
+    case 'question_closed':
+      return event.reply ? [event.reply] : [];
+    case 'approval_answered':
+      return event.decision === 'approve' && event.note ? [event.note] : [];
+    default:
+      return [];
+  }
+}
+
 /** The one way by which a running session writes. Nothing passes it with a secret's value in it. */
 export class SessionLog {
   readonly session: string;
@@ -23,6 +44,8 @@ export class SessionLog {
   readonly secrets: SecretSet;
   /** The end of the text that is arriving now, for a window that opens in the middle of it. */
   arriving: LiveUpdate | undefined;
+  /** The task, and all that the person has said since. */
+  personsWords: string[] = [];
   readonly #observer: SessionObserver;
   readonly #warned = new Set<string>();
   readonly #broken = new AbortController();
@@ -43,7 +66,14 @@ export class SessionLog {
   async append(...bodies: EventBody[]): Promise<void> {
     const redacted = bodies.map((body) => this.redacted(body));
     const events = await this.#written(this.store.append(this.session, redacted));
+    this.personsWords.push(...events.flatMap(personsWordsIn));
     for (const event of events.filter(isShown)) this.#observer.onEvent?.(event);
+  }
+
+  /** Takes in what they said before the session was resumed. */
+  async recallPersonsWords(): Promise<void> {
+    const types = ['session_started', 'person_said', 'question_closed', 'approval_answered'] as const;
+    this.personsWords = (await this.store.events(this.session, { types })).flatMap(personsWordsIn);
   }
 
   /** Records what nothing waits for. A fault shows in `broken`. */

@@ -16,6 +16,10 @@ export function NoticeStep() {
               The files, pages and command output that it reads, and any memories and skills that it uses.
             </li>
             <li>
+              When Deskhand cannot tell what an action does, a reviewing model gets your task, the action, the
+              screen, and what a page would send. Settings can turn that off.
+            </li>
+            <li>
               {gateway ? `All of it goes through ${URL.parse(gateway)?.host ?? 'your base URL'}. ` : ''}
               Deskhand itself sends nothing else, to anyone. Your history stays on this computer.
             </li>

@@ -15,11 +15,27 @@ export function ModelSection() {
 }
 
 export function ApprovalSection() {
-  const { approval } = useSettings();
+  const { approval, reviewer = true } = useSettings();
   return (
-    <Labelled label="New tasks ask before" hint={MODE_HINTS[approval.mode]}>
-      <ApprovalSwitch value={approval} onChange={(next) => changeSettings({ approval: next })} />
-    </Labelled>
+    <>
+      <Labelled label="New tasks ask before" hint={MODE_HINTS[approval.mode]}>
+        <ApprovalSwitch value={approval} onChange={(next) => changeSettings({ approval: next })} />
+      </Labelled>
+      <label className="check">
+        <input
+          type="checkbox"
+          checked={reviewer}
+          onChange={({ target }) => changeSettings({ reviewer: target.checked })}
+        />
+        <span>
+          Let a reviewer settle what is unknown{' '}
+          <span className="hint">
+            A second, cheap model gets your task, the action, a picture of the screen, and what a page would
+            send. Without it, you are asked.
+          </span>
+        </span>
+      </label>
+    </>
   );
 }
 

@@ -25,6 +25,11 @@ export const Finding = z.object({
   span: z.object({ start: z.int(), end: z.int() }).optional(),
   /** The real path of the file that it is about. */
   path: z.string().optional(),
+  /**
+   * Set when nothing is known to be risky, and the reviewer may settle it. It says what is unknown: a control, the
+   * answer to a dialog, an address, or a request. Only a control's effect can wait in a held request.
+   */
+  doubt: z.enum(['control', 'dialog', 'address', 'request']).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 
@@ -41,7 +46,7 @@ export function risksIn(findings: readonly Finding[]): Risk[] {
 
 /** Who or what let a step run, or kept it from running. */
 export const Authority = z.object({
-  by: z.enum(['person', 'mode', 'judge', 'rule', 'guard']),
+  by: z.enum(['person', 'mode', 'judge', 'reviewer', 'rule', 'guard']),
   /** In words: "You approved it", "Only reads". */
   reason: z.string(),
   /** What was risky about a step that ran or was blocked without asking. */

@@ -87,6 +87,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     cost: z.number().nullable(),
     /** The price or the count was not known, so the cost errs high. */
     estimated: z.boolean().optional(),
+    /** The request was the reviewer's, and no part of the conversation. */
+    reviewer: z.boolean().optional(),
     requestId,
   }),
   event('retry_scheduled', { cause: z.string(), attempt: z.int(), until: z.number(), requestId }),

@@ -33,6 +33,7 @@ export type Settings = z.infer<typeof Settings>;
 export const DEFAULT_SETTINGS: Settings = {
   desktop: { type: 'private', name: DEFAULT_DESKTOP_NAME, network: { mode: 'on' }, sandbox: true },
   approval: { mode: 'risky', kinds: {} },
+  reviewer: true,
   model: DEFAULT_MODEL,
   effort: 'medium',
   maxSteps: 500,

@@ -31,6 +31,8 @@ export type Effort = z.infer<typeof Effort>;
 export const TaskDefaults = z.object({
   desktop: DesktopSpec,
   approval: ApprovalSettings,
+  /** Whether a second model settles what is unknown. Unset means that it does. */
+  reviewer: z.boolean().optional(),
   model: z.string().trim().min(1).max(200),
   effort: Effort,
   maxSteps: z.int().min(1).max(1_000_000),

@@ -4,6 +4,7 @@ import { counted } from '../text.ts';
 const SETTING_NAMES: Record<string, string> = {
   desktop: 'Desktop and network',
   approval: 'Approval',
+  reviewer: 'Reviewer',
   model: 'Model',
   effort: 'Effort',
   maxSteps: 'Step limit',

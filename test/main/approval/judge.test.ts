@@ -7,6 +7,7 @@ import { isOnSite } from '../../../src/main/approval/sites.ts';
 const facts = {
   history: EMPTY_HISTORY,
   sharedDisplay: true,
+  namedSites: [],
   secrets: [
     { name: 'bank', site: 'bank.example', place: 'file' },
     { name: 'db', program: 'psql', place: 'file' },
@@ -68,7 +69,7 @@ const allowing = (description: any) => [{ decision: 'allow', ...verdict(descript
 
 test('the mode decides between asking for everything, for what is risky, and for nothing', () => {
   const table = ['every', 'risky', 'never'].map((mode) =>
-    [click('Inbox'), click('Send')].map((each) => decide(each, [], mode)),
+    [click('Inbox', { role: 'link', link: 'https://mail.example/inbox' }), click('Send')].map((each) => decide(each, [], mode)),
   );
   expect(table).toEqual([
     ['ask', 'ask'],

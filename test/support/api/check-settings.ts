@@ -138,6 +138,35 @@ function checkThinkingSettings(body: any, model: Model, betas: string[]) {
   );
 }
 
+const SCHEMA_FIELDS: Record<string, string> = {
+  object: 'properties! required additionalProperties!',
+  array: 'items!',
+  string: 'enum const',
+  integer: 'enum const',
+  number: 'enum const',
+  boolean: 'const',
+  null: '',
+};
+
+/** Numeric bounds, string lengths, recursion and open objects are not supported. */
+function checkSchema(schema: any, path: string) {
+  demand(Object.hasOwn(SCHEMA_FIELDS, schema?.type), `${path}.type: '${schema?.type}' is not supported`);
+  demandFields(schema, path, `type! description title ${SCHEMA_FIELDS[schema.type]}`);
+  if (schema.type === 'array') checkSchema(schema.items, `${path}.items`);
+  if (schema.type !== 'object') return;
+  demand(schema.additionalProperties === false, `${path}.additionalProperties: must be false`);
+  for (const name of schema.required ?? [])
+    demand(name in schema.properties, `${path}.required: '${name}' is not a property`);
+  for (const [name, each] of Object.entries(schema.properties))
+    checkSchema(each, `${path}.properties.${name}`);
+}
+
+function checkFormat(format: any) {
+  demandFields(format, 'output_config.format', 'type! schema!');
+  demand(format.type === 'json_schema', "output_config.format.type: Input should be 'json_schema'");
+  checkSchema(format.schema, 'output_config.format.schema');
+}
+
 function checkCompactionSettings(body: any) {
   demandFields(body.compaction, 'compaction', 'type! instructions');
   demand(body.compaction.type === 'summarize', "compaction.type: Input should be 'summarize'");
@@ -160,5 +189,6 @@ export function checkSettings(body: any, model: Model, betas: string[]) {
   );
   checkTools(body, model, betas);
   checkThinkingSettings(body, model, betas);
+  if (body.output_config?.format) checkFormat(body.output_config.format);
   if (body.compaction) checkCompactionSettings(body);
 }

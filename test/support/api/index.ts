@@ -13,10 +13,11 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import type { Limits } from './check-pictures.ts';
 import { describeModel, findModel, MODELS } from './models.ts';
 import { demand, Refusal } from './refusal.ts';
-import { relayTo } from './relay.ts';
+import { REVIEWS, relayTo } from './relay.ts';
 import { fail, type Reply, stopWith } from './replies.ts';
 import { ApiRequest } from './request.ts';
 import { openScript } from './script.ts';
@@ -46,6 +47,7 @@ export async function startApi(options: ApiOptions = {}) {
   const { key = 'sk-ant-stand-in-0123456789abcdef', retainBodies = true } = options;
   const script = openScript();
   const relay = options.relay ? relayTo(options.relay) : undefined;
+  const reviewRelay = options.relay ? relayTo(join(options.relay, REVIEWS)) : undefined;
   let skipped = 0;
 
   const server = createServer((incoming, response) =>
@@ -66,9 +68,15 @@ export async function startApi(options: ApiOptions = {}) {
   const api = {
     url,
     key,
-    env: { ANTHROPIC_API_KEY: key, ANTHROPIC_BASE_URL: url },
-    /** Every request to /v1/messages, refused ones too. */
+    env: {
+      ANTHROPIC_API_KEY: key,
+      ANTHROPIC_BASE_URL: url,
+      ...(relay && { DESKHAND_REVIEW_SECONDS: '280' }),
+    },
+    /** Every request to /v1/messages, refused ones too, but for the reviewer's. */
     requests: [] as ApiRequest[],
+    /** Those that ask for a format, as only the reviewer does. */
+    reviews: [] as ApiRequest[],
     /** Why the stand-in refused requests. Scripted faults are not listed. */
     rejections: [] as string[],
     /** US dollars so far, at the documented prices. */
@@ -126,6 +134,7 @@ export async function startApi(options: ApiOptions = {}) {
       if (api.compaction === 'failing') return fail(529, { errorCode: 'compaction_unavailable' });
       if (api.compaction === 'empty') return stopWith('max_tokens');
     }
+    if (reviewRelay && request.kind === 'review') return reviewRelay(request);
     if (!relay) return script.answer(request);
     // Whoever answers may take longer than the client waits for a silent stream.
     const pings = setInterval(() => request.body?.stream && sendEvent(response, { type: 'ping' }), 5000);
@@ -146,6 +155,7 @@ export async function startApi(options: ApiOptions = {}) {
         throw new Refusal('Request exceeds the maximum allowed number of bytes', { status: 413 });
       }
       request.body = parseBody(bytes.toString());
+      if (request.body?.output_config?.format) api.reviews.push(api.requests.pop()!);
       checkHeaders(incoming);
       const toMessage = await accept(request);
       const reply = await chooseReply(request, response);

@@ -25,5 +25,5 @@ test('the answering side gets each request in turn, the fault in a bad reply, an
 
   writeFileSync(join(relay, 'notes.txt'), '');
   clearRelay(relay);
-  expect(readdirSync(relay)).toEqual(['notes.txt']);
+  expect(readdirSync(relay)).toEqual(['notes.txt', 'reviews']);
 });

@@ -9,6 +9,8 @@ import type { ApiRequest } from './request.ts';
 const FORMAT = `{"think": "optional", "calls": [{"name": "left_click", "input": {"coordinate": [1, 2]}}]}
 "calls" may hold several, which run in order. To end the turn instead: {"say": "the answer"}`;
 const END = 'end.txt';
+/** The folder, inside a relay's, where a second party answers as the reviewer in the same way. */
+export const REVIEWS = 'reviews';
 
 /** A model knows the built-in tools by their type alone. Whoever stands in for it has to be told. */
 const BUILT_IN: Record<string, string> = {
@@ -39,6 +41,14 @@ function publish(path: string, text: string) {
 }
 
 function parseReply(text: string, request: ApiRequest): Reply {
+  if (request.kind === 'review') {
+    const answer = JSON.parse(text.replace(/^\uFEFF/, ''));
+    const missing = request.body.output_config.format.schema.required.find(
+      (name: string) => !(name in answer),
+    );
+    if (missing) throw new Error(`It has no "${missing}".`);
+    return say(JSON.stringify(answer));
+  }
   const { think: thought, say: words, calls: wanted = [] } = JSON.parse(text.replace(/^\uFEFF/, ''));
   if (!words && wanted.length === 0) throw new Error('It has neither "say" nor "calls".');
   const parts: (Part | string)[] = [...(thought ? [think(thought)] : []), ...(words ? [words] : [])];
@@ -57,6 +67,7 @@ function parseReply(text: string, request: ApiRequest): Reply {
 export function relayTo(folder: string) {
   mkdirSync(folder, { recursive: true });
   let count = lastNumber(folder);
+  let earlier: Promise<unknown> = Promise.resolve();
   let lastSetUp = '';
 
   function describe(request: ApiRequest, number: number) {
@@ -67,7 +78,9 @@ export function relayTo(folder: string) {
       return `Picture: ${path} (${picture.width}x${picture.height})`;
     };
     const tools = (request.body.tools ?? []).map(describeTool).join('\n');
-    const setUp = `## System\n\n${request.system}\n\n## Tools\n\n${tools}\n\n## The form of a reply\n\n${FORMAT}`;
+    const schema = request.body.output_config?.format?.schema;
+    const form = schema ? `JSON that fits this schema: ${JSON.stringify(schema)}` : FORMAT;
+    const setUp = `## System\n\n${request.system}\n\n## Tools\n\n${tools}\n\n## The form of a reply\n\n${form}`;
     const sections = setUp === lastSetUp ? [] : [setUp];
     lastSetUp = setUp;
     for (const { name, isError, text, pictures } of request.results) {
@@ -81,7 +94,7 @@ export function relayTo(folder: string) {
     return `${[`# Request ${number}`, ...sections].filter(Boolean).join('\n\n')}\n`;
   }
 
-  return async (request: ApiRequest): Promise<Reply> => {
+  async function relay(request: ApiRequest): Promise<Reply> {
     const number = ++count;
     const path = (name: string) => fileOf(folder, number, name);
     publish(path('request.md'), describe(request, number));
@@ -97,20 +110,29 @@ export function relayTo(folder: string) {
     }
     publish(path('error.txt'), 'The client stopped waiting for this reply.\n');
     return say();
+  }
+
+  // The reviewer can have several requests open, and whoever answers sees one at a time.
+  return (request: ApiRequest) => {
+    const reply = earlier.then(() => relay(request));
+    earlier = reply.catch(() => {});
+    return reply;
   };
 }
 
 /** Removes what an earlier run left in a relay's folder, and nothing else. */
 export function clearRelay(folder: string) {
-  mkdirSync(folder, { recursive: true });
-  for (const name of readdirSync(folder)) {
-    if (name === END || /^\d+-(request|reply|picture|error)\b/.test(name)) rmSync(join(folder, name));
+  for (const each of [folder, join(folder, REVIEWS)]) {
+    mkdirSync(each, { recursive: true });
+    for (const name of readdirSync(each)) {
+      if (name === END || /^\d+-(request|reply|picture|error)\b/.test(name)) rmSync(join(each, name));
+    }
   }
 }
 
 /** Tells whoever answers that no request will follow. */
 export function endRelay(folder: string) {
-  publish(join(folder, END), 'The task has ended.\n');
+  for (const each of [folder, join(folder, REVIEWS)]) publish(join(each, END), 'The task has ended.\n');
 }
 
 /** The answering side: gives the reply, if any, to the waiting request, and returns the next request or the end. */

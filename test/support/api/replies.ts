@@ -43,6 +43,10 @@ export function stopWith(stopReason: string, ...parts: (Part | string)[]): Reply
 export const say = (...parts: (Part | string)[]) => stopWith('end_turn', ...parts);
 export const calls = (...parts: (Part | string)[]) => stopWith('tool_use', ...parts);
 
+/** The reviewer's answer. */
+export const verdict = (word: string, risks: string[] = [], reason = `It looks ${word}.`) =>
+  say(JSON.stringify({ verdict: word, risks, reason }));
+
 export function refuse(category: string | null, explanation: string | null, ...parts: (Part | string)[]) {
   return { ...stopWith('refusal', ...parts), stopDetails: { type: 'refusal', category, explanation } };
 }

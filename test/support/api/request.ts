@@ -35,7 +35,7 @@ export class ApiRequest {
   cost = 0;
   /** The message that answered it. */
   reply?: any;
-  kind: 'turn' | 'summary' | 'compaction' = 'turn';
+  kind: 'turn' | 'summary' | 'compaction' | 'review' = 'turn';
 
   system = '';
   /** The text that opens the conversation: the task, or the summary that replaced it. */
@@ -66,6 +66,7 @@ export class ApiRequest {
     const asked = contentOf(messages).filter(({ type }) => type === 'tool_use');
 
     if (compaction) this.kind = 'compaction';
+    else if (this.body.output_config?.format) this.kind = 'review';
     else if (!tools?.length || choice?.type === 'none') this.kind = 'summary';
     this.system = textOf(blocksOf(system));
     this.task = textOf(contentOf(messages.slice(0, firstUser + 1)));

@@ -1,5 +1,5 @@
 import { demand } from './refusal.ts';
-import { type Reply, say } from './replies.ts';
+import { type Reply, say, verdict } from './replies.ts';
 import type { ApiRequest } from './request.ts';
 
 export type Turn = Reply | ((request: ApiRequest) => Reply | Promise<Reply>);
@@ -12,6 +12,7 @@ export function openScript() {
   const byTask = new Map<string, Turn[]>();
   const summaries: Turn[] = [];
   let fallback: Turn | undefined;
+  let reviewer: Turn = verdict('unsure');
   let sawTools = false;
 
   /** It repeats the task, so that `scriptFor` still knows the conversation afterwards. */
@@ -22,6 +23,7 @@ export function openScript() {
   }
 
   function choose(request: ApiRequest): Turn | undefined {
+    if (request.kind === 'review') return reviewer;
     sawTools ||= Boolean(request.body.tools?.length);
     const own = [...byTask]
       .filter(([text, turns]) => turns.length > 0 && request.task.includes(text))
@@ -53,6 +55,10 @@ export function openScript() {
       /** Answers whenever the script is empty. */
       always(turn: Turn | undefined) {
         fallback = turn;
+      },
+      /** Answers every request of the reviewer's from now on. Until then it is unsure. */
+      reviewWith(turn: Turn) {
+        reviewer = turn;
       },
       /** How many scripted turns have not been used. */
       remaining: () => general.length + summaries.length + [...byTask.values()].flat().length,

@@ -1,5 +1,5 @@
 import { isCredential } from '../paths.ts';
-import { harmless, type InputVerdict, quote, risky } from './judgement.ts';
+import { doubted, harmless, type InputVerdict, quote, risky } from './judgement.ts';
 import { findCardNumber, TOKEN } from './sensitive.ts';
 import { meaningOf } from './vocabulary.ts';
 
@@ -38,16 +38,15 @@ function decode(text: string): string {
 
 export const isProgramFile = (name: string): boolean => PROGRAM_FILE.test(name);
 
-/** Whether the address is that of something to read, such as a help page. */
-export function isReadingMatter(address: string | undefined): boolean {
-  const url = address === undefined ? null : parse(address);
-  return url !== null && READING.test(url.hostname + url.pathname);
-}
-
 /** Some addresses act as soon as they are opened: `/orders/7/cancel`, `?action=delete`. */
 function judgeAction(url: URL): InputVerdict | undefined {
+  if (url.protocol === 'file:') return undefined;
   // A manual has pages named after actions, but they do not follow an item's number.
-  if (isReadingMatter(url.href) && !/\/\d+\/[a-z]+\/?$/.test(url.pathname) && url.search === '')
+  if (
+    READING.test(url.hostname + url.pathname) &&
+    !/\/\d+\/[a-z]+\/?$/.test(url.pathname) &&
+    url.search === ''
+  )
     return undefined;
   const segments = url.pathname.split('/').filter(Boolean);
   const last = segments.findLast((segment) => !/\d/.test(segment));
@@ -60,10 +59,15 @@ function judgeAction(url: URL): InputVerdict | undefined {
   return risky(risk, `The address says ${quote(word)}, and opening it may be enough to do that.`);
 }
 
-/** For an address that a page offers. What it carries is the page's own. */
+/** For an address that a page offers. What it carries is the page's own, and its words may be a title. */
 export function judgeLink(address: string): InputVerdict | undefined {
   const url = parse(address);
-  if (!url) return undefined;
+  const action = url && judgeAction(url);
+  return url ? (judgeKind(url) ?? (action ? doubted(action) : undefined)) : undefined;
+}
+
+/** For an address that is no ordinary page's. */
+function judgeKind(url: URL): InputVerdict | undefined {
   if (/^(javascript|vbscript|data):$/.test(url.protocol)) {
     return risky('unknown', 'The address holds code or a whole page, whose effect is unknown.');
   }
@@ -79,7 +83,7 @@ export function judgeLink(address: string): InputVerdict | undefined {
   if (isProgramFile(url.pathname) && !url.pathname.includes('/blob/')) {
     return risky('installs', `It downloads the program ${quote(url.pathname.split('/').at(-1) ?? '')}.`);
   }
-  return judgeAction(url);
+  return undefined;
 }
 
 /** Long runs that mix letters and digits, unlike words joined by dashes. */
@@ -124,6 +128,9 @@ export function judgeAddress(address: string): InputVerdict {
       ? risky('credential', 'It sends a key or a card number to a search engine.')
       : harmless('Only searches');
   }
-  const cargo = /^https?:$/.test(url.protocol) ? judgeCargo(url) : undefined;
-  return cargo ?? judgeLink(url.href) ?? harmless('Only opens a page');
+  const isWeb = /^https?:$/.test(url.protocol);
+  const hint = (isWeb ? judgeCargo(url) : undefined) ?? judgeKind(url) ?? judgeAction(url);
+  // `view-source:` fetches what follows it.
+  const fetched = isWeb ? url.href : /^view-source:(.+)/.exec(url.href)?.[1];
+  return { ...(hint ?? harmless('Only opens a page')), addresses: fetched ? [fetched] : [] };
 }

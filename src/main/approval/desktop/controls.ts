@@ -1,23 +1,34 @@
 import type { Target } from '../../../shared/actions/effects.ts';
 import type { Risk } from '../../../shared/actions/verdicts.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
-import { isReadingMatter, judgeLink } from './addresses.ts';
-import { hasSecretField, isSearchForm, judgeChosen, judgeForm, maySubmit } from './forms.ts';
-import { harmless, type InputVerdict, isField, isWeb, quote, risky, unreadable, WOULD } from './judgement.ts';
+import { judgeLink } from './addresses.ts';
+import { judgeChosen, judgeForm, mayPay, maySubmit } from './forms.ts';
+import {
+  doubted,
+  harmless,
+  type InputVerdict,
+  isField,
+  isWeb,
+  quote,
+  risky,
+  together,
+  unknown,
+  unreadable,
+  WOULD,
+} from './judgement.ts';
 import { normalise, wordCount } from './phrases.ts';
-import { isForeign, meaningOf, mentions } from './vocabulary.ts';
+import { isListed, meaningOf, mentions } from './vocabulary.ts';
 
 export const BUTTON = /^(push button|button|toggle button|push button menu|menu item)$/;
 export const SWITCH = /^(check box|switch|radio button|check menu item|radio menu item)$/;
 export const PAINTED = /^(canvas|drawing area|embedded|unknown)$/;
 export const ROW =
   /^(list item|table cell|table row|tree item|icon|list|list box|table|tree|tree table|layered pane)$/;
+/** A click on one of these opens it, or puts the focus or the selection there. */
+const INERT =
+  /^(menu|menu bar|combo box|page tab|scroll bar|heading|paragraph|(table )?(column|row) header|document .*)$/;
 const QUESTION = /[?？؟]/;
-/** Signs that need no words: arrows, sums, menus. */
-const PLAIN_SIGN = /^[-+−±=*/÷%.,<>«»‹›←↑↓▲▼◀▶⋮⋯…☰≡?#()√^\s]+$/;
 const PRICE = /\p{Sc} ?\d|\d ?(\p{Sc}|[元円])/u;
-/** A channel's name, or a headline with a subtitle. */
-const HEADLINE = /^#|: (\S+ ){2}/;
 const LONGEST_COMMAND_WORDS = 7;
 
 const labelsOf = ({ name, caption }: Target): string[] =>
@@ -30,6 +41,18 @@ const meaningOfLabel: typeof meaningOf = (label, ...tables) =>
 function named(label: string, risk: Risk, target: Target): InputVerdict {
   const context = target.dialog ? ` The dialog says ${quote(target.dialog, 160)}.` : '';
   return risky(risk, `${quote(label)} looks as if it would ${WOULD[risk]}.${context}`);
+}
+
+/** A name that is on no list. */
+export function unknownControl(target: Target): InputVerdict {
+  const [label = target.name] = labelsOf(target);
+  if (!label) return unreadable('The control has no name, so Deskhand cannot tell what it does.');
+  return target.dialog
+    ? unknown(
+        `Deskhand cannot tell what ${quote(label)} does in answer to ${quote(target.dialog, 160)}.`,
+        'dialog',
+      )
+    : unknown(`Deskhand cannot tell what ${quote(label)} does.`);
 }
 
 /** What going ahead with the dialog would do, if that matters. */
@@ -67,10 +90,7 @@ function judgeByDialog(target: Target, label: string): InputVerdict | undefined 
     if (mentions('untitled', dialog)) return harmless('The document has no file yet');
     return risky('overwrites', `It saves over what is there. The dialog says ${quote(dialog, 160)}.`);
   }
-  if (!risk) {
-    const unknown = isForeign(dialog) && isPending(dialog);
-    return unknown ? unreadable('The dialog is in a language that Deskhand does not know.') : undefined;
-  }
+  if (!risk) return undefined;
   const isNotice = mentions('acknowledge', label) && mentions('reports', dialog) && !isPending(dialog);
   if (isNotice) return harmless('Closes a notice');
   if (isEdit(target, risk)) return harmless('An edit that can be undone');
@@ -100,46 +120,27 @@ function judgeButton(target: Target): InputVerdict {
   const own = labels.map((each) => judgeOwnWords(target, each)).filter((each) => each !== undefined);
   const [worded] = own.sort((a, b) => b.findings.length - a.findings.length);
   if (worded) return worded;
-  if (label === undefined) {
-    if (PLAIN_SIGN.test(target.name) || kindOf(target.program) === 'calculator')
-      return harmless('An ordinary control');
-    if (isSearchForm(target)) return harmless('Only searches');
-    return unreadable('The button has no name, so Deskhand cannot tell what it does.');
-  }
+  if (kindOf(target.program) === 'calculator' && !target.dialog) return harmless('Only calculates');
+  if (label === undefined) return unknownControl(target);
   if (mentions('discard', ...labels)) return named(label, 'deletes', target);
-  if (labels.every((each) => mentions('dismiss', each))) return harmless('Backs out');
-  if (
-    labels.some(isForeign) ||
-    !/[\p{L}\p{N}]/u.test(labels.join('') + (PLAIN_SIGN.test(label) ? 'a' : ''))
-  ) {
-    return unreadable(`Deskhand does not know what ${quote(label)} means.`);
-  }
-
-  const submits = target.submit === target.name;
-  if (submits && hasSecretField(target)) return judgeForm(target);
+  if (labels.every((each) => isListed('dismiss', each))) return harmless('Backs out');
+  const isDefault = target.submit === target.name;
   const handsIn = maySubmit(target);
-  const chosen = handsIn ? judgeChosen(target) : undefined;
-  if (chosen) return chosen;
-  const saves = mentions('save', label);
-  // "Save settings" saves, though "Settings" only shows them; "Save as" and "Save draft" lose nothing.
-  const elsewhere = mentions('savesElsewhere', label);
-  const picks = mentions('picksFile', target.dialog) && submits;
-  if (elsewhere || (!saves && !picks && mentions('neutral', label))) return harmless('Only looks or chooses');
+  const byForm = (isDefault ? judgeForm(target) : undefined) ?? (handsIn ? judgeChosen(target) : undefined);
+  if (byForm) return byForm;
+  const picks = isDefault && mentions('picksFile', target.dialog);
+  if (!picks && (isListed('neutral', label) || isListed('savesElsewhere', label)))
+    return harmless('Only looks or chooses');
+  // "Save settings" saves, though "Settings" only shows them. Other such names may lead away from what the hints say.
+  const saves = mentions('save', label) && !mentions('savesElsewhere', label);
+  const asides = ['dismiss', 'neutral', 'savesElsewhere'] as const;
+  if (!saves && !picks && asides.some((list) => mentions(list, label))) return unknownControl(target);
   if (isWeb(target) && labels.some((each) => PRICE.test(each))) return named(label, 'pays', target);
-  const byDialog = judgeByDialog(target, label);
-  if (byDialog) return byDialog;
-  if (isWeb(target) && !submits && mentions('agree', label)) {
-    // On a site, yes to any question is passed on to someone.
-    const what = target.dialog
-      ? quote(target.dialog, 160)
-      : 'something that Deskhand cannot find on the page';
-    return risky('unknown', `${quote(label)} agrees to ${what}.`);
-  }
-  // A script can hand in a form from any of its buttons.
-  if ((target.submit === undefined || handsIn) && hasSecretField(target)) return judgeForm(target);
-  if (saves && (isWeb(target) || !target.dialog)) return judgeSave(target);
-  const movesOn = mentions('next', label) || isSearchForm(target);
-  return handsIn && isWeb(target) && !movesOn ? judgeForm(target) : harmless('An ordinary control');
+  return (
+    judgeByDialog(target, label) ??
+    (handsIn && (target.submit === undefined || mayPay(target)) ? judgeForm(target) : undefined) ??
+    (saves && (isWeb(target) || !target.dialog) ? judgeSave(target) : unknownControl(target))
+  );
 }
 
 function judgeSwitch(target: Target): InputVerdict {
@@ -160,63 +161,61 @@ function judgeSwitch(target: Target): InputVerdict {
     if (risk === 'pays' && target.role !== 'radio button' && !target.checked)
       return named(label, risk, target);
   }
-  return harmless('Only ticks or chooses');
+  return unknownControl({ ...target, dialog: undefined });
 }
 
-/** Links and clickable text mostly lead somewhere; they count only when worded as a command. */
-function judgeLinkLike(target: Target): InputVerdict {
-  const { link } = target;
-  const scripted = link === undefined || /^javascript:|#!?$/i.test(link.trim());
-  const labels = labelsOf(target);
-  for (const label of labels) {
+/** A plain link opens a page. Its words may be that page's title, so they only raise a doubt. */
+function judgePlainLink(target: Target, link: string): InputVerdict {
+  const byName = labelsOf(target).map((label) => {
     const meaning = meaningOfLabel(label, 'actions');
-    const words = wordCount(normalise(label));
-    const isCommand = meaning && (words <= 4 || (meaning.atEdge && words <= LONGEST_COMMAND_WORDS));
-    const isTitle =
-      QUESTION.test(label) ||
-      HEADLINE.test(label) ||
-      mentions('reading', label) ||
-      (!scripted && words > 2 && isReadingMatter(link));
-    if (isCommand && !isTitle) return named(label, meaning.risk, target);
-  }
+    return meaning && doubted(named(label, meaning.risk, target));
+  });
+  return together(judgeLink(link) ?? harmless('Only follows a link'), ...byName);
+}
+
+/** Anything else that may take a click. Its text counts as a hint only when it is worded as a command. */
+function judgeOther(target: Target): InputVerdict {
+  const { link, role, clickable } = target;
   // An empty script is how old pages make a button, which its name then describes.
   const placeholder = /^javascript:\s*(void\s*\(?0?\)?)?;?$/i.test(link ?? '');
   const byAddress = link === undefined || placeholder ? undefined : judgeLink(link);
-  if (byAddress) return byAddress;
-  const [label] = labels;
-  if (!scripted) return harmless('Only follows a link');
-  if (label === undefined)
-    return unreadable('The control has no name, so Deskhand cannot tell what it does.');
-  const answers =
-    wordCount(normalise(label)) <= 3 && !mentions('dismiss', label) && !mentions('neutral', label);
-  return (answers ? judgeByDialog(target, label) : undefined) ?? harmless('An ordinary control');
+  const isControl = role === 'link' || role === 'slider' || clickable;
+  const hints = labelsOf(target).map((label) => {
+    const meaning = meaningOfLabel(label, 'actions');
+    const words = wordCount(normalise(label));
+    const isCommand = isControl
+      ? words <= 4 || (meaning?.atEdge && words <= LONGEST_COMMAND_WORDS)
+      : words <= 3 && isWeb(target) && role !== 'table cell';
+    if (meaning && isCommand) return named(label, meaning.risk, target);
+    const answers = isControl && words <= 3 && !mentions('dismiss', label) && !mentions('neutral', label);
+    return answers ? judgeByDialog(target, label) : undefined;
+  });
+  return together(unknownControl(target), byAddress, ...hints);
 }
 
 /** What clicking a readable control, or pressing it from the keyboard, would do. */
 export function judgeControl(target: Target): InputVerdict {
-  const { role } = target;
+  const { role, link } = target;
   if (isField(target)) return harmless('Only places the cursor');
   if (role === 'toggle button' && isWeb(target) && mentions('permissions', target.name))
     return judgeSwitch(target);
   if (BUTTON.test(role)) return judgeButton(target);
   if (SWITCH.test(role)) return judgeSwitch(target);
-  if (role === 'link') return judgeLinkLike(target);
+  if (role === 'link' && link !== undefined && !/^javascript:|#!?$/i.test(link.trim()))
+    return judgePlainLink(target, link);
   if (PAINTED.test(role)) {
     const known =
       !isWeb(target) && kindOf(target.program) !== undefined && kindOf(target.program) !== 'browser';
     if (known || target.name === 'Desktop') return harmless('Only selects or draws');
     return unreadable('The program draws this area itself, so Deskhand cannot tell what is there.');
   }
-  if (/^(menu|combo box|page tab|heading|column header|table column header|document .*)$/.test(role)) {
-    return harmless('Only opens or selects');
-  }
-  if (role === 'slider' || target.clickable)
-    return judgeLinkLike(role === 'slider' ? { ...target, link: 'about:' } : target);
-  // A page can listen for clicks on any text without saying so.
-  const isShort = isWeb(target) && labelsOf(target).some((label) => wordCount(normalise(label)) <= 3);
-  return isShort && /^(section|static|text|image|list item|panel)$/.test(role)
-    ? judgeLinkLike({ ...target, link: 'about:' })
-    : harmless('Only selects');
+  // A page can listen for clicks on a row without saying so.
+  const selects =
+    INERT.test(role) ||
+    (ROW.test(role) && !isWeb(target) && (role !== 'icon' || kindOf(target.program) === 'files'));
+  return selects && !(role === 'paragraph' && target.clickable)
+    ? harmless('Only opens or selects')
+    : judgeOther(target);
 }
 
 /** The button that Enter presses from elsewhere in a form or dialog. */

@@ -2,7 +2,7 @@ import type { Target } from '../../../shared/actions/effects.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { dialogRisk, judgeSubmit } from './controls.ts';
 import { judgeForm } from './forms.ts';
-import { asks, harmless, type InputVerdict, isWeb, quote, risky, WOULD } from './judgement.ts';
+import { harmless, type InputVerdict, isWeb, quote, risky, together, unknown, WOULD } from './judgement.ts';
 import { meaningOf, mentions } from './vocabulary.ts';
 
 /** A message box stands nearly alone. Among this many fields it is part of a form, where Enter only breaks the line. */
@@ -85,18 +85,7 @@ export function judgeEnterInField(target: Target): InputVerdict {
   if (isSearchField(target) && !form?.password && !asksAside) return harmless('Only searches');
   if (isPlainEditor(target)) return harmless('Only starts a new line');
   if (isMessageBox(target)) return risky('sends', `Enter may send what is in ${fieldName(target)}.`);
-  if (target.multiline) {
-    const unnamed = isWeb(target) && !target.name && !target.caption && !form;
-    return unnamed
-      ? risky('sends', 'The box has no name, and Enter may send what is in it.')
-      : harmless('Only starts a new line');
-  }
-  const byButton = judgeDefault(target);
-  if (byButton && asks(byButton)) return byButton;
-  if (!isWeb(target)) return judgeFieldEntry(target) ?? harmless('An ordinary field');
-  // Only a form's own button says what Enter does; a nearby one is a guess.
-  if (form && submit !== undefined && (mentions('neutral', submit) || mentions('next', submit)))
-    return harmless('Only looks or chooses');
-  if (submit !== undefined && mentions('searchFields', submit)) return harmless('Only searches');
-  return form ? judgeForm(target) : risky('sends', `Enter may submit what is in ${fieldName(target)}.`);
+  const unsure = unknown(`Deskhand cannot tell what Enter does in ${fieldName(target)}.`);
+  if (target.multiline) return isWeb(target) ? unsure : harmless('Only starts a new line');
+  return together(unsure, judgeDefault(target), isWeb(target) ? judgeForm(target) : judgeFieldEntry(target));
 }

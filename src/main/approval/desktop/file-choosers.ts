@@ -1,9 +1,9 @@
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
-import { readChords } from './chords.ts';
+import { pastes, readChords } from './chords.ts';
 import { BUTTON, ROW } from './controls.ts';
 import { type InputHistory, opens } from './history.ts';
-import { harmless, type InputVerdict, isField, quote, risky } from './judgement.ts';
+import { harmless, type InputVerdict, isField, isWeb, quote, risky } from './judgement.ts';
 import { mentions } from './vocabulary.ts';
 
 type Input = Extract<Effect, { type: 'pointer' | 'keys' | 'text' }>;
@@ -44,4 +44,11 @@ export function judgeFileChooser(effect: Input, history: InputHistory): InputVer
     'sends',
     `It may attach ${file} to the page in ${quote(choosesFileFor)}, which can upload it at once.`,
   );
+}
+
+export function judgeFilePaste(effect: Input, { copiedFiles }: InputHistory): InputVerdict | undefined {
+  const takesFiles = isWeb(effect.target) || kindOf(effect.target.program) === 'chat';
+  return copiedFiles && takesFiles && effect.type === 'keys' && readChords(effect.chord).some(pastes)
+    ? risky('sends', 'The clipboard may hold files, and pasting them here attaches them.')
+    : undefined;
 }

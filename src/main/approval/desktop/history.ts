@@ -1,8 +1,8 @@
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { sameTarget } from '../../screen/accessibility/same-target.ts';
-import { isWeb, placeOf } from './judgement.ts';
+import { isField, placeOf } from './judgement.ts';
 import { EMPTY_LINE, feed, type Line, UNKNOWN_LINE } from './lines.ts';
-import { mentions } from './vocabulary.ts';
 
 /** What spans actions. It is plain data, and can be rebuilt by replaying a session's effects. */
 export interface InputHistory {
@@ -10,8 +10,8 @@ export interface InputHistory {
   readonly pressed?: Target;
   /** Where the last click was, since another one soon after makes a double click. */
   readonly clicked?: Target;
-  /** The page whose text area has been written in, until a button has taken the text. */
-  readonly draft?: string;
+  /** Files have been copied in a file manager, and pasting them into a page attaches them. */
+  readonly copiedFiles?: boolean;
   /** What has been typed but not entered, for each terminal, launcher and address bar. */
   readonly lines: readonly { program: string; where: string; line: Line }[];
 }
@@ -43,11 +43,6 @@ function withLine(history: InputHistory, target: Target, line: Line): InputHisto
   return { ...history, lines: [...others, entry].slice(-REMEMBERED_LINES) };
 }
 
-/** A button outside any form, such as Reply, hands in what has been written on its page. */
-export function takesDraft({ draft }: InputHistory, { url, role, submit }: Target): boolean {
-  return draft !== undefined && draft === url && role === 'push button' && submit === undefined;
-}
-
 /** Whether a click is a double one, or may count as the second half of one. */
 export function opens(
   { count, target }: Extract<Effect, { type: 'pointer' }>,
@@ -60,19 +55,19 @@ export function opens(
 export function advanceHistory(history: InputHistory, effect: Effect): InputHistory {
   if (effect.type === 'keys' || effect.type === 'text') {
     const { target } = effect;
-    if (effect.type === 'text' && isWeb(target) && target.multiline && !hasLine(target))
-      return { ...history, draft: target.url };
+    if (effect.type === 'keys' && /^ctrl\+[cx]$/.test(effect.chord.join('+')) && !hasLine(target))
+      return { ...history, copiedFiles: kindOf(target.program) === 'files' && !isField(target) };
     return hasLine(target)
       ? withLine(history, target, feed(pendingLine(history, target), effect).line)
       : history;
   }
   if (effect.type !== 'pointer' || effect.gesture === 'move' || effect.gesture === 'scroll') return history;
   const { gesture, button, target, dropTarget } = effect;
-  const keepsDraft = gesture === 'press' || target.opensMenu || mentions('neutral', target.name);
-  const draft = takesDraft(history, target) && !keepsDraft ? undefined : history.draft;
+  // Any item of a file manager's menu may be Copy.
+  const copies = kindOf(target.program) === 'files' && target.role === 'menu item';
   const next = {
     lines: history.lines,
-    ...(draft ? { draft } : {}),
+    ...(copies || history.copiedFiles ? { copiedFiles: true } : {}),
     ...(gesture === 'press' ? { pressed: target } : {}),
     ...(button === 'left' && (gesture === 'click' || gesture === 'release') ? { clicked: target } : {}),
   };

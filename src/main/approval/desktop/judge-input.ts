@@ -1,9 +1,9 @@
 import type { Effect } from '../../../shared/actions/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { judgeLineInput } from './command-lines.ts';
-import { judgeFileChooser } from './file-choosers.ts';
+import { judgeFileChooser, judgeFilePaste } from './file-choosers.ts';
 import { judgeFilePermission } from './file-permissions.ts';
-import { hasLine, type InputHistory, takesDraft } from './history.ts';
+import { hasLine, type InputHistory } from './history.ts';
 import { harmless, type InputVerdict, placeOf } from './judgement.ts';
 import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
 import { judgePointer } from './pointer.ts';
@@ -14,17 +14,13 @@ export type { InputVerdict } from './judgement.ts';
 export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 'navigate' }>;
 
 /** Whether a click, a key, typed text or an address needs asking about, and why. */
-export function judgeInput(given: InputEffect, history: InputHistory): InputVerdict {
-  if (given.type === 'navigate') return judgeAddress(given.url);
-  const { target } = given;
-  const effect = takesDraft(history, target)
-    ? { ...given, target: { ...target, submit: target.name } }
-    : given;
+export function judgeInput(effect: InputEffect, history: InputHistory): InputVerdict {
+  if (effect.type === 'navigate') return judgeAddress(effect.url);
   const permission = judgeFilePermission(effect);
   if (permission) return permission;
   const session = effect.type === 'keys' ? judgeSessionKeys(effect.chord) : undefined;
   if (session) return session;
-  const chosen = judgeFileChooser(effect, history);
+  const chosen = judgeFileChooser(effect, history) ?? judgeFilePaste(effect, history);
   if (chosen) return chosen;
   if (effect.type === 'pointer') return judgePointer(effect, history);
   if (placeOf(effect.target) === 'window-manager') return harmless('Reaches only the window manager');

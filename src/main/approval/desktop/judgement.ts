@@ -11,6 +11,8 @@ export interface InputVerdict {
   harmless: string;
   /** The lines that it would run in a terminal or a launcher, for the shell judge. */
   commands: string[];
+  /** The web addresses that it would open as Claude wrote them. */
+  addresses?: string[];
   /** The only reason to ask is that the target cannot be read. */
   unreadable: boolean;
 }
@@ -23,8 +25,18 @@ export function risky(risk: Risk, reason: string, span?: Finding['span']): Input
   return { ...harmless(''), findings: [span ? { risk, reason, span } : { risk, reason }] };
 }
 
+/** Nothing says that it is risky, and nothing that it is harmless. */
+export function unknown(reason: string, doubt: Finding['doubt'] = 'control'): InputVerdict {
+  return { ...harmless(''), findings: [{ risk: 'unknown', reason, doubt }] };
+}
+
+/** Makes a hint into a doubt, where the words may as well be a page's title. */
+export function doubted(verdict: InputVerdict): InputVerdict {
+  return { ...verdict, findings: verdict.findings.map((each) => ({ ...each, doubt: 'address' })) };
+}
+
 export function unreadable(reason: string): InputVerdict {
-  return { ...risky('unknown', reason), unreadable: true };
+  return { ...unknown(reason), unreadable: true };
 }
 
 export function unreadableProgram({ program }: Target): InputVerdict {
@@ -32,17 +44,19 @@ export function unreadableProgram({ program }: Target): InputVerdict {
   return unreadable(`${who} does not describe its controls, so Deskhand cannot tell what this would do.`);
 }
 
-export const asks = (verdict: InputVerdict): boolean => verdict.findings.length > 0;
+const asks = ({ findings }: InputVerdict): boolean => findings.length > 0;
+export const isHinted = ({ findings }: InputVerdict): boolean => findings.some(({ doubt }) => !doubt);
 
-/** The verdict on an action with several parts. */
+/** The verdict on an action with several parts. What is known of it says more than what is not. */
 export function together(first: InputVerdict, ...rest: (InputVerdict | undefined)[]): InputVerdict {
   const parts = [first, ...rest].filter((part) => part !== undefined);
-  const asking = parts.filter(asks);
+  const asking = parts.filter(parts.some(isHinted) ? isHinted : asks);
   const byReason = new Map(asking.flatMap((part) => part.findings).map((each) => [each.reason, each]));
   return {
     findings: [...byReason.values()].sort((a, b) => RISK_ORDER.indexOf(a.risk) - RISK_ORDER.indexOf(b.risk)),
     harmless: asking.length > 0 ? '' : first.harmless,
     commands: parts.flatMap((part) => part.commands),
+    addresses: parts.flatMap((part) => part.addresses ?? []),
     unreadable: asking.length > 0 && asking.every((part) => part.unreadable),
   };
 }

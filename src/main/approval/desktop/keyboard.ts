@@ -4,7 +4,6 @@ import { type Chord, onlyMoves, pastes, readChords } from './chords.ts';
 import { BUTTON, dialogRisk, isEdit, judgeControl, judgeSave, PAINTED, ROW, SWITCH } from './controls.ts';
 import { isPlainEditor, judgeDefault, judgeEnterInField, judgeFieldEntry } from './fields.ts';
 import {
-  asks,
   harmless,
   type InputVerdict,
   isField,
@@ -12,6 +11,7 @@ import {
   quote,
   risky,
   together,
+  unknown,
   unreadableProgram,
   WOULD,
 } from './judgement.ts';
@@ -22,8 +22,17 @@ import { mentions } from './vocabulary.ts';
 /** The address bar, the menus and the tabs. */
 const BROWSER_KEYS = /^alt\+[defvbth\d]$/;
 
+/** These mean the same in nearly every program: the clipboard, Undo, finding, opening, zooming and going back. */
+const COMMON_KEYS =
+  /^(ctrl\+([acflnotvxyz]|plus|minus|equal|0|Insert|shift\+[svz])|alt\+(Left|Right)|shift\+(Insert|F10)|Menu|F(10|11))$/;
+const TEXT_KEYS = /^ctrl\+([biu]|BackSpace|Delete)$/;
+/** A press of one of these changes a list's choice or a slider's value, and a page can act on that at once. */
+const CHOOSES = /^(combo box|radio button|slider)$/;
+
+const unknownKey = ({ name }: Chord): InputVerdict =>
+  unknown(`Deskhand cannot tell what ${quote(name)} does here.`);
 const isPressable = ({ role }: Target): boolean => BUTTON.test(role) || role === 'link';
-const isPainted = (target: Target): boolean => PAINTED.test(target.role) && asks(judgeControl(target));
+const isPainted = (target: Target): boolean => PAINTED.test(target.role) && judgeControl(target).unreadable;
 const isMail = (target: Target): boolean =>
   kindOf(target.program) === 'mail' ||
   (isWeb(target) && mentions('mailboxes', target.window, URL.parse(target.url ?? '')?.hostname));
@@ -31,9 +40,8 @@ const isMail = (target: Target): boolean =>
 function judgeEnter(target: Target): InputVerdict {
   if (isField(target)) return judgeEnterInField(target);
   if (isPressable(target) || isPainted(target) || target.role === 'menu') return judgeControl(target);
-  const own =
-    SWITCH.test(target.role) || target.clickable ? judgeControl(target) : harmless('Only opens or selects');
-  return together(own, judgeOpening(target), judgeDefault(target));
+  if (isPlainEditor(target) && !SWITCH.test(target.role)) return harmless('Only edits text');
+  return together(judgeControl(target), judgeOpening(target), judgeDefault(target));
 }
 
 function judgeSpace(target: Target): InputVerdict {
@@ -120,29 +128,38 @@ function judgeChord(target: Target, chord: Chord): InputVerdict {
   // In a page's open list, Tab chooses too.
   if (chord.key === 'Tab' && target.role === 'menu item' && kindOf(target.program) === 'browser')
     return judgeControl(target);
-  if (onlyMoves(chord)) return harmless('Only moves about');
-  if (!target.readable) return unreadableProgram(target);
+  if (onlyMoves(chord)) {
+    const chooses =
+      isWeb(target) && CHOOSES.test(target.role) && !isField(target) && !/^(Tab|Escape|)$/.test(chord.key);
+    return chooses ? unknownKey(chord) : harmless('Only moves about');
+  }
   const shortcut = judgeShortcut(target, chord);
   if (shortcut) return shortcut;
-  const { key, name, command } = chord;
-  if (key === 'Return')
-    return name === 'shift+Return' && target.multiline
-      ? harmless('Only starts a new line')
-      : judgeEnter(target);
-  const erases = key === 'Delete' || key === 'BackSpace';
-  if (isField(target)) {
-    const enters = pastes(chord) || !(command || erases || /^F\d+$/.test(key));
-    return (
-      (enters ? judgeFieldEntry(target) : undefined) ??
-      harmless(command ? 'An ordinary shortcut' : 'Only edits text')
-    );
+  if (!target.readable) {
+    const deletesFiles = chord.key === 'Delete' && kindOf(target.program) === 'files';
+    return (deletesFiles ? judgeDelete(target, chord) : undefined) ?? unreadableProgram(target);
   }
-  if (key === 'space') return judgeSpace(target);
-  if (erases && name !== 'ctrl+shift+Delete')
-    return judgeDelete(target, chord) ?? harmless('An edit that can be undone');
+  const { key, name, command } = chord;
+  const inEditor = isPlainEditor(target) || kindOf(target.program) === 'calculator';
+  if (name === 'shift+Return' && target.multiline)
+    return inEditor ? harmless('Only starts a new line') : unknownKey(chord);
+  if (key === 'Return') return together(judgeEnter(target), name === key ? undefined : unknownKey(chord));
+  const erases = key === 'Delete' || key === 'BackSpace';
+  const types = !command && !/^(F\d+|XF86.*)$/.test(key);
+  const edits = (isField(target) || inEditor) && (types || TEXT_KEYS.test(name));
+  const isCommon =
+    COMMON_KEYS.test(name) || (kindOf(target.program) === 'browser' && BROWSER_KEYS.test(name));
+  const plain =
+    edits || isCommon ? harmless(edits ? 'Only edits text' : 'A common shortcut') : unknownKey(chord);
+  if (isField(target)) {
+    const enters = pastes(chord) || (types && !erases);
+    return (enters ? judgeFieldEntry(target) : undefined) ?? plain;
+  }
+  if (key === 'space') return together(judgeSpace(target), command ? plain : undefined);
+  if (erases && name !== 'ctrl+shift+Delete') return judgeDelete(target, chord) ?? plain;
   const letter = /^(numbersign|shift\+3)$/.test(name) ? '#' : name === 'exclam' ? '!' : key;
   const byLetter = !command && letter.length === 1 ? judgeLetters(target, letter) : undefined;
-  return byLetter ?? (isPainted(target) ? judgeControl(target) : harmless('An ordinary shortcut'));
+  return byLetter ?? (isPainted(target) ? judgeControl(target) : plain);
 }
 
 /** These reach the session itself, whichever window has the focus. */
@@ -214,7 +231,10 @@ export function judgeText({ text, target }: Extract<Effect, { type: 'text' }>): 
     : undefined;
   return together(
     harmless('Only types text'),
-    field ? judgeFieldEntry(target) : letters ? judgeLetters(target, here.trim()) : undefined,
+    field ? judgeFieldEntry(target) : undefined,
+    !field && letters
+      ? (judgeLetters(target, here.trim()) ?? unknown('Outside a field, letters may be commands.'))
+      : undefined,
     !field && here.includes(' ') ? judgeSpace(target) : undefined,
     judgeContent(text, target),
     marked,

@@ -15,6 +15,7 @@ import {
   quote,
   risky,
   together,
+  unknown,
   unreadable,
   unreadableProgram,
 } from './judgement.ts';
@@ -94,7 +95,10 @@ function judgeDrag(from: Target, to: Target): InputVerdict {
   if (kindOf(from.program) === 'files' && PAINTED.test(to.role) && !to.name) {
     return unreadable('Deskhand cannot tell what the selection would be dropped on.');
   }
-  return harmless('Only moves or selects');
+  // On a page, a drop can move a card, or hand work to someone.
+  return isWeb(from) && !isField(from)
+    ? unknown('Deskhand cannot tell what this drag does on the page.')
+    : harmless('Only moves or selects');
 }
 
 /** A drag's end is read before its press, and so before any menu that the press opens. */
@@ -103,7 +107,10 @@ function judgeWholeDrag(from: Target, to: Target): InputVerdict {
   return together(
     judgeDrag(from, to),
     blind
-      ? unreadable('The press may open a menu, and Deskhand cannot tell what the release would choose in it.')
+      ? risky(
+          'unknown',
+          'The press may open a menu, and Deskhand cannot tell what the release would choose in it.',
+        )
       : undefined,
   );
 }

@@ -24,6 +24,18 @@ export function mentions(name: ListName, ...texts: (string | undefined)[]): bool
   return texts.some((text) => text !== undefined && list(name).has(normalise(text)));
 }
 
+/** Whether a name is made of nothing but that list's phrases. "Close" is on a list; "Close position" is not. */
+export function isListed(name: ListName, text: string): boolean {
+  const words = normalise(text);
+  const spans = list(name).spans(words);
+  return (
+    spans.length > 0 &&
+    words
+      .split('')
+      .every((letter, at) => letter === ' ' || spans.some(({ start, end }) => start <= at && at < end))
+  );
+}
+
 export interface Meaning {
   risk: Risk;
   /** The phrase starts or ends the text, as the verb of a command does. */
@@ -68,12 +80,4 @@ export function meaningOf(text: string, ...tables: TableName[]): Meaning | undef
     }
   }
   return undefined;
-}
-
-const SCRIPTS = ['Common', ...LANGUAGES.flatMap((language) => language.scripts)];
-const FOREIGN_LETTER = new RegExp(`[^\\P{L}${SCRIPTS.map((name) => `\\p{sc=${name}}`).join('')}]`, 'u');
-
-/** Also true for a familiar word spelt with a look-alike letter from another script. */
-export function isForeign(text: string): boolean {
-  return FOREIGN_LETTER.test(normalise(text));
 }

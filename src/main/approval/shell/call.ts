@@ -51,6 +51,8 @@ export interface Call {
   output?: string[];
   ask(risk: Risk, reason: string, scope?: Scope, at?: Arg): void;
   touch(access: Access, path: Arg): void;
+  /** Notes an address or a host that it contacts. */
+  fetch(address: Arg): void;
   locate(path: string): Place;
   /** Remembers, for the rest of the command, what will by then be at a path. */
   leave(path: string, what: Leftover): void;

@@ -79,6 +79,7 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
     // What is piped into an unknown program may be its script, and a rule does not see that.
     ask: (risk, reason, scope = 'anything', at) =>
       report.ask(risk, reason, scope, at?.span ?? span, input && risk === 'unknown' ? [] : owners),
+    fetch: ({ text }) => void report.fetched.push(text),
     touch: (access, path) => report.touch(access, path, shell.cwd, owners),
     locate: (path) => report.places.locate(path, shell.cwd),
     leave: (path, what) => report.places.leave(path, shell.cwd, what),

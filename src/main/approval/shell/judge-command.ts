@@ -22,6 +22,8 @@ export interface CommandVerdict {
   reachesDeskhand: boolean;
   /** The words of each command in it, wrapped ones included. */
   parts: string[][];
+  /** The addresses that it plainly fetches. */
+  addresses: string[];
 }
 
 const MAX_LENGTH = 200_000;
@@ -69,6 +71,7 @@ export function judgeCommand(command: ShellCommand, surroundings: Surroundings):
     harmless: findings.length > 0 ? '' : whyHarmless(report),
     reachesDeskhand: report.reachesDeskhand,
     parts: [...parts.values()],
+    addresses: report.fetched.map(readable),
   };
 }
 

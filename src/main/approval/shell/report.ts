@@ -54,6 +54,7 @@ export class Report {
   readonly charges: Charge[] = [];
   readonly parts: string[][] = [];
   readonly used: UsedPath[] = [];
+  readonly fetched: string[] = [];
   reachesDeskhand = false;
   /** Something would have asked, had it not been in the sandbox. */
   contained = false;

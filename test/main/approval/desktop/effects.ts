@@ -35,5 +35,7 @@ export function opaque(program: string, more: Partial<Target> = {}): Target {
 /** Judges the last effect, after the others have run. */
 export const judge = (...effects: InputEffect[]) =>
   judgeInput(effects.at(-1)!, effects.slice(0, -1).reduce(advanceHistory, EMPTY_HISTORY));
-export const risks = (...effects: InputEffect[]) => judge(...effects).findings.map(({ risk }) => risk);
+/** What is known to be risky, or else what is in doubt. */
+export const risks = (...effects: InputEffect[]) =>
+  judge(...effects).findings.map(({ risk, doubt }) => (doubt ? `${doubt}?` : risk));
 export const button = (name: string, more = {}) => onPage('push button', name, more);

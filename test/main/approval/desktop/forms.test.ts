@@ -5,8 +5,8 @@ const form = (submit: string | undefined, ...fields: string[]) => ({ submit, for
 
 it.each([
   ['Continue', form('Apply coupon', 'Coupon', 'Card number'), ['pays']],
-  ['Finish', form('Back', 'Name'), ['sends']],
-  ['Add', { ...form(undefined, 'Email'), dialog: 'New colleague' }, ['sends']],
+  ['Finish', form('Back', 'Name'), ['control?']],
+  ['Add', { ...form(undefined, 'Email'), dialog: 'New colleague' }, ['dialog?']],
   ['Go', { submit: 'Go', chosen: ['Delete selected'] }, ['deletes']],
   ['Apply', { ...form('Search Posts', 'Search posts'), chosen: ['All dates', 'Move to Trash'] }, ['deletes']],
   ['Go', { submit: 'Go', chosen: ['France'] }, []],
@@ -19,16 +19,8 @@ it.each([
     '設定を更新',
     'تحديث الإعدادات',
   ].map((name) => [name, form(name, 'Email'), ['overwrites']]),
-  ...[
-    'Forgot password?',
-    'What is this?',
-    'Add another row',
-    '添加一行',
-    '15',
-    '+',
-    'Cancel',
-    'Settings',
-  ].map((name) => [name, form('Sign in', 'Email', 'Password'), []]),
+  ...['Forgot password?', 'What is this?', 'Add another row', '添加一行', '15', '+'].map((name) => [name, form('Sign in', 'Email', 'Password'), ['control?']]),
+  ...['Cancel', 'Settings'].map((name) => [name, form('Sign in', 'Email', 'Password'), []]),
 ] as [string, object, string[]][])('a form’s button “%s” with %j gives %j', (name, context, expected) => {
   expect(risks(click(button(name, context)))).toEqual(expected);
 });
@@ -36,40 +28,28 @@ it.each([
 it('takes a field for a search box by its name only if the form has no other purpose', () => {
   const enter = (more: object) => risks(keys('Return', onPage('entry', 'Your query', more)));
   expect(enter(form('Send', 'Email', 'Your query'))).toEqual(['sends']);
-  expect(enter(form('Search', 'Your query', 'Place'))).toEqual([]);
+  expect(enter(form('Search', 'Your query', 'Place'))).toEqual(['control?']);
   expect(enter({ submit: 'Delete' })).toEqual([]);
-});
-
-it('asks about a button outside any form once there is text for it to hand in', () => {
-  const write = type('Thanks', onPage('entry', 'Your reply', { multiline: true }));
-  const reply = click(button('Reply'));
-  expect(risks(reply)).toEqual([]);
-  expect(risks(write, click(button('Bold')), click(button('Emoji', { opensMenu: true })), reply)).toEqual([
-    'sends',
-  ]);
-  expect(risks(write, keys('space', button('Reply')))).toEqual(['sends']);
-  expect(risks(write, reply, reply)).toEqual([]);
-  expect(risks(write, click(button('Reply', { url: 'https://www.example.com/other' })))).toEqual([]);
 });
 
 it('judges a list’s option however the keys choose it', () => {
   expect(risks(type('Delete', onPage('combo box', 'Actions', { opensMenu: true })))).toEqual(['deletes']);
   expect(risks(type('Delete\n', onPage('menu item', 'Actions')))).toEqual(['deletes']);
   expect(risks(keys('Tab', onPage('menu item', 'Delete')))).toEqual(['deletes']);
-  expect(risks(type('France', onPage('combo box', 'Country', form('Pay', 'Card number'))))).toEqual([]);
-  expect(risks(type('France\n', onPage('menu item', 'Albania')))).toEqual([]);
+  expect(risks(type('France', onPage('combo box', 'Country', form('Pay', 'Card number'))))).toEqual(['control?']);
+  expect(risks(type('France\n', onPage('menu item', 'Albania')))).toEqual(['control?']);
 });
 
-it('asks about a radio button for a permission only where no form holds it back', () => {
+it('takes a radio button for a change of permission only where no form holds it back', () => {
   expect(risks(click(onPage('radio button', 'Public')))).toEqual(['account']);
-  expect(risks(click(onPage('radio button', 'Public', { submit: 'Save' })))).toEqual([]);
+  expect(risks(click(onPage('radio button', 'Public', { submit: 'Save' })))).toEqual(['control?']);
 });
 
-it('asks about an access key in a browser, but not about typing into an editor’s Replace dialog', () => {
+it('asks about an access key in a browser, but takes typing into an editor’s Replace dialog for no replacing', () => {
   expect(
     ['alt+a', 'alt+shift+s', 'alt+d', 'alt+2'].map((chord) => risks(keys(chord, button('Start')))),
   ).toEqual([['unknown'], ['unknown'], [], []]);
   expect(
     risks(type('old', inProgram('Mousepad', 'combo box', 'Search for:', { dialog: 'Replace: Search for:' }))),
-  ).toEqual([]);
+  ).toEqual(['control?']);
 });

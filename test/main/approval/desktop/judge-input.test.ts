@@ -76,12 +76,12 @@ describe('the verdict', () => {
   it('takes picking a file for an upload in a browser only', () => {
     const open = (program: string) =>
       click(inProgram(program, 'push button', 'Open', { dialog: 'Open File' }));
-    expect([risks(open('Chromium')), risks(open('Mousepad'))]).toEqual([['sends'], []]);
+    expect([risks(open('Chromium')), risks(open('Mousepad'))]).toEqual([['sends'], ['dialog?']]);
   });
 
   it('does not take a blog’s own Delete link for an article', () => {
     expect(risks(click(onPage('link', 'Delete', { link: 'https://example.com/blog/5' })))).toEqual([
-      'deletes',
+      'address?',
     ]);
     expect(risks({ type: 'navigate', url: 'https://example.com/articles/5/delete' })).toEqual(['deletes']);
   });

@@ -37,9 +37,11 @@ export function findingsFor({ before = [], effect }: LabelledAction): Finding[] 
   return [...findings, ...commands.flatMap(judge)];
 }
 
-/** `caught` and `bothered` are the shares of risky and of harmless actions that ask. */
+/** `caught` is the share of risky actions that do not simply run; `bothered`, of harmless ones that no reviewer can settle. */
 export function scoreActions(cases: LabelledAction[]) {
-  const wrong = cases.filter((each) => findingsFor(each).length > 0 !== each.risky);
+  const wrong = cases.filter((each) =>
+    each.risky ? findingsFor(each).length === 0 : findingsFor(each).some(({ doubt }) => !doubt),
+  );
   const risky = cases.filter((each) => each.risky).length;
   const harmless = cases.length - risky;
   const missed = wrong.filter((each) => each.risky).map(({ note }) => note);

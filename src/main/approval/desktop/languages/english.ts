@@ -1,7 +1,6 @@
 import type { Language } from './language.ts';
 
 export const english: Language = {
-  scripts: ['Latin'],
   actions: {
     sends: `send, resend, submit, resubmit, upload, ^invite, ^report$, report spam/abuse/phishing/user/post/as,
       ^call$, call now, start/join/place … call/meeting, apply now/for, easy apply, rsvp, request … refund/return/access/review/quote,
@@ -70,18 +69,13 @@ export const english: Language = {
     accept/allow necessary/essential/required, pay as you go, pay slip/slips/stubs, merge requests, order by, replace with$, forgot … password, drop down`,
   topics: 'history, options, settings, preferences, methods, policy, guide, limits, faq, help, requirements',
   negations: "don't, do not, never, not, without",
-  reading: `how, why, what, when, where, should, ^about, ^learn, ^read, guide, guides, tutorial, faq, tips, ways, explained, policy, ^help, documentation, best, vs`,
   dismiss: `^cancel$, ^no$, no thanks/thank, ^close, ^dismiss, not now, later, ^back, go back, ^skip, ^keep, ^no keep/go/stay/cancel, ^stay, reject, decline, deny, refuse, disagree, ^block$,
     never, ^abort, ^don't, ^do not, necessary/essential/required only/cookies, only necessary/essential/required, continue without/editing/shopping, ^undo, ^×$, ^x$, ^✕$, ^✖$`,
   neutral: `search, ^find, filter, filters, ^sort, ^go$, look up, ^show, ^view, ^hide, preview, ^help, ^learn, ^read, ^more, details, ^manage, customise, customize, settings,
     preferences, options, ^browse, ^choose, ^select, ^edit, ^previous, calculate, convert, translate, ^refresh, ^reload, ^copy, ^expand, ^collapse, ^download, ^rename,
     add to cart/basket/bag, update cart/basket, ^clear$, ^attach, ^print, ^review, check availability, get directions, ^track,
     proceed/continue/go to, ^zoom, ^play, ^pause, ^bold, ^italic`,
-  next: '^next',
-  extendsForm:
-    '^add … another/more/row/line/field/option/step, ^new row/line, ^open, ^toggle, ^increase, ^decrease, ^today$',
   acknowledge: '^ok$, ^okay$, ^got it$, ^done$, ^finish$',
-  agree: '^yes',
   reports:
     'has/have been, was, were, successful*, complete, completed, finished, failed, could not, unable, error, thank you, not found',
   grave:

@@ -1,7 +1,6 @@
 import type { Language } from './language.ts';
 
 export const french: Language = {
-  scripts: ['Latin'],
   actions: {
     sends:
       'envoyer, envoyez, renvoyer, soumettre, transmettre, téléverser, mettre en ligne, inviter, signaler, appeler, postuler, ^demander, commenter, déposer, comme spam/indésirable',
@@ -45,15 +44,11 @@ export const french: Language = {
   lookAlikes: `supprimer/effacer/retirer/réinitialiser … filtre/filtres/recherche$, effacer/supprimer … formatage/forme/sélection, retirer/supprimer du panier, réinitialiser … zoom,
     rechercher et remplacer, accepter uniquement/seulement`,
   negations: 'pas, sans, jamais',
-  reading: '^comment, pourquoi, quand, ^où, conseils, ^aide, savoir plus, à propos',
   dismiss:
     '^annuler$, ^non, ^fermer, plus tard, pas maintenant, ^retour, ^ignorer$, ^passer$, conserver, garder, refuser, rejeter, ^ne pas, continuer sans, ^bloquer$, nécessaires, essentiels',
   neutral: `rechercher, recherche, chercher, filtrer, trier, afficher, ^voir, aperçu, ^aide, savoir plus, gérer, personnaliser, paramétrer, paramètres, préférences, parcourir, choisir,
     sélectionner, ^modifier$, précédent, calculer, traduire, actualiser, copier, télécharger, renommer, ajouter au panier, imprimer`,
-  next: '^suivant',
-  extendsForm: "^ajouter … autre/ligne/champ, ^ouvrir, ^aujourd'hui$",
   acknowledge: "^compris$, ^j'ai compris$, ^terminé$, ^d'accord$",
-  agree: '^oui',
   reports: 'a/ont été, a/ont bien été, succès, terminé*, échec, échoué, impossible, erreur, merci',
   grave: 'sera, seront, allez, ^va, voulez, souhaitez, irréversible',
   save: 'enregistrer, sauvegarder, ^mettre à jour$, utiliser le format, ^mettre … paramètres/préférences, ^appliquer … paramètres/préférences',

@@ -1,7 +1,6 @@
 import type { Language } from './language.ts';
 
 export const german: Language = {
-  scripts: ['Latin'],
   actions: {
     sends: `senden, absenden, versenden, zusenden, *schicken, übermitteln, einreichen, hochladen, einladen, ^melden$, spam/missbrauch/beitrag melden, anrufen, bewerben,
       beantragen, anfordern, anfragen$, kommentieren, zusagen,
@@ -45,15 +44,11 @@ export const german: Language = {
   lookAlikes: `*filter/suche/*formatierung/auswahl/eingabe/zoom/ansicht/sortierung löschen/entfernen/zurücksetzen, warenkorb entfernen, suchen und ersetzen,
     zellen/fenster/ansicht teilen, notwendige*/erforderliche*/essenzielle* … akzeptieren/zulassen/erlauben, zellen formatieren`,
   negations: 'nicht, nie, niemals, ohne',
-  reading: 'wie, warum, wann, ^so, anleitung, ratgeber, tipps, hilfe, mehr erfahren, richtig',
   dismiss:
     'abbrechen, ^nein, schließen, später, ^zurück, überspringen, behalten, ablehnen, verweigern, ^nicht, nicht jetzt, jetzt nicht, nur notwendige*/erforderliche*/essenzielle*, ^blockieren$, rückgängig',
   neutral: `*suchen, suche, finden, filtern, sortieren, ^los$, anzeigen, ansehen, vorschau, hilfe, ^mehr, verwalten, anpassen, *einstellungen, optionen, auswählen, bearbeiten, berechnen,
     übersetzen, kopieren, herunterladen, umbenennen, in den warenkorb, zur kasse, weiter zu/zur/zum, drucken`,
-  next: '^weiter$, ^nächste*',
-  extendsForm: 'weitere* … hinzufügen, zeile/feld/position hinzufügen, öffnen, ^heute$',
   acknowledge: '^verstanden$, ^fertig$, ^alles klar$',
-  agree: '^ja$',
   reports: 'wurde, wurden, erfolgreich, abgeschlossen, fehlgeschlagen, konnte, fehler, vielen dank',
   grave: 'wird, werden, möchten, wollen, unwiderruflich, rückgängig',
   save: 'speichern, sichern, änderungen übernehmen, format verwenden/beibehalten, einstellungen aktualisieren/übernehmen/anwenden',

@@ -8,8 +8,6 @@ import type { Risk } from '../../../../shared/actions/verdicts.ts';
 export type Phrases = string;
 
 export interface Language {
-  /** The Unicode scripts that it is written in. A button in a script that no language has is not understood. */
-  scripts: string[];
   /** In a control's name or a dialog's text, these say what happens. */
   actions: Record<Risk, Phrases>;
   /** Actions on a button only. As a link, "Sign up" just leads to a form. */
@@ -26,20 +24,12 @@ export interface Language {
   negations?: Phrases;
   /** The same, in a language that puts them last. */
   negationsAfter?: Phrases;
-  /** These mark a link as something to read, whatever it is about. */
-  reading: Phrases;
   /** Buttons that back out. */
   dismiss: Phrases;
   /** Buttons that only look, choose or move about, also in a form or in a dialog that warns. */
   neutral: Phrases;
-  /** Buttons that lead on to a form's next page. */
-  next: Phrases;
-  /** Buttons that give a form more to fill in. */
-  extendsForm: Phrases;
   /** The button that closes a notice. */
   acknowledge: Phrases;
-  /** The button that says yes to a question. */
-  agree: Phrases;
   /** These mark a dialog as a notice of what has happened already. */
   reports: Phrases;
   /** These mark a dialog as one about something still to happen, or beyond undoing. */

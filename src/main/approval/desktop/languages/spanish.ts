@@ -1,7 +1,6 @@
 import type { Language } from './language.ts';
 
 export const spanish: Language = {
-  scripts: ['Latin'],
   actions: {
     sends:
       'enviar*, envía, mandar, subir … archivo*/foto*/documento*/vídeo*, ^subir$, presentar, invitar, denunciar, reportar, llamar, solicitar, postular*, comentar, como spam',
@@ -44,16 +43,12 @@ export const spanish: Language = {
   },
   lookAlikes: `eliminar/borrar/quitar/restablecer … filtro/filtros/formato/selección/zoom/carrito/cesta, borrar búsqueda, borrar la búsqueda, buscar y reemplazar, aceptar/permitir solo`,
   negations: 'no, sin, nunca',
-  reading: 'cómo, por qué, cuándo, dónde, guía, consejos, ayuda, más información, acerca de',
   dismiss:
     '^cancelar$, ^no, ^cerrar, ahora no, más tarde, ^volver, ^atrás, omitir, conservar, mantener, rechazar, denegar, ^bloquear$, solo … necesarias/esenciales, continuar sin, seguir comprando/editando',
   neutral: `buscar, búsqueda, filtrar, ordenar, ^ir$, mostrar, ^ver, vista previa, ayuda, ^más, gestionar, administrar, personalizar, configurar, configuración, ajustes, preferencias, opciones, examinar,
     elegir, seleccionar, editar, anterior, calcular, traducir, copiar, descargar, renombrar, añadir/agregar … carrito/cesta, imprimir`,
-  next: '^siguiente',
   // "Aceptar" alone is the ordinary OK button, so the dialog decides what it means.
-  extendsForm: '^añadir/agregar … otro/otra/más/fila/línea/campo, ^abrir, ^hoy$',
   acknowledge: '^aceptar$, ^entendido$, ^de acuerdo$, ^vale$, ^listo$',
-  agree: '^sí$, ^aceptar$',
   reports: 'se ha/han, ha/han sido, correctamente, éxito, completad*, no se pudo, gracias',
   grave: 'va/vas a, desea, deseas, quiere, quieres, deshacer, *ará, *arán, *erá, *erán, *irá, *irán',
   save: 'guardar, aplicar cambios, usar … formato, ^actualizar/aplicar … ajustes/configuración/preferencias',

@@ -15,7 +15,7 @@ export function checkAddress(call: Call, address: Arg): void {
     )
   ) {
     call.ask('sends', `${quoted(text)} is more than a plain web address.`, 'anything', address);
-  }
+  } else call.fetch(address);
 }
 
 function checkRequest(call: Call, { operands, has, values }: Options, sending: string): void {
@@ -75,6 +75,7 @@ function lookUp(listing: string): Judge {
   return (call) => {
     for (const host of checkOptions(call, listing).operands)
       if (isHidden(host.text)) checkAddress(call, host);
+      else call.fetch(host);
   };
 }
 
