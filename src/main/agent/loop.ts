@@ -60,6 +60,8 @@ async function runLoop(session: Session, dialogue: Dialogue): Promise<Outcome> {
     const reports = standingReports(await log.store.events(log.session, { types: REPORT_EVENTS }));
     const reported = Boolean(reports.failure ?? reports.check);
     const finished = reply.stop_reason !== 'pause_turn' && (content.length > 0 || reported);
+    const refusal = await session.requests.takeRefusal();
+    if (refusal) controls.deliver([refusal.message]);
     // What the person says during a pause is still for this turn.
     await controls.gate();
     if (finished && !controls.hasMessages) return outcomeFrom(answer, reports);

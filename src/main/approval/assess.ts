@@ -3,6 +3,7 @@ import type { Effect, Target } from '../../shared/actions/effects.ts';
 import type { Finding } from '../../shared/actions/verdicts.ts';
 import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
+import type { ApprovedAct } from './desktop/confirmation.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
@@ -17,6 +18,8 @@ export interface Facts {
   sharedDisplay: boolean;
   /** The password field of a form that the person has agreed to sign in with, until that is done. */
   approvedPassword?: Target;
+  /** The action just before, if the person approved it. */
+  approvedAct?: ApprovedAct;
   /** The sites that the person has named. */
   namedSites: readonly string[];
   /** The target is a page whose requests are held. */

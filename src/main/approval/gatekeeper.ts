@@ -5,12 +5,14 @@ import type { SessionEvent } from '../../shared/sessions/events.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { commandsOf } from './assess.ts';
+import { type ApprovedAct, confirms } from './desktop/confirmation.ts';
 import { advanceHistory, EMPTY_HISTORY, type InputHistory } from './desktop/judge-input.ts';
 import { UNKNOWN_LINE } from './desktop/lines.ts';
 import { stillSigningIn } from './desktop/sign-in.ts';
 import { type Asking, judge, type Verdict } from './judge.ts';
 import { isTemporary, type PathFacts } from './paths.ts';
 import { sitesIn } from './review/addresses.ts';
+import type { RequestSource } from './review/requests.ts';
 import type { RuleBook } from './rule-book.ts';
 import { pathsOf } from './rule-matching.ts';
 import { ruledPlaces } from './ruled-places.ts';
@@ -24,6 +26,7 @@ export interface GatekeeperParts {
   options(): TaskOptions;
   /** All that the person has said in the session. */
   personsWords(): readonly string[];
+  requests?: RequestSource;
 }
 
 /** A verdict, with what was seen on the way to it that matters once the action has run. */
@@ -55,6 +58,7 @@ export class Gatekeeper {
   readonly #madeInTemporary = new Set<string>();
   #history: InputHistory;
   #approvedPassword: Target | undefined;
+  #approvedAct: ApprovedAct | undefined;
 
   /** `past` shows what the session typed before it was resumed: a command may still wait for its Enter. */
   constructor(parts: GatekeeperParts, past: readonly SessionEvent[]) {
@@ -72,7 +76,7 @@ export class Gatekeeper {
 
   /** Once the person has had the desktop, a line or a form that was left half typed may hold anything. */
   doubtLines(): void {
-    this.#approvedPassword = undefined;
+    this.#approvedPassword = this.#approvedAct = undefined;
     const lines = this.#history.lines.map((each) =>
       each.line.text ? { ...each, line: UNKNOWN_LINE } : each,
     );
@@ -81,9 +85,11 @@ export class Gatekeeper {
 
   async judge(description: Description, signal: AbortSignal): Promise<Judgement> {
     const { session, desktop, secrets, dataFolder, options } = this.#parts;
-    const [paths, rules] = await Promise.all([
+    const { effect } = description;
+    const [paths, rules, requestsHeld] = await Promise.all([
       this.#lookUp(description.effect, signal),
       this.#parts.rules.inForce(),
+      'target' in effect && this.#parts.requests?.holds(effect.target).catch(() => false),
     ]);
     const surroundings = {
       reach: desktop.reach,
@@ -101,6 +107,8 @@ export class Gatekeeper {
         secrets,
         sharedDisplay: desktop.spec.type === 'display',
         approvedPassword: this.#approvedPassword,
+        approvedAct: this.#approvedAct,
+        requestsHeld,
         namedSites: this.#parts.personsWords().flatMap(sitesIn),
       },
       { approval: options().approval, rules: rules.filter((rule) => (rule.session ?? session) === session) },
@@ -109,10 +117,17 @@ export class Gatekeeper {
     return { verdict, effect: description.effect, absent };
   }
 
+  /** For findings that the reviewer has made. */
+  confirms(effect: Effect, { findings }: Asking): boolean {
+    return confirms(effect, findings, this.#approvedAct);
+  }
+
   async ran({ effect, absent }: Judgement, { whole, approved }: Ran, signal: AbortSignal): Promise<void> {
     const { files, reach } = this.#parts.desktop;
     const commands = commandsOf(effect, this.#history);
     this.#history = historyAfter(this.#history, effect, whole);
+    if (effect.type !== 'none')
+      this.#approvedAct = whole && approved ? { effect, findings: approved.findings } : undefined;
     const field = approved?.signIn ?? this.#approvedPassword;
     this.#approvedPassword = whole && field && stillSigningIn(effect, field) ? field : undefined;
     const runs = (programs: RegExp): boolean => commands.some(({ command }) => programs.test(command));

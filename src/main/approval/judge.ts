@@ -6,6 +6,7 @@ import type { ApprovalSettings } from '../../shared/tasks/tasks.ts';
 import { KIND_LABELS } from '../../shared/wording/labels.ts';
 import { describeRule } from '../../shared/wording/rules.ts';
 import { assess, type Facts } from './assess.ts';
+import { CONFIRMS, confirms } from './desktop/confirmation.ts';
 import { signInNotice, signsIn } from './desktop/sign-in.ts';
 import { leaksOf } from './review/addresses.ts';
 import { allowanceFor, type Offer, offerFor, restricts } from './rule-matching.ts';
@@ -83,14 +84,21 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   if (findings.length === 0) return leaks.length > 0 ? review(leaks) : allow('judge', assessment.harmless);
   if (signsIn(effect, facts.approvedPassword) && findings.every(({ risk }) => risk === 'credential'))
     return { ...allow('judge', 'You approved signing in, along with the password'), agreed: true };
+  // Trusting a program that cannot be read is no word on what its pages send.
+  const isTrust = assessment.concern === 'unreadable';
   const allowance = allowanceFor(rules, subject);
   if (allowance)
     return leaks.length > 0
       ? review(leaks)
-      : { ...allow('rule', `Rule: ${describeRule(allowance)}`), agreed: true };
+      : { ...allow('rule', `Rule: ${describeRule(allowance)}`), agreed: !isTrust };
+  if (confirms(effect, findings, facts.approvedAct))
+    return { decision: 'allow', authority: { ...CONFIRMS, risks }, agreed: true };
   const offer = offerFor(subject);
   if (facts.requestsHeld && findings.every(({ doubt }) => doubt === 'control'))
-    return { ...allow('judge', 'Whatever it sends is held'), deferred: { offer } };
+    return {
+      ...allow('judge', 'Whatever it sends is held'),
+      deferred: { offer: isTrust ? undefined : offer },
+    };
   if (hints.length === 0) return review([...findings, ...leaks], offer);
   const notice = signInNotice(effect);
   const signIn = notice && 'target' in effect ? effect.target : undefined;

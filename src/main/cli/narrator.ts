@@ -4,6 +4,7 @@ import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
 import { advanceSummary, type SessionSummary, startSummary } from '../../shared/sessions/summary.ts';
 import { counted, formatCost, formatDuration, shorten, showInvisible } from '../../shared/text.ts';
 import { desktopLabel, OUTCOME_LABELS, RISK_LABELS, statusLabel } from '../../shared/wording/labels.ts';
+import { outgoingText } from '../../shared/wording/outgoing.ts';
 import { indent } from './output.ts';
 
 const OUTPUT_LINES = 12;
@@ -84,7 +85,8 @@ export class Narrator {
 
   /** All that the person needs in order to answer a request. */
   card(request: EventOf<'approval_requested'>): string {
-    const { text, diff } = (request.step !== undefined && this.#proposed?.description) || {};
+    const { text: own, diff } = (request.step !== undefined && this.#proposed?.description) || {};
+    const text = request.sends?.map(outgoingText).join('\n') ?? own;
     const [worst, ...others] = request.findings;
     const lines = [
       `${showInvisible(request.summary).replaceAll('\n', '⏎')}?`,

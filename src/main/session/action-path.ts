@@ -2,13 +2,21 @@ import type { Description } from '../../shared/actions/actions.ts';
 import { type Authority, findingNotIn } from '../../shared/actions/verdicts.ts';
 import { OnHold } from '../../shared/losses.ts';
 import type { BodyOf } from '../../shared/sessions/events.ts';
+import { CONFIRMS } from '../approval/desktop/confirmation.ts';
 import type { Gatekeeper, Judgement } from '../approval/gatekeeper.ts';
 import type { Asking } from '../approval/judge.ts';
-import { type Action, type ActionResult, isComputerCall, type ToolCall } from '../tools/tool.ts';
+import {
+  type Action,
+  type ActionResult,
+  isComputerCall,
+  type RunContext,
+  type ToolCall,
+} from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { HeldInput } from './held-input.ts';
+import type { HeldRequests } from './held-requests.ts';
 import type { Limits } from './limits.ts';
 import type { Reviewer } from './reviewer.ts';
 import type { Screenshots } from './screenshots.ts';
@@ -43,6 +51,7 @@ interface Parts {
   toolbox: Toolbox;
   gatekeeper: Gatekeeper;
   reviewer: Reviewer;
+  requests: HeldRequests;
 }
 
 /** One call on its way along the path. */
@@ -79,10 +88,11 @@ export class ActionPath {
 
   /** Whatever becomes of the call is recorded and returned. It throws only when the session is ending. */
   async perform(call: ToolCall, { upcoming = [], described }: PerformOptions = {}): Promise<StepRecord> {
-    const { controls } = this.#parts;
+    const { controls, requests } = this.#parts;
     const step: Step = { call };
     try {
-      const cleared = await this.#clear(step, described ?? (await this.#describe(call)), upcoming);
+      const waited = await requests.beforeStep();
+      const cleared = await this.#clear(step, described ?? (await this.#describe(call)), upcoming, waited);
       return await this.#finish(step, await this.#run(step, cleared));
     } catch (error) {
       if (step.number === undefined) controls.signal.throwIfAborted();
@@ -105,11 +115,16 @@ export class ActionPath {
   }
 
   /** The target and the settings can change during any wait, so it goes round until a verdict needs none. */
-  async #clear(step: Step, first: DescribedAction, upcoming: readonly ToolCall[]): Promise<Cleared> {
+  async #clear(
+    step: Step,
+    first: DescribedAction,
+    upcoming: readonly ToolCall[],
+    held: boolean,
+  ): Promise<Cleared> {
     const { log, controls, limits, gatekeeper, reviewer } = this.#parts;
     let { action, description } = first;
     let shown: Asking['findings'] = [];
-    for (let waited = await limits.beforeStep(); ; waited = false) {
+    for (let waited = (await limits.beforeStep()) || held; ; waited = false) {
       controls.screenSignal.throwIfAborted();
       const judgement = await gatekeeper.judge(description, controls.signal);
       const { verdict } = judgement;
@@ -131,9 +146,11 @@ export class ActionPath {
           ? await reviewer.settle(description, verdict, controls.screenSignal)
           : verdict;
         if ('by' in settled) step.settled = settled;
+        else if (settled.reviewable && gatekeeper.confirms(description.effect, settled))
+          step.settled = CONFIRMS;
         else {
           edit = await this.#ask(step, { action, description }, settled, upcoming);
-          step.approved = verdict;
+          step.approved = settled;
         }
         [shown, waited] = [findings, true];
       }
@@ -209,7 +226,7 @@ export class ActionPath {
   }
 
   async #run(step: Step, { action, description, judgement, allowed }: Cleared): Promise<Partial<Finished>> {
-    const { log, controls, consent, gatekeeper } = this.#parts;
+    const { log, controls, consent, gatekeeper, requests } = this.#parts;
     const { number = 0, call, approved, edited } = step;
     const onScreen = isComputerCall(call) || description.kind === 'browser';
     // A command can see the screen too, so it does not run on into a takeover.
@@ -223,14 +240,20 @@ export class ActionPath {
     const { reveal, redact } = log.secrets;
     let result: ActionResult | undefined;
     try {
-      result = await action.run({
+      const { verdict } = judgement;
+      const unasked = verdict.decision === 'allow' ? verdict : undefined;
+      const agreed = Boolean(approved ?? unasked?.agreed) || allowed === CONFIRMS;
+      const context: RunContext = {
         signal,
         output: output.write,
         reveal,
         redact,
         keep: (content) => log.keep(content),
         ask: async (card) => void (await consent.ask({ ...card, step: number, title: description.title })),
-      });
+      };
+      result = await requests.during({ step: number, description, agreed, deferred: unasked?.deferred }, () =>
+        action.run(context),
+      );
     } finally {
       output.end();
       await gatekeeper.ran(judgement, { whole: Boolean(result && !result.failed), approved }, signal);

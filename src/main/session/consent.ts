@@ -7,7 +7,7 @@ import { NotRun } from './step-results.ts';
 
 /** What a card says. It belongs to a step, or with none to the turn as a whole. */
 export interface Card
-  extends Pick<ApprovalRequest, 'step' | 'summary' | 'reason' | 'findings' | 'picture'>,
+  extends Pick<ApprovalRequest, 'step' | 'summary' | 'reason' | 'findings' | 'picture' | 'sends'>,
     Partial<Pick<ApprovalRequest, 'next' | 'editable'>> {
   /** A few words by which the person's note refers to it. */
   title: string;

@@ -7,6 +7,7 @@ import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { Outcome } from './ending.ts';
 import type { HeldInput } from './held-input.ts';
+import type { HeldRequests } from './held-requests.ts';
 import type { Limits } from './limits.ts';
 import type { Screenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
@@ -17,6 +18,7 @@ export interface Session {
   consent: Consent;
   controls: Controls;
   heldInput: HeldInput;
+  requests: HeldRequests;
   limits: Limits;
   log: SessionLog;
   screenshots: Screenshots;

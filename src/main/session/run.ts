@@ -1,3 +1,4 @@
+import { Failure } from '../../shared/problem.ts';
 import type { BodyOf, EventBody } from '../../shared/sessions/events.ts';
 import type { OptionChange, TaskOptions } from '../../shared/tasks/tasks.ts';
 import { formatDuration } from '../../shared/text.ts';
@@ -14,6 +15,7 @@ import { type Attendance, Controls } from './controls.ts';
 import type { Driver, Session } from './driver.ts';
 import { Ending, type Outcome, outcomeOf } from './ending.ts';
 import { HeldInput } from './held-input.ts';
+import { HeldRequests } from './held-requests.ts';
 import { Limits } from './limits.ts';
 import { Reviewer } from './reviewer.ts';
 import { openScreenshots } from './screenshots.ts';
@@ -67,6 +69,8 @@ export class Run {
       session = await this.#open(means);
       // While it is paused the desktop is the person's, and ending would pass it on to the next task.
       outcome = await means.driver(session).finally(() => controls.gate());
+      const refusal = outcome.status === 'done' && (await session.requests.takeRefusal());
+      if (refusal) throw new Failure(refusal.message, 'Look at the page, and continue the task if need be.');
     } catch (error) {
       outcome = outcomeOf(controls.signal.aborted ? controls.signal.reason : error);
     }
@@ -123,7 +127,7 @@ export class Run {
     await log.recallPersonsWords();
     const personsWords = (): string[] => log.personsWords;
     const gatekeeper = new Gatekeeper(
-      { ...shared, rules, secrets: secrets.infos, options, personsWords },
+      { ...shared, rules, secrets: secrets.infos, options, personsWords, requests: toolbox.requestSource },
       past,
     );
     const heldInput = new HeldInput(desktop.screen, gatekeeper);
@@ -141,6 +145,9 @@ export class Run {
       screenshots: openScreenshots({ desktop, model, log, controls, toolbox }),
     };
     const reviewer = new Reviewer({ ...parts, desktop, model, options, openClient });
-    return { ...parts, path: new ActionPath({ ...parts, gatekeeper, reviewer }), desktop, model, options };
+    const requests = new HeldRequests({ ...parts, reviewer, rules, options });
+    toolbox.requestSource?.decideWith((request) => requests.decide(request));
+    const path = new ActionPath({ ...parts, gatekeeper, reviewer, requests });
+    return { ...parts, path, requests, desktop, model, options };
   }
 }

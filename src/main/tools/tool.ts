@@ -6,6 +6,7 @@ import type { Rect } from '../../shared/geometry.ts';
 import type { Picture } from '../../shared/pictures.ts';
 import { parseOrFail } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
+import type { RequestSource } from '../approval/review/requests.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
@@ -85,6 +86,8 @@ export interface Tool {
   opening?(task: string): Promise<string | undefined>;
   /** Gives undefined for another tool's call, and throws a Failure for bad input. */
   parse(call: ToolCall): Action | undefined;
+  /** For a tool whose program sends nothing but reads until that is allowed. */
+  requests?: RequestSource;
   /** Ends whatever the tool started. `stopped` is true after Stop, when no command may stay running. */
   close?(stopped: boolean): Promise<void>;
 }

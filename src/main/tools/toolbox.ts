@@ -52,6 +52,10 @@ export class Toolbox {
     return [...[...this.#tools.values()].flatMap(({ guidance }) => guidance ?? []), ...this.missing];
   }
 
+  get requestSource(): Tool['requests'] {
+    return [...this.#tools.values()].find(({ requests }) => requests)?.requests;
+  }
+
   has(name: string): boolean {
     return this.definitions.some((definition) => 'name' in definition && definition.name === name);
   }

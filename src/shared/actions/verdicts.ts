@@ -44,6 +44,16 @@ export function risksIn(findings: readonly Finding[]): Risk[] {
   return [...new Set(findings.map(({ risk }) => risk))];
 }
 
+/** A request or a WebSocket message of a page's, with secrets taken out. */
+export const Outgoing = z.object({
+  /** An HTTP method, or "WebSocket". */
+  method: z.string(),
+  /** Without its query, which is among the fields. */
+  url: z.string(),
+  fields: z.array(z.object({ name: z.string(), value: z.string() })),
+});
+export type Outgoing = z.infer<typeof Outgoing>;
+
 /** Who or what let a step run, or kept it from running. */
 export const Authority = z.object({
   by: z.enum(['person', 'mode', 'judge', 'reviewer', 'rule', 'guard']),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Description, ResultView } from '../actions/actions.ts';
-import { Answer, Authority, Finding } from '../actions/verdicts.ts';
+import { Answer, Authority, Finding, Outgoing } from '../actions/verdicts.ts';
 import { Rect } from '../geometry.ts';
 import { PictureRef } from '../pictures.ts';
 import type { Problem } from '../problem.ts';
@@ -113,6 +113,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     findings: z.array(Finding),
     /** The screen as it is now, for actions on it. */
     picture: PictureRef.optional(),
+    /** What a page is trying to send. It waits for the answer. */
+    sends: z.array(Outgoing).optional(),
     /** The titles of the calls that follow in the same reply. */
     next: z.array(z.string()),
     /** Whether an answer may carry other `text`. */

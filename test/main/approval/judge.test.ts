@@ -69,7 +69,9 @@ const allowing = (description: any) => [{ decision: 'allow', ...verdict(descript
 
 test('the mode decides between asking for everything, for what is risky, and for nothing', () => {
   const table = ['every', 'risky', 'never'].map((mode) =>
-    [click('Inbox', { role: 'link', link: 'https://mail.example/inbox' }), click('Send')].map((each) => decide(each, [], mode)),
+    [click('Inbox', { role: 'link', link: 'https://mail.example/inbox' }), click('Send')].map((each) =>
+      decide(each, [], mode),
+    ),
   );
   expect(table).toEqual([
     ['ask', 'ask'],

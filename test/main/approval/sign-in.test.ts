@@ -62,7 +62,11 @@ test('signing in asks once, and only a card that said so covers the button', asy
     calls(enter('{{secret:PIN}}\n'), press()),
     say('Done'),
   );
-  const task = await h.start({ mode: 'risky', desktop: only(`127.0.0.1:${site.port}`) });
+  const task = await h.start({
+    text: `Sign in to ${site.origin}`,
+    mode: 'risky',
+    desktop: only(`127.0.0.1:${site.port}`),
+  });
   async function answer(index: number, given: object) {
     const request = await task.event('approval_requested', index);
     task.controls.answer({ id: request.id, decision: 'approve', ...given });

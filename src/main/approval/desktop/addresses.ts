@@ -6,7 +6,7 @@ import { meaningOf } from './vocabulary.ts';
 const PLAIN_SCHEMES =
   /^(https?|about|chrome|edge|brave|view-source|file|blob|mailto|trash|computer|recent):$/;
 const PROGRAM_FILE = /\.(deb|rpm|appimage|flatpakref|snap|run|exe|msi|bat|jar|apk|xpi|crx|sh|desktop)$/i;
-const SECRET_PARAMETER =
+export const SECRET_PARAMETER =
   /^(?:.*[_-])?(pass(word|wd)?|pwd|secret|token|api_?key|apikey|auth|session(id)?|otp|cvv|ssn|credentials?)$/i;
 const ACTION_PARAMETER = /^(action|do|op|cmd|act|method|_method)$/i;
 const ACTION_WORD =

@@ -1,6 +1,7 @@
 import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
+import type { Decide } from '../../approval/review/requests.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { Activity, NEW_TAB } from './activity.ts';
@@ -11,6 +12,7 @@ import { freeProfile, type LaunchPlan } from './launch.ts';
 import { PageScripts } from './page-scripts.ts';
 import { pipeTransport, wakeTabs } from './pipe.ts';
 import { loadChromium } from './playwright.ts';
+import { HELD_PATTERNS, RequestHold } from './request-hold.ts';
 
 const START_MS = 45_000;
 const PROBE_MS = 2000;
@@ -22,6 +24,8 @@ export interface Tenant {
   workFolder: string;
   /** Unset once the task has ended, when the browser is the person's to use. */
   localFiles?: LocalFiles;
+  /** Unset where no session watches, and all is sent. */
+  decide?: Decide;
 }
 
 export interface OpenDialog {
@@ -37,6 +41,7 @@ export class Browser {
   tenant: Tenant;
   readonly activity: Activity;
   readonly context: BrowserContext;
+  readonly hold: RequestHold;
   readonly scripts = new PageScripts();
   readonly dialogs = new Map<Page, OpenDialog>();
   /** Its process, as the desktop numbers it. */
@@ -46,7 +51,8 @@ export class Browser {
   #notes: string[] = [];
   #current: Page | undefined;
 
-  private constructor(context: BrowserContext, activity: Activity, tenant: Tenant) {
+  private constructor(context: BrowserContext, activity: Activity, hold: RequestHold, tenant: Tenant) {
+    this.hold = hold;
     this.context = context;
     this.activity = activity;
     this.tenant = tenant;
@@ -75,16 +81,21 @@ export class Browser {
       if (!input || !output) throw new Error('it was given no pipe');
       const chromium = await loadChromium();
       const activity = new Activity();
-      const transport = pipeTransport(input, output, (method, params) => activity.see(method, params));
+      let hold: RequestHold | undefined;
+      const transport = pipeTransport(input, output, (message) => {
+        if (message.method) activity.see(message.method, message.params ?? {});
+        return hold?.takes(message) ?? false;
+      });
       void program.exited.then(() => transport.close());
       if (replaced) await wakeTabs(transport);
       if (output.destroyed) throw new Error('it ended at once');
+      hold = new RequestHold(transport, tenant.decide);
       // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
       const connection = await chromium.connectOverCDP(transport, options);
       const [context] = connection.contexts();
       if (!context) throw new Error('it has no window');
-      const browser = new Browser(context, activity, tenant);
+      const browser = new Browser(context, activity, hold, tenant);
       await browser.#equip(await connection.newBrowserCDPSession(), profile);
       if (browser.tabs.length === 0) await context.waitForEvent('page', { timeout: START_MS });
       if (replaced) browser.note('The Chromium that was open has been restarted, with its tabs.');
@@ -104,7 +115,9 @@ export class Browser {
   }
 
   async #equip(cdp: CDPSession, profile: string): Promise<void> {
-    cdp.on('Fetch.requestPaused', async ({ requestId, request, resourceType }) => {
+    cdp.on('Fetch.requestPaused', async (paused) => {
+      const { requestId, request, resourceType } = paused;
+      if (!request.url.startsWith('file:')) return this.hold.paused(cdp, paused);
       const allowed = (await this.tenant.localFiles?.allows(request.url)) ?? true;
       if (!allowed && resourceType === 'Document')
         this.note(`${shorten(request.url, 200)} was not loaded: open such a file with browser_navigate.`);
@@ -114,7 +127,7 @@ export class Browser {
       // The tab may have gone meanwhile.
       await answer.catch(() => {});
     });
-    await cdp.send('Fetch.enable', { patterns: [{ urlPattern: 'file:*' }] });
+    await cdp.send('Fetch.enable', { patterns: [{ urlPattern: 'file:*' }, ...HELD_PATTERNS] });
     this.downloads = await watchDownloads({
       cdp,
       profile,

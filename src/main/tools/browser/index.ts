@@ -78,7 +78,12 @@ export function createBrowserTool(): ToolProvider {
       const plan = planLaunch(context.desktop, context.dataFolder);
       if (typeof plan === 'string') return plan;
       const visit = new Visit(context, { plan, browsers, programs, files });
-      return { ...browserTools(visit), guidance: GUIDANCE, close: (stopped) => visit.leave(stopped) };
+      return {
+        ...browserTools(visit),
+        guidance: GUIDANCE,
+        requests: visit,
+        close: (stopped) => visit.leave(stopped),
+      };
     },
   };
 }

@@ -5,16 +5,19 @@ import { sleep } from '../../util/waiting.ts';
 import { orAfter } from './deadline.ts';
 
 const Message = z.looseObject({
+  id: z.number().optional(),
+  error: z.unknown().optional(),
+  sessionId: z.string().optional(),
   method: z.string().optional(),
   params: z.record(z.string(), z.unknown()).optional(),
 });
-export type EventListener = (method: string, params: Record<string, unknown>) => void;
+export type Message = z.infer<typeof Message>;
 
-/** Chromium's debugging pipe carries JSON messages, each ended by a zero byte. `onEvent` sees events first. */
+/** Chromium's debugging pipe carries JSON messages, each ended by a zero byte. `takes` sees each first, and may keep it from Playwright. */
 export function pipeTransport(
   input: Writable,
   output: Readable,
-  onEvent: EventListener,
+  takes: (message: Message) => boolean,
 ): ConnectOverCDPTransport {
   const transport: ConnectOverCDPTransport = {
     send(message) {
@@ -30,8 +33,7 @@ export function pipeTransport(
   function deliver(text: string): void {
     try {
       const message = Message.parse(JSON.parse(text));
-      if (message.method) onEvent(message.method, message.params ?? {});
-      transport.onmessage?.(message);
+      if (!takes(message)) transport.onmessage?.(message);
     } catch {
       transport.close();
     }

@@ -1,7 +1,11 @@
 import type { Page } from 'playwright-core';
+import type { Target } from '../../../shared/actions/effects.ts';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
+import type { Decide, RequestSource } from '../../approval/review/requests.ts';
 import type { Files } from '../../files/files.ts';
+import { openWindows } from '../../screen/accessibility/windows.ts';
+import { connectDisplay } from '../../screen/x11/connection.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
 import { takeScreenshot } from '../computer/screenshot.ts';
 import type { ActionResult, RunContext, ToolContext } from '../tool.ts';
@@ -12,6 +16,8 @@ import type { LaunchPlan } from './launch.ts';
 
 const ANSWER_MS = 30_000;
 const MOST_ALERTS = 3;
+/** One request can lead to another, and on some pages that never ends. */
+const MOST_HOLDS = 3;
 
 /** The browsers that are running, by display and profile. */
 export type Browsers = Map<string, Browser>;
@@ -37,7 +43,7 @@ export function dialogNotice(open: OpenDialog, redact = (text: string) => text):
 }
 
 /** One task's use of its desktop's browser. */
-export class Visit {
+export class Visit implements RequestSource {
   readonly context: ToolContext;
   readonly files: Files;
   readonly localFiles: LocalFiles;
@@ -66,6 +72,25 @@ export class Visit {
   get browser(): Browser | undefined {
     const browser = this.#browsers.get(this.#key);
     return browser && browser.tabs.length > 0 ? browser : undefined;
+  }
+
+  decideWith(decide: Decide): void {
+    this.#tenant.decide = decide;
+    const left = this.#browsers.get(this.#key);
+    if (left) left.hold.decide = decide;
+  }
+
+  /** Another Chromium may show the same page, so the window must be this one's too. */
+  async holds({ url, window }: Target): Promise<boolean> {
+    const { browser } = this;
+    if (!browser || !/^https?:/.test(url ?? '')) return false;
+    const x = await connectDisplay(this.context.desktop.address);
+    try {
+      const alike = (await openWindows(x)).filter(({ title }) => title === window);
+      return alike.length > 0 && alike.every(({ pid }) => pid === browser.pid);
+    } finally {
+      x.close();
+    }
   }
 
   async start(signal: AbortSignal): Promise<Browser> {
@@ -186,7 +211,15 @@ export class Visit {
       !browser.isConnected || [...browser.dialogs.keys()].some((each) => !earlier.has(each));
     for (let alerts = 0; ; alerts++) {
       await this.untilDialog(tab, painted(page), signal);
-      const arrived = await browser.activity.settle(isOver, signal);
+      let arrived = true;
+      for (let holds = 0; holds < MOST_HOLDS; holds++) {
+        const quiet = await browser.activity.settle(() => isOver() || browser.hold.isHolding, signal);
+        if (!browser.hold.isHolding) {
+          arrived = quiet;
+          break;
+        }
+        await unlessAborted(browser.hold.decided(), signal);
+      }
       const dialog = browser.dialogs.get(page)?.dialog;
       // An alert offers no choice, so closing it decides nothing.
       if (dialog?.type() !== 'alert' || alerts === MOST_ALERTS) return arrived;

@@ -9,7 +9,7 @@ import { sleep } from '../../util/waiting.ts';
 const OWN: Target = { readable: false, role: '', name: '', program: WINDOW_CLASS, window: '' };
 /** A reading that fails this slowly met a busy program, not one that never describes its controls. */
 const BUSY_MS = 480;
-const LOOK_AGAIN = { forMs: 1200, everyMs: 100 };
+const LOOK_AGAIN = { forMs: 1200, everyMs: 100, whileBusyMs: 15_000 };
 
 /** What input at a point, or else at the keyboard focus, would reach. */
 export async function findTarget(
@@ -26,7 +26,7 @@ export async function findTarget(
   }
 }
 
-/** Gives what has taken a target's place, if anything has. A program gets a moment to put the target back. */
+/** Gives what has taken a target's place, if anything has. A program gets a moment to put the target back, and longer to answer. */
 export async function findReplacement(
   desktop: Desktop,
   expected: Target,
@@ -34,10 +34,11 @@ export async function findReplacement(
   signal: AbortSignal,
 ): Promise<Target | undefined> {
   await desktop.screen.ready(signal);
-  for (const end = performance.now() + LOOK_AGAIN.forMs; ; await sleep(LOOK_AGAIN.everyMs, signal)) {
+  for (const start = performance.now(); ; await sleep(LOOK_AGAIN.everyMs, signal)) {
     const found = await read(desktop, at, signal);
     if (sameTarget(expected, found)) return undefined;
-    if (performance.now() > end) return found;
+    const isBusy = expected.readable && !found.readable && found.program === expected.program;
+    if (performance.now() - start > (isBusy ? LOOK_AGAIN.whileBusyMs : LOOK_AGAIN.forMs)) return found;
   }
 }
 

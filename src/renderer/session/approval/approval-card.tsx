@@ -4,6 +4,7 @@ import type { EventOf } from '../../../shared/sessions/events.ts';
 import type { Step } from '../../../shared/sessions/timeline.ts';
 import { shorten, showInvisible } from '../../../shared/text.ts';
 import { RISK_LABELS } from '../../../shared/wording/labels.ts';
+import { outgoingText } from '../../../shared/wording/outgoing.ts';
 import { MarkedPicture } from '../../widgets/marked-picture.tsx';
 import { closeUpOf } from '../../widgets/marks.ts';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
@@ -44,6 +45,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
   const context = {
     'In the folder': command?.cwd,
     'On the site': site === place ? undefined : site,
+    'Caused by': request.sends && step?.description.title,
     'Just before': earlier.map(({ description }) => description.title).join(' → '),
     'Claude said': said && shorten(said, SAID_LENGTH),
     'Then comes': request.next.join(' → '),
@@ -71,7 +73,13 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
         </div>
         <h2>{showInvisible(sentence)}</h2>
         <p>{showInvisible(reasons.join(' '))}</p>
-        {diff ? (
+        {request.sends ? (
+          <ScrollBox label="What would be sent" className="approval-exact">
+            <pre className="prose" dir="ltr">
+              {showInvisible(request.sends.map(outgoingText).join('\n'))}
+            </pre>
+          </ScrollBox>
+        ) : diff ? (
           <ScrollBox label="The change" className="approval-exact approval-diff">
             <Diff diff={diff} />
           </ScrollBox>

@@ -19,7 +19,11 @@ it.each([
     '設定を更新',
     'تحديث الإعدادات',
   ].map((name) => [name, form(name, 'Email'), ['overwrites']]),
-  ...['Forgot password?', 'What is this?', 'Add another row', '添加一行', '15', '+'].map((name) => [name, form('Sign in', 'Email', 'Password'), ['control?']]),
+  ...['Forgot password?', 'What is this?', 'Add another row', '添加一行', '15', '+'].map((name) => [
+    name,
+    form('Sign in', 'Email', 'Password'),
+    ['control?'],
+  ]),
   ...['Cancel', 'Settings'].map((name) => [name, form('Sign in', 'Email', 'Password'), []]),
 ] as [string, object, string[]][])('a form’s button “%s” with %j gives %j', (name, context, expected) => {
   expect(risks(click(button(name, context)))).toEqual(expected);
@@ -36,7 +40,9 @@ it('judges a list’s option however the keys choose it', () => {
   expect(risks(type('Delete', onPage('combo box', 'Actions', { opensMenu: true })))).toEqual(['deletes']);
   expect(risks(type('Delete\n', onPage('menu item', 'Actions')))).toEqual(['deletes']);
   expect(risks(keys('Tab', onPage('menu item', 'Delete')))).toEqual(['deletes']);
-  expect(risks(type('France', onPage('combo box', 'Country', form('Pay', 'Card number'))))).toEqual(['control?']);
+  expect(risks(type('France', onPage('combo box', 'Country', form('Pay', 'Card number'))))).toEqual([
+    'control?',
+  ]);
   expect(risks(type('France\n', onPage('menu item', 'Albania')))).toEqual(['control?']);
 });
 

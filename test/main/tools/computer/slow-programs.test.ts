@@ -128,6 +128,9 @@ test('a busy program is asked again, and a recheck accepts only the same control
   expect((await click.describe(NEVER)).title).toBe('Click “Save”');
   at.mockResolvedValueOnce(UNREADABLE);
   expect(await click.recheck!(NEVER)).toBeNull();
+  for (let tries = 0; tries < 4; tries++)
+    at.mockImplementationOnce(() => sleep(500, { ...UNREADABLE, program: SAVE.program }));
+  expect(await click.recheck!(NEVER)).toBeNull();
   computer.seen.at = { ...SAVE, name: 'Delete' };
   expect(await click.recheck!(NEVER)).toBe(
     'Something else is now at 900, 700. It was the button “Save” in Calc, and is now the button “Delete” in Calc.',

@@ -1,0 +1,244 @@
+import type { Description } from '../../shared/actions/actions.ts';
+import type { Finding, Outgoing } from '../../shared/actions/verdicts.ts';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
+import { counted } from '../../shared/text.ts';
+import { describeRule } from '../../shared/wording/rules.ts';
+import { findingsAfter, type Review } from '../approval/review/question.ts';
+import {
+  abridged,
+  type HeldRequest,
+  readRequest,
+  ruleFor,
+  siteOfRequest,
+} from '../approval/review/requests.ts';
+import type { RuleBook } from '../approval/rule-book.ts';
+import type { Offer } from '../approval/rule-matching.ts';
+import { kindOf } from '../screen/accessibility/program-kinds.ts';
+import type { ActionResult } from '../tools/tool.ts';
+import { inTurn, sleep, unlessAborted } from '../util/waiting.ts';
+import type { Consent } from './consent.ts';
+import type { Controls } from './controls.ts';
+import type { Reviewer } from './reviewer.ts';
+import type { Screenshots } from './screenshots.ts';
+import type { SessionLog } from './session-log.ts';
+import { NotRun } from './step-results.ts';
+
+/** A page may send a moment after the screen has settled. */
+const GRACE_MS = 1000;
+/** Requests that come together share a card. */
+const GATHER_MS = 100;
+const MOST_VERDICTS = 500;
+
+interface Parts {
+  log: SessionLog;
+  controls: Controls;
+  consent: Consent;
+  screenshots: Screenshots;
+  reviewer: Reviewer;
+  rules: RuleBook;
+  options(): TaskOptions;
+}
+
+export interface Cause {
+  step: number;
+  description: Description;
+  /** The person approved it, or a rule of theirs allows it. */
+  agreed: boolean;
+  deferred?: { offer?: Offer };
+}
+
+interface Waiting {
+  request: HeldRequest;
+  outgoing: Outgoing;
+  findings: Finding[];
+  cause?: Cause;
+}
+
+function actsInBrowser({ effect }: Description): boolean {
+  if (!('target' in effect) || (effect.type === 'pointer' && /^(move|scroll)$/.test(effect.gesture)))
+    return false;
+  return kindOf(effect.target.choosesFileFor ?? effect.target.program) === 'browser';
+}
+
+/** Decides on what pages try to send: an approval covers it, or the reviewer settles it, or the person does. */
+export class HeldRequests {
+  readonly #parts: Parts;
+  readonly #open = new Set<Promise<void>>();
+  readonly #verdicts = new Map<string, Promise<Review | undefined>>();
+  readonly #oneCardAtATime = inTurn();
+  #waiting: Waiting[] = [];
+  /** The latest step that acted in a browser, and when it ended. */
+  #latest: { cause: Cause; endedAt: number } | undefined;
+  /** Which that was when a card was last refused. */
+  #refusedAfter: Cause | undefined;
+  /** When input of the task's own last ended. */
+  #actedAt = 0;
+  /** An unknown control has run on the promise that its requests wait, and a timer may yet fire. */
+  #promised = false;
+  /** What Claude has still to be told. */
+  #refusal: NotRun | undefined;
+  #news: string[] = [];
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+  }
+
+  /** Waits for what is held now. Gives a refusal that no step has reported, once. */
+  async takeRefusal(): Promise<NotRun | undefined> {
+    await unlessAborted(Promise.all(this.#open), this.#parts.controls.signal);
+    const refusal = this.#refusal;
+    this.#refusal = undefined;
+    return refusal;
+  }
+
+  /** The next step may build on what was refused, so it does not run. Gives whether it had to wait. */
+  async beforeStep(): Promise<boolean> {
+    const waits = this.#open.size > 0;
+    const refusal = await this.takeRefusal();
+    if (refusal) throw new NotRun(refusal.outcome, `Not executed. ${refusal.message}`, refusal.refused);
+    return waits;
+  }
+
+  /** Runs a step, and ends it only when what it has set off is decided. */
+  async during(cause: Cause, run: () => Promise<ActionResult>): Promise<ActionResult> {
+    const { kind, effect } = cause.description;
+    if (effect.type === 'none' && kind !== 'browser') return run();
+    const latest = actsInBrowser(cause.description) ? { cause, endedAt: Infinity } : undefined;
+    if (effect.type !== 'none') this.#latest = latest;
+    this.#promised ||= cause.deferred !== undefined;
+    try {
+      const result = await run();
+      const waits = latest && this.#open.size > 0;
+      const refusal = (latest || kind === 'browser') && (await this.takeRefusal());
+      if (refusal) throw refusal;
+      const late =
+        waits && result.picture && kind !== 'browser'
+          ? ['The page’s request was held for a while, so look again.']
+          : [];
+      return { ...result, content: [...result.content, ...late, ...this.#news.splice(0)] };
+    } finally {
+      if (latest) this.#actedAt = latest.endedAt = performance.now();
+    }
+  }
+
+  decide(request: HeldRequest): Promise<void> {
+    const deciding: Promise<void> = this.#decide(request)
+      .catch(() => request.refuse())
+      .finally(() => this.#open.delete(deciding));
+    this.#open.add(deciding);
+    return deciding;
+  }
+
+  async #decide(request: HeldRequest): Promise<void> {
+    const { log, controls, rules, options } = this.#parts;
+    const ended = controls.signal.aborted;
+    const isPersons = ended || controls.pauseReason === 'takeover' || controls.pauseReason === 'input';
+    const latest = isPersons ? undefined : this.#latest;
+    const cause = latest && performance.now() < latest.endedAt + GRACE_MS ? latest.cause : undefined;
+    // Only a new act can bring up again what was refused. The page's own retries cannot.
+    if (request.wasRefused && (!cause || cause === this.#refusedAfter)) return request.refuse();
+    if (isPersons && (!this.#promised || (await request.followsInput(this.#actedAt))))
+      return void (await request.send());
+    if (ended) return request.refuse();
+
+    const inForce = await rules.inForce();
+    const blocking = ruleFor(request.url, inForce, 'block');
+    if (blocking) {
+      if (cause)
+        this.#news.push(`Deskhand blocked a request of the page’s. Rule: ${describeRule(blocking)}.`);
+      return request.refuse();
+    }
+    const asking = ruleFor(request.url, inForce, 'ask');
+    const unasked = options().approval.mode === 'never' && !asking;
+    if (!request.wasRefused && (unasked || cause?.agreed)) return void (await request.send());
+
+    const { outgoing, finding } = await readRequest(request, log.secrets.redact);
+    const reviewable = finding.doubt && !asking && !request.wasRefused;
+    const review = reviewable ? await this.#review(request.key, outgoing, cause) : undefined;
+    if (review?.verdict === 'harmless') {
+      if (cause?.deferred)
+        log.note({
+          type: 'notice',
+          level: 'info',
+          text: `The reviewer let a request to ${siteOfRequest(request.url)} go: ${review.reason}`,
+        });
+      return void (await request.send());
+    }
+    // It may have been the person's own, just before their first click in the page.
+    if (isPersons) return request.refuse();
+    this.#waiting.push({ request, outgoing, findings: findingsAfter(review, [finding]), cause });
+    await this.#oneCardAtATime(() => this.#ask());
+  }
+
+  #review(key: string, request: Outgoing, cause: Cause | undefined): Promise<Review | undefined> {
+    const { reviewer, controls } = this.#parts;
+    const known = this.#verdicts.get(key);
+    if (known) return known;
+    if (this.#verdicts.size >= MOST_VERDICTS) this.#verdicts.clear();
+    const review = reviewer.review(
+      { action: cause?.description, request },
+      controls.signal,
+      cause !== undefined,
+    );
+    this.#verdicts.set(key, review);
+    void review.then((verdict) => verdict ?? this.#verdicts.delete(key));
+    return review;
+  }
+
+  /** One card for all that waits. */
+  async #ask(): Promise<void> {
+    if (this.#waiting.length === 0) return;
+    await sleep(GATHER_MS);
+    const shown = newestOfEach(this.#waiting);
+    const isShown = ({ request }: Waiting): boolean => shown.some((each) => each.request.key === request.key);
+    const sites = [...new Set(shown.map(({ request }) => siteOfRequest(request.url)))].join(' and ');
+    const fault = await this.#showCard(shown, sites).then(
+      () => undefined,
+      (error: unknown) => error ?? true,
+    );
+    // A page that gave up waiting has tried again meanwhile, and only one of the tries may go.
+    const answered = this.#waiting.filter(isShown);
+    this.#waiting = this.#waiting.filter((each) => !isShown(each));
+    if (fault) this.#refusedAfter = this.#latest?.cause;
+    const toSend = fault ? [] : newestOfEach(answered);
+    const gone = await Promise.all(
+      answered.map(async (each) =>
+        toSend.includes(each)
+          ? !(await each.request.send())
+          : each.request.refuse({ forGood: Boolean(fault) }),
+      ),
+    );
+    const what = `what the page tried to send to ${sites}`;
+    if (gone.includes(true))
+      this.#news.push(`The person approved ${what}, but the page had stopped waiting, so it was not sent.`);
+    if (fault instanceof NotRun)
+      this.#refusal = new NotRun(
+        'denied',
+        `The person denied ${what}, so it was not sent, whatever the page shows.`,
+        fault.refused,
+      );
+    else if (fault) this.#news.push(`Nobody approved ${what}, so it was not sent.`);
+  }
+
+  async #showCard(shown: readonly Waiting[], sites: string): Promise<void> {
+    const { controls, consent, screenshots } = this.#parts;
+    const cause = shown.findLast((each) => each.cause)?.cause;
+    const findings = shown.flatMap((each) => each.findings);
+    const summary = `Let the page send ${shown.length > 1 ? counted(shown.length, 'request') : 'this'} to ${sites}`;
+    const offer = findings.some(({ risk }) => risk === 'pays') ? undefined : cause?.deferred?.offer;
+    await consent.ask({
+      step: cause?.step,
+      title: summary,
+      summary,
+      reason: findings[0]?.reason ?? '',
+      findings,
+      offer,
+      sends: shown.map(({ outgoing }) => abridged(outgoing)),
+      picture: await screenshots.take(controls.screenSignal),
+    });
+  }
+}
+
+const newestOfEach = (all: readonly Waiting[]): Waiting[] => [
+  ...new Map(all.map((each) => [each.request.key, each])).values(),
+];

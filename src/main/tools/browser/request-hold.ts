@@ -1,0 +1,182 @@
+import { createHash } from 'node:crypto';
+import type { CDPSession, ConnectOverCDPTransport } from 'playwright-core';
+import { z } from 'zod';
+import type { Decide, HeldRequest } from '../../approval/review/requests.ts';
+import { parsedOrUndefined } from '../../store/documents.ts';
+import { sleep } from '../../util/waiting.ts';
+import { orAfter } from './deadline.ts';
+import { ANSWER, REPORT, SOCKETS_SOURCE } from './page/sockets.ts';
+import type { Message } from './pipe.ts';
+
+/** Pictures, scripts and the like are only ever read, and need not stop on their way. */
+export const HELD_PATTERNS = (['Document', 'XHR', 'Fetch', 'Ping', 'Other'] as const).map((resourceType) => ({
+  urlPattern: 'http*',
+  resourceType,
+}));
+
+const READS = /^(GET|HEAD|OPTIONS)$/;
+/** Above the numbers of Playwright's requests, and of those that wake tabs. */
+const FIRST_OWN_ID = 1.5e9;
+/** A page's word of a click can arrive after the request that the click caused. */
+const INPUT_LAG_MS = 300;
+const ANSWER_MS = 2000;
+const MOST_REDIRECTS = 100;
+
+const Report = z.object({ id: z.int(), url: z.url(), base64: z.base64() });
+
+interface Paused {
+  requestId: string;
+  redirectedRequestId?: string;
+  resourceType: string;
+  request: {
+    url: string;
+    method: string;
+    headers: Record<string, string>;
+    hasPostData?: boolean;
+    postDataEntries?: { bytes?: string }[];
+  };
+}
+
+/** Keeps all that one browser's frames and workers send, other than reads, until it is decided. */
+export class RequestHold {
+  decide: Decide | undefined;
+  readonly #transport: ConnectOverCDPTransport;
+  readonly #open = new Set<Promise<void>>();
+  readonly #refused = new Set<string>();
+  /** The origins of the latest requests that were sent, by their ids. */
+  readonly #sent = new Map<string, string>();
+  readonly #answers = new Map<number, (succeeded: boolean) => void>();
+  #lastId = FIRST_OWN_ID;
+  #inputAt = 0;
+
+  constructor(transport: ConnectOverCDPTransport, decide: Decide | undefined) {
+    this.#transport = transport;
+    this.decide = decide;
+  }
+
+  get isHolding(): boolean {
+    return this.#open.size > 0;
+  }
+
+  decided(): Promise<unknown> {
+    return Promise.all(this.#open);
+  }
+
+  paused(cdp: CDPSession, { requestId, redirectedRequestId, resourceType, request }: Paused): void {
+    const { url, method, hasPostData, postDataEntries = [] } = request;
+    const header = (name: string) =>
+      Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
+    const { origin } = new URL(url);
+    const answer = (allowed: boolean): Promise<boolean> => {
+      if (allowed && !READS.test(method)) this.#sent.set(requestId, origin);
+      for (const id of [...this.#sent.keys()].slice(0, -MOST_REDIRECTS)) this.#sent.delete(id);
+      // Any other reason would replace the page, and what was typed in it, with an error.
+      const answering = allowed
+        ? cdp.send('Fetch.continueRequest', { requestId })
+        : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
+      return answering.then(
+        () => true,
+        () => false,
+      );
+    };
+    // No page led there: someone has entered an address.
+    if (resourceType === 'Document' && method === 'GET' && !header('referer'))
+      this.#inputAt = performance.now();
+    if (READS.test(method) || this.#sent.get(redirectedRequestId ?? '') === origin) return void answer(true);
+    const isWhole =
+      !hasPostData ||
+      (postDataEntries.length > 0 && postDataEntries.every(({ bytes }) => bytes !== undefined));
+    const body = isWhole
+      ? Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')))
+      : undefined;
+    // A page does not submit a form again by itself, and the person may want to.
+    this.#hold(
+      { method, url, contentType: header('content-type'), body },
+      answer,
+      resourceType !== 'Document',
+    );
+  }
+
+  /** Sees each message before Playwright, which lets a new frame or worker start. Gives true for one of its own. */
+  takes({ id = 0, method, params = {}, sessionId, error }: Message): boolean {
+    if (id > FIRST_OWN_ID) {
+      this.#answers.get(id)?.(error === undefined);
+      return true;
+    }
+    if (method === 'Target.attachedToTarget')
+      return this.#equip(String(params.sessionId), Object(params.targetInfo).type, sessionId !== undefined);
+    if (method !== 'Runtime.bindingCalled' || params.name !== REPORT) return false;
+    this.#reported(String(params.payload), params.executionContextId, sessionId);
+    return true;
+  }
+
+  #equip(session: string, type: unknown, isInner: boolean): boolean {
+    const kinds: unknown[] = isInner ? ['iframe', 'worker'] : ['page', 'service_worker', 'shared_worker'];
+    if (!kinds.includes(type)) return false;
+    const send = (method: string, params = {}): void => void this.#command(session, method, params);
+    if (type === 'page' || type === 'iframe')
+      send('Page.addScriptToEvaluateOnNewDocument', { source: SOCKETS_SOURCE, runImmediately: true });
+    else send('Runtime.evaluate', { expression: SOCKETS_SOURCE });
+    // It must come second: a pop-up has no context to bind to until a script has run.
+    send('Runtime.addBinding', { name: REPORT });
+    // Playwright would let go of it.
+    if (type !== 'shared_worker') return false;
+    send('Runtime.enable');
+    send('Runtime.runIfWaitingForDebugger');
+    return true;
+  }
+
+  #reported(payload: string, contextId: unknown, session: string | undefined): void {
+    if (payload === '{}') this.#inputAt = performance.now();
+    const report = Report.safeParse(parsedOrUndefined(payload)).data;
+    if (!report) return;
+    const answer = (allowed: boolean): Promise<boolean> =>
+      this.#command(session, 'Runtime.evaluate', {
+        expression: `${ANSWER}(${report.id}, ${allowed})`,
+        contextId,
+      });
+    this.#hold(
+      { method: 'WebSocket', url: report.url, body: Buffer.from(report.base64, 'base64') },
+      answer,
+      true,
+    );
+  }
+
+  /** Gives whether it succeeded. A page that is held up by a dialog answers only later, and is not waited for. */
+  #command(sessionId: string | undefined, method: string, params: object): Promise<boolean> {
+    const id = ++this.#lastId;
+    this.#transport.send({ id, method, params, sessionId });
+    const answered = new Promise<boolean>((resolve) => this.#answers.set(id, resolve));
+    return orAfter(answered, ANSWER_MS, true).finally(() => this.#answers.delete(id));
+  }
+
+  #hold(
+    facts: Pick<HeldRequest, 'method' | 'url' | 'contentType' | 'body'>,
+    answer: (allowed: boolean) => Promise<boolean>,
+    isRetried: boolean,
+  ): void {
+    if (!this.decide) return void answer(true);
+    // Each try at a form has a boundary of its own between its fields.
+    const boundary = /boundary=(.+)/.exec(facts.contentType ?? '')?.[1] ?? '';
+    const content = facts.body ? Buffer.from(facts.body).toString('latin1').replaceAll(boundary, '') : null;
+    const key = createHash('sha256')
+      .update(JSON.stringify([facts.method, facts.url, content]))
+      .digest('hex');
+    const deciding: Promise<void> = this.decide({
+      ...facts,
+      key,
+      wasRefused: this.#refused.has(key),
+      followsInput: async (since) =>
+        this.#inputAt > since || sleep(INPUT_LAG_MS).then(() => this.#inputAt > since),
+      send: () => {
+        this.#refused.delete(key);
+        return answer(true);
+      },
+      refuse: async (options) => {
+        if (options?.forGood && isRetried) this.#refused.add(key);
+        await answer(false);
+      },
+    }).finally(() => this.#open.delete(deciding));
+    this.#open.add(deciding);
+  }
+}
