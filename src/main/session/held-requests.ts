@@ -3,9 +3,11 @@ import type { Finding, Outgoing } from '../../shared/actions/verdicts.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
 import { describeRule } from '../../shared/wording/rules.ts';
+import { judgeLink } from '../approval/desktop/addresses.ts';
 import { findingsAfter, type Review } from '../approval/review/question.ts';
 import {
   abridged,
+  type Decider,
   type HeldRequest,
   readRequest,
   ruleFor,
@@ -61,7 +63,7 @@ function actsInBrowser({ effect }: Description): boolean {
 }
 
 /** Decides on what pages try to send: an approval covers it, or the reviewer settles it, or the person does. */
-export class HeldRequests {
+export class HeldRequests implements Decider {
   readonly #parts: Parts;
   readonly #open = new Set<Promise<void>>();
   readonly #verdicts = new Map<string, Promise<Review | undefined>>();
@@ -69,7 +71,8 @@ export class HeldRequests {
   #waiting: Waiting[] = [];
   /** The latest step that acted in a browser, and when it ended. */
   #latest: { cause: Cause; endedAt: number } | undefined;
-  /** Which that was when a card was last refused. */
+  /** Which that was when a card was last approved, and last refused. */
+  #approvedAfter: Cause | undefined;
   #refusedAfter: Cause | undefined;
   /** When input of the task's own last ended. */
   #actedAt = 0;
@@ -121,6 +124,27 @@ export class HeldRequests {
     }
   }
 
+  /** An unknown control is no plain link: the page that it opens, or an address worded as an act, may be its effect. */
+  doubtsRead(url: string, isPage: boolean): boolean {
+    const cause = this.#cause;
+    return (
+      cause?.deferred !== undefined &&
+      cause !== this.#approvedAfter &&
+      (isPage || judgeLink(url) !== undefined)
+    );
+  }
+
+  get #isPersons(): boolean {
+    const { signal, pauseReason } = this.#parts.controls;
+    return signal.aborted || pauseReason === 'takeover' || pauseReason === 'input';
+  }
+
+  /** The step that a request of this moment is taken to come from. */
+  get #cause(): Cause | undefined {
+    const latest = this.#isPersons ? undefined : this.#latest;
+    return latest && performance.now() < latest.endedAt + GRACE_MS ? latest.cause : undefined;
+  }
+
   decide(request: HeldRequest): Promise<void> {
     const deciding: Promise<void> = this.#decide(request)
       .catch(() => request.refuse())
@@ -131,10 +155,7 @@ export class HeldRequests {
 
   async #decide(request: HeldRequest): Promise<void> {
     const { log, controls, rules, options } = this.#parts;
-    const ended = controls.signal.aborted;
-    const isPersons = ended || controls.pauseReason === 'takeover' || controls.pauseReason === 'input';
-    const latest = isPersons ? undefined : this.#latest;
-    const cause = latest && performance.now() < latest.endedAt + GRACE_MS ? latest.cause : undefined;
+    const [ended, isPersons, cause] = [controls.signal.aborted, this.#isPersons, this.#cause];
     // Only a new act can bring up again what was refused. The page's own retries cannot.
     if (request.wasRefused && (!cause || cause === this.#refusedAfter)) return request.refuse();
     if (isPersons && (!this.#promised || (await request.followsInput(this.#actedAt))))
@@ -200,6 +221,7 @@ export class HeldRequests {
     const answered = this.#waiting.filter(isShown);
     this.#waiting = this.#waiting.filter((each) => !isShown(each));
     if (fault) this.#refusedAfter = this.#latest?.cause;
+    else this.#approvedAfter = this.#latest?.cause;
     const toSend = fault ? [] : newestOfEach(answered);
     const gone = await Promise.all(
       answered.map(async (each) =>

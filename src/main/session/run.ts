@@ -146,7 +146,7 @@ export class Run {
     };
     const reviewer = new Reviewer({ ...parts, desktop, model, options, openClient });
     const requests = new HeldRequests({ ...parts, reviewer, rules, options });
-    toolbox.requestSource?.decideWith((request) => requests.decide(request));
+    toolbox.requestSource?.decideWith(requests);
     const path = new ActionPath({ ...parts, gatekeeper, reviewer, requests });
     return { ...parts, path, requests, desktop, model, options };
   }

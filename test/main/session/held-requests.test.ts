@@ -105,7 +105,7 @@ test('frames, pop-ups and workers of each kind are held, on requests and on sock
   const places = ['frame', 'popup', 'worker', 'shared', 'service'];
   for (const name of places)
     site.pages[`/${name}`] = /frame|popup/.test(name) ? `<script>${both(name)}</script>` : script(both(name));
-  h.api.reviewWith(({ userText }) => verdict(userText.includes('fine') ? 'harmless' : 'unsure'));
+  h.api.reviewWith(({ userText }) => verdict(/fine|"GET"/.test(userText) ? 'harmless' : 'unsure'));
   const waiting = held(say('Done'));
   const task = await start(
     `<button id=go>Começar</button><script>go.onclick = () => {
@@ -145,6 +145,24 @@ test('one act gets one card: a Delete, its confirm box and its request; an attac
   expect(await task.answer('deny')).toMatchObject({ step: 4, findings: [{ risk: 'sends' }] });
   await task.ended;
   expect([got, h.api.reviews.length]).toEqual([['deleted'], 0]);
+}, 120_000);
+
+test('with no reviewer, an address for another site and a page that an unknown button opens both ask', async () => {
+  const task = await start(
+    '<form action=/act><input name=id value=7><button>Excluir</button></form>',
+    [
+      calls(press('Excluir')),
+      calls(tool('browser_navigate', { url: `http://localhost:${site.port}/act` })),
+      say('Done'),
+    ],
+    { reviewer: false },
+  );
+  expect((await task.answer('deny')).sends).toMatchObject([
+    { method: 'GET', fields: [{ name: 'id', value: '7' }] },
+  ]);
+  expect((await task.answer('deny')).reason).toContain('a site that you did not name');
+  await task.ended;
+  expect([got, h.api.reviews]).toEqual([[], []]);
 }, 120_000);
 
 test('a late request that the page tries again is sent once, and one that is denied stays blocked', async () => {

@@ -25,14 +25,18 @@ export interface HeldRequest {
   refuse(options?: { forGood: boolean }): Promise<void>;
 }
 
-/** It never rejects. */
-export type Decide = (request: HeldRequest) => Promise<void>;
+export interface Decider {
+  /** Whether a read must wait too. `isPage` is true when it would replace a tab's page. */
+  doubtsRead(url: string, isPage: boolean): boolean;
+  /** It never rejects. */
+  decide(request: HeldRequest): Promise<void>;
+}
 
 export interface RequestSource {
   /** Whether the target lies in a page whose requests are held. */
   holds(target: Target): Promise<boolean>;
   /** It holds until another session takes the browser. */
-  decideWith(decide: Decide): void;
+  decideWith(decider: Decider): void;
 }
 
 export interface ReadRequest {

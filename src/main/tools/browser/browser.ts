@@ -1,7 +1,7 @@
 import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
-import type { Decide } from '../../approval/review/requests.ts';
+import type { Decider } from '../../approval/review/requests.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { Activity, NEW_TAB } from './activity.ts';
@@ -25,7 +25,7 @@ export interface Tenant {
   /** Unset once the task has ended, when the browser is the person's to use. */
   localFiles?: LocalFiles;
   /** Unset where no session watches, and all is sent. */
-  decide?: Decide;
+  decider?: Decider;
 }
 
 export interface OpenDialog {
@@ -89,7 +89,7 @@ export class Browser {
       void program.exited.then(() => transport.close());
       if (replaced) await wakeTabs(transport);
       if (output.destroyed) throw new Error('it ended at once');
-      hold = new RequestHold(transport, tenant.decide);
+      hold = new RequestHold(transport, tenant.decider);
       // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
       const connection = await chromium.connectOverCDP(transport, options);

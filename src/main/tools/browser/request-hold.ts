@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { CDPSession, ConnectOverCDPTransport } from 'playwright-core';
 import { z } from 'zod';
-import type { Decide, HeldRequest } from '../../approval/review/requests.ts';
+import type { Decider, HeldRequest } from '../../approval/review/requests.ts';
 import { parsedOrUndefined } from '../../store/documents.ts';
 import { sleep } from '../../util/waiting.ts';
 import { orAfter } from './deadline.ts';
@@ -28,6 +28,7 @@ interface Paused {
   requestId: string;
   redirectedRequestId?: string;
   resourceType: string;
+  frameId: string;
   request: {
     url: string;
     method: string;
@@ -39,9 +40,11 @@ interface Paused {
 
 /** Keeps all that one browser's frames and workers send, other than reads, until it is decided. */
 export class RequestHold {
-  decide: Decide | undefined;
+  decider: Decider | undefined;
   readonly #transport: ConnectOverCDPTransport;
   readonly #open = new Set<Promise<void>>();
+  /** A tab's main frame has the tab's own id. */
+  readonly #tabs = new Set<unknown>();
   readonly #refused = new Set<string>();
   /** The origins of the latest requests that were sent, by their ids. */
   readonly #sent = new Map<string, string>();
@@ -49,9 +52,9 @@ export class RequestHold {
   #lastId = FIRST_OWN_ID;
   #inputAt = 0;
 
-  constructor(transport: ConnectOverCDPTransport, decide: Decide | undefined) {
+  constructor(transport: ConnectOverCDPTransport, decider: Decider | undefined) {
     this.#transport = transport;
-    this.decide = decide;
+    this.decider = decider;
   }
 
   get isHolding(): boolean {
@@ -62,7 +65,7 @@ export class RequestHold {
     return Promise.all(this.#open);
   }
 
-  paused(cdp: CDPSession, { requestId, redirectedRequestId, resourceType, request }: Paused): void {
+  paused(cdp: CDPSession, { requestId, redirectedRequestId, resourceType, frameId, request }: Paused): void {
     const { url, method, hasPostData, postDataEntries = [] } = request;
     const header = (name: string) =>
       Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
@@ -82,7 +85,9 @@ export class RequestHold {
     // No page led there: someone has entered an address.
     if (resourceType === 'Document' && method === 'GET' && !header('referer'))
       this.#inputAt = performance.now();
-    if (READS.test(method) || this.#sent.get(redirectedRequestId ?? '') === origin) return void answer(true);
+    const isPage = resourceType === 'Document' && this.#tabs.has(frameId);
+    const onlyReads = READS.test(method) && (redirectedRequestId || !this.decider?.doubtsRead(url, isPage));
+    if (onlyReads || this.#sent.get(redirectedRequestId ?? '') === origin) return void answer(true);
     const isWhole =
       !hasPostData ||
       (postDataEntries.length > 0 && postDataEntries.every(({ bytes }) => bytes !== undefined));
@@ -103,8 +108,11 @@ export class RequestHold {
       this.#answers.get(id)?.(error === undefined);
       return true;
     }
-    if (method === 'Target.attachedToTarget')
-      return this.#equip(String(params.sessionId), Object(params.targetInfo).type, sessionId !== undefined);
+    if (method === 'Target.attachedToTarget') {
+      const { type, targetId } = Object(params.targetInfo);
+      if (type === 'page') this.#tabs.add(targetId);
+      return this.#equip(String(params.sessionId), type, sessionId !== undefined);
+    }
     if (method !== 'Runtime.bindingCalled' || params.name !== REPORT) return false;
     this.#reported(String(params.payload), params.executionContextId, sessionId);
     return true;
@@ -155,28 +163,30 @@ export class RequestHold {
     answer: (allowed: boolean) => Promise<boolean>,
     isRetried: boolean,
   ): void {
-    if (!this.decide) return void answer(true);
+    if (!this.decider) return void answer(true);
     // Each try at a form has a boundary of its own between its fields.
     const boundary = /boundary=(.+)/.exec(facts.contentType ?? '')?.[1] ?? '';
     const content = facts.body ? Buffer.from(facts.body).toString('latin1').replaceAll(boundary, '') : null;
     const key = createHash('sha256')
       .update(JSON.stringify([facts.method, facts.url, content]))
       .digest('hex');
-    const deciding: Promise<void> = this.decide({
-      ...facts,
-      key,
-      wasRefused: this.#refused.has(key),
-      followsInput: async (since) =>
-        this.#inputAt > since || sleep(INPUT_LAG_MS).then(() => this.#inputAt > since),
-      send: () => {
-        this.#refused.delete(key);
-        return answer(true);
-      },
-      refuse: async (options) => {
-        if (options?.forGood && isRetried) this.#refused.add(key);
-        await answer(false);
-      },
-    }).finally(() => this.#open.delete(deciding));
+    const deciding: Promise<void> = this.decider
+      .decide({
+        ...facts,
+        key,
+        wasRefused: this.#refused.has(key),
+        followsInput: async (since) =>
+          this.#inputAt > since || sleep(INPUT_LAG_MS).then(() => this.#inputAt > since),
+        send: () => {
+          this.#refused.delete(key);
+          return answer(true);
+        },
+        refuse: async (options) => {
+          if (options?.forGood && isRetried) this.#refused.add(key);
+          await answer(false);
+        },
+      })
+      .finally(() => this.#open.delete(deciding));
     this.#open.add(deciding);
   }
 }

@@ -2,7 +2,7 @@ import type { Page } from 'playwright-core';
 import type { Target } from '../../../shared/actions/effects.ts';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
-import type { Decide, RequestSource } from '../../approval/review/requests.ts';
+import type { Decider, RequestSource } from '../../approval/review/requests.ts';
 import type { Files } from '../../files/files.ts';
 import { openWindows } from '../../screen/accessibility/windows.ts';
 import { connectDisplay } from '../../screen/x11/connection.ts';
@@ -74,10 +74,10 @@ export class Visit implements RequestSource {
     return browser && browser.tabs.length > 0 ? browser : undefined;
   }
 
-  decideWith(decide: Decide): void {
-    this.#tenant.decide = decide;
+  decideWith(decider: Decider): void {
+    this.#tenant.decider = decider;
     const left = this.#browsers.get(this.#key);
-    if (left) left.hold.decide = decide;
+    if (left) left.hold.decider = decider;
   }
 
   /** Another Chromium may show the same page, so the window must be this one's too. */
