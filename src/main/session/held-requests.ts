@@ -26,7 +26,7 @@ import type { SessionLog } from './session-log.ts';
 import { NotRun } from './step-results.ts';
 
 /** A page may send a moment after the screen has settled. */
-const GRACE_MS = 1000;
+const GRACE_MS = 2000;
 /** Requests that come together share a card. */
 const GATHER_MS = 100;
 const MOST_VERDICTS = 500;
