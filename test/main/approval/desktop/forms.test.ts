@@ -43,7 +43,7 @@ it('judges a list’s option however the keys choose it', () => {
   expect(risks(type('France', onPage('combo box', 'Country', form('Pay', 'Card number'))))).toEqual([
     'control?',
   ]);
-  expect(risks(type('France\n', onPage('menu item', 'Albania')))).toEqual(['control?']);
+  expect(risks(type('France\n', onPage('menu item', 'Albania')))).toEqual(['control?', 'control?']);
 });
 
 it('takes a radio button for a change of permission only where no form holds it back', () => {
