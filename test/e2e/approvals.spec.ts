@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { calls, computer, held, say, think, tool } from '../support/api/index.ts';
+import { calls, computer, held, say, think, tool, verdict } from '../support/api/index.ts';
+import { startSite } from '../support/site.ts';
 import { tempFolder } from '../support/temp.ts';
 import { expect, test } from './fixtures.ts';
 
@@ -162,4 +163,34 @@ test('a command is shown exactly and can be edited first, and the switch changes
   await expect(panel.outcome('Finished')).toBeVisible();
   await expect(panel.step(3)).toContainText('Blocked');
   expect(['mine', 'a\u202eb', 'blocked'].filter((name) => existsSync(join(folder, name)))).toEqual(['mine']);
+});
+
+test('a held request shows its control, site and fields, and a denial sends nothing', async ({
+  panel,
+  api,
+}) => {
+  const site = await startSite({
+    '/': '<form method=post action=/drop><input name=fatura value="<b>2031-07</b>"> <button name=do value=drop>Excluir</button></form>',
+  });
+  try {
+    api.reviewWith(verdict('risky', ['deletes'], 'It deletes an invoice.'));
+    api.script(
+      calls(tool('browser_navigate', { url: site.url() }), tool('browser_click', { text: 'Excluir' })),
+      say('Left.'),
+    );
+    await panel.open('New task');
+    await panel.choose('Network', 'Listed domains');
+    await panel.page.getByRole('textbox', { name: /domains/i }).fill(`127.0.0.1:${site.port}`);
+    await panel.addTask(`Tidy up ${site.origin}`);
+    await expect(panel.card.getByLabel('What would be sent')).toContainText('fatura: <b>2031-07</b>', {
+      timeout: 60_000,
+    });
+    await expect(panel.card).toContainText(`Let the page send this to 127.0.0.1:${site.port}`);
+    await expect(panel.card.getByRole('img', { name: 'Close-up of the target' })).toBeVisible();
+    await panel.button('Deny').click();
+    await expect(panel.outcome('Finished')).toBeVisible();
+    expect(site.visits).not.toContain('/drop');
+  } finally {
+    await site.stop();
+  }
 });

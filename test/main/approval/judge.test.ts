@@ -238,3 +238,41 @@ test('no allowance ever weakens a setting or rule that asks or blocks', () => {
     { seed: 1, numRuns: 100 },
   );
 });
+
+test('an address from the tools, the address bar or the shell is reviewed, unless its site was named', () => {
+  const bar = { place: 'address-bar', url: undefined };
+  const routes = (url: string) => [
+    action('browser', { type: 'navigate', url }),
+    type(`${url}\n`, bar),
+    command(`curl -s ${url}`),
+  ];
+  const given = (url: string) =>
+    routes(url).map((each) =>
+      judge(
+        each,
+        { ...facts, namedSites: ['named.example'] },
+        { approval: { mode: 'risky', kinds: {} }, rules: [] },
+      ),
+    );
+  expect(given('https://www.named.example/a')).toMatchObject(Array(3).fill({ decision: 'allow' }));
+  expect(given('https://named.example.other.example/a')).toMatchObject(
+    Array(3).fill({ decision: 'ask', reviewable: true }),
+  );
+});
+
+test('an approval covers the box that confirms it, but no other risk, site or payment', () => {
+  const after = (first: string, next: any) => {
+    const approvedAct = { effect: click(first).effect, findings: verdict(click(first)).findings };
+    return judge(next, { ...facts, approvedAct }, { approval: { mode: 'risky', kinds: {} }, rules: [] })
+      .decision;
+  };
+  const box = (dialog: string, more = {}) => click('OK', { dialog, ...more });
+  expect(after('Delete', box('Delete this file?'))).toBe('allow');
+  expect([
+    after('Delete', click('Delete')),
+    after('Delete', box('Publish this file?')),
+    after('Delete', box('Bu dalı silmek istiyor musunuz?')),
+    after('Delete', box('Delete this file?', { url: 'https://other.example/' })),
+    after('Pay', box('Pay €500?')),
+  ]).toEqual(Array(5).fill('ask'));
+});

@@ -27,3 +27,25 @@ test('the answering side gets each request in turn, the fault in a bad reply, an
   clearRelay(relay);
   expect(readdirSync(relay)).toEqual(['notes.txt', 'reviews']);
 });
+
+test('the reviewer’s requests are checked, kept apart, and answered in a folder of their own', async () => {
+  const relay = tempFolder();
+  const { api, send } = await connect({ relay });
+  const review = (verdict: object) => {
+    const schema = {
+      type: 'object',
+      properties: { verdict },
+      required: ['verdict'],
+      additionalProperties: false,
+    };
+    return send({ tools: undefined, output_config: { format: { type: 'json_schema', schema } } });
+  };
+  await expect(review({ type: 'string', maxLength: 9 })).rejects.toThrow('maxLength');
+  const answer = (reply?: string) => answerRelay(join(relay, 'reviews'), reply, AbortSignal.timeout(60_000));
+  const reply = review({ type: 'string' }).finally(() => endRelay(relay));
+  expect(await answer()).toContain('JSON that fits this schema');
+  await expect(answer('{"say": "Fine"}')).rejects.toThrow('It has no "verdict"');
+  await answer('{"verdict": "risky"}');
+  expect((await reply).content.at(-1).text).toBe('{"verdict":"risky"}');
+  expect([api.requests.length, api.reviews.length]).toEqual([0, 2]);
+});
