@@ -57,11 +57,14 @@ it('asks about each way to attach a file in Firefox’s chooser, but not about s
   expect(await until(() => site.reports[0])).toBe('receipt.txt');
 });
 
-it('knows a chooser by what it is, in any language, and lets an editor open a file', () => {
+it('knows a chooser by what it is, in any language, and takes an editor’s for no upload', () => {
   const button = (program: string, name: string) =>
     click(
       inProgram('Portal', 'push button', name, { choosesFileFor: program, dialog: 'Plik', submit: name }),
     );
   expect(risks(button('Chromium', 'Otwórz'))).toEqual(['sends']);
-  expect([risks(button('Chromium', 'Save')), risks(button('Mousepad', 'Otwórz'))]).toEqual([[], []]);
+  expect([risks(button('Chromium', 'Save')), risks(button('Mousepad', 'Otwórz'))]).toEqual([
+    ['dialog?'],
+    ['dialog?'],
+  ]);
 });
