@@ -209,6 +209,9 @@ export function judgeControl(target: Target): InputVerdict {
     if (known || target.name === 'Desktop') return harmless('Only selects or draws');
     return unreadable('The program draws this area itself, so Deskhand cannot tell what is there.');
   }
+  // Qt lays a bare box over a text area.
+  if (role === 'filler' && kindOf(target.program) === 'editor' && !target.name)
+    return harmless('Only places the cursor');
   // A page can listen for clicks on a row without saying so.
   const selects =
     INERT.test(role) ||
