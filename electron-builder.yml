@@ -70,7 +70,6 @@ deb:
     - jwm
     - dbus
     - bubblewrap (>= 0.5)
-    - slirp4netns
     - fontconfig
     - xterm
   recommends:

@@ -12,7 +12,8 @@ import { type Asking, judge, type Verdict } from './judge.ts';
 import { isTemporary, type PathFacts } from './paths.ts';
 import type { RuleBook } from './rule-book.ts';
 import { pathsOf } from './rule-matching.ts';
-import { ruledPlaces } from './ruled-places.ts';
+import { blockedPaths, ruledPlaces } from './ruled-places.ts';
+import { unnamedFiles } from './unnamed-files.ts';
 
 export interface GatekeeperParts {
   session: string;
@@ -90,16 +91,22 @@ export class Gatekeeper {
       ruled: await ruledPlaces(rules, this.#parts),
       resolve: (path: string) => paths.get(path),
     };
+    const ownRules = rules.filter((rule) => (rule.session ?? session) === session);
+    const blocked = blockedPaths(ownRules, surroundings.ruled, desktop.reach.home);
+    // With “Never” and nothing blocked, what it finds would change nothing.
+    const matters = options().approval.mode !== 'never' || (blocked.length > 0 && !desktop.reach.sandboxed);
+    const commands = matters ? commandsOf(description.effect, this.#history) : [];
+    const unnamed = await unnamedFiles(commands, surroundings, blocked, desktop, signal);
     const verdict = judge(
       description,
       {
-        surroundings,
+        surroundings: { ...surroundings, ...unnamed },
         history: this.#history,
         secrets,
         sharedDisplay: desktop.spec.type === 'display',
         approvedPassword: this.#approvedPassword,
       },
-      { approval: options().approval, rules: rules.filter((rule) => (rule.session ?? session) === session) },
+      { approval: options().approval, rules: ownRules },
     );
     const absent = [...paths.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
     return { verdict, effect: description.effect, absent };

@@ -55,6 +55,10 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   // Where the person has asked to be asked, no allowance applies and none is offered.
   const asking = ruleThat('ask');
   if (asking) return ask(`Your rule: ${describeRule(asking)}.`);
+  if (facts.surroundings.mayReachBlocked) {
+    const notice = 'It could reach a folder that you blocked, and no sandbox hides that here.';
+    return ask('', undefined, notice);
+  }
   if (approval.kinds[kind] === 'ask')
     return ask(`You chose always to be asked about “${KIND_LABELS[kind]}”.`);
   if (approval.mode === 'every') return ask('You chose to be asked before every action.');

@@ -22,6 +22,10 @@ export interface Surroundings {
   madeInTemporary?: readonly string[];
   /** By the path in a rule, more absolute paths that lead to what it names. */
   ruled?: ReadonlyMap<string, string[]>;
+  /** The credentials in the work folder, where a command has a wildcard or a search. */
+  credentials?: readonly string[];
+  /** With no sandbox to hide it: whether the command could reach what a rule blocks, without naming it. */
+  mayReachBlocked?: boolean;
   /** Facts that the caller looked up beforehand; undefined when unknown. */
   resolve(path: string): PathFacts | undefined;
 }
@@ -54,6 +58,8 @@ const CREDENTIAL_PLACES = list(`
 `).map(segments);
 const CREDENTIAL_NAME =
   /^(\.env\..+|.+\.env|id_(rsa|dsa|ecdsa|ed25519).*|ssh_host_.+_key|.+\.(pem|key|p12|pfx|jks|keystore|kdbx|ppk|keyring|ovpn|tfstate)|\.?(.+[-_.])?(credentials?|secrets?|passwords?|api[-_]?keys?|private[-_]?key|token)(\.(json|ya?ml|toml|txt|ini|csv|conf))?|service[-_]account.*\.json|logins\.json|key[34]\.db|cookies(\.sqlite|\.txt)?|login data|wallet\.dat)$/i;
+/** For `grep -iE`: it matches every path of a credential, and some others. */
+export const MAYBE_CREDENTIAL = `/${CREDENTIAL_NAME.source.slice(1)}|/(${CREDENTIAL_PLACES.map((place) => place.join('/')).join('|')})(/|$)`;
 const PUBLIC_NAME = /\.(pub|example|sample|template|dist)$|^known_hosts$/;
 const PROCESS_SECRETS = ['environ', 'mem'];
 
@@ -107,6 +113,16 @@ function passesThrough(path: string, places: string[][]): boolean {
 function overlaps(path: string, folder: string): boolean {
   const names = segments(folder);
   return segments(path).every((pattern, i) => names[i] === undefined || mayName(pattern, names[i]));
+}
+
+/** Whether a path, wildcards and all, may stand for a file, or with `deep` for a folder above it. */
+export function takesIn(path: string, file: string, deep: boolean): boolean {
+  const [patterns, names] = [segments(path), segments(file)];
+  const anyFolders = patterns.findIndex((pattern) => pattern.includes(ANY + ANY));
+  if (!path.startsWith('/')) return false;
+  if (anyFolders < 0) return (deep || patterns.length >= names.length) && overlaps(path, file);
+  const last = patterns.at(-1) ?? '';
+  return overlaps(patterns.slice(0, anyFolders).join('/'), file) && (deep || fits(last, names.at(-1) ?? ''));
 }
 
 export function isCredential(path: string): boolean {
@@ -189,6 +205,11 @@ export function judgePlace(access: Access, place: Place, surroundings: Surroundi
 
   if (access === 'read' || access === 'search') {
     if (either(isCredential)) return finding('credential', `It reads ${name}, which may hold a credential.`);
+    const among = surroundings.credentials?.find((each) => takesIn(realPath, each, access === 'search'));
+    if (among) {
+      const reason = `It reads ${name}, and so “${among}”, which may hold a credential.`;
+      return { risk: 'credential', reason, path: among };
+    }
     if (access === 'read' || !holder()) return undefined;
     return finding('credential', `It reads everything in ${name}, where keys and logins are kept.`);
   }

@@ -40,6 +40,16 @@ export async function ruledPlaces(
   return new Map(await Promise.all(paths.map(async (path) => [path, await placesOf(path)] as const)));
 }
 
+/** The absolute paths of what the rules block, given what `ruledPlaces` found. */
+export function blockedPaths(
+  rules: readonly Rule[],
+  places: ReadonlyMap<string, string[]> | undefined,
+  home: string,
+): string[] {
+  const paths = rules.filter(({ decision }) => decision === 'block').flatMap(pathOf);
+  return paths.flatMap((path) => [inHome(path, home), ...(places?.get(path) ?? [])]);
+}
+
 /** A task's programs can open whatever it is given, so it is given nothing that a rule blocks. */
 export async function assertNotBlocked(rules: readonly Rule[], given: (string | undefined)[]): Promise<void> {
   for (const rule of rules.filter(({ decision }) => decision === 'block')) {

@@ -119,7 +119,10 @@ function desktopFrom(flags: RunFlags): DesktopSpec {
     return { type: 'display', display, monitor, xauthority: cookie };
   }
   const domains = network.split(',').map((domain) => domain.trim());
-  const mode = network === 'on' || network === 'off' ? { mode: network } : { mode: 'domains', domains };
+  const listed = domains.includes('on')
+    ? { mode: 'on', local: domains.filter((domain) => domain !== 'on') }
+    : { mode: 'domains', domains };
+  const mode = network === 'on' || network === 'off' ? { mode: network } : listed;
   const parsed = Network.safeParse(mode);
   if (!parsed.success)
     throw new UsageError(`--network must be on, off or a list of domains, not “${network}”.`);

@@ -31,7 +31,10 @@ export function withRunFlags<Args extends unknown[]>(command: Command<Args>) {
     .option('--tools <here|off>', 'whether the shell, editor and browser run on this machine')
     .option('--tool-prefix <COMMAND>', 'run them through a command such as "docker exec -i box"')
     .optionsGroup('For a private desktop:')
-    .option('--network <on|off|DOMAINS>', 'what it may reach, with commas between domains')
+    .option(
+      '--network <on|off|DOMAINS>',
+      'what it may reach, with commas between domains; on,localhost:8080 adds a local port',
+    )
     .option('--no-sandbox', 'run without the sandbox, where it cannot start');
 }
 

@@ -1,6 +1,8 @@
 import type { DesktopSpec, Network } from '../../shared/tasks/desktops.ts';
 import type { Files } from '../files/files.ts';
 import type { Programs } from '../programs/programs.ts';
+import type { Gate } from '../sandbox/gate.ts';
+import type { Mounts } from '../sandbox/mounts.ts';
 import type { Targets } from '../screen/accessibility/queries.ts';
 import type { Screen } from '../screen/screen.ts';
 import type { DisplayAddress } from '../screen/x11/address.ts';
@@ -22,6 +24,8 @@ export interface DesktopHost {
   reach: Reach;
   /** Null when the shell, editor and browser are turned off for this display. */
   programs: Programs | null;
+  /** What a sandbox hides and lets out. */
+  sandbox?: { mounts: Mounts; gate: Gate };
   /** The D-Bus address of the accessibility bus, where the display's own property would not reach it. */
   accessibilityBus?: string;
   /** What the model is told about this desktop: a paragraph or two of the system prompt. */

@@ -1,8 +1,6 @@
-import { problemText } from '../../shared/problem.ts';
 import type { BodyOf } from '../../shared/sessions/events.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
-import { webOnly } from '../desktop/private/private-desktops.ts';
 import { snapshotState } from '../files/work/work-folder.ts';
 import { unreadablePrograms } from '../screen/accessibility/unreadable.ts';
 import type { Paths } from '../util/paths.ts';
@@ -18,8 +16,6 @@ export async function startNotices(
   if (spec.type === 'private' && !spec.sandbox) {
     warnings.push('This desktop runs with no sandbox: its programs can reach your files and the network.');
   }
-  const limited = spec.type === 'private' && webOnly(spec);
-  if (limited) warnings.push(problemText(limited));
   if (spec.type === 'display' && approval.mode === 'risky') {
     for (const { program, fix } of await unreadablePrograms(desktop.address).catch(() => [])) {
       warnings.push(

@@ -1,6 +1,7 @@
 import { BlockList, isIP } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { Failure } from '../../shared/problem.ts';
+import type { Network } from '../../shared/tasks/desktops.ts';
 
 /** A name alone stands for its subdomains too, on any port. With a port it is exactly that host and port. */
 export interface DomainRule {
@@ -66,8 +67,20 @@ export function parseDomains(entries: readonly string[]): DomainRule[] {
   });
 }
 
+/** Where a network choice lets programs connect. Undefined when it is off. */
+export function rulesOf(network: Network): DomainRule[] | undefined {
+  if (network.mode !== 'on') return network.mode === 'off' ? undefined : parseDomains(network.domains);
+  const local = parseDomains(network.local ?? []);
+  const other = local.find(({ host }) => !isLoopback(host));
+  if (!other) return [ANY_SITE, ...local];
+  throw new Failure(
+    `“${other.host}” is not a port of this computer.`,
+    'With the network on, list only ports such as localhost:8080.',
+  );
+}
+
 export function allows(rules: readonly DomainRule[], host: string, port: number): boolean {
-  if (rules.includes(ANY_SITE)) return host !== 'localhost' && !(isIP(host) && isThisMachine(host));
+  if (rules.includes(ANY_SITE) && host !== 'localhost' && !(isIP(host) && isThisMachine(host))) return true;
   return rules.some((rule) =>
     rule.port === undefined
       ? host === rule.host || (!isIP(rule.host) && host.endsWith(`.${rule.host}`))

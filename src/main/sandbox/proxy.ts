@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { type Duplex, pipeline } from 'node:stream';
 import { messageOf } from '../../shared/problem.ts';
 import { allows, type DomainRule, isLoopback, isThisMachine, parseAuthority } from './domains.ts';
+import type { Gate } from './gate.ts';
 
 /** An import would load the whole of Node's `fetch` with it, as the window starts. */
 const http = () => process.getBuiltinModule('node:http');
@@ -45,14 +46,21 @@ class Refusal extends Error {}
 
 interface ProxyOptions {
   rules: readonly DomainRule[];
+  gate: Gate;
   /** Where the sockets go. */
   folder: string;
   gone: AbortSignal;
   resolve?(host: string): Promise<{ address: string; family: number }[]>;
 }
 
-/** The only way out of a sandbox whose network is limited to listed domains. It serves until `gone` aborts. */
-export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: ProxyOptions): Promise<void> {
+/** The only way out of a sandbox. It serves until `gone` aborts. */
+export async function startProxy({
+  rules,
+  gate,
+  folder,
+  gone,
+  resolve = lookUpAll,
+}: ProxyOptions): Promise<void> {
   const sockets = new Set<Socket>();
   gone.addEventListener('abort', () => {
     for (const socket of sockets) socket.destroy();
@@ -67,7 +75,10 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
 
   async function dial(host: string, port: number): Promise<Socket> {
     if (!allows(rules, host, port))
-      throw new Refusal(`${host}:${port} is not among this task’s listed domains.`);
+      throw new Refusal(`${host}:${port} is not among the domains and ports listed for this task.`);
+    const connection = { host, port };
+    const refused = await gate.guard?.admit(connection);
+    if (refused) throw new Refusal(refused);
     let addresses = host === 'localhost' ? LOCALHOST : [];
     if (host !== 'localhost' && !isIP(host)) {
       // Whoever owns a name chooses its address. Only the addresses checked here are dialled.
@@ -84,6 +95,10 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
         autoSelectFamily: true,
         lookup: (_host, _options, give) => give(null, addresses),
       }),
+    );
+    socket.on(
+      'close',
+      gate.track(connection, () => socket.destroy()),
     );
     try {
       await once(socket, 'connect', { signal: AbortSignal.any([gone, AbortSignal.timeout(CONNECT_MS)]) });

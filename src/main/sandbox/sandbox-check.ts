@@ -1,16 +1,14 @@
-import { accessSync, constants, existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import type { Problem } from '../../shared/problem.ts';
-import type { Network, PrivateDesktopSpec } from '../../shared/tasks/desktops.ts';
+import type { PrivateDesktopSpec } from '../../shared/tasks/desktops.ts';
 import { installAdvice } from '../util/distribution.ts';
 import { childEnvironment } from '../util/environment.ts';
 import { runProgram } from '../util/run-program.ts';
 import { which } from '../util/which.ts';
 import { isolation } from './sandbox.ts';
 
-const TUN_FIX = 'It needs /dev/net/tun with mode 666; give a container “--device /dev/net/tun”.';
-const LESS_NETWORK = 'Or turn the network off, or limit it to listed domains.';
-
 const ALWAYS_NEEDED = ['Xvfb', 'jwm', 'dbus-daemon', 'dbus-send', 'bash'];
+const FOR_SANDBOX = ['bwrap', 'unshare', 'nsenter', 'mount'];
 
 /** A problem that running without the sandbox gets round. */
 function avoidable(cause: string, fix: string): Problem {
@@ -21,44 +19,14 @@ function avoidable(cause: string, fix: string): Problem {
 
 /** What this kind of desktop needs and the machine lacks, as far as can be told without starting it. */
 export function missingParts({ sandbox }: Pick<PrivateDesktopSpec, 'sandbox'>): Problem | null {
-  const missing = [...ALWAYS_NEEDED, sandbox ? 'bwrap' : 'perl'].filter((program) => !which(program));
+  const missing = [...ALWAYS_NEEDED, ...(sandbox ? FOR_SANDBOX : ['perl'])].filter(
+    (program) => !which(program),
+  );
   if (missing.length === 0) return null;
   const cause = `A private desktop needs ${missing.join(', ')}, which ${missing.length > 1 ? 'are' : 'is'} not installed.`;
   const fix = installAdvice(missing);
   const onlyForSandbox = sandbox && !missing.some((program) => ALWAYS_NEEDED.includes(program));
   return onlyForSandbox ? avoidable(cause, fix) : { cause, fix };
-}
-
-/** Why a sandbox with the network on gets only the web, through a proxy. Null when it gets all of it. */
-export function webOnly({
-  sandbox,
-  network,
-}: Pick<PrivateDesktopSpec, 'sandbox' | 'network'>): Problem | null {
-  if (!sandbox || network.mode !== 'on') return null;
-  const missing = ['slirp4netns', 'unshare'].filter((program) => !which(program));
-  if (missing.length === 0 && canOpenTun()) return null;
-  return {
-    cause: 'Programs in the sandbox can reach only the web, through a proxy.',
-    fix: `For other connections: ${missing.length > 0 ? installAdvice(missing) : TUN_FIX}`,
-  };
-}
-
-/** How the sandbox is really connected. */
-export function networkMode(spec: Pick<PrivateDesktopSpec, 'sandbox' | 'network'>): Network['mode'] {
-  return webOnly(spec) ? 'domains' : spec.network.mode;
-}
-
-function canOpenTun(): boolean {
-  try {
-    accessSync('/dev/net/tun', constants.R_OK | constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-export function networkProblem(detail: string): Problem {
-  return avoidable(`The sandbox’s network could not start (${detail}).`, `${TUN_FIX} ${LESS_NETWORK}`);
 }
 
 export interface Machine {
@@ -97,14 +65,14 @@ export function explainSandboxError(said: string, machine = inspectMachine()): P
 }
 
 /** Starts an empty sandbox. Null means that it works. */
-export async function trySandbox(network: Network['mode']): Promise<Problem | null> {
-  const [program = '', ...args] = isolation(network);
+export async function trySandbox(): Promise<Problem | null> {
+  const [program = '', ...args] = isolation();
   const options = { env: childEnvironment(), extendEnv: false, reject: false, timeout: 20_000 } as const;
   const result = await runProgram(program, [...args, '/bin/sh', '-c', ':'], options);
   return result.failed ? explainSandboxError(result.stderr) : null;
 }
 
-/** Why a sandboxed private desktop with this network cannot start here, or null when it can. */
-export async function checkSandbox(network: Network = { mode: 'on' }): Promise<Problem | null> {
-  return missingParts({ sandbox: true }) ?? trySandbox(networkMode({ sandbox: true, network }));
+/** Why a sandboxed private desktop cannot start here, or null when it can. */
+export async function checkSandbox(): Promise<Problem | null> {
+  return missingParts({ sandbox: true }) ?? trySandbox();
 }

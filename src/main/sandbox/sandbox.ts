@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, readdirSync, readlinkSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
-import type { Network } from '../../shared/tasks/desktops.ts';
+import { basename, dirname, join, resolve } from 'node:path';
 import { realPath } from '../util/folders.ts';
 import { isInside } from '../util/paths.ts';
 import { X_SOCKETS } from './display-number.ts';
+import { sshConfig } from './ssh.ts';
 import { isSystemPath, SYSTEM_FOLDERS } from './system-folders.ts';
 
 /** A desktop's folders, as one side of the sandbox sees them. */
@@ -29,7 +29,6 @@ export const INSIDE: Folders = {
 /** Deskhand's own executable, under a name that a task's `pkill node` does not match. */
 export const SPAWNER_PROGRAM = '/run/deskhand/program/desktop-spawner';
 export const USER_NAME = 'deskhand';
-const SLIRP_DNS = '10.0.2.3';
 
 /** Root appears as an ordinary user: a program such as xterm that takes itself for root fails with no capabilities. */
 function userInside(): { uid: number; gid: number } {
@@ -38,16 +37,12 @@ function userInside(): { uid: number; gid: number } {
 }
 
 /** The start of a command line that gives a program new namespaces and the system, read-only. */
-export function isolation(network: Network['mode']): string[] {
-  // slirp4netns cannot join a network namespace that bubblewrap made, so that one is made just outside it.
-  // The host's is never shared: it holds the abstract sockets of the person's display and D-Bus.
-  const bwrap =
-    network === 'on'
-      ? ['unshare', '--user', '--map-current-user', '--net', 'bwrap', '--unshare-all', '--share-net']
-      : ['bwrap', '--unshare-all'];
+export function isolation(): string[] {
   const { uid, gid } = userInside();
   return [
-    ...bwrap,
+    // From the outer user namespace, Deskhand can change the running sandbox's mounts.
+    // The host's network is never shared: it holds the abstract sockets of the person's display and D-Bus.
+    ...'unshare --user --map-root-user bwrap --unshare-all'.split(' '),
     ...['--uid', `${uid}`, '--gid', `${gid}`],
     ...'--unshare-user --cap-drop ALL --die-with-parent --new-session --as-pid-1 --clearenv'.split(' '),
     ...SYSTEM_FOLDERS.flatMap(showSystemFolder),
@@ -66,27 +61,25 @@ interface SandboxOptions {
   /** Both are real paths. */
   workFolder: string;
   dataFolder: string;
-  network: Network['mode'];
 }
 
 /** The command line up to the program to run. It writes the sandbox's own /etc files into `setup`. */
-export function sandboxCommand({ outside, workFolder, dataFolder, network }: SandboxOptions): string[] {
+export function sandboxCommand({ outside, workFolder, dataFolder }: SandboxOptions): string[] {
   const inSystem = [realPath(homedir()), dataFolder].filter((path) => isSystemPath(path) && existsSync(path));
   const dataInWork = isInside(dataFolder, workFolder);
   const own = (name: string, text: string): string[] => {
-    writeFileSync(join(outside.setup, name), text);
-    return ['--ro-bind', join(outside.setup, name), linkEnd(`/etc/${name}`)];
+    const file = join(outside.setup, basename(name));
+    writeFileSync(file, text);
+    return ['--ro-bind', file, linkEnd(`/etc/${name}`)];
   };
   const { uid, gid } = userInside();
   return [
-    ...isolation(network),
+    ...isolation(),
     ...inSystem.flatMap((path) => ['--tmpfs', path]),
     ...(process.getuid?.() === 0 ? hideRootsSecrets('/etc') : []),
     ...own('passwd', `${USER_NAME}:x:${uid}:${gid}::${INSIDE.home}:/bin/bash\n`),
     ...own('group', `${USER_NAME}:x:${gid}:\n`),
-    ...(network === 'on' && lstatSync('/etc/resolv.conf', { throwIfNoEntry: false })
-      ? own('resolv.conf', `nameserver ${SLIRP_DNS}\n`)
-      : []),
+    ...(existsSync('/etc/ssh/ssh_config') ? own('ssh/ssh_config', sshConfig(INSIDE.setup)) : []),
     ...showSpawnerProgram(),
     ...['--ro-bind', outside.setup, INSIDE.setup],
     ...(['home', 'runtime', 'accessibility', 'x'] as const).flatMap((name) => [
@@ -101,7 +94,7 @@ export function sandboxCommand({ outside, workFolder, dataFolder, network }: San
   ];
 }
 
-/** Follows links as far as the sandbox shows them. With systemd-resolved, resolv.conf leads into /run. */
+/** Follows links as far as the sandbox shows them. */
 function linkEnd(path: string, hops = 0): string {
   const isLink =
     hops < 20 && isSystemPath(path) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();

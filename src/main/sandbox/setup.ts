@@ -10,6 +10,7 @@ import { newAuthority } from './display-number.ts';
 import { escapeXml, launcherConfig } from './launcher.ts';
 import type { ProxyPlan } from './proxy.ts';
 import { type Folders, USER_NAME } from './sandbox.ts';
+import { TUNNEL, tunnelScript } from './ssh.ts';
 import { isSystemPath, systemPath } from './system-folders.ts';
 
 export interface Setup {
@@ -81,6 +82,8 @@ export function writeSetup({ outside, inside, workFolder, displayNumber, apps, p
   const code = readFileSync(source, 'utf8');
   // Left to the spawner, stripping types would cost each desktop 20 MB when Deskhand runs from source.
   write(SPAWNER_SCRIPT, extname(source.pathname) === '.ts' ? stripTypeScriptTypes(code) : code);
+  if (proxy) write(TUNNEL, tunnelScript(proxy.proxy.port), 0o700);
+  mkdirSync(join(outside.setup, 'covers'));
   write('Xauthority', newAuthority(displayNumber));
   write('jwmrc', launcherConfig(apps, join(inside.setup, 'launch')));
   write('bus.conf', busConfig(inside));

@@ -10,6 +10,7 @@ import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { HeldInput } from './held-input.ts';
 import type { Limits } from './limits.ts';
+import type { SandboxRules } from './sandbox-rules.ts';
 import type { Screenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
 import { blocked, type Finished, NotRun, resultOfFault, stale, storeResult } from './step-results.ts';
@@ -41,6 +42,7 @@ interface Parts {
   screenshots: Screenshots;
   toolbox: Toolbox;
   gatekeeper: Gatekeeper;
+  sandboxRules: SandboxRules;
 }
 
 /** One call on its way along the path. */
@@ -199,6 +201,7 @@ export class ActionPath {
     // A command can see the screen too, so it does not run on into a takeover.
     const offScreen = description.kind === 'shell' ? controls.takeoverSignal : controls.signal;
     const signal = onScreen ? controls.screenSignal : offScreen;
+    if (description.kind !== 'look') await this.#parts.sandboxRules.enforce();
     controls.screenSignal.throwIfAborted();
     await log.append({ type: 'step_started', step: number, allowed });
     signal.throwIfAborted();

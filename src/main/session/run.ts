@@ -14,6 +14,7 @@ import type { Driver, Session } from './driver.ts';
 import { Ending, type Outcome, outcomeOf } from './ending.ts';
 import { HeldInput } from './held-input.ts';
 import { Limits } from './limits.ts';
+import { SandboxRules } from './sandbox-rules.ts';
 import { openScreenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
 
@@ -117,6 +118,9 @@ export class Run {
       log.note({ type: 'screen_measured', area });
 
     const gatekeeper = new Gatekeeper({ ...shared, rules, secrets: secrets.infos, options }, past);
+    const sandboxRules = new SandboxRules({ ...shared, rules }, controls.signal);
+    if (desktop.sandbox)
+      desktop.sandbox.gate.guard = { admit: (connection) => sandboxRules.refusal(connection) };
     const heldInput = new HeldInput(desktop.screen, gatekeeper);
     controls.onDisturbance(() => {
       gatekeeper.doubtLines();
@@ -131,6 +135,12 @@ export class Run {
       limits: new Limits(controls, store, options, past),
       screenshots: openScreenshots({ desktop, model, log, controls, toolbox }),
     };
-    return { ...parts, path: new ActionPath({ ...parts, gatekeeper }), desktop, model, options };
+    return {
+      ...parts,
+      path: new ActionPath({ ...parts, gatekeeper, sandboxRules }),
+      desktop,
+      model,
+      options,
+    };
   }
 }

@@ -32,6 +32,8 @@ const PACKAGES: Record<string, Partial<Record<Manager, string>>> = {
     zypper: 'xorg-x11-server-Xvfb',
   },
   bwrap: everywhere('bubblewrap'),
+  mount: everywhere('util-linux'),
+  nsenter: everywhere('util-linux'),
   unshare: everywhere('util-linux'),
   'dbus-daemon': { apt: 'dbus', pacman: 'dbus', zypper: 'dbus-1-daemon' },
   'dbus-send': { apt: 'dbus', dnf: 'dbus-tools', pacman: 'dbus', zypper: 'dbus-1-tools' },

@@ -15,7 +15,7 @@ interface Props {
 
 /** What stands in a private desktop's way here, and the choice to run without the sandbox. */
 export function SandboxNotes({ value, onChange }: Props) {
-  const check = useDesktopCheck(value.network.mode);
+  const check = useDesktopCheck();
   const button = (label: string, spec: PrivateDesktopSpec) => (
     <button type="button" className="button small" onClick={() => onChange(spec)}>
       {label}

@@ -1,7 +1,6 @@
 import { useEffect, useState } from 'react';
 import type { DesktopEntry } from '../../shared/ipc/desktops.ts';
 import type { Problem } from '../../shared/problem.ts';
-import type { Network } from '../../shared/tasks/desktops.ts';
 import { api, listen } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 
@@ -23,19 +22,12 @@ export interface DesktopCheck {
 }
 
 /** What stands in the way of a sandboxed desktop. It is looked at again on returning to the window. */
-export function useDesktopCheck(mode: Network['mode']): DesktopCheck | undefined {
+export function useDesktopCheck(): DesktopCheck | undefined {
   const [check, setCheck] = useState<DesktopCheck>();
-  // The sandbox for listed domains is the one with no network, plus a proxy outside it.
-  const online = mode === 'on';
   useEffect(() => {
     const over = new AbortController();
     const { signal } = over;
-    const look = () =>
-      attempt(
-        api
-          .checkDesktops({ network: { mode: online ? 'on' : 'off' } })
-          .then((found) => signal.aborted || setCheck(found)),
-      );
+    const look = () => attempt(api.checkDesktops().then((found) => signal.aborted || setCheck(found)));
     // It starts a program, which must not hold up the window's first frame.
     const first = requestIdleCallback(look, { timeout: FIRST_LOOK_WITHIN_MS });
     window.addEventListener('focus', look, { signal });
@@ -43,6 +35,6 @@ export function useDesktopCheck(mode: Network['mode']): DesktopCheck | undefined
       cancelIdleCallback(first);
       over.abort();
     };
-  }, [online]);
+  }, []);
   return check;
 }

@@ -15,6 +15,7 @@ import { Popover } from '../widgets/popover.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { ChoiceCard } from './choice-card.tsx';
 import { DisplayPicker } from './display-picker.tsx';
+import { readLocalPorts } from './task-draft.ts';
 
 const NETWORK_LABELS: Record<Network['mode'], string> = { on: 'On', off: 'Off', domains: 'Listed domains' };
 
@@ -99,6 +100,9 @@ function PrivateOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
             {() => <MoreOptions scope={scope} value={value} onChange={onChange} />}
           </Popover>
         </div>
+        {network.mode === 'on' && value.sandbox && network.local && (
+          <p className="hint">Also reaches {network.local.join(', ')}</p>
+        )}
         {network.mode === 'domains' && (
           <textarea
             className="input"
@@ -120,6 +124,21 @@ function PrivateOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
 function MoreOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
   return (
     <div className="stack">
+      {value.network.mode === 'on' && value.sandbox && (
+        <Field
+          label="Ports of this computer that it may reach"
+          scope={scope}
+          eager
+          value={value.network.local?.join(', ') ?? ''}
+          parse={(text) => (readLocalPorts(text) ? text : undefined)}
+          rule="List ports such as 8080 or localhost:3000."
+          placeholder="None"
+          onChange={(text) => {
+            const local = readLocalPorts(text);
+            onChange({ ...value, network: local?.length ? { mode: 'on', local } : { mode: 'on' } });
+          }}
+        />
+      )}
       {value.name !== undefined && (
         <Field
           label="Desktop name"

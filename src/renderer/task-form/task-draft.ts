@@ -15,6 +15,13 @@ function readDomains(text: string): string[] {
   return [...new Set(hosts.filter(Boolean).map((host) => host.toLowerCase()))];
 }
 
+/** Undefined when an entry is not a port of this computer. A number alone is enough. */
+export function readLocalPorts(text: string): string[] | undefined {
+  const entries = readDomains(text).map((entry) => entry.replace(/^:?(?=\d+$)/, 'localhost:'));
+  const portOf = (entry: string) => Number(/^(?:localhost|127\.0\.0\.1|\[::1\]):(\d+)$/.exec(entry)?.[1]);
+  return entries.map(portOf).every((port) => port > 0 && port < 65_536) ? entries : undefined;
+}
+
 const NETWORK_WORDS = { on: '', off: ' · network off', domains: ' · listed domains only' };
 
 /** The desktop, with its network limit if it has one. */

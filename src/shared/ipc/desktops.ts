@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { Point, type Rect, type Size } from '../geometry.ts';
 import type { Problem } from '../problem.ts';
-import { DesktopName, Network, PrivateDesktopSpec } from '../tasks/desktops.ts';
+import { DesktopName, PrivateDesktopSpec } from '../tasks/desktops.ts';
 import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';
 
@@ -81,8 +81,8 @@ export const desktopCalls = {
   handBack: takes(SessionInput).gives(),
 
   listDesktops: takes(z.void()).gives<DesktopEntry[]>(),
-  /** Why the sandbox cannot start with this network, and which installed programs cannot run in it. */
-  checkDesktops: takes(z.object({ network: Network })).gives<{ sandbox: Problem | null; apps: Problem[] }>(),
+  /** Why the sandbox cannot start, and which installed programs cannot run in it. */
+  checkDesktops: takes(z.void()).gives<{ sandbox: Problem | null; apps: Problem[] }>(),
   /** Opens one with no task, and gives its key. */
   openDesktop: takes(PrivateDesktopSpec.required({ name: true })).gives<string>(),
   closeDesktop: takes(z.object({ key: z.string() })).gives(),

@@ -18,7 +18,8 @@ export const DesktopName = z
 export const DEFAULT_DESKTOP_NAME = 'Main';
 
 export const Network = z.discriminatedUnion('mode', [
-  z.object({ mode: z.literal('on') }),
+  /** `local` holds ports of this computer, such as localhost:8080, that can be reached as well. */
+  z.object({ mode: z.literal('on'), local: z.array(z.string().min(1).max(253)).max(200).optional() }),
   z.object({ mode: z.literal('off') }),
   z.object({ mode: z.literal('domains'), domains: z.array(z.string().min(1).max(253)).min(1).max(200) }),
 ]);

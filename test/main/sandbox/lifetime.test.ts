@@ -9,18 +9,7 @@ import { sleep } from '../../../src/main/util/waiting.ts';
 import { Failure } from '../../../src/shared/problem.ts';
 import { tempFolder } from '../../support/temp.ts';
 import { descendants, processes } from './processes.ts';
-import {
-  hasTun,
-  NAMED,
-  never,
-  OFFLINE,
-  only,
-  outside,
-  setUp,
-  sh,
-  startOwner,
-  UNSANDBOXED,
-} from './support.ts';
+import { NAMED, never, OFFLINE, only, outside, setUp, sh, startOwner, UNSANDBOXED } from './support.ts';
 
 const throwaways = (dataFolder: string) => readdirSync(join(dataFolder, 'desktops/throwaway'));
 const alive = (pids: number[]) => processes().filter(({ pid }) => pids.includes(pid));
@@ -209,7 +198,7 @@ describe.each([
 });
 
 it.each([
-  ['in the sandbox', { ...OFFLINE, network: { mode: hasTun() ? 'on' : 'off' } }],
+  ['in the sandbox', { ...OFFLINE, network: { mode: 'on' } }],
   ['without the sandbox', UNSANDBOXED],
 ])('leaves no process when Deskhand is killed at any moment of starting, %s', async (_where, spec) => {
   // The test's own PID namespace holds nothing else, so whatever is left in it has outlived its owner.

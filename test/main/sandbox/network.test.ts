@@ -4,16 +4,17 @@ import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import {
-  ANY_SITE,
   allows,
   isThisMachine,
   parseAuthority,
   parseDomains,
+  rulesOf,
 } from '../../../src/main/sandbox/domains.ts';
+import { Gate } from '../../../src/main/sandbox/gate.ts';
 import { planProxy, startProxy } from '../../../src/main/sandbox/proxy.ts';
 import { startSite } from '../../support/site.ts';
 import { tempFolder } from '../../support/temp.ts';
-import { hasTun, OFFLINE, only, setUp, sh, startOwner } from './support.ts';
+import { OFFLINE, only, setUp, sh, startOwner } from './support.ts';
 
 async function site() {
   const started = await startSite({ '/': (_request, response, body) => response.end(`site${body}`) });
@@ -93,6 +94,7 @@ describe('listed domains', () => {
     const resolve = async () => [{ address: '127.0.0.1', family: 4 }];
     await startProxy({
       rules: parseDomains(['a.test', `b.test:${port}`]),
+      gate: new Gate(),
       folder,
       gone: life.signal,
       resolve,
@@ -133,41 +135,31 @@ it('has no way out with the network off', async () => {
   expect(visits).toEqual([]);
 });
 
-describe('the network on, in a network namespace of the test’s own', () => {
-  // The “internet” is 192.0.2.1, and resolv.conf is a link into /run, as systemd-resolved leaves it.
-  const world = `set -e; PATH=$PATH:/usr/sbin:/sbin; ip link set lo up; ip address add 192.0.2.1/32 dev lo
-    cp -R /etc/. "$0" 2>/dev/null || true; chmod 755 "$0"; mount -t tmpfs none /run; mkdir -p /run/systemd/resolve
-    echo 'nameserver 127.0.0.53' > /run/systemd/resolve/stub-resolv.conf
-    ln -sf ../run/systemd/resolve/stub-resolv.conf "$0/resolv.conf"; mount --rbind "$0" /etc; exec "$@"`;
-  const everyHost =
-    'for host in site.test 10.0.2.2 10.0.2.3 127.0.0.1; do curl -s -m 3 http://$host:8080/ || echo -n none; echo; done';
-  const run = (prelude = '', script = everyHost) => {
+describe('the network on', () => {
+  it('takes any site but this computer, and only the listed ports of that', () => {
+    const rules = rulesOf({ mode: 'on', local: ['localhost:8080'] })!;
+    const hosts = ['site.test', '203.0.113.7', 'localhost', '127.0.0.2', '::1'];
+    expect(hosts.map((host) => allows(rules, host, 443))).toEqual([true, true, false, false, false]);
+    expect(allows(rules, 'localhost', 8080)).toBe(true);
+    expect(() => rulesOf({ mode: 'on', local: ['a.test:80'] })).toThrow(/not a port of this computer/);
+  });
+
+  it('reaches a site by name and a listed port at once, by the proxy alone', async () => {
+    // In a network namespace of the test's own, the “internet” is 192.0.2.1. A route leads there, so it is not this computer.
+    const world = `set -e; PATH=$PATH:/usr/sbin:/sbin; ip link set lo up; ip route add local 192.0.2.1 dev lo
+      echo '192.0.2.1 site.test' >"$0/hosts"; mount --bind "$0/hosts" /etc/hosts; exec "$@"`;
+    const script = `for url in site.test:8080 localhost:8080 '--noproxy * 192.0.2.1:8080'; do
+      (set -f; curl -s $url || echo -n none; echo); done; tail -n +2 /proc/net/route`;
+    const spec = { ...OFFLINE, network: { mode: 'on', local: ['localhost:8080'] } };
     const job = {
       dataFolder: tempFolder(),
       workFolder: tempFolder(),
-      spec: { ...OFFLINE, network: { mode: 'on' } },
+      spec,
+      script,
+      servers: true,
+      next: 'end',
     };
-    return startOwner({ ...job, script, servers: true, next: 'end' }, [
-      'unshare',
-      '-Urnm',
-      'sh',
-      '-c',
-      prelude + world,
-      tempFolder(),
-    ]).report;
-  };
-
-  it.runIf(hasTun())('resolves names and reaches sites, but not the host’s loopback', async () => {
-    expect(await run()).toMatchObject({ out: 'site\nnone\nnone\nnone' });
-  });
-
-  it('with no /dev/net/tun, goes through the proxy, which takes any site but this computer', async () => {
-    const { out } = await run(
-      'mount -t tmpfs none /dev/net; ',
-      "curl -s --noproxy '' http://127.0.0.1:8080/",
-    );
-    expect(out).toContain('Blocked by Deskhand');
-    const hosts = ['site.test', '203.0.113.7', 'localhost', '127.0.0.2', '::1'];
-    expect(hosts.map((host) => allows([ANY_SITE], host, 443))).toEqual([true, true, false, false, false]);
+    const { report } = startOwner(job, ['unshare', '-Urnm', 'sh', '-c', world, tempFolder()]);
+    expect(await report).toMatchObject({ out: 'site\nsite\nnone' });
   });
 });

@@ -100,7 +100,7 @@ describe('the sandbox', () => {
 
 describe('where the sandbox cannot start', () => {
   it('finds nothing wrong here', async () => {
-    expect(await checkSandbox({ mode: 'off' })).toBeNull();
+    expect(await checkSandbox()).toBeNull();
   });
 
   it('fails with the cause and the way without it, and never falls back', async () => {
@@ -114,7 +114,7 @@ describe('where the sandbox cannot start', () => {
     const { acquire, desktops } = setUp();
     await expect(acquire()).rejects.toThrow(/sandbox .*No permissions.*--no-sandbox/);
     expect(desktops.list()).toEqual([]);
-    expect((await checkSandbox({ mode: 'off' }))?.fix).toContain('--no-sandbox');
+    expect((await checkSandbox())?.fix).toContain('--no-sandbox');
     expect((await acquire(UNSANDBOXED)).reach.sandboxed).toBe(false);
   });
 
@@ -139,7 +139,9 @@ describe('where the sandbox cannot start', () => {
 
   it('names the missing programs and their packages', async () => {
     stubEnv('PATH', tempFolder());
-    await expect(setUp().acquire()).rejects.toThrow(/Xvfb.*bwrap.*apt install xvfb jwm dbus bash bubblewrap/);
+    await expect(setUp().acquire()).rejects.toThrow(
+      /Xvfb.*bwrap.*apt install xvfb jwm dbus bash bubblewrap util-linux/,
+    );
   });
 
   it('fits the fix to the machine', () => {

@@ -1,6 +1,5 @@
 import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, constants } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -77,14 +76,4 @@ export function startOwner(job: object, prefix: string[] = [], env: object = {})
   });
   const report = once(createInterface(child.stdout), 'line').then(([line]) => JSON.parse(line));
   return { child, exited, report };
-}
-
-/** Without it, a sandbox cannot have its network on. */
-export function hasTun() {
-  try {
-    accessSync('/dev/net/tun', constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -83,8 +83,8 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
     },
 
     listDesktops,
-    checkDesktops: async ({ network }) => ({
-      sandbox: await checkSandbox(network),
+    checkDesktops: async () => ({
+      sandbox: await checkSandbox(),
       apps: findApps().problems,
     }),
     async openDesktop(spec) {

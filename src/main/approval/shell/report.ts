@@ -57,6 +57,8 @@ export class Report {
   reachesDeskhand = false;
   /** Something would have asked, had it not been in the sandbox. */
   contained = false;
+  /** Some of it is code, or a name, that shows only when it runs. */
+  unread = false;
   writes = false;
   #steps = 0;
   #paths = 0;
@@ -72,6 +74,7 @@ export class Report {
   }
 
   ask(risk: Risk, reason: string, scope: Scope, span: Span, owners: string[][] = []): void {
+    this.unread ||= risk === 'unknown';
     if (this.#matters(scope)) this.charges.push({ finding: { risk, reason, span }, owners });
     else this.contained = true;
   }

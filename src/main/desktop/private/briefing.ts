@@ -40,10 +40,11 @@ export function briefing({ reach, network, named, apps, problems }: Facts): stri
 
 function networkBriefing(network: Network, sandboxed: boolean): string {
   switch (network.mode) {
-    case 'on':
-      return sandboxed
-        ? 'The network is on, but localhost is this desktop’s own: servers on the person’s localhost cannot be reached.'
-        : 'The network is on.';
+    case 'on': {
+      if (!sandboxed) return 'The network is on.';
+      const but = network.local?.length ? `, except ${network.local.join(', ')}` : '';
+      return `The network is on, through a proxy that is already set, also for ssh; there is no DNS, ping or other route. localhost is this desktop’s own: servers on the person’s localhost cannot be reached${but}.`;
+    }
     case 'off':
       return 'The network is off, so nothing can be fetched.';
     case 'domains': {

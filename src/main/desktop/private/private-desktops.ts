@@ -7,7 +7,7 @@ import { Homes } from './homes.ts';
 import { Slot } from './slot.ts';
 
 export { findApps } from '../../sandbox/apps.ts';
-export { checkSandbox, webOnly } from '../../sandbox/sandbox-check.ts';
+export { checkSandbox } from '../../sandbox/sandbox-check.ts';
 
 const IDLE_MS = 15 * 60_000;
 /** Each may hold a browser, so a long queue of tasks must not leave one apiece. */

@@ -6,13 +6,14 @@ import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { findApps } from '../../sandbox/apps.ts';
 import { pinSocket, reserveDisplay } from '../../sandbox/display-number.ts';
-import { ANY_SITE, type DomainRule, parseDomains } from '../../sandbox/domains.ts';
+import { type DomainRule, rulesOf } from '../../sandbox/domains.ts';
+import { Gate } from '../../sandbox/gate.ts';
+import { Mounts } from '../../sandbox/mounts.ts';
 import { planProxy, startProxy } from '../../sandbox/proxy.ts';
 import { type Folders, INSIDE, SPAWNER_PROGRAM, sandboxCommand } from '../../sandbox/sandbox.ts';
-import { missingParts, networkMode, trySandbox, webOnly } from '../../sandbox/sandbox-check.ts';
+import { missingParts, trySandbox } from '../../sandbox/sandbox-check.ts';
 import { startServices } from '../../sandbox/services.ts';
 import { desktopEnvironment, type Setup, SPAWNER_SCRIPT, writeSetup } from '../../sandbox/setup.ts';
-import { startSlirp } from '../../sandbox/slirp.ts';
 import { connectSpawner } from '../../sandbox/spawner.ts';
 import { type Supervisor, startSupervisor } from '../../sandbox/supervisor.ts';
 import { unlessAborted } from '../../util/waiting.ts';
@@ -42,7 +43,7 @@ export interface DesktopPlan {
   dataFolder: string;
 }
 
-/** Throws what can be known to be wrong before anything starts, and gives the listed domains. */
+/** Throws what can be known to be wrong before anything starts, and gives where programs may connect. */
 export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] | undefined {
   if (!spec.sandbox && spec.network.mode !== 'on') {
     throw new Failure(
@@ -50,10 +51,10 @@ export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] | undefined {
       'Turn the sandbox on, or set the network to on.',
     );
   }
-  const rules = spec.network.mode === 'domains' ? parseDomains(spec.network.domains) : undefined;
+  const rules = spec.sandbox ? rulesOf(spec.network) : undefined;
   const missing = missingParts(spec);
   if (missing) throw Failure.of(missing);
-  return webOnly(spec) ? [ANY_SITE] : rules;
+  return rules;
 }
 
 /** Makes the desktop's folder and display number, and starts the spawner under a supervisor that removes them. */
@@ -94,7 +95,7 @@ function launch(
     // A shell is the sandbox's first process: it reaps orphans, and its exit ends every other.
     const command = spec.sandbox
       ? [
-          ...sandboxCommand({ outside, workFolder, dataFolder, network: networkMode(spec) }),
+          ...sandboxCommand({ outside, workFolder, dataFolder }),
           ...['/bin/sh', '-c', '"$@"; exit', 'init', ...asNode, SPAWNER_PROGRAM, '--no-warnings', ...spawner],
         ]
       : [...asNode, process.execPath, '--no-warnings', ...spawner];
@@ -117,7 +118,6 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   const life = new AbortController();
   const gone = life.signal;
   setMaxListeners(0, gone);
-  let slirp: ReturnType<typeof startSlirp> | undefined;
   function die(what: string): void {
     life.abort(
       new Failure(
@@ -129,7 +129,6 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   async function end(): Promise<void> {
     life.abort(new Failure('The private desktop was closed.', 'Resume the task to open it again.'));
     await supervisor.stop();
-    await slirp?.ended;
   }
   void supervisor.ended.then(() => die('its processes were killed'));
   const env = desktopEnvironment(setup);
@@ -142,24 +141,21 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     onBroken: () => die('it stopped answering'),
   });
 
-  async function connectNetwork(pid: number): Promise<void> {
-    if (spec.sandbox && networkMode(spec) === 'on') {
-      slirp = startSlirp(pid, gone);
-      await slirp.ready;
-      void slirp.ended.then(() => die('its network stopped'));
-    } else if (rules && proxy) {
-      await startProxy({ rules, folder: outside.setup, gone });
-      for (const { port, socket } of [proxy.proxy, ...proxy.relays]) {
-        const error = await spawner.ask({ type: 'forward', port, socket: join(inside.setup, socket) });
-        if (error)
-          throw new Failure(`Port ${port} could not be opened in the sandbox (${error}).`, 'Try again.');
-      }
+  const gate = new Gate();
+
+  async function connectNetwork(): Promise<void> {
+    if (!rules || !proxy) return;
+    await startProxy({ rules, gate, folder: outside.setup, gone });
+    for (const { port, socket } of [proxy.proxy, ...proxy.relays]) {
+      const error = await spawner.ask({ type: 'forward', port, socket: join(inside.setup, socket) });
+      if (error)
+        throw new Failure(`Port ${port} could not be opened in the sandbox (${error}).`, 'Try again.');
     }
   }
 
   async function bringUp(): Promise<RunningDesktop> {
     await spawner.ready.catch(async () => {
-      const problem = spec.sandbox && !signal.aborted ? await trySandbox(networkMode(spec)) : null;
+      const problem = spec.sandbox && !signal.aborted ? await trySandbox() : null;
       if (problem) throw Failure.of(problem);
       throw new Failure(
         `The private desktop did not start (${supervisor.errors() || 'it gave no reason'}).`,
@@ -169,9 +165,11 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     pinSocket(join(outside.runtime, 'spawner'), join(folder, 'spawner'));
     rmSync(join(outside.runtime, 'spawner'));
     const pid = await unlessAborted(supervisor.pid, gone);
+    const mounts = spec.sandbox ? new Mounts(pid) : undefined;
     const [bus] = await Promise.all([
       startServices(spawner, setup, (part) => die(`its ${part} stopped`)),
-      connectNetwork(pid),
+      connectNetwork(),
+      mounts?.prepare(),
     ]);
     if (spec.sandbox) pinSocket(join(outside.x, `X${displayNumber}`), join(folder, 'display'));
     if (bus) pinSocket(join(outside.accessibility, bus), join(folder, 'accessibility'));
@@ -190,6 +188,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       programs: { spawn: spawner.spawn },
       briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
       reach,
+      sandbox: mounts && { mounts, gate },
       gone,
     };
     return { host, pid, close };

@@ -1,0 +1,29 @@
+import { runScript } from '../programs/capture.ts';
+import type { Programs } from '../programs/programs.ts';
+import type { Entry } from '../sandbox/mounts.ts';
+import { outermost } from './blocked-entries.ts';
+import { isCredential, MAYBE_CREDENTIAL } from './paths.ts';
+
+/** Installed packages are full of sample keys and lists of certificates, which they need. */
+const LIST = String.raw`
+find -H "$1" -maxdepth "$2" \( -name node_modules -o -name site-packages -o -name .git -o -name .env -type d \) -prune \
+  -o \( -type f -o -type d \) -printf '%y %i /%P\0' | grep -ziE -e "$3"`;
+
+/** The credential files in a folder, and the folders that are kept for them. `inode` shows when one was replaced. */
+export async function credentialsIn(
+  folder: string,
+  programs: Programs,
+  signal: AbortSignal,
+  depth = 4096,
+): Promise<(Entry & { inode: string })[]> {
+  const { stdout } = await runScript(programs, LIST, [folder, String(depth), MAYBE_CREDENTIAL], { signal });
+  const entries = stdout
+    .toString()
+    .split('\0')
+    .flatMap((line) => {
+      const [, type, inode = '', path = ''] = /^(.) (\d+) (.*)$/s.exec(line) ?? [];
+      const isFolder = type === 'd';
+      return isCredential(isFolder ? `${path}/any` : path) ? [{ path: folder + path, isFolder, inode }] : [];
+    });
+  return outermost(entries);
+}

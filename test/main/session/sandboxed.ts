@@ -1,0 +1,33 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { onTestFinished } from 'vitest';
+import { calls, tool } from '../../support/api/index.ts';
+import { startSite } from '../../support/site.ts';
+import { tempFolder } from '../../support/temp.ts';
+
+export const bash = (command: string) => calls(tool('bash', { command }));
+
+export function folderWith(files: Record<string, string>, folder = tempFolder()) {
+  for (const [name, text] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), text);
+  }
+  return folder;
+}
+
+export async function site(pages: Parameters<typeof startSite>[0] = {}) {
+  const started = await startSite({ '/': (_request, response) => response.end('page'), ...pages });
+  onTestFinished(started.stop);
+  return { ...started, host: `localhost:${started.port}` };
+}
+
+/** A private desktop that reaches these sites and nothing else. */
+export function reaching(...sites: { host: string }[]) {
+  const network =
+    sites.length > 0 ? { mode: 'domains', domains: sites.map(({ host }) => host) } : { mode: 'off' };
+  return { type: 'private', sandbox: true, network };
+}
+
+/** What Claude was told of each step. */
+export const results = (task: { ofType(type: string): any[] }): string[] =>
+  task.ofType('step_finished').map(({ result }) => result.map(({ text }: any) => text ?? '').join('\n'));
