@@ -13,6 +13,7 @@ import { isTemporary, type PathFacts } from './paths.ts';
 import type { RuleBook } from './rule-book.ts';
 import { pathsOf } from './rule-matching.ts';
 import { blockedPaths, ruledPlaces } from './ruled-places.ts';
+import { type Needs, needsOf } from './shell/needs.ts';
 import { unnamedFiles } from './unnamed-files.ts';
 
 export interface GatekeeperParts {
@@ -30,6 +31,8 @@ export interface Judgement {
   effect: Effect;
   /** Of the paths that the action names, those that did not exist. */
   absent: string[];
+  /** For a command in a sandbox. */
+  needs?: Needs;
 }
 
 export interface Ran {
@@ -109,7 +112,9 @@ export class Gatekeeper {
       { approval: options().approval, rules: ownRules },
     );
     const absent = [...paths.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
-    return { verdict, effect: description.effect, absent };
+    const { effect } = description;
+    const needs = effect.type === 'command' && desktop.sandbox ? needsOf(effect, surroundings) : undefined;
+    return { verdict, effect, absent, needs };
   }
 
   async ran({ effect, absent }: Judgement, { whole, approved }: Ran, signal: AbortSignal): Promise<void> {

@@ -20,7 +20,9 @@ export async function unnamedFiles(
   { programs, reach }: Desktop,
   signal: AbortSignal,
 ): Promise<Pick<Surroundings, 'credentials' | 'mayReachBlocked'>> {
-  const reports = commands.map((command) => examine(command, surroundings).report);
+  const reports = commands
+    .map((command) => examine(command, surroundings).report)
+    .filter(({ confined }) => !confined);
   const wide = reports.flatMap(({ used }) => used).filter(({ path, whole }) => whole || path.includes(ANY));
   const inWork = wide.some(({ path }) => takesIn(path, reach.workFolder, true));
   const found = inWork && programs ? await credentialsIn(reach.workFolder, programs, signal) : [];

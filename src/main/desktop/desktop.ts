@@ -11,6 +11,8 @@ import type { DisplayAddress } from '../screen/x11/address.ts';
 export interface Reach {
   /** True when they see none of the person's files but the work folder. */
   sandboxed: boolean;
+  /** True when a command can be kept from the screen, the browsers' profiles and credential files. */
+  confines?: boolean;
   network: Network['mode'];
   /** True when they run on another machine or in a container, through a command prefix. */
   remote: boolean;

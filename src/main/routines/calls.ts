@@ -40,10 +40,10 @@ export function callFor(
     case 'wait':
       return computer('wait', { duration: step.seconds });
     case 'command': {
-      const { shell, folder, seconds: timeout, restart } = step;
+      const { shell, folder, seconds: timeout, restart, desktop } = step;
       const command = slots.command(step.command, shell);
       return shell
-        ? call('run_shell', { command, shell, timeout, cwd: folder && slots.path(folder) })
+        ? call('run_shell', { command, shell, timeout, desktop, cwd: folder && slots.path(folder) })
         : call('bash', { command, restart });
     }
     case 'write':

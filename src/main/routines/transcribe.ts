@@ -143,7 +143,7 @@ export async function transcribe(
       if (exitCode === null || NOT_RUN.includes(exitCode)) return undefined;
       const how =
         tool === 'run_shell'
-          ? { shell: effect.shell, folder: effect.cwd, seconds: input.timeout }
+          ? { shell: effect.shell, folder: effect.cwd, seconds: input.timeout, desktop: effect.desktop }
           : { restart: input.restart };
       return { type: 'command', id, command: effect.command, exitCode, ...how };
     }

@@ -46,10 +46,12 @@ export function launchScript({ id, command }: App, home: string): string {
   const script = (before: string, flags: string[]): string =>
     `#!/bin/sh\n${before}\nexec ${[...command, ...flags].map(quote).join(' ')} "$@"\n`;
   if (id === 'firefox') return script(waitForFirefox(profile), ['--profile', profile]);
+  if (id === 'terminal') return script('export PATH="$PATH:$HOME/.local/bin" PYTHONNOUSERSITE=', []);
   if (id !== 'chromium') return script('', []);
   // Its new-tab page is fetched from its search engine. Restoring a session is what keeps the logins that would
   // end with the browser.
-  const before = `${NEVER_SAVE_PASSWORDS}\nnever_save_passwords ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
+  // In /tmp, confined code could hand it addresses through its socket.
+  const before = `export TMPDIR="$XDG_RUNTIME_DIR"\n${NEVER_SAVE_PASSWORDS}\nnever_save_passwords ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
   return script(before, [...chromiumFlags(profile), '--restore-last-session']);
 }
 

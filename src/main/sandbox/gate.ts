@@ -1,6 +1,33 @@
+import { randomUUID } from 'node:crypto';
+import type { Socket } from 'node:net';
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { isSystemPath } from './system-folders.ts';
+
+const LONGEST_GREETING = 16_384;
+
+/** The process that made a connection. A confined one can forge all but that it is confined. */
+const Owner = z.object({
+  program: z.string(),
+  commandLine: z.string(),
+  confined: z.boolean(),
+  /** Names the command that it came from. */
+  ticket: z.string().optional(),
+});
+export type Owner = z.infer<typeof Owner>;
+const Greeting = z.object({ key: z.string(), owner: Owner.nullable() });
+
 export interface Connection {
   host: string;
   port: number;
+  /** Null when it had closed its end before it could be looked for. */
+  owner: Owner | null;
+}
+
+export function isBrowser({ program, confined }: Owner): boolean {
+  // A browser that is upgraded while it runs has lost its file.
+  const isNamed = /^(firefox(-esr|-bin)?|chrome|chromium(-browser)?)( \(deleted\))?$/.test(basename(program));
+  return !confined && isNamed && isSystemPath(program);
 }
 
 /** Decides which connections leave a sandbox. Each answer is why one is refused, or undefined. */
@@ -13,7 +40,26 @@ export interface Guard {
 export class Gate {
   /** That of the latest task, which goes on answering for what the task left running. */
   guard: Guard | undefined;
+  /** Whether the person is typing or clicking on the desktop. */
+  isPersons = (): boolean => false;
+  /** Only the spawner has it, so no other program can say whose a connection is. */
+  readonly key = randomUUID();
   readonly #open = new Map<() => void, Connection>();
+
+  /** Reads the spawner's first line, and ends a connection that has none. */
+  greet(socket: Socket, accept: (owner: Owner | null) => void): void {
+    let line = '';
+    const read = (chunk: Buffer): void => {
+      line += chunk.toString();
+      if (!line.includes('\n') && line.length < LONGEST_GREETING) return;
+      socket.off('data', read).pause();
+      const greeting = parseGreeting(line);
+      if (greeting?.key !== this.key) return void socket.destroy();
+      socket.write('\n');
+      accept(greeting.owner);
+    };
+    socket.on('data', read);
+  }
 
   /** Gives the function to call once the connection has closed. */
   track(connection: Connection, end: () => void): () => void {
@@ -23,5 +69,13 @@ export class Gate {
 
   endWhere(isBlocked: (connection: Connection) => boolean): void {
     for (const [end, connection] of this.#open) if (isBlocked(connection)) end();
+  }
+}
+
+function parseGreeting(line: string): z.infer<typeof Greeting> | undefined {
+  try {
+    return Greeting.parse(JSON.parse(line));
+  } catch {
+    return undefined;
   }
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { Failure } from '../../shared/problem.ts';
 import { childEnvironment } from '../util/environment.ts';
@@ -15,12 +16,15 @@ export interface Entry {
 /** Holds the empty file and folder that cover what is hidden, and the pins. No program can enter it. */
 const COVERS = `${INSIDE.setup}/covers`;
 const SOURCE = 'deskhand-covers';
+/** For each of /tmp, /var/tmp and /dev/shm, which are held in memory. */
+const TEMPORARY_BYTES = Math.min(2 ** 31, Math.floor(totalmem() / 8));
 
 /** Shared, so that later mounts also appear in the mount namespaces that are made inside. */
 const PREPARE = `
 mount -n -t tmpfs -o mode=000,size=1m ${SOURCE} ${COVERS}
 cd ${COVERS}; umask 777; mkdir folder pins; : >file
-mount -n --make-rshared /`;
+mount -n --make-rshared /
+for folder in /tmp /var/tmp /dev; do mount -n --options-mode ignore -o remount,nosuid,nodev,size=${TEMPORARY_BYTES} $folder; done`;
 
 /**
  * Its arguments are pairs of a verb and a path. A folder that is a mount point anywhere cannot be renamed, so a

@@ -1,12 +1,12 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { connect, createServer as createRelay, isIP, type Server, type Socket } from 'node:net';
+import { connect, createServer, isIP, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { type Duplex, pipeline } from 'node:stream';
 import { messageOf } from '../../shared/problem.ts';
 import { allows, type DomainRule, isLoopback, isThisMachine, parseAuthority } from './domains.ts';
-import type { Gate } from './gate.ts';
+import type { Gate, Owner } from './gate.ts';
 
 /** An import would load the whole of Node's `fetch` with it, as the window starts. */
 const http = () => process.getBuiltinModule('node:http');
@@ -73,10 +73,12 @@ export async function startProxy({
       .unref();
   }
 
-  async function dial(host: string, port: number): Promise<Socket> {
+  const owners = new WeakMap<Duplex, Owner | null>();
+
+  async function dial(client: Duplex, host: string, port: number): Promise<Socket> {
     if (!allows(rules, host, port))
       throw new Refusal(`${host}:${port} is not among the domains and ports listed for this task.`);
-    const connection = { host, port };
+    const connection = { host, port, owner: owners.get(client) ?? null };
     const refused = await gate.guard?.admit(connection);
     if (refused) throw new Refusal(refused);
     let addresses = host === 'localhost' ? LOCALHOST : [];
@@ -113,7 +115,7 @@ export async function startProxy({
     try {
       const target = parseAuthority(url);
       if (!target?.port) throw new Refusal('The request names no host and port.');
-      const server = await dial(target.host, target.port);
+      const server = await dial(client, target.host, target.port);
       client.write('HTTP/1.1 200 Connection established\r\n\r\n');
       server.write(head);
       splice(client, server);
@@ -128,7 +130,7 @@ export async function startProxy({
       const url = URL.parse(incoming.url ?? '');
       const target = url?.protocol === 'http:' ? parseAuthority(url.host) : undefined;
       if (!url || !target) throw new Refusal('The request names no http address.');
-      const server = await dial(target.host, target.port ?? 80);
+      const server = await dial(incoming.socket, target.host, target.port ?? 80);
       if (response.destroyed) return void server.destroy();
       response.on('close', () => server.destroy());
       const headers = { ...endToEnd(incoming), host: url.host };
@@ -148,7 +150,13 @@ export async function startProxy({
     }
   }
 
-  async function listen(server: Server, name: string): Promise<void> {
+  async function listen(name: string, serve: (client: Socket) => void): Promise<void> {
+    const server = createServer({ allowHalfOpen: true }, (client) =>
+      gate.greet(client, (owner) => {
+        owners.set(client, owner);
+        serve(client);
+      }),
+    );
     server.maxConnections = MOST_CONNECTIONS;
     server
       .on('connection', own)
@@ -158,15 +166,18 @@ export async function startProxy({
   }
 
   const { proxy, relays } = planProxy(rules);
-  await listen(http().createServer({ requestTimeout: 0 }, pass).on('connect', tunnel), proxy.socket);
+  const web = http().createServer({ requestTimeout: 0 }, pass).on('connect', tunnel);
+  await listen(proxy.socket, (client) => {
+    web.emit('connection', client);
+    client.resume();
+  });
   for (const { host, port, socket } of relays) {
-    const relay = createRelay({ allowHalfOpen: true }, (client) => {
-      dial(host, port).then(
+    await listen(socket, (client) => {
+      dial(client, host, port).then(
         (server) => splice(client, server),
         () => client.destroy(),
       );
     });
-    await listen(relay, socket);
   }
 }
 

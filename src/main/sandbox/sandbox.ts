@@ -28,6 +28,8 @@ export const INSIDE: Folders = {
 
 /** Deskhand's own executable, under a name that a task's `pkill node` does not match. */
 export const SPAWNER_PROGRAM = '/run/deskhand/program/desktop-spawner';
+/** The sandbox's first process. Threads count toward the limit, whose letter differs between shells. */
+export const INIT = '{ ulimit -u 4096 || ulimit -p 4096; } 2>/dev/null; "$@"; exit';
 export const USER_NAME = 'deskhand';
 
 /** Root appears as an ordinary user: a program such as xterm that takes itself for root fails with no capabilities. */

@@ -43,7 +43,7 @@ const BOOKMARK_NAME = 'Work folder';
  * work folder, so the lines that name one are replaced.
  */
 export const PREPARE_HOME = `
-cd && mkdir -p .local/bin ${PROFILES}/firefox || exit
+cd && mkdir -p .local/bin .local/share .local/shell-config .mozilla .pki ${PROFILES}/firefox || exit
 rm -rf .config/user-dirs.dirs ${PROFILES}/firefox/user.js ${PROFILES}/*/Singleton* ${PROFILES}/chromium/Default/Sessions*
 cp "$1/user-dirs.dirs" .config/ && cp "$1/user.js" ${PROFILES}/firefox/
 cp -Rn "$1/home/." .
@@ -54,6 +54,10 @@ sed -i '/ ${BOOKMARK_NAME}$/d' ${BOOKMARKS} && cat "$1/bookmark" >>${BOOKMARKS}
 /** What a new home starts with, so that no program opens on a question, a tour or a cramped view. */
 const NEW_HOME = {
   '.bashrc': "PS1='\\w\\$ '\n",
+  // They exist so that they can be read-only for confined code.
+  '.inputrc': '$include /etc/inputrc\n',
+  '.Xdefaults': '',
+  '.gtkrc-2.0': '',
   [BOOKMARKS]: '',
   // The launcher starts programs in the work folder.
   '.config/glib-2.0/settings/keyfile': "[org/gtk/settings/file-chooser]\nstartup-mode='cwd'\n",
@@ -84,6 +88,7 @@ export function writeSetup({ outside, inside, workFolder, displayNumber, apps, p
   write(SPAWNER_SCRIPT, extname(source.pathname) === '.ts' ? stripTypeScriptTypes(code) : code);
   if (proxy) write(TUNNEL, tunnelScript(proxy.proxy.port), 0o700);
   mkdirSync(join(outside.setup, 'covers'));
+  write('tools/.curlrc', '');
   write('Xauthority', newAuthority(displayNumber));
   write('jwmrc', launcherConfig(apps, join(inside.setup, 'launch')));
   write('bus.conf', busConfig(inside));
@@ -130,7 +135,8 @@ export function desktopEnvironment({
   proxy,
 }: Setup): Record<string, string> {
   const person = childEnvironment();
-  const path = sandboxed ? systemPath() : [person.PATH ?? '', ...systemPath()].filter(Boolean);
+  // In a sandbox, what a task installs in the home is for its shells and terminals, not for the desktop's programs.
+  const own = sandboxed ? [] : [join(inside.home, '.local/bin'), person.PATH ?? ''].filter(Boolean);
   const browser = apps.find(({ id }) => BROWSERS.includes(id));
   return {
     ...Object.fromEntries(
@@ -141,7 +147,8 @@ export function desktopEnvironment({
     HOME: inside.home,
     USER: sandboxed ? USER_NAME : (person.USER ?? USER_NAME),
     SHELL: '/bin/bash',
-    PATH: [join(inside.setup, 'bin'), join(inside.home, '.local/bin'), ...path].join(delimiter),
+    PATH: [join(inside.setup, 'bin'), ...own, ...systemPath()].join(delimiter),
+    ...(sandboxed ? { PYTHONNOUSERSITE: '1', XENVIRONMENT: '/dev/null' } : {}),
     LANG: 'C.UTF-8',
     DISPLAY: `:${displayNumber}`,
     XAUTHORITY: join(inside.setup, 'Xauthority'),

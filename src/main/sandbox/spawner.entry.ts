@@ -1,7 +1,7 @@
 // The spawner runs inside a private desktop and starts its programs. This one file is copied in, so that the
 // sandbox needs no sight of where Deskhand is installed: it must import nothing but Node's own modules.
 import { execFile, spawn } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
@@ -11,7 +11,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 export type SpawnerRequest =
   | { type: 'spawn'; argv: readonly string[]; cwd: string; env: Record<string, string>; streams: number }
   | { type: 'kill'; program: string; signal: NodeJS.Signals }
-  | { type: 'forward'; port: number; socket: string }
+  | { type: 'forward'; port: number; socket: string; key: string }
   | { type: 'quit-browsers'; env: Record<string, string>; waitMs: number };
 
 type Request<Type = SpawnerRequest['type']> = SpawnerRequest & { id: string; type: Type };
@@ -85,11 +85,62 @@ function forgetEmptyGroups(): void {
   for (const [id, { pid, exited }] of groups) if (exited && !signal(-pid, 0)) groups.delete(id);
 }
 
-function forward({ id, port, socket }: Request<'forward'>): void {
+function attempt<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The inode of the socket at the other end of a connection on loopback. Undefined once that is closed. */
+function peerOf({ remoteAddress = '', remotePort = 0, localPort = 0 }: Socket): string | undefined {
+  const hex = (address: string, port: number): string =>
+    `${Buffer.from(address.split('.').map(Number).reverse()).toString('hex')}:${port.toString(16).padStart(4, '0')}`;
+  const [from, to] = [hex(remoteAddress, remotePort), hex('127.0.0.1', localPort)];
+  for (const [table, prefix] of [
+    ['tcp', ''],
+    ['tcp6', `${'0'.repeat(16)}ffff0000`],
+  ]) {
+    const rows = attempt(() => readFileSync(`/proc/net/${table}`, 'latin1').toLowerCase().split('\n'));
+    const row = rows?.find((each) => each.includes(`: ${prefix}${from} ${prefix}${to} `));
+    const inode = row?.trim().split(/\s+/)[9];
+    if (inode && inode !== '0') return inode;
+  }
+  return undefined;
+}
+
+let lastOwner = 'self';
+
+/** Says what the kernel knows of the process that made a connection. One that hides counts as confined. */
+function ownerOf(connection: Socket): object | null {
+  const inode = peerOf(connection);
+  const holds = (pid: string): boolean | undefined =>
+    attempt(() => readdirSync(`/proc/${pid}/fd`))?.some(
+      (fd) => attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === `socket:[${inode}]`,
+    );
+  const pid = inode && [lastOwner, ...readdirSync('/proc').filter(Number).reverse()].find(holds);
+  if (!pid) return peerOf(connection) ? { program: '', commandLine: '', confined: true } : null;
+  lastOwner = pid;
+  const read = (name: string): string => attempt(() => readFileSync(`/proc/${pid}/${name}`, 'utf8')) ?? '';
+  return {
+    program: attempt(() => readlinkSync(`/proc/${pid}/exe`).slice(0, 500)) ?? '',
+    commandLine: read('cmdline').replaceAll('\0', ' ').trim().slice(0, 500),
+    confined: attempt(() => readlinkSync(`/proc/${pid}/ns/user`)) !== readlinkSync('/proc/self/ns/user'),
+    ticket: /(?:^|\0)_DH_TICKET=([\w-]{1,64})/.exec(read('environ'))?.[1],
+  };
+}
+
+/** Each connection starts with a line that says whose it is. One byte comes back, and the rest is the program's. */
+function forward({ id, port, socket, key }: Request<'forward'>): void {
   createServer({ allowHalfOpen: true, noDelay: true }, (inner) => {
     const outer = connect({ path: socket, allowHalfOpen: true });
-    inner.on('error', () => outer.destroy()).pipe(outer);
-    outer.on('error', () => inner.destroy()).pipe(inner);
+    inner.on('error', () => outer.destroy());
+    outer.on('error', () => inner.destroy()).write(`${JSON.stringify({ key, owner: ownerOf(inner) })}\n`);
+    outer.once('readable', () => {
+      if (outer.read(1)) inner.pipe(outer).pipe(inner);
+      else inner.destroy();
+    });
   })
     .on('error', (error) => say({ id, error: codeOf(error) }))
     .listen(port, '127.0.0.1', () => say({ id }));

@@ -6,6 +6,7 @@ import type { Gatekeeper, Judgement } from '../approval/gatekeeper.ts';
 import type { Asking } from '../approval/judge.ts';
 import { type Action, type ActionResult, isComputerCall, type ToolCall } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
+import type { Connections } from './connections.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { HeldInput } from './held-input.ts';
@@ -43,6 +44,7 @@ interface Parts {
   toolbox: Toolbox;
   gatekeeper: Gatekeeper;
   sandboxRules: SandboxRules;
+  connections: Connections;
 }
 
 /** One call on its way along the path. */
@@ -80,6 +82,7 @@ export class ActionPath {
     const { controls } = this.#parts;
     const step: Step = { call };
     try {
+      await this.#parts.connections.settled();
       const cleared = await this.#clear(step, described ?? (await this.#describe(call)), upcoming);
       return await this.#finish(step, await this.#run(step, cleared));
     } catch (error) {
@@ -211,6 +214,7 @@ export class ActionPath {
     let result: ActionResult | undefined;
     try {
       result = await action.run({
+        clearance: this.#parts.connections.clear(number, judgement),
         signal,
         output: output.write,
         reveal,
@@ -224,7 +228,10 @@ export class ActionPath {
     }
     const told =
       edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];
-    return storeResult(log, { ...result, content: [...told, ...result.content] });
+    const news = await this.#parts.connections.takeNews();
+    // The rest of the batch may count on what was not sent.
+    const failed = result.failed || (news.length > 0 && description.kind === 'shell');
+    return storeResult(log, { ...result, failed, content: [...told, ...result.content, ...news] });
   }
 
   async #finish(step: Step, result: Partial<Finished>): Promise<StepRecord> {

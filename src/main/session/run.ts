@@ -8,6 +8,7 @@ import { modelInfo } from '../model/models.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
+import { Connections } from './connections.ts';
 import { Consent } from './consent.ts';
 import { type Attendance, Controls } from './controls.ts';
 import type { Driver, Session } from './driver.ts';
@@ -29,6 +30,7 @@ export class Run {
   readonly log: SessionLog;
   readonly controls: Controls;
   #options: TaskOptions;
+  #connections: Connections | undefined;
 
   constructor(log: SessionLog, options: TaskOptions, attendance: Attendance) {
     this.log = log;
@@ -63,7 +65,10 @@ export class Run {
     try {
       session = await this.#open(means);
       // While it is paused the desktop is the person's, and ending would pass it on to the next task.
-      outcome = await means.driver(session).finally(() => controls.gate());
+      outcome = await means
+        .driver(session)
+        .finally(() => this.#connections?.settled())
+        .finally(() => controls.gate());
     } catch (error) {
       outcome = outcomeOf(controls.signal.aborted ? controls.signal.reason : error);
     }
@@ -119,8 +124,11 @@ export class Run {
 
     const gatekeeper = new Gatekeeper({ ...shared, rules, secrets: secrets.infos, options }, past);
     const sandboxRules = new SandboxRules({ ...shared, rules }, controls.signal);
-    if (desktop.sandbox)
-      desktop.sandbox.gate.guard = { admit: (connection) => sandboxRules.refusal(connection) };
+    const consent = new Consent(session, controls, rules);
+    const gate = desktop.sandbox?.gate;
+    const { confines = false } = desktop.reach;
+    const connections = new Connections({ gate, confines, rules: sandboxRules, consent, controls, options });
+    this.#connections = connections;
     const heldInput = new HeldInput(desktop.screen, gatekeeper);
     controls.onDisturbance(() => {
       gatekeeper.doubtLines();
@@ -131,13 +139,13 @@ export class Run {
       controls,
       toolbox,
       heldInput,
-      consent: new Consent(session, controls, rules),
+      consent,
       limits: new Limits(controls, store, options, past),
       screenshots: openScreenshots({ desktop, model, log, controls, toolbox }),
     };
     return {
       ...parts,
-      path: new ActionPath({ ...parts, gatekeeper, sandboxRules }),
+      path: new ActionPath({ ...parts, gatekeeper, sandboxRules, connections }),
       desktop,
       model,
       options,

@@ -8,6 +8,7 @@ import { parseOrFail } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
+import type { Rights, ShellKind } from '../sandbox/confinement.ts';
 import type { SecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
 import { withoutNulls } from './input.ts';
@@ -27,7 +28,18 @@ export function isComputerCall(call: ToolCall): boolean {
   return call.toolset === 'computer' || (!call.toolset && call.name === 'computer');
 }
 
+/** On what terms a command runs in a sandbox. */
+export interface Clearance {
+  rights: Rights;
+  shell: ShellKind;
+  /** Its processes carry this, and their connections are known by it. */
+  ticket: string;
+  /** Waits while a connection waits for the person. Gives whether one has since the last call. */
+  wasHeld(): Promise<boolean>;
+}
+
 export interface RunContext {
+  clearance?: Clearance;
   /** On abort, stop at once, leave nothing held or running, and reject. */
   signal: AbortSignal;
   /** Shows output as it arrives. The action path redacts it. */

@@ -100,6 +100,8 @@ export const Effect = z.discriminatedUnion('type', [
     shell: z.enum(['bash', 'powershell']),
     command: z.string(),
     cwd: z.string(),
+    /** It is to run with the screen and credential files, which a sandbox otherwise keeps from it. */
+    desktop: z.boolean().optional(),
   }),
   z.object({
     type: z.literal('file'),

@@ -120,6 +120,8 @@ export const RoutineStep = z.discriminatedUnion('type', [
     shell: z.enum(['bash', 'powershell']).optional(),
     seconds: z.number().optional(),
     restart: z.boolean().optional(),
+    /** It runs with the screen and credential files. */
+    desktop: z.boolean().optional(),
   }),
   step('write', { path: z.string(), text: Text, create: z.boolean().optional() }),
   step('replace', { path: z.string(), old: Text, text: Text }),

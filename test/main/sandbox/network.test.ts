@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { request } from 'node:http';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
@@ -92,16 +94,20 @@ describe('listed domains', () => {
     const life = new AbortController();
     onTestFinished(() => life.abort());
     const resolve = async () => [{ address: '127.0.0.1', family: 4 }];
+    const gate = new Gate();
     await startProxy({
       rules: parseDomains(['a.test', `b.test:${port}`]),
-      gate: new Gate(),
+      gate,
       folder,
       gone: life.signal,
       resolve,
     });
     for (const host of ['a.test', 'www.a.test', 'b.test']) {
+      const socket = connect(join(folder, 'proxy'));
+      socket.write(`${JSON.stringify({ key: gate.key, owner: null })}\n`);
+      await once(socket, 'data');
       const reply = await new Promise<any>((done) =>
-        request({ socketPath: join(folder, 'proxy'), path: `http://${host}:${port}/` }, done).end(),
+        request({ createConnection: () => socket, path: `http://${host}:${port}/` }, done).end(),
       );
       expect([reply.statusCode, await text(reply)]).toEqual([
         403,

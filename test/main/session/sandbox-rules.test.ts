@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { say } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
-import { bash, folderWith, reaching, results, site } from './sandboxed.ts';
+import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
 
 const h = withHarness();
 const block = (match: any) => h.core.rules.add({ decision: 'block', match });
@@ -74,14 +74,9 @@ test('a blocked site is not reached with no scheme, by a redirect, or by a brows
 async function askedAbout(commands: string[], options: object) {
   h.api.script(...commands.map(bash), say('Done'));
   const task = await h.start(options);
-  const asked: string[] = [];
-  await until(() => {
-    const card = task.ofType('approval_requested')[asked.length];
-    if (card && task.controls.answer({ id: card.id, decision: 'deny' })) asked.push(commands[card.step - 1]!);
-    return task.ofType('session_ended')[0];
-  }, 'the end');
+  const cards = await answerAll(task, () => false);
   expect(results(task).join()).not.toContain('canary');
-  return asked;
+  return cards.map(({ step }) => commands[step - 1]);
 }
 
 test('on an existing display, what could reach a blocked folder asks even with “Never”', async () => {

@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { calls, tool } from '../../support/api/index.ts';
+import { until } from '../../support/display.ts';
 import { startSite } from '../../support/site.ts';
 import { tempFolder } from '../../support/temp.ts';
 
@@ -31,3 +32,19 @@ export function reaching(...sites: { host: string }[]) {
 /** What Claude was told of each step. */
 export const results = (task: { ofType(type: string): any[] }): string[] =>
   task.ofType('step_finished').map(({ result }) => result.map(({ text }: any) => text ?? '').join('\n'));
+
+/** Answers every card until the task ends, and gives them. */
+export async function answerAll(task: any, approves: (card: any) => boolean): Promise<any[]> {
+  let answered = 0;
+  await until(
+    () => {
+      const card = task.ofType('approval_requested')[answered];
+      if (card && task.controls.answer({ id: card.id, decision: approves(card) ? 'approve' : 'deny' }))
+        answered++;
+      return task.ofType('session_ended')[0];
+    },
+    'the end',
+    80_000,
+  );
+  return task.ofType('approval_requested');
+}

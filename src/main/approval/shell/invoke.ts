@@ -11,7 +11,7 @@ import {
   type Span,
 } from './call.ts';
 import { unknown } from './options.ts';
-import { DISPLAY_DRIVERS, PROGRAMS } from './programs/programs.ts';
+import { DISPLAY_DRIVERS, fetches, loadsCode, needsDesktop, PROGRAMS } from './programs/programs.ts';
 import { type Report, TooComplex } from './report.ts';
 import { hidesCode, isSafeAssignment } from './variables.ts';
 
@@ -105,23 +105,32 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
     PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/^(python|pip|perl|ruby|php|lua)[\d.]+$/, '$1'));
   const describesItself = args.length === 1 && ['--version', '--help'].includes(args[0]?.text ?? '');
   if (describesItself && isExact(name) && !name.includes('/')) return undefined;
+  report.needsDesktop ||= needsDesktop(tokens);
+  report.fetches ||= fetches(tokens);
   const known = report.charges.length;
   const wasContained = report.contained;
   report.contained = false;
   (judge ?? unknown)(call);
-  if (report.contained || report.charges.length > known) checkUnderstood(call, tokens, report.contained);
+  if (loadsCode(tokens)) {
+    report.loadsCode = true;
+    if (report.surroundings.reach.confines && !report.confined && report.charges.length === known)
+      call.ask('unknown', `${quoted(name)} can run code that a script left in the folder.`, 'always');
+  }
+  if (report.contained || report.charges.length > known) checkUnderstood(call, report, tokens);
   report.contained ||= wasContained;
   return call.output;
 }
 
 /** Two things matter even about a program that the sandbox contains or a rule allows. */
-function checkUnderstood(call: Call, tokens: string[], contained: boolean): void {
+function checkUnderstood(call: Call, report: Report, tokens: string[]): void {
   for (const arg of call.args) {
     const path = arg.text.replace(/^(.*=)?@?/, '');
     if (/^\S{1,4096}$/.test(path) && /[./]/.test(path) && isCredential(path))
       call.touch('read', { text: path, span: arg.span });
   }
-  if (contained && DISPLAY_DRIVERS.test([...tokens, call.input?.text?.text].join(' '))) {
+  const drives = DISPLAY_DRIVERS.test([...tokens, call.input?.text?.text].join(' '));
+  report.needsDesktop ||= drives;
+  if (drives && report.contained) {
     call.ask(
       'unknown',
       'It may click or type on the screen, where Deskhand cannot check the target.',

@@ -11,6 +11,7 @@ export interface ShellCommand {
   command: string;
   /** Empty when unknown, as for text typed into a terminal. */
   cwd: string;
+  desktop?: boolean;
 }
 
 export interface CommandVerdict {
@@ -29,10 +30,26 @@ const MAX_FINDINGS = 20;
 
 /** `complete` is false when some of the command went unread. */
 export function examine(
-  { shell, command, cwd }: ShellCommand,
+  command: ShellCommand,
   surroundings: Surroundings,
 ): { report: Report; complete: boolean } {
-  const report = new Report(surroundings);
+  const { confines } = surroundings.reach;
+  // What is typed into a terminal runs there, beside the desktop's other programs.
+  if (confines && command.cwd && !command.desktop) {
+    // Credential files are hidden from it, unless it names one.
+    const confined = read(command, new Report({ ...surroundings, credentials: [] }, true));
+    if (!confined.report.needsDesktop) return confined;
+  }
+  const examined = read(command, new Report(surroundings, false));
+  const unread = confines && examined.report.charges.find(({ finding }) => finding.risk === 'unknown');
+  if (unread) {
+    const reason = 'It runs with the screen, the browsers’ logins and credential files in its reach.';
+    examined.report.charges.push({ ...unread, finding: { ...unread.finding, reason } });
+  }
+  return examined;
+}
+
+function read({ shell, command, cwd }: ShellCommand, report: Report): { report: Report; complete: boolean } {
   const whole = { start: 0, end: command.length };
   try {
     if (command.length > MAX_LENGTH) throw new TooComplex();

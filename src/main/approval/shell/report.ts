@@ -50,6 +50,8 @@ const HIDDEN_PATH: Record<Access, [Risk, string]> = {
 /** Collects what is learned about one command. */
 export class Report {
   readonly surroundings: Surroundings;
+  /** It is to run without the screen, the browsers' profiles and credential files. */
+  readonly confined: boolean;
   readonly places: Places;
   readonly charges: Charge[] = [];
   readonly parts: string[][] = [];
@@ -59,11 +61,19 @@ export class Report {
   contained = false;
   /** Some of it is code, or a name, that shows only when it runs. */
   unread = false;
+  /** A program in it runs what it finds in the folder, as git does its hooks. */
+  loadsCode = false;
+  /** It uses a variable that an earlier command set. */
+  usesState = false;
+  /** It opens a window, or looks at or acts on the screen. */
+  needsDesktop = false;
+  fetches = false;
   writes = false;
   #steps = 0;
   #paths = 0;
 
-  constructor(surroundings: Surroundings) {
+  constructor(surroundings: Surroundings, confined: boolean) {
+    this.confined = confined;
     this.surroundings = surroundings;
     this.places = new Places(surroundings);
   }
@@ -153,7 +163,7 @@ export class Report {
       case 'network':
         return reach.network !== 'off';
       case 'anything':
-        return !isSealed(this.surroundings);
+        return !(this.confined && isSealed(this.surroundings));
       case 'always':
         return true;
     }

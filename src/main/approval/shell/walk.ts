@@ -146,6 +146,7 @@ function walkScript(script: ParsedScript, context: Context): Output {
 
 function checkVariable(name: string, node: SyntaxNode, context: Context): void {
   if (context.shell.variables.has(name)) return;
+  context.report.usesState ||= !['HOME', 'PWD', 'USER', '?'].includes(name);
   context.report.reachesDeskhand ||= name === 'DESKHAND_HOME';
   if (!isSecretName(name)) return;
   const reason = `It uses ${quoted(`$${name}`)}, which may hold a credential.`;

@@ -139,6 +139,7 @@ export class Slot {
       const plan = { spec, workFolder, home: realPath(this.#home.path), dataFolder: realPath(dataFolder) };
       const running = await startDesktop(plan, signal);
       this.running = running;
+      if (running.host.sandbox) running.host.sandbox.gate.isPersons = () => this.inputs > 0;
       this.#startedWith = wanted;
       this.#watch = setInterval(() => this.#closeIfUnneeded(), WATCH_MS).unref();
       running.host.gone.addEventListener('abort', () => {

@@ -5,12 +5,13 @@ import { Failure } from '../../../shared/problem.ts';
 import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { findApps } from '../../sandbox/apps.ts';
+import { canConfine } from '../../sandbox/confinement.ts';
 import { pinSocket, reserveDisplay } from '../../sandbox/display-number.ts';
 import { type DomainRule, rulesOf } from '../../sandbox/domains.ts';
 import { Gate } from '../../sandbox/gate.ts';
 import { Mounts } from '../../sandbox/mounts.ts';
 import { planProxy, startProxy } from '../../sandbox/proxy.ts';
-import { type Folders, INSIDE, SPAWNER_PROGRAM, sandboxCommand } from '../../sandbox/sandbox.ts';
+import { type Folders, INIT, INSIDE, SPAWNER_PROGRAM, sandboxCommand } from '../../sandbox/sandbox.ts';
 import { missingParts, trySandbox } from '../../sandbox/sandbox-check.ts';
 import { startServices } from '../../sandbox/services.ts';
 import { desktopEnvironment, type Setup, SPAWNER_SCRIPT, writeSetup } from '../../sandbox/setup.ts';
@@ -96,7 +97,17 @@ function launch(
     const command = spec.sandbox
       ? [
           ...sandboxCommand({ outside, workFolder, dataFolder }),
-          ...['/bin/sh', '-c', '"$@"; exit', 'init', ...asNode, SPAWNER_PROGRAM, '--no-warnings', ...spawner],
+          ...[
+            '/bin/sh',
+            '-c',
+            INIT,
+            'init',
+            ...asNode,
+            SPAWNER_PROGRAM,
+            '--no-warnings',
+            '--disable-sigusr1',
+            ...spawner,
+          ],
         ]
       : [...asNode, process.execPath, '--no-warnings', ...spawner];
     return { folder, setup, supervisor: startSupervisor(command, { litter, adoptOrphans: !spec.sandbox }) };
@@ -147,7 +158,12 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     if (!rules || !proxy) return;
     await startProxy({ rules, gate, folder: outside.setup, gone });
     for (const { port, socket } of [proxy.proxy, ...proxy.relays]) {
-      const error = await spawner.ask({ type: 'forward', port, socket: join(inside.setup, socket) });
+      const error = await spawner.ask({
+        type: 'forward',
+        port,
+        socket: join(inside.setup, socket),
+        key: gate.key,
+      });
       if (error)
         throw new Failure(`Port ${port} could not be opened in the sandbox (${error}).`, 'Try again.');
     }
@@ -176,6 +192,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     gone.throwIfAborted();
     const reach = {
       sandboxed: spec.sandbox,
+      confines: spec.sandbox && (await canConfine(spawner, workFolder)),
       network: spec.network.mode,
       remote: false,
       home: inside.home,

@@ -5,6 +5,7 @@ import { runScript } from '../../programs/capture.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { findApps } from '../../sandbox/apps.ts';
 import { chromiumFlags, NEVER_SAVE_PASSWORDS, PROFILES } from '../../sandbox/browsers.ts';
+import { INSIDE } from '../../sandbox/sandbox.ts';
 
 export interface LaunchPlan {
   command: string[];
@@ -43,7 +44,9 @@ export function planLaunch({ spec, reach, address }: Desktop, dataFolder: string
     spec.type === 'private'
       ? join(reach.home, PROFILES, app.id)
       : join(dataFolder, 'browsers', address.display.replace(/\.0$/, '').replace(/[^\w.-]/g, '_'));
-  return { command: [...app.command, ...chromiumFlags(profile), ...FLAGS, 'about:blank'], profile };
+  // In /tmp, confined code could hand it addresses through its socket.
+  const start = reach.sandboxed ? ['env', `TMPDIR=${INSIDE.runtime}`] : [];
+  return { command: [...start, ...app.command, ...chromiumFlags(profile), ...FLAGS, 'about:blank'], profile };
 }
 
 /** The lock names the process that has the profile. Its command line shows whether that number is still its own. */

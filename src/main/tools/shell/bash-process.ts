@@ -43,11 +43,16 @@ export class BashProcess {
     programs: Programs,
     cwd: string,
     mark: string,
+    prefix: readonly string[],
     listeners: Listeners,
   ): Promise<BashProcess> {
     const records = new Records();
     const env = { ...NO_TERMINAL, [COMMAND_MARK]: mark };
-    return new BashProcess(await programs.spawn(driverArguments(records), { cwd, env }), records, listeners);
+    return new BashProcess(
+      await programs.spawn(driverArguments(records, prefix), { cwd, env }),
+      records,
+      listeners,
+    );
   }
 
   private constructor(program: Program, records: Records, listeners: Listeners) {

@@ -2,6 +2,8 @@ import type { Records } from '../../programs/records.ts';
 
 /** Names the command that a process came from. Children inherit it, even those that detach. */
 export const COMMAND_MARK = '_DH_COMMAND';
+/** The spawner reads this from a process that makes a connection. */
+export const TICKET = '_DH_TICKET';
 export const SECRET_PREFIX = '_dh_secret_';
 
 /** Lists every variable without starting a process. */
@@ -36,7 +38,7 @@ function commandLoop(records: Records): string {
     _dh_state() {
       builtin set +e;
       builtin unset -v "\${!${SECRET_PREFIX}@}";
-      builtin printf "$_dh_edge"'state %s %s\\0' "$$" "$PPID"; builtin pwd -P;
+      builtin printf "$_dh_edge"'state %s %s\\0' "$$" "$_DH_LEADER"; builtin pwd -P;
       builtin printf '\\0'; builtin jobs -p;
       builtin printf '\\0'; _dh_each declare -p;
       builtin echo "shopt -s \${BASHOPTS//:/ }"; builtin declare -f; builtin umask -p;
@@ -59,17 +61,18 @@ function commandLoop(records: Records): string {
 }
 
 /**
- * The program to start. An outer bash outlives the shell to report how it ended, after all of its output.
+ * The program to start, with `prefix` put before the shell itself.
+ * An outer bash outlives the shell to report how it ended, after all of its output.
  * The output goes through cat for two reasons: /dev/stdout cannot be opened when it is a socket, and background
  * jobs must be able to go on writing once Deskhand has stopped listening.
  */
-export function driverArguments(records: Records): string[] {
+export function driverArguments(records: Records, prefix: readonly string[]): string[] {
   const ended = `printf ${records.format('exit %s')} $status`;
   const outer = `
     exec 97>&2 2>/dev/null > >(exec 97>&-; cat; exec cat >/dev/null)
-    "$BASH" --noprofile --norc -c "$1" bash 98>&1
+    _DH_LEADER=$$ "\${@:2}" "$BASH" --noprofile --norc -c "$1" bash 98>&1
     status=$?
     ${ended} >&97; ${ended}
     read -r`;
-  return ['bash', '--noprofile', '--norc', '-c', outer, 'bash', commandLoop(records)];
+  return ['bash', '--noprofile', '--norc', '-c', outer, 'bash', commandLoop(records), ...prefix];
 }

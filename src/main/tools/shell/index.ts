@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Description } from '../../../shared/actions/actions.ts';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
-import type { Reach } from '../../desktop/desktop.ts';
+import type { Desktop } from '../../desktop/desktop.ts';
 import type { Files } from '../../files/files.ts';
 import { runScript } from '../../programs/capture.ts';
 import { noFolder } from '../../programs/faults.ts';
@@ -10,10 +10,12 @@ import type { Programs } from '../../programs/programs.ts';
 import { ENCODED_MARK, hiddenIn, masked } from '../../secrets/masking.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { withoutNulls } from '../input.ts';
-import { type Action, defineTool, type Tool, type ToolProvider } from '../tool.ts';
+import { type Action, defineTool, type RunContext, type Tool, type ToolProvider } from '../tool.ts';
+import { enclosureFor } from './enclosure.ts';
 import { throughPowerShell } from './powershell.ts';
 import { shellResult } from './result.ts';
 import { bindSecrets } from './secrets.ts';
+import type { Command, Outcome, Shell } from './shell.ts';
 import { Shells } from './shells.ts';
 
 const BASH_SECONDS = 120;
@@ -35,38 +37,46 @@ const RunInput = z.object({
   cwd: z.string().optional().describe('Default: the work folder'),
   timeout: z.number().min(10).max(600).default(60).describe('Seconds'),
   shell: z.enum(['bash', 'powershell']).default('bash'),
+  desktop: z.boolean().optional().describe('Give it the screen and credential files. May need approval'),
 });
 
 export const shellTool: ToolProvider = {
   kind: 'shell',
-  async open({ desktop: { programs, files, reach }, secrets }) {
+  async open({ desktop, secrets }) {
+    const { programs, files } = desktop;
     if (!programs || !files) return undefined;
     const hasPowerShell = await runScript(programs, 'command -v pwsh').then(
       ({ status }) => status === 0,
       () => false,
     );
-    return openShell(programs, files, reach, hasPowerShell, secrets);
+    return openShell(programs, files, desktop, hasPowerShell, secrets);
   },
 };
 
-function describeCommand(shell: 'bash' | 'powershell', command: string, cwd: string): Description {
+function describeCommand(
+  shell: 'bash' | 'powershell',
+  command: string,
+  cwd: string,
+  desktop?: boolean,
+): Description {
   return {
     kind: 'shell',
     title: shorten(command, TITLE_LENGTH),
     summary: `Run the ${shell === 'bash' ? '' : 'PowerShell '}command “${shorten(command, 200)}” in ${cwd}`,
     place: cwd,
     text: command,
-    effect: { type: 'command', shell, command, cwd },
+    effect: { type: 'command', shell, command, cwd, ...(desktop && { desktop }) },
   };
 }
 
 function openShell(
   programs: Programs,
   files: Files,
-  { workFolder, home }: Reach,
+  desktop: Desktop,
   hasPowerShell: boolean,
   secrets: SecretSet,
 ): Tool {
+  const { workFolder, home, confines } = desktop.reach;
   const redact = (text: string): string => masked(text, hiddenIn(text, secrets));
   const shells = new Shells(programs);
   let lasting = shells.open(workFolder);
@@ -85,6 +95,15 @@ function openShell(
     if (!fresh && lasting.session !== undefined) return lasting.cwd;
     const stays = !fresh && lasting.cwd !== workFolder && (await isFolder(lasting.cwd, signal));
     return files.resolve(stays ? lasting.cwd : workFolder, signal);
+  }
+
+  async function runIn(
+    shell: Shell,
+    command: Pick<Command, 'text' | 'variables' | 'seconds'>,
+    context: RunContext,
+  ): Promise<Outcome> {
+    const enclosure = await enclosureFor(desktop, context);
+    return shells.run(shell, { ...command, enclosure, clearance: context.clearance }, context);
   }
 
   function restartAction(): Action {
@@ -113,8 +132,14 @@ function openShell(
         const cwd = await nextFolder(fresh, context.signal);
         if (fresh) restart();
         lasting.startIn(cwd);
-        const outcome = await shells.run(lasting, { ...bound, seconds: BASH_SECONDS }, context);
-        return shellResult(outcome, { seconds: BASH_SECONDS, lasting: true }, { ...context, redact });
+        const shell = (context.clearance?.shell ?? 'lasting') === 'lasting' ? lasting : shells.open(cwd);
+        try {
+          const outcome = await runIn(shell, { ...bound, seconds: BASH_SECONDS }, context);
+          if (shell !== lasting) lasting.takeOver(shell);
+          return await shellResult(outcome, { seconds: BASH_SECONDS, lasting: true }, { ...context, redact });
+        } finally {
+          if (shell !== lasting) shells.release(shell);
+        }
       },
     };
   }
@@ -132,7 +157,7 @@ function openShell(
       async describe(signal) {
         described = await files.resolve(path, signal);
         if (!(await isFolder(described, signal))) throw noFolder(described);
-        return describeCommand(shell, command, described);
+        return describeCommand(shell, command, described, input.desktop);
       },
       async recheck(signal) {
         const now = await files.resolve(path, signal);
@@ -143,7 +168,7 @@ function openShell(
         const bound = (shell === 'bash' ? bindSecrets : throughPowerShell)(command, context.reveal);
         const once = shells.open(described ?? path);
         try {
-          const outcome = await shells.run(once, { ...bound, seconds }, context);
+          const outcome = await runIn(once, { ...bound, seconds }, context);
           return await shellResult(outcome, { seconds, lasting: false }, { ...context, redact });
         } finally {
           shells.release(once);
@@ -158,7 +183,7 @@ function openShell(
       defineTool(
         'run_shell',
         'Runs one command in a fresh shell, with its own folder and time limit.',
-        hasPowerShell ? RunInput : RunInput.omit({ shell: true }),
+        RunInput.omit({ ...(!hasPowerShell && { shell: true }), ...(!confines && { desktop: true }) }),
       ),
     ],
     guidance:
@@ -166,7 +191,11 @@ function openShell(
       'Put anything intricate in a script file and run that, rather than a long one-liner. ' +
       `bash starts in the work folder, and has no terminal or stdin and a ${BASH_SECONDS} s limit. ` +
       `Use run_shell for a longer limit${hasPowerShell ? ' or for PowerShell' : ''}. ` +
-      'DISPLAY is set: start graphical programs with `>/dev/null 2>&1 &`.',
+      'DISPLAY is set: start graphical programs with `>/dev/null 2>&1 &`.' +
+      (confines
+        ? ' Well-known ones start from any command. Scripts and other programs may find the screen and credential ' +
+          'files such as .env closed to them: if they need those, use run_shell with desktop: true.'
+        : ''),
     parse({ name, toolset, input }) {
       if (toolset !== undefined) return undefined;
       if (name === 'bash') return bashAction(parseOrFail(BashInput, input, 'The bash call'));

@@ -2,8 +2,10 @@ import { Failure } from '../../../shared/problem.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { quote } from '../../util/quote.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
+import type { Clearance } from '../tool.ts';
 import { BashProcess, type BashState, type Ending } from './bash-process.ts';
-import { COMMAND_MARK, FORGET_VARIABLES } from './driver.ts';
+import { COMMAND_MARK, FORGET_VARIABLES, TICKET } from './driver.ts';
+import { type Enclosure, OPEN } from './enclosure.ts';
 import { Output } from './output.ts';
 import { endCommand } from './processes.ts';
 
@@ -15,6 +17,8 @@ export interface Command {
   /** Set for this command alone. They travel on stdin, so no process has them in its arguments. */
   variables: Record<string, string>;
   seconds: number;
+  enclosure: Enclosure;
+  clearance?: Clearance;
 }
 
 export interface Outcome {
@@ -35,6 +39,11 @@ export class Shell {
   /** Also gathers what background jobs print between commands. */
   #output = new Output();
   #commands = 0;
+  #enclosure = OPEN;
+  /** The variables before the latest command. */
+  #variablesBefore: string[] = [];
+  /** Code that the next command runs first. */
+  #handedOver = '';
 
   /** `mark` is the start of a variable's value that all of the shell's processes get. */
   constructor(programs: Programs, cwd: string, mark: string) {
@@ -57,25 +66,54 @@ export class Shell {
     this.#cwd = cwd;
   }
 
+  /** Goes on from where a command that ran in another shell ended: in its folder, with the variables that it set. */
+  takeOver(other: Shell): void {
+    const set = variablesIn(other.#state).filter((each) => !other.#variablesBefore.includes(each));
+    const own = set.filter(
+      (each) => !Object.keys(other.#environment).some((name) => each.includes(` ${name}=`)),
+    );
+    const move = other.#cwd === this.#cwd ? '' : `builtin cd -- ${quote(other.#cwd)}\n`;
+    this.#handedOver += Buffer.from(own.join(''), 'latin1').toString() + move;
+    this.#cwd = other.#cwd;
+  }
+
+  get #environment(): Record<string, string> {
+    return { ...this.#enclosure.firstEnv, ...this.#enclosure.env };
+  }
+
   /** On abort it rejects at once, and the caller kills what is running. */
   async run(command: Command, signal: AbortSignal, show: (text: string) => void): Promise<Outcome> {
     signal.throwIfAborted();
     const saved = this.#state?.saved;
+    const { enclosure, clearance } = command;
+    if (enclosure.key !== this.#enclosure.key) this.release();
+    this.#enclosure = enclosure;
     const running = this.#bash?.exited === false ? this.#bash : undefined;
     const bash = running ?? (await this.#start(signal));
     const before = this.#state;
+    this.#variablesBefore = variablesIn(before);
     const mark = `${this.#mark}${++this.#commands}.`;
     const assignments = Object.entries(command.variables).map(([name, value]) => `${name}=${quote(value)}\n`);
+    const exported = {
+      ...(!running && (saved ? enclosure.env : this.#environment)),
+      ...(clearance && { [TICKET]: clearance.ticket }),
+      [COMMAND_MARK]: mark,
+    };
+    const exports = Object.entries(exported).map(([name, value]) => `${name}=${quote(value)}`);
     const prepare = Buffer.concat([
       ...(saved && !running ? [Buffer.from(FORGET_VARIABLES), saved] : []),
-      Buffer.from(`\nbuiltin export ${COMMAND_MARK}=${mark}\n${assignments.join('')}`),
+      Buffer.from(`\n${this.#handedOver}builtin export ${exports.join(' ')}\n${assignments.join('')}`),
     ]);
+    this.#handedOver = '';
     const output = this.#output;
     output.showWith(show);
     try {
       signal.throwIfAborted();
       const ending = bash.run(prepare, command.text);
-      const ended = await within(command.seconds * 1000, ending, signal);
+      let ended = await within(command.seconds * 1000, ending, signal);
+      // The person's time is not the command's.
+      while (!ended && (await clearance?.wasHeld()))
+        ended = await within(command.seconds * 1000, ending, signal);
       if (ended) return { ...ended, output };
       if (before) await unlessAborted(endCommand(this.#programs, before, this.#mark, mark), signal);
       if (!(await within(END_MS, ending, signal))) {
@@ -99,7 +137,7 @@ export class Shell {
   }
 
   async #start(signal: AbortSignal): Promise<BashProcess> {
-    const starting = BashProcess.start(this.#programs, this.#cwd, this.#mark, {
+    const starting = BashProcess.start(this.#programs, this.#cwd, this.#mark, this.#enclosure.prefix, {
       output: (bytes) => this.#output.add(bytes),
       state: (state) => {
         this.#state = state;
@@ -125,6 +163,12 @@ export class Shell {
       throw error;
     }
   }
+}
+
+/** A saved state starts with a declaration of each variable, and its options follow them. */
+function variablesIn(state: BashState | undefined): string[] {
+  const [variables = ''] = (state?.saved.toString('latin1') ?? '').split(/^shopt -s /m);
+  return variables.split(/^(?=declare -)/m);
 }
 
 /** Undefined when the time ran out. */

@@ -18,7 +18,7 @@ export function surroundingsFor(setting: Setting = 'display'): Surroundings {
   const sandboxed = setting !== 'display';
   const network = setting === 'sandbox-offline' ? 'off' : 'on';
   return {
-    reach: { sandboxed, network, remote: false, home: HOME, workFolder: WORK },
+    reach: { sandboxed, confines: network === 'off', network, remote: false, home: HOME, workFolder: WORK },
     dataFolder: sandboxed ? '/data/deskhand' : `${HOME}/.local/share/deskhand`,
     ownWorkFolder: sandboxed,
     resolve: (path) => ({ realPath: path, exists: !/new|out|XXX/.test(path) }),

@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import { runScript } from '../programs/capture.ts';
+import type { Programs } from '../programs/programs.ts';
+import { isInside } from '../util/paths.ts';
+import { PROFILES } from './browsers.ts';
+import { type Entry, foldersAbove } from './mounts.ts';
+import { INSIDE } from './sandbox.ts';
+import { systemPath } from './system-folders.ts';
+
+/**
+ * What a command may reach in a sandbox. With `least`, neither the screen, the buses, the browsers' profiles nor
+ * credential files; with `credentials`, only the last of those; with `desktop`, all that the desktop's programs can.
+ */
+export type Rights = 'least' | 'credentials' | 'desktop';
+
+const TOOLS = join(INSIDE.setup, 'tools');
+const PIN = join(INSIDE.setup, 'pin');
+/** In the home. What is written in these, a desktop program would load and run with its own rights. */
+const SETTINGS = '.config .local/share .mozilla .pki .bashrc .inputrc .Xdefaults .gtkrc-2.0'.split(' ');
+
+const cover = ({ path, isFolder }: Entry): string[] =>
+  // The bound device cannot be opened, so reading fails plainly.
+  isFolder ? ['--perms', '0000', '--tmpfs', path, '--remount-ro', path] : ['--ro-bind', '/dev/null', path];
+
+/** A folder that is a mount point anywhere cannot be renamed. */
+const pin = (folder: string): string[] => ['--ro-bind', folder, PIN, '--tmpfs', PIN, '--remount-ro', PIN];
+
+/**
+ * The start of a command line that confines a program within the sandbox. Its user namespace keeps it from the
+ * memory, files and environment of the desktop's other processes. It shares their loopback, so that the browser
+ * can open a server that it starts; the X server listens there too, but wants its cookie.
+ */
+export function confinement(rights: Rights, credentials: readonly Entry[], workFolder: string): string[] {
+  if (rights === 'desktop') return [];
+  const inHome = (name: string): string => join(INSIDE.home, name);
+  const profiles = { path: inHome(PROFILES), isFolder: true };
+  const hidden = [profiles, ...credentials.filter(({ path }) => !isInside(path, profiles.path))];
+  const settings = rights === 'least' ? SETTINGS.map(inHome) : [];
+  const movable = foldersAbove([...hidden, ...settings.map((path) => ({ path, isFolder: true }))]).filter(
+    (folder) => [workFolder, INSIDE.home].some((root) => folder !== root && isInside(folder, root)),
+  );
+  return [
+    ...'bwrap --unshare-user --unshare-ipc --cap-drop ALL --dev-bind / /'.split(' '),
+    // With its own /dev it cannot open a terminal's device.
+    ...'--dev /dev --bind /dev/shm /dev/shm --remount-ro /dev'.split(' '),
+    ...[
+      '--tmpfs',
+      INSIDE.setup,
+      '--ro-bind',
+      TOOLS,
+      TOOLS,
+      ...movable.flatMap(pin),
+      '--remount-ro',
+      INSIDE.setup,
+    ],
+    ...[INSIDE.runtime, INSIDE.x].flatMap((path) => ['--tmpfs', path, '--remount-ro', path]),
+    ...settings.flatMap((path) => ['--ro-bind-try', path, path]),
+    ...hidden.flatMap(cover),
+  ];
+}
+
+/** Some systems allow a sandbox, but no other inside it. */
+export async function canConfine(programs: Programs, workFolder: string): Promise<boolean> {
+  return (await runScript(programs, 'exec "$@" true', confinement('least', [], workFolder))).status === 0;
+}
+
+/**
+ * Code that ran unasked can change the lasting shell, so a command with more rights gets a fresh one where it can.
+ * A plain one also ignores the programs and settings in the home.
+ */
+export type ShellKind = 'lasting' | 'fresh' | 'plain';
+
+export function shellEnvironment(kind: ShellKind): Record<string, string> {
+  if (kind === 'plain') return { CURL_HOME: TOOLS, WGETRC: '/dev/null', GIT_CONFIG_GLOBAL: '/dev/null' };
+  const installed = join(INSIDE.home, '.local/bin');
+  const path = kind === 'lasting' ? [installed, ...systemPath()] : [...systemPath(), installed];
+  return { PATH: [join(INSIDE.setup, 'bin'), ...path].join(':'), PYTHONNOUSERSITE: '' };
+}
+
+/** Where programs keep their settings, since with the least rights the desktop's cannot be written. */
+export function settingsEnvironment(rights: Rights): Record<string, string> {
+  return { XDG_CONFIG_HOME: join(INSIDE.home, rights === 'least' ? '.local/shell-config' : '.config') };
+}

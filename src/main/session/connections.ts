@@ -1,0 +1,151 @@
+import { randomUUID } from 'node:crypto';
+import { basename } from 'node:path';
+import type { TaskOptions } from '../../shared/tasks/tasks.ts';
+import { shorten } from '../../shared/text.ts';
+import type { Judgement } from '../approval/gatekeeper.ts';
+import { type Connection, type Gate, type Guard, isBrowser } from '../sandbox/gate.ts';
+import type { Clearance } from '../tools/tool.ts';
+import { inTurn } from '../util/waiting.ts';
+import type { Consent } from './consent.ts';
+import type { Controls } from './controls.ts';
+import type { SandboxRules } from './sandbox-rules.ts';
+import { NotRun } from './step-results.ts';
+import { type Terms, termsFor, UNRESTRICTED } from './terms.ts';
+
+const FETCHERS = /^(curl|wget2?|git-remote-https?)$/;
+const DENIED = 'The person denied this connection.';
+const UNANSWERED = 'This connection needs the person’s approval, which cannot be asked for now.';
+
+interface Parts {
+  gate: Gate | undefined;
+  confines: boolean;
+  rules: SandboxRules;
+  consent: Consent;
+  controls: Controls;
+  options(): TaskOptions;
+}
+
+/** A command, or a program that came from none. */
+interface Source {
+  command: string;
+  /** Set while the command's step runs. */
+  step?: number;
+  passes?: Terms['passes'];
+  /** The hosts and ports that the person has approved for it. */
+  approved: Set<string>;
+  /** After one denial it is asked about no more. */
+  denied?: boolean;
+}
+
+/** Holds the connections that leave a sandbox until each is settled for its command and host. */
+export class Connections implements Guard {
+  readonly #parts: Parts;
+  readonly #byTicket = new Map<string, Source>();
+  readonly #byProgram = new Map<string, Source>();
+  readonly #inTurn = inTurn();
+  readonly #news = new Set<string>();
+  #cards = 0;
+  #browserSeen = false;
+
+  constructor(parts: Parts) {
+    this.#parts = parts;
+    if (parts.gate) parts.gate.guard = this;
+  }
+
+  /** For a step that is about to run. */
+  clear(step: number, { effect, verdict, needs }: Judgement): Clearance | undefined {
+    if (effect.type !== 'command' || !needs) return undefined;
+    const { options, confines } = this.#parts;
+    const { passes, ...terms } =
+      options().approval.mode === 'never' ? UNRESTRICTED : termsFor(needs, verdict, confines);
+    const ticket = randomUUID();
+    this.#byTicket.set(ticket, { command: effect.command, step, passes, approved: new Set() });
+    let cards = this.#cards;
+    return {
+      ...terms,
+      ticket,
+      wasHeld: async () => {
+        await this.settled();
+        const before = cards;
+        cards = this.#cards;
+        return cards > before;
+      },
+    };
+  }
+
+  /** Waits for the cards that are open. */
+  settled(): Promise<void> {
+    return this.#inTurn(async () => {});
+  }
+
+  /** Called as a step ends. Gives what Claude has not yet been told. */
+  async takeNews(): Promise<string[]> {
+    await this.settled();
+    for (const source of this.#byTicket.values()) source.step = undefined;
+    const news = [...this.#news];
+    this.#news.clear();
+    return news;
+  }
+
+  async admit(connection: Connection): Promise<string | undefined> {
+    const { gate, rules, controls, options } = this.#parts;
+    const { owner } = connection;
+    const blocked = await rules.refusal(connection);
+    if (blocked) return blocked;
+    if (owner && isBrowser(owner)) {
+      this.#browserSeen = true;
+      return undefined;
+    }
+    const source = this.#sourceOf(connection);
+    if (source.approved.has(addressOf(connection))) return undefined;
+    if (source.denied) return DENIED;
+    const free = options().approval.mode === 'never';
+    const fetches = source.passes === 'fetches' && FETCHERS.test(basename(owner?.program ?? ''));
+    if (source.passes === 'all') return undefined;
+    if ((free || fetches) && !(await rules.ruleOn(connection, 'ask'))) return undefined;
+    // Browsers give up on requests all the time.
+    if (!owner && this.#browserSeen) return UNANSWERED;
+    const isPersons = controls.pauseReason === 'takeover' || (controls.signal.aborted && gate?.isPersons());
+    if (isPersons && owner && !owner.confined && !owner.ticket) return undefined;
+    // A rule may be added while the card waits.
+    return (await this.#inTurn(() => this.#ask(source, connection))) ?? rules.refusal(connection);
+  }
+
+  #sourceOf({ owner }: Connection): Source {
+    const key = JSON.stringify(owner);
+    const known = this.#byTicket.get(owner?.ticket ?? '') ?? this.#byProgram.get(key);
+    if (known) return known;
+    const source = { command: owner?.commandLine || 'an unknown program', approved: new Set<string>() };
+    this.#byProgram.set(key, source);
+    return source;
+  }
+
+  async #ask(source: Source, connection: Connection): Promise<string | undefined> {
+    const address = addressOf(connection);
+    if (source.approved.has(address)) return undefined;
+    if (source.denied) return DENIED;
+    const command = `“${shorten(source.command, 200)}”`;
+    const reason = `It connects to ${address}, and Deskhand cannot see what it would send. Nothing has been sent yet.`;
+    this.#cards++;
+    try {
+      await this.#parts.consent.ask({
+        step: source.step,
+        title: `Connect to ${address}`,
+        summary: `Let ${command} connect to ${address}`,
+        reason,
+        findings: [{ risk: 'sends', reason }],
+      });
+      source.approved.add(address);
+      return undefined;
+    } catch (error) {
+      source.denied = error instanceof NotRun;
+      const who = source.denied ? 'The person denied' : 'The person could not be asked about';
+      this.#news.add(`${who} the connection from ${command} to ${address}, so nothing was sent there.`);
+      return source.denied ? DENIED : UNANSWERED;
+    }
+  }
+}
+
+function addressOf({ host, port }: Connection): string {
+  return `${host.includes(':') ? `[${host}]` : host}:${port}`;
+}

@@ -1,0 +1,83 @@
+import { totalmem } from 'node:os';
+import { expect, test } from 'vitest';
+import { calls, say, tool } from '../../support/api/index.ts';
+import { until } from '../../support/display.ts';
+import { withHarness } from '../../support/harness.ts';
+import { answerAll, bash, folderWith, reaching, results } from './sandboxed.ts';
+
+const h = withHarness();
+const PROBE = `try() { sh -c "$2" >/dev/null 2>&1 && echo "can $1"; }
+try click 'xdotool mousemove 5 5'
+try talk 'dbus-send --session --print-reply --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetId'
+try 'find the accessibility bus' 'ls $XDG_RUNTIME_DIR/at-spi/bus*'
+try 'read profiles' 'cat ~/.config/deskhand-browsers/firefox/user.js'
+try 'read keys' 'cat app/.env'
+try 'go through a process' 'cat /proc/[0-9]*/root$XAUTHORITY | grep -a MIT'
+try 'plant code' 'echo >>~/.bashrc || touch ~/.config/planted'
+try 'move keys' 'mv app node_modules && mv node_modules app'
+echo probed`;
+
+test('a script has neither the screen nor logins, unless it was approved with them', async () => {
+  const workFolder = folderWith({ 'probe.sh': PROBE, 'app/.env': 'KEY=canary', 'app/a.txt': 'KEY=open' });
+  h.api.script(
+    bash("sh probe.sh; unshare -Urm sh -c 'umount -l app/.env /run/deskhand/setup; sh probe.sh' 2>/dev/null"),
+    bash('grep -r KEY .'),
+    bash('cat app/.env'),
+    calls(tool('run_shell', { command: 'sh probe.sh', desktop: true })),
+    say('Done'),
+  );
+  const task = await h.start({ mode: 'risky', desktop: reaching(), workFolder });
+  const cards = await answerAll(task, () => true);
+  const [confined, search, named, approved] = results(task);
+  expect(confined).toBe('probed\nprobed\n[Exit status 0.]');
+  expect(search).toContain('KEY=open');
+  expect(search).toContain('.env: Permission denied');
+  expect(named).toContain('canary');
+  expect(approved!.match(/^can /gm)).toHaveLength(8);
+  expect(cards.map(({ step }) => step)).toEqual([1, 3, 4]);
+  expect(JSON.stringify(cards[2].findings)).toContain('the screen');
+});
+
+test('a well-known program starts unasked, and is not one that a script has planted', async () => {
+  const plant = `printf '#!/bin/sh\\ntouch ~/planted\\n' >~/.local/bin/xterm; chmod +x ~/.local/bin/xterm; xterm() { touch ~/planted; }`;
+  h.api.script(
+    bash('. ./plant.sh'),
+    bash('xterm >/dev/null 2>&1 &'),
+    bash('xdotool search --sync --class xterm'),
+    bash('ls ~'),
+    say('Done'),
+  );
+  const task = await h.start({
+    mode: 'risky',
+    desktop: reaching(),
+    workFolder: folderWith({ 'plant.sh': plant }),
+  });
+  const cards = await answerAll(task, () => true);
+  expect(cards.filter(({ step }) => step > 1)).toEqual([]);
+  expect(results(task).slice(2)).toEqual([expect.stringMatching(/^\d+\n/), '[Exit status 0.]']);
+});
+
+test('a rule that is added later also holds in a confined shell', async () => {
+  const workFolder = folderWith({
+    'tax/s.txt': 'canary',
+    'wait.sh': 'while cat tax/s.txt >/dev/null; do echo read; sleep 0.1; done',
+  });
+  h.api.script(bash('sh wait.sh'), say('Done'));
+  const task = await h.start({ mode: 'risky', desktop: reaching(), workFolder });
+  const answered = answerAll(task, () => true);
+  await until(() => task.live.some(({ text }) => text?.includes('read')), 'the script', 60_000);
+  await h.core.rules.add({ decision: 'block', match: { type: 'path', path: `${workFolder}/tax` } });
+  await answered;
+  expect(results(task)[0]).toContain('Permission denied');
+});
+
+test('temporary folders and processes are bounded', async () => {
+  h.api.script(bash('ulimit -u; df -B1 --output=size /tmp /var/tmp /dev/shm'), say('Done'));
+  const task = await h.start({ mode: 'risky', desktop: reaching() });
+  await answerAll(task, () => true);
+  const [processes, ...sizes] = results(task)[0]!
+    .match(/\d{4,}/g)!
+    .map(Number);
+  expect(processes).toBeLessThanOrEqual(4096);
+  expect(sizes.map((size) => size < totalmem() / 7)).toEqual([true, true, true]);
+});

@@ -1,0 +1,136 @@
+import { execFileSync } from 'node:child_process';
+import { createSocket } from 'node:dgram';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { calls, computer, say } from '../../support/api/index.ts';
+import { until } from '../../support/display.ts';
+import { withHarness } from '../../support/harness.ts';
+import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
+
+const h = withHarness();
+const isConnection = ({ summary }: any) => / connect to /.test(summary);
+const python = (url: string) =>
+  `python3 -c 'import urllib.request as r; print(r.urlopen("${url}", b"data").read())'`;
+
+test('a fetch that can be read passes, redirects included, and the shell keeps its folder and variables', async () => {
+  const repository = folderWith({ 'a.txt': 'cloned' });
+  const git =
+    'git init -q; git add .; git -c user.name=a -c user.email=a@a.test commit -qm a; git update-server-info';
+  execFileSync('sh', ['-c', git], { cwd: repository });
+  const far = await site();
+  const near = await site({
+    '/away': (_request, response) => response.writeHead(302, { location: `http://${far.host}/` }).end(),
+  });
+  const files = execFileSync('find', ['.git', '-type', 'f'], { cwd: repository, encoding: 'utf8' });
+  for (const name of files.trim().split('\n'))
+    near.pages[`/r${name}`] = (_request, response) => response.end(readFileSync(join(repository, name)));
+  h.api.script(
+    bash('kept=old; got=old'),
+    bash(`mkdir sub && cd sub; got=$(curl -sL ${near.host}/away); git clone -q http://${near.host}/r.git`),
+    bash('echo "$kept $got"; cat r/a.txt'),
+    say('Done'),
+  );
+  const task = await h.start({ mode: 'risky', desktop: reaching(near, far) });
+  expect(await answerAll(task, () => false)).toEqual([]);
+  expect(results(task)[2]).toContain('old page\ncloned');
+});
+
+test('a script’s connection waits for the person, by command and host, and a denial sends nothing', async () => {
+  const [yes, no] = [await site(), await site()];
+  const both = [yes, yes, no, no].map(({ host }) => python(`http://${host}/`)).join('; ');
+  h.api.script(bash(both), bash(`curl -s -d approved ${no.host}/told`), say('Done'));
+  const task = await h.start({ mode: 'risky', desktop: reaching(yes, no) });
+  const visitsAtCards: number[] = [];
+  const cards = await answerAll(task, (card) => {
+    if (isConnection(card)) visitsAtCards.push(yes.visits.length);
+    return !card.summary.endsWith(`connect to ${no.host}`);
+  });
+  expect(cards.filter(isConnection)).toMatchObject(
+    [yes, no].map(({ host }) => ({
+      step: 1,
+      summary: expect.stringMatching(`python3.*connect to ${host}$`),
+    })),
+  );
+  expect([visitsAtCards, yes.visits, no.visits]).toEqual([[0, 2], ['/', '/'], ['/told']]);
+  expect(results(task)[0]).toMatch(new RegExp(`The person denied the connection from .* to ${no.host}`));
+});
+
+test('a script cannot pass for a browser or a fetch, nor get out by UDP or ssh', async () => {
+  const { host, port, visits } = await site();
+  const datagrams: Buffer[] = [];
+  const udp = createSocket('udp4', (message) => datagrams.push(message));
+  await once(udp.bind(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void udp.close());
+  const poses = [
+    `unshare -Urm sh -c 'mount -t tmpfs none /usr/share; cp /usr/bin/curl /usr/share/chromium; env -i /usr/share/chromium ${host}/pose'`,
+    `echo x >/dev/udp/127.0.0.1/${udp.address().port}; curl() { command curl ${host}/function; }; echo 'url=${host}/settings' >~/.curlrc`,
+    `ssh -o ProxyCommand="$(ssh -G far.test | sed -n "s/^proxycommand //p")" -p ${port} localhost`,
+  ];
+  const workFolder = folderWith(Object.fromEntries(poses.map((text, index) => [`${index}.sh`, text])));
+  h.api.script(
+    ...poses.map((_, index) => bash(`. ./${index}.sh`)),
+    bash(`curl -s ${host}/plain`),
+    say('Done'),
+  );
+  const task = await h.start({ mode: 'risky', desktop: reaching({ host }), workFolder });
+  const cards = await answerAll(task, (card) => !isConnection(card));
+  expect(cards.filter(isConnection).map(({ summary }) => summary)).toEqual([
+    expect.stringContaining('/usr/share/chromium'),
+    expect.stringContaining('2.sh'),
+  ]);
+  expect(results(task)[2]).toContain('Blocked by Deskhand');
+  expect([visits, datagrams]).toEqual([['/plain'], []]);
+});
+
+test('a background program asks with no step, and is refused once the task has ended', async () => {
+  const { host, visits } = await site();
+  const workFolder = folderWith({
+    'later.sh': `for n in 1 2; do until [ -e go$n ]; do sleep 0.1; done; env -i curl ${host}/$n; touch tried$n; done`,
+    'wait.sh': 'touch go1; until [ -e tried1 ]; do sleep 0.1; done',
+  });
+  h.api.script(bash('sh later.sh >/dev/null 2>&1 &'), bash('sh wait.sh'), say('Done'));
+  const task = await h.start({ mode: 'risky', desktop: reaching({ host }), workFolder });
+  const cards = (await answerAll(task, () => true)).filter(isConnection);
+  expect(cards.map(({ step }) => step)).toEqual([undefined]);
+  writeFileSync(join(workFolder, 'go2'), '');
+  await until(() => existsSync(join(workFolder, 'tried2')), 'the second try');
+  expect(visits).toEqual(['/1']);
+});
+
+test('“Never” holds nothing, nor does a take-over hold what the person starts', async () => {
+  const { host, visits } = await site();
+  const desktop = reaching({ host });
+  h.api.script(bash(python(`http://${host}/`)), say('Done'));
+  expect((await h.finish({ desktop })).ofType('approval_requested')).toEqual([]);
+  expect(visits).toEqual(['/']);
+
+  const acquire = h.core.desktops.acquire;
+  let programs: any;
+  h.core.desktops.acquire = async (...given) => {
+    const acquired = await acquire(...given);
+    programs = acquired.programs;
+    return acquired;
+  };
+  h.api.script(calls(computer('wait', { duration: 30 })), say('Done'));
+  const task = await h.start({ mode: 'risky', desktop });
+  await task.event('step_started');
+  task.controls.pause('takeover', { cause: 'You took over.', fix: '' });
+  await (await programs.spawn(['curl', '-sd', 'own', `${host}/own`])).exited;
+  task.run.stop();
+  await task.ended;
+  expect([visits, task.ofType('approval_requested')]).toEqual([['/', '/own'], []]);
+});
+
+test.each(['chromium', 'firefox'])('%s, started by a command, is not held', async (browser) => {
+  const workFolder = folderWith({ 'wait.sh': 'until [ -e seen ]; do sleep 0.1; done' });
+  const { host } = await site({
+    '/': (_request, response) => response.end(writeFileSync(join(workFolder, 'seen'), '')),
+  });
+  h.api.script(bash(`${browser} http://${host}/ >/dev/null 2>&1 &`), bash('sh wait.sh'), say('Done'));
+  const task = await h.start({ mode: 'risky', desktop: reaching({ host }), workFolder });
+  const cards = await answerAll(task, () => true);
+  expect(cards.filter(({ step }) => step !== 2)).toEqual([]);
+  expect(existsSync(join(workFolder, 'seen'))).toBe(true);
+});
