@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { calls, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
-import { answerAll, bash, folderWith, reaching, results } from './sandboxed.ts';
+import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
 
 const h = withHarness();
 const PROBE = `try() { sh -c "$2" >/dev/null 2>&1 && echo "can $1"; }
@@ -80,4 +80,25 @@ test('temporary folders and processes are bounded', async () => {
     .map(Number);
   expect(processes).toBeLessThanOrEqual(4096);
   expect(sizes.map((size) => size < totalmem() / 7)).toEqual([true, true, true]);
+});
+
+test('scripts run unasked in the task’s own folder with the network on, and ask where nothing holds them', async () => {
+  const { host, visits } = await site();
+  const project = folderWith({
+    'summary.py': 'open("sum.txt", "w").write("summed")',
+    Makefile: 'all:\n\t@cat sum.txt',
+    'package.json': '{"scripts": {"test": "echo tested"}}',
+  });
+  const files = ['summary.py', 'Makefile', 'package.json'].map((name) => `${project}/${name}`);
+  const commands = ['python3 summary.py', 'make', 'npm test --no-update-notifier'];
+  const asking = ['pip install requests', 'xterm & python3 summary.py', `curl -d @sum.txt ${host}`];
+  h.api.script(...[...commands, ...asking].map(bash), say('Done'));
+  const own = await h.start({ mode: 'risky', desktop: reaching({ host }), files });
+  expect((await answerAll(own, () => false)).map(({ step }) => step)).toEqual([4, 5, 6]);
+  expect(results(own).join()).toMatch(/summed.*tested/s);
+  expect(visits).toEqual([]);
+
+  h.api.script(bash('python3 summary.py'), say('Done'));
+  const unsandboxed = await h.start({ mode: 'risky', files });
+  expect(await answerAll(unsandboxed, () => false)).toHaveLength(1);
 });

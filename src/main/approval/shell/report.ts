@@ -1,15 +1,7 @@
 import { posix } from 'node:path';
 import type { Finding, Risk } from '../../../shared/actions/verdicts.ts';
 import { isInside } from '../../util/paths.ts';
-import {
-  type Access,
-  ANY,
-  fits,
-  isSealed,
-  judgePlace,
-  type Surroundings,
-  touchesDeskhand,
-} from '../paths.ts';
+import { type Access, ANY, fits, judgePlace, type Surroundings, touchesDeskhand } from '../paths.ts';
 import { type Arg, DEEP, isHidden, quoted, type Scope, type Span } from './call.ts';
 import { Places } from './places.ts';
 
@@ -32,6 +24,7 @@ export interface UsedPath {
 
 export class TooComplex extends Error {}
 
+const HELD: Risk[] = ['unknown', 'overwrites'];
 const MAX_STEPS = 20_000;
 const MAX_PATHS = 1_000;
 const MAX_PATH_LENGTH = 4_096;
@@ -85,7 +78,7 @@ export class Report {
 
   ask(risk: Risk, reason: string, scope: Scope, span: Span, owners: string[][] = []): void {
     this.unread ||= risk === 'unknown';
-    if (this.#matters(scope)) this.charges.push({ finding: { risk, reason, span }, owners });
+    if (this.#matters(risk, scope)) this.charges.push({ finding: { risk, reason, span }, owners });
     else this.contained = true;
   }
 
@@ -152,7 +145,7 @@ export class Report {
     }
   }
 
-  #matters(scope: Scope): boolean {
+  #matters(risk: Risk, scope: Scope): boolean {
     const { reach, ownWorkFolder } = this.surroundings;
     if (!reach.sandboxed) return true;
     switch (scope) {
@@ -163,7 +156,8 @@ export class Report {
       case 'network':
         return reach.network !== 'off';
       case 'anything':
-        return !(this.confined && isSealed(this.surroundings));
+        // Its connections are held, so only what is known to go outside is worth asking about beforehand.
+        return !(this.confined && ownWorkFolder && (reach.network === 'off' || HELD.includes(risk)));
       case 'always':
         return true;
     }

@@ -76,7 +76,6 @@ export const development: Programs = {
     },
     runsCode,
   ),
-  'npx make cmake ninja mvn gradle pytest tox': runsCode,
   shellcheck: usage('*', 'read'),
   'psql mysql mongosh redis-cli': asks('sends', 'sends commands to a database'),
 };
