@@ -11,6 +11,13 @@ import { expect, test } from './fixtures.ts';
 const radio = (panel: Panel, group: string, name: string) =>
   panel.page.getByRole('radiogroup', { name: group, exact: true }).getByRole('radio', { name });
 
+test('the network can be on and reach a local port too', async ({ panel }) => {
+  await panel.button('More desktop options').click();
+  await panel.field('Ports of this computer that it may reach').pressSequentially('8080, 127.0.0.1:3000');
+  await panel.page.keyboard.press('Escape');
+  await expect(panel.page.getByRole('main')).toContainText('Also reaches localhost:8080, 127.0.0.1:3000');
+});
+
 test('an unsent task and its limits last, into its routine and that routine’s schedule', async ({
   panel,
   api,

@@ -44,7 +44,8 @@ function inspectMachine(): Machine {
 
 /** Turns what bubblewrap or unshare said into a cause and a fix. */
 export function explainSandboxError(said: string, machine = inspectMachine()): Problem {
-  const detail = said.trim().split('\n').at(-1) || 'it gave no reason';
+  const last = said.trim().split('\n').at(-1);
+  const detail = last?.replace('unshare failed', 'making a namespace failed') || 'it gave no reason';
   if (machine.container) {
     return avoidable(
       `The sandbox cannot start in this container (${detail}).`,

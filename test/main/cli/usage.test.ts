@@ -55,6 +55,9 @@ test('whatever the panel can set has a flag', () => {
     name: '工作',
     network: { domains: ['a.test', 'b.test'] },
   });
+  expect(parse('--network on,localhost:8080').desktop).toMatchObject({
+    network: { mode: 'on', local: ['localhost:8080'] },
+  });
 });
 
 test.each([

@@ -150,12 +150,15 @@ describe('the network on', () => {
     expect(() => rulesOf({ mode: 'on', local: ['a.test:80'] })).toThrow(/not a port of this computer/);
   });
 
-  it('reaches a site by name and a listed port at once, by the proxy alone', async () => {
+  it('reaches a site by name and a listed port at once, by the proxy alone, with everyday tools', async () => {
     // In a network namespace of the test's own, the “internet” is 192.0.2.1. A route leads there, so it is not this computer.
     const world = `set -e; PATH=$PATH:/usr/sbin:/sbin; ip link set lo up; ip route add local 192.0.2.1 dev lo
       echo '192.0.2.1 site.test' >"$0/hosts"; mount --bind "$0/hosts" /etc/hosts; exec "$@"`;
     const script = `for url in site.test:8080 localhost:8080 '--noproxy * 192.0.2.1:8080'; do
-      (set -f; curl -s $url || echo -n none; echo); done; tail -n +2 /proc/net/route`;
+      (set -f; curl -s $url || echo -n none; echo); done; tail -n +2 /proc/net/route
+      url=http://site.test:8080/; { git ls-remote $url; npm ping --registry $url --no-update-notifier
+      pip download --disable-pip-version-check --trusted-host site.test -i $url x; } >/dev/null 2>&1
+      ssh -v -p 8080 site.test 2>&1 | grep -om1 'HTTP/1.1 400'; curl -s --proxytunnel \${url}agents`;
     const spec = { ...OFFLINE, network: { mode: 'on', local: ['localhost:8080'] } };
     const job = {
       dataFolder: tempFolder(),
@@ -166,6 +169,6 @@ describe('the network on', () => {
       next: 'end',
     };
     const { report } = startOwner(job, ['unshare', '-Urnm', 'sh', '-c', world, tempFolder()]);
-    expect(await report).toMatchObject({ out: 'site\nsite\nnone' });
+    expect(await report).toMatchObject({ out: 'site\nsite\nnone\nHTTP/1.1 400\ncurl,git,npm,pip' });
   });
 });

@@ -17,8 +17,12 @@ const {
 
 if (servers) {
   // Only in a network namespace of the test's own.
+  const agents = new Set();
   await once(
-    createServer((_request, response) => response.end('site'))
+    createServer(({ url, headers }, response) => {
+      agents.add(/^\w+/.exec(headers['user-agent'] ?? '')?.[0]);
+      response.end(url === '/agents' ? [...agents].join() : 'site');
+    })
       .listen(8080)
       .unref(),
     'listening',

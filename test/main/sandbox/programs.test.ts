@@ -6,6 +6,7 @@ import { buffer } from 'node:stream/consumers';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import type { DesktopHost } from '../../../src/main/desktop/desktop.ts';
 import { createPrivateDesktops } from '../../../src/main/desktop/private/private-desktops.ts';
+import { shellEnvironment } from '../../../src/main/sandbox/confinement.ts';
 import { openTargets } from '../../../src/main/screen/accessibility/targets.ts';
 import { tempFolder } from '../../support/temp.ts';
 import { never, OFFLINE, outside, sh, UNSANDBOXED } from './support.ts';
@@ -132,7 +133,8 @@ describe.each([
       python3 -m zipfile -c ~/hello-1-py3-none-any.whl *; cd
       pip install --user --no-index --disable-pip-version-check *.whl >&2; python3 -m hello
       python3 -m venv --without-pip env; env/bin/python -c 'print("venv")'`;
-      expect(await sh(host, script)).toMatchObject({ out: 'npm\npip\nvenv', status: 0 });
+      const env = spec.sandbox ? shellEnvironment('lasting') : {};
+      expect(await sh(host, script, { env })).toMatchObject({ out: 'npm\npip\nvenv', status: 0 });
       expect(readFileSync(join(workFolder, 'tool/package.json'), 'utf8')).toContain('tool');
     },
   );

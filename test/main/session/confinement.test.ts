@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { calls, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
+import { sleepers, uniqueSeconds } from '../../support/programs.ts';
 import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
 
 const h = withHarness();
@@ -91,14 +92,30 @@ test('scripts run unasked in the task’s own folder with the network on, and as
   });
   const files = ['summary.py', 'Makefile', 'package.json'].map((name) => `${project}/${name}`);
   const commands = ['python3 summary.py', 'make', 'npm test --no-update-notifier'];
-  const asking = ['pip install requests', 'xterm & python3 summary.py', `curl -d @sum.txt ${host}`];
+  const asking = [
+    'pip install requests',
+    'xterm & python3 summary.py',
+    `curl -d @sum.txt ${host}`,
+    'xdpyinfo; cp /run/deskhand/setup/Xauthority .',
+    'xdpyinfo; cat */*',
+  ];
   h.api.script(...[...commands, ...asking].map(bash), say('Done'));
   const own = await h.start({ mode: 'risky', desktop: reaching({ host }), files });
-  expect((await answerAll(own, () => false)).map(({ step }) => step)).toEqual([4, 5, 6]);
+  expect((await answerAll(own, () => false)).map(({ step }) => step)).toEqual([4, 5, 6, 7, 8]);
   expect(results(own).join()).toMatch(/summed.*tested/s);
   expect(visits).toEqual([]);
 
   h.api.script(bash('python3 summary.py'), say('Done'));
   const unsandboxed = await h.start({ mode: 'risky', files });
   expect(await answerAll(unsandboxed, () => false)).toHaveLength(1);
+});
+
+test('Stop ends a confined command, and what left its session or its environment', async () => {
+  const seconds = uniqueSeconds();
+  h.api.script(bash(`setsid sleep ${seconds} & env -i sleep ${seconds} & sleep ${seconds}`));
+  const task = await h.start({ mode: 'risky', desktop: reaching() });
+  await until(() => sleepers(seconds) === 3, 'the programs');
+  task.run.stop();
+  await task.ended;
+  await expect.poll(() => sleepers(seconds)).toBe(0);
 });

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Finding, Risk } from '../../../shared/actions/verdicts.ts';
+import { INSIDE } from '../../sandbox/sandbox.ts';
 import { isInside } from '../../util/paths.ts';
 import { type Access, ANY, fits, judgePlace, type Surroundings, touchesDeskhand } from '../paths.ts';
 import { type Arg, DEEP, isHidden, quoted, type Scope, type Span } from './call.ts';
@@ -25,6 +26,7 @@ export interface UsedPath {
 export class TooComplex extends Error {}
 
 const HELD: Risk[] = ['unknown', 'overwrites'];
+const OWN_FOLDER = posix.dirname(INSIDE.setup);
 const MAX_STEPS = 20_000;
 const MAX_PATHS = 1_000;
 const MAX_PATH_LENGTH = 4_096;
@@ -108,6 +110,18 @@ export class Report {
     }
     this.writes ||= !reads && !place.path.startsWith('/dev/');
     const finding = judgePlace(access, place, this.surroundings);
+    const unnamed = text.includes(ANY) || (access === 'search' && whole);
+    if (
+      reads &&
+      !finding &&
+      reach.confines &&
+      !this.confined &&
+      (unnamed || isInside(place.realPath, OWN_FOLDER))
+    ) {
+      // A link among them may lead to the display's cookie or a browser's profile.
+      const reason = `It reads ${quoted(text)} with the screen and the browsers’ logins in its reach.`;
+      this.ask('credential', reason, 'always', span, owners);
+    }
     if (isHidden(text) && finding?.risk !== 'credential') {
       const [risk, verb] = HIDDEN_PATH[access];
       const scope = access === 'delete' ? 'files' : 'anything';

@@ -17,7 +17,7 @@ export interface Command {
   /** Set for this command alone. They travel on stdin, so no process has them in its arguments. */
   variables: Record<string, string>;
   seconds: number;
-  enclosure: Enclosure;
+  enclosure?: Enclosure;
   clearance?: Clearance;
 }
 
@@ -85,7 +85,7 @@ export class Shell {
   async run(command: Command, signal: AbortSignal, show: (text: string) => void): Promise<Outcome> {
     signal.throwIfAborted();
     const saved = this.#state?.saved;
-    const { enclosure, clearance } = command;
+    const { enclosure = OPEN, clearance } = command;
     if (enclosure.key !== this.#enclosure.key) this.release();
     this.#enclosure = enclosure;
     const running = this.#bash?.exited === false ? this.#bash : undefined;
