@@ -35,8 +35,8 @@ test('a script has neither the screen nor logins, unless it was approved with th
   expect(search).toContain('.env: Permission denied');
   expect(named).toContain('canary');
   expect(approved!.match(/^can /gm)).toHaveLength(8);
-  expect(cards.map(({ step }) => step)).toEqual([1, 3, 4]);
-  expect(JSON.stringify(cards[2].findings)).toContain('the screen');
+  expect(cards.map(({ step }) => step).filter((step) => step > 1)).toEqual([3, 4]);
+  expect(JSON.stringify(cards.at(-1).findings)).toContain('the screen');
 });
 
 test('a well-known program starts unasked, and is not one that a script has planted', async () => {

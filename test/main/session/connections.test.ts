@@ -1,13 +1,12 @@
 import { execFileSync } from 'node:child_process';
 import { createSocket } from 'node:dgram';
 import { once } from 'node:events';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { calls, computer, say } from '../../support/api/index.ts';
-import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
-import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
+import { answerAll, bash, folderWith, onDesktop, reaching, results, site, waitFor } from './sandboxed.ts';
 
 const h = withHarness();
 const isConnection = ({ summary }: any) => / connect to /.test(summary);
@@ -87,15 +86,15 @@ test('a script cannot pass for a browser or a fetch, nor get out by UDP or ssh',
 test('a background program asks with no step, and is refused once the task has ended', async () => {
   const { host, visits } = await site();
   const workFolder = folderWith({
-    'later.sh': `for n in 1 2; do until [ -e go$n ]; do sleep 0.1; done; env -i curl ${host}/$n; touch tried$n; done`,
-    'wait.sh': 'touch go1; until [ -e tried1 ]; do sleep 0.1; done',
+    'later.sh': `for n in 1 2; do ${waitFor('go$n')}; env -i curl ${host}/$n; touch /tmp/tried$n; done`,
+    'wait.sh': `touch /tmp/go1; ${waitFor('tried1')}`,
   });
+  const run = onDesktop(h.core);
   h.api.script(bash('sh later.sh >/dev/null 2>&1 &'), bash('sh wait.sh'), say('Done'));
   const task = await h.start({ mode: 'risky', desktop: reaching({ host }), workFolder });
   const cards = (await answerAll(task, () => true)).filter(isConnection);
   expect(cards.map(({ step }) => step)).toEqual([undefined]);
-  writeFileSync(join(workFolder, 'go2'), '');
-  await until(() => existsSync(join(workFolder, 'tried2')), 'the second try');
+  await run(`touch /tmp/go2; ${waitFor('tried2')}`);
   expect(visits).toEqual(['/1']);
 });
 
@@ -106,31 +105,26 @@ test('“Never” holds nothing, nor does a take-over hold what the person start
   expect((await h.finish({ desktop })).ofType('approval_requested')).toEqual([]);
   expect(visits).toEqual(['/']);
 
-  const acquire = h.core.desktops.acquire;
-  let programs: any;
-  h.core.desktops.acquire = async (...given) => {
-    const acquired = await acquire(...given);
-    programs = acquired.programs;
-    return acquired;
-  };
+  const run = onDesktop(h.core);
   h.api.script(calls(computer('wait', { duration: 30 })), say('Done'));
   const task = await h.start({ mode: 'risky', desktop });
   await task.event('step_started');
   task.controls.pause('takeover', { cause: 'You took over.', fix: '' });
-  await (await programs.spawn(['curl', '-sd', 'own', `${host}/own`])).exited;
+  await run(`curl -sd own ${host}/own`);
   task.run.stop();
   await task.ended;
   expect([visits, task.ofType('approval_requested')]).toEqual([['/', '/own'], []]);
 });
 
 test.each(['chromium', 'firefox'])('%s, started by a command, is not held', async (browser) => {
-  const workFolder = folderWith({ 'wait.sh': 'until [ -e seen ]; do sleep 0.1; done' });
-  const { host } = await site({
-    '/': (_request, response) => response.end(writeFileSync(join(workFolder, 'seen'), '')),
+  const workFolder = folderWith({ 'wait.sh': waitFor('seen') });
+  const run = onDesktop(h.core);
+  const { host, visits } = await site({
+    '/': (_request, response) => run('touch /tmp/seen').then(() => response.end()),
   });
   h.api.script(bash(`${browser} http://${host}/ >/dev/null 2>&1 &`), bash('sh wait.sh'), say('Done'));
   const task = await h.start({ mode: 'risky', desktop: reaching({ host }), workFolder });
   const cards = await answerAll(task, () => true);
   expect(cards.filter(({ step }) => step !== 2)).toEqual([]);
-  expect(existsSync(join(workFolder, 'seen'))).toBe(true);
+  expect(visits).toContain('/');
 });

@@ -1,10 +1,9 @@
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { say } from '../../support/api/index.ts';
-import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
-import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
+import { answerAll, bash, folderWith, onDesktop, reaching, results, site, waitFor } from './sandboxed.ts';
 
 const h = withHarness();
 const block = (match: any) => h.core.rules.add({ decision: 'block', match });
@@ -32,39 +31,39 @@ test('with “Never”, no program in the sandbox reads or moves a blocked folde
 test('a rule holds for a command that is already running, until it is removed', async () => {
   const workFolder = folderWith({
     'tax/s.txt': 'canary',
-    'wait.sh':
-      'while cat tax/s.txt >/dev/null; do touch started; sleep 0.1; done; until [ -e go ]; do sleep 0.1; done',
+    'wait.sh': `while cat tax/s.txt >/dev/null; do touch /tmp/read; sleep 0.1; done; touch /tmp/refused; ${waitFor('go')}`,
     'read.sh': 'cat tax/s.txt',
   });
-  h.api.script(bash('sh wait.sh 2>said'), bash('sh read.sh'), say('Done'));
+  const run = onDesktop(h.core);
+  h.api.script(bash('sh wait.sh'), bash('sh read.sh'), say('Done'));
   const task = await h.start({ desktop: reaching(), workFolder });
-  await until(() => existsSync(join(workFolder, 'started')), 'the script');
+  await run(waitFor('read'));
   await block({ type: 'path', path: join(workFolder, 'tax') });
-  await until(
-    () => readFileSync(join(workFolder, 'said'), 'utf8').includes('Permission denied'),
-    'a refusal',
-  );
+  await run(waitFor('refused'));
   await h.core.rules.remove((await h.core.rules.list())[0]!.id);
-  writeFileSync(join(workFolder, 'go'), '');
+  await run('touch /tmp/go');
   await task.ended;
-  expect(results(task)[1]).toContain('canary');
+  expect(results(task)).toEqual([
+    expect.stringContaining('Permission denied'),
+    expect.stringContaining('canary'),
+  ]);
 });
 
 test('a blocked site is not reached with no scheme, by a redirect, or by a browser', async () => {
   const blocked = await site();
-  const workFolder = folderWith({});
+  const run = onDesktop(h.core);
   const open = await site({
     '/away': (_request, response) => response.writeHead(302, { location: blocked.url() }).end(),
     '/page': `<img src="${blocked.url()}" onerror="fetch('/seen')">`,
-    '/seen': (_request, response) => response.end(writeFileSync(join(workFolder, 'seen'), '')),
+    '/seen': (_request, response) => run('touch /tmp/seen').then(() => response.end()),
   });
   await block({ type: 'site', site: blocked.host });
   h.api.script(
     bash(`curl -s ${blocked.host}/x; curl -sL ${open.host}/away; curl -s ${open.host}`),
-    bash(`chromium ${open.url('/page')} >/dev/null 2>&1 & until [ -e seen ]; do sleep 0.1; done`),
+    bash(`chromium ${open.url('/page')} >/dev/null 2>&1 & ${waitFor('seen')}`),
     say('Done'),
   );
-  const task = await h.finish({ desktop: reaching(blocked, open), workFolder });
+  const task = await h.finish({ desktop: reaching(blocked, open) });
   expect(results(task)[0]).toContain('page');
   expect(open.visits).toEqual(expect.arrayContaining(['/away', '/seen']));
   expect(blocked.visits).toEqual([]);

@@ -1,6 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
+import type { Core } from '../../../src/main/core.ts';
+import type { Desktop } from '../../../src/main/desktop/desktop.ts';
+import { runScript } from '../../../src/main/programs/capture.ts';
 import { calls, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { startSite } from '../../support/site.ts';
@@ -48,3 +51,17 @@ export async function answerAll(task: any, approves: (card: any) => boolean): Pr
   );
   return task.ofType('approval_requested');
 }
+
+/** Gives a function that runs a script on the next task's desktop, as a program of the person's would run. */
+export function onDesktop({ desktops }: Core): (script: string) => Promise<number> {
+  const { acquire } = desktops;
+  const acquired = Promise.withResolvers<Desktop>();
+  desktops.acquire = async (...given) => {
+    desktops.acquire = acquire;
+    acquired.resolve(acquire(...given));
+    return acquired.promise;
+  };
+  return async (script) => (await runScript((await acquired.promise).programs!, script)).status;
+}
+
+export const waitFor = (name: string) => `until [ -e /tmp/${name} ]; do sleep 0.1; done`;
