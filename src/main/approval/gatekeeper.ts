@@ -15,7 +15,9 @@ import { sitesIn } from './review/addresses.ts';
 import type { RequestSource } from './review/requests.ts';
 import type { RuleBook } from './rule-book.ts';
 import { pathsOf } from './rule-matching.ts';
-import { ruledPlaces } from './ruled-places.ts';
+import { blockedPaths, ruledPlaces } from './ruled-places.ts';
+import { type Needs, needsOf } from './shell/needs.ts';
+import { unnamedFiles } from './unnamed-files.ts';
 
 export interface GatekeeperParts {
   session: string;
@@ -35,6 +37,8 @@ export interface Judgement {
   effect: Effect;
   /** Of the paths that the action names, those that did not exist. */
   absent: string[];
+  /** For a command in a sandbox. */
+  needs?: Needs;
 }
 
 export interface Ran {
@@ -99,10 +103,16 @@ export class Gatekeeper {
       ruled: await ruledPlaces(rules, this.#parts),
       resolve: (path: string) => paths.get(path),
     };
+    const ownRules = rules.filter((rule) => (rule.session ?? session) === session);
+    const blocked = blockedPaths(ownRules, surroundings.ruled, desktop.reach.home);
+    // With “Never” and nothing blocked, what it finds would change nothing.
+    const matters = options().approval.mode !== 'never' || (blocked.length > 0 && !desktop.reach.sandboxed);
+    const commands = matters ? commandsOf(description.effect, this.#history) : [];
+    const unnamed = await unnamedFiles(commands, surroundings, blocked, desktop, signal);
     const verdict = judge(
       description,
       {
-        surroundings,
+        surroundings: { ...surroundings, ...unnamed },
         history: this.#history,
         secrets,
         sharedDisplay: desktop.spec.type === 'display',
@@ -111,10 +121,12 @@ export class Gatekeeper {
         requestsHeld,
         namedSites: this.#parts.personsWords().flatMap(sitesIn),
       },
-      { approval: options().approval, rules: rules.filter((rule) => (rule.session ?? session) === session) },
+      { approval: options().approval, rules: ownRules },
     );
     const absent = [...paths.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
-    return { verdict, effect: description.effect, absent };
+    const { effect } = description;
+    const needs = effect.type === 'command' && desktop.sandbox ? needsOf(effect, surroundings) : undefined;
+    return { verdict, effect, absent, needs };
   }
 
   /** For findings that the reviewer has made. */

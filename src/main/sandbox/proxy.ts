@@ -1,11 +1,12 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
-import { connect, createServer as createRelay, isIP, type Server, type Socket } from 'node:net';
+import { connect, createServer, isIP, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { type Duplex, pipeline } from 'node:stream';
 import { messageOf } from '../../shared/problem.ts';
 import { allows, type DomainRule, isLoopback, isThisMachine, parseAuthority } from './domains.ts';
+import type { Gate, Owner } from './gate.ts';
 
 /** An import would load the whole of Node's `fetch` with it, as the window starts. */
 const http = () => process.getBuiltinModule('node:http');
@@ -45,14 +46,21 @@ class Refusal extends Error {}
 
 interface ProxyOptions {
   rules: readonly DomainRule[];
+  gate: Gate;
   /** Where the sockets go. */
   folder: string;
   gone: AbortSignal;
   resolve?(host: string): Promise<{ address: string; family: number }[]>;
 }
 
-/** The only way out of a sandbox whose network is limited to listed domains. It serves until `gone` aborts. */
-export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: ProxyOptions): Promise<void> {
+/** The only way out of a sandbox. It serves until `gone` aborts. */
+export async function startProxy({
+  rules,
+  gate,
+  folder,
+  gone,
+  resolve = lookUpAll,
+}: ProxyOptions): Promise<void> {
   const sockets = new Set<Socket>();
   gone.addEventListener('abort', () => {
     for (const socket of sockets) socket.destroy();
@@ -65,9 +73,14 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
       .unref();
   }
 
-  async function dial(host: string, port: number): Promise<Socket> {
+  const owners = new WeakMap<Duplex, Owner | null>();
+
+  async function dial(client: Duplex, host: string, port: number): Promise<Socket> {
     if (!allows(rules, host, port))
-      throw new Refusal(`${host}:${port} is not among this task’s listed domains.`);
+      throw new Refusal(`${host}:${port} is not among the domains and ports listed for this task.`);
+    const connection = { host, port, owner: owners.get(client) ?? null };
+    const refused = await gate.guard?.admit(connection);
+    if (refused) throw new Refusal(refused);
     let addresses = host === 'localhost' ? LOCALHOST : [];
     if (host !== 'localhost' && !isIP(host)) {
       // Whoever owns a name chooses its address. Only the addresses checked here are dialled.
@@ -85,6 +98,10 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
         lookup: (_host, _options, give) => give(null, addresses),
       }),
     );
+    socket.on(
+      'close',
+      gate.track(connection, () => socket.destroy()),
+    );
     try {
       await once(socket, 'connect', { signal: AbortSignal.any([gone, AbortSignal.timeout(CONNECT_MS)]) });
       return socket;
@@ -98,7 +115,7 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
     try {
       const target = parseAuthority(url);
       if (!target?.port) throw new Refusal('The request names no host and port.');
-      const server = await dial(target.host, target.port);
+      const server = await dial(client, target.host, target.port);
       client.write('HTTP/1.1 200 Connection established\r\n\r\n');
       server.write(head);
       splice(client, server);
@@ -113,7 +130,7 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
       const url = URL.parse(incoming.url ?? '');
       const target = url?.protocol === 'http:' ? parseAuthority(url.host) : undefined;
       if (!url || !target) throw new Refusal('The request names no http address.');
-      const server = await dial(target.host, target.port ?? 80);
+      const server = await dial(incoming.socket, target.host, target.port ?? 80);
       if (response.destroyed) return void server.destroy();
       response.on('close', () => server.destroy());
       const headers = { ...endToEnd(incoming), host: url.host };
@@ -133,7 +150,13 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
     }
   }
 
-  async function listen(server: Server, name: string): Promise<void> {
+  async function listen(name: string, serve: (client: Socket) => void): Promise<void> {
+    const server = createServer({ allowHalfOpen: true }, (client) =>
+      gate.greet(client, (owner) => {
+        owners.set(client, owner);
+        serve(client);
+      }),
+    );
     server.maxConnections = MOST_CONNECTIONS;
     server
       .on('connection', own)
@@ -143,15 +166,18 @@ export async function startProxy({ rules, folder, gone, resolve = lookUpAll }: P
   }
 
   const { proxy, relays } = planProxy(rules);
-  await listen(http().createServer({ requestTimeout: 0 }, pass).on('connect', tunnel), proxy.socket);
+  const web = http().createServer({ requestTimeout: 0 }, pass).on('connect', tunnel);
+  await listen(proxy.socket, (client) => {
+    web.emit('connection', client);
+    client.resume();
+  });
   for (const { host, port, socket } of relays) {
-    const relay = createRelay({ allowHalfOpen: true }, (client) => {
-      dial(host, port).then(
+    await listen(socket, (client) => {
+      dial(client, host, port).then(
         (server) => splice(client, server),
         () => client.destroy(),
       );
     });
-    await listen(relay, socket);
   }
 }
 

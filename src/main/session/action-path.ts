@@ -13,12 +13,14 @@ import {
   type ToolCall,
 } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
+import type { Connections } from './connections.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { HeldInput } from './held-input.ts';
 import type { HeldRequests } from './held-requests.ts';
 import type { Limits } from './limits.ts';
 import type { Reviewer } from './reviewer.ts';
+import type { SandboxRules } from './sandbox-rules.ts';
 import type { Screenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
 import { blocked, type Finished, NotRun, resultOfFault, stale, storeResult } from './step-results.ts';
@@ -52,6 +54,8 @@ interface Parts {
   gatekeeper: Gatekeeper;
   reviewer: Reviewer;
   requests: HeldRequests;
+  sandboxRules: SandboxRules;
+  connections: Connections;
 }
 
 /** One call on its way along the path. */
@@ -91,6 +95,7 @@ export class ActionPath {
     const { controls, requests } = this.#parts;
     const step: Step = { call };
     try {
+      await this.#parts.connections.settled();
       const waited = await requests.beforeStep();
       const cleared = await this.#clear(step, described ?? (await this.#describe(call)), upcoming, waited);
       return await this.#finish(step, await this.#run(step, cleared));
@@ -232,6 +237,7 @@ export class ActionPath {
     // A command can see the screen too, so it does not run on into a takeover.
     const offScreen = description.kind === 'shell' ? controls.takeoverSignal : controls.signal;
     const signal = onScreen ? controls.screenSignal : offScreen;
+    if (description.kind !== 'look') await this.#parts.sandboxRules.enforce();
     controls.screenSignal.throwIfAborted();
     await log.append({ type: 'step_started', step: number, allowed });
     signal.throwIfAborted();
@@ -244,6 +250,7 @@ export class ActionPath {
       const unasked = verdict.decision === 'allow' ? verdict : undefined;
       const agreed = Boolean(approved ?? unasked?.agreed) || allowed === CONFIRMS;
       const context: RunContext = {
+        clearance: this.#parts.connections.clear(number, judgement),
         signal,
         output: output.write,
         reveal,
@@ -260,7 +267,10 @@ export class ActionPath {
     }
     const told =
       edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];
-    return storeResult(log, { ...result, content: [...told, ...result.content] });
+    const news = await this.#parts.connections.takeNews();
+    // The rest of the batch may count on what was not sent.
+    const failed = result.failed || (news.length > 0 && description.kind === 'shell');
+    return storeResult(log, { ...result, failed, content: [...told, ...result.content, ...news] });
   }
 
   async #finish(step: Step, result: Partial<Finished>): Promise<StepRecord> {

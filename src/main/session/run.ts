@@ -10,6 +10,7 @@ import { modelInfo } from '../model/models.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
+import { Connections } from './connections.ts';
 import { Consent } from './consent.ts';
 import { type Attendance, Controls } from './controls.ts';
 import type { Driver, Session } from './driver.ts';
@@ -18,6 +19,7 @@ import { HeldInput } from './held-input.ts';
 import { HeldRequests } from './held-requests.ts';
 import { Limits } from './limits.ts';
 import { Reviewer } from './reviewer.ts';
+import { SandboxRules } from './sandbox-rules.ts';
 import { openScreenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
 
@@ -34,6 +36,7 @@ export class Run {
   readonly log: SessionLog;
   readonly controls: Controls;
   #options: TaskOptions;
+  #connections: Connections | undefined;
 
   constructor(log: SessionLog, options: TaskOptions, attendance: Attendance) {
     this.log = log;
@@ -68,7 +71,10 @@ export class Run {
     try {
       session = await this.#open(means);
       // While it is paused the desktop is the person's, and ending would pass it on to the next task.
-      outcome = await means.driver(session).finally(() => controls.gate());
+      outcome = await means
+        .driver(session)
+        .finally(() => this.#connections?.settled())
+        .finally(() => controls.gate());
       const refusal = outcome.status === 'done' && (await session.requests.takeRefusal());
       if (refusal) throw new Failure(refusal.message, 'Look at the page, and continue the task if need be.');
     } catch (error) {
@@ -130,6 +136,12 @@ export class Run {
       { ...shared, rules, secrets: secrets.infos, options, personsWords, requests: toolbox.requestSource },
       past,
     );
+    const sandboxRules = new SandboxRules({ ...shared, rules }, controls.signal);
+    const consent = new Consent(session, controls, rules);
+    const gate = desktop.sandbox?.gate;
+    const { confines = false } = desktop.reach;
+    const connections = new Connections({ gate, confines, rules: sandboxRules, consent, controls, options });
+    this.#connections = connections;
     const heldInput = new HeldInput(desktop.screen, gatekeeper);
     controls.onDisturbance(() => {
       gatekeeper.doubtLines();
@@ -140,14 +152,14 @@ export class Run {
       controls,
       toolbox,
       heldInput,
-      consent: new Consent(session, controls, rules),
+      consent,
       limits: new Limits(controls, store, options, past),
       screenshots: openScreenshots({ desktop, model, log, controls, toolbox }),
     };
     const reviewer = new Reviewer({ ...parts, desktop, model, options, openClient });
     const requests = new HeldRequests({ ...parts, reviewer, rules, options });
     toolbox.requestSource?.decideWith(requests);
-    const path = new ActionPath({ ...parts, gatekeeper, reviewer, requests });
+    const path = new ActionPath({ ...parts, gatekeeper, reviewer, requests, sandboxRules, connections });
     return { ...parts, path, requests, desktop, model, options };
   }
 }

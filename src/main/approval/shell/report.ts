@@ -1,15 +1,8 @@
 import { posix } from 'node:path';
 import type { Finding, Risk } from '../../../shared/actions/verdicts.ts';
+import { INSIDE } from '../../sandbox/sandbox.ts';
 import { isInside } from '../../util/paths.ts';
-import {
-  type Access,
-  ANY,
-  fits,
-  isSealed,
-  judgePlace,
-  type Surroundings,
-  touchesDeskhand,
-} from '../paths.ts';
+import { type Access, ANY, fits, judgePlace, type Surroundings, touchesDeskhand } from '../paths.ts';
 import { type Arg, DEEP, isHidden, quoted, type Scope, type Span } from './call.ts';
 import { Places } from './places.ts';
 
@@ -32,6 +25,8 @@ export interface UsedPath {
 
 export class TooComplex extends Error {}
 
+const HELD: Risk[] = ['unknown', 'overwrites'];
+const OWN_FOLDER = posix.dirname(INSIDE.setup);
 const MAX_STEPS = 20_000;
 const MAX_PATHS = 1_000;
 const MAX_PATH_LENGTH = 4_096;
@@ -50,6 +45,8 @@ const HIDDEN_PATH: Record<Access, [Risk, string]> = {
 /** Collects what is learned about one command. */
 export class Report {
   readonly surroundings: Surroundings;
+  /** It is to run without the screen, the browsers' profiles and credential files. */
+  readonly confined: boolean;
   readonly places: Places;
   readonly charges: Charge[] = [];
   readonly parts: string[][] = [];
@@ -58,11 +55,21 @@ export class Report {
   reachesDeskhand = false;
   /** Something would have asked, had it not been in the sandbox. */
   contained = false;
+  /** Some of it is code, or a name, that shows only when it runs. */
+  unread = false;
+  /** A program in it runs what it finds in the folder, as git does its hooks. */
+  loadsCode = false;
+  /** It uses a variable that an earlier command set. */
+  usesState = false;
+  /** It opens a window, or looks at or acts on the screen. */
+  needsDesktop = false;
+  fetches = false;
   writes = false;
   #steps = 0;
   #paths = 0;
 
-  constructor(surroundings: Surroundings) {
+  constructor(surroundings: Surroundings, confined: boolean) {
+    this.confined = confined;
     this.surroundings = surroundings;
     this.places = new Places(surroundings);
   }
@@ -73,7 +80,8 @@ export class Report {
   }
 
   ask(risk: Risk, reason: string, scope: Scope, span: Span, owners: string[][] = []): void {
-    if (this.#matters(scope)) this.charges.push({ finding: { risk, reason, span }, owners });
+    this.unread ||= risk === 'unknown';
+    if (this.#matters(risk, scope)) this.charges.push({ finding: { risk, reason, span }, owners });
     else this.contained = true;
   }
 
@@ -103,6 +111,18 @@ export class Report {
     }
     this.writes ||= !reads && !place.path.startsWith('/dev/');
     const finding = judgePlace(access, place, this.surroundings);
+    const unnamed = text.includes(ANY) || (access === 'search' && whole);
+    if (
+      reads &&
+      !finding &&
+      reach.confines &&
+      !this.confined &&
+      (unnamed || isInside(place.realPath, OWN_FOLDER))
+    ) {
+      // A link among them may lead to the display's cookie or a browser's profile.
+      const reason = `It reads ${quoted(text)} with the screen and the browsers’ logins in its reach.`;
+      this.ask('credential', reason, 'always', span, owners);
+    }
     if (isHidden(text) && finding?.risk !== 'credential') {
       const [risk, verb] = HIDDEN_PATH[access];
       const scope = access === 'delete' ? 'files' : 'anything';
@@ -140,7 +160,7 @@ export class Report {
     }
   }
 
-  #matters(scope: Scope): boolean {
+  #matters(risk: Risk, scope: Scope): boolean {
     const { reach, ownWorkFolder } = this.surroundings;
     if (!reach.sandboxed) return true;
     switch (scope) {
@@ -151,7 +171,8 @@ export class Report {
       case 'network':
         return reach.network !== 'off';
       case 'anything':
-        return !isSealed(this.surroundings);
+        // Its connections are held, so only what is known to go outside is worth asking about beforehand.
+        return !(this.confined && ownWorkFolder && (reach.network === 'off' || HELD.includes(risk)));
       case 'always':
         return true;
     }
