@@ -71,6 +71,7 @@ deb:
     - dbus
     - bubblewrap (>= 0.5)
     - slirp4netns
+    - attr
     - fontconfig
     - xterm
   recommends:

@@ -10,6 +10,7 @@ const BENCHMARKS = [
   'long-run',
   'stopping',
   'private-desktop',
+  'staging',
   'live-view',
   'shell',
   'judging',

@@ -14,9 +14,10 @@ test('with no key, the sample runs from the introduction up to a real approval',
   await panel.button('3. Your key').click();
   await panel.button('Run the sample').click();
   await expect(panel.page.getByText('A replay, with no model involved.')).toBeVisible();
-  await expect(panel.card).toContainText('rm draft.csv', { timeout: 60_000 });
-  const files = readdirSync(panel.home, { recursive: true, encoding: 'utf8' });
-  const report = join(panel.home, files.find((path) => path.endsWith('/report.csv'))!);
+  await expect(panel.card).toContainText('Deleteddraft.csv', { timeout: 60_000 });
+  const work = join(panel.home, 'work');
+  const files = readdirSync(work, { recursive: true, encoding: 'utf8' });
+  const report = join(work, files.find((path) => path.endsWith('/report.csv'))!);
   expect(readFileSync(report, 'utf8')).toContain('Total,78.50');
   expect(existsSync(join(report, '../draft.csv'))).toBe(true);
   await panel.button('Stop').click();

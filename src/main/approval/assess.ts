@@ -4,6 +4,7 @@ import type { Finding } from '../../shared/actions/verdicts.ts';
 import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
+import { withoutStagedSaves } from './desktop/staged-saves.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
 import { isOnSite, isProgram, siteOf } from './sites.ts';
@@ -98,7 +99,7 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
       return { findings, harmless, forbidden, commands: [effect], concern: 'commands' };
     }
     default: {
-      const input = judgeInput(effect, history);
+      const input = withoutStagedSaves(judgeInput(effect, history), effect, surroundings);
       const commands = commandsOf(effect, history);
       const verdicts = commands.map((command) => ({ ...judgeCommand(command, surroundings), ...command }));
       const fromCommands = verdicts.flatMap(({ findings, command }) =>

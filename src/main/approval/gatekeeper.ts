@@ -85,7 +85,7 @@ export class Gatekeeper {
     const surroundings = {
       reach: desktop.reach,
       dataFolder,
-      ownWorkFolder: options().workFolder === undefined,
+      ownWorkFolder: options().workFolder === undefined || !!desktop.reach.staged,
       madeInTemporary: [...this.#madeInTemporary],
       ruled: await ruledPlaces(rules, this.#parts),
       resolve: (path: string) => paths.get(path),

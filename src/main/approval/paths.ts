@@ -2,7 +2,18 @@ import { posix } from 'node:path';
 import type { Effect } from '../../shared/actions/effects.ts';
 import type { Finding, Risk } from '../../shared/actions/verdicts.ts';
 import type { Reach } from '../desktop/desktop.ts';
+import {
+  ANY,
+  CREDENTIAL_PLACES,
+  isCredential,
+  mayName,
+  passesThrough,
+  START_UP_PLACES,
+  segments,
+} from '../files/telling-paths.ts';
 import { isInside } from '../util/paths.ts';
+
+export { ANY, fits, isCredential } from '../files/telling-paths.ts';
 
 export interface PathFacts {
   realPath: string;
@@ -16,7 +27,7 @@ export interface PathFacts {
 export interface Surroundings {
   reach: Reach;
   dataFolder: string;
-  /** True when the work folder is the task's own and holds only copies; false when the person chose it. */
+  /** True when nothing that the person had can be lost in the work folder: it is staged, or holds only copies. */
   ownWorkFolder: boolean;
   /** The files and folders that this task made in a temporary folder. All that is in them is its own. */
   madeInTemporary?: readonly string[];
@@ -35,87 +46,15 @@ export interface Place extends Omit<PathFacts, 'exists'> {
   exists: boolean | undefined;
 }
 
-/** Stands in a path for a wildcard. It is a Unicode noncharacter, so that a real `*` stays a plain letter. */
-export const ANY = '\uFDD0';
-
-const list = (names: string) => names.trim().split(/\s+/);
-const segments = (path: string) => path.split('/').filter(Boolean);
-
-/** Runs of names that mark a credential wherever they are in a path. */
-const CREDENTIAL_PLACES = list(`
-  .ssh .gnupg .aws .azure .kube .docker/config.json .netrc .pgpass .my.cnf .npmrc .pypirc .git-credentials .env .envrc
-  .password-store .pki .vault-token .s3cfg .boto .Xauthority .htpasswd .msmtprc .authinfo .terraform.d .gem/credentials
-  .cargo/credentials.toml .m2/settings.xml .claude/.credentials.json .codex/auth.json .electrum .bitcoin
-  .bash_history .zsh_history .mozilla .thunderbird .librewolf .local/share/keyrings .local/share/kwalletd .local/state/deskhand
-  .config/gcloud .config/gh .config/hub .config/rclone .config/op .config/sops .config/git/credentials .config/mozilla
-  .config/google-chrome .config/chromium .config/BraveSoftware .config/microsoft-edge .config/vivaldi .config/opera
-  .config/deskhand-browsers .config/Signal .config/Slack .config/discord .config/Bitwarden .config/filezilla snap/chromium
-  etc/shadow etc/shadow- etc/gshadow etc/ssl/private etc/wireguard etc/NetworkManager/system-connections run/secrets
-`).map(segments);
-const CREDENTIAL_NAME =
-  /^(\.env\..+|.+\.env|id_(rsa|dsa|ecdsa|ed25519).*|ssh_host_.+_key|.+\.(pem|key|p12|pfx|jks|keystore|kdbx|ppk|keyring|ovpn|tfstate)|\.?(.+[-_.])?(credentials?|secrets?|passwords?|api[-_]?keys?|private[-_]?key|token)(\.(json|ya?ml|toml|txt|ini|csv|conf))?|service[-_]account.*\.json|logins\.json|key[34]\.db|cookies(\.sqlite|\.txt)?|login data|wallet\.dat)$/i;
-const PUBLIC_NAME = /\.(pub|example|sample|template|dist)$|^known_hosts$/;
-const PROCESS_SECRETS = ['environ', 'mem'];
-
-/** What is run or trusted later without anyone being asked. */
-const START_UP_PLACES = list(`
-  .bashrc .bash_profile .bash_login .bash_logout .bash_aliases .bashrc.d .profile .zshrc .zshenv .zprofile .zlogin .inputrc
-  .xinitrc .xprofile .xsession .xsessionrc .pam_environment .vimrc .vim .emacs .emacs.d .tmux.conf .curlrc .wgetrc .envrc
-  .gitconfig .git .husky .github/workflows .pre-commit-config.yaml .vscode/tasks.json .ssh .gnupg .npmrc .lessfilter
-  .config/autostart .config/systemd .config/environment.d .config/fish .config/git .config/nvim .config/mimeapps.list
-  .config/plasma-workspace .config/openbox .config/i3 .config/pip .local/bin .local/lib .local/share/applications
-  .local/share/systemd .local/share/dbus-1 .local/share/gnome-shell .cargo/bin var/spool/cron
-`).map(segments);
-
 const TEMPORARY_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
 const PERSONAL_FOLDERS = ['/media', '/mnt', '/run/media'];
 /** Other descriptors are left out: writing to one reopens whatever file it was reading. */
 const STREAM = /^\/dev\/(null|zero|stdout|stderr|tty|fd\/(1|2|63))$/;
 
-/** Whether text fits a pattern with wildcards, in linear time. */
-export function fits(pattern: string, text: string): boolean {
-  const [first = '', ...rest] = pattern.split(ANY);
-  const last = rest.pop();
-  if (last === undefined) return pattern === text;
-  if (!text.startsWith(first)) return false;
-  let at = first.length;
-  for (const piece of rest) {
-    const found = text.indexOf(piece, at);
-    if (found < 0) return false;
-    at = found + piece.length;
-  }
-  return text.length - last.length >= at && text.endsWith(last);
-}
-
-/** As in a shell, a wildcard does not stand for a leading dot. */
-function mayName(pattern: string | undefined, name: string): boolean {
-  return pattern !== undefined && name.startsWith('.') === pattern.startsWith('.') && fits(pattern, name);
-}
-
-function passesThrough(path: string, places: string[][]): boolean {
-  const names = segments(path);
-  return names.some((first, at) =>
-    places.some(
-      // A bare wildcard deep in a path is not `etc` or `run`.
-      (place) =>
-        (at === 0 || !first.startsWith(ANY)) && place.every((name, i) => mayName(names[at + i], name)),
-    ),
-  );
-}
-
 /** Whether the path, wildcards and all, may be the folder, be inside it or hold it. */
 function overlaps(path: string, folder: string): boolean {
   const names = segments(folder);
   return segments(path).every((pattern, i) => names[i] === undefined || mayName(pattern, names[i]));
-}
-
-export function isCredential(path: string): boolean {
-  const name = posix.basename(path);
-  if (PUBLIC_NAME.test(name)) return false;
-  if (mayName(segments(path)[0], 'proc') && path.startsWith('/') && segments(path).length > 2) {
-    if (PROCESS_SECRETS.some((secret) => fits(name, secret))) return true;
-  }
-  return (name.length < 256 && CREDENTIAL_NAME.test(name)) || passesThrough(path, CREDENTIAL_PLACES);
 }
 
 function holdsCredentials(path: string, { reach, dataFolder }: Surroundings): boolean {

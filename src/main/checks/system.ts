@@ -17,6 +17,7 @@ const PROGRAMS: [program: string, ifAbsent: 'missing' | 'warning', loss: string]
   ['jwm', 'warning', 'there are no private desktops'],
   ['dbus-daemon', 'warning', 'there are no private desktops'],
   ['bwrap', 'warning', 'private desktops have no sandbox'],
+  ['getfattr', 'warning', 'files cannot be staged, and Restore does not put back ACLs'],
   ['slirp4netns', 'warning', 'a sandboxed desktop can reach only the web, through a proxy'],
   ['secret-tool', 'warning', 'the API key and secrets cannot be kept in the system keyring'],
 ];

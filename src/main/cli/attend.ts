@@ -33,6 +33,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   const inputPause = new InputPause();
   const statusLine = new StatusLine();
   let endSeen = false;
+  let unapplied = false;
 
   function onEvent(event: ShownEvent): void {
     statusLine.clear();
@@ -43,6 +44,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     if (event.type === 'approval_requested') void answering.request(event, narrator.card(event));
     if (event.type === 'question_asked') void answering.question();
     if (event.type === 'paused' && event.reason === 'input') inputPause.offerResume();
+    if (event.type === 'files_changed') unapplied = !!event.unapplied;
     endSeen ||= event.type === 'session_ended';
   }
 
@@ -76,7 +78,8 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
     if (!endSeen) onEvent({ ...ended, session: task.id, seq: 0, at: Date.now() });
     if (json && ended.problem) warn(problemText(ended.problem));
     if (!json) for (const line of await memoryOffers(core.store, task.id)) print(line);
-    return exitCode(ended, task.options.check ?? false);
+    const code = exitCode(ended, task.options.check ?? false);
+    return code === EXIT.done && unapplied ? EXIT.limit : code;
   } catch (error) {
     if (!signal.aborted) throw error;
     warn(

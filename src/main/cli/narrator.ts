@@ -1,9 +1,11 @@
 import { problemText } from '../../shared/problem.ts';
 import { asksClaude } from '../../shared/routines/step-words.ts';
 import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
+import type { StagedChanges } from '../../shared/sessions/staged.ts';
 import { advanceSummary, type SessionSummary, startSummary } from '../../shared/sessions/summary.ts';
 import { counted, formatCost, formatDuration, shorten, showInvisible } from '../../shared/text.ts';
 import { desktopLabel, OUTCOME_LABELS, RISK_LABELS, statusLabel } from '../../shared/wording/labels.ts';
+import { changeDetails } from '../../shared/wording/staged.ts';
 import { indent } from './output.ts';
 
 const OUTPUT_LINES = 12;
@@ -52,10 +54,13 @@ export class Narrator {
       case 'paused':
         return `Paused. ${event.message}`;
       case 'files_changed': {
-        if (event.files.length === 0) return undefined;
+        const left = event.unapplied
+          ? [`\n${counted(event.unapplied, 'change')} not applied. See “deskhand changes ${event.session}”.`]
+          : [];
+        if (event.files.length === 0) return left[0];
         const lines = event.files.map(({ change, path }) => `  ${change.padEnd(8)}${path}`);
         const more = event.more > 0 ? [`  and ${event.more} more`] : [];
-        return [`\nFiles in ${this.#summary?.workFolder}:`, ...lines, ...more].join('\n');
+        return [`\nFiles in ${this.#summary?.workFolder}:`, ...lines, ...more, ...left].join('\n');
       }
       case 'routine_started':
         return `A replay of ${counted(event.routine.steps.length, 'step')}. ${asksClaude(event.routine) ? 'Only those that ask Claude use the model.' : 'They run with no model involved.'}`;
@@ -88,6 +93,7 @@ export class Narrator {
     const [worst, ...others] = request.findings;
     const lines = [
       `${showInvisible(request.summary).replaceAll('\n', '⏎')}?`,
+      ...(request.changes ? [changesText(request.changes)] : []),
       ...((diff ?? text) ? [indent(showInvisible(diff ?? text ?? '').replace(/\n$/, '⏎'), '| ')] : []),
       showInvisible(worst ? `${RISK_LABELS[worst.risk]}: ${request.reason}` : request.reason),
       ...others.map(({ risk, reason }) => showInvisible(`${RISK_LABELS[risk]}: ${reason}`)),
@@ -129,4 +135,15 @@ function finishedText({ outcome, result, view }: EventOf<'step_finished'>): stri
   const said = result.flatMap((part) => (part.type === 'text' ? [part.text] : [])).join(' ');
   const explained = said && outcome !== 'skipped' && outcome !== 'unknown';
   return `     ${OUTCOME_LABELS[outcome]}${explained ? `: ${shorten(said, 400)}` : '.'}`;
+}
+
+export function changesText({ rows, more }: StagedChanges): string {
+  const lines = rows.flatMap((row) => [
+    `  ${row.change.padEnd(8)}${showInvisible(row.path).replaceAll('\n', '⏎')}  (${changeDetails(row)})`,
+    ...(row.conflict ? ['    Conflict: you changed it meanwhile, so it is not applied with the rest.'] : []),
+    ...(row.diff
+      ? [indent(showInvisible(row.diff.slice(row.diff.indexOf('\n@@') + 1).trimEnd()), '    | ')]
+      : []),
+  ]);
+  return [...lines, ...(more > 0 ? [`  and ${more} more`] : [])].join('\n');
 }

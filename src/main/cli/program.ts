@@ -7,7 +7,7 @@ import { explaining } from './usage.ts';
 const AFTERWORD = `
 With no command, deskhand opens the control panel. Each command takes --help.
 Environment: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, DESKHAND_HOME, DESKHAND_SECRET_<NAME>, DESKHAND_SECRETS_FILE
-Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a limit or a stall, 4 a check that did not pass, 130 interrupted`;
+Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a limit, a stall or changes not applied, 4 a check that did not pass, 130 interrupted`;
 
 const JSON_LINES = ['--json', 'print one JSON object a line'] as const;
 
@@ -49,6 +49,20 @@ export function program(): CommandUnknownOpts {
     .description('print one session')
     .option(...JSON_LINES)
     .action(sessions((m) => m.show));
+  const files = from(() => import('./changes.ts'));
+  root
+    .command('changes <SESSION> [PATH...]')
+    .description('list what a session did to files, and settle what is staged')
+    .option('--apply', 'apply the staged changes, or those to the paths given')
+    .option('--discard', 'discard the staged changes, or those to the paths given')
+    .option('--undo', 'put back all that the session changed')
+    .option(...JSON_LINES)
+    .action(files((m) => m.changes));
+  root
+    .command('delete <SESSION>')
+    .description('delete a session; the files in its work folder stay')
+    .option('--discard', 'also if it has changes that were not applied')
+    .action(files((m) => m.deleteSession));
   root
     .command('export <SESSION>')
     .description('write a report of a session')

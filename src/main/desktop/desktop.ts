@@ -1,5 +1,6 @@
 import type { DesktopSpec, Network } from '../../shared/tasks/desktops.ts';
 import type { Files } from '../files/files.ts';
+import type { Stage } from '../files/staging/stage.ts';
 import type { Programs } from '../programs/programs.ts';
 import type { Targets } from '../screen/accessibility/queries.ts';
 import type { Screen } from '../screen/screen.ts';
@@ -9,11 +10,18 @@ import type { DisplayAddress } from '../screen/x11/address.ts';
 export interface Reach {
   /** True when they see none of the person's files but the work folder. */
   sandboxed: boolean;
+  /** True when what they do in the work folder, and to a named desktop's documents, is held apart until it is applied. */
+  staged?: boolean;
   network: Network['mode'];
   /** True when they run on another machine or in a container, through a command prefix. */
   remote: boolean;
   home: string;
   workFolder: string;
+}
+
+export interface DesktopStage extends Pick<Stage, 'settle' | 'visit'> {
+  /** Lets the programs see what has been put in the folders from outside. */
+  refresh(): Promise<void>;
 }
 
 /** The part of a desktop that differs between an existing display and a private desktop. */
@@ -22,6 +30,8 @@ export interface DesktopHost {
   reach: Reach;
   /** Null when the shell, editor and browser are turned off for this display. */
   programs: Programs | null;
+  /** Set when `reach.staged` is. */
+  stage?: DesktopStage;
   /** The D-Bus address of the accessibility bus, where the display's own property would not reach it. */
   accessibilityBus?: string;
   /** What the model is told about this desktop: a paragraph or two of the system prompt. */

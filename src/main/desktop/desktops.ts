@@ -2,6 +2,7 @@ import { homedir } from 'node:os';
 import type { DesktopSpec, ToolPlace } from '../../shared/tasks/desktops.ts';
 import { type TaskOptions, toolPlaceFor } from '../../shared/tasks/tasks.ts';
 import { localFiles } from '../files/local.ts';
+import type { Staging } from '../files/staging/settle.ts';
 import { filesThrough } from '../files/through.ts';
 import { assertTakesFiles, givenFilesBriefing } from '../files/work/given.ts';
 import { localPrograms } from '../programs/local.ts';
@@ -14,6 +15,8 @@ export interface DesktopRequest {
   session: string;
   options: Pick<TaskOptions, 'desktop' | 'capture' | 'toolPlace' | 'files'>;
   workFolder: string;
+  /** With it, a sandboxed desktop stages the session's files. */
+  staging?: Staging;
   /** From the settings, by display. */
   toolPlaces: Record<string, ToolPlace>;
 }
@@ -39,9 +42,13 @@ export function createDesktops(dataFolder: string): Desktops {
     return far;
   }
 
-  function openHost({ session, options, workFolder, toolPlaces }: DesktopRequest, signal: AbortSignal) {
+  function openHost(
+    { session, options, workFolder, staging, toolPlaces }: DesktopRequest,
+    signal: AbortSignal,
+  ) {
     const spec = options.desktop;
-    if (spec.type === 'private') return privateDesktops.acquire(spec, { session, workFolder }, signal);
+    if (spec.type === 'private')
+      return privateDesktops.acquire(spec, { session, workFolder, staging }, signal);
     const place = toolPlaceFor(options, toolPlaces);
     if (options.files?.length) assertTakesFiles(options, toolPlaces);
     return openExisting(spec, { place, workFolder, local, through });

@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs';
 import { EndStatus } from '../../shared/sessions/events.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
+import { settle } from '../files/staging/settle.ts';
 import { recordFolder } from '../files/work/records.ts';
 import { forgetWorkFolder } from '../files/work/work-folder.ts';
+import { createSecretSet } from '../secrets/secret-set.ts';
 import type { Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
 
@@ -29,7 +31,10 @@ export async function deleteSessions(parts: DeletionParts, sessions: string[]): 
     if (session !== undefined && sessions.includes(session)) await rules.remove(id);
   }
   for (const session of sessions) {
-    if (existsSync(recordFolder(paths.data, session))) await forgetWorkFolder(paths, session);
+    if (!existsSync(recordFolder(paths.data, session))) continue;
+    // After a crash, the task's new files and the person's saves are still staged.
+    await settle({ paths, session, secrets: createSecretSet() }, () => 'discard').catch(() => {});
+    await forgetWorkFolder(paths, session);
   }
 }
 

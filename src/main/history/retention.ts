@@ -1,3 +1,4 @@
+import { hasStagedFiles } from '../files/staging/listing.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { sleep } from '../util/waiting.ts';
@@ -20,7 +21,9 @@ export async function expiredSessions(store: Store, days: number): Promise<strin
 export function applyRetention(parts: DeletionParts): Promise<number> {
   return deleteInBatches(parts, async () => {
     const { retentionDays } = await readSettings(parts.store);
-    return retentionDays === null ? [] : expiredSessions(parts.store, retentionDays);
+    const expired = retentionDays === null ? [] : await expiredSessions(parts.store, retentionDays);
+    // What a crash left staged is in no summary.
+    return expired.filter((session) => !hasStagedFiles({ paths: parts.paths, session }));
   });
 }
 

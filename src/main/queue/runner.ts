@@ -5,7 +5,10 @@ import type { RuleBook } from '../approval/rule-book.ts';
 import { assertNotBlocked } from '../approval/ruled-places.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Desktops } from '../desktop/desktops.ts';
-import { changedFiles, prepareWorkFolder, tidyWorkFolder } from '../files/work/work-folder.ts';
+import { filesChanged, stagedNames } from '../files/staging/listing.ts';
+import { sweepSnapshots } from '../files/work/snapshot.ts';
+import { beginTurn, prepareWorkFolder, tidyWorkFolder } from '../files/work/work-folder.ts';
+import { listChanges } from '../history/file-changes.ts';
 import type { ModelClient } from '../model/client.ts';
 import type { Routines } from '../routines/routines.ts';
 import type { SecretSet, Secrets } from '../secrets/secrets.ts';
@@ -55,10 +58,12 @@ export class Runner {
   readonly #running = new Map<string, Running>();
   readonly #startListeners = new Set<(running: Running) => void>();
   readonly #stopListening: () => void;
+  readonly #swept: Promise<void>;
 
   constructor(parts: RunnerParts) {
     this.#parts = parts;
     this.#stopListening = parts.store.listen('stop', () => void this.#obeyStops());
+    this.#swept = sweepSnapshots(parts.paths).catch(() => {});
   }
 
   get(session: string): Running | undefined {
@@ -102,6 +107,7 @@ export class Runner {
     } catch (error) {
       this.#running.delete(task.id);
       await desktop?.release();
+      await tidyWorkFolder(this.#parts.paths, task.id).catch(() => {});
       resolve({ type: 'session_ended', ...outcomeOf(error) });
       throw error;
     }
@@ -118,7 +124,7 @@ export class Runner {
 
   async close(): Promise<void> {
     this.#stopListening();
-    await this.stopAll();
+    await Promise.all([this.stopAll(), this.#swept]);
   }
 
   async #getReady(
@@ -138,8 +144,14 @@ export class Runner {
       const driver = driverFor(options, routines, async () => opened ?? openClient());
       const { workFolder: chosen, files } = options;
       await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
-      workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files, secrets });
-      const desktop = await desktops.acquire({ session, options, workFolder, toolPlaces }, signal);
+      const staging = { paths, session, secrets, onChange: () => listChanges(this.#parts, session) };
+      const isStaged = stagedNames(staging, 'waiting');
+      workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files, secrets, isStaged });
+      const desktop = await desktops.acquire({ session, options, workFolder, staging, toolPlaces }, signal);
+      await beginTurn(paths, session, secrets, !!desktop.stage).catch(async (error: unknown) => {
+        await desktop.release();
+        throw error;
+      });
       return { workFolder, means: { desktop, rules, driver } };
     } catch (error) {
       if (error instanceof DesktopBusy || signal.aborted) throw error;
@@ -173,15 +185,10 @@ export class Runner {
   async #see({ id, followUp }: Task, run: Run, readiness: Readiness): Running['ended'] {
     const { paths } = this.#parts;
     const outcome = 'means' in readiness ? await run.work(readiness.means) : readiness.failure;
-    const [changes] = await Promise.all([
-      changedFiles(paths, id).catch(() => undefined),
-      'means' in readiness && readiness.means.desktop.release().catch(() => {}),
-    ]);
+    const listed = await filesChanged({ paths, session: id, secrets: run.log.secrets }, followUp);
+    if ('means' in readiness) await readiness.means.desktop.release().catch(() => {});
     await tidyWorkFolder(paths, id).catch(() => {});
-    // A follow-up may have undone every change, and its empty list replaces the earlier one.
-    const files: EventBody[] =
-      changes && (followUp || changes.files.length > 0) ? [{ type: 'files_changed', ...changes }] : [];
-    const ended = await run.conclude(outcome, ...files);
+    const ended = await run.conclude(outcome, ...listed);
     this.#running.delete(id);
     return ended;
   }

@@ -18,6 +18,10 @@ export async function startNotices(
   if (spec.type === 'private' && !spec.sandbox) {
     warnings.push('This desktop runs with no sandbox: its programs can reach your files and the network.');
   }
+  if (spec.type === 'private' && spec.sandbox && !desktop.stage)
+    warnings.push(
+      'Files cannot be staged in this work folder, so the task changes them directly, and Deskhand asks beforehand.',
+    );
   const limited = spec.type === 'private' && webOnly(spec);
   if (limited) warnings.push(problemText(limited));
   if (spec.type === 'display' && approval.mode === 'risky') {

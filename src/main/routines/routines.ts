@@ -139,10 +139,12 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
     return result;
   }
 
-  /** In a task's own folder nothing is at stake, so nothing would ask. The sample gets one that counts as the person's. */
+  /** In a task's own folder nothing is at stake, so nothing would ask. The sample finds a draft that counts as the person's. */
   async function sampleFolder(): Promise<string> {
     await mkdir(paths.work, { recursive: true });
-    return mkdtemp(join(paths.work, 'sample-'));
+    const folder = await mkdtemp(join(paths.work, 'sample-'));
+    await writeFile(join(folder, 'draft.csv'), 'Train,42.50\nLunch,11.20\n');
+    return folder;
   }
 
   /** Loaded on first use, to keep the window's start quick. */

@@ -1,3 +1,4 @@
+import type { Answer } from '../../shared/actions/verdicts.ts';
 import { describeMatch } from '../../shared/wording/rules.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Offer } from '../approval/rule-matching.ts';
@@ -8,7 +9,7 @@ import { NotRun } from './step-results.ts';
 /** What a card says. It belongs to a step, or with none to the turn as a whole. */
 export interface Card
   extends Pick<ApprovalRequest, 'step' | 'summary' | 'reason' | 'findings' | 'picture'>,
-    Partial<Pick<ApprovalRequest, 'next' | 'editable'>> {
+    Partial<Pick<ApprovalRequest, 'next' | 'editable' | 'changes'>> {
   /** A few words by which the person's note refers to it. */
   title: string;
   offer?: Offer;
@@ -27,8 +28,14 @@ export class Consent {
     this.#rules = rules;
   }
 
-  /** Returns on approval, with the text that the person gave, if any. A denial throws. */
-  async ask({ title, offer, next = [], editable = false, ...card }: Card): Promise<{ text?: string }> {
+  /** Returns on approval, with the text or the choice that the person gave, if any. A denial throws. */
+  async ask({
+    title,
+    offer,
+    next = [],
+    editable = false,
+    ...card
+  }: Card): Promise<Pick<Answer, 'text' | 'keep'>> {
     const offered = offer && {
       text: describeMatch({ decision: 'allow', match: offer.match }),
       scopes: offer.scopes,
@@ -45,6 +52,6 @@ export class Consent {
       const session = answer.remember === 'task' ? this.#session : undefined;
       await this.#rules.add({ decision: 'allow', match: offer.match, risks: offer.risks, session });
     }
-    return { text: answer.text };
+    return { text: answer.text, keep: answer.keep };
   }
 }

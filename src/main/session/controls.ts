@@ -30,6 +30,8 @@ interface Waiting<Value> {
 
 /** Everything by which the person steers a running task, and the waits that this causes in it. */
 export class Controls {
+  /** How many messages the person has sent. */
+  timesTold = 0;
   readonly #log: SessionLog;
   readonly #attendance: Attendance;
   readonly #ended = new AbortController();
@@ -148,6 +150,7 @@ export class Controls {
       this.#reply(text);
       return true;
     }
+    this.timesTold++;
     this.#inbox.push(text);
     this.#log.note({ type: 'person_said', text });
     // Being told what to try is the way out of a stall.
@@ -199,6 +202,9 @@ export class Controls {
     if (answer.text !== undefined && !request.editable) {
       throw new Failure('This action has no text that can be edited.', 'Approve or deny it as it is.');
     }
+    const unknown = answer.keep?.find((id) => !request.changes?.rows.some((row) => row.id === id));
+    if (unknown !== undefined)
+      throw new Failure(`This request has no change with the id “${unknown}”.`, 'Use the ids that it lists.');
     if (answer.remember && (answer.text !== undefined || !request.offer?.scopes.includes(answer.remember))) {
       throw new Failure('This answer cannot be remembered in that way.', 'Approve it just this once.');
     }

@@ -16,6 +16,7 @@ import { HeldInput } from './held-input.ts';
 import { Limits } from './limits.ts';
 import { openScreenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
+import { askAboutChanges, watchTakeOvers } from './staged-changes.ts';
 
 export interface RunMeans {
   desktop: Desktop;
@@ -59,17 +60,30 @@ export class Run {
     const timer = this.#startTimeout();
     let session: Session | undefined;
     let outcome: Outcome;
+    let takeOvers: ReturnType<typeof watchTakeOvers> | undefined;
     try {
       session = await this.#open(means);
-      // While it is paused the desktop is the person's, and ending would pass it on to the next task.
-      outcome = await means.driver(session).finally(() => controls.gate());
+      takeOvers = watchTakeOvers(session);
+      let told: number;
+      do {
+        // While it is paused the desktop is the person's, and ending would pass it on to the next task.
+        outcome = await means.driver(session).finally(() => controls.gate());
+        told = controls.timesTold;
+        await takeOvers.settled();
+        await askAboutChanges(session, means.rules, outcome.answer);
+        // What the person said while that card waited has not reached the model.
+      } while (controls.timesTold > told && !this.#options.routine);
     } catch (error) {
       outcome = outcomeOf(controls.signal.aborted ? controls.signal.reason : error);
     }
     clearTimeout(timer);
     const cutShort = outcome.status === 'stopped' || outcome.status === 'limit';
     controls.end(new Ending(outcome.status));
-    await Promise.allSettled([session?.heldInput.releaseAll(), session?.toolbox.close(cutShort)]);
+    await Promise.allSettled([
+      session?.heldInput.releaseAll(),
+      session?.toolbox.close(cutShort),
+      takeOvers?.settled(),
+    ]);
     return outcome;
   }
 

@@ -181,7 +181,8 @@ export function sessionsIdleSince(database: Database, time: number): string[] {
   return database
     .all<{ id: string }>(
       `SELECT id FROM sessions
-       WHERE pinned = 0 AND updated_at < ? AND owner IS NULL AND id NOT IN (SELECT id FROM tasks)`,
+       WHERE pinned = 0 AND updated_at < ? AND owner IS NULL AND id NOT IN (SELECT id FROM tasks)
+         AND NOT EXISTS (SELECT 1 FROM summaries WHERE session = number AND body ->> 'unapplied')`,
       time,
     )
     .map(({ id }) => id);

@@ -33,7 +33,8 @@ export function taskOperations(database: Database) {
       database
         .all<{ body: string }>(
           `SELECT body FROM sessions CROSS JOIN summaries ON session = number
-           WHERE status <> 'done' AND coalesce(body ->> 'unsettled', status = 'interrupted')`,
+           WHERE CASE WHEN body ->> 'unapplied' THEN coalesce(body ->> 'unsettled', 1)
+             ELSE status <> 'done' AND coalesce(body ->> 'unsettled', status = 'interrupted') END`,
         )
         .map(({ body }) => JSON.parse(body)),
     removeTask: (id: string): void => void database.run('DELETE FROM tasks WHERE id = ?', id),

@@ -4,11 +4,13 @@ import nodeFs from 'node:fs';
 
 const fs = (process.getBuiltinModule('original-fs') as typeof nodeFs | undefined) ?? nodeFs;
 
-export const { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, rmdirSync, statSync } = fs;
+export const { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync, rmdirSync, statSync } =
+  fs;
 export const {
   access,
   chmod,
   copyFile,
+  link,
   lstat,
   mkdir,
   mkdtemp,
@@ -18,6 +20,7 @@ export const {
   readlink,
   rename,
   rm,
+  rmdir,
   stat,
   symlink,
   unlink,

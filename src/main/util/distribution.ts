@@ -32,6 +32,7 @@ const PACKAGES: Record<string, Partial<Record<Manager, string>>> = {
     zypper: 'xorg-x11-server-Xvfb',
   },
   bwrap: everywhere('bubblewrap'),
+  getfattr: everywhere('attr'),
   unshare: everywhere('util-linux'),
   'dbus-daemon': { apt: 'dbus', pacman: 'dbus', zypper: 'dbus-1-daemon' },
   'dbus-send': { apt: 'dbus', dnf: 'dbus-tools', pacman: 'dbus', zypper: 'dbus-1-tools' },

@@ -1,4 +1,5 @@
 import { SQLITE, sqlite, sqliteCode } from './sqlite.ts';
+import { sleep } from './waiting.ts';
 
 export interface Lock {
   release(): void;
@@ -23,4 +24,12 @@ export function tryLock(path: string, blockMs = 0): Lock | undefined {
       if (database.isOpen) database.close();
     },
   };
+}
+
+export async function waitForLock(path: string): Promise<Lock> {
+  for (;;) {
+    const lock = tryLock(path);
+    if (lock) return lock;
+    await sleep(20);
+  }
 }

@@ -4,17 +4,13 @@ import type { FileChange } from '../../shared/sessions/events.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
 import type { Timeline } from '../../shared/sessions/timeline.ts';
 import { counted, showInvisible } from '../../shared/text.ts';
+import { CHANGE_LABELS } from '../../shared/wording/staged.ts';
 import { api } from '../bridge.ts';
 import { attempt } from '../stores/messages.ts';
 import { useAnswer } from '../stores/queries.ts';
 import { Icon } from '../widgets/icon.tsx';
+import { CHANGE_TONES } from '../widgets/tones.ts';
 import { useWarned } from './use-warned.tsx';
-
-const CHANGES = {
-  made: { label: 'New', tone: 'good' },
-  changed: { label: 'Changed', tone: 'active' },
-  deleted: { label: 'Deleted', tone: 'bad' },
-};
 
 /** What a session that has ended did in its work folder. */
 export function DesktopCards({ timeline }: { timeline: Timeline }) {
@@ -35,9 +31,9 @@ function FilesCard({ timeline: { summary, entries, files: listed } }: { timeline
     sure
       ? { done: await api.restoreWorkFolder({ session }) }
       : {
-          warning: `Put ${workFolder} back as it was before this task? Newer files, your own too, are set aside.`,
+          warning: `Put back what this task changed in ${workFolder}? What is in those places now, your own edits too, is set aside.`,
         };
-  if (!listed) return null;
+  if (!listed || (listed.unapplied && files.length === 0)) return null;
 
   return (
     <section className="files-card" aria-label="Files">
@@ -91,7 +87,6 @@ function FilesCard({ timeline: { summary, entries, files: listed } }: { timeline
 
 function FileRow({ session, file, onReplace }: { session: string; file: FileChange; onReplace(): void }) {
   const { path, change, original } = file;
-  const { label, tone } = CHANGES[change];
   const name = useId();
   const button = (text: string, onClick: () => unknown, title?: string) => (
     <button
@@ -106,8 +101,8 @@ function FileRow({ session, file, onReplace }: { session: string; file: FileChan
   );
   return (
     <li>
-      <span className="chip" data-tone={tone}>
-        {label}
+      <span className="chip" data-tone={CHANGE_TONES[change]}>
+        {CHANGE_LABELS[change]}
       </span>
       <bdi id={name} className="one-line grow" title={showInvisible(path)}>
         {showInvisible(path)}

@@ -49,7 +49,8 @@ function Choices({ session: summary, onMoving, close }: Props & { close(): void 
           onConfirm={() => move(() => api.deleteSession({ session }), 'Deleted')}
           onCancel={close}
         >
-          Delete this session, with its steps and pictures? The files in its work folder stay.
+          Delete this session, with its steps and pictures? The files in its work folder stay. Changes that
+          you have not applied are lost.
         </Confirm>
       </div>
     );

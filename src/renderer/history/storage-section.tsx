@@ -89,7 +89,7 @@ export function StorageSection() {
             onConfirm={() => settle(() => api.deleteAllSessions())}
           >
             Delete every session that has ended, pinned ones too? Work folders, private desktops, memory and
-            settings stay.
+            settings stay. Changes that you have not applied are lost.
           </Confirm>
         </div>
       )}
@@ -103,7 +103,7 @@ function Usage({ sessions, ...bytes }: StorageUse) {
     'Pictures and output': bytes.pictureBytes,
     'Steps and search': bytes.databaseBytes,
     'Private desktops': bytes.desktopBytes,
-    'Work-folder snapshots': bytes.snapshotBytes,
+    'Staged and earlier files': bytes.snapshotBytes,
   };
   const total = Object.values(parts).reduce((sum, part) => sum + part);
   return (

@@ -1,6 +1,6 @@
 import './sidebar.css';
 import { isUnsettled, type SessionSummary } from '../../shared/sessions/summary.ts';
-import { formatCost, formatDuration } from '../../shared/text.ts';
+import { counted, formatCost, formatDuration } from '../../shared/text.ts';
 import { desktopLabel, statusLabel } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { openRoutines } from '../routines/places.ts';
@@ -85,7 +85,7 @@ function SessionItem({ session }: { session: SessionSummary }) {
       <TaskButton
         id={session.id}
         title={session.title}
-        tone={STATUS_TONES[session.status]}
+        tone={STATUS_TONES[session.unapplied && session.status === 'done' ? 'waiting' : session.status]}
         detail={detailOf(session, now)}
       />
       {isUnsettled(session) && (
@@ -115,6 +115,7 @@ function detailOf(session: SessionSummary, now: number): string {
   if (status === 'paused') return steps > 0 ? `${label} · Step ${steps}` : label;
   if (status === 'running')
     return `${steps > 0 ? `Step ${steps}` : 'Starting'} · ${desktopLabel(options.desktop)}`;
+  if (session.unapplied) return `${counted(session.unapplied, 'change')} not applied`;
   if (isUnsettled(session))
     return `${status === 'stopped' ? 'Stopped on quitting' : label} · ${DAY.format(statusAt)}`;
   // A narrow sidebar cuts the end off, and the cost matters more than the time.

@@ -79,6 +79,7 @@ const LISTS: CallName[] = [
 ];
 const HISTORY: CallName[] = ['findSessions', 'getHistoryOverview'];
 const OUTDATED_BY: Partial<Record<ShownEvent['type'], CallName[]>> = {
+  files_changed: ['canRestore', 'stagedChanges'],
   paused: ['isTakenOver'],
   unpaused: ['isTakenOver'],
   session_started: [...HISTORY, 'isTakenOver'],

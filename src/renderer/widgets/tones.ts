@@ -13,3 +13,5 @@ export const STATUS_TONES: Record<SessionStatus, Tone> = {
   failed: 'bad',
   stopped: 'plain',
 };
+
+export const CHANGE_TONES = { made: 'good', changed: 'active', deleted: 'bad' };

@@ -59,6 +59,8 @@ export const Answer = z.object({
   text: z.string().max(1_000_000).optional(),
   /** With an approval: also allow what the request's `offer` describes. */
   remember: z.enum(['task', 'always']).optional(),
+  /** With an approval of staged changes: the ids of those to apply. Without it, all but the conflicts are. */
+  keep: z.array(z.string()).max(1000).optional(),
 });
 export type Answer = z.infer<typeof Answer>;
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { Point, type Rect, type Size } from '../geometry.ts';
 import type { Problem } from '../problem.ts';
+import type { StagedChanges } from '../sessions/staged.ts';
 import { DesktopName, Network, PrivateDesktopSpec } from '../tasks/desktops.ts';
 import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';
@@ -92,6 +93,13 @@ export const desktopCalls = {
   addWorkFiles: takes(SessionInput.extend({ files: z.array(z.string()).max(1000) })).gives<GivenFile[]>(),
   /** Records the changes of a session that was cut off before it could. */
   listChanges: takes(SessionInput).gives(),
+  /** What a session that has ended left staged. */
+  stagedChanges: takes(SessionInput).gives<StagedChanges>(),
+  /** Gives what came of it, in words. */
+  settleChanges: takes(
+    SessionInput.extend({ action: z.enum(['apply', 'discard']), ids: z.array(z.string()).max(1000) }),
+  ).gives<string>(),
+  openStagedFile: takes(SessionInput.extend({ id: z.string() })).gives(),
   /** Paths are relative to the session's work folder. */
   openWorkFile: takes(workFile).gives(),
   showWorkFile: takes(workFile).gives(),

@@ -6,6 +6,7 @@ import { PictureRef } from '../pictures.ts';
 import type { Problem } from '../problem.ts';
 import { Mismatch, Remedy, Routine } from '../routines/routines.ts';
 import { TaskOptions } from '../tasks/tasks.ts';
+import { StagedChanges } from './staged.ts';
 
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({ type: z.literal(type), ...shape });
@@ -117,6 +118,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     editable: z.boolean(),
     /** In words, what an answer with `remember` would allow, and for how long it may. */
     offer: z.object({ text: z.string(), scopes: z.array(z.enum(['task', 'always'])) }).optional(),
+    /** Set when it is about staged files, at the end of a turn. */
+    changes: StagedChanges.optional(),
   }),
   event('approval_answered', Answer.shape),
   /** The request ended with no answer, and its step did not run. */
@@ -141,7 +144,12 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   event('paused', { reason: PauseReason, message: z.string() }),
   /** `waiting` says whether an approval or a question is still open. */
   event('unpaused', { waiting: z.boolean() }),
-  event('files_changed', { files: z.array(FileChange), more: z.int() }),
+  event('files_changed', {
+    files: z.array(FileChange),
+    more: z.int(),
+    /** How many staged changes wait for the person. */
+    unapplied: z.int().optional(),
+  }),
   event('edit_undone', { step: z.int() }),
   /** The part of the display that screenshots show, where their pixels are not simply the display's own. */
   event('screen_measured', { area: Rect }),

@@ -32,6 +32,8 @@ export interface SessionSummary {
   problem?: Problem;
   /** True once it has ended in the panel short of its goal, and false once the person has dismissed that ending. */
   unsettled?: boolean;
+  /** How many staged changes wait for the person. */
+  unapplied?: number;
 }
 
 export type SessionLabels = Partial<Pick<SessionSummary, 'title' | 'pinned' | 'unsettled'>>;
@@ -41,8 +43,9 @@ export function isLive(status: SessionStatus): boolean {
 }
 
 /** Whether a session that has ended still waits for the person. Nobody was told of an interruption, wherever it ran. */
-export function isUnsettled({ status, unsettled }: SessionSummary): boolean {
-  return !isLive(status) && status !== 'done' && (unsettled ?? status === 'interrupted');
+export function isUnsettled({ status, unsettled, unapplied }: SessionSummary): boolean {
+  if (isLive(status)) return false;
+  return unapplied ? unsettled !== false : status !== 'done' && (unsettled ?? status === 'interrupted');
 }
 
 const TITLE_LENGTH = 120;
@@ -93,6 +96,8 @@ function changesFrom(summary: SessionSummary, event: ShownEvent): Partial<Sessio
       };
     case 'options_changed':
       return { options: event.options };
+    case 'files_changed':
+      return { unapplied: event.unapplied };
     case 'usage':
       return {
         cost: summary.cost === null || event.cost === null ? null : summary.cost + event.cost,

@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import type { Attempt } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { secretNamesIn } from '../../../shared/secrets.ts';
@@ -8,7 +8,10 @@ import { desktopKey } from '../../desktop/private/private-desktops.ts';
 import type { Files } from '../../files/files.ts';
 import { localFiles } from '../../files/local.ts';
 import { unspelled } from '../../files/names.ts';
+import { settle } from '../../files/staging/settle.ts';
 import { filesThrough } from '../../files/through.ts';
+import { homeArea } from '../../files/work/records.ts';
+import { readable } from '../../files/work/tree.ts';
 import { replacedOriginals, resolveWorkFile } from '../../files/work/work-folder.ts';
 import { prefixedPrograms } from '../../programs/prefixed.ts';
 import { INSIDE } from '../../sandbox/sandbox.ts';
@@ -33,6 +36,8 @@ interface Edit {
 
 interface Access {
   files: Files;
+  /** The file's path for `files`, where that is another than the edit's. */
+  path?: string;
   close?(): Promise<unknown>;
 }
 
@@ -48,10 +53,8 @@ async function findEdit({ store }: Parts, session: string, step: number): Promis
 }
 
 /** The files as the edit saw them. A sandbox's paths mean something else out here, and its links lead anywhere. */
-async function reach(
-  { paths, store, runner, desktops }: Parts,
-  { session, path, options }: Edit,
-): Promise<Access> {
+async function reach(parts: Parts, { session, path, options }: Edit): Promise<Access> {
+  const { paths, store, runner, desktops } = parts;
   const spec = options.desktop;
   const running = runner.get(session)?.desktop;
   if (spec.type === 'display') {
@@ -64,16 +67,32 @@ async function reach(
     return { files: filesThrough(programs), close: () => programs.close() };
   }
   if (!spec.sandbox) return { files: localFiles() };
-  if (isInside(path, (await store.summary(session)).workFolder))
-    return { files: confinedFiles(await resolveWorkFile(paths, session, '.')) };
-  if (running?.files && running.reach.sandboxed) return { files: running.files };
-  const open = desktops.private.list().some((one) => one.key === desktopKey(spec, session) && one.open);
-  if (!open && (spec.name === undefined || !isInside(path, INSIDE.home)))
+  const inWork = isInside(path, (await store.summary(session)).workFolder);
+  if (running?.files && running.reach.sandboxed && (running.stage || !inWork))
+    return { files: running.files };
+  const staging = { paths, session, secrets: await parts.secrets.load() };
+  const home =
+    spec.name !== undefined &&
+    isInside(path, INSIDE.home) &&
+    homeArea(paths.data, session, spec.name.normalize());
+  if (inWork || home) {
+    const root = !inWork && home ? home.root : await resolveWorkFile(paths, session, '.');
+    const real = inWork ? path : root + path.slice(INSIDE.home.length);
+    if (
+      (await settle(staging)).waiting.some((row) => isInside(real, join(row.area.root, readable(row.path))))
+    )
+      throw new Failure(
+        'That edit has not been applied, so your file is as it was.',
+        'Discard the change to be rid of it.',
+      );
+    return { files: confinedFiles(root), path: real };
+  }
+  if (!desktops.private.list().some((one) => one.key === desktopKey(spec, session) && one.open))
     throw new Failure(
       `${path} went with the private desktop when that closed.`,
       'There is nothing left to undo.',
     );
-  const task = { session, workFolder: await resolveWorkFile(paths, session, '.') };
+  const task = { session, staging, workFolder: await resolveWorkFile(paths, session, '.') };
   const { programs, release } = await desktops.private.acquire(spec, task, AbortSignal.timeout(OPENING_MS));
   if (programs) return { files: filesThrough(programs), close: release };
   await release();
@@ -86,8 +105,10 @@ export async function undoStep(parts: Parts, session: string, step: number, forc
   const edit = await findEdit(parts, session, step);
   const masked = secretNamesIn(edit.path).length > 0;
   const path = unspelled(masked ? (await parts.secrets.load()).reveal(edit.path) : edit.path);
-  const { files, close } = await reach(parts, { ...edit, path });
-  const result = await undoEdit({ store: parts.store, files, session, step, force, path }).finally(close);
+  const { files, close, path: real = path } = await reach(parts, { ...edit, path });
+  const result = await undoEdit({ store: parts.store, files, session, step, force, path: real }).finally(
+    close,
+  );
   const name = basename(edit.path);
   if (result === 'changed')
     return { warning: `${name} has changed since this edit. Undoing it loses those later changes too.` };

@@ -2,21 +2,14 @@ import { constants } from 'node:fs';
 import { basename } from 'node:path';
 import type { Attempt, GivenFile } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
-import { isLive } from '../../../shared/sessions/summary.ts';
-import { counted } from '../../../shared/text.ts';
 import { assertNotBlocked } from '../../approval/ruled-places.ts';
 import type { Core } from '../../core.ts';
 import { fileFault } from '../../files/faults.ts';
+import { stagedNames } from '../../files/staging/listing.ts';
 import { assertTakesFiles } from '../../files/work/given.ts';
-import {
-  dropOnSession,
-  replacedOriginals,
-  replaceOriginal,
-  restoreWorkFolder,
-} from '../../files/work/work-folder.ts';
+import { dropOnSession, replaceOriginal } from '../../files/work/work-folder.ts';
 import { readSettings } from '../../store/settings.ts';
 import { open } from '../../util/disk.ts';
-import { isInside } from '../../util/paths.ts';
 import { assertNotElsewhere, recordChange } from './persons-changes.ts';
 
 type Parts = Pick<Core, 'paths' | 'store' | 'secrets' | 'runner' | 'rules'>;
@@ -68,34 +61,6 @@ export async function replace(
   return { done: `Replaced ${result.original}.${backup}` };
 }
 
-/** Puts a chosen folder back, records that in the session, and says what happened. */
-export async function restore(parts: Parts, session: string): Promise<string> {
-  const { paths, store } = parts;
-  const { workFolder } = await store.summary(session);
-  const user = (await store.recentSessions()).find(
-    ({ status, workFolder: other }) =>
-      isLive(status) && other !== '' && (isInside(other, workFolder) || isInside(workFolder, other)),
-  );
-  if (user) {
-    throw new Failure(
-      `The task “${user.title}” is still working in that folder.`,
-      'Stop it, or wait until it ends.',
-    );
-  }
-  const replaced = [...new Set(replacedOriginals(paths, session).values())];
-  const { restored, setAside } = await restoreWorkFolder(paths, session);
-  const aside = setAside ? ` What was there instead is now in ${setAside}.` : '';
-  const outside =
-    replaced.length > 0 ? ` The originals that you replaced stay replaced: ${replaced.join(', ')}.` : '';
-  const text = `Restored ${workFolder}: ${counted(restored, 'file')} put back.${aside}${outside}`;
-  await recordChange(parts, session, {
-    text,
-    forClaude:
-      'I put the work folder back as it was before this task, so none of your changes to it are there any more.',
-  });
-  return text;
-}
-
 export async function addFiles(parts: Parts, session: string, files: string[]): Promise<GivenFile[]> {
   const { paths, store } = parts;
   const [{ task, options }, { toolPlaces }, secrets] = await Promise.all([
@@ -106,6 +71,7 @@ export async function addFiles(parts: Parts, session: string, files: string[]): 
     parts.rules.inForce().then((rules) => assertNotBlocked(rules, files)),
   ]);
   assertTakesFiles(options, toolPlaces);
+  const stage = parts.runner.get(session)?.desktop?.stage;
   const given = await dropOnSession({
     paths,
     session,
@@ -113,7 +79,9 @@ export async function addFiles(parts: Parts, session: string, files: string[]): 
     chosen: options.workFolder,
     files,
     secrets,
+    isStaged: stagedNames({ paths, session, secrets }, stage ? 'any' : 'waiting'),
   });
+  await stage?.refresh();
   for (const { name, earlier } of given.filter(({ earlier }) => earlier)) {
     const [now, before] = [name, earlier].map((each) => JSON.stringify(each));
     await recordChange(parts, session, {

@@ -5,13 +5,13 @@ import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { DesktopEntry, desktopCalls } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { checkSandbox, desktopKey, findApps } from '../../desktop/private/private-desktops.ts';
-import { resolveWorkFile, snapshotState } from '../../files/work/work-folder.ts';
+import { canRestore, resolveWorkFile } from '../../files/work/work-folder.ts';
 import { listChanges } from '../../history/file-changes.ts';
 import { pauseOnInput } from '../../queue/pause-on-input.ts';
 import { inTurn, sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import { Views } from '../desktops/views.ts';
-import { addFiles, assertNotLaunched, replace, restore } from '../desktops/work-files.ts';
+import { addFiles, assertNotLaunched, replace } from '../desktops/work-files.ts';
 import { liveUrl, serveLivePictures } from '../protocols.ts';
 
 /** The system's opener may not return until the program that it started has ended. */
@@ -43,6 +43,16 @@ function openViews({ core, feed, window, quitting }: PanelContext): Views {
   window.webContents.on('did-navigate', closeAll).on('render-process-gone', closeAll);
   quitting.addEventListener('abort', closeAll);
   return views;
+}
+
+// Loaded on first use, to keep the window's start quick.
+const ended = () => import('../../history/staged-work.ts');
+const staged = () => import('../desktops/staged-files.ts');
+
+async function openFile(file: string): Promise<void> {
+  await assertNotLaunched(file);
+  const fault = await Promise.race([shell.openPath(file), sleep(OPENER_MS)]);
+  if (fault) throw new Failure(`${file} could not be opened (${fault}).`, 'Open it from a file manager.');
 }
 
 export function desktopHandlers(context: PanelContext): Handlers<typeof desktopCalls> {
@@ -104,17 +114,17 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
 
     addWorkFiles: ({ session, files }) => oneDrop(() => addFiles(core, session, files)),
     listChanges: ({ session }) => listChanges(core, session),
-    async openWorkFile({ session, path }) {
-      const file = await resolveWorkFile(paths, session, path);
-      await assertNotLaunched(file);
-      const fault = await Promise.race([shell.openPath(file), sleep(OPENER_MS)]);
-      if (fault) throw new Failure(`${file} could not be opened (${fault}).`, 'Open it from a file manager.');
-    },
+    stagedChanges: ({ session }) => staged().then((m) => m.stagedChanges(core, session)),
+    settleChanges: ({ session, action, ids }) =>
+      staged().then((m) => m.settleChanges(core, session, action, ids)),
+    openStagedFile: async ({ session, id }) =>
+      openFile(await (await staged()).copyOfStaged(core, session, id)),
+    openWorkFile: async ({ session, path }) => openFile(await resolveWorkFile(paths, session, path)),
     showWorkFile: async ({ session, path }) =>
       shell.showItemInFolder(await resolveWorkFile(paths, session, path)),
     replaceOriginal: ({ session, path, force }) => replace(core, session, path, force),
-    canRestore: async ({ session }) => (await snapshotState(paths, session)).state === 'kept',
-    restoreWorkFolder: ({ session }) => restore(core, session),
+    canRestore: ({ session }) => canRestore(paths, session),
+    restoreWorkFolder: ({ session }) => ended().then(({ restore }) => restore(core, session)),
     async undoEdit({ session, step, force }) {
       // Loaded on first use, to keep the window's start quick.
       const { undoStep } = await import('../desktops/undo.ts');

@@ -22,7 +22,9 @@ export function briefing({ reach, network, named, apps, problems }: Facts): stri
       : 'No browser, terminal, editor or office program is installed for it.',
     ...problems.map(({ cause }) => cause),
     `The work folder is ${reach.workFolder}. Downloads land there, and whatever you make for the person belongs there.`,
-    'There is no trash: deleting a file is permanent.',
+    reach.staged
+      ? 'There is no trash. You see your changes to files at once, but the person is asked at the end of your turn before any file of theirs is overwritten or deleted. To rename a folder that was already there, use `mv`: other ways fail with “Invalid cross-device link”.'
+      : 'There is no trash: deleting a file is permanent.',
   ];
   const limits = [
     `The home folder is ${reach.home}; ${named ? 'it is kept between tasks, with the browsers’ logins' : 'it is deleted when the desktop closes'}.`,

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import { DesktopName, type PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
+import type { Staging } from '../../files/staging/settle.ts';
 import type { DisplayAddress } from '../../screen/x11/address.ts';
 import type { DesktopHost } from '../desktop.ts';
 import { Homes } from './homes.ts';
@@ -29,7 +30,7 @@ export interface PrivateDesktops {
   /** Rejects with DesktopBusy when another task or process has the desktop. */
   acquire(
     spec: PrivateDesktopSpec,
-    task: { session: string; workFolder: string },
+    task: { session: string; workFolder: string; staging?: Staging },
     signal: AbortSignal,
   ): Promise<DesktopHost>;
   /** Opens a desktop with no task, as for logging in. It is idle from the start, so a task may take it. */
@@ -146,7 +147,16 @@ export function createPrivateDesktops({
       return () => void listeners.delete(listener);
     },
     keepAwake: (key) => count(key, 'viewers'),
-    holdForPerson: (key) => count(key, 'inputs'),
+    holdForPerson(key) {
+      const slot = slots.get(key);
+      // During a task, the session notes a take-over itself.
+      const leave = slot?.isIdle ? slot.running?.host.stage?.visit() : undefined;
+      const letGo = count(key, 'inputs');
+      return () => {
+        leave?.().catch(() => {});
+        letGo();
+      };
+    },
     close: async (key) => slots.get(key)?.close(closed()),
     remove: async (name) => slotFor(desktopKey({ name }, ''), name).remove(name.normalize()),
     closeAll,

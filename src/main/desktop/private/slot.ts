@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
+import type { Staging } from '../../files/staging/settle.ts';
 import { checkWorkFolder } from '../../files/work/places.ts';
 import { holdWorkFolder } from '../../files/work/tidy.ts';
 import { statSync } from '../../util/disk.ts';
@@ -7,6 +8,7 @@ import { realPath, removeTree } from '../../util/folders.ts';
 import type { Lock } from '../../util/lock.ts';
 import { inTurn, unlessAborted } from '../../util/waiting.ts';
 import { busy, type Home, type Homes } from './homes.ts';
+import { stageFolders } from './staged-folders.ts';
 import { checkSpec, type RunningDesktop, startDesktop } from './start-desktop.ts';
 
 const WATCH_MS = 250;
@@ -24,6 +26,7 @@ export interface Want {
   spec: PrivateDesktopSpec;
   workFolder: string;
   session?: string;
+  staging?: Staging;
 }
 
 /** One named desktop, or one session's throwaway, whether open or closed. Its changes happen one at a time. */
@@ -122,22 +125,31 @@ export class Slot {
     return this.#inTurn(job).finally(() => this.#jobs--);
   }
 
-  async #open({ spec, session, workFolder: given }: Want, signal: AbortSignal): Promise<RunningDesktop> {
+  async #open(
+    { spec, session, staging, workFolder: given }: Want,
+    signal: AbortSignal,
+  ): Promise<RunningDesktop> {
     const { homes, dataFolder } = this.#options;
     const letGo = session === undefined ? undefined : holdWorkFolder(dataFolder, session);
     const letGoOfLast = this.#letGoOfFolder;
     this.#letGoOfFolder = letGo;
     try {
       const workFolder = checkWorkFolder(given, dataFolder);
+      const staged = spec.sandbox && !!staging;
       // A folder that was deleted and made again is another folder, though its path is the same.
-      const wanted = [spec.sandbox, spec.network, workFolder, statSync(workFolder).ino];
+      const wanted = [spec.sandbox, spec.network, workFolder, statSync(workFolder).ino, staged && session];
       if (this.running && !this.running.host.gone.aborted && isDeepStrictEqual(wanted, this.#startedWith)) {
-        return this.running;
+        const { running } = this;
+        if (await (running.folders?.resume() ?? true)) return running;
       }
       await this.#stop();
       this.#home ??= this.name === undefined ? homes.throwaway() : await homes.named(this.name, signal);
       const plan = { spec, workFolder, home: realPath(this.#home.path), dataFolder: realPath(dataFolder) };
-      const running = await startDesktop(plan, signal);
+      const folders = staged ? await stageFolders(staging, this.name, signal) : undefined;
+      const running = await startDesktop({ ...plan, folders }, signal).catch(async (error: unknown) => {
+        await folders?.close();
+        throw error;
+      });
       this.running = running;
       this.#startedWith = wanted;
       this.#watch = setInterval(() => this.#closeIfUnneeded(), WATCH_MS).unref();
@@ -157,7 +169,8 @@ export class Slot {
     if (!this.isIdle) return;
     if (this.viewers > 0) this.lastActive = Date.now();
     // Only a person who opened it and is still looking, perhaps logging in, keeps it from another process.
-    const mustYield = !(this.#forPerson && this.viewers > 0) && this.#home?.isWanted();
+    const mustYield =
+      !(this.#forPerson && this.viewers > 0) && (this.#home?.isWanted() || this.running?.folders?.isWanted());
     if (mustYield || Date.now() - this.lastActive >= this.#options.idleMs) void this.#run(() => this.#shut());
   }
 
@@ -168,6 +181,7 @@ export class Slot {
     this.running = undefined;
     this.#options.onChange();
     await running.close();
+    await running.folders?.close();
   }
 
   async #shut(): Promise<void> {

@@ -18,6 +18,7 @@ import { type Supervisor, startSupervisor } from '../../sandbox/supervisor.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import type { DesktopHost } from '../desktop.ts';
 import { briefing } from './briefing.ts';
+import type { StagedFolders } from './staged-folders.ts';
 
 const START_MS = 60_000;
 /**
@@ -30,6 +31,7 @@ export interface RunningDesktop {
   host: Omit<DesktopHost, 'release'> & { programs: Programs };
   /** The process from which all the desktop's programs descend. */
   pid: number;
+  folders?: StagedFolders;
   /** Asks browsers to quit, then ends everything. It also clears up after a desktop that has died. */
   close(): Promise<void>;
 }
@@ -40,6 +42,8 @@ export interface DesktopPlan {
   home: string;
   workFolder: string;
   dataFolder: string;
+  /** Set when its files are staged. Whoever made them closes them. */
+  folders?: StagedFolders;
 }
 
 /** Throws what can be known to be wrong before anything starts, and gives the listed domains. */
@@ -94,6 +98,7 @@ function launch(
     // A shell is the sandbox's first process: it reaps orphans, and its exit ends every other.
     const command = spec.sandbox
       ? [
+          ...(plan.folders?.enter ?? []),
           ...sandboxCommand({ outside, workFolder, dataFolder, network: networkMode(spec) }),
           ...['/bin/sh', '-c', '"$@"; exit', 'init', ...asNode, SPAWNER_PROGRAM, '--no-warnings', ...spawner],
         ]
@@ -178,6 +183,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     gone.throwIfAborted();
     const reach = {
       sandboxed: spec.sandbox,
+      staged: !!plan.folders,
       network: spec.network.mode,
       remote: false,
       home: inside.home,
@@ -190,9 +196,10 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       programs: { spawn: spawner.spawn },
       briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
       reach,
+      stage: plan.folders?.stage,
       gone,
     };
-    return { host, pid, close };
+    return { host, pid, folders: plan.folders, close };
   }
 
   async function close(): Promise<void> {

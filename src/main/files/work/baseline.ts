@@ -2,11 +2,10 @@ import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import { realPath } from '../../util/folders.ts';
 import type { Paths } from '../../util/paths.ts';
-import { readJson, recordFolder, writeJson } from './records.ts';
+import { copyPath, type Earlier } from './earlier.ts';
+import { type Area, readJson, recordFolder, writeJson } from './records.ts';
 import { unsealing } from './sealed-files.ts';
-import { type At, below, digestOf, Entry, inFolder, raw, scanTree, type Tree } from './tree.ts';
-
-const MOST_ENTRIES = 50_000;
+import { digestOf, Entry, inFolder, raw, scanTree, type Tree } from './tree.ts';
 
 const Entries = z.array(z.tuple([z.string(), Entry]));
 const Stored = z.object({
@@ -14,11 +13,16 @@ const Stored = z.object({
   entries: Entries,
   unread: z.array(z.string()),
   dropped: Entries,
+  attributes: z.array(z.tuple([z.string(), z.array(z.string())])).optional(),
+  /** Format 1 never closed one. */
+  open: z.boolean().default(true),
 });
 
-/** The work folder as the session found it, and what Deskhand then copied in. */
+/** What Deskhand has copied into the work folder and, while a snapshot is `open`, the folder as the turn found it. */
 export interface Baseline extends Tree {
   dropped: Map<string, Entry>;
+  attributes?: Map<string, string[]>;
+  open: boolean;
 }
 
 export function readBaseline(paths: Paths, session: string): Baseline {
@@ -27,11 +31,15 @@ export function readBaseline(paths: Paths, session: string): Baseline {
     entries: new Map(stored?.entries),
     unread: new Set(stored?.unread),
     dropped: new Map(stored?.dropped),
+    attributes: stored?.attributes && new Map(stored.attributes),
+    open: stored?.open ?? false,
   };
 }
 
-export function writeBaseline(paths: Paths, session: string, { entries, unread, dropped }: Baseline): void {
-  const stored = { version: 1, entries: [...entries], unread: [...unread], dropped: [...dropped] };
+export function writeBaseline(paths: Paths, session: string, baseline: Baseline): void {
+  const { entries, unread, dropped, attributes, open } = baseline;
+  const lists = { entries: [...entries], unread: [...unread], dropped: [...dropped] };
+  const stored = { version: 1, ...lists, attributes: attributes && [...attributes], open };
   writeJson(recordFolder(paths.data, session), 'baseline.json', stored);
 }
 
@@ -40,11 +48,11 @@ export function snapshotFolder(paths: Paths, session: string): string {
 }
 
 /** Deskhand's own folders, which are never listed, copied or restored as part of another. */
-export function ownFolders(paths: Paths): string[] {
+function ownFolders(paths: Paths): string[] {
   return [paths.data, paths.work].map((path) => raw(realPath(path)));
 }
 
-export function scanFolder(paths: Paths, folder: string, most = MOST_ENTRIES): Promise<Tree> {
+export function scanFolder(paths: Paths, folder: string, most = Infinity): Promise<Tree> {
   return scanTree(folder, most, ownFolders(paths));
 }
 
@@ -70,17 +78,20 @@ export async function isUnchanged(
   );
 }
 
-export async function matchesSnapshot(
-  snapshot: string,
-  at: At,
+/** Whether a copy, which may be sealed, has the content of what is at `path` in the folder. */
+export async function sameBytes(
+  copy: Buffer,
+  folder: string,
   path: string,
   { kind }: Entry,
 ): Promise<boolean> {
-  return (
-    (await digestOf(below(snapshot, path), kind, unsealing)) === (await digestOf(at(basename(path)), kind))
-  );
+  return (await digestOf(copy, kind, unsealing)) === (await digestIn(folder, path, kind));
 }
 
-export function digestIn(folder: string, path: string): Promise<string> {
-  return inFolder(folder, dirname(path), (at) => digestOf(at(basename(path))));
+export async function matchesCopy(area: Area, { path, entry, copy }: Earlier): Promise<boolean> {
+  return !!entry && !!copy && sameBytes(copyPath(area, copy), area.root, path, entry);
+}
+
+export function digestIn(folder: string, path: string, kind?: Entry['kind']): Promise<string> {
+  return inFolder(folder, dirname(path), (at) => digestOf(at(basename(path)), kind));
 }

@@ -12,6 +12,8 @@ export interface Work {
   paths: Paths;
   session: string;
   record: WorkRecord;
+  /** Whether the task has something staged under this raw name, which would hide a copy. */
+  isStaged(name: string): boolean;
 }
 
 /**
@@ -20,11 +22,12 @@ export interface Work {
  */
 export async function addDrop(work: Work, drop: Drop): Promise<GivenFile> {
   const { paths, session, record } = work;
-  const earlier = await earlierCopy(record, drop);
+  const last = await earlierCopy(record, drop);
+  const earlier = last && !work.isStaged(last) ? last : undefined;
   if (earlier && (await isCurrent(record.folder, earlier, drop)))
     return { name: readable(earlier), copied: false };
 
-  const { top, entries, originals } = await copyDrop(drop, record.folder);
+  const { top, entries, originals } = await copyDrop(drop, record.folder, work.isStaged);
   const baseline = readBaseline(paths, session);
   writeBaseline(paths, session, { ...baseline, dropped: new Map([...baseline.dropped, ...entries]) });
   record.dropped = [...new Set([...record.dropped, drop.source])];

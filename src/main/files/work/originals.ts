@@ -12,11 +12,11 @@ import { runProgram } from '../../util/run-program.ts';
 import { digestIn, scanFolder } from './baseline.ts';
 import { isOwnData } from './places.ts';
 import type { Original } from './records.ts';
-import { copyTree } from './snapshot.ts';
 import {
   type At,
   below,
   copyEntry,
+  copyTree,
   digestOf,
   type Entry,
   entryAt,
@@ -80,8 +80,10 @@ export function withNote(name: string, note: string): string {
 export async function underFreeName(
   nameFor: (attempt: number) => string,
   make: (name: string) => Promise<unknown>,
+  isTaken?: (name: string) => boolean,
 ): Promise<string> {
   for (let attempt = 1; ; attempt++) {
+    if (isTaken?.(nameFor(attempt))) continue;
     try {
       await make(nameFor(attempt));
       return nameFor(attempt);
@@ -95,11 +97,13 @@ export async function underFreeName(
 export async function copyDrop(
   { name, source, tree }: Drop,
   folder: string,
+  isTaken: (name: string) => boolean,
 ): Promise<{ top: string; originals: Original[]; entries: Map<string, Entry> }> {
   const top = await inFolder(folder, '.', (at) =>
     underFreeName(
       (attempt) => (attempt === 1 ? raw(name) : withNote(raw(name), `${attempt}`)),
       (free) => (tree ? mkdir(at(free)) : copyEntry(Buffer.from(source), at(free), 'file')),
+      isTaken,
     ),
   );
   if (tree) await copyTree(source, tree, folder, top);

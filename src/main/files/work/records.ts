@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Failure } from '../../../shared/problem.ts';
+import { realPath } from '../../util/folders.ts';
 
 export const SnapshotState = z.discriminatedUnion('state', [
-  /** A default folder has none. */
+  /** A default folder has none, nor has one that is staged. */
   z.object({ state: z.literal('none') }),
   z.object({ state: z.literal('kept'), files: z.int(), bytes: z.int() }),
   z.object({ state: z.literal('skipped'), warning: z.string() }),
@@ -66,4 +67,35 @@ export function readRecord(dataFolder: string, session: string): WorkRecord | un
 
 export function writeRecord(dataFolder: string, session: string, record: WorkRecord): void {
   writeJson(recordFolder(dataFolder, session), 'record.json', record);
+}
+
+/** A folder in which a session may change the person's files. */
+export interface Area {
+  /** A real path. */
+  root: string;
+  /** Holds what Deskhand keeps about it. */
+  records: string;
+  /** Set for a named desktop's home. */
+  desktop?: string;
+}
+
+export function workArea(dataFolder: string, session: string, { folder }: WorkRecord): Area {
+  return { root: folder, records: recordFolder(realPath(dataFolder), session) };
+}
+
+export function homeArea(dataFolder: string, session: string, desktop: string): Area {
+  const data = realPath(dataFolder);
+  const records = join(recordFolder(data, session), 'homes', desktop);
+  return { root: realPath(join(data, 'desktops', 'named', desktop)), records, desktop };
+}
+
+/** The work folder first. */
+export function areasOf(dataFolder: string, session: string): Area[] {
+  const record = readRecord(dataFolder, session);
+  if (!record) return [];
+  const homes = join(recordFolder(dataFolder, session), 'homes');
+  const named = (existsSync(homes) ? readdirSync(homes) : []).map((name) =>
+    homeArea(dataFolder, session, name),
+  );
+  return [workArea(dataFolder, session, record), ...named.filter(({ root }) => existsSync(root))];
 }

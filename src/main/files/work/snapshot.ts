@@ -1,74 +1,61 @@
-import { basename, dirname, join } from 'node:path';
-import { Failure, messageOf } from '../../../shared/problem.ts';
+import { statfs } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../../../shared/problem.ts';
+import { formatBytes } from '../../../shared/text.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
-import { chmod, mkdir, mkdtemp, rename } from '../../util/disk.ts';
-import { childEnvironment } from '../../util/environment.ts';
+import { existsSync, link, mkdir, mkdirSync, readdirSync, rmSync } from '../../util/disk.ts';
 import { codeOf } from '../../util/errors.ts';
 import { realPath, removeTree } from '../../util/folders.ts';
+import { type Lock, tryLock, waitForLock } from '../../util/lock.ts';
 import type { Paths } from '../../util/paths.ts';
-import { isInside } from '../../util/paths.ts';
-import { runProgram } from '../../util/run-program.ts';
-import { isUnchanged, matchesSnapshot, ownFolders, snapshotFolder } from './baseline.ts';
-import type { SnapshotState } from './records.ts';
-import { sealing, unsealing } from './sealed-files.ts';
+import { sleep } from '../../util/waiting.ts';
+import { readAttributes } from './attributes.ts';
 import {
-  type At,
-  below,
-  copyEntry,
-  type Entry,
-  entryAt,
-  inFolder,
-  listFolder,
-  type Recoding,
-  raw,
-  type Tree,
-  totalSize,
-  withFile,
-} from './tree.ts';
+  covers,
+  isUnchanged,
+  readBaseline,
+  sameBytes,
+  scanFolder,
+  snapshotFolder,
+  writeBaseline,
+} from './baseline.ts';
+import { copyPath, type Earlier, newCopy, noteEarlier } from './earlier.ts';
+import { readRecord, type SnapshotState, workArea, writeRecord } from './records.ts';
+import { sealing } from './sealed-files.ts';
+import { below, CLOCK_TICK_MS, copyTree, entryAt, type Tree, totalSize } from './tree.ts';
 
-const SNAPSHOT_LIMIT = { megabytes: 500, entries: 20_000 };
-const COPIES_AT_ONCE = 16;
+// Where nothing is staged, a chosen folder is copied for the length of a turn. Then only what changed is kept.
 
-/** Each folder of a tree with what is in it, parents first. */
-function byFolder({ entries }: Tree): Map<string, Map<string, Entry>> {
-  const folders = new Map([['.', new Map<string, Entry>()]]);
-  for (const [path, entry] of entries) {
-    folders.get(dirname(path))?.set(basename(path), entry);
-    if (entry.kind === 'folder') folders.set(path, new Map());
-  }
-  return folders;
+/** A snapshot leaves this much of the disk free. */
+const SPARE_BYTES = 1e9;
+
+const held = new Map<string, Lock>();
+const marks = (paths: Paths): string => join(paths.data, 'open-snapshots');
+const markOf = (paths: Paths, session: string): string => join(marks(paths), encodeURIComponent(session));
+
+export async function openSnapshot(paths: Paths, session: string, secrets: SecretSet): Promise<void> {
+  await closeSnapshot(paths, session);
+  const record = readRecord(paths.data, session);
+  if (!record) return;
+  const { folder, chosen } = record;
+  held.set(markOf(paths, session), await takeMark(paths, session));
+  const tree = await scanFolder(paths, folder);
+  const attributes = chosen ? await readAttributes(folder, tree.entries.keys()) : undefined;
+  const snapshot = chosen
+    ? await copy(folder, tree, snapshotFolder(paths, session), secrets)
+    : record.snapshot;
+  writeRecord(paths.data, session, { ...(readRecord(paths.data, session) ?? record), snapshot });
+  writeBaseline(paths, session, { ...readBaseline(paths, session), ...tree, attributes, open: true });
+  await sleep(CLOCK_TICK_MS);
 }
 
-/** Copies a scanned tree to `path` below `root`, a folder that exists and is empty. */
-export async function copyTree(
-  from: string,
-  tree: Tree,
-  root: string,
-  path = '.',
-  recode?: Recoding,
-): Promise<void> {
-  for (const [folder, entries] of byFolder(tree)) {
-    await inFolder(from, folder, (source) =>
-      inFolder(root, join(path, folder), async (target) => {
-        const waiting = [...entries];
-        while (waiting.length > 0) {
-          const copies = waiting
-            .splice(0, COPIES_AT_ONCE)
-            .map(([name, { kind, mode }]) =>
-              kind === 'folder'
-                ? mkdir(target(name), mode | 0o700)
-                : copyEntry(source(name), target(name), kind, { recode }),
-            );
-          // All must end before the folders' descriptors close, as their numbers will be used again.
-          await Promise.allSettled(copies);
-          await Promise.all(copies);
-        }
-      }),
-    );
-  }
+/** The mark's lock is held for as long as the snapshot is in use. */
+function takeMark(paths: Paths, session: string): Promise<Lock> {
+  mkdirSync(marks(paths), { recursive: true, mode: 0o700 });
+  return waitForLock(markOf(paths, session));
 }
 
-export async function takeSnapshot(
+async function copy(
   folder: string,
   tree: Tree,
   snapshot: string,
@@ -79,94 +66,76 @@ export async function takeSnapshot(
     warning: `No snapshot of ${folder} was taken, because ${why}. Deskhand cannot undo what the task does there.`,
   });
   const bytes = totalSize(tree);
-  const { megabytes, entries } = SNAPSHOT_LIMIT;
-  if (bytes > megabytes * 1e6) return skipped(`it holds more than ${megabytes} MB`);
-  if (tree.entries.size > entries) return skipped(`it holds more than ${entries.toLocaleString('en')} files`);
-  if (tree.unread.size > 0) return skipped('a folder in it is too large or cannot be read');
   try {
-    await removeTree(snapshot);
     await mkdir(snapshot, { recursive: true, mode: 0o700 });
-    await copyTree(folder, tree, realPath(snapshot), '.', sealing(secrets));
+    const { bavail, bsize } = await statfs(snapshot);
+    if (bytes > 0 && bytes > bavail * bsize - SPARE_BYTES)
+      return skipped(`the disk has no room for ${formatBytes(bytes)}`);
+    await copyTree(folder, tree, realPath(snapshot), '.', { recode: sealing(secrets), skipUnreadable: true });
   } catch (error) {
     await removeTree(snapshot);
     return skipped(`copying failed (${codeOf(error) ?? messageOf(error)})`);
   }
-  return {
-    state: 'kept',
-    bytes,
-    files: [...tree.entries.values()].filter(({ kind }) => kind !== 'folder').length,
-  };
+  const files = tree.entries.values().reduce((sum, { kind }) => sum + Number(kind !== 'folder'), 0);
+  return { state: 'kept', bytes, files };
 }
 
-export interface Restoration {
-  /** How many files were put back. */
-  restored: number;
-  /** The folder that holds whatever the restoring replaced or removed, if there was any. */
-  setAside?: string;
+/** What was at each path that differs from the open snapshot. Dropped files are not among them. */
+export async function sinceSnapshot(paths: Paths, session: string, folder: string): Promise<Earlier[]> {
+  const baseline = readBaseline(paths, session);
+  if (!baseline.open) return [];
+  const tree = await scanFolder(paths, folder);
+  if (!existsSync(folder)) tree.unread.clear();
+  const found: Earlier[] = [];
+  for (const path of tree.entries.keys())
+    if (!baseline.entries.has(path) && covers(baseline, path)) found.push({ path });
+  for (const [path, entry] of baseline.entries) {
+    const now = tree.entries.get(path);
+    const matches = () => sameBytes(below(snapshotFolder(paths, session), path), folder, path, entry);
+    const same = now
+      ? now.mode === entry.mode && (await isUnchanged(entry, now, matches))
+      : !covers(tree, path);
+    const attributes = baseline.attributes && (baseline.attributes.get(path) ?? []);
+    if (!same) found.push({ path, entry, attributes });
+  }
+  return found.filter(({ path }) => !baseline.dropped.has(path));
 }
 
-/** Makes the folder as `baseline` describes it. Nothing is deleted or written over. */
-export async function restoreSnapshot(
-  paths: Paths,
-  session: string,
-  root: string,
-  baseline: Tree,
-): Promise<Restoration> {
+/** Keeps the earlier versions of what has changed, and removes the rest of the snapshot. */
+export async function closeSnapshot(paths: Paths, session: string): Promise<void> {
   const snapshot = snapshotFolder(paths, session);
-  const own = ownFolders(paths);
-  const result: Restoration = { restored: 0 };
-
-  async function setAside(at: At, path: string): Promise<void> {
-    await mkdir(paths.work, { recursive: true });
-    result.setAside ??= await mkdtemp(join(paths.work, `set-aside-from-${basename(root).slice(0, 40)}-`));
-    await mkdir(below(result.setAside, dirname(path)), { recursive: true });
-    await move(at(basename(path)), below(result.setAside, path));
-  }
-
-  // A missing key must show before anything is moved.
-  for (const [path, { kind }] of baseline.entries)
-    if (kind === 'file')
-      await withFile(below(snapshot, path), (file) => unsealing(file, 0)).catch((error: unknown) => {
-        if (error instanceof Failure) throw error;
-      });
-
-  for (const [folder, wanted] of byFolder(baseline)) {
-    await inFolder(root, folder, async (at) => {
-      const missing = new Map(wanted);
-      for (const [name, now] of await listFolder(at)) {
-        const path = join(folder, name);
-        const before = wanted.get(name);
-        const holdsOwn = own.some((other) => isInside(other, join(raw(root), path)));
-        if (!before && (now.kind === 'other' || holdsOwn)) continue;
-        if (before && (await isUnchanged(before, now, () => matchesSnapshot(snapshot, at, path, now))))
-          missing.delete(name);
-        else await setAside(at, path);
+  const mark = markOf(paths, session);
+  if (!existsSync(mark) && !existsSync(snapshot) && !readBaseline(paths, session).open) return;
+  const ours = held.get(mark);
+  held.delete(mark);
+  const lock = ours ?? (await takeMark(paths, session));
+  try {
+    const record = readRecord(paths.data, session);
+    if (record && readBaseline(paths, session).open) {
+      const area = workArea(paths.data, session, record);
+      const lines = await sinceSnapshot(paths, session, record.folder);
+      for (const line of lines) {
+        const from = below(snapshot, line.path);
+        if (!line.entry || line.entry.kind === 'folder' || !(await entryAt(from))) continue;
+        line.copy = newCopy(area);
+        await link(from, copyPath(area, line.copy));
       }
-      for (const [name, { kind, mode }] of missing) {
-        if (kind === 'folder') {
-          await mkdir(at(name), mode | 0o700);
-        } else {
-          await copyEntry(below(snapshot, join(folder, name)), at(name), kind, { recode: unsealing });
-          result.restored++;
-        }
-      }
-      const mode = baseline.entries.get(folder)?.mode;
-      if (mode !== undefined && (await entryAt(at('.')))?.mode !== mode) await chmod(at('.'), mode);
-    });
+      noteEarlier(area, lines);
+      const { dropped } = readBaseline(paths, session);
+      writeBaseline(paths, session, { entries: new Map(), unread: new Set(), dropped, open: false });
+    }
+    if (existsSync(snapshot)) await removeTree(snapshot);
+    rmSync(mark, { force: true });
+  } finally {
+    lock.release();
   }
-  return result;
 }
 
-async function move(from: Buffer, to: Buffer): Promise<void> {
-  try {
-    await rename(from, to);
-  } catch (error) {
-    if (codeOf(error) !== 'EXDEV') throw error;
-    // Between file systems, mv copies links as links and removes the source only once the copy is whole.
-    await runProgram('mv', ['-T', '--', `${from}`, `${to}`], {
-      env: childEnvironment(),
-      extendEnv: false,
-      timeout: 3_600_000,
-    });
+/** Closes the snapshots whose process has died. */
+export async function sweepSnapshots(paths: Paths): Promise<void> {
+  for (const name of existsSync(marks(paths)) ? readdirSync(marks(paths)) : []) {
+    const lock = tryLock(join(marks(paths), name));
+    lock?.release();
+    if (lock) await closeSnapshot(paths, decodeURIComponent(name)).catch(() => {});
   }
 }

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { constants, type Stats } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { z } from 'zod';
 import {
   chmod,
   copyFile,
   lstat,
+  mkdir,
   open,
   opendir,
   readlink,
@@ -14,6 +15,7 @@ import {
   utimes,
   writeFile,
 } from '../../util/disk.ts';
+import { codeOf } from '../../util/errors.ts';
 
 // Programs that are not trusted may be changing these folders meanwhile. So a folder is opened, checked to be
 // the one meant, and then reached only through that descriptor. Paths below a root are "raw": one character a
@@ -23,6 +25,9 @@ export const raw = (text: string): string => Buffer.from(text).toString('latin1'
 export const readable = (path: string): string => Buffer.from(path, 'latin1').toString();
 export const below = (root: string, path: string): Buffer => Buffer.from(join(raw(root), path), 'latin1');
 
+/** File times move in ticks of up to 10 ms, and a second change within one tick would go unseen. */
+export const CLOCK_TICK_MS = 12;
+
 export const Entry = z.object({
   kind: z.enum(['file', 'folder', 'link', 'other']),
   size: z.number(),
@@ -30,6 +35,8 @@ export const Entry = z.object({
   modified: z.number(),
   /** The inode's change time, which no program can set back. */
   touched: z.number(),
+  /** The user's and the group's id. Format 1 has none. */
+  owner: z.tuple([z.int(), z.int()]).optional(),
 });
 export type Entry = z.infer<typeof Entry>;
 
@@ -43,7 +50,7 @@ export interface Tree {
 /** Gives the path of a name in an open folder. */
 export type At = (name: string) => Buffer;
 
-const pathOf = (handle: FileHandle): string => `/proc/${process.pid}/fd/${handle.fd}`;
+export const pathOf = (handle: FileHandle): string => `/proc/${process.pid}/fd/${handle.fd}`;
 
 /** `root` is a real path. It rejects if any part of the way has become a link. */
 export async function inFolder<T>(root: string, path: string, use: (at: At) => Promise<T>): Promise<T> {
@@ -88,7 +95,28 @@ export async function entryAt(path: Buffer): Promise<Entry | undefined> {
     mode: stats.mode & 0o777,
     modified: stats.mtimeMs,
     touched: stats.ctimeMs,
+    owner: [stats.uid, stats.gid],
   };
+}
+
+/** Gives a function that finds what is at a path below `root`. Nothing is behind a link. */
+export function lookUpIn(root: string): (path: string) => Promise<Entry | undefined> {
+  const known = new Map<string, Promise<Entry | undefined>>();
+  return async function lookUp(path): Promise<Entry | undefined> {
+    if (dirname(path) !== '.' && (await lookUp(dirname(path)))?.kind !== 'folder') return undefined;
+    if (!known.has(path)) known.set(path, entryAt(below(root, path)));
+    return known.get(path);
+  };
+}
+
+/** The first bytes of a file below `root`. */
+export function readHead(root: string, path: string, length: number): Promise<Buffer> {
+  return inFolder(root, dirname(path), (at) =>
+    withFile(at(basename(path)), async (file, { size }) => {
+      const { buffer, bytesRead } = await file.read(Buffer.alloc(Math.min(size, length)));
+      return buffer.subarray(0, bytesRead);
+    }),
+  );
 }
 
 /** A folder's entries by name. It rejects when there are more than `most`. */
@@ -174,4 +202,36 @@ export async function digestOf(
     for await (const chunk of chunks) hash.update(chunk);
     return hash.digest('hex');
   });
+}
+
+const COPIES_AT_ONCE = 16;
+
+/** Copies a scanned tree to `path` below `root`, a folder that exists and is empty. */
+export async function copyTree(
+  from: string,
+  { entries }: Tree,
+  root: string,
+  path: string,
+  { recode, skipUnreadable }: { recode?: Recoding; skipUnreadable?: boolean } = {},
+): Promise<void> {
+  function skip(error: unknown): void {
+    if (!skipUnreadable || (codeOf(error) !== 'EACCES' && codeOf(error) !== 'ENOENT')) throw error;
+  }
+  for (const [folder, waiting] of Map.groupBy(entries, ([each]) => dirname(each))) {
+    await inFolder(from, folder, (source) =>
+      inFolder(root, join(path, folder), async (target) => {
+        while (waiting.length > 0) {
+          const copies = waiting.splice(0, COPIES_AT_ONCE).map(([each, { kind, mode }]) => {
+            const name = basename(each);
+            return kind === 'folder'
+              ? mkdir(target(name), mode | 0o700)
+              : copyEntry(source(name), target(name), kind, { recode }).catch(skip);
+          });
+          // All must end before the folders' descriptors close, as their numbers will be used again.
+          await Promise.allSettled(copies);
+          await Promise.all(copies);
+        }
+      }),
+    ).catch(skip);
+  }
 }

@@ -8,19 +8,34 @@ import { realPath, removeTree } from '../../util/folders.ts';
 import type { Paths } from '../../util/paths.ts';
 import { isInside } from '../../util/paths.ts';
 import { sleep } from '../../util/waiting.ts';
-import { readBaseline, scanFolder, snapshotFolder, writeBaseline } from './baseline.ts';
+import { readBaseline, writeBaseline } from './baseline.ts';
 import { addDrop, type Work } from './drops.ts';
+import { readEarlier } from './earlier.ts';
 import { type Drop, inspectDrops, putBack, type Replacement } from './originals.ts';
 import { checkWorkFolder, isOwnData } from './places.ts';
-import { readRecord, recordFolder, type SnapshotState, type WorkRecord, writeRecord } from './records.ts';
-import { type Restoration, restoreSnapshot, takeSnapshot } from './snapshot.ts';
+import { SetAside } from './placing.ts';
+import {
+  areasOf,
+  readRecord,
+  recordFolder,
+  type SnapshotState,
+  type WorkRecord,
+  writeRecord,
+} from './records.ts';
+import { restoreArea } from './restore.ts';
+import { closeSnapshot, openSnapshot } from './snapshot.ts';
 import { removeIfUnused, reopen } from './tidy.ts';
+import { CLOCK_TICK_MS } from './tree.ts';
 
 export { changedFiles } from './changes.ts';
-export type { Replacement, Restoration, SnapshotState };
+export type { Replacement, SnapshotState };
 
-/** File times move in ticks of up to 10 ms, and a change within the baseline's own tick would go unseen. */
-const CLOCK_TICK_MS = 12;
+export interface Restoration {
+  /** How many files were put back. */
+  restored: number;
+  /** The folder that holds whatever the restoring replaced or removed, if there was any. */
+  setAside?: string;
+}
 
 export interface WorkRequest {
   paths: Paths;
@@ -28,10 +43,11 @@ export interface WorkRequest {
   /** What the person asked for. A default folder is named after it. */
   task: string;
   chosen?: string;
-  /** What the snapshot must not hold in clear. */
+  /** What the folder's name must not hold. */
   secrets: SecretSet;
   /** Dropped files and folders. Those that this session has copied before are left alone. */
   files?: string[];
+  isStaged?: Work['isStaged'];
 }
 
 /** Gives the real path of the session's work folder. A follow-up gets the folder that the session began with. */
@@ -42,6 +58,7 @@ export async function prepareWorkFolder({
   chosen,
   secrets,
   files = [],
+  isStaged = () => false,
 }: WorkRequest): Promise<string> {
   const known = readRecord(paths.data, session);
   if (known) reopen(known);
@@ -55,7 +72,7 @@ export async function prepareWorkFolder({
   );
   return explaining('The work folder could not be prepared', async () => {
     const record = known ?? (await begin(paths, session, task, folder, secrets));
-    for (const drop of drops) await copyIn({ paths, session, record }, drop);
+    for (const drop of drops) await copyIn({ paths, session, record, isStaged }, drop);
     await sleep(CLOCK_TICK_MS);
     return record.folder;
   });
@@ -80,9 +97,6 @@ async function begin(
     originals: [],
   };
   reopen(record);
-  const tree = await scanFolder(paths, folder);
-  if (chosen) record.snapshot = await takeSnapshot(folder, tree, snapshotFolder(paths, session), secrets);
-  writeBaseline(paths, session, { ...tree, dropped: new Map() });
   writeRecord(paths.data, session, record);
   return record;
 }
@@ -105,7 +119,7 @@ function copyIn(work: Work, drop: Drop): Promise<GivenFile> {
 
 /** Gives a session what the person drops on it, also if they have dropped the same before. */
 export async function dropOnSession({ files = [], ...request }: WorkRequest): Promise<GivenFile[]> {
-  const { paths, session } = request;
+  const { paths, session, isStaged = () => false } = request;
   const folder = await prepareWorkFolder(request);
   const isThere = (file: string): boolean => existsSync(file) && isInside(realPath(file), folder);
   const drops = await inspectDrops(
@@ -116,7 +130,7 @@ export async function dropOnSession({ files = [], ...request }: WorkRequest): Pr
   const given = files
     .filter(isThere)
     .map((file): GivenFile => ({ name: relative(folder, realPath(file)) || '.', copied: false }));
-  for (const drop of drops) given.push(await copyIn({ paths, session, record }, drop));
+  for (const drop of drops) given.push(await copyIn({ paths, session, record, isStaged }, drop));
   await sleep(CLOCK_TICK_MS);
   return given;
 }
@@ -180,21 +194,38 @@ export async function snapshotState(paths: Paths, session: string): Promise<Snap
   return readRecord(paths.data, session)?.snapshot ?? { state: 'none' };
 }
 
-/** Puts a chosen folder back as the session found it. What that replaces is moved to a folder under `paths.work`. */
+/** Call once it is known whether the turn's files are staged. If not, a snapshot is taken. */
+export function beginTurn(paths: Paths, session: string, secrets: SecretSet, staged: boolean): Promise<void> {
+  return explaining('The work folder could not be prepared', () =>
+    staged ? closeSnapshot(paths, session) : openSnapshot(paths, session, secrets),
+  );
+}
+
+export function canRestore(paths: Paths, session: string): boolean {
+  const record = readRecord(paths.data, session);
+  if (record?.snapshot.state === 'kept' && readBaseline(paths, session).open) return true;
+  const lines = areasOf(paths.data, session).flatMap(readEarlier);
+  return lines.some(({ copy }) => copy || (record?.chosen && record.snapshot.state !== 'skipped'));
+}
+
+/** Puts back what the session changed. What that replaces is moved to a folder under `paths.work`. */
 export async function restoreWorkFolder(paths: Paths, session: string): Promise<Restoration> {
   const record = recordOf(paths, session);
-  if (record.snapshot.state !== 'kept' || !existsSync(snapshotFolder(paths, session))) {
+  if (record.snapshot.state === 'skipped' && !canRestore(paths, session))
     throw new Failure(`There is no snapshot of ${record.folder}.`, 'Restore it from your own backup.');
-  }
   return explaining(
     `${record.folder} was not fully restored; whatever was moved is under ${paths.work}`,
     async () => {
       reopen(record, true);
+      await closeSnapshot(paths, session);
       const baseline = readBaseline(paths, session);
-      const result = await restoreSnapshot(paths, session, record.folder, baseline);
+      const aside = new SetAside(paths, record.folder);
+      let restored = 0;
+      for (const area of areasOf(paths.data, session))
+        restored += await restoreArea(area, aside, area.desktop ? [] : baseline.dropped.keys());
       writeBaseline(paths, session, { ...baseline, dropped: new Map() });
       writeRecord(paths.data, session, { ...record, dropped: [], originals: [] });
-      return result;
+      return { restored, setAside: aside.folder };
     },
   );
 }
@@ -216,12 +247,13 @@ export async function resolveWorkFile(paths: Paths, session: string, path: strin
   return real;
 }
 
-/** Call when a task ends. A default folder that stayed empty is removed, now or when its desktop closes. */
+/** Call when a turn ends. Its snapshot shrinks to what changed. A default folder that stayed empty is removed, now or when its desktop closes. */
 export async function tidyWorkFolder(paths: Paths, session: string): Promise<void> {
+  await closeSnapshot(paths, session);
   removeIfUnused(paths.data, session);
 }
 
-/** Deletes the session's records and snapshot. The files in its work folder are the person's, and stay. */
+/** Deletes the session's records, copies and staged work. The files in its work folder are the person's, and stay. */
 export async function forgetWorkFolder(paths: Paths, session: string): Promise<void> {
   removeIfUnused(paths.data, session, { evenIfHeld: true });
   await removeTree(recordFolder(paths.data, session));

@@ -2,7 +2,7 @@ import { type RefObject, useRef } from 'react';
 import { flushSync } from 'react-dom';
 import type { Answer } from '../../../shared/actions/verdicts.ts';
 import type { EventOf } from '../../../shared/sessions/events.ts';
-import { showInvisible } from '../../../shared/text.ts';
+import { counted, showInvisible } from '../../../shared/text.ts';
 import { api } from '../../bridge.ts';
 import { useDraft } from '../../stores/drafts.ts';
 import { announce } from '../../stores/messages.ts';
@@ -12,6 +12,7 @@ import { focusAtEnd, isEnter } from '../../widgets/keys.ts';
 import { ProblemNote } from '../../widgets/note.tsx';
 import { Popover } from '../../widgets/popover.tsx';
 import { useWork } from '../../widgets/use-work.ts';
+import type { useTicks } from './change-list.tsx';
 import { ExactText } from './exact-text.tsx';
 import { useOnShow } from './use-on-show.ts';
 
@@ -21,18 +22,20 @@ interface Props {
   text: string | undefined;
   card: RefObject<HTMLElement | null>;
   armed: boolean;
+  /** Set for a request about staged changes. */
+  ticks?: ReturnType<typeof useTicks>;
   onAnswered(): void;
 }
 
 const SCOPE_LABELS = { task: 'Approve, and allow for this task', always: 'Approve, and always allow' };
 
-export function Answers({ request, text, card, armed, onAnswered }: Props) {
+export function Answers({ request, text, card, armed, ticks, onAnswered }: Props) {
   const { session, id, offer } = request;
   const [writing, setWriting] = useDraft<{ what: 'note' | 'edit'; text: string }>(`answer:${session}:${id}`);
   const box = useRef<HTMLTextAreaElement>(null);
   const { busy, problem, run } = useWork();
   // While the person writes, a shortcut would answer without their words.
-  const onShow = useOnShow(card, session, id, !writing);
+  const onShow = useOnShow(card, session, id, !writing && ticks?.untouched !== false);
   const shortcuts = useShortcuts();
 
   const answer = (body: Omit<Answer, 'id'>) =>
@@ -102,6 +105,7 @@ export function Answers({ request, text, card, armed, onAnswered }: Props) {
       </>
     );
   }
+  const keep = ticks?.untouched === false ? ticks.ticked : undefined;
   const face = (
     <>
       Allow from now on <Icon name="down" />
@@ -111,9 +115,19 @@ export function Answers({ request, text, card, armed, onAnswered }: Props) {
     <>
       <ProblemNote problem={problem} />
       <div className="row">
-        {button('Approve', () => answer({ decision: 'approve' }), true, shortcuts.approve)}
-        {button('Deny', () => answer({ decision: 'deny' }), false, shortcuts.deny)}
-        {button('Deny with a note', () => write('note', ''))}
+        {button(
+          ticks ? `Keep ${counted(ticks.count, 'change')}` : 'Approve',
+          () => answer({ decision: 'approve', keep }),
+          true,
+          shortcuts.approve,
+        )}
+        {button(
+          ticks ? 'Keep none for now' : 'Deny',
+          () => answer({ decision: 'deny' }),
+          false,
+          shortcuts.deny,
+        )}
+        {!ticks && button('Deny with a note', () => write('note', ''))}
         {request.editable && text !== undefined && button('Edit first', () => write('edit', text))}
         {offer && (
           <Popover label="Allow from now on" face={face} disabled={!armed || busy}>

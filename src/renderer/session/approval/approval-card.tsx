@@ -10,6 +10,7 @@ import { ScrollBox } from '../../widgets/scroll-box.tsx';
 import { useArmed } from '../../widgets/use-armed.ts';
 import { Diff } from '../stage/diff.tsx';
 import { Answers } from './answers.tsx';
+import { ChangeList, useTicks } from './change-list.tsx';
 import { ExactText } from './exact-text.tsx';
 
 interface Props {
@@ -30,6 +31,7 @@ const SAID_LENGTH = 220;
 export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswered }: Props) {
   const { armed, guard } = useArmed();
   const card = useRef<HTMLElement>(null);
+  const ticks = useTicks(request.changes);
   const { mark, text, diff, effect, place } = step?.description ?? {};
   const picture = request.picture ?? step?.before;
   const risks = [...new Set(request.findings.map(({ risk }) => RISK_LABELS[risk]))];
@@ -71,6 +73,13 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
         </div>
         <h2>{showInvisible(sentence)}</h2>
         <p>{showInvisible(reasons.join(' '))}</p>
+        {request.changes && (
+          <ChangeList
+            session={request.session}
+            changes={request.changes}
+            ticks={elsewhere ? undefined : ticks}
+          />
+        )}
         {diff ? (
           <ScrollBox label="The change" className="approval-exact approval-diff">
             <Diff diff={diff} />
@@ -98,7 +107,14 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
         {elsewhere ? (
           <p className="toned field-label">Approve or deny this at the terminal that started the task.</p>
         ) : (
-          <Answers request={request} text={text} card={card} armed={armed} onAnswered={onAnswered} />
+          <Answers
+            ticks={request.changes && ticks}
+            request={request}
+            text={text}
+            card={card}
+            armed={armed}
+            onAnswered={onAnswered}
+          />
         )}
       </div>
     </section>

@@ -1,11 +1,13 @@
 import './dock.css';
 import { useRef } from 'react';
 import type { EventOf } from '../../../shared/sessions/events.ts';
+import { isLive } from '../../../shared/sessions/summary.ts';
 import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
 import type { QueuedTask } from '../../../shared/tasks/tasks.ts';
 import { DesktopCards } from '../../desktops/session-cards.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { ApprovalCard } from '../approval/approval-card.tsx';
+import { ChangesCard } from '../approval/changes-card.tsx';
 import { FollowUpNote, PauseCard, QuestionCard, RetryNote } from './holds.tsx';
 import { MemoryOffer } from './memory-offer.tsx';
 import { MismatchCard } from './mismatch-card.tsx';
@@ -53,8 +55,8 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
           key={request.id}
           request={request}
           step={step}
-          earlier={steps.slice(-12).filter(ran).slice(-EARLIER_STEPS)}
-          said={step && saidBefore(timeline, step)}
+          earlier={request.changes ? [] : steps.slice(-12).filter(ran).slice(-EARLIER_STEPS)}
+          said={step ? saidBefore(timeline, step) : request.changes?.answer}
           elsewhere={elsewhere}
           // The focus waits here, where keys do nothing, and Tab leads into the next card.
           onAnswered={() => dock.current?.focus()}
@@ -71,6 +73,7 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
         />
       )}
       {summary.status === 'interrupted' && !followUp && <InterruptedCard summary={summary} />}
+      {!isLive(summary.status) && <ChangesCard key={summary.id} summary={summary} />}
       <DesktopCards timeline={timeline} />
       <MemoryOffer summary={summary} />
       <RoutineNote timeline={timeline} steps={steps} />

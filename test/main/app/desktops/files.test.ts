@@ -3,12 +3,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, wr
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { undoStep } from '../../../../src/main/app/desktops/undo.ts';
-import {
-  addFiles,
-  assertNotLaunched,
-  replace,
-  restore,
-} from '../../../../src/main/app/desktops/work-files.ts';
+import { addFiles, assertNotLaunched, replace } from '../../../../src/main/app/desktops/work-files.ts';
+import { restore } from '../../../../src/main/history/staged-work.ts';
 import { calls, held, say, tool } from '../../../support/api/index.ts';
 import { withHarness } from '../../../support/harness.ts';
 import { tempFolder } from '../../../support/temp.ts';

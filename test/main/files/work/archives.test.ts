@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { localFiles } from '../../../../src/main/files/local.ts';
 import {
+  beginTurn,
   changedFiles,
   forgetWorkFolder,
   prepareWorkFolder,
@@ -38,6 +39,7 @@ test('an .asar file is a file to the work folder', async () => {
     chosen,
     files: [join(mine, 'real.asar')],
   });
+  await beginTurn(paths, 's', createSecretSet(), false);
   sh(chosen, 'mv real.asar moved.asar; echo more >> fake.asar; echo new > "real (2).asar"');
   expect((await changedFiles(paths, 's')).files.map(({ change, path }) => `${change} ${path}`)).toEqual([
     'changed real (2).asar',

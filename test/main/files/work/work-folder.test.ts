@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
+  cpSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -17,8 +18,10 @@ import {
 import { basename, dirname, join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { sweepSnapshots } from '../../../../src/main/files/work/snapshot.ts';
 import { scanTree } from '../../../../src/main/files/work/tree.ts';
 import {
+  beginTurn,
   changedFiles,
   dropOnSession,
   forgetWorkFolder,
@@ -52,8 +55,18 @@ function read(folder: string, prefix = ''): Record<string, string> {
 }
 
 function setUp(paths = { data: tempFolder(), work: join(tempFolder(), 'Deskhand') }) {
-  const prepare = (more: { chosen?: string; files?: string[]; task?: string } = {}) =>
-    prepareWorkFolder({ paths, session: 's', task: 'Sum the invoices', secrets: createSecretSet(), ...more });
+  async function prepare(more: { chosen?: string; files?: string[]; task?: string } = {}) {
+    const secrets = createSecretSet();
+    const folder = await prepareWorkFolder({
+      paths,
+      session: 's',
+      task: 'Sum the invoices',
+      secrets,
+      ...more,
+    });
+    await beginTurn(paths, 's', secrets, false);
+    return folder;
+  }
   const changes = async () =>
     (await changedFiles(paths, 's')).files.map(({ change, path }) => `${change} ${path}`);
   return { paths, prepare, changes };
@@ -195,18 +208,37 @@ describe('a chosen folder', () => {
     await expect(resolveWorkFile(paths, 's', 'share/deskhand/key')).rejects.toThrow(/will not open/);
   });
 
-  it('still works past the snapshot’s limit, with a warning', async () => {
-    const chosen = write(tempFolder(), { big: '' });
+  it('is restored whatever its size, with its ACLs and attributes, and only what changed is kept', async () => {
+    const chosen = write(tempFolder(), { big: '', 'sub/shared': 'old', plain: 'old' });
     truncateSync(join(chosen, 'big'), 501e6);
+    const sh = (script: string) => execFileSync('sh', ['-ec', script], { cwd: chosen, encoding: 'utf8' });
+    sh('setfacl -m u:4242:rw sub/shared sub; setfacl -dm u:4243:r .; setfattr -n user.tag -v red sub/shared');
+    const rights = () => sh('getfacl -n sub sub/shared plain; getfattr -d sub/shared');
+    const before = rights();
     const { paths, prepare, changes } = setUp();
     await prepare({ chosen });
-    expect(await snapshotState(paths, 's')).toEqual({
-      state: 'skipped',
-      warning: expect.stringContaining('500 MB'),
-    });
-    write(chosen, { made: '' });
-    expect(await changes()).toEqual(['made made']);
-    await expect(restoreWorkFolder(paths, 's')).rejects.toThrow(/no snapshot/);
+    sh('rm -r sub plain');
+    await tidyWorkFolder(paths, 's');
+    expect(Number.parseInt(sh(`du -sk ${paths.data}`), 10)).toBeLessThan(100);
+    write(chosen, { later: 'mine' });
+    expect(await changes()).toEqual(['deleted plain', 'deleted sub/shared']);
+    expect(await restoreWorkFolder(paths, 's')).toEqual({ restored: 2 });
+    expect([rights(), sh('cat plain later')]).toEqual([before, 'oldmine']);
+  });
+
+  it('loses its snapshot, but for what changed, once its process has died', async () => {
+    const chosen = write(tempFolder(), { same: 'same', gone: 'old' });
+    const { paths, prepare } = setUp();
+    await prepare({ chosen });
+    rmSync(join(chosen, 'gone'));
+    // Nobody holds the locks of a copy.
+    const orphan = { ...paths, data: tempFolder() };
+    cpSync(paths.data, orphan.data, { recursive: true });
+    await Promise.all([sweepSnapshots(orphan), sweepSnapshots(paths)]);
+    const hasSnapshot = ({ data }: typeof paths) => existsSync(join(data, 'work-records/s/snapshot'));
+    expect([hasSnapshot(paths), hasSnapshot(orphan)]).toEqual([true, false]);
+    await restoreWorkFolder(orphan, 's');
+    expect(read(chosen)).toEqual({ same: 'same', gone: 'old' });
   });
 
   it('bounds the list and the scan', async () => {

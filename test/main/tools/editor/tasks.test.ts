@@ -12,18 +12,20 @@ const SANDBOXED = { type: 'private', network: { mode: 'off' }, sandbox: true };
 const create = (path: string, file_text: string) => tool(EDITOR, { command: 'create', path, file_text });
 
 test.each([
-  ['an existing display', {}],
-  ['a sandbox', { desktop: SANDBOXED }],
-])('on %s, a rewrite and its Undo change nothing but the port', async (_, where) => {
+  ['an existing display', {}, { links: 2, twinsPort: 81 }],
+  // The card names one file, so applying it changes no other.
+  ['a sandbox', { desktop: SANDBOXED }, { links: 1, twinsPort: 80 }],
+])('on %s, a rewrite and its Undo change nothing but the port', async (_, where, { links, twinsPort }) => {
   const workFolder = tempFolder();
   const twin = `${workFolder}/twin`;
   const content = (port: number) => Buffer.from(`# Grüße\r\npassword=canary-7Q2\nport=${port}\r\n`, 'latin1');
   fs.writeFileSync(twin, content(80), { mode: 0o600 });
-  fs.linkSync(twin, Buffer.from(`${workFolder}/caf\xe9.ini`, 'latin1'));
+  const file = Buffer.from(`${workFolder}/caf\xe9.ini`, 'latin1');
+  fs.linkSync(twin, file);
   execFileSync('setfacl', ['-m', 'u:4321:rw', twin]);
   execFileSync('setfattr', ['-n', 'user.tag', '-v', 'red', twin]);
   const facts = () =>
-    execFileSync('sh', ['-c', 'stat -c "%a %u %g %h" caf*; getfacl caf*; getfattr -d caf*'], {
+    execFileSync('sh', ['-c', 'stat -c "%a %u %g" caf*; getfacl caf*; getfattr -d caf*'], {
       cwd: workFolder,
     });
   const before = facts();
@@ -34,10 +36,12 @@ test.each([
     say('Done'),
   );
   const task = await h.finish({ workFolder, ...where });
-  expect([task.outcomes(), fs.readFileSync(twin), facts()]).toEqual([['done', 'done'], content(81), before]);
+  expect([task.outcomes(), fs.readFileSync(file), facts()]).toEqual([['done', 'done'], content(81), before]);
+  expect([fs.statSync(file).nlink, fs.readFileSync(twin)]).toEqual([links, content(twinsPort)]);
   expect(JSON.stringify([task.events, h.api.requests])).not.toContain('canary');
   expect(await undoStep(h.core, task.id, 2)).toHaveProperty('done');
-  expect([fs.readFileSync(twin), facts()]).toEqual([content(80), before]);
+  expect([fs.readFileSync(file), fs.readFileSync(twin), facts()]).toEqual([content(80), content(80), before]);
+  expect(fs.statSync(file).nlink).toBe(links);
 });
 
 test('a secret goes into a new file only with consent, and never one that is tied to a site', async () => {

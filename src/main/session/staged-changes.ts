@@ -1,0 +1,115 @@
+import { join } from 'node:path';
+import type { Rule } from '../../shared/actions/rules.ts';
+import type { Finding } from '../../shared/actions/verdicts.ts';
+import { counted } from '../../shared/text.ts';
+import type { RuleBook } from '../approval/rule-book.ts';
+import type { Choice, Held } from '../files/staging/settle.ts';
+import { readable } from '../files/work/tree.ts';
+import { choiceNotice, describeRows, pathOfRow, reasonOf } from './change-rows.ts';
+import type { Session } from './driver.ts';
+import { NotRun } from './step-results.ts';
+
+/** Applies what the person saves in a take-over, as soon as they hand back. */
+export function watchTakeOvers({ desktop: { stage }, controls, log }: Session): {
+  settled(): Promise<unknown>;
+} {
+  let last: Promise<unknown> = Promise.resolve();
+  let during = false;
+  controls.onDisturbance(() => {
+    if (!stage || during || controls.pauseReason !== 'takeover') return undefined;
+    during = true;
+    const leave = stage.visit();
+    last = controls
+      .gate()
+      .catch(() => {})
+      .then(async () => {
+        during = false;
+        const { applied } = await leave();
+        const text = `What you saved is in your folder: ${applied.map(pathOfRow).join(', ')}.`;
+        if (applied.length > 0) await log.append({ type: 'notice', level: 'info', text });
+      })
+      // It stays staged, and the end of the turn tries again.
+      .catch(() => {});
+    return undefined;
+  });
+  return { settled: () => last };
+}
+
+function findingsOf(rows: Held[]): Finding[] {
+  const kinds = Map.groupBy(rows, (row) => {
+    const reason = reasonOf(row);
+    return reason === 'loses' && row.changes.every(({ staged }) => !staged) ? 'deletes' : (reason ?? 'loses');
+  });
+  const words = [
+    ['deletes', 'deletes', 'would delete what you had'],
+    ['loses', 'overwrites', 'would overwrite what you had'],
+    ['runs', 'installs', 'may run or grant access later'],
+    ['permissions', 'account', 'would alter who may use a file'],
+  ] as const;
+  return words.flatMap(([kind, risk, effect]) => {
+    const count = kinds.get(kind)?.length;
+    return count ? { risk, reason: `${counted(count, 'change')} ${effect}.` } : [];
+  });
+}
+
+/** Whether the person has allowed this very file to be changed without asking. */
+function isAllowed(row: Held, rules: Rule[]): boolean {
+  const path = join(row.area.root, readable(row.path));
+  return (
+    row.changes.every(({ concern, staged }) => concern === 'loses' && staged?.kind === 'file') &&
+    rules.some(
+      ({ decision, match, risks }) =>
+        decision === 'allow' && match.type === 'path' && match.path === path && risks?.includes('overwrites'),
+    )
+  );
+}
+
+/** The card at the end of a turn. What is not applied stays staged. */
+export async function askAboutChanges(session: Session, rules: RuleBook, answer: string): Promise<void> {
+  const { desktop, controls, log, options } = session;
+  const { stage } = desktop;
+  if (!stage) return;
+  for (;;) {
+    await controls.gate();
+    // The model has had its last word, and a follow-up begins with a look at the screen.
+    controls.takeNews();
+    const { mode } = options().approval;
+    const never = mode === 'never';
+    const own = (mode === 'risky' ? await rules.list() : []).filter(
+      (rule) => (rule.session ?? log.session) === log.session,
+    );
+    const { waiting } = await stage.settle((row) =>
+      !row.conflict && (never || isAllowed(row, own)) ? 'apply' : undefined,
+    );
+    if (waiting.length === 0) return;
+    try {
+      const choose = never ? undefined : await ask(session, waiting, answer);
+      return await log.append(choiceNotice(await stage.settle(choose)));
+    } catch (error) {
+      // A take-over withdraws the card, and may change what belongs on it.
+      if (controls.signal.aborted || !controls.disturbed) throw error;
+    }
+  }
+}
+
+async function ask({ consent, log }: Session, waiting: Held[], answer: string): Promise<Choice | undefined> {
+  const findings = findingsOf(waiting);
+  const changes = await describeRows(waiting, {
+    redact: log.secrets.redact,
+    putPicture: (picture) => log.putPicture(picture),
+  });
+  try {
+    const { keep } = await consent.ask({
+      title: 'the changes to my files',
+      summary: `Apply ${counted(waiting.length, 'change')} to your files`,
+      reason: findings[0]?.reason ?? '',
+      findings,
+      changes: { ...changes, answer },
+    });
+    const ids = new Set(keep ?? waiting.flatMap(({ id, conflict }) => (conflict ? [] : id)));
+    return ({ id }) => (ids.has(id) ? 'apply' : undefined);
+  } catch (error) {
+    if (error instanceof NotRun) return undefined;
+    throw error;
+  }
+}
