@@ -70,6 +70,7 @@ deb:
     - jwm
     - dbus
     - bubblewrap (>= 0.5)
+    - attr
     - fontconfig
     - xterm
   recommends:

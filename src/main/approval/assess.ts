@@ -5,6 +5,7 @@ import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/sec
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import type { ApprovedAct } from './desktop/confirmation.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
+import { withoutStagedSaves } from './desktop/staged-saves.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
 import { isOnSite, isProgram, siteOf } from './sites.ts';
@@ -107,7 +108,7 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
       return { findings, harmless, forbidden, commands: [effect], addresses, concern: 'commands' };
     }
     default: {
-      const input = judgeInput(effect, history);
+      const input = withoutStagedSaves(judgeInput(effect, history), effect, surroundings);
       const commands = commandsOf(effect, history);
       const verdicts = commands.map((command) => ({ ...judgeCommand(command, surroundings), ...command }));
       const fromCommands = verdicts.flatMap(({ findings, command }) =>

@@ -98,7 +98,7 @@ export class Gatekeeper {
     const surroundings = {
       reach: desktop.reach,
       dataFolder,
-      ownWorkFolder: options().workFolder === undefined,
+      ownWorkFolder: options().workFolder === undefined || !!desktop.reach.staged,
       madeInTemporary: [...this.#madeInTemporary],
       ruled: await ruledPlaces(rules, this.#parts),
       resolve: (path: string) => paths.get(path),
@@ -124,7 +124,6 @@ export class Gatekeeper {
       { approval: options().approval, rules: ownRules },
     );
     const absent = [...paths.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
-    const { effect } = description;
     const needs = effect.type === 'command' && desktop.sandbox ? needsOf(effect, surroundings) : undefined;
     return { verdict, effect, absent, needs };
   }

@@ -1,5 +1,6 @@
 import type { DesktopSpec, Network } from '../../shared/tasks/desktops.ts';
 import type { Files } from '../files/files.ts';
+import type { Stage } from '../files/staging/stage.ts';
 import type { Programs } from '../programs/programs.ts';
 import type { Gate } from '../sandbox/gate.ts';
 import type { Mounts } from '../sandbox/mounts.ts';
@@ -13,11 +14,18 @@ export interface Reach {
   sandboxed: boolean;
   /** True when a command can be kept from the screen, the browsers' profiles and credential files. */
   confines?: boolean;
+  /** True when what they do in the work folder, and to a named desktop's documents, is held apart until it is applied. */
+  staged?: boolean;
   network: Network['mode'];
   /** True when they run on another machine or in a container, through a command prefix. */
   remote: boolean;
   home: string;
   workFolder: string;
+}
+
+export interface DesktopStage extends Pick<Stage, 'settle' | 'visit'> {
+  /** Lets the programs see what has been put in the folders from outside. */
+  refresh(): Promise<void>;
 }
 
 /** The part of a desktop that differs between an existing display and a private desktop. */
@@ -28,6 +36,8 @@ export interface DesktopHost {
   programs: Programs | null;
   /** What a sandbox hides and lets out. */
   sandbox?: { mounts: Mounts; gate: Gate };
+  /** Set when `reach.staged` is. */
+  stage?: DesktopStage;
   /** The D-Bus address of the accessibility bus, where the display's own property would not reach it. */
   accessibilityBus?: string;
   /** What the model is told about this desktop: a paragraph or two of the system prompt. */

@@ -16,6 +16,10 @@ export async function startNotices(
   if (spec.type === 'private' && !spec.sandbox) {
     warnings.push('This desktop runs with no sandbox: its programs can reach your files and the network.');
   }
+  if (spec.type === 'private' && spec.sandbox && !desktop.stage)
+    warnings.push(
+      'Files cannot be staged in this work folder, so the task changes them directly, and Deskhand asks beforehand.',
+    );
   if (spec.type === 'display' && approval.mode === 'risky') {
     for (const { program, fix } of await unreadablePrograms(desktop.address).catch(() => [])) {
       warnings.push(

@@ -22,6 +22,7 @@ import { Reviewer } from './reviewer.ts';
 import { SandboxRules } from './sandbox-rules.ts';
 import { openScreenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
+import { askAboutChanges, watchTakeOvers } from './staged-changes.ts';
 
 export interface RunMeans {
   desktop: Desktop;
@@ -68,22 +69,36 @@ export class Run {
     const timer = this.#startTimeout();
     let session: Session | undefined;
     let outcome: Outcome;
+    let takeOvers: ReturnType<typeof watchTakeOvers> | undefined;
     try {
       session = await this.#open(means);
-      // While it is paused the desktop is the person's, and ending would pass it on to the next task.
-      outcome = await means
-        .driver(session)
-        .finally(() => this.#connections?.settled())
-        .finally(() => controls.gate());
-      const refusal = outcome.status === 'done' && (await session.requests.takeRefusal());
-      if (refusal) throw new Failure(refusal.message, 'Look at the page, and continue the task if need be.');
+      takeOvers = watchTakeOvers(session);
+      let told: number;
+      do {
+        // While it is paused the desktop is the person's, and ending would pass it on to the next task.
+        outcome = await means
+          .driver(session)
+          .finally(() => this.#connections?.settled())
+          .finally(() => controls.gate());
+        const refusal = outcome.status === 'done' && (await session.requests.takeRefusal());
+        if (refusal)
+          throw new Failure(refusal.message, 'Look at the page, and continue the task if need be.');
+        told = controls.timesTold;
+        await takeOvers.settled();
+        await askAboutChanges(session, means.rules, outcome.answer);
+        // What the person said while that card waited has not reached the model.
+      } while (controls.timesTold > told && !this.#options.routine);
     } catch (error) {
       outcome = outcomeOf(controls.signal.aborted ? controls.signal.reason : error);
     }
     clearTimeout(timer);
     const cutShort = outcome.status === 'stopped' || outcome.status === 'limit';
     controls.end(new Ending(outcome.status));
-    await Promise.allSettled([session?.heldInput.releaseAll(), session?.toolbox.close(cutShort)]);
+    await Promise.allSettled([
+      session?.heldInput.releaseAll(),
+      session?.toolbox.close(cutShort),
+      takeOvers?.settled(),
+    ]);
     return outcome;
   }
 

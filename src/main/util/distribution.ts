@@ -34,6 +34,7 @@ const PACKAGES: Record<string, Partial<Record<Manager, string>>> = {
   bwrap: everywhere('bubblewrap'),
   mount: everywhere('util-linux'),
   nsenter: everywhere('util-linux'),
+  getfattr: everywhere('attr'),
   unshare: everywhere('util-linux'),
   'dbus-daemon': { apt: 'dbus', pacman: 'dbus', zypper: 'dbus-1-daemon' },
   'dbus-send': { apt: 'dbus', dnf: 'dbus-tools', pacman: 'dbus', zypper: 'dbus-1-tools' },

@@ -20,6 +20,7 @@ import { type Supervisor, startSupervisor } from '../../sandbox/supervisor.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import type { DesktopHost } from '../desktop.ts';
 import { briefing } from './briefing.ts';
+import type { StagedFolders } from './staged-folders.ts';
 
 const START_MS = 60_000;
 /**
@@ -32,6 +33,7 @@ export interface RunningDesktop {
   host: Omit<DesktopHost, 'release'> & { programs: Programs };
   /** The process from which all the desktop's programs descend. */
   pid: number;
+  folders?: StagedFolders;
   /** Asks browsers to quit, then ends everything. It also clears up after a desktop that has died. */
   close(): Promise<void>;
 }
@@ -42,6 +44,8 @@ export interface DesktopPlan {
   home: string;
   workFolder: string;
   dataFolder: string;
+  /** Set when its files are staged. Whoever made them closes them. */
+  folders?: StagedFolders;
 }
 
 /** Throws what can be known to be wrong before anything starts, and gives where programs may connect. */
@@ -96,6 +100,7 @@ function launch(
     // A shell is the sandbox's first process: it reaps orphans, and its exit ends every other.
     const command = spec.sandbox
       ? [
+          ...(plan.folders?.enter ?? []),
           ...sandboxCommand({ outside, workFolder, dataFolder }),
           ...[
             '/bin/sh',
@@ -193,6 +198,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     const reach = {
       sandboxed: spec.sandbox,
       confines: spec.sandbox && (await canConfine(spawner, workFolder)),
+      staged: !!plan.folders,
       network: spec.network.mode,
       remote: false,
       home: inside.home,
@@ -206,9 +212,10 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
       reach,
       sandbox: mounts && { mounts, gate },
+      stage: plan.folders?.stage,
       gone,
     };
-    return { host, pid, close };
+    return { host, pid, folders: plan.folders, close };
   }
 
   async function close(): Promise<void> {
