@@ -29,13 +29,13 @@ test('the person keeps some changes at the end of the turn, and settles the rest
     rm 'old letter.txt'; echo Sum >summary.txt`;
   const end = held(say('I have tidied the folder.'));
   api.script(calls(tool('bash', { command })), end);
-  await panel.app.evaluate(({ dialog }, folder) => {
-    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
-  }, folder);
   await panel.open('New task');
   await panel.field('Task').fill('Tidy the folder');
   await panel.choose('Desktop', /Throwaway/);
   await panel.choose('Network', 'Off');
+  await panel.app.evaluate(({ dialog }, folder) => {
+    dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [folder] });
+  }, folder);
   await panel.button('Choose a work folder').click();
   await expect(panel.button('Change the work folder')).toBeVisible();
   await panel.button('Start task').click();
