@@ -125,7 +125,7 @@ export class Connections implements Guard {
     if (source.approved.has(address)) return undefined;
     if (source.denied) return DENIED;
     const command = `“${shorten(source.command, 200)}”`;
-    const reason = `It connects to ${address}, and Deskhand cannot see what it would send. Nothing has been sent yet.`;
+    const reason = `It is running, and waits to connect to ${address}. Deskhand cannot see what it would send.`;
     this.#cards++;
     try {
       await this.#parts.consent.ask({
