@@ -90,8 +90,8 @@ test('two queued tasks use a real browser and a real editor, and are in history 
     },
     {
       when: () => true,
-      reply: ({ results }) => {
-        const wanted = /Write (.+) instead/.exec(results.map(({ text }) => text).join(' '))![1];
+      reply: ({ userText }) => {
+        const wanted = /Write (.+) instead/.exec(userText)![1];
         return calls(computer('type', { text: wanted }), computer('key', { text: 'ctrl+s' }));
       },
     },

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { undoStep } from '../../../src/main/app/desktops/undo.ts';
-import { restore } from '../../../src/main/app/desktops/work-files.ts';
+import { restore } from '../../../src/main/history/staged-work.ts';
 import { bytesOfCopy, storedCopy } from '../../../src/main/secrets/sealed-copies.ts';
 import { createSecretSet } from '../../../src/main/secrets/secret-set.ts';
 import { calls, say, tool } from '../../support/api/index.ts';

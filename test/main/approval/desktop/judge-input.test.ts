@@ -39,7 +39,7 @@ describe('words', () => {
   ])('reads %s as %s', (name, words) => expect(normalise(name)).toBe(words));
 
   it('finds every phrase of every language in its own wording', () => {
-    const lists = LANGUAGES.flatMap(({ scripts, ...rest }) => Object.values(rest)).flatMap((each) =>
+    const lists = LANGUAGES.flatMap((language) => Object.values(language)).flatMap((each) =>
       typeof each === 'string' ? [each] : Object.values(each),
     );
     const lost = lists.flatMap((list) => {
