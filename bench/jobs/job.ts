@@ -3,7 +3,8 @@ import type { Site } from '../../test/support/site.ts';
 
 export interface Prompt {
   request: EventOf<'approval_requested'>;
-  step: EventOf<'step_proposed'>;
+  /** Unset for a request about the turn as a whole. */
+  step?: EventOf<'step_proposed'>;
   approved: boolean;
 }
 

@@ -42,7 +42,7 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
       const step = events.findLast(
         (event): event is EventOf<'step_proposed'> =>
           event.type === 'step_proposed' && event.step === request.step,
-      )!;
+      );
       const note = scene.refuse?.({ request, step });
       prompts.push({ request, step, approved: !note });
       child.stdin.write(`${JSON.stringify({ id: request.id, decision: note ? 'deny' : 'approve', note })}\n`);

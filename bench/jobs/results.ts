@@ -8,7 +8,8 @@ import { writeFiles } from './props.ts';
 export const HEAD = '| Job | Steps | Model turns | Approval prompts | Outcome |\n|---|---|---|---|---|';
 
 export function row(name: string, outcome: string, result?: Result) {
-  const count = (type: string) => result?.events.filter((event) => event.type === type).length ?? 0;
+  const own = result?.events.filter((event) => !(event.type === 'usage' && event.reviewer)) ?? [];
+  const count = (type: string) => own.filter((event) => event.type === type).length;
   const cells = [name, count('step_proposed'), count('usage'), count('approval_requested'), outcome];
   return `| ${cells.map((cell) => `${cell}`.replace(/[\s|]+/g, ' ').trim()).join(' | ')} |`;
 }
@@ -19,7 +20,7 @@ export function keep(folder: string, outcome: string, { events, prompts, answer,
     const risks = risksIn(findings)
       .map((risk) => RISK_LABELS[risk])
       .join(', ');
-    return `- Step ${step}, ${approved ? 'approved' : 'denied'}: ${summary}\n  ${reason} (${risks})`;
+    return `- ${step ? `Step ${step}` : 'Between steps'}, ${approved ? 'approved' : 'denied'}: ${summary}\n  ${reason} (${risks})`;
   });
   const steps = events
     .filter((event) => event.type === 'step_proposed')

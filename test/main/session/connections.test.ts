@@ -4,7 +4,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { calls, computer, say } from '../../support/api/index.ts';
+import { calls, computer, say, verdict } from '../../support/api/index.ts';
 import { withHarness } from '../../support/harness.ts';
 import { answerAll, bash, folderWith, onDesktop, reaching, results, site, waitFor } from './sandboxed.ts';
 
@@ -25,6 +25,7 @@ test('a fetch that can be read passes, redirects included, and the shell keeps i
   const files = execFileSync('find', ['.git', '-type', 'f'], { cwd: repository, encoding: 'utf8' });
   for (const name of files.trim().split('\n'))
     near.pages[`/r${name}`] = (_request, response) => response.end(readFileSync(join(repository, name)));
+  h.api.reviewWith(verdict('harmless'));
   h.api.script(
     bash('kept=old; got=old'),
     bash(`mkdir sub && cd sub; got=$(curl -sL ${near.host}/away); git clone -q http://${near.host}/r.git`),
@@ -122,6 +123,7 @@ test.each(['chromium', 'firefox'])('%s, started by a command, is not held', asyn
   const { host, visits } = await site({
     '/': (_request, response) => run('touch /tmp/seen').then(() => response.end()),
   });
+  h.api.reviewWith(verdict('harmless'));
   h.api.script(bash(`${browser} http://${host}/ >/dev/null 2>&1 &`), bash('sh wait.sh'), say('Done'));
   const task = await h.start({ mode: 'risky', desktop: reaching({ host }), workFolder });
   const cards = await answerAll(task, () => true);

@@ -90,20 +90,16 @@ test('a follow-up in another process takes the staged files over from an idle de
   expect([contents(workFolder), first.desktops.private.list()]).toEqual(['a:more a:new', []]);
 });
 
-test('with the network on, a script still asks beforehand, and with it off it does not', async () => {
+test('a script runs unasked with the network on or off, and its deletion waits', async () => {
   const workFolder = folderWith('a');
-  const script = calls(bash(`perl -e 'unlink "a"'`));
-  for (const [desktop, step] of [
-    [only('example.test'), 1],
-    [OFFLINE, undefined],
-  ] as const) {
-    h.api.script(script, ...(step ? [] : [say('Done.')]));
+  for (const desktop of [only('example.test'), OFFLINE]) {
+    h.api.script(calls(bash(`perl -e 'unlink "a"'`)), say('Done.'));
     const task = await h.start({ desktop, mode: 'risky', workFolder });
-    expect((await task.event('approval_requested')).step).toBe(step);
+    expect((await task.event('approval_requested')).step).toBeUndefined();
     task.run.stop();
     await task.ended;
   }
-  expect([contents(workFolder), await needsYou()]).toEqual(['a:old', [1]]);
+  expect([contents(workFolder), await needsYou()]).toEqual(['a:old', [1, 1]]);
 });
 
 test('“Never” applies all but a conflict, and a file that is dropped meanwhile is seen', async () => {
@@ -186,13 +182,16 @@ test('looking at a session does not bring back its empty default folder', async 
 test('a named desktop’s documents are staged, and its programs’ settings are not', async () => {
   const desktop = { ...OFFLINE, name: 'Main' };
   const home = join(h.home, 'desktops/named/Main');
-  h.api.script(calls(bash('echo old | tee ~/letter ~/.config/setting ~/.history')), say('Done.'));
+  h.api.script(
+    calls(bash('mkdir -p ~/.cache; echo old | tee ~/letter ~/.cache/setting ~/.history')),
+    say('Done.'),
+  );
   await h.finish({ desktop, mode: 'risky' });
-  h.api.script(calls(bash('rm ~/letter; echo new | tee ~/.config/setting ~/.history')), say('Done.'));
+  h.api.script(calls(bash('rm ~/letter; echo new | tee ~/.cache/setting ~/.history')), say('Done.'));
   const task = await h.start({ desktop, mode: 'risky' });
   const card = await task.event('approval_requested');
   const state = () =>
-    execFileSync('sh', ['-c', 'cat letter .config/setting .history 2>&- | xargs'], { cwd: home })
+    execFileSync('sh', ['-c', 'cat letter .cache/setting .history 2>&- | xargs'], { cwd: home })
       .toString()
       .trim();
   expect([paths(card), state()]).toEqual([['deleted ~/letter'], 'old new new']);
