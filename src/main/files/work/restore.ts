@@ -8,7 +8,7 @@ import { copyPath, type Earlier, earlierFolder, earlierList, firstOfEach, readEa
 import { giveRights, type SetAside } from './placing.ts';
 import type { Area } from './records.ts';
 import { unsealing } from './sealed-files.ts';
-import { copyEntry, entryAt, inFolder, lookUpIn, withFile } from './tree.ts';
+import { copyEntry, type Entry, entryAt, inFolder, lookUpIn, withFile } from './tree.ts';
 
 /**
  * Puts back what was at each path that the session changed, and gives the number of files. Nothing is deleted or
@@ -32,6 +32,11 @@ export async function restoreArea(
   const paths = [...wanted.keys()].sort();
   const present = await readAttributes(root, new Set([...paths, ...paths.map(dirname)]));
   const lookUp = lookUpIn(root);
+  // A file of which there is no copy may only have been moved, and then stays where it is.
+  const markOf = ({ size, modified }: Entry): string => `${size} ${modified}`;
+  const uncopied = new Set(
+    lines.flatMap(({ entry, copy }) => (entry?.kind === 'file' && !copy ? markOf(entry) : [])),
+  );
   const missing: Earlier[] = [];
   for (const path of paths.toReversed()) {
     const line = wanted.get(path) ?? { path };
@@ -40,7 +45,7 @@ export async function restoreArea(
     const now = await lookUp(path);
     const same = entry && now && (await isUnchanged(entry, now, () => matchesCopy(area, line)));
     if (entry && (!same || entry.kind === 'folder')) missing.unshift(line);
-    if (same || !now) continue;
+    if (same || !now || (!entry && uncopied.has(markOf(now)))) continue;
     await inFolder(root, dirname(path), async (at) => {
       const here = at(basename(path));
       if (now.kind !== 'folder') return aside.move(here, path);

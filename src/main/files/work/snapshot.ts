@@ -1,7 +1,7 @@
 import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../../shared/problem.ts';
-import { formatBytes } from '../../../shared/text.ts';
+import { counted, formatBytes } from '../../../shared/text.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { existsSync, link, mkdir, mkdirSync, readdirSync, rmSync } from '../../util/disk.ts';
 import { codeOf } from '../../util/errors.ts';
@@ -22,12 +22,16 @@ import {
 import { copyPath, type Earlier, newCopy, noteEarlier } from './earlier.ts';
 import { readRecord, type SnapshotState, workArea, writeRecord } from './records.ts';
 import { sealing } from './sealed-files.ts';
-import { below, CLOCK_TICK_MS, copyTree, entryAt, type Tree, totalSize } from './tree.ts';
+import { below, CLOCK_TICK_MS, copyTree, entryAt, inFolder, type Tree, totalSize } from './tree.ts';
 
 // Where nothing is staged, a chosen folder is copied for the length of a turn. Then only what changed is kept.
 
 /** A snapshot leaves this much of the disk free. */
 const SPARE_BYTES = 1e9;
+/** These keep the start of a turn to seconds. */
+const MOST_BYTES = 1e9;
+const MOST_COPIED = 20_000;
+const MOST_SCANNED = 200_000;
 
 const held = new Map<string, Lock>();
 const marks = (paths: Paths): string => join(paths.data, 'open-snapshots');
@@ -39,7 +43,7 @@ export async function openSnapshot(paths: Paths, session: string, secrets: Secre
   if (!record) return;
   const { folder, chosen } = record;
   held.set(markOf(paths, session), await takeMark(paths, session));
-  const tree = await scanFolder(paths, folder);
+  const tree = await scanFolder(paths, folder, MOST_SCANNED);
   const attributes = chosen ? await readAttributes(folder, tree.entries.keys()) : undefined;
   const snapshot = chosen
     ? await copy(folder, tree, snapshotFolder(paths, session), secrets)
@@ -55,36 +59,64 @@ function takeMark(paths: Paths, session: string): Promise<Lock> {
   return waitForLock(markOf(paths, session));
 }
 
+/** The part of a tree that fits: of the shallowest entries, all the folders and the smallest files. */
+function partThatFits({ entries, unread }: Tree, room: number): Tree {
+  const shallowest = entries.entries().take(MOST_COPIED).toArray();
+  const part = new Map(shallowest);
+  let bytes = 0;
+  for (const [path, { size }] of shallowest.sort(([, a], [, b]) => a.size - b.size)) {
+    bytes += size;
+    if (bytes > room) part.delete(path);
+  }
+  return { entries: part, unread };
+}
+
+const filesIn = ({ entries }: Tree): number =>
+  entries.values().reduce((sum, { kind }) => sum + Number(kind !== 'folder'), 0);
+
 async function copy(
   folder: string,
   tree: Tree,
   snapshot: string,
   secrets: SecretSet,
 ): Promise<SnapshotState> {
-  const skipped = (why: string): SnapshotState => ({
-    state: 'skipped',
-    warning: `No snapshot of ${folder} was taken, because ${why}. Deskhand cannot undo what the task does there.`,
-  });
-  const bytes = totalSize(tree);
+  let part: Tree;
   try {
     await mkdir(snapshot, { recursive: true, mode: 0o700 });
     const { bavail, bsize } = await statfs(snapshot);
-    if (bytes > 0 && bytes > bavail * bsize - SPARE_BYTES)
-      return skipped(`the disk has no room for ${formatBytes(bytes)}`);
-    await copyTree(folder, tree, realPath(snapshot), '.', { recode: sealing(secrets), skipUnreadable: true });
+    part = partThatFits(tree, Math.min(MOST_BYTES, Math.max(0, bavail * bsize - SPARE_BYTES)));
+    await copyTree(folder, part, realPath(snapshot), '.', { recode: sealing(secrets), skipUnreadable: true });
   } catch (error) {
     await removeTree(snapshot);
-    return skipped(`copying failed (${codeOf(error) ?? messageOf(error)})`);
+    return {
+      state: 'skipped',
+      warning: `No snapshot of ${folder} was taken, because copying failed (${codeOf(error) ?? messageOf(error)}). Deskhand cannot undo what the task does there.`,
+    };
   }
-  const files = tree.entries.values().reduce((sum, { kind }) => sum + Number(kind !== 'folder'), 0);
-  return { state: 'kept', bytes, files };
+  const left = filesIn(tree) - filesIn(part);
+  const cut = await wasCut(folder, tree);
+  if (left === 0 && !cut) return { state: 'kept', bytes: totalSize(part), files: filesIn(part) };
+  const rest = cut
+    ? 'Deskhand cannot undo, and may not list, what the task does to the rest.'
+    : `Deskhand cannot undo what the task does to the other ${counted(left, 'file')} (${formatBytes(totalSize(tree) - totalSize(part))}).`;
+  return {
+    state: 'skipped',
+    warning: `${folder} is too large to copy whole, so its snapshot has ${counted(filesIn(part), 'file')}. ${rest}`,
+  };
+}
+
+/** Whether the scan stopped at its limit, and not only at folders that cannot be read. */
+async function wasCut(folder: string, { unread }: Tree): Promise<boolean> {
+  for (const path of unread)
+    if (await inFolder(folder, path, async () => true).catch(() => false)) return true;
+  return false;
 }
 
 /** What was at each path that differs from the open snapshot. Dropped files are not among them. */
 export async function sinceSnapshot(paths: Paths, session: string, folder: string): Promise<Earlier[]> {
   const baseline = readBaseline(paths, session);
   if (!baseline.open) return [];
-  const tree = await scanFolder(paths, folder);
+  const tree = await scanFolder(paths, folder, baseline.unread.size > 0 ? 2 * MOST_SCANNED : Infinity);
   if (!existsSync(folder)) tree.unread.clear();
   const found: Earlier[] = [];
   for (const path of tree.entries.keys())

@@ -8,7 +8,7 @@ import { realPath, removeTree } from '../../util/folders.ts';
 import type { Paths } from '../../util/paths.ts';
 import { isInside } from '../../util/paths.ts';
 import { sleep } from '../../util/waiting.ts';
-import { readBaseline, writeBaseline } from './baseline.ts';
+import { readBaseline, snapshotFolder, writeBaseline } from './baseline.ts';
 import { addDrop, type Work } from './drops.ts';
 import { readEarlier } from './earlier.ts';
 import { type Drop, inspectDrops, putBack, type Replacement } from './originals.ts';
@@ -203,7 +203,8 @@ export function beginTurn(paths: Paths, session: string, secrets: SecretSet, sta
 
 export function canRestore(paths: Paths, session: string): boolean {
   const record = readRecord(paths.data, session);
-  if (record?.snapshot.state === 'kept' && readBaseline(paths, session).open) return true;
+  const copied = record?.snapshot.state === 'kept' || existsSync(snapshotFolder(paths, session));
+  if (copied && readBaseline(paths, session).open) return true;
   const lines = areasOf(paths.data, session).flatMap(readEarlier);
   return lines.some(({ copy }) => copy || (record?.chosen && record.snapshot.state !== 'skipped'));
 }

@@ -208,7 +208,7 @@ describe('a chosen folder', () => {
     await expect(resolveWorkFile(paths, 's', 'share/deskhand/key')).rejects.toThrow(/will not open/);
   });
 
-  it('is restored whatever its size, with its ACLs and attributes, and only what changed is kept', async () => {
+  it('is restored with its ACLs and attributes, and only what changed is kept', async () => {
     const chosen = write(tempFolder(), { big: '', 'sub/shared': 'old', plain: 'old' });
     truncateSync(join(chosen, 'big'), 501e6);
     const sh = (script: string) => execFileSync('sh', ['-ec', script], { cwd: chosen, encoding: 'utf8' });
@@ -224,6 +224,28 @@ describe('a chosen folder', () => {
     expect(await changes()).toEqual(['deleted plain', 'deleted sub/shared']);
     expect(await restoreWorkFolder(paths, 's')).toEqual({ restored: 2 });
     expect([rights(), sh('cat plain later')]).toEqual([before, 'oldmine']);
+  });
+
+  it('is copied only in part when it is huge, with a warning, and all its changes are listed', async () => {
+    const chosen = write(tempFolder(), { film: '', moved: '', 'sub/letter': 'old' });
+    truncateSync(join(chosen, 'film'), 2e9);
+    truncateSync(join(chosen, 'moved'), 3e9);
+    const { paths, prepare, changes } = setUp();
+    await prepare({ chosen });
+    expect(await snapshotState(paths, 's')).toEqual({
+      state: 'skipped',
+      warning: expect.stringContaining('cannot undo what the task does to the other 2 files'),
+    });
+    expect(readdirSync(join(paths.data, 'work-records/s/snapshot'))).toEqual(['sub']);
+    execFileSync('sh', ['-ec', 'rm film sub/letter; mv moved sub'], { cwd: chosen });
+    expect(await changes()).toEqual([
+      'deleted film',
+      'deleted moved',
+      'deleted sub/letter',
+      'made sub/moved',
+    ]);
+    expect(await restoreWorkFolder(paths, 's')).toEqual({ restored: 1 });
+    expect(readdirSync(join(chosen, 'sub'))).toEqual(['letter', 'moved']);
   });
 
   it('loses its snapshot, but for what changed, once its process has died', async () => {
