@@ -64,6 +64,33 @@ export async function canConfine(programs: Programs, workFolder: string): Promis
   return (await runScript(programs, 'exec "$@" true', confinement('least', [], workFolder))).status === 0;
 }
 
+/** Lists each confined process and its parent. Only they have the tools as a mount of their own. */
+const CONFINED = `cd /proc; for file in $(grep -lsF " ${TOOLS} " [0-9]*/mountinfo); do grep -hs -e ^Pid: -e ^PPid: "\${file%/*}/status" | xargs; done`;
+
+/** Whether anything confined is running, other than a shell that waits for a command. When unsure, it is. */
+export async function runsConfinedCode(programs: Programs): Promise<boolean> {
+  const listed = await runScript(programs, CONFINED).catch(() => undefined);
+  if (!listed) return true;
+  const pairs = [...listed.stdout.toString().matchAll(/^Pid: (\d+) PPid: (\d+)$/gm)];
+  const parents = new Map(pairs.map(([, pid, parent]) => [pid, parent]));
+  return parents.values().some((parent) => parent === '1' || parents.has(parent));
+}
+
+/** The temporary folders are shared with confined code, and a program such as LibreOffice takes orders there. */
+const SOCKETS = String.raw`
+listening=$(grep -aE ' 00010000 .* /(tmp|var/tmp|dev/shm)/' /proc/net/unix | grep -avF " $1/") || exit
+held=$(for process in /proc/[0-9]*; do [ $process/ns/mnt -ef /proc/self/ns/mnt ] && echo $process/fd; done | xargs ls -l)
+printf '%s\n' "$listening" | while read -r _ _ _ _ _ _ inode path; do
+  case $held in *"socket:[$inode]"*) [ -S "$path" ] && realpath -z "$path" ;; esac
+done`;
+
+/** The sockets at which programs with the desktop's rights are listening, where confined code could reach them. */
+export async function desktopSockets(programs: Programs, signal: AbortSignal): Promise<Entry[]> {
+  const { stdout } = await runScript(programs, SOCKETS, [INSIDE.x], { signal });
+  const paths = stdout.toString().split('\0').filter(Boolean);
+  return paths.sort().map((path) => ({ path, isFolder: false }));
+}
+
 /**
  * Code that ran unasked can change the lasting shell, so a command with more rights gets a fresh one where it can.
  * A plain one also ignores the programs and settings in the home.
@@ -77,7 +104,13 @@ export function shellEnvironment(kind: ShellKind): Record<string, string> {
   return { PATH: [join(INSIDE.setup, 'bin'), ...path].join(':'), PYTHONNOUSERSITE: '' };
 }
 
-/** Where programs keep their settings, since with the least rights the desktop's cannot be written. */
+/**
+ * Where programs keep their settings, since with the least rights the desktop's cannot be written. LibreOffice's
+ * GTK front end wants the screen even to convert a file.
+ */
 export function settingsEnvironment(rights: Rights): Record<string, string> {
-  return { XDG_CONFIG_HOME: join(INSIDE.home, rights === 'least' ? '.local/shell-config' : '.config') };
+  return {
+    XDG_CONFIG_HOME: join(INSIDE.home, rights === 'least' ? '.local/shell-config' : '.config'),
+    SAL_USE_VCLPLUGIN: rights === 'desktop' ? 'gtk3' : 'svp',
+  };
 }

@@ -5,7 +5,7 @@ import { Failure } from '../../../shared/problem.ts';
 import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { findApps } from '../../sandbox/apps.ts';
-import { canConfine } from '../../sandbox/confinement.ts';
+import { canConfine, runsConfinedCode } from '../../sandbox/confinement.ts';
 import { pinSocket, reserveDisplay } from '../../sandbox/display-number.ts';
 import { type DomainRule, rulesOf } from '../../sandbox/domains.ts';
 import { Gate } from '../../sandbox/gate.ts';
@@ -204,6 +204,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       home: inside.home,
       workFolder,
     };
+    const stage = plan.folders?.stage;
     const host = {
       address: { display: `:${displayNumber}`, xauthority: join(outside.setup, 'Xauthority') },
       // Named even when there is no bus, so that nobody falls back on the display's property, which a task can set.
@@ -212,7 +213,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
       reach,
       sandbox: mounts && { mounts, gate },
-      stage: plan.folders?.stage,
+      stage: stage && { ...stage, visit: () => stage.visit(runsConfinedCode(spawner)) },
       gone,
     };
     return { host, pid, folders: plan.folders, close };

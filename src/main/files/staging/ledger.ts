@@ -25,8 +25,8 @@ const Ledger = z.object({
   own: mapOf(z.string()),
   /** Paths of the layer that hid all that is below them, when it was last read. */
   covers: paths,
-  /** When the person had the desktop. */
-  visits: z.array(z.object({ from: z.number(), to: z.number().optional() })),
+  /** When the person had the desktop. In a `shared` visit the task's code was running too. */
+  visits: z.array(z.object({ from: z.number(), to: z.number().optional(), shared: z.boolean().optional() })),
   /** What they saved then, and could not be applied at once. */
   saved: paths,
 });

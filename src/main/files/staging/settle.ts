@@ -180,14 +180,16 @@ function foldersOf(rows: Row[]): Set<string> {
   return new Set(differencesOf(rows).flatMap(({ path }) => foldersAbove(path)));
 }
 
-/** The files that were last written while the person had the desktop. */
+/** The files that were last written while the person alone had the desktop. */
 function savedByPerson(ledger: Ledger, differences: Difference[], stillOpen: boolean): Set<string> {
-  const during = (time: number): boolean =>
-    ledger.visits.some(({ from, to = time }) => time >= from && time <= to);
-  const saves = new Set(
-    differences.flatMap(({ path, staged }) => (isFile(staged) && during(staged.touched) ? path : [])),
-  );
-  ledger.saved = ledger.saved.union(saves);
+  const saves = new Set<string>();
+  for (const { path, staged } of differences) {
+    if (!isFile(staged)) continue;
+    const time = staged.touched;
+    const visits = ledger.visits.filter(({ from, to = time }) => time >= from && time <= to);
+    if (visits.length > 0) ledger.saved.add(path);
+    if (visits.some(({ shared }) => !shared)) saves.add(path);
+  }
   ledger.visits = ledger.visits.filter(({ to }) => stillOpen && to === undefined);
   return saves;
 }

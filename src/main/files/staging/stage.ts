@@ -41,8 +41,11 @@ export interface Layer {
 export interface Stage {
   layers: Layer[];
   settle(choose?: Choice): Promise<Settlement>;
-  /** The person has the desktop until the function that this gives is called. That applies what they saved. */
-  visit(): () => Promise<Settlement>;
+  /**
+   * The person has the desktop until the function that this gives is called. That applies what they saved, unless
+   * they `shared` it with the task's code, whose writing looks the same.
+   */
+  visit(shared?: Promise<boolean>): () => Promise<Settlement>;
   /** Begins another turn. False means that the layers hide something newer, and have to be mounted afresh. */
   resume(): Promise<boolean>;
   /** Whether another desktop is waiting for it, or the session has been deleted. */
@@ -126,14 +129,17 @@ export async function openStage(
   return {
     layers,
     settle: (choose) => inOrder(() => settle(staging, choose)),
-    visit() {
+    visit(isShared) {
       const from = Date.now() + LAST_WRITES_MS;
-      inOrder(() => note(({ visits }) => visits.push({ from }))).catch(() => {});
+      inOrder(async () => {
+        const shared = await isShared;
+        await note(({ visits }) => visits.push({ from, shared }));
+      }).catch(() => {});
       return () => {
         const to = Date.now() + 1;
         return inOrder(async () => {
           await note((ledger) => {
-            ledger.visits = ledger.visits.map((visit) => (visit.from === from ? { from, to } : visit));
+            ledger.visits = ledger.visits.map((visit) => (visit.from === from ? { ...visit, to } : visit));
           });
           return settle(staging);
         }).then(report);

@@ -1,6 +1,12 @@
 import { credentialsIn } from '../../approval/credential-files.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
-import { confinement, settingsEnvironment, shellEnvironment } from '../../sandbox/confinement.ts';
+import { unknownToGit } from '../../sandbox/committed.ts';
+import {
+  confinement,
+  desktopSockets,
+  settingsEnvironment,
+  shellEnvironment,
+} from '../../sandbox/confinement.ts';
 import type { RunContext } from '../tool.ts';
 
 /** Deep enough for the places in a home where logins are kept. */
@@ -20,6 +26,7 @@ export const OPEN: Enclosure = { prefix: [], firstEnv: {}, env: {}, key: '' };
 
 export async function enclosureFor(
   { programs, reach, sandbox }: Desktop,
+  command: string,
   { clearance, signal }: RunContext,
 ): Promise<Enclosure> {
   if (!programs || !sandbox) return OPEN;
@@ -29,13 +36,15 @@ export async function enclosureFor(
       ? await Promise.all([
           credentialsIn(reach.workFolder, programs, signal),
           credentialsIn(reach.home, programs, signal, HOME_DEPTH),
+          desktopSockets(programs, signal),
         ])
       : [];
-  const credentials = found.flat();
+  const all = found.flat();
+  const hidden = /\bgit\s/.test(command) ? await unknownToGit(all, reach.workFolder, programs, signal) : all;
   return {
-    prefix: confinement(rights, credentials, reach.workFolder),
+    prefix: confinement(rights, hidden, reach.workFolder),
     firstEnv: shellEnvironment(clearance?.shell ?? 'lasting'),
     env: settingsEnvironment(rights),
-    key: JSON.stringify([rights, credentials, rights !== 'desktop' && sandbox.mounts.hidden()]),
+    key: JSON.stringify([rights, hidden, rights !== 'desktop' && sandbox.mounts.hidden()]),
   };
 }

@@ -102,7 +102,7 @@ function openShell(
     command: Pick<Command, 'text' | 'variables' | 'seconds'>,
     context: RunContext,
   ): Promise<Outcome> {
-    const enclosure = await enclosureFor(desktop, context);
+    const enclosure = await enclosureFor(desktop, command.text, context);
     return shells.run(shell, { ...command, enclosure, clearance: context.clearance }, context);
   }
 

@@ -1,0 +1,76 @@
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { sleep } from '../../../src/main/util/waiting.ts';
+import { held, say } from '../../support/api/index.ts';
+import { withHarness } from '../../support/harness.ts';
+import { answerAll, bash, folderWith, onDesktop, reaching, results, waitFor } from './sandboxed.ts';
+
+const h = withHarness();
+const start = (workFolder: string) => h.start({ mode: 'risky', desktop: reaching(), workFolder });
+
+test('Git commits beside a tracked credential file, and what it does not have stays hidden', async () => {
+  const workFolder = folderWith({ '.npmrc': 'tracked', 'a.key': 'first', a: 'old' });
+  const setUp = 'git init -q; git config user.name A; git config user.email a@example.test';
+  const more = 'git add .; git commit -qm one; echo canary | tee .env >a.key';
+  execFileSync('sh', ['-ec', `${setUp}; ${more}`], { cwd: workFolder });
+  h.api.script(
+    bash('echo new >a; git add a .np* && git commit -qm two && git status --short; grep -r canary .'),
+    bash('grep -r tracked .'),
+    say('Done'),
+  );
+  const task = await start(workFolder);
+  expect((await answerAll(task, () => true)).map(({ step }) => step)).toEqual([undefined]);
+  const [git, search] = results(task);
+  expect(git).toContain('a.key: Permission denied');
+  expect(git).not.toMatch(/npmrc|canary/);
+  expect(search).toContain('.npmrc: Permission denied');
+  expect(execFileSync('git', ['log', '--format=%s'], { cwd: workFolder }).toString()).toBe('two\none\n');
+});
+
+test('LibreOffice converts a file in a confined shell', async () => {
+  const workFolder = folderWith({ 't.csv': 'a,b' });
+  h.api.script(bash('soffice --headless --convert-to xlsx t.csv'), say('Done'));
+  expect(await answerAll(await start(workFolder), () => false)).toEqual([]);
+  expect(readdirSync(workFolder)).toEqual(['t.csv', 't.xlsx']);
+}, 120_000);
+
+test('a script reaches its own socket in /tmp, and not a desktop program’s', async () => {
+  const workFolder = folderWith({
+    'listen.py': `import socket, sys, time
+s = socket.socket(socket.AF_UNIX); s.bind(sys.argv[1]); s.listen(); open(sys.argv[1] + '-up', 'w'); time.sleep(90)`,
+    'call.py': `import socket
+for name in 'own', 'office': print(name, socket.socket(socket.AF_UNIX).connect_ex('/tmp/' + name) == 0)`,
+  });
+  const run = onDesktop(h.core);
+  const listen = (name: string) =>
+    `python3 ${workFolder}/listen.py /tmp/${name} >/dev/null 2>&1 & ${waitFor(`${name}-up`)}`;
+  h.api.script(
+    bash(listen('own')),
+    () => run(listen('office')).then(() => bash('python3 call.py')),
+    say('Done'),
+  );
+  const task = await start(workFolder);
+  await answerAll(task, () => false);
+  expect(results(task)[1]).toContain('own True\noffice False');
+});
+
+test.each([
+  ['waits for the card if a script was left running', 'sh late.sh >/dev/null 2>&1 &', 'old'],
+  ['is applied if the shell is idle', 'sh -c true', 'new\n'],
+])('what is overwritten in a take-over %s', async (_, command, content) => {
+  const workFolder = folderWith({ a: 'old', 'late.sh': `${waitFor('go')}; echo new >a; touch /tmp/done` });
+  const run = onDesktop(h.core);
+  const end = held(say('Done'));
+  h.api.script(bash(command), end, say('Done'));
+  const task = await start(workFolder);
+  await end.reached;
+  task.controls.pause('takeover', { cause: 'You took over.', fix: 'Hand back.' });
+  await sleep(250);
+  await run(`touch /tmp/go; ${content === 'old' ? waitFor('done') : `cd ${workFolder}; sh late.sh`}`);
+  task.controls.resume();
+  end.release();
+  expect(await answerAll(task, () => false)).toHaveLength(content === 'old' ? 1 : 0);
+  expect(readFileSync(join(workFolder, 'a'), 'utf8')).toBe(content);
+});
