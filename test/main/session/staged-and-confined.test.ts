@@ -3,6 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { sleep } from '../../../src/main/util/waiting.ts';
+import { which } from '../../../src/main/util/which.ts';
 import { held, say } from '../../support/api/index.ts';
 import { withHarness } from '../../support/harness.ts';
 import { answerAll, bash, folderWith, onDesktop, reaching, results, waitFor } from './sandboxed.ts';
@@ -29,12 +30,16 @@ test('Git commits beside a tracked credential file, and what it does not have st
   expect(execFileSync('git', ['log', '--format=%s'], { cwd: workFolder }).toString()).toBe('two\none\n');
 });
 
-test('LibreOffice converts a file in a confined shell', async () => {
-  const workFolder = folderWith({ 't.csv': 'a,b' });
-  h.api.script(bash('soffice --headless --convert-to xlsx t.csv'), say('Done'));
-  expect(await answerAll(await start(workFolder), () => false)).toEqual([]);
-  expect(readdirSync(workFolder)).toEqual(['t.csv', 't.xlsx']);
-}, 120_000);
+test.runIf(which('soffice'))(
+  'LibreOffice converts a file in a confined shell',
+  async () => {
+    const workFolder = folderWith({ 't.csv': 'a,b' });
+    h.api.script(bash('soffice --headless --convert-to xlsx t.csv'), say('Done'));
+    expect(await answerAll(await start(workFolder), () => false)).toEqual([]);
+    expect(readdirSync(workFolder)).toEqual(['t.csv', 't.xlsx']);
+  },
+  120_000,
+);
 
 test('a script reaches its own socket in /tmp, and not a desktop program’s', async () => {
   const workFolder = folderWith({
