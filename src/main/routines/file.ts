@@ -11,7 +11,6 @@ import {
 } from '../../shared/routines/routines.ts';
 import { textsOf, valueNamesIn } from '../../shared/routines/texts.ts';
 import { hashOf } from '../store/blob-files.ts';
-import { decodeText } from '../util/text.ts';
 
 const MOST_BYTES = 64 * 2 ** 20;
 const EXPORT_AGAIN = 'Choose a file that Deskhand exported.';
@@ -55,6 +54,7 @@ export async function readRoutineFile(path: string): Promise<RoutineFile> {
   if (!info.isFile()) throw new Failure(`${path} is not a file.`, EXPORT_AGAIN);
   if (info.size > MOST_BYTES) throw new Failure(`${path} is larger than a routine’s 64 MB.`, EXPORT_AGAIN);
   const bytes = await readFile(path).catch(cannotRead);
+  const { decodeText } = await import('../util/text.ts');
   let json: { format?: unknown; version?: unknown } | null;
   try {
     json = JSON.parse(decodeText(bytes));

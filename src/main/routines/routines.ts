@@ -18,10 +18,8 @@ import { forgetVerdicts, keepVerdicts } from '../approval/review/recorded.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { readable, type Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
-import { callFor } from './calls.ts';
 import { checkRoutine, picturesOf, readRoutineFile, routineFileText } from './file.ts';
 import { forgetChoices, noteChoices } from './last-choices.ts';
-import { Slots } from './slots.ts';
 import { completeValues, namesSecret } from './values.ts';
 
 export interface ReplayChoices {
@@ -220,6 +218,8 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       // A task's options are stored as they are.
       const { redact } = await secrets.load();
       for (const [key, value] of Object.entries(values)) if (redact(value) !== value) throw namesSecret(key);
+      // They bring the shell's parser, which would slow the window's start.
+      const [{ callFor }, { Slots }] = await Promise.all([import('./calls.ts'), import('./slots.ts')]);
       // A value that a step cannot take is refused while it can still be changed. The folders are not known yet.
       const slots = new Slots(values, { workFolder: '/work', home: '/home' });
       for (const [index, step] of routine.steps.entries())

@@ -1,7 +1,6 @@
-import iconv from 'iconv-lite';
 import { SHORTEST_NEEDLE } from './string-search.ts';
 
-const OLDER_ENCODINGS = ['cp1250', 'cp1251', 'cp1252', 'cp1254', 'cp1257', 'shiftjis', 'gbk'];
+const OLDER_ENCODINGS = ['cp1250', 'cp1251', 'cp1252', 'cp1254', 'cp1257'];
 /** A piece of base64 shorter than this turns up by chance. */
 const SHORTEST_FRAGMENT = 8;
 
@@ -87,7 +86,11 @@ function wideForms(value: string): string[] {
 function misreadForms(value: string): string[] {
   const plain = value.replace(/\P{ASCII}/gu, '');
   if (plain === value || plain.length < SHORTEST_NEEDLE) return [];
-  return OLDER_ENCODINGS.map((encoding) => iconv.encode(value, encoding).toString());
+  const everyByte = Uint8Array.from({ length: 256 }, (_, byte) => byte);
+  return OLDER_ENCODINGS.map((encoding) => {
+    const letters = new TextDecoder(encoding).decode(everyByte);
+    return Buffer.from([...value].map((letter) => letters.indexOf(letter))).toString();
+  });
 }
 
 /** What `cut`, `head -c` or a narrow column leaves of a token, or of a line of a key. */

@@ -4,7 +4,6 @@ import { z } from 'zod';
 import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
 import { SecretName, SecretValue } from '../../shared/secrets.ts';
 import { unlessAborted } from '../util/waiting.ts';
-import { parseSecretsFile } from './secrets-file.ts';
 
 const PREFIX = 'DESKHAND_SECRET_';
 const MAX_BYTES = 256 * 1024;
@@ -39,7 +38,10 @@ export async function readEnvironmentSecrets(env: NodeJS.ProcessEnv): Promise<Ma
     parseOrFail(Given, { name: name.startsWith(PREFIX) ? name.slice(PREFIX.length) : name, value }, what);
 
   const path = env.DESKHAND_SECRETS_FILE;
-  for (const [written, given] of path ? parseSecretsFile(await readSmallFile(path), path) : []) {
+  const inFile = path
+    ? (await import('./secrets-file.ts')).parseSecretsFile(await readSmallFile(path), path)
+    : [];
+  for (const [written, given] of inFile) {
     if (!given) continue;
     // What is no name may be part of a value.
     const { name, value } = check(

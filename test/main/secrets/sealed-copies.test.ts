@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
-import { cpSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
@@ -49,10 +49,11 @@ async function editConfig() {
   };
   for (const [name, bytes] of Object.entries(contents)) writeFileSync(join(workFolder, name), bytes);
   const conf = join(workFolder, 'app.conf');
-  harness.api.script(calls(edit(conf), tool('undo_edit', { path: conf }), edit(conf)), say('Done.'));
+  const remove = tool('bash', { command: 'rm wide.txt legacy.txt large.db plain.txt' });
+  harness.api.script(calls(edit(conf), tool('undo_edit', { path: conf }), edit(conf), remove), say('Done.'));
   const task = await harness.finish({ workFolder });
-  expect(task.outcomes()).toEqual(['done', 'done', 'done']);
-  expect(task.ofType('files_changed')[0].files).toEqual([{ path: 'app.conf', change: 'changed' }]);
+  expect(task.outcomes()).toEqual(['done', 'done', 'done', 'done']);
+  expect(task.ofType('files_changed')[0].files).toContainEqual({ path: 'app.conf', change: 'changed' });
   const stored = filesIn(harness.home).filter((path) => !path.includes('/secrets/vault/'));
   expect(stored.filter(holdsValue)).toEqual([]);
   expect(stored.some((path) => readFileSync(path).equals(contents['plain.txt']))).toBe(true);
@@ -61,8 +62,7 @@ async function editConfig() {
     await harness.restart();
     expect(await undoStep(harness.core, task.id, 3)).toHaveProperty('done');
     expect(readFileSync(conf, 'utf8')).toBe(CONFIG);
-    for (const name of ['wide.txt', 'legacy.txt', 'large.db']) rmSync(join(workFolder, name));
-    expect(await restore(harness.core, task.id)).toContain('3 files put back');
+    expect(await restore(harness.core, task.id)).toContain('4 files put back');
     for (const [name, bytes] of Object.entries(contents))
       expect(readFileSync(join(workFolder, name)).equals(bytes), name).toBe(true);
   }

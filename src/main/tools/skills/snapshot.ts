@@ -4,7 +4,6 @@ import { Failure } from '../../../shared/problem.ts';
 import { formatBytes } from '../../../shared/text.ts';
 import { localFiles } from '../../files/local.ts';
 import { hashOf } from '../../store/blob-files.ts';
-import { readText } from '../editor/encoding.ts';
 import type { SkillText } from './front-matter.ts';
 
 export interface SkillFile {
@@ -102,6 +101,8 @@ async function readFile(root: string, path: string, limit: number): Promise<Skil
   }
   const bytes = await disk.read(real, limit);
   const executable = (info.mode & 0o100) !== 0;
+  // Loaded on first use, to keep the window's start quick.
+  const { readText } = await import('../editor/encoding.ts');
   const text = await readText(bytes, path).then(
     (file) => file.text.toWellFormed().replaceAll('\r\n', '\n'),
     () => null,
