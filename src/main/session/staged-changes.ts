@@ -5,6 +5,7 @@ import { counted } from '../../shared/text.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Choice, Held } from '../files/staging/settle.ts';
 import { readable } from '../files/work/tree.ts';
+import { unlessAborted } from '../util/waiting.ts';
 import { choiceNotice, describeRows, pathOfRow, reasonOf } from './change-rows.ts';
 import type { Session } from './driver.ts';
 import { NotRun } from './step-results.ts';
@@ -78,9 +79,11 @@ export async function askAboutChanges(session: Session, rules: RuleBook, answer:
     const own = (mode === 'risky' ? await rules.list() : []).filter(
       (rule) => (rule.session ?? log.session) === log.session,
     );
-    const { waiting } = await stage.settle((row) =>
+    const settling = stage.settle((row) =>
       !row.conflict && (never || isAllowed(row, own)) ? 'apply' : undefined,
     );
+    // Stop ends the task's programs at once. The applying goes on, and the list of files waits for it.
+    const { waiting } = await unlessAborted(settling, controls.signal);
     if (waiting.length === 0) return;
     try {
       const choose = never ? undefined : await ask(session, waiting, answer);

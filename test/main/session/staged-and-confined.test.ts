@@ -1,11 +1,14 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
+import { waitForLock } from '../../../src/main/util/lock.ts';
 import { sleep } from '../../../src/main/util/waiting.ts';
 import { which } from '../../../src/main/util/which.ts';
 import { held, say } from '../../support/api/index.ts';
+import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
+import { sleepers, uniqueSeconds } from '../../support/programs.ts';
 import { answerAll, bash, folderWith, onDesktop, reaching, results, waitFor } from './sandboxed.ts';
 
 const h = withHarness();
@@ -78,4 +81,22 @@ test.each([
   end.release();
   expect(await answerAll(task, () => false)).toHaveLength(content === 'old' ? 1 : 0);
   expect(readFileSync(join(workFolder, 'a'), 'utf8')).toBe(content);
+});
+
+test('Stop ends the task’s programs while its new files are still being applied', async () => {
+  const [workFolder, seconds, end] = [folderWith({}), uniqueSeconds(), held(say('Done'))];
+  h.api.script(bash(`touch made; sleep ${seconds} &`), end);
+  const task = await start(workFolder);
+  await end.reached;
+  const settle = vi.spyOn(h.core.runner.get(task.id)!.desktop!.stage!, 'settle');
+  const slow = await waitForLock(join(h.home, 'work-records', task.id, 'settling'));
+  try {
+    end.release();
+    await until(() => settle.mock.calls.length > 0 && sleepers(seconds) === 1, 'the applying');
+    task.run.stop();
+    await until(() => sleepers(seconds) === 0, 'the end of the program');
+  } finally {
+    slow.release();
+  }
+  expect([(await task.ended).status, readdirSync(workFolder)]).toEqual(['stopped', ['made']]);
 });
