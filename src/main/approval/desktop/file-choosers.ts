@@ -3,7 +3,7 @@ import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { pastes, readChords } from './chords.ts';
 import { BUTTON, ROW } from './controls.ts';
 import { type InputHistory, opens } from './history.ts';
-import { harmless, type InputVerdict, isField, isWeb, quote, risky } from './judgement.ts';
+import { harmless, type InputVerdict, isField, mayUpload, quote, risky } from './judgement.ts';
 import { mentions } from './vocabulary.ts';
 
 type Input = Extract<Effect, { type: 'pointer' | 'keys' | 'text' }>;
@@ -47,8 +47,10 @@ export function judgeFileChooser(effect: Input, history: InputHistory): InputVer
 }
 
 export function judgeFilePaste(effect: Input, { copiedFiles }: InputHistory): InputVerdict | undefined {
-  const takesFiles = isWeb(effect.target) || kindOf(effect.target.program) === 'chat';
-  return copiedFiles && takesFiles && effect.type === 'keys' && readChords(effect.chord).some(pastes)
+  return copiedFiles &&
+    mayUpload(effect.target) &&
+    effect.type === 'keys' &&
+    readChords(effect.chord).some(pastes)
     ? risky('sends', 'The clipboard may hold files, and pasting them here attaches them.')
     : undefined;
 }

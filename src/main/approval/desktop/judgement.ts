@@ -39,6 +39,12 @@ export function unreadable(reason: string): InputVerdict {
   return { ...unknown(reason), unreadable: true };
 }
 
+/** A browser that cannot be read may show any page there. */
+export function mayUpload(target: Target): boolean {
+  const kind = kindOf(target.program);
+  return isWeb(target) || kind === 'chat' || (kind === 'browser' && !target.readable);
+}
+
 export function unreadableProgram({ program }: Target): InputVerdict {
   const who = program ? quote(program) : 'This program';
   return unreadable(`${who} does not describe its controls, so Deskhand cannot tell what this would do.`);

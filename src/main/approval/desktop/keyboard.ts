@@ -8,6 +8,7 @@ import {
   type InputVerdict,
   isField,
   isWeb,
+  mayUpload,
   quote,
   risky,
   together,
@@ -191,7 +192,7 @@ export function judgeKeys({ chord, repeat, target }: Extract<Effect, { type: 'ke
 }
 
 function judgeContent(text: string, target: Target): InputVerdict | undefined {
-  if (!isWeb(target) && kindOf(target.program) !== 'chat') return undefined;
+  if (!mayUpload(target)) return undefined;
   const card = findCardNumber(text);
   if (card) return risky('credential', 'The text holds what looks like a card number.', card);
   const token = TOKEN.exec(text);
@@ -203,7 +204,7 @@ function judgeContent(text: string, target: Target): InputVerdict | undefined {
 }
 
 export function judgeText({ text, target }: Extract<Effect, { type: 'text' }>): InputVerdict {
-  if (!target.readable) return unreadableProgram(target);
+  if (!target.readable) return judgeContent(text, target) ?? unreadableProgram(target);
   const field = isField(target);
   const editor = isPlainEditor(target) && !isPressable(target) && !target.role.includes('menu');
   if (editor) return (field ? judgeFieldEntry(target) : undefined) ?? harmless('Only types text');

@@ -11,6 +11,7 @@ import {
   type InputVerdict,
   isField,
   isWeb,
+  mayUpload,
   placeOf,
   quote,
   risky,
@@ -74,11 +75,10 @@ function judgeDrag(from: Target, to: Target): InputVerdict {
     kindOf(to.program) === 'files' && from.window !== to.window && mentions('trash', to.window);
   if ((isTrash && from.name !== to.name) || intoTrashWindow)
     return risky('deletes', `It drops ${what} into the wastebasket.`);
+  if (kindOf(from.program) === 'files' && mayUpload(to))
+    return risky('sends', `Dropping ${what} there may upload it.`);
   const blind = [from, to].find((end) => !end.readable && !placeOf(end));
   if (blind) return unreadableProgram(blind);
-  if (kindOf(from.program) === 'files' && (isWeb(to) || kindOf(to.program) === 'chat')) {
-    return risky('sends', `Dropping ${what} there may upload it.`);
-  }
   // A press and a release on one control are a click, however far the pointer went between.
   if (
     sameTarget(from, to) ||

@@ -63,3 +63,10 @@ it('takes pasting copied files into a page for attaching them', () => {
   expect(risks(copy, click(cell), paste)).toEqual(['sends']);
   expect(risks(copy, keys('ctrl+c', cell), paste)).toEqual([]);
 });
+
+it('leaves no file or card number to the reviewer because the browser cannot be read', () => {
+  const [file, page] = [inProgram('Thunar', 'table cell', 'tax.pdf'), opaque('firefox')];
+  expect(risks(click(file, { gesture: 'drag', dropTarget: page }))).toEqual(['sends']);
+  expect(risks(keys('ctrl+c', file), keys('ctrl+v', page))).toEqual(['sends']);
+  expect(risks(type('4111 1111 1111 1111', page))).toEqual(['credential']);
+});
