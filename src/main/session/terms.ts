@@ -15,8 +15,10 @@ export const UNRESTRICTED: Terms = { rights: 'desktop', shell: 'lasting' };
 
 /** What a command gets in a sandbox: what it needs, as far as that was harmless or has been allowed. */
 export function termsFor(needs: Needs, verdict: Verdict, confines: boolean): Terms {
-  const approved = verdict.decision === 'ask';
-  const risks = approved ? verdict.findings.map(({ risk }) => risk) : (verdict.authority.risks ?? []);
+  const asked = verdict.decision === 'ask';
+  // The reviewer may have settled it, and that lifts no rule on where it leads.
+  const approved = asked && !verdict.reviewable;
+  const risks = asked ? verdict.findings.map(({ risk }) => risk) : (verdict.authority.risks ?? []);
   const connects = risks.some((risk) => CONNECTING.includes(risk));
   const fetches = needs.fetches && needs.plain;
   const passes = connects || (fetches && approved) ? 'all' : fetches ? 'fetches' : undefined;
