@@ -48,7 +48,12 @@ export class Reviewer {
   async settle(action: Description, asking: Asking, signal: AbortSignal): Promise<Authority | Asking> {
     const { log, options } = this.#parts;
     const { routine, reviewer = true } = options();
-    if (reviewer && routine && !routine.useModel && (await wasHarmless(log.store, routine.id, log.session)))
+    if (
+      reviewer &&
+      routine &&
+      !(await this.#client()) &&
+      (await wasHarmless(log.store, routine.id, log.session))
+    )
       return { by: 'reviewer', reason: 'The reviewer found it harmless when it was recorded' };
     const review = await this.review({ action, doubts: asking.findings }, signal, 'target' in action.effect);
     signal.throwIfAborted();
@@ -64,9 +69,10 @@ export class Reviewer {
 
   /** Gives undefined when there is no verdict. It never rejects. */
   async review(subject: Subject, signal: AbortSignal, withScreen: boolean): Promise<Review | undefined> {
-    const { log, limits, options, openClient } = this.#parts;
-    const { routine, reviewer = true } = options();
-    if (!reviewer || routine?.useModel === false || !limits.hasMoney) return undefined;
+    const { log, limits, options } = this.#parts;
+    const { reviewer = true } = options();
+    const client = reviewer && limits.hasMoney && (await this.#client());
+    if (!client) return undefined;
     const { redact } = log.secrets;
     const text = JSON.stringify(questionAbout(log.personsWords.join('\n'), subject), (_, value) =>
       typeof value === 'string' ? redact(value) : value,
@@ -75,7 +81,6 @@ export class Reviewer {
     const seconds = Number(process.env.DESKHAND_REVIEW_SECONDS) || PATIENCE_SECONDS;
     try {
       const inTime = AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(seconds * 1000))]);
-      const client = await openClient();
       const picture = withScreen ? [await this.#screen(inTime)] : [];
       const request = requestFor([{ type: 'text', text }, ...picture]);
       const onPartial = (message: BetaMessage): void => this.#charge(request, message);
@@ -90,6 +95,12 @@ export class Reviewer {
     const warning = `The reviewer (${REVIEWER_MODEL}) gave no usable answer in time, so Deskhand asks you instead.`;
     await log.warnOnce(warning).catch(() => {});
     return undefined;
+  }
+
+  /** A replay may be denied a model, or have no key for one. */
+  async #client(): Promise<ModelClient | undefined> {
+    const { options, openClient } = this.#parts;
+    return options().routine?.useModel === false ? undefined : openClient().catch(() => undefined);
   }
 
   async #screen(signal: AbortSignal): Promise<BetaContentBlockParam> {

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { sitesIn } from '../../../src/main/approval/review/addresses.ts';
+import { openCore } from '../../../src/main/core.ts';
 import {
   calls,
   computer,
@@ -121,22 +122,29 @@ test('sites are found in the person’s words as they write them', () => {
   ).toEqual(['example.com', 'a.test:81', 'localhost:3000', 'example.cn']);
 });
 
-test('a replay with no model makes no request, and asks only about what was not found harmless', async () => {
-  const fetch = (path: string) => bash(`curl -s ${site.url(path)}`);
-  h.api.reviewWith(({ userText }) => verdict(userText.includes('/first') ? 'harmless' : 'unsure'));
-  h.api.script(calls(fetch('/first'), fetch('/second')), say('Done'));
-  const recorded = await h.start({ mode: 'risky' });
-  recorded.controls.answer({ id: (await recorded.event('approval_requested')).id, decision: 'approve' });
-  await recorded.ended;
-  const { routines } = h.core;
-  await routines.save({ ...(await routines.draftFrom(recorded.id)), name: 'again', flags: [] });
-  const task = await routines.taskFor(
-    'again',
-    {},
-    { options: h.options({ mode: 'risky' }), useModel: false },
-  );
-  const replay = await h.launch({ id: 'abcdef012345', ...task });
-  await deny(replay);
-  expect(replay.outcomes()).toEqual(['done', 'denied']);
-  expect(h.api.reviews).toHaveLength(2);
-});
+test.each(['model', 'key'])(
+  'a replay with no %s makes no request, and asks only about what was not found harmless',
+  async (lack) => {
+    const fetch = (path: string) => bash(`curl -s ${site.url(path)}`);
+    h.api.reviewWith(({ userText }) => verdict(userText.includes('/first') ? 'harmless' : 'unsure'));
+    h.api.script(calls(fetch('/first'), fetch('/second')), say('Done'));
+    const recorded = await h.start({ mode: 'risky' });
+    recorded.controls.answer({ id: (await recorded.event('approval_requested')).id, decision: 'approve' });
+    await recorded.ended;
+    if (lack === 'key') {
+      await h.core.close();
+      h.core = await openCore({ env: { DESKHAND_HOME: h.home, ...h.api.env, ANTHROPIC_API_KEY: '' } });
+    }
+    const { routines } = h.core;
+    await routines.save({ ...(await routines.draftFrom(recorded.id)), name: 'again', flags: [] });
+    const task = await routines.taskFor(
+      'again',
+      {},
+      { options: h.options({ mode: 'risky' }), useModel: lack === 'key' },
+    );
+    const replay = await h.launch({ id: 'abcdef012345', ...task });
+    await deny(replay);
+    expect(replay.outcomes()).toEqual(['done', 'denied']);
+    expect(h.api.reviews).toHaveLength(2);
+  },
+);
