@@ -80,7 +80,7 @@ export class HeldRequests implements Decider {
   #promised = false;
   /** What Claude has still to be told. */
   #refusal: NotRun | undefined;
-  #news: string[] = [];
+  readonly #news = new Set<string>();
 
   constructor(parts: Parts) {
     this.#parts = parts;
@@ -118,7 +118,9 @@ export class HeldRequests implements Decider {
         waits && result.picture && kind !== 'browser'
           ? ['The page’s request was held for a while, so look again.']
           : [];
-      return { ...result, content: [...result.content, ...late, ...this.#news.splice(0)] };
+      const content = [...result.content, ...late, ...this.#news];
+      this.#news.clear();
+      return { ...result, content };
     } finally {
       if (latest) this.#actedAt = latest.endedAt = performance.now();
     }
@@ -156,26 +158,27 @@ export class HeldRequests implements Decider {
   async #decide(request: HeldRequest): Promise<void> {
     const { log, controls, rules, options } = this.#parts;
     const [ended, isPersons, cause] = [controls.signal.aborted, this.#isPersons, this.#cause];
-    // Only a new act can bring up again what was refused. The page's own retries cannot.
-    if (request.wasRefused && (!cause || cause === this.#refusedAfter)) return request.refuse();
-    if (isPersons && (!this.#promised || (await request.followsInput(this.#actedAt))))
-      return void (await request.send());
+    const retry = this.#asRetry(request, cause);
+    if (retry) return retry;
+    const send = async (): Promise<void> => void (await (this.#asRetry(request, cause) ?? request.send()));
+    if (isPersons && (!this.#promised || (await request.followsInput(this.#actedAt)))) return send();
     if (ended) return request.refuse();
 
     const inForce = await rules.inForce();
     const blocking = ruleFor(request.url, inForce, 'block');
     if (blocking) {
-      if (cause)
-        this.#news.push(`Deskhand blocked a request of the page’s. Rule: ${describeRule(blocking)}.`);
+      if (cause) this.#news.add(`Deskhand blocked a request of the page’s. Rule: ${describeRule(blocking)}.`);
       return request.refuse();
     }
     const asking = ruleFor(request.url, inForce, 'ask');
     const unasked = options().approval.mode === 'never' && !asking;
-    if (!request.wasRefused && (unasked || cause?.agreed)) return void (await request.send());
+    if (!request.wasRefused() && (unasked || cause?.agreed)) return send();
 
     const { outgoing, finding } = await readRequest(request, log.secrets.redact);
-    const reviewable = finding.doubt && !asking && !request.wasRefused;
+    const reviewable = finding.doubt && !asking && !request.wasRefused();
     const review = reviewable ? await this.#review(request.key, outgoing, cause) : undefined;
+    const overtaken = this.#asRetry(request, cause);
+    if (overtaken) return overtaken;
     if (review?.verdict === 'harmless') {
       if (cause?.deferred)
         log.note({
@@ -183,22 +186,39 @@ export class HeldRequests implements Decider {
           level: 'info',
           text: `The reviewer let a request to ${siteOfRequest(request.url)} go: ${review.reason}`,
         });
-      return void (await request.send());
+      return send();
     }
+    if (!isPersons)
+      return this.#wait({ request, outgoing, findings: findingsAfter(review, [finding]), cause });
     // It may have been the person's own, just before their first click in the page.
-    if (isPersons) return request.refuse();
-    this.#waiting.push({ request, outgoing, findings: findingsAfter(review, [finding]), cause });
-    await this.#oneCardAtATime(() => this.#ask());
+    this.#news.add(
+      `While the person had the desktop, a request to ${siteOfRequest(request.url)} was not sent.`,
+    );
+    return request.refuse();
   }
 
-  #review(key: string, request: Outgoing, cause: Cause | undefined): Promise<Review | undefined> {
+  /** A try at what waits for the person, or was refused, shares its fate. Gives undefined for any other request. */
+  #asRetry(request: HeldRequest, cause: Cause | undefined): Promise<void> | undefined {
+    const first = this.#waiting.find((each) => each.request.key === request.key);
+    if (first) return this.#wait({ ...first, request });
+    // Only a new act can bring up again what was refused.
+    return request.wasRefused() && (!cause || cause === this.#refusedAfter) ? request.refuse() : undefined;
+  }
+
+  #wait(waiting: Waiting): Promise<void> {
+    this.#waiting.push(waiting);
+    return this.#oneCardAtATime(() => this.#ask());
+  }
+
+  #review(key: string, request: Outgoing, cause: Cause | undefined): Promise<Review | undefined> | undefined {
     const { reviewer, controls } = this.#parts;
     const known = this.#verdicts.get(key);
-    if (known) return known;
+    // What the person does and sees in a take-over is not for a model.
+    if (known || this.#isPersons) return known;
     if (this.#verdicts.size >= MOST_VERDICTS) this.#verdicts.clear();
     const review = reviewer.review(
       { action: cause?.description, request },
-      controls.signal,
+      cause ? controls.screenSignal : controls.takeoverSignal,
       cause !== undefined,
     );
     this.#verdicts.set(key, review);
@@ -232,14 +252,14 @@ export class HeldRequests implements Decider {
     );
     const what = `what the page tried to send to ${sites}`;
     if (gone.includes(true))
-      this.#news.push(`The person approved ${what}, but the page had stopped waiting, so it was not sent.`);
+      this.#news.add(`The person approved ${what}, but the page had stopped waiting, so it was not sent.`);
     if (fault instanceof NotRun)
       this.#refusal = new NotRun(
         'denied',
         `The person denied ${what}, so it was not sent, whatever the page shows.`,
         fault.refused,
       );
-    else if (fault) this.#news.push(`Nobody approved ${what}, so it was not sent.`);
+    else if (fault) this.#news.add(`Nobody approved ${what}, so it was not sent.`);
   }
 
   async #showCard(shown: readonly Waiting[], sites: string): Promise<void> {

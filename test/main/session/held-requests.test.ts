@@ -165,6 +165,49 @@ test('with no reviewer, an address for another site and a page that an unknown b
   expect([got, h.api.reviews]).toEqual([[], []]);
 }, 120_000);
 
+test('a form in a frame is held as one in a tab is, and a password is hidden whatever its field is called', async () => {
+  site.pages['/inner'] = `<form action=/act><input name=id value=7><button>Excluir</button></form>`;
+  const task = await start(
+    `<iframe src=/inner></iframe><form id=login><input type=password name=p></form>
+    <input name=note oninput="post(new FormData(login))">`,
+    [
+      calls(press('Excluir')),
+      calls(
+        tool('browser_type', { selector: '[name=p]', text: 'tulip-9' }),
+        tool('browser_type', { selector: '[name=note]', text: 'x' }),
+      ),
+      say('Done'),
+    ],
+  );
+  expect((await task.answer('deny')).sends).toMatchObject([{ method: 'GET', url: site.url('/act') }]);
+  await task.answer('approve');
+  expect((await task.answer('deny')).sends[0].fields).toEqual([{ name: 'p', value: '[hidden]' }]);
+  await task.ended;
+  expect([got, h.api.reviews.length]).toEqual([[], 2]);
+  expect(JSON.stringify(h.api.reviews.map(({ userText }) => userText))).not.toContain('tulip');
+}, 120_000);
+
+test('two files that go to one address are not taken for two tries at one', async () => {
+  const task = await start(
+    `<button onclick="for (const name of ['a.pdf', 'b.pdf']) {
+      const data = new FormData(); data.set('f', new File(['x'], name)); post(data) }">Anexar</button>`,
+    [calls(press('Anexar')), say('Done')],
+  );
+  await until(() => {
+    for (const { id } of task.ofType('approval_requested')) task.controls.answer({ id, decision: 'approve' });
+    return got.length === 2;
+  });
+  await task.ended;
+  expect(got.map((body) => /\w\.pdf/.exec(body)?.[0]).sort()).toEqual(['a.pdf', 'b.pdf']);
+}, 120_000);
+
+test('Stop ends a task whose request waits, and sends nothing', async () => {
+  const task = await start(`<button onclick="post('gone')">Excluir</button>`, [calls(press('Excluir'))]);
+  await task.next();
+  task.run.stop();
+  expect([(await task.ended).status, got]).toEqual(['stopped', []]);
+}, 120_000);
+
 test('a late request that the page tries again is sent once, and one that is denied stays blocked', async () => {
   const [first, second] = [held(calls(press('Dois'))), held(say('Done'))];
   const task = await start(

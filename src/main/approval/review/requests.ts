@@ -16,8 +16,10 @@ export interface HeldRequest {
   body?: Uint8Array<ArrayBuffer>;
   /** The same for identical requests, body included. */
   key: string;
-  /** An identical one has been refused for good. */
-  wasRefused: boolean;
+  /** What the browser's password and card fields are called, which may be anything. */
+  secretNames: ReadonlySet<string>;
+  /** Whether an identical one has been refused for good. */
+  wasRefused(): boolean;
   /** Whether a page has had a click or a key since that time, by `performance.now()`. */
   followsInput(since: number): Promise<boolean>;
   /** Gives false when the page no longer waits for it. */
@@ -26,7 +28,7 @@ export interface HeldRequest {
 }
 
 export interface Decider {
-  /** Whether a read must wait too. `isPage` is true when it would replace a tab's page. */
+  /** Whether a read must wait too. `isPage` is true when it would replace a tab's or a frame's page. */
   doubtsRead(url: string, isPage: boolean): boolean;
   /** It never rejects. */
   decide(request: HeldRequest): Promise<void>;
@@ -47,6 +49,10 @@ export interface ReadRequest {
 
 const HIDDEN = '[hidden]';
 const FORGERY_TOKEN = /[cx]srf|sectok|nonce/i;
+const PASSWORD = /pass(word|wd|wort|phrase)|pwd|^pass\d$/i;
+const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)/gs;
+/** A name and its value inside a text: JSON in a field or a socket's frame, a form sent as text, or an element. */
+const PAIR = /"([\w-]+)"\s*:\s*("(?:\\.|[^"\\])*"|\d+)|(?:^|[&?])([\w-]+)=([^&\s]+)|<([\w-]+)>([^<]+)/g;
 const DEEPEST = 8;
 
 const asWeb = (url: string): string => url.replace(/^ws/, 'http');
@@ -84,9 +90,12 @@ async function fieldsIn(body: Uint8Array<ArrayBuffer>, contentType = ''): Promis
   }
 }
 
-function isSecret(name: string): boolean {
+function isSecret(name: string, known: ReadonlySet<string>): boolean {
   const last = name.match(/[\w-]+/g)?.at(-1) ?? name;
   return (
+    known.has(name) ||
+    known.has(last) ||
+    PASSWORD.test(name) ||
     SECRET_PARAMETER.test(last) ||
     FORGERY_TOKEN.test(last) ||
     mentions('secretFields', last) ||
@@ -94,27 +103,44 @@ function isSecret(name: string): boolean {
   );
 }
 
-function withoutSecrets(value: string): string {
-  const card = findCardNumber(value);
-  const plain = value.replace(new RegExp(`(?:${TOKEN.source})[\\w.-]*`, 'g'), HIDDEN);
-  return card ? withoutSecrets(value.slice(0, card.start) + HIDDEN + value.slice(card.end)) : plain;
+function withoutSecrets(text: string, known: ReadonlySet<string>): string {
+  let rest = text
+    .replace(PRIVATE_KEY, HIDDEN)
+    .replace(new RegExp(`(?:${TOKEN.source})[\\w.-]*`, 'g'), HIDDEN)
+    .replace(PAIR, (pair, ...groups: unknown[]) => {
+      const [name = '', value = ''] = groups.filter((group) => typeof group === 'string');
+      return isSecret(name, known) ? pair.slice(0, -value.length) + HIDDEN : pair;
+    });
+  let done = '';
+  for (let card = findCardNumber(rest); card; card = findCardNumber(rest)) {
+    done += rest.slice(0, card.start) + HIDDEN;
+    rest = rest.slice(card.end);
+  }
+  return done + rest;
 }
 
 /** Headers, and so cookies, are left out. */
 export async function readRequest(
-  { method, url, contentType, body }: Pick<HeldRequest, 'method' | 'url' | 'contentType' | 'body'>,
+  {
+    method,
+    url,
+    contentType,
+    body,
+    secretNames,
+  }: Pick<HeldRequest, 'method' | 'url' | 'contentType' | 'body' | 'secretNames'>,
   redact: (text: string) => string,
 ): Promise<ReadRequest> {
   const address = new URL(url);
+  const clean = (text: string): string => withoutSecrets(redact(text), secretNames);
   const all: Field[] = [...address.searchParams, ...(body ? await fieldsIn(body, contentType) : [])];
   const fields = all.flatMap(([name, value]) => {
     const text = typeof value === 'string' ? value : value.name && `the file “${value.name}”`;
-    return text ? { name: redact(name), value: isSecret(name) ? HIDDEN : withoutSecrets(redact(text)) } : [];
+    return text ? { name: clean(name), value: isSecret(name, secretNames) ? HIDDEN : clean(text) } : [];
   });
   const site = quote(siteOfRequest(url));
   const attaches = !body || all.some(([, value]) => typeof value !== 'string' && value.name);
   return {
-    outgoing: { method, url: redact(address.origin + address.pathname), fields },
+    outgoing: { method, url: clean(address.origin + address.pathname), fields },
     finding: attaches
       ? { risk: 'sends', reason: `It uploads a file, or data that cannot be shown, to ${site}.` }
       : {

@@ -22,6 +22,7 @@ const INPUT_LAG_MS = 300;
 const ANSWER_MS = 2000;
 const MOST_REDIRECTS = 100;
 
+const SecretField = z.object({ secretName: z.string().min(1) });
 const Report = z.object({ id: z.int(), url: z.url(), base64: z.base64() });
 
 interface Paused {
@@ -43,8 +44,9 @@ export class RequestHold {
   decider: Decider | undefined;
   readonly #transport: ConnectOverCDPTransport;
   readonly #open = new Set<Promise<void>>();
-  /** A tab's main frame has the tab's own id. */
-  readonly #tabs = new Set<unknown>();
+  /** The frames that show a page already. A tab's main frame has the tab's own id. */
+  readonly #frames = new Set<unknown>();
+  readonly #secretNames = new Set<string>();
   readonly #refused = new Set<string>();
   /** The origins of the latest requests that were sent, by their ids. */
   readonly #sent = new Map<string, string>();
@@ -85,18 +87,17 @@ export class RequestHold {
     // No page led there: someone has entered an address.
     if (resourceType === 'Document' && method === 'GET' && !header('referer'))
       this.#inputAt = performance.now();
-    const isPage = resourceType === 'Document' && this.#tabs.has(frameId);
+    const isPage = resourceType === 'Document' && this.#frames.has(frameId);
     const onlyReads = READS.test(method) && (redirectedRequestId || !this.decider?.doubtsRead(url, isPage));
     if (onlyReads || this.#sent.get(redirectedRequestId ?? '') === origin) return void answer(true);
     const isWhole =
       !hasPostData ||
       (postDataEntries.length > 0 && postDataEntries.every(({ bytes }) => bytes !== undefined));
-    const body = isWhole
-      ? Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')))
-      : undefined;
+    const shown = Buffer.concat(postDataEntries.map(({ bytes = '' }) => Buffer.from(bytes, 'base64')));
     // A page does not submit a form again by itself, and the person may want to.
     this.#hold(
-      { method, url, contentType: header('content-type'), body },
+      { method, url, contentType: header('content-type'), body: isWhole ? shown : undefined },
+      shown,
       answer,
       resourceType !== 'Document',
     );
@@ -110,9 +111,11 @@ export class RequestHold {
     }
     if (method === 'Target.attachedToTarget') {
       const { type, targetId } = Object(params.targetInfo);
-      if (type === 'page') this.#tabs.add(targetId);
+      if (type === 'page' || type === 'iframe') this.#frames.add(targetId);
       return this.#equip(String(params.sessionId), type, sessionId !== undefined);
     }
+    if (method === 'Page.frameNavigated') this.#frames.add(Object(params.frame).id);
+    if (method === 'Page.frameDetached' && params.reason === 'remove') this.#frames.delete(params.frameId);
     if (method !== 'Runtime.bindingCalled' || params.name !== REPORT) return false;
     this.#reported(String(params.payload), params.executionContextId, sessionId);
     return true;
@@ -136,18 +139,18 @@ export class RequestHold {
 
   #reported(payload: string, contextId: unknown, session: string | undefined): void {
     if (payload === '{}') this.#inputAt = performance.now();
-    const report = Report.safeParse(parsedOrUndefined(payload)).data;
+    const news = parsedOrUndefined(payload);
+    const field = SecretField.safeParse(news).data;
+    if (field) this.#secretNames.add(field.secretName);
+    const report = Report.safeParse(news).data;
     if (!report) return;
     const answer = (allowed: boolean): Promise<boolean> =>
       this.#command(session, 'Runtime.evaluate', {
         expression: `${ANSWER}(${report.id}, ${allowed})`,
         contextId,
       });
-    this.#hold(
-      { method: 'WebSocket', url: report.url, body: Buffer.from(report.base64, 'base64') },
-      answer,
-      true,
-    );
+    const body = Buffer.from(report.base64, 'base64');
+    this.#hold({ method: 'WebSocket', url: report.url, body }, body, answer, true);
   }
 
   /** Gives whether it succeeded. A page that is held up by a dialog answers only later, and is not waited for. */
@@ -158,15 +161,17 @@ export class RequestHold {
     return orAfter(answered, ANSWER_MS, true).finally(() => this.#answers.delete(id));
   }
 
+  /** `shown` is as much of the body as the browser shows, which for an upload has the files' names. */
   #hold(
     facts: Pick<HeldRequest, 'method' | 'url' | 'contentType' | 'body'>,
+    shown: Buffer,
     answer: (allowed: boolean) => Promise<boolean>,
     isRetried: boolean,
   ): void {
     if (!this.decider) return void answer(true);
     // Each try at a form has a boundary of its own between its fields.
     const boundary = /boundary=(.+)/.exec(facts.contentType ?? '')?.[1] ?? '';
-    const content = facts.body ? Buffer.from(facts.body).toString('latin1').replaceAll(boundary, '') : null;
+    const content = shown.toString('latin1').replaceAll(boundary, '');
     const key = createHash('sha256')
       .update(JSON.stringify([facts.method, facts.url, content]))
       .digest('hex');
@@ -174,7 +179,8 @@ export class RequestHold {
       .decide({
         ...facts,
         key,
-        wasRefused: this.#refused.has(key),
+        secretNames: this.#secretNames,
+        wasRefused: () => this.#refused.has(key),
         followsInput: async (since) =>
           this.#inputAt > since || sleep(INPUT_LAG_MS).then(() => this.#inputAt > since),
         send: () => {

@@ -51,6 +51,18 @@ function holdSockets(report: string, answer: string): void {
   for (const name of ['WebSocketStream', 'WebTransport']) Reflect.deleteProperty(globalThis, name);
   for (const type of ['pointerdown', 'keydown'])
     addEventListener(type, ({ isTrusted }) => isTrusted && tell({}), { capture: true, passive: true });
+  addEventListener(
+    'input',
+    (event) => {
+      const [field] = event.composedPath();
+      if (
+        field instanceof HTMLInputElement &&
+        /password|cc-|one-time-code/.test(field.type + field.autocomplete)
+      )
+        tell({ secretName: field.name || field.id });
+    },
+    { capture: true, passive: true },
+  );
 }
 
 export const SOCKETS_SOURCE = `(${holdSockets})('${REPORT}', '${ANSWER}')`;

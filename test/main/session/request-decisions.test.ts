@@ -1,0 +1,101 @@
+import { expect, test, vi } from 'vitest';
+import { type HeldRequest, readRequest } from '../../../src/main/approval/review/requests.ts';
+import { Controls } from '../../../src/main/session/controls.ts';
+import { HeldRequests } from '../../../src/main/session/held-requests.ts';
+import { NotRun } from '../../../src/main/session/step-results.ts';
+
+const HARMLESS = { verdict: 'harmless', risks: [], reason: '' };
+const same = (text: string) => text;
+const facts = (body: string, url = 'http://shop.test/act') => ({
+  method: 'POST',
+  url,
+  body: new TextEncoder().encode(body),
+  secretNames: new Set(['p']),
+});
+
+function open() {
+  const log: any = { broken: new AbortController().signal, note() {}, secrets: { redact: same } };
+  const controls = new Controls(log, { resumes: true, answersQuestions: true, takesOver: true });
+  const card = Promise.withResolvers<void>();
+  const [review, ask] = [
+    vi.fn(async (..._: any[]): Promise<unknown> => undefined),
+    vi.fn(() => card.promise),
+  ];
+  const settings = { approval: { mode: 'risky' } };
+  const requests = new HeldRequests({
+    log,
+    controls,
+    consent: { ask },
+    screenshots: { take() {} },
+    reviewer: { review },
+    rules: { inForce: async () => [] },
+    options: () => settings,
+  } as any);
+  const sent: string[] = [];
+  const refused = new Set<string>();
+  const post = (key: string) =>
+    requests.decide({
+      ...facts(key),
+      key,
+      wasRefused: () => refused.has(key),
+      followsInput: async () => false,
+      send: async () => sent.push(key) > 0,
+      refuse: async (options) => void (options?.forGood && refused.add(key)),
+    } satisfies HeldRequest);
+  const click = (run: () => unknown) => {
+    const effect = { type: 'pointer', gesture: 'click', target: { program: 'chromium' } };
+    const cause: any = { step: 1, description: { kind: 'browser', effect }, agreed: false, deferred: {} };
+    return requests.during(cause, async () => {
+      await run();
+      return { content: [] };
+    });
+  };
+  const takeOver = () => controls.pause('takeover', { cause: 'Taken over.', fix: '' });
+  return { card, review, ask, settings, sent, post, click, takeOver };
+}
+
+test.each([
+  ['denied', []],
+  ['approved', ['pay']],
+])(
+  'tries made while a card waits go with its answer, whatever would let them go: %s',
+  async (answer, sends) => {
+    const { card, review, ask, settings, sent, post } = open();
+    const first = post('pay');
+    await vi.waitUntil(() => ask.mock.calls.length);
+    review.mockResolvedValue(HARMLESS);
+    const second = post('pay');
+    settings.approval.mode = 'never';
+    const third = post('pay');
+    if (answer === 'approved') card.resolve();
+    else card.reject(new NotRun('denied', 'Denied.'));
+    await Promise.all([first, second, third]);
+    expect([sent, ask.mock.calls.length, review.mock.calls.length]).toEqual([sends, 1, 1]);
+  },
+);
+
+test('a take-over ends the review that is under way, starts none, and Claude learns what was not sent', async () => {
+  const { review, sent, post, click, takeOver } = open();
+  review.mockResolvedValue(HARMLESS);
+  await click(() => post('ping'));
+  takeOver();
+  expect(review.mock.calls[0]?.[1].aborted).toBe(true);
+  await Promise.all([post('ping'), post('private')]);
+  expect([sent, review.mock.calls.length]).toEqual([['ping', 'ping'], 1]);
+  expect((await click(() => {})).content).toEqual([expect.stringContaining('was not sent')]);
+});
+
+test.each([
+  '{"password1":"tulip","do":"keep"}',
+  '{"user":{"password":{"value":"tulip"}},"do":"keep"}',
+  '{"do":"keep","variables":"{\\"newPassword\\":\\"a \\\\\\" tulip\\"}"}',
+  '42["login",{"p":"tulip","do":"keep"}]',
+  'do=keep&pwd=tulip',
+  '<login><do>keep</do><password>tulip</password></login>',
+  '-----BEGIN RSA PRIVATE KEY-----\ntulip\n-----END RSA PRIVATE KEY----- keep',
+  '{"4111111111111111":"keep"}',
+])('what is secret in %j is hidden, and the rest is shown', async (body) => {
+  const { outgoing } = await readRequest(facts(body, 'http://shop.test/cards/4111111111111111'), same);
+  expect(JSON.stringify(outgoing)).not.toMatch(/tulip|4111/);
+  expect(JSON.stringify(outgoing)).toContain('keep');
+});
