@@ -98,7 +98,8 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   if (confirms(effect, findings, facts.approvedAct))
     return { decision: 'allow', authority: { ...CONFIRMS, risks }, agreed: true };
   const offer = offerFor(subject);
-  if (facts.requestsHeld && findings.every(({ doubt }) => doubt === 'control'))
+  const leavesPage = effect.type === 'pointer' && effect.dropTarget?.readable === false;
+  if (facts.requestsHeld && !leavesPage && findings.every(({ doubt }) => doubt === 'control'))
     return {
       ...allow('judge', 'Whatever it sends is held'),
       deferred: { offer: isTrust ? undefined : offer },

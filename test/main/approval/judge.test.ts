@@ -276,3 +276,14 @@ test('an approval covers the box that confirms it, but no other risk, site or pa
     after('Pay', box('Pay €500?')),
   ]).toEqual(Array(5).fill('ask'));
 });
+
+test('a drag from a held page into a program that cannot be read does not run on the promise of a hold', () => {
+  const drag = (dropTarget: object) =>
+    judge(
+      action('click', { ...click('Photo', { role: 'image' }).effect, gesture: 'drag', dropTarget }),
+      { ...facts, requestsHeld: true },
+      { approval: { mode: 'risky', kinds: {} }, rules: [] },
+    ).decision;
+  expect(drag(target('Album', { role: 'section' }))).toBe('allow');
+  expect(drag({ readable: false, role: '', name: '', program: 'Xpdf', window: 'Xpdf' })).toBe('ask');
+});
