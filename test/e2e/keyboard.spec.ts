@@ -20,12 +20,12 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   const { keyboard } = panel.page;
   const [work, dropped] = [tempFolder(), join(tempFolder(), '請求書.txt')];
   writeFileSync(dropped, 'Total 12');
-  writeFileSync(join(work, 'notes.txt'), 'one');
+  writeFileSync(join(work, '.env'), 'one');
   const replace = (old_str: string, new_str: string) =>
     calls(
       tool('str_replace_based_edit_tool', {
         command: 'str_replace',
-        path: join(work, 'notes.txt'),
+        path: join(work, '.env'),
         old_str,
         new_str,
       }),
@@ -74,6 +74,8 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   expect(await panel.violations()).toEqual([]);
   await keyboard.press('Enter');
 
+  await pressUntilFocused(panel.button('Keep 1 change'), 'Tab');
+  await keyboard.press('Enter');
   await expect(panel.outcome('Could not do it')).toContainText('There is no invoice for March.');
   await expect(panel.step(2)).toContainText('You');
   await expect(panel.step(3)).toContainText('Rule');

@@ -99,11 +99,9 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
     return { decision: 'allow', authority: { ...CONFIRMS, risks }, agreed: true };
   const offer = offerFor(subject);
   const leavesPage = effect.type === 'pointer' && effect.dropTarget?.readable === false;
-  if (facts.requestsHeld && !leavesPage && findings.every(({ doubt }) => doubt === 'control'))
-    return {
-      ...allow('judge', 'Whatever it sends is held'),
-      deferred: { offer: isTrust ? undefined : offer },
-    };
+  // Not every effect of a page is held, so what has no name at all is looked at first.
+  if (facts.requestsHeld && !isTrust && !leavesPage && findings.every(({ doubt }) => doubt === 'control'))
+    return { ...allow('judge', 'Whatever it sends is held'), deferred: { offer } };
   if (hints.length === 0) return review([...findings, ...leaks], offer);
   const notice = signInNotice(effect);
   const signIn = notice && 'target' in effect ? effect.target : undefined;
