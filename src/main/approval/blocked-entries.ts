@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Reach } from '../desktop/desktop.ts';
-import { runScript } from '../programs/capture.ts';
 import type { Programs } from '../programs/programs.ts';
+import { runScript } from '../programs/run-script.ts';
 import type { Entry } from '../sandbox/mounts.ts';
 import { isSystemPath } from '../sandbox/system-folders.ts';
 import { isInside } from '../util/paths.ts';

@@ -1,5 +1,5 @@
-import { runScript } from '../programs/capture.ts';
 import type { Programs } from '../programs/programs.ts';
+import { runScript } from '../programs/run-script.ts';
 import type { Entry } from '../sandbox/mounts.ts';
 import { outermost } from './blocked-entries.ts';
 import { isCredential, MAYBE_CREDENTIAL } from './paths.ts';

@@ -11,10 +11,10 @@ import {
   passesThrough,
   START_UP_PLACES,
   segments,
-} from '../files/telling-paths.ts';
+} from '../files/sensitive-paths.ts';
 import { isInside } from '../util/paths.ts';
 
-export { ANY, fits, isCredential, MAYBE_CREDENTIAL } from '../files/telling-paths.ts';
+export { ANY, fits, isCredential, MAYBE_CREDENTIAL } from '../files/sensitive-paths.ts';
 
 export interface PathFacts {
   realPath: string;

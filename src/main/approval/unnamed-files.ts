@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { Desktop } from '../desktop/desktop.ts';
-import { runScript } from '../programs/capture.ts';
 import type { Programs } from '../programs/programs.ts';
+import { runScript } from '../programs/run-script.ts';
 import { credentialsIn } from './credential-files.ts';
 import { ANY, type Surroundings, takesIn } from './paths.ts';
 import { standing } from './ruled-paths.ts';

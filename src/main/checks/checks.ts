@@ -5,7 +5,7 @@ import { lossText } from '../../shared/wording/losses.ts';
 import type { Core } from '../core.ts';
 import { checkSandbox } from '../desktop/private/private-desktops.ts';
 import { listDisplays } from '../screen/displays.ts';
-import { readLosses } from '../store/guards.ts';
+import { readLosses } from '../store/lost-limits.ts';
 import { checkSystem } from './system.ts';
 
 const KEY_SOURCES = {

@@ -1,6 +1,6 @@
 import { holdsTasks } from '../../shared/losses.ts';
 import { lossText } from '../../shared/wording/losses.ts';
-import { readLosses } from '../store/guards.ts';
+import { readLosses } from '../store/lost-limits.ts';
 import { withStore } from './command.ts';
 import { print } from './output.ts';
 

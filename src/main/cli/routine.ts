@@ -12,11 +12,11 @@ import { counted, shorten, showInvisible } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
 import { newTaskId } from '../queue/runner.ts';
 import { quote } from '../util/quote.ts';
-import { attend } from './attend.ts';
 import { asUsage, EXIT, findSession, type JsonFlag, UsageError } from './command.ts';
 import { checked, numeric } from './flags.ts';
 import { indent, print, printJson, warn } from './output.ts';
 import { optionsFor, withCore } from './run.ts';
+import { attend } from './run-in-terminal.ts';
 import type { RunFlags } from './task-flags.ts';
 
 type SaveFlags = JsonFlag & { replace?: boolean } & Partial<

@@ -9,9 +9,9 @@ import { newTaskId } from '../queue/runner.ts';
 import { usedBy } from '../session/limits.ts';
 import { readSettings } from '../store/settings.ts';
 import { proxiedFetch } from '../util/proxy.ts';
-import { attend } from './attend.ts';
 import { asUsage, findSession, reportLosses, UsageError } from './command.ts';
 import { taskOptions, withLimits } from './flags.ts';
+import { attend } from './run-in-terminal.ts';
 import type { ResumeFlags, RunFlags } from './task-flags.ts';
 
 export async function withCore<T>(work: (core: Core) => Promise<T>): Promise<T> {

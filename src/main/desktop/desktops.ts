@@ -3,7 +3,7 @@ import type { DesktopSpec, ToolPlace } from '../../shared/tasks/desktops.ts';
 import { type TaskOptions, toolPlaceFor } from '../../shared/tasks/tasks.ts';
 import { localFiles } from '../files/local.ts';
 import type { Staging } from '../files/staging/settle.ts';
-import { filesThrough } from '../files/through.ts';
+import { filesThrough } from '../files/through-programs.ts';
 import { assertTakesFiles, givenFilesBriefing } from '../files/work/given.ts';
 import { localPrograms } from '../programs/local.ts';
 import { type Prefixed, prefixedPrograms } from '../programs/prefixed.ts';

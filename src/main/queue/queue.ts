@@ -12,7 +12,7 @@ import { type Lock, tryLock } from '../util/lock.ts';
 import type { Paths } from '../util/paths.ts';
 import { inTurn } from '../util/waiting.ts';
 import { newTaskId, type Runner } from './runner.ts';
-import { busyText, schedule } from './schedule.ts';
+import { busyText, schedule } from './start-order.ts';
 
 export interface QueueParts {
   paths: Paths;

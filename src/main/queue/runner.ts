@@ -16,7 +16,7 @@ import type { Attendance } from '../session/controls.ts';
 import { type Outcome, outcomeOf } from '../session/ending.ts';
 import type { Run, RunMeans } from '../session/run.ts';
 import { SessionLog, type SessionObserver } from '../session/session-log.ts';
-import { requireGuards } from '../store/guards.ts';
+import { requireGuards } from '../store/lost-limits.ts';
 import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { DesktopBusy } from '../util/desktop-busy.ts';

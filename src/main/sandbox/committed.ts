@@ -1,5 +1,5 @@
-import { runScript } from '../programs/capture.ts';
 import type { Programs } from '../programs/programs.ts';
+import { runScript } from '../programs/run-script.ts';
 import { isInside } from '../util/paths.ts';
 import { confinement } from './confinement.ts';
 import type { Entry } from './mounts.ts';

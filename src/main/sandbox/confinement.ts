@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { runScript } from '../programs/capture.ts';
 import type { Programs } from '../programs/programs.ts';
+import { runScript } from '../programs/run-script.ts';
 import { isInside } from '../util/paths.ts';
 import { PROFILES } from './browsers.ts';
 import { type Entry, foldersAbove } from './mounts.ts';

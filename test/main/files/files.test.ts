@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import type { Files } from '../../../src/main/files/files.ts';
 import { localFiles } from '../../../src/main/files/local.ts';
-import { filesThrough } from '../../../src/main/files/through.ts';
+import { filesThrough } from '../../../src/main/files/through-programs.ts';
 import { farSide } from '../../support/programs.ts';
 import { tempFolder } from '../../support/temp.ts';
 

@@ -1,7 +1,7 @@
 // Run with a folder of 1 MB: writes that run out of room at different steps.
 import * as fs from 'node:fs';
 import { localFiles } from '../../../src/main/files/local.ts';
-import { filesThrough } from '../../../src/main/files/through.ts';
+import { filesThrough } from '../../../src/main/files/through-programs.ts';
 import { localPrograms } from '../../../src/main/programs/local.ts';
 import { messageOf } from '../../../src/shared/problem.ts';
 

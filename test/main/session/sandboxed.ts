@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Core } from '../../../src/main/core.ts';
 import type { Desktop } from '../../../src/main/desktop/desktop.ts';
-import { runScript } from '../../../src/main/programs/capture.ts';
+import { runScript } from '../../../src/main/programs/run-script.ts';
 import { calls, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { startSite } from '../../support/site.ts';

@@ -9,7 +9,7 @@ import type { Files } from '../../files/files.ts';
 import { localFiles } from '../../files/local.ts';
 import { unspelled } from '../../files/names.ts';
 import { settle } from '../../files/staging/settle.ts';
-import { filesThrough } from '../../files/through.ts';
+import { filesThrough } from '../../files/through-programs.ts';
 import { homeArea } from '../../files/work/records.ts';
 import { readable } from '../../files/work/tree.ts';
 import { replacedOriginals, resolveWorkFile } from '../../files/work/work-folder.ts';

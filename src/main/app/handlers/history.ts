@@ -10,7 +10,7 @@ import { deleteAllSessions, deleteSessions } from '../../history/deletion.ts';
 import { listIfCutOff } from '../../history/file-changes.ts';
 import { applyRetention, expiredSessions, keepApplyingRetention } from '../../history/retention.ts';
 import { storageUse } from '../../history/storage-use.ts';
-import { readLosses } from '../../store/guards.ts';
+import { readLosses } from '../../store/lost-limits.ts';
 import type { PanelContext } from '../context.ts';
 
 const SPENDING_DAYS = 30;

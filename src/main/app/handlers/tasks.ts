@@ -4,7 +4,7 @@ import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/sessions/summary.ts';
 import type { PanelContext } from '../context.ts';
 import { openDrafts } from '../drafts.ts';
-import { followUnsettled } from '../unsettled.ts';
+import { followUnsettled } from '../needs-you.ts';
 
 export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> {
   const { core, queue } = context;

@@ -1,7 +1,7 @@
 import type { Target } from '../../../shared/actions/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { pastes, readChords } from './chords.ts';
-import { type InputHistory, pendingLine } from './history.ts';
+import { type InputHistory, pendingLine } from './input-history.ts';
 import { harmless, type InputVerdict, placeOf, quote, risky, together } from './judgement.ts';
 import { feed, type Line, type Typing } from './lines.ts';
 import { mentions } from './vocabulary.ts';

@@ -2,7 +2,7 @@ import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { pastes, readChords } from './chords.ts';
 import { BUTTON, ROW } from './controls.ts';
-import { type InputHistory, opens } from './history.ts';
+import { type InputHistory, opens } from './input-history.ts';
 import { harmless, type InputVerdict, isField, mayUpload, quote, risky } from './judgement.ts';
 import { mentions } from './vocabulary.ts';
 

@@ -3,12 +3,12 @@ import { judgeAddress } from './addresses.ts';
 import { judgeLineInput } from './command-lines.ts';
 import { judgeFileChooser, judgeFilePaste } from './file-choosers.ts';
 import { judgeFilePermission } from './file-permissions.ts';
-import { hasLine, type InputHistory } from './history.ts';
+import { hasLine, type InputHistory } from './input-history.ts';
 import { harmless, type InputVerdict, placeOf } from './judgement.ts';
 import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
 import { judgePointer } from './pointer.ts';
 
-export { advanceHistory, EMPTY_HISTORY, type InputHistory } from './history.ts';
+export { advanceHistory, EMPTY_HISTORY, type InputHistory } from './input-history.ts';
 export type { InputVerdict } from './judgement.ts';
 
 export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 'navigate' }>;

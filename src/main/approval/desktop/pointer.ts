@@ -5,7 +5,7 @@ import { isProgramFile } from './addresses.ts';
 import { PASTE_RUNS, runs } from './command-lines.ts';
 import { BUTTON, judgeControl, PAINTED, ROW } from './controls.ts';
 import { judgeFieldEntry } from './fields.ts';
-import { type InputHistory, opens, pendingLine } from './history.ts';
+import { type InputHistory, opens, pendingLine } from './input-history.ts';
 import {
   harmless,
   type InputVerdict,

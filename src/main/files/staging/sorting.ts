@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import { readlink } from '../../util/disk.ts';
 import { isInside } from '../../util/paths.ts';
-import { isCredential, passesThrough, START_UP_PLACES } from '../telling-paths.ts';
+import { isCredential, passesThrough, START_UP_PLACES } from '../sensitive-paths.ts';
 import { digestIn } from '../work/baseline.ts';
 import type { Area } from '../work/records.ts';
 import { below, type Entry, raw, readHead } from '../work/tree.ts';

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import type { CDPSession } from 'playwright-core';
 import { messageOf } from '../../../shared/problem.ts';
 import { INVISIBLE } from '../../../shared/text.ts';
-import { runScript } from '../../programs/capture.ts';
 import type { Programs } from '../../programs/programs.ts';
+import { runScript } from '../../programs/run-script.ts';
 import type { Activity } from './activity.ts';
 
 const LONGEST_STEM_BYTES = 180;

@@ -1,8 +1,8 @@
 import { delimiter, isAbsolute, join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
-import { runScript } from '../../programs/capture.ts';
 import type { Programs } from '../../programs/programs.ts';
+import { runScript } from '../../programs/run-script.ts';
 import { findApps } from '../../sandbox/apps.ts';
 import { chromiumFlags, NEVER_SAVE_PASSWORDS, PROFILES } from '../../sandbox/browsers.ts';
 import { INSIDE } from '../../sandbox/sandbox.ts';

@@ -1,7 +1,7 @@
 import type { Program, Programs } from '../../programs/programs.ts';
 import { Records } from '../../programs/records.ts';
 import { sleep } from '../../util/waiting.ts';
-import { COMMAND_MARK, driverArguments } from './driver.ts';
+import { COMMAND_MARK, driverArguments } from './bash-script.ts';
 
 /** With no terminal, nothing can be asked, and output should come as it is made. */
 const NO_TERMINAL = { TERM: 'dumb', GIT_TERMINAL_PROMPT: '0', GIT_EDITOR: 'true', PYTHONUNBUFFERED: '1' };

@@ -1,8 +1,8 @@
-import { runScript } from '../../programs/capture.ts';
 import type { Programs } from '../../programs/programs.ts';
+import { runScript } from '../../programs/run-script.ts';
 import { SWEEP } from '../../programs/sweep.ts';
 import type { BashState } from './bash-process.ts';
-import { COMMAND_MARK } from './driver.ts';
+import { COMMAND_MARK } from './bash-script.ts';
 
 const LIST = `
 grep -lsF -e "$1" /proc/[0-9]*/environ; echo --

@@ -1,7 +1,7 @@
 import { forEachChild, type HereDoc, parse, type SyntaxNode } from 'unbash';
 import { Failure } from '../../../shared/problem.ts';
 import { SECRET_PLACEHOLDER } from '../../../shared/secrets.ts';
-import { SECRET_PREFIX } from './driver.ts';
+import { SECRET_PREFIX } from './bash-script.ts';
 
 /** Values that mean nothing special to a shell that reads them as code. */
 const PLAIN = /^[\w@%+=:,./-]*$/;

@@ -4,7 +4,7 @@ import { quote } from '../../util/quote.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
 import type { Clearance } from '../tool.ts';
 import { BashProcess, type BashState, type Ending } from './bash-process.ts';
-import { COMMAND_MARK, FORGET_VARIABLES, TICKET } from './driver.ts';
+import { COMMAND_MARK, FORGET_VARIABLES, TICKET } from './bash-script.ts';
 import { type Enclosure, OPEN } from './enclosure.ts';
 import { Output } from './output.ts';
 import { endCommand } from './processes.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import type { Desktop } from '../../desktop/desktop.ts';
-import { runScript } from '../../programs/capture.ts';
+import { runScript } from '../../programs/run-script.ts';
 import type { SkillFile, Snapshot } from './snapshot.ts';
 
 const TIDY_MS = 2000;

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { filesThrough } from '../../../../src/main/files/through.ts';
+import { filesThrough } from '../../../../src/main/files/through-programs.ts';
 import { localPrograms } from '../../../../src/main/programs/local.ts';
 import { editorTool } from '../../../../src/main/tools/editor/index.ts';
 import { shellTool } from '../../../../src/main/tools/shell/index.ts';

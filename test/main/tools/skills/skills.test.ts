@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { appendFileSync, chmodSync, existsSync, lstatSync, readdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { filesThrough } from '../../../../src/main/files/through.ts';
+import { filesThrough } from '../../../../src/main/files/through-programs.ts';
 import { shellTool } from '../../../../src/main/tools/shell/index.ts';
 import { skillsTool } from '../../../../src/main/tools/skills/index.ts';
 import { openInstalledSkills } from '../../../../src/main/tools/skills/installed.ts';

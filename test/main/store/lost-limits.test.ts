@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'n
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openCore } from '../../../src/main/core.ts';
-import { readLosses } from '../../../src/main/store/guards.ts';
+import { readLosses } from '../../../src/main/store/lost-limits.ts';
 import { changeSettings, readSettings } from '../../../src/main/store/settings.ts';
 import { sqlite } from '../../../src/main/util/sqlite.ts';
 import { Memory } from '../../../src/shared/library.ts';

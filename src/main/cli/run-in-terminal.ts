@@ -5,7 +5,7 @@ import type { SessionSummary } from '../../shared/sessions/summary.ts';
 import type { Task } from '../../shared/tasks/tasks.ts';
 import type { Core } from '../core.ts';
 import type { Running, StartOptions } from '../queue/runner.ts';
-import { busyText } from '../queue/schedule.ts';
+import { busyText } from '../queue/start-order.ts';
 import { blobPath } from '../store/blob-files.ts';
 import { DesktopBusy } from '../util/desktop-busy.ts';
 import { sleep } from '../util/waiting.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { runScript } from '../programs/capture.ts';
 import type { Programs } from '../programs/programs.ts';
+import { runScript } from '../programs/run-script.ts';
 import { codeIn, fileFault, halfWritten, notRegular, tooLarge } from './faults.ts';
 import type { Entry, FileInfo, Files } from './files.ts';
 import { fileInfo } from './mode.ts';

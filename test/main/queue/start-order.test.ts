@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { schedule } from '../../../src/main/queue/schedule.ts';
+import { schedule } from '../../../src/main/queue/start-order.ts';
 
 const PLACES = [':1', ':1.0', 'unix:1', ':2', 'Main', 'Other', 'private'];
 const same = (place: string, id: string) => (place === 'private' ? id : place.replace(/^unix|\.0$/, ''));
