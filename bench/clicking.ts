@@ -1,17 +1,21 @@
-/** A page of text in Chromium with two buttons that turn it, and the built command to click them with. */
-import { calls, computer, startApi, think } from '../test/support/api/index.ts';
+/** A page of text in Chromium with two controls that turn it, and the built command to click them with. */
+import { calls, computer, startApi, think, verdict } from '../test/support/api/index.ts';
 import { launchChromium } from '../test/support/browsers.ts';
 import { deskhandWith } from '../test/support/deskhand.ts';
 import { startDisplay, until } from '../test/support/display.ts';
 import { startSite } from '../test/support/site.ts';
 
-const PAGE = `<title>Pages</title>
+/** A plain link is harmless by its nature. A button with these names is unknown, and goes to the reviewer. */
+const CONTROLS = { link: 'a href="/page"', button: 'button' };
+export type Control = keyof typeof CONTROLS;
+
+const pageWith = (control: Control) => `<title>Pages</title>
 <style>
   body { margin: 0; font: 16px/1.5 sans-serif }
-  nav { height: 12vh; display: flex } button { width: 20vw; font: inherit }
+  nav { height: 12vh; display: flex } nav > * { width: 20vw; font: inherit }
   p { margin: 1em 2em; max-width: 60em }
 </style>
-<nav><button onclick="turn(-1)">Previous page</button><button onclick="turn(1)">Next page</button></nav><main></main>
+<nav>${['Previous', 'Next'].map((word, index) => `<${CONTROLS[control]} onclick="turn(${index * 2 - 1}); return false">${word} page</${CONTROLS[control].split(' ')[0]}>`).join('')}</nav><main></main>
 <script>
   const words = 'the quarter closed with orders ahead of plan while freight costs rose in every region'.split(' ');
   let seed = 1;
@@ -26,12 +30,13 @@ const PAGE = `<title>Pages</title>
 const COMMENTARY =
   'This page does not have the figure yet, so I will turn to another one and read it before deciding whether to go on or to go back.';
 
-export async function openClicking(size: string) {
+export async function openClicking(size: string, control: Control = 'link') {
   const [display, site, api] = await Promise.all([
     startDisplay({ size, bus: true }),
-    startSite({ '/': PAGE }),
+    startSite({ '/': pageWith(control) }),
     startApi({ retainBodies: false }),
   ]);
+  api.reviewWith(verdict('harmless'));
   launchChromium(display, site, '/', ['--kiosk', '--force-renderer-accessibility']);
   await display.findWindow('Pages');
   await until(() => site.reports.length > 0, 'the page');

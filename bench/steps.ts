@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { say } from '../test/support/api/index.ts';
-import { demandClean, openClicking } from './clicking.ts';
+import { type Control, demandClean, openClicking } from './clicking.ts';
 import { median, ms, type Row, timed } from './support.ts';
 
 const TURNS = 15;
@@ -11,8 +11,8 @@ const REFERENCE_EVERY = 5;
 /** A real reply takes longer. Without a wait, the page would still be busy with the last click. */
 const THINKING_MS = 700;
 
-async function measure(size: string): Promise<Row> {
-  const { display, site, api, button, click, start, gaps, stop } = await openClicking(size);
+async function measure(size: string, control: Control): Promise<Row> {
+  const { display, site, api, button, click, start, gaps, stop } = await openClicking(size, control);
   const [width, height] = size.split('x').map(Number) as [number, number];
   const shot = join(display.home, 'shot.png');
   const reference: number[] = [];
@@ -40,7 +40,7 @@ async function measure(size: string): Promise<Row> {
       throw new Error('A click was missed');
     const [ours, theirs] = [median(gaps()), median(reference)];
     return {
-      measure: `Click and screenshot, ${size}`,
+      measure: `Click and screenshot, ${size}, with ${api.reviews.length} of ${TURNS} clicks reviewed`,
       ours: `${ms(ours)}, ${(theirs / ours).toFixed(1)}x quicker`,
       against: `${ms(theirs)} with xdotool, a 2 s sleep, scrot and ImageMagick`,
       target: '≥ 10x quicker',
@@ -53,6 +53,6 @@ async function measure(size: string): Promise<Row> {
 
 export async function run(): Promise<Row[]> {
   const rows = [];
-  for (const size of ['1280x800', '1920x1080', '3840x2160']) rows.push(await measure(size));
-  return rows;
+  for (const size of ['1280x800', '1920x1080', '3840x2160']) rows.push(await measure(size, 'link'));
+  return [...rows, await measure('1280x800', 'button')];
 }
