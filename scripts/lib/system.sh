@@ -20,7 +20,7 @@ missing_packages() {
       if has_program "$program"; then continue 2; fi
     done
     echo "$package"
-  done
+  done | awk '!seen[$0]++'
 }
 
 # Prints those of these names that this system offers, other than as a snap's installer. Each call takes a second.
