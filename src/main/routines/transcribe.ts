@@ -172,7 +172,7 @@ export async function transcribe(
       return pageStep(proposed, id) ?? byClaude;
     default:
       // Its input says where on the screen to act, and only Claude can tell where that is on another day.
-      if ('target' in effect) return byClaude;
+      if ('target' in effect && effect.type !== 'window') return byClaude;
       return { type: 'call', id, tool, input: proposed.input as StepOf<'call'>['input'], subject };
   }
 }

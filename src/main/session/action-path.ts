@@ -233,7 +233,7 @@ export class ActionPath {
   async #run(step: Step, { action, description, judgement, allowed }: Cleared): Promise<Partial<Finished>> {
     const { log, controls, consent, gatekeeper, requests } = this.#parts;
     const { number = 0, call, approved, edited } = step;
-    const onScreen = isComputerCall(call) || description.kind === 'browser';
+    const onScreen = isComputerCall(call) || description.kind === 'browser' || 'target' in description.effect;
     // A command can see the screen too, so it does not run on into a takeover.
     const offScreen = description.kind === 'shell' ? controls.takeoverSignal : controls.signal;
     const signal = onScreen ? controls.screenSignal : offScreen;

@@ -95,6 +95,8 @@ export const Effect = z.discriminatedUnion('type', [
     /** A secret in it may show on the screen where pictures cannot cover it. */
     uncovered: z.boolean().optional(),
   }),
+  /** Asks the window manager, as the buttons of a title bar do. The target is the whole window. */
+  z.object({ type: z.literal('window'), verb: z.enum(['raise', 'maximize', 'close']), target: Target }),
   z.object({
     type: z.literal('command'),
     shell: z.enum(['bash', 'powershell']),
@@ -102,6 +104,8 @@ export const Effect = z.discriminatedUnion('type', [
     cwd: z.string(),
     /** It is to run with the screen and credential files, which a sandbox otherwise keeps from it. */
     desktop: z.boolean().optional(),
+    /** It is one program with its arguments, and a sandbox's own menu offers that program for opening them. */
+    inMenu: z.boolean().optional(),
   }),
   z.object({
     type: z.literal('file'),

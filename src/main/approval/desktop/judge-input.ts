@@ -7,15 +7,17 @@ import { hasLine, type InputHistory } from './input-history.ts';
 import { harmless, type InputVerdict, placeOf } from './judgement.ts';
 import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
 import { judgePointer } from './pointer.ts';
+import { judgeWindow } from './windows.ts';
 
 export { advanceHistory, EMPTY_HISTORY, type InputHistory } from './input-history.ts';
 export type { InputVerdict } from './judgement.ts';
 
-export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 'navigate' }>;
+export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 'navigate' | 'window' }>;
 
 /** Whether a click, a key, typed text or an address needs asking about, and why. */
 export function judgeInput(effect: InputEffect, history: InputHistory): InputVerdict {
   if (effect.type === 'navigate') return judgeAddress(effect.url);
+  if (effect.type === 'window') return judgeWindow(effect);
   const permission = judgeFilePermission(effect);
   if (permission) return permission;
   const session = effect.type === 'keys' ? judgeSessionKeys(effect.chord) : undefined;

@@ -11,6 +11,7 @@ import {
   type Span,
 } from './call.ts';
 import { unknown } from './options.ts';
+import { openAnything } from './programs/desktop.ts';
 import { DISPLAY_DRIVERS, fetches, loadsCode, needsDesktop, PROGRAMS } from './programs/programs.ts';
 import { type Report, TooComplex } from './report.ts';
 import { hidesCode, isSafeAssignment } from './variables.ts';
@@ -111,7 +112,7 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
   const known = report.charges.length;
   const wasContained = report.contained;
   report.contained = false;
-  (judge ?? unknown)(call);
+  (judge ?? (report.inMenu && owners.length === 1 ? openAnything : unknown))(call);
   if (loadsCode(tokens)) {
     report.loadsCode = true;
     if (report.surroundings.reach.confines && !report.confined && report.charges.length === known)

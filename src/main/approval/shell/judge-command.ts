@@ -12,6 +12,7 @@ export interface ShellCommand {
   /** Empty when unknown, as for text typed into a terminal. */
   cwd: string;
   desktop?: boolean;
+  inMenu?: boolean;
 }
 
 export interface CommandVerdict {
@@ -51,7 +52,11 @@ export function examine(
   return examined;
 }
 
-function read({ shell, command, cwd }: ShellCommand, report: Report): { report: Report; complete: boolean } {
+function read(
+  { shell, command, cwd, inMenu = false }: ShellCommand,
+  report: Report,
+): { report: Report; complete: boolean } {
+  report.inMenu = inMenu;
   const whole = { start: 0, end: command.length };
   try {
     if (command.length > MAX_LENGTH) throw new TooComplex();

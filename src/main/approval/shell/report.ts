@@ -63,6 +63,8 @@ export class Report {
   usesState = false;
   /** It opens a window, or looks at or acts on the screen. */
   needsDesktop = false;
+  /** Its program is one of the desktop's menu, which opens a window. */
+  inMenu = false;
   fetches = false;
   writes = false;
   #steps = 0;

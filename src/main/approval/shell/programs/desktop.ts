@@ -34,7 +34,7 @@ function opens(listing = ''): Judge {
   };
 }
 
-const openAnything: Judge = (call) => {
+export const openAnything: Judge = (call) => {
   const program = call.args.find(({ text }) =>
     /\.(desktop|sh|run|appimage|jar|exe|deb|rpm|flatpakref)$/i.test(text),
   );
