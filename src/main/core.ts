@@ -46,7 +46,9 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
   const apiKey = openApiKey(vault, env);
   const secrets = openSecrets(paths.data, vault, env);
   const rules = openRuleBook(store);
-  const desktops = createDesktops(paths.data);
+  const desktops = createDesktops(paths.data, async (desktop) =>
+    (await import('./tools/browser/keepers.ts')).keepers.of(desktop, paths.data),
+  );
 
   async function openClient(given?: string): Promise<ModelClient> {
     const key = given === undefined ? await apiKey.get() : cleanApiKey(given);

@@ -9,7 +9,7 @@ import { localPrograms } from '../programs/local.ts';
 import { type Prefixed, prefixedPrograms } from '../programs/prefixed.ts';
 import type { Desktop, DesktopHost } from './desktop.ts';
 import { openExisting } from './existing.ts';
-import { createPrivateDesktops, type PrivateDesktops } from './private/private-desktops.ts';
+import { createPrivateDesktops, type Prepare, type PrivateDesktops } from './private/private-desktops.ts';
 
 export interface DesktopRequest {
   session: string;
@@ -29,8 +29,8 @@ export interface Desktops {
   close(): Promise<void>;
 }
 
-export function createDesktops(dataFolder: string): Desktops {
-  const privateDesktops = createPrivateDesktops({ dataFolder });
+export function createDesktops(dataFolder: string, prepare?: Prepare): Desktops {
+  const privateDesktops = createPrivateDesktops({ dataFolder, prepare });
   const local = localPrograms({ cwd: homedir(), env: { WAYLAND_DISPLAY: undefined } });
 
   const prefixed = new Map<string, Prefixed>();

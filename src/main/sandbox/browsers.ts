@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { quote } from '../util/quote.ts';
 import type { App } from './apps.ts';
+import { RING_FIRST } from './browser-bell.ts';
 
 /** Under the desktop's home. Each folder in it is one browser profile. */
 export const PROFILES = '.config/deskhand-browsers';
@@ -51,7 +52,7 @@ export function launchScript({ id, command }: App, home: string): string {
   // Its new-tab page is fetched from its search engine. Restoring a session is what keeps the logins that would
   // end with the browser.
   // In /tmp, confined code could hand it addresses through its socket.
-  const before = `export TMPDIR="$XDG_RUNTIME_DIR"\n${NEVER_SAVE_PASSWORDS}\nnever_save_passwords ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
+  const before = `${RING_FIRST}\nexport TMPDIR="$XDG_RUNTIME_DIR"\n${NEVER_SAVE_PASSWORDS}\nnever_save_passwords ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
   return script(before, [...chromiumFlags(profile), '--restore-last-session']);
 }
 

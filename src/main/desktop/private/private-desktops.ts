@@ -54,6 +54,11 @@ export interface PrivateDesktops {
   closeAll(): Promise<void>;
 }
 
+/** Readies a desktop that is opened with no task, as a task's tools would. */
+export type Prepare = (
+  desktop: Omit<DesktopHost, 'release'> & { spec: PrivateDesktopSpec },
+) => Promise<unknown>;
+
 export function desktopKey(spec: Pick<PrivateDesktopSpec, 'name'>, session: string): string {
   return spec.name === undefined ? `throwaway:${session}` : `named:${spec.name.normalize()}`;
 }
@@ -61,9 +66,11 @@ export function desktopKey(spec: Pick<PrivateDesktopSpec, 'name'>, session: stri
 export function createPrivateDesktops({
   dataFolder,
   idleMs = IDLE_MS,
+  prepare,
 }: {
   dataFolder: string;
   idleMs?: number;
+  prepare?: Prepare;
 }): PrivateDesktops {
   const homes = new Homes(dataFolder);
   const slots = new Map<string, Slot>();
@@ -131,7 +138,7 @@ export function createPrivateDesktops({
       const key = desktopKey(spec, randomUUID());
       const slot = slotFor(key, spec.name);
       const { running, release } = await slot.take({ spec, workFolder }, signal);
-      release();
+      await Promise.resolve(prepare?.({ ...running.host, spec })).finally(release);
       return { ...describe(key, slot.name), address: running.host.address };
     },
     list() {

@@ -24,8 +24,12 @@ export interface Tenant {
   workFolder: string;
   /** Unset once the task has ended, when the browser is the person's to use. */
   localFiles?: LocalFiles;
-  /** Unset where no session watches, and all is sent. */
-  decider?: Decider;
+}
+
+export interface Owner {
+  tenant: Tenant;
+  /** Unset where no session has watched, and all is sent. */
+  decider: Decider | undefined;
 }
 
 export interface OpenDialog {
@@ -38,7 +42,7 @@ export interface OpenDialog {
 
 /** One running Chromium. It outlives its task, since closing the pipe would close its windows. */
 export class Browser {
-  tenant: Tenant;
+  readonly #owner: Owner;
   readonly activity: Activity;
   readonly context: BrowserContext;
   readonly hold: RequestHold;
@@ -51,11 +55,11 @@ export class Browser {
   #notes: string[] = [];
   #current: Page | undefined;
 
-  private constructor(context: BrowserContext, activity: Activity, hold: RequestHold, tenant: Tenant) {
+  private constructor(context: BrowserContext, activity: Activity, hold: RequestHold, owner: Owner) {
     this.hold = hold;
     this.context = context;
     this.activity = activity;
-    this.tenant = tenant;
+    this.#owner = owner;
     // With a listener, Playwright leaves a dialog on the screen, where the mouse can answer it too.
     context.on('dialog', (dialog) => {
       const page = dialog.page();
@@ -68,7 +72,8 @@ export class Browser {
     });
   }
 
-  static async start({ command, profile }: LaunchPlan, tenant: Tenant, stop: AbortSignal): Promise<Browser> {
+  static async start({ command, profile }: LaunchPlan, owner: Owner, stop: AbortSignal): Promise<Browser> {
+    const { tenant } = owner;
     const replaced = await freeProfile(tenant.programs, profile, stop);
     const program = await tenant.programs.spawn(command, { pipes: 2, env: { ACCESSIBILITY_ENABLED: '1' } });
     let said = '';
@@ -89,13 +94,13 @@ export class Browser {
       void program.exited.then(() => transport.close());
       if (replaced) await wakeTabs(transport);
       if (output.destroyed) throw new Error('it ended at once');
-      hold = new RequestHold(transport, tenant.decider);
+      hold = new RequestHold(transport, owner);
       // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
       const connection = await chromium.connectOverCDP(transport, options);
       const [context] = connection.contexts();
       if (!context) throw new Error('it has no window');
-      const browser = new Browser(context, activity, hold, tenant);
+      const browser = new Browser(context, activity, hold, owner);
       await browser.#equip(await connection.newBrowserCDPSession(), profile);
       if (browser.tabs.length === 0) await context.waitForEvent('page', { timeout: START_MS });
       if (replaced) browser.note('The Chromium that was open has been restarted, with its tabs.');
@@ -118,7 +123,7 @@ export class Browser {
     cdp.on('Fetch.requestPaused', async (paused) => {
       const { requestId, request, resourceType } = paused;
       if (!request.url.startsWith('file:')) return this.hold.paused(cdp, paused);
-      const allowed = (await this.tenant.localFiles?.allows(request.url)) ?? true;
+      const allowed = (await this.#owner.tenant.localFiles?.allows(request.url)) ?? true;
       if (!allowed && resourceType === 'Document')
         this.note(`${shorten(request.url, 200)} was not loaded: open such a file with browser_navigate.`);
       const answer = allowed
@@ -132,7 +137,7 @@ export class Browser {
       cdp,
       profile,
       activity: this.activity,
-      destination: () => this.tenant,
+      destination: () => this.#owner.tenant,
       note: (text) => this.note(text),
     });
     const { processInfo } = await cdp.send('SystemInfo.getProcessInfo');

@@ -23,7 +23,10 @@ const FLAGS = [
 ];
 
 /** How to start the browser on a desktop, or a sentence that says why it cannot be. */
-export function planLaunch({ spec, reach, address }: Desktop, dataFolder: string): LaunchPlan | string {
+export function planLaunch(
+  { spec, reach, address }: Pick<Desktop, 'spec' | 'reach' | 'address'>,
+  dataFolder: string,
+): LaunchPlan | string {
   const leftOut = 'The browser_ tools are left out, because';
   if (reach.remote)
     return `${leftOut} this desktop’s programs run on another machine. Use its browser with the mouse and keyboard.`;

@@ -41,7 +41,7 @@ interface Paused {
 
 /** Keeps all that one browser's frames and workers send, other than reads, until it is decided. */
 export class RequestHold {
-  decider: Decider | undefined;
+  readonly #owner: { decider: Decider | undefined };
   readonly #transport: ConnectOverCDPTransport;
   readonly #open = new Set<Promise<void>>();
   /** The frames that show a page already. A tab's main frame has the tab's own id. */
@@ -54,9 +54,9 @@ export class RequestHold {
   #lastId = FIRST_OWN_ID;
   #inputAt = 0;
 
-  constructor(transport: ConnectOverCDPTransport, decider: Decider | undefined) {
+  constructor(transport: ConnectOverCDPTransport, owner: { decider: Decider | undefined }) {
     this.#transport = transport;
-    this.decider = decider;
+    this.#owner = owner;
   }
 
   get isHolding(): boolean {
@@ -88,7 +88,8 @@ export class RequestHold {
     if (resourceType === 'Document' && method === 'GET' && !header('referer'))
       this.#inputAt = performance.now();
     const isPage = resourceType === 'Document' && this.#frames.has(frameId);
-    const onlyReads = READS.test(method) && (redirectedRequestId || !this.decider?.doubtsRead(url, isPage));
+    const onlyReads =
+      READS.test(method) && (redirectedRequestId || !this.#owner.decider?.doubtsRead(url, isPage));
     if (onlyReads || this.#sent.get(redirectedRequestId ?? '') === origin) return void answer(true);
     const isWhole =
       !hasPostData ||
@@ -168,14 +169,15 @@ export class RequestHold {
     answer: (allowed: boolean) => Promise<boolean>,
     isRetried: boolean,
   ): void {
-    if (!this.decider) return void answer(true);
+    const { decider } = this.#owner;
+    if (!decider) return void answer(true);
     // Each try at a form has a boundary of its own between its fields.
     const boundary = /boundary=(.+)/.exec(facts.contentType ?? '')?.[1] ?? '';
     const content = shown.toString('latin1').replaceAll(boundary, '');
     const key = createHash('sha256')
       .update(JSON.stringify([facts.method, facts.url, content]))
       .digest('hex');
-    const deciding: Promise<void> = this.decider
+    const deciding: Promise<void> = decider
       .decide({
         ...facts,
         key,

@@ -4,23 +4,21 @@ import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
 import type { Decider, RequestSource } from '../../approval/review/requests.ts';
 import type { Files } from '../../files/files.ts';
+import type { Programs } from '../../programs/programs.ts';
 import { openWindows } from '../../screen/accessibility/windows.ts';
 import { connectDisplay } from '../../screen/x11/connection.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
 import { takeScreenshot } from '../computer/screenshot.ts';
 import type { ActionResult, RunContext, ToolContext } from '../tool.ts';
 import { LocalFiles } from './addresses.ts';
-import { Browser, type OpenDialog, type Tenant } from './browser.ts';
+import type { Browser, OpenDialog, Tenant } from './browser.ts';
 import { orAfter } from './deadline.ts';
-import type { LaunchPlan } from './launch.ts';
+import type { Keeper } from './keeper.ts';
 
 const ANSWER_MS = 30_000;
 const MOST_ALERTS = 3;
 /** One request can lead to another, and on some pages that never ends. */
 const MOST_HOLDS = 3;
-
-/** The browsers that are running, by display and profile. */
-export type Browsers = Map<string, Browser>;
 
 export interface Tab {
   browser: Browser;
@@ -47,42 +45,34 @@ export class Visit implements RequestSource {
   readonly context: ToolContext;
   readonly files: Files;
   readonly localFiles: LocalFiles;
-  readonly #plan: LaunchPlan;
-  readonly #browsers: Browsers;
-  readonly #key: string;
+  readonly #keeper: Keeper;
   readonly #tenant: Tenant;
 
   constructor(
     context: ToolContext,
-    parts: { plan: LaunchPlan; browsers: Browsers; files: Files } & Pick<Tenant, 'programs'>,
+    keeper: Keeper,
+    { files, programs }: { files: Files; programs: Programs },
   ) {
-    const { reach, address } = context.desktop;
+    const { reach } = context.desktop;
     this.context = context;
-    this.files = parts.files;
-    this.localFiles = new LocalFiles(parts.files, reach, context.dataFolder);
-    this.#plan = parts.plan;
-    this.#browsers = parts.browsers;
-    this.#key = `${address.display} ${parts.plan.profile}`;
-    this.#tenant = { programs: parts.programs, workFolder: reach.workFolder, localFiles: this.localFiles };
-    const left = this.#browsers.get(this.#key);
-    if (left) left.tenant = this.#tenant;
-    left?.takeNotes();
+    this.files = files;
+    this.localFiles = new LocalFiles(files, reach, context.dataFolder);
+    this.#keeper = keeper;
+    keeper.tenant = this.#tenant = { programs, workFolder: reach.workFolder, localFiles: this.localFiles };
+    keeper.browser?.takeNotes();
   }
 
   get browser(): Browser | undefined {
-    const browser = this.#browsers.get(this.#key);
-    return browser && browser.tabs.length > 0 ? browser : undefined;
+    return this.#keeper.browser;
   }
 
   decideWith(decider: Decider): void {
-    this.#tenant.decider = decider;
-    const left = this.#browsers.get(this.#key);
-    if (left) left.hold.decider = decider;
+    this.#keeper.decider = decider;
   }
 
   /** Another Chromium may show the same page, so the window must be this one's too. */
   async holds({ url, window }: Target): Promise<boolean> {
-    const { browser } = this;
+    const browser = await this.#keeper.started();
     if (!browser || !/^https?:/.test(url ?? '')) return false;
     const x = await connectDisplay(this.context.desktop.address);
     try {
@@ -93,17 +83,12 @@ export class Visit implements RequestSource {
     }
   }
 
-  async start(signal: AbortSignal): Promise<Browser> {
-    const browser = await Browser.start(this.#plan, this.#tenant, signal);
-    this.#browsers.set(this.#key, browser);
-    browser.context.on('close', () => {
-      if (this.#browsers.get(this.#key) === browser) this.#browsers.delete(this.#key);
-    });
-    return browser;
+  start(signal: AbortSignal): Promise<Browser> {
+    return this.#keeper.start(signal);
   }
 
   async tab(signal: AbortSignal): Promise<Tab> {
-    const { browser } = this;
+    const browser = await unlessAborted(this.#keeper.started(), signal);
     const page = await browser?.activeTab(signal);
     if (browser && page) return { browser, page };
     throw new Failure(
@@ -265,7 +250,7 @@ export class Visit implements RequestSource {
   async leave(stopped: boolean): Promise<void> {
     this.#tenant.localFiles = undefined;
     const { browser } = this;
-    if (stopped && browser?.tenant === this.#tenant && browser.downloads)
+    if (stopped && this.#keeper.tenant === this.#tenant && browser?.downloads)
       await orAfter(browser.downloads.cancel(), 100, undefined);
   }
 }

@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { createBrowserTool } from '../../../../src/main/tools/browser/index.ts';
+import { Keepers } from '../../../../src/main/tools/browser/keepers.ts';
 import { until } from '../../../support/display.ts';
 import { type Site, startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -466,7 +467,7 @@ describe('lifetime', () => {
     expect(await say('get_content')).toContain('= "kept"');
     for (const n of [1, 2]) await say('new_tab', { url: site.url(`/other?${n}`) });
     await tools.close();
-    tools = await place.task(createBrowserTool());
+    tools = await place.task(createBrowserTool(new Keepers()));
     expect(await say('navigate', { url: site.url('/other') })).toContain('has been restarted');
     for (const path of [`/page${pages}`, '/other?1', '/other?2'])
       await expect.poll(() => say('list_tabs')).toContain(path);

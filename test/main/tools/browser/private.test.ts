@@ -40,9 +40,9 @@ test('in a named private desktop the tools share the launcher’s logins, which 
   await sh(first.desktop, `chromium ${site.url('/login')} >/dev/null 2>&1 &`);
   await expect.poll(() => site.reports).toContain('in');
   site.pages['/login'] = '<title>Signed in</title>';
-  expect(await first.say('navigate', { url: site.url() })).toContain('has been restarted');
+  await expect.poll(() => first.say('list_tabs')).toBe(`0: “Signed in” ${site.url('/login')} (in front)`);
+  expect(await first.say('new_tab', { url: site.url() })).not.toContain('restarted');
   expect(await first.say('get_content')).toContain('who=ada');
-  await expect.poll(() => first.say('list_tabs')).toContain('/login');
 
   expect(await first.say('click', { text: 'Get' })).toContain('Downloaded');
   expect(readFileSync(join(workFolder, 'a.txt'), 'utf8')).toBe('whole');
