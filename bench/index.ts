@@ -11,6 +11,7 @@ const BENCHMARKS = [
   'stopping',
   'private-desktop',
   'staging',
+  'installing',
   'live-view',
   'shell',
   'judging',

@@ -80,7 +80,13 @@ function withOneCredential(findings: Finding[]): Finding[] {
 /** The commands that an action would run. A terminal's folder is not known. */
 export function commandsOf(effect: Effect, history: InputHistory): ShellCommand[] {
   if (effect.type === 'command') return [effect];
-  if (effect.type === 'none' || effect.type === 'other' || effect.type === 'file') return [];
+  if (
+    effect.type === 'none' ||
+    effect.type === 'other' ||
+    effect.type === 'file' ||
+    effect.type === 'install'
+  )
+    return [];
   return judgeInput(effect, history).commands.map((command) => ({ shell: 'bash', command, cwd: '' }));
 }
 
@@ -93,6 +99,8 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
       const findings: Finding[] = [{ risk: 'unknown', reason: 'Deskhand cannot tell what this tool does.' }];
       return { findings, harmless: '', commands: [], concern: 'mixed' };
     }
+    case 'install':
+      return { findings: [installFinding(effect)], harmless: '', commands: [], concern: 'mixed' };
     case 'file':
       return {
         findings: judgeFile(effect, surroundings),
@@ -128,6 +136,18 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
       };
     }
   }
+}
+
+function installFinding({ place, unsigned }: Extract<Effect, { type: 'install' }>): Finding {
+  const origin =
+    unsigned.length > 0
+      ? `${unsigned.join(', ')} ${unsigned.length > 1 ? 'are' : 'is'} unsigned: nothing shows who made it.`
+      : 'Deskhand downloads it from the system’s signed package sources.';
+  const reach =
+    place === 'desktop'
+      ? 'It is added to this desktop alone, and can use its files and logins.'
+      : 'It is installed for everyone on this computer. The system asks for your password, which Claude never sees.';
+  return { risk: 'installs', reason: `${origin} ${reach}` };
 }
 
 /** Moves a finding's span from a command into the typed text, or names the command if it was typed earlier. */

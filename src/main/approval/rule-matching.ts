@@ -48,6 +48,10 @@ export function restricts(match: RuleMatch, { effect, assessment, surroundings }
   const target = 'target' in effect ? effect.target : undefined;
   switch (match.type) {
     case 'command':
+      if (effect.type === 'install') {
+        const typed = effect.packages.flatMap((name) => [`apt install ${name}`, `apt-get install ${name}`]);
+        return typed.some((command) => commandMatches(match.pattern, `sudo ${command}`));
+      }
       return assessment.commands.some(({ command }) => commandMatches(match.pattern, command));
     case 'program':
       return target !== undefined && isAt(target, match);

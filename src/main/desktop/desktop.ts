@@ -34,8 +34,8 @@ export interface DesktopHost {
   reach: Reach;
   /** Null when the shell, editor and browser are turned off for this display. */
   programs: Programs | null;
-  /** What a sandbox hides and lets out. */
-  sandbox?: { mounts: Mounts; gate: Gate };
+  /** What a sandbox hides and lets out, and the folder of the programs that were added to it. */
+  sandbox?: { mounts: Mounts; gate: Gate; shelf: string };
   /** Set when `reach.staged` is. */
   stage?: DesktopStage;
   /** The D-Bus address of the accessibility bus, where the display's own property would not reach it. */

@@ -5,6 +5,7 @@ import { Failure } from '../../shared/problem.ts';
 import { childEnvironment } from '../util/environment.ts';
 import { runProgram } from '../util/run-program.ts';
 import { inTurn } from '../util/waiting.ts';
+import { type Mount, visibleMounts } from './mount-table.ts';
 import { INSIDE } from './sandbox.ts';
 
 /** A file or folder, by its real path in the sandbox. */
@@ -14,7 +15,7 @@ export interface Entry {
 }
 
 /** Holds the empty file and folder that cover what is hidden, and the pins. No program can enter it. */
-const COVERS = `${INSIDE.setup}/covers`;
+export const COVERS = `${INSIDE.setup}/covers`;
 const SOURCE = 'deskhand-covers';
 /** For each of /tmp, /var/tmp and /dev/shm, which are held in memory. */
 const TEMPORARY_BYTES = Math.min(2 ** 31, Math.floor(totalmem() / 8));
@@ -64,15 +65,25 @@ export class Mounts {
     return this.#run(PREPARE, []);
   }
 
+  visible(): Mount[] {
+    return visibleMounts(this.#inner);
+  }
+
   /** What is hidden now. The kernel is asked, since it drops a mount whose file is replaced from outside. */
   hidden(): Entry[] {
-    const lines = readFileSync(`/proc/${this.#inner}/mountinfo`, 'utf8').split('\n');
-    return lines.flatMap((line) => {
-      const [, , , root, point = ''] = line.split(' ');
-      if (!line.includes(` - tmpfs ${SOURCE} `) || point.startsWith(COVERS)) return [];
-      const path = point.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 8)));
-      return [{ path, isFolder: root === '/folder' }];
-    });
+    return this.visible()
+      .filter(({ source, point }) => source === SOURCE && !point.startsWith(COVERS))
+      .map(({ point, root }) => ({ path: point, isFolder: root === '/folder' }));
+  }
+
+  /** The name by which Deskhand reaches a path of the sandbox's. */
+  fromOutside(path: string): string {
+    return `/proc/${this.#inner}/root${path}`;
+  }
+
+  /** Runs a script whose arguments depend on the mounts as they are, with `descriptor` as its number 3. */
+  rearrange(script: string, argsFor: (now: Mount[]) => string[], descriptor: number): Promise<void> {
+    return this.#inTurn(() => this.#run(script, argsFor(this.visible()), [descriptor]));
   }
 
   /** Hides these from every program, running ones too, and shows whatever else was hidden. */
@@ -93,7 +104,7 @@ export class Mounts {
     });
   }
 
-  async #run(script: string, args: string[]): Promise<void> {
+  async #run(script: string, args: string[], descriptors: number[] = []): Promise<void> {
     // umount reads /proc/self, which is there only for a process of the sandbox.
     const inner = `/proc/${this.#inner}/ns`;
     const namespaces = [`--user=/proc/${this.#outer}/ns/user`, `--mount=${inner}/mnt`, `--pid=${inner}/pid`];
@@ -103,6 +114,7 @@ export class Mounts {
       extendEnv: false,
       reject: false,
       timeout: 60_000,
+      stdio: ['ignore', 'ignore', 'pipe', ...descriptors] as ['ignore', 'ignore', 'pipe'],
     };
     const { failed, stderr } = await runProgram(
       'nsenter',

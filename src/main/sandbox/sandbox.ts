@@ -4,6 +4,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { realPath } from '../util/folders.ts';
 import { isInside } from '../util/paths.ts';
 import { X_SOCKETS } from './display-number.ts';
+import { makeLayersFolder, shelfOf } from './shelf.ts';
 import { sshConfig } from './ssh.ts';
 import { isSystemPath, SYSTEM_FOLDERS } from './system-folders.ts';
 
@@ -25,6 +26,9 @@ export const INSIDE: Folders = {
   accessibility: '/run/deskhand/runtime/at-spi',
   x: X_SOCKETS,
 };
+
+/** The layers of the programs that were added to the desktop. */
+export const LAYERS = '/run/deskhand/layers';
 
 /** Deskhand's own executable, under a name that a task's `pkill node` does not match. */
 export const SPAWNER_PROGRAM = '/run/deskhand/program/desktop-spawner';
@@ -52,7 +56,7 @@ export function isolation(): string[] {
   ];
 }
 
-function showSystemFolder(folder: string): string[] {
+export function showSystemFolder(folder: string): string[] {
   const isLink = dirname(folder) === '/' && lstatSync(folder, { throwIfNoEntry: false })?.isSymbolicLink();
   if (isLink && isSystemPath(realPath(folder))) return ['--symlink', readlinkSync(folder), folder];
   return ['--ro-bind-try', folder, folder];
@@ -84,6 +88,7 @@ export function sandboxCommand({ outside, workFolder, dataFolder }: SandboxOptio
     ...(existsSync('/etc/ssh/ssh_config') ? own('ssh/ssh_config', sshConfig(INSIDE.setup)) : []),
     ...showSpawnerProgram(),
     ...['--ro-bind', outside.setup, INSIDE.setup],
+    ...['--ro-bind', makeLayersFolder(shelfOf(outside.home)), LAYERS],
     ...(['home', 'runtime', 'accessibility', 'x'] as const).flatMap((name) => [
       '--bind',
       outside[name],

@@ -5,6 +5,7 @@ import { askPersonTool } from './ask-person.ts';
 import { browserTool } from './browser/index.ts';
 import { computerTool } from './computer/index.ts';
 import { editorTool } from './editor/index.ts';
+import { installTool } from './install/index.ts';
 import { memoryTool } from './memory/index.ts';
 import { reportTool } from './report.ts';
 import { sessionLogsTool } from './session-logs.ts';
@@ -19,6 +20,7 @@ export const PROVIDERS: ToolProvider[] = [
   shellTool,
   editorTool,
   browserTool,
+  installTool,
   memoryTool,
   skillsTool,
   sessionLogsTool,

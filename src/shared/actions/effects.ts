@@ -117,6 +117,14 @@ export const Effect = z.discriminatedUnion('type', [
     secrets: z.array(z.string()).optional(),
   }),
   z.object({ type: z.literal('navigate'), url: z.string() }),
+  z.object({
+    type: z.literal('install'),
+    /** A private desktop alone, or the whole computer. */
+    place: z.enum(['desktop', 'system']),
+    packages: z.array(z.string()),
+    /** The files among them, which no signature vouches for. */
+    unsigned: z.array(z.string()),
+  }),
   /** Anything else. It cannot be judged, so it counts as risky. `text` holds whatever secrets are filled into. */
   z.object({ type: z.literal('other'), text: z.string() }),
 ]);

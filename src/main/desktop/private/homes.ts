@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { DesktopName } from '../../../shared/tasks/desktops.ts';
+import { shelfOf } from '../../sandbox/shelf.ts';
 import { DesktopBusy } from '../../util/desktop-busy.ts';
 import { removeTree } from '../../util/folders.ts';
 import { type Lock, tryLock } from '../../util/lock.ts';
@@ -101,10 +102,16 @@ export class Homes {
 
   async #discard(id: string, lock: Lock): Promise<void> {
     // What cannot be removed now is left to a later sweep.
-    await removeTree(join(this.#root, 'throwaway', id)).catch(() => {});
+    await removeHome(join(this.#root, 'throwaway', id)).catch(() => {});
     rmSync(join(this.#root, 'locks', id), { force: true });
     lock.release();
   }
+}
+
+/** With the programs that were added to its desktop. */
+export async function removeHome(path: string): Promise<void> {
+  await removeTree(shelfOf(path));
+  await removeTree(path);
 }
 
 function makeHome(path: string, lock: Lock): void {

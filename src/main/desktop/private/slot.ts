@@ -4,10 +4,10 @@ import type { Staging } from '../../files/staging/settle.ts';
 import { checkWorkFolder } from '../../files/work/places.ts';
 import { holdWorkFolder } from '../../files/work/tidy.ts';
 import { statSync } from '../../util/disk.ts';
-import { realPath, removeTree } from '../../util/folders.ts';
+import { realPath } from '../../util/folders.ts';
 import type { Lock } from '../../util/lock.ts';
 import { inTurn, unlessAborted } from '../../util/waiting.ts';
-import { busy, type Home, type Homes } from './homes.ts';
+import { busy, type Home, type Homes, removeHome } from './homes.ts';
 import { stageFolders } from './staged-folders.ts';
 import { checkSpec, type RunningDesktop, startDesktop } from './start-desktop.ts';
 
@@ -112,7 +112,7 @@ export class Slot {
       try {
         await this.#stop();
         this.#home ??= await this.#options.homes.named(name, this.#starting.signal);
-        await removeTree(this.#home.path);
+        await removeHome(this.#home.path);
       } finally {
         await this.#shut();
         lock.release();

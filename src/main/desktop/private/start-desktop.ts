@@ -9,12 +9,14 @@ import { canConfine, runsConfinedCode } from '../../sandbox/confinement.ts';
 import { pinSocket, reserveDisplay } from '../../sandbox/display-number.ts';
 import { type DomainRule, rulesOf } from '../../sandbox/domains.ts';
 import { Gate } from '../../sandbox/gate.ts';
+import { attachShelf } from '../../sandbox/installed/attach.ts';
 import { Mounts } from '../../sandbox/mounts.ts';
 import { planProxy, startProxy } from '../../sandbox/proxy.ts';
 import { type Folders, INIT, INSIDE, SPAWNER_PROGRAM, sandboxCommand } from '../../sandbox/sandbox.ts';
 import { missingParts, trySandbox } from '../../sandbox/sandbox-check.ts';
 import { startServices } from '../../sandbox/services.ts';
 import { desktopEnvironment, type Setup, SPAWNER_SCRIPT, writeSetup } from '../../sandbox/setup.ts';
+import { shelfOf } from '../../sandbox/shelf.ts';
 import { connectSpawner } from '../../sandbox/spawner.ts';
 import { type Supervisor, startSupervisor } from '../../sandbox/supervisor.ts';
 import { unlessAborted } from '../../util/waiting.ts';
@@ -194,6 +196,8 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     ]);
     if (spec.sandbox) pinSocket(join(outside.x, `X${displayNumber}`), join(folder, 'display'));
     if (bus) pinSocket(join(outside.accessibility, bus), join(folder, 'accessibility'));
+    const shelf = shelfOf(plan.home);
+    if (mounts) await attachShelf({ shelf, mounts, setup, programs: spawner, gone });
     gone.throwIfAborted();
     const reach = {
       sandboxed: spec.sandbox,
@@ -212,7 +216,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       programs: { spawn: spawner.spawn },
       briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
       reach,
-      sandbox: mounts && { mounts, gate },
+      sandbox: mounts && { mounts, gate, shelf },
       stage: stage && { ...stage, visit: () => stage.visit(runsConfinedCode(spawner)) },
       gone,
     };

@@ -15,7 +15,8 @@ const REFRESH_MS = 90_000;
 const SUGGESTIONS = 8;
 
 /** The system's hooks want root. No setting of the system's lets an unsigned package through. */
-const SETTINGS = `#clear APT::Update::Pre-Invoke; #clear APT::Update::Post-Invoke; #clear APT::Update::Post-Invoke-Success;
+const SETTINGS =
+  `#clear APT::Update::Pre-Invoke; #clear APT::Update::Post-Invoke; #clear APT::Update::Post-Invoke-Success;
 APT::Get::AllowUnauthenticated "false"; Acquire::AllowInsecureRepositories "false";
 Acquire::AllowDowngradeToInsecureRepositories "false"; Acquire::Languages "none";
 Acquire::IndexTargets::deb::DEP-11::DefaultEnabled "false";
@@ -40,7 +41,12 @@ export function parseControl(text: string): Map<string, string>[] {
   const field = /^([\w-]+):[ \t]*(.*(?:\n[ \t].*)*)/gm;
   return text
     .split(/\n{2,}/)
-    .map((part) => new Map([...part.matchAll(field)].map(([, key = '', value = '']) => [key.toLowerCase(), value.trim()])))
+    .map(
+      (part) =>
+        new Map(
+          [...part.matchAll(field)].map(([, key = '', value = '']) => [key.toLowerCase(), value.trim()]),
+        ),
+    )
     .filter((fields) => fields.size > 0);
 }
 
@@ -50,7 +56,8 @@ export function complaintIn(said: string): string {
   return shorten(lines.join(' ').replaceAll('E: ', '') || said, 400) || 'it gave no reason';
 }
 
-const ageOf = (path: string): number => Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+const ageOf = (path: string): number =>
+  Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
 
 /** The system's package sources, read with no special rights. `folder` holds Deskhand's copy of their lists. */
 export class Apt {
@@ -81,9 +88,16 @@ export class Apt {
 
   /** The system's own lists while they are fresh, so that nothing is fetched. */
   async #chooseLists(): Promise<void> {
-    const [settings, refreshed, outdated] = [this.#file('apt.conf'), this.#file('refreshed'), this.#file('outdated')];
-    if (!existsSync(settings) || statSync(settings).size !== SETTINGS.length) await writeFile(settings, SETTINGS);
-    const places = 'shell L Dir::State::lists/d S Dir::Etc::sourcelist/f P Dir::Etc::sourceparts/d'.split(' ');
+    const [settings, refreshed, outdated] = [
+      this.#file('apt.conf'),
+      this.#file('refreshed'),
+      this.#file('outdated'),
+    ];
+    if (!existsSync(settings) || statSync(settings).size !== SETTINGS.length)
+      await writeFile(settings, SETTINGS);
+    const places = 'shell L Dir::State::lists/d S Dir::Etc::sourcelist/f P Dir::Etc::sourceparts/d'.split(
+      ' ',
+    );
     const { stdout } = await runProgram('apt-config', places, this.#options());
     const [system = '', ...sources] = [...stdout.matchAll(/^\w='(.*)'$/gm)].map(([, path = '']) => path);
     const freshWithin = Math.min(FRESH_MS, ...[outdated, ...sources].map(ageOf));
@@ -95,7 +109,9 @@ export class Apt {
     }
     // With these to start from, only what has changed is fetched, and there are lists when nothing can be.
     for (const name of indexes)
-      await cp(join(system, name), join(this.#lists, name), { force: false, preserveTimestamps: true }).catch(() => {});
+      await cp(join(system, name), join(this.#lists, name), { force: false, preserveTimestamps: true }).catch(
+        () => {},
+      );
     const { failed, stderr, timedOut } = await this.#run('apt-get', ['update'], { timeout: REFRESH_MS });
     if (failed || /^W: Failed to fetch/m.test(stderr))
       this.#refreshFault = timedOut ? 'the sources did not answer' : complaintIn(stderr);
@@ -110,12 +126,22 @@ export class Apt {
 
   /** What installing these by name would bring. Nothing, when the system has them. */
   async resolve(names: string[]): Promise<Resolution> {
-    const { failed, stdout, stderr } = await this.#run('apt-get', ['-s', '--no-upgrade', 'install', '--', ...names]);
+    const { failed, stdout, stderr } = await this.#run('apt-get', [
+      '-s',
+      '--no-upgrade',
+      'install',
+      '--',
+      ...names,
+    ]);
     if (!failed) return this.#resolution(stdout);
-    const [, missing, unavailable] = /Unable to locate package (\S+)|Package '(\S+)' has no installation/.exec(stderr) ?? [];
+    const [, missing, unavailable] =
+      /Unable to locate package (\S+)|Package '(\S+)' has no installation/.exec(stderr) ?? [];
     const name = missing ?? unavailable;
     if (name) throw await this.#unknown(name);
-    throw new Failure(`${names.join(', ')} cannot be installed (${complaintIn(stdout + stderr)}).`, 'Choose another package.');
+    throw new Failure(
+      `${names.join(', ')} cannot be installed (${complaintIn(stdout + stderr)}).`,
+      'Choose another package.',
+    );
   }
 
   /** What a file's Depends field would bring. */
@@ -131,7 +157,9 @@ export class Apt {
   /** Fetches packages into an empty folder, where apt checks each against the signed lists. Gives each one's file. */
   async download(packages: SourcePackage[], folder: string): Promise<string[]> {
     if (packages.length === 0) return [];
-    const { failed, stderr } = await this.#run('apt-get', ['download', '--', ...packages.map(pinned)], { cwd: folder });
+    const { failed, stderr } = await this.#run('apt-get', ['download', '--', ...packages.map(pinned)], {
+      cwd: folder,
+    });
     if (failed) {
       await writeFile(this.#file('outdated'), '');
       await rm(this.#file('refreshed'), { force: true });
@@ -141,14 +169,17 @@ export class Apt {
       );
     }
     const files = await readdir(folder);
-    return packages.map(({ name }) => join(folder, files.find((file) => file.startsWith(`${name}_`)) ?? name));
+    return packages.map(({ name }) =>
+      join(folder, files.find((file) => file.startsWith(`${name}_`)) ?? name),
+    );
   }
 
   async #resolution(simulation: string): Promise<Resolution> {
     const all = (pattern: RegExp): RegExpExecArray[] => [...simulation.matchAll(pattern)];
     const older = new Map(all(/^Inst (\S+) \[(\S+)\]/gm).map(([, name, version]) => [name, version]));
     const chosen = all(/^Conf (\S+) \((\S+)/gm).map(([, name = '', version = '']) => ({ name, version }));
-    const shown = chosen.length > 0 ? await this.#run('apt-cache', ['show', '--', ...chosen.map(pinned)]) : undefined;
+    const shown =
+      chosen.length > 0 ? await this.#run('apt-cache', ['show', '--', ...chosen.map(pinned)]) : undefined;
     const records = parseControl(shown?.stdout ?? '');
     const packages = chosen.map(({ name, version }) => {
       const record = records.find((each) => each.get('package') === name);
@@ -159,7 +190,13 @@ export class Apt {
         );
       }
       const number = (field: string): number => Number(record?.get(field)) || 0;
-      return { name, version, download: number('size'), size: number('installed-size') * 1024, over: older.get(name) };
+      return {
+        name,
+        version,
+        download: number('size'),
+        size: number('installed-size') * 1024,
+        over: older.get(name),
+      };
     });
     return { packages, conflicts: all(/^Remv (\S+)/gm).map(([, name = '']) => name) };
   }
@@ -168,11 +205,16 @@ export class Apt {
     const words = name.split(/[+.-]+/).filter(Boolean);
     const { stdout } = await this.#run('apt-cache', ['search', '--names-only', '--', ...words]);
     const lengthOfName = (line: string): number => line.indexOf(' ');
-    const alike = stdout.split('\n').filter(Boolean).sort((a, b) => lengthOfName(a) - lengthOfName(b));
+    const alike = stdout
+      .split('\n')
+      .filter(Boolean)
+      .sort((a, b) => lengthOfName(a) - lengthOfName(b));
     const stale = this.#refreshFault ? ` Their lists could not be refreshed (${this.#refreshFault}).` : '';
     return new Failure(
       `The system’s package sources have no package “${name}”.${stale}`,
-      alike.length > 0 ? `These have similar names: ${alike.slice(0, SUGGESTIONS).join('; ')}.` : 'Check its name.',
+      alike.length > 0
+        ? `These have similar names: ${alike.slice(0, SUGGESTIONS).join('; ')}.`
+        : 'Check its name.',
     );
   }
 
@@ -186,11 +228,19 @@ export class Apt {
   }
 
   async #run(program: string, args: string[], more: { cwd?: string; timeout?: number } = {}) {
-    const own = ['-c', this.#file('apt.conf'), '-o', `Dir::Cache=${this.#folder}`, '-o', `Dir::State::lists=${this.#lists}`];
+    const own = [
+      '-c',
+      this.#file('apt.conf'),
+      '-o',
+      `Dir::Cache=${this.#folder}`,
+      '-o',
+      `Dir::State::lists=${this.#lists}`,
+    ];
     const result = await runProgram(program, [...own, ...args], { ...this.#options(), ...more });
     this.#signal.throwIfAborted();
     return result;
   }
 }
 
-export const pinned = ({ name, version }: Pick<PackageFacts, 'name' | 'version'>): string => `${name}=${version}`;
+export const pinned = ({ name, version }: Pick<PackageFacts, 'name' | 'version'>): string =>
+  `${name}=${version}`;

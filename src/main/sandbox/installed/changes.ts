@@ -7,6 +7,7 @@ import { lstat, mkdir, readdir, rename, rm, statSync, writeFile } from '../../ut
 import { removeTree } from '../../util/folders.ts';
 import { tryLock, waitForLock } from '../../util/lock.ts';
 import { runProgram } from '../../util/run-program.ts';
+import { type Contents, listFile, mainPackage, readShelf, type StoredPackage } from '../shelf.ts';
 import { Apt, pinned } from './apt.ts';
 import { mergeTrees, type Source, writeTree } from './layer-tree.ts';
 import { buttonsOf, commandsOf } from './menu-entries.ts';
@@ -14,7 +15,6 @@ import { showLayer } from './mount-layer.ts';
 import { type OpenDesktop, openDesktops } from './open-desktops.ts';
 import type { Plan } from './plan.ts';
 import { setUpLayer } from './set-up.ts';
-import { type Contents, listFile, mainPackage, readShelf, type StoredPackage } from './shelf.ts';
 import { unpack } from './unpack.ts';
 
 type Wanted = { name: string; packages: StoredPackage[] }[];
@@ -43,7 +43,8 @@ export function addPrograms(
     const downloads = join(scratch, 'downloads');
     await mkdir(downloads);
     if (remote.length > 0) say('Downloading…');
-    const files = remote.length > 0 ? await (await Apt.open(dataFolder, signal)).download(remote, downloads) : [];
+    const files =
+      remote.length > 0 ? await (await Apt.open(dataFolder, signal)).download(remote, downloads) : [];
     say('Unpacking…');
     for (const each of lacking) {
       const id = randomUUID();
@@ -57,23 +58,34 @@ export function addPrograms(
     say('Setting up…');
     const others = programs.filter(({ name }) => !added.some((each) => each.name === name));
     const { contents, warnings } = await build([...others, ...added], shelf, scratch, signal);
-    return { contents, warnings: warnings.filter((text) => lacking.some(({ name }) => text.includes(` ${name} `))) };
+    return {
+      contents,
+      warnings: warnings.filter((text) => lacking.some(({ name }) => text.includes(` ${name} `))),
+    };
   });
 }
 
 /** What only it needed goes with it. Its settings in the desktop's home stay. */
 export async function removeProgram(name: string, shelf: string, signal: AbortSignal): Promise<void> {
   await change(shelf, ({ programs }, scratch) =>
-    build(programs.filter((program) => program.name !== name), shelf, scratch, signal),
+    build(
+      programs.filter((program) => program.name !== name),
+      shelf,
+      scratch,
+      signal,
+    ),
   );
 }
 
 /** A layer holds indexes of the system's files too, so it is made again once the system's packages have changed. */
 export async function showPrograms({ shelf, gone }: OpenDesktop): Promise<void> {
   await change(shelf, async (contents, scratch) => {
+    await removeTree(join(shelf, 'offered'));
     const same = { contents, warnings: [] };
     // The old layer is better than a desktop that does not open, as on a full disk.
-    return contents.system === systemState() ? same : build(contents.programs, shelf, scratch, gone).catch(() => same);
+    return contents.system === systemState()
+      ? same
+      : build(contents.programs, shelf, scratch, gone).catch(() => same);
   });
 }
 
@@ -88,8 +100,12 @@ async function checkRoom({ wanted, needed }: Plan, shelf: string): Promise<void>
 }
 
 /** The list changes only once the new layer is whole, and is on show if the desktop is open. */
-async function change(shelf: string, make: (now: Contents, scratch: string) => Promise<Built>): Promise<string[]> {
-  for (const name of ['packages', 'layers', 'locks']) await mkdir(join(shelf, name), { recursive: true, mode: 0o700 });
+async function change(
+  shelf: string,
+  make: (now: Contents, scratch: string) => Promise<Built>,
+): Promise<string[]> {
+  for (const name of ['packages', 'layers', 'locks'])
+    await mkdir(join(shelf, name), { recursive: true, mode: 0o700 });
   const lock = await waitForLock(join(shelf, 'lock'));
   const scratch = join(shelf, 'scratch');
   try {
@@ -125,7 +141,9 @@ async function stillUpgrades(packages: StoredPackage[]): Promise<StoredPackage[]
   if (upgrades.length === 0) return [];
   // biome-ignore lint/suspicious/noTemplateCurlyInString: dpkg's own notation
   const format = '${Package}=${Version}\n';
-  const { stdout } = await runProgram('dpkg-query', ['-Wf', format, ...upgrades.map(({ name }) => name)], { reject: false });
+  const { stdout } = await runProgram('dpkg-query', ['-Wf', format, ...upgrades.map(({ name }) => name)], {
+    reject: false,
+  });
   return upgrades.filter(({ name, over }) => stdout.split('\n').includes(`${name}=${over}`));
 }
 
@@ -133,7 +151,9 @@ async function build(wanted: Wanted, shelf: string, scratch: string, signal: Abo
   const system = systemState();
   if (wanted.length === 0) return { contents: { programs: [], system }, warnings: [] };
   // Of two versions of a package, the one that was added later is used.
-  const packages = [...new Map(wanted.flatMap((each) => each.packages).map((each) => [each.name, each])).values()];
+  const packages = [
+    ...new Map(wanted.flatMap((each) => each.packages).map((each) => [each.name, each])).values(),
+  ];
   const upgrades = await stillUpgrades(packages);
   const sources = new Map<string, Source>();
   // An unsigned file comes last, and so replaces nothing of a signed package.
@@ -146,7 +166,10 @@ async function build(wanted: Wanted, shelf: string, scratch: string, signal: Abo
   const withScripts = await Promise.all(
     packages.map(async ({ name, id }) => {
       const scripts = join(shelf, 'packages', id, 'control');
-      return { name, scripts: (await lstat(scripts).catch(() => undefined))?.isDirectory() ? scripts : undefined };
+      return {
+        name,
+        scripts: (await lstat(scripts).catch(() => undefined))?.isDirectory() ? scripts : undefined,
+      };
     }),
   );
   const warnings = await setUpLayer(scratch, withScripts, signal);

@@ -10,10 +10,16 @@ export const LAYERED = ['/usr', '/etc', '/opt', '/var/lib'];
  * Deskhand runs the sandbox's own `sh` and `mount` with more rights than its programs have, so nothing may add to
  * what those load or start.
  */
-const LOADED = /^\/etc\/ld\.so\.|\/(libnss_[^/]*|glibc-hwcaps)$|\/s?bin\/u?mount\.[^/]*$|^\/s?bin\/|\/sbin\/fs(\.d)?$/;
-const FIREFOXES = ['/usr/lib', '/usr/share', '/opt'].flatMap((folder) => [`${folder}/firefox`, `${folder}/firefox-esr`]);
+const LOADED =
+  /^\/etc\/ld\.so\.|\/(libnss_[^/]*|glibc-hwcaps)$|\/s?bin\/u?mount\.[^/]*$|^\/s?bin\/|\/sbin\/fs(\.d)?$/;
+const FIREFOXES = ['/usr/lib', '/usr/share', '/opt'].flatMap((folder) => [
+  `${folder}/firefox`,
+  `${folder}/firefox-esr`,
+]);
 const NEVER = [
-  ...['chromium', 'chromium-browser', 'opt/chrome', 'firefox', 'firefox-esr'].map((name) => `/etc/${name}/policies`),
+  ...['chromium', 'chromium-browser', 'opt/chrome', 'firefox', 'firefox-esr'].map(
+    (name) => `/etc/${name}/policies`,
+  ),
   ...FIREFOXES.map((folder) => `${folder}/distribution/policies.json`),
   ...['/var/lib/dpkg', '/var/lib/alternatives'],
 ];
@@ -24,7 +30,8 @@ const BROWSERS = [
   ...['/usr/lib/chromium', '/usr/share/chromium', '/opt/google/chrome'],
 ];
 /** Indexes of many packages' files, which have to take in the layer's. */
-const INDEXES = /\/(gschemas\.compiled|(loaders|immodules|giomodule|mimeinfo)\.cache)$|^\/usr\/share\/mime\/(?!packages\/)/;
+const INDEXES =
+  /\/(gschemas\.compiled|(loaders|immodules|giomodule|mimeinfo)\.cache)$|^\/usr\/share\/mime\/(?!packages\/)/;
 
 export interface Candidate {
   /** Where it would appear, with the system's links followed. */
@@ -47,7 +54,8 @@ export function layerRules(): (candidate: Candidate) => boolean {
     if (isFolder) return system !== 'file';
     // A link on the way to a guarded place would bring whatever it points at.
     if (system === 'folder' || [...closed, ...programs].some(leadsTo)) return false;
-    if (programs.includes(dirname(path))) return !programs.some((folder) => existsSync(join(folder, basename(path))));
+    if (programs.includes(dirname(path)))
+      return !programs.some((folder) => existsSync(join(folder, basename(path))));
     if (!system) return true;
     return origin === 'upgrade' ? !isInside(path, '/etc') : origin === 'set-up' && INDEXES.test(path);
   };

@@ -1,16 +1,18 @@
 import { closeSync, existsSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Failure } from '../../../shared/problem.ts';
 import { runScript } from '../../programs/run-script.ts';
 import { tryLock } from '../../util/lock.ts';
 import { isInside } from '../../util/paths.ts';
 import type { App } from '../apps.ts';
 import { launchScript } from '../browsers.ts';
 import { launcherConfig } from '../launcher.ts';
+import type { Mount } from '../mount-table.ts';
 import { COVERS } from '../mounts.ts';
 import { LAYERS } from '../sandbox.ts';
+import type { Contents } from '../shelf.ts';
 import { LAYERED } from './layer-rules.ts';
 import type { OpenDesktop } from './open-desktops.ts';
-import type { Contents } from './shelf.ts';
 
 /**
  * Puts the layer $2 over the folder $1, whose original is descriptor 3. The other arguments are the mounts in that
@@ -24,8 +26,9 @@ if [ "$folder" = /etc ]; then
   for from in /proc/self/fd/3 "$layer"; do cp -RPn --preserve=mode,timestamps "$from/." "$next" 2>/dev/null || :; done
   test -s "$next/passwd"
   mount -n --options-mode ignore -o remount,ro,nosuid,nodev "$next"
-elif [ -d "$layer" ]; then mount -n -t overlay -o "ro,nosuid,nodev,lowerdir=$layer:/proc/self/fd/3" deskhand-programs "$next"
-else mount -n -t overlay -o "ro,nosuid,nodev,lowerdir=${COVERS}/empty:/proc/self/fd/3" deskhand-programs "$next"
+else
+  [ -d "$layer" ] || { layer=${COVERS}/empty; mkdir -pm 755 "$layer"; }
+  mount -n -t overlay -o "ro,nosuid,nodev,lowerdir=$layer:/proc/self/fd/3" deskhand-programs "$next"
 fi
 mount -nc --make-private "$next"
 for point; do [ ! -e "$next\${point#"$folder"}" ] || mount -nc --rbind "$point" "$next\${point#"$folder"}"; done
@@ -41,22 +44,49 @@ export async function showLayer(desktop: OpenDesktop, { programs, layer = 'none'
   const { shelf, mounts, gone } = desktop;
   const covered = originals.get(desktop) ?? new Map<string, number>();
   originals.set(desktop, covered);
+  const folders = LAYERED.filter(
+    (folder) => covered.has(folder) || existsSync(join(shelf, 'layers', layer, folder)),
+  );
+  if (folders.length === 0 || gone.aborted) return;
+  if (desktop.started) refuseOverWork(folders, mounts.visible());
+  for (const folder of folders.filter((each) => !covered.has(each))) {
+    const descriptor = openSync(mounts.fromOutside(folder), 'r');
+    covered.set(folder, descriptor);
+    gone.addEventListener('abort', () => closeSync(descriptor));
+  }
   const lock = tryLock(join(shelf, 'locks', layer));
   gone.addEventListener('abort', () => lock?.release());
-  const folders = LAYERED.filter((folder) => covered.has(folder) || existsSync(join(shelf, 'layers', layer, folder)));
-  for (const folder of folders) {
-    if (!covered.has(folder)) {
-      const descriptor = openSync(mounts.fromOutside(folder), 'r');
-      covered.set(folder, descriptor);
-      gone.addEventListener('abort', () => closeSync(descriptor));
-    }
-    await mounts.rearrange(MOUNT, (points) => {
-      const within = points.filter((point) => point !== folder && isInside(point, folder));
-      const topmost = within.filter((point) => !within.some((other) => other !== point && isInside(point, other)));
-      return [folder, join(LAYERS, layer, folder), ...new Set(topmost)];
-    }, covered.get(folder));
+  for (const [folder, descriptor] of covered) {
+    const argsFor = (now: Mount[]): string[] => {
+      gone.throwIfAborted();
+      return [folder, join(LAYERS, layer, folder), ...topmostIn(folder, now)];
+    };
+    await mounts.rearrange(MOUNT, argsFor, descriptor);
   }
-  await showButtons(desktop, programs.flatMap(({ buttons }) => buttons));
+  await showButtons(
+    desktop,
+    programs.flatMap(({ buttons }) => buttons),
+  );
+}
+
+function topmostIn(folder: string, mounts: Mount[]): string[] {
+  const within = mounts
+    .map(({ point }) => point)
+    .filter((point) => point !== folder && isInside(point, folder));
+  return within.filter((point) => !within.some((other) => other !== point && isInside(point, other)));
+}
+
+/** The new mount would also reach a confined command, and uncover the credential files that are hidden from it. */
+function refuseOverWork(folders: string[], mounts: Mount[]): void {
+  const work = mounts.find(
+    ({ point, writable }) =>
+      writable && folders.some((folder) => folder !== '/etc' && isInside(point, folder)),
+  );
+  if (!work) return;
+  throw new Failure(
+    `The programs of an open desktop cannot change while it uses ${work.point}, which is among the system’s folders. Nothing was changed.`,
+    'Close the desktop and add the program under Desktops, or use another work folder.',
+  );
 }
 
 async function showButtons({ setup, programs }: OpenDesktop, buttons: App[]): Promise<void> {
@@ -65,6 +95,9 @@ async function showButtons({ setup, programs }: OpenDesktop, buttons: App[]): Pr
   mkdirSync(join(outside.setup, 'launch'), { recursive: true });
   for (const app of added)
     writeFileSync(join(outside.setup, 'launch', app.id), launchScript(app, inside.home), { mode: 0o700 });
-  writeFileSync(join(outside.setup, 'jwmrc'), launcherConfig([...apps, ...added], join(inside.setup, 'launch')));
+  writeFileSync(
+    join(outside.setup, 'jwmrc'),
+    launcherConfig([...apps, ...added], join(inside.setup, 'launch')),
+  );
   await runScript(programs, 'exec jwm -restart');
 }

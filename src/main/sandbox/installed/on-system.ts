@@ -4,9 +4,9 @@ import { childEnvironment } from '../../util/environment.ts';
 import { runProgram } from '../../util/run-program.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { which } from '../../util/which.ts';
+import { mainPackage } from '../shelf.ts';
 import { Apt, complaintIn } from './apt.ts';
 import { checkName } from './plan.ts';
-import { mainPackage } from './shelf.ts';
 
 /** Its output goes to a file first, so that dpkg is not cut off half-way should Deskhand end. */
 const INSTALL = `export DEBIAN_FRONTEND=noninteractive LC_ALL=C; log=$(mktemp)
@@ -20,7 +20,11 @@ export interface SystemPlan extends InstallOffer {
 }
 
 /** What installing these for the whole computer would bring. */
-export async function planOnSystem(names: string[], dataFolder: string, signal: AbortSignal): Promise<SystemPlan> {
+export async function planOnSystem(
+  names: string[],
+  dataFolder: string,
+  signal: AbortSignal,
+): Promise<SystemPlan> {
   const apt = await Apt.open(dataFolder, signal);
   const plan: SystemPlan = { wanted: [], needed: [], present: [] };
   for (const name of new Set(names.map(checkName))) {
@@ -50,7 +54,8 @@ export async function installAsRoot(
   signal: AbortSignal,
 ): Promise<void> {
   const pkexec = which('pkexec');
-  if (!pkexec) throw new Failure('This system has no pkexec to ask for the password. Nothing was installed.', byHand);
+  if (!pkexec)
+    throw new Failure('This system has no pkexec to ask for the password. Nothing was installed.', byHand);
   const agent = terminal ? [] : ['--disable-internal-agent'];
   const asking = runProgram(pkexec, [...agent, '/bin/sh', '-c', INSTALL, 'sh', ...targets], {
     env: childEnvironment(),
@@ -62,7 +67,10 @@ export async function installAsRoot(
   });
   const { failed, exitCode, stderr } = await unlessAborted(asking, signal);
   if (exitCode === DISMISSED)
-    throw new Failure('The password prompt was closed. Nothing was installed.', 'Try again only if the person wants that.');
+    throw new Failure(
+      'The password prompt was closed. Nothing was installed.',
+      'Try again only if the person wants that.',
+    );
   if (exitCode === REFUSED)
     throw new Failure(`The system did not allow it (${complaintIn(stderr)}). Nothing was installed.`, byHand);
   if (failed) throw new Failure(`apt could not install it (${complaintIn(stderr)}).`, byHand);

@@ -8,6 +8,8 @@ export interface OpenDesktop {
   setup: Setup;
   programs: Programs;
   gone: AbortSignal;
+  /** Set once commands may be running on it. */
+  started?: boolean;
 }
 
 /** The sandboxed desktops that this process has open, by their shelves. */

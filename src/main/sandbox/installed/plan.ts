@@ -2,8 +2,8 @@ import { basename } from 'node:path';
 import { type InstallOffer, PackageName } from '../../../shared/installs.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { stat } from '../../util/disk.ts';
+import { mainPackage, readShelf } from '../shelf.ts';
 import { Apt, pinned, type SourcePackage } from './apt.ts';
-import { mainPackage, readShelf } from './shelf.ts';
 import { inspectDeb, isAppImage } from './unpack.ts';
 
 /** A package's name, or Deskhand's own copy of a file with the name that the person knows it by. */
@@ -21,12 +21,17 @@ export interface Plan extends InstallOffer {
 
 export function checkName(name: string): string {
   if (PackageName.safeParse(name).success) return name;
-  throw new Failure(`“${name}” cannot be a package’s name.`, 'Use the exact name, in lower case, such as galculator.');
+  throw new Failure(
+    `“${name}” cannot be a package’s name.`,
+    'Use the exact name, in lower case, such as galculator.',
+  );
 }
 
 /** "Some_Tool-1.2-x86_64.AppImage" is some-tool, version 1.2. */
 function appImageFacts(file: string): { name: string; version: string } {
-  const stem = basename(file).toLowerCase().replace(/([-_. ](linux|x86[-_]64|amd64|aarch64|arm64))*\.appimage$/, '');
+  const stem = basename(file)
+    .toLowerCase()
+    .replace(/([-_. ](linux|x86[-_]64|amd64|aarch64|arm64))*\.appimage$/, '');
   const [, title = stem, version = ''] = /^(.+?)[-_ ]v?(\d[\w.+-]*)$/.exec(stem) ?? [];
   const name = title.replace(/[^a-z0-9]+/g, '-').replace(/^-|-$/g, '');
   return { name: PackageName.safeParse(name).success ? name : 'appimage', version };
@@ -61,7 +66,8 @@ export async function planInstall(
   for (const wish of new Set(wishes)) {
     const { name, packages } = await resolve(wish);
     const main = mainPackage(name, packages);
-    if (!main || (!packages.some(isNew) && stored.some((program) => program.name === name))) plan.present.push(name);
+    if (!main || (!packages.some(isNew) && stored.some((program) => program.name === name)))
+      plan.present.push(name);
     else {
       plan.programs.push({ name, packages });
       plan.wanted.push(isNew(main) ? main : { ...main, download: 0 });
@@ -69,5 +75,8 @@ export async function planInstall(
   }
   const others = plan.programs.flatMap(({ packages }) => packages).filter(isNew);
   const byName = new Map(others.map((each) => [each.name, each]));
-  return { ...plan, needed: [...byName.values()].filter(({ name }) => !plan.wanted.some((each) => each.name === name)) };
+  return {
+    ...plan,
+    needed: [...byName.values()].filter(({ name }) => !plan.wanted.some((each) => each.name === name)),
+  };
 }

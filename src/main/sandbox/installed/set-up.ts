@@ -62,7 +62,11 @@ export async function setUpLayer(
       ...['usr', 'opt', 'var'].flatMap((name) => bind(`view/${name}`, `/${name}`)),
       ...bind('written/etc', '/etc'),
       ...['--ro-bind', join(folder, 'layer'), '/layer'],
-      ...['status', 'info'].flatMap((name) => ['--ro-bind-try', `/var/lib/dpkg/${name}`, `/var/lib/dpkg/${name}`]),
+      ...['status', 'info'].flatMap((name) => [
+        '--ro-bind-try',
+        `/var/lib/dpkg/${name}`,
+        `/var/lib/dpkg/${name}`,
+      ]),
       ...packages.flatMap(({ name, scripts }) => (scripts ? ['--ro-bind', scripts, `/control/${name}`] : [])),
     ],
     script: SET_UP,

@@ -59,7 +59,10 @@ export async function inspectDeb(path: string, file: string, signal: AbortSignal
     throw damaged(file, 'its name or version is not valid');
   const own = stdout.split('\n', 1)[0];
   if (architecture !== 'all' && architecture !== own)
-    throw new Failure(`${file} is for ${shorten(architecture, 20)} computers, and this is ${own}.`, `Use its ${own} build.`);
+    throw new Failure(
+      `${file} is for ${shorten(architecture, 20)} computers, and this is ${own}.`,
+      `Use its ${own} build.`,
+    );
   const needs = [field('pre-depends'), field('depends')].filter(Boolean).join(', ');
   return { name, version, needs, size: Math.max(0, Number(field('installed-size')) || 0) * 1024 };
 }

@@ -34,16 +34,28 @@ export class FileCopies {
     const folder = await mkdtemp(`${this.#parent}/`);
     this.#folders.push(folder);
     const [copy, file] = [join(folder, 'package'), basename(path)];
-    const reading = await programs?.spawn(['sh', '-c', READ, 'sh', resolve(reach.workFolder, path), reach.workFolder]);
+    const reading = await programs?.spawn([
+      'sh',
+      '-c',
+      READ,
+      'sh',
+      resolve(reach.workFolder, path),
+      reach.workFolder,
+    ]);
     if (!reading) throw new Failure('This desktop has no files to install.');
     const saving = pipeline(reading.stdout, createWriteStream(copy, { mode: 0o700 }), { signal });
-    const [status] = await Promise.all([reading.exited, text(reading.stderr), saving]).catch((error: unknown) => {
-      reading.kill();
-      throw error;
-    });
+    const [status] = await Promise.all([reading.exited, text(reading.stderr), saving]).catch(
+      (error: unknown) => {
+        reading.kill();
+        throw error;
+      },
+    );
     if (status === TOO_LARGE) throw new Failure(`${file} is larger than 2 GB.`, 'Use a smaller build.');
     if (status !== 0)
-      throw new Failure(`The work folder has no file ${path} that can be read.`, 'Put it there, and give its path.');
+      throw new Failure(
+        `The work folder has no file ${path} that can be read.`,
+        'Put it there, and give its path.',
+      );
     return { copy, file };
   }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { shorten } from '../../../shared/text.ts';
-import { readShelf } from '../../sandbox/installed/shelf.ts';
+import { readShelf } from '../../sandbox/shelf.ts';
 import { type Action, customTool, type ToolProvider } from '../tool.ts';
 import type { Installation } from './installation.ts';
 
@@ -24,7 +24,9 @@ export const installTool: ToolProvider = {
       let planned: Promise<Installation> | undefined;
       function plan(signal: AbortSignal): Promise<Installation> {
         planned ??= import('./installation.ts').then(({ onDesktop, onSystem }) =>
-          shelf ? onDesktop(packages, desktop, { shelf, dataFolder }, signal) : onSystem(packages, dataFolder, signal),
+          shelf
+            ? onDesktop(packages, desktop, { shelf, dataFolder }, signal)
+            : onSystem(packages, dataFolder, signal),
         );
         begun.push(planned);
         return planned;
@@ -39,7 +41,10 @@ export const installTool: ToolProvider = {
     const added = shelf ? readShelf(shelf).programs.map(({ name }) => name) : [];
     return {
       ...customTool('install_program', shelf ? FOR_DESKTOP : FOR_SYSTEM, Input, action),
-      guidance: added.length > 0 ? `These were added to this desktop, with buttons on its bar: ${added.join(', ')}.` : undefined,
+      guidance:
+        added.length > 0
+          ? `These were added to this desktop, with buttons on its bar: ${added.join(', ')}.`
+          : undefined,
       async close() {
         await Promise.allSettled(begun.map(async (planned) => (await planned).discard?.()));
       },

@@ -7,7 +7,7 @@ import { pinned } from '../../sandbox/installed/apt.ts';
 import { addPrograms } from '../../sandbox/installed/changes.ts';
 import { installAsRoot, planOnSystem } from '../../sandbox/installed/on-system.ts';
 import { planInstall, type Wish } from '../../sandbox/installed/plan.ts';
-import { readShelf, type StoredProgram } from '../../sandbox/installed/shelf.ts';
+import { readShelf, type StoredProgram } from '../../sandbox/shelf.ts';
 import { installAdvice } from '../../util/distribution.ts';
 import type { ActionResult, RunContext } from '../tool.ts';
 import { FileCopies, isPackageFile } from './file-copies.ts';
@@ -20,7 +20,8 @@ export interface Installation {
 }
 
 function describe(offer: InstallOffer, place: 'desktop' | 'system'): Installation['description'] {
-  if (offer.wanted.length === 0) return { kind: 'shell', summary: 'Find that it is installed already', effect: { type: 'none' } };
+  if (offer.wanted.length === 0)
+    return { kind: 'shell', summary: 'Find that it is installed already', effect: { type: 'none' } };
   const where = place === 'desktop' ? 'on this private desktop' : 'on this computer';
   return {
     kind: 'shell',
@@ -64,8 +65,12 @@ export async function onDesktop(
     const plan = await planInstall(wishes, places, signal);
     async function run({ signal, output }: RunContext): Promise<ActionResult> {
       if (plan.programs.length === 0) return result([], plan.present);
-      const warnings = await addPrograms(plan, places, signal, (text) => output(`${text}\n`)).finally(discard);
-      const added = readShelf(places.shelf).programs.filter(({ name }) => plan.programs.some((each) => each.name === name));
+      const warnings = await addPrograms(plan, places, signal, (text) => output(`${text}\n`)).finally(
+        discard,
+      );
+      const added = readShelf(places.shelf).programs.filter(({ name }) =>
+        plan.programs.some((each) => each.name === name),
+      );
       return result([...added.map(howToStart), ...warnings], plan.present);
     }
     return { description: describe(plan, 'desktop'), run, discard };
@@ -75,7 +80,11 @@ export async function onDesktop(
   }
 }
 
-export async function onSystem(packages: string[], dataFolder: string, signal: AbortSignal): Promise<Installation> {
+export async function onSystem(
+  packages: string[],
+  dataFolder: string,
+  signal: AbortSignal,
+): Promise<Installation> {
   const file = packages.find(isPackageFile);
   if (file) {
     throw new Failure(
@@ -91,8 +100,15 @@ export async function onSystem(packages: string[], dataFolder: string, signal: A
     const byHand = `The person can install it by hand. ${installAdvice(names)}`;
     await installAsRoot(plan.wanted.map(pinned), { byHand }, signal);
     const { wanted: lacking } = await planOnSystem(names, dataFolder, signal);
-    if (lacking.length > 0) throw new Failure(`apt ended, but ${offerTitle({ wanted: lacking, needed: [] })} is not installed.`, byHand);
-    return result(names.map((name) => `${name} is installed.`), plan.present);
+    if (lacking.length > 0)
+      throw new Failure(
+        `apt ended, but ${offerTitle({ wanted: lacking, needed: [] })} is not installed.`,
+        byHand,
+      );
+    return result(
+      names.map((name) => `${name} is installed.`),
+      plan.present,
+    );
   }
   return { description: describe(plan, 'system'), run };
 }

@@ -1,8 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { InstalledProgram } from '../../../shared/installs.ts';
-import type { App } from '../apps.ts';
-import type { SourcePackage } from './apt.ts';
+import type { InstalledProgram, PackageFacts } from '../../shared/installs.ts';
+import type { App } from './apps.ts';
 
 /*
  * A desktop's shelf is the folder that holds the programs added to it:
@@ -12,8 +11,10 @@ import type { SourcePackage } from './apt.ts';
  *   locks/ID       held while a desktop shows that layer
  */
 
-export interface StoredPackage extends SourcePackage {
+export interface StoredPackage extends PackageFacts {
   id: string;
+  /** The older version that the system had. */
+  over?: string;
 }
 
 export interface StoredProgram {
@@ -39,6 +40,11 @@ export function shelfOf(home: string): string {
 
 export function shelfOfNamed(dataFolder: string, name: string): string {
   return shelfOf(join(dataFolder, 'desktops', 'named', name.normalize()));
+}
+
+export function makeLayersFolder(shelf: string): string {
+  mkdirSync(join(shelf, 'layers'), { recursive: true, mode: 0o700 });
+  return join(shelf, 'layers');
 }
 
 export const listFile = (shelf: string): string => join(shelf, 'programs.json');
