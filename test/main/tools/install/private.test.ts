@@ -179,7 +179,7 @@ it('names what is wrong, and leaves nothing half done', async () => {
     ['-oDebug=1', /cannot be a package’s name/],
     ['orphan', /orphan cannot be installed.*Depends: absent/],
     ['browser', /only installs a Snap/],
-    ['page.deb', /page.deb could not be unpacked.*not a Debian format/],
+    ['page.deb', /page.deb could not be unpacked.*dpkg-deb/],
     ['page.AppImage', /page.AppImage could not be unpacked/],
     ['link.deb', /work folder has no file link.deb/],
   ] as const)
