@@ -30,7 +30,7 @@ const PROGRAMS = {
   speedcrunch: 'Qt',
   sqlitebrowser: 'Qt',
   kcalc: 'Qt, KDE',
-  'qalculate-qt': 'Qt 6, plug-ins',
+  qpdfview: 'Qt, plug-ins',
 };
 
 /** Prints the title of a window that the program shows and keeps, or else what the program said. */
