@@ -1,10 +1,11 @@
 import { mayInclude, OnHold } from '../shared/losses.ts';
-import { Failure, parseOrFail } from '../shared/problem.ts';
-import { BaseUrl } from '../shared/tasks/settings.ts';
+import { Failure } from '../shared/problem.ts';
+import { KEY_VARIABLES, needsKey } from '../shared/tasks/providers.ts';
 import { openRuleBook, type RuleBook } from './approval/rule-book.ts';
 import { createDesktops, type Desktops } from './desktop/desktops.ts';
 import { type History, maskedHistory } from './history/masked-history.ts';
 import type { ModelClient } from './model/client.ts';
+import { chosenProvider, type Route, routeFor } from './model/route.ts';
 import { Runner } from './queue/runner.ts';
 import { openRoutines, type Routines } from './routines/routines.ts';
 import { type ApiKey, cleanApiKey, openApiKey } from './secrets/api-key.ts';
@@ -43,43 +44,49 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
   const paths = findPaths(env);
   const store = await (opening ?? openStore(paths.data));
   const vault = openVault(paths.data, { env });
-  const apiKey = openApiKey(vault, env);
+  const apiKey = openApiKey(vault, env, async () => chosenProvider(await readSettings(store), env));
   const secrets = openSecrets(paths.data, vault, env);
   const rules = openRuleBook(store);
   const desktops = createDesktops(paths.data, async (desktop) =>
     (await import('./tools/browser/keepers.ts')).keepers.of(desktop, paths.data),
   );
 
-  async function openClient(given?: string): Promise<ModelClient> {
-    const key = given === undefined ? await apiKey.get() : cleanApiKey(given);
-    if (!key) {
+  const readRoute = async (): Promise<Route> => routeFor(await readSettings(store), env);
+
+  async function clientFor(route: Route, given?: string): Promise<ModelClient> {
+    const { provider, baseUrl, obstacle } = route;
+    const key = given === undefined ? await apiKey.get(provider) : cleanApiKey(given);
+    if (!key && needsKey(provider)) {
       throw new Failure(
         'There is no API key.',
-        'Set ANTHROPIC_API_KEY, or enter a key in Deskhand’s Settings.',
+        `Set ${KEY_VARIABLES[provider][0]}, or enter a key in Deskhand’s Settings.`,
         { remedy: 'settings' },
       );
     }
-    const override = parseOrFail(BaseUrl, env.ANTHROPIC_BASE_URL ?? '', 'ANTHROPIC_BASE_URL');
-    const { baseUrl, baseUrlRefused } = override
-      ? { baseUrl: override, baseUrlRefused: false }
-      : await readSettings(store);
-    if (baseUrlRefused) {
-      throw new Failure(
-        'The Base URL was refused, so the key was sent nowhere.',
-        'Put the Base URL right in Settings.',
-        { remedy: 'settings' },
-      );
-    }
-    // The key may be a gateway's, which must not go to the default host.
-    if (!baseUrl && (await store.losses()).some((loss) => mayInclude(loss, 'baseUrl', 'baseUrlRefused')))
+    if (obstacle) throw obstacle;
+    // The person may have chosen a gateway or another provider, and nothing must go to the default one.
+    const isDefault = provider === 'anthropic' && !baseUrl;
+    if (
+      isDefault &&
+      (await store.losses()).some((loss) => mayInclude(loss, 'provider', 'baseUrl', 'baseUrlRefused'))
+    )
       throw new OnHold();
     // The SDK is loaded on first use, to keep the window's start quick.
     const { createClient } = await import('./model/client.ts');
-    return createClient({ apiKey: key, baseUrl, fetch });
+    return createClient({ route, apiKey: key, env, fetch });
   }
 
   const routines = openRoutines(paths, store, secrets);
-  const runner = new Runner({ paths, store, secrets, rules, desktops, routines, openClient });
+  const runner = new Runner({
+    paths,
+    store,
+    secrets,
+    rules,
+    desktops,
+    routines,
+    readRoute,
+    openClient: clientFor,
+  });
   return {
     paths,
     store,
@@ -90,7 +97,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
     desktops,
     routines,
     runner,
-    openClient,
+    openClient: async (key) => clientFor(await readRoute(), key),
     async close() {
       await runner.close();
       await desktops.close();

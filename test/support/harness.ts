@@ -76,9 +76,11 @@ export function withHarness({ env = {} as Record<string, string>, size = '1280x8
       return harness.launch({ id, text, options: { ...options, ...change }, followUp: true });
     },
 
-    async restart() {
+    async restart(more: Record<string, string> = {}) {
       await harness.core?.close();
-      harness.core = await openCore({ env: { DESKHAND_HOME: harness.home, ...harness.api.env, ...env } });
+      harness.core = await openCore({
+        env: { DESKHAND_HOME: harness.home, ...harness.api.env, ...env, ...more },
+      });
     },
   };
 

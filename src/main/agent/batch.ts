@@ -1,6 +1,8 @@
 import type { StoredBlock } from '../../shared/sessions/events.ts';
 import type { StepRecord } from '../session/action-path.ts';
 import type { Session } from '../session/driver.ts';
+import { inPixels } from '../tools/computer/positions.ts';
+import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { isComputerCall, type ToolCall } from '../tools/tool.ts';
 import { resultBlock, skippedText, textBlock } from './blocks.ts';
 import { type StallWatch, stallWarning } from './stall.ts';
@@ -13,10 +15,14 @@ export interface BatchResult {
 
 /** Runs one reply's calls in order up to the first that does not succeed, and answers them all. */
 export async function runBatch(
-  { path, controls }: Session,
-  calls: ToolCall[],
+  { path, controls, model, desktop }: Session,
+  given: ToolCall[],
   stalls: StallWatch,
 ): Promise<BatchResult> {
+  const calls =
+    model.positions === 'thousandths'
+      ? given.map((call) => inPixels(call, screenshotSize(desktop.screen.area, model)))
+      : given;
   const records: StepRecord[] = [];
   for (const [index, call] of calls.entries()) {
     const goesOn = records.every(({ finished }) => finished.outcome === 'done');

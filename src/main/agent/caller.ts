@@ -5,7 +5,7 @@ import { formatDuration } from '../../shared/text.ts';
 import type { ModelClient, ModelRequest } from '../model/client.ts';
 import { costOf, estimateTokens, promptTokens, tokensOf } from '../model/cost.ts';
 import { classifyFault, type Fault } from '../model/faults.ts';
-import { modelInfo } from '../model/models.ts';
+import { ttlOf } from '../model/request.ts';
 import { retryDelay } from '../model/retry.ts';
 import type { Session } from '../session/driver.ts';
 import { sleep } from '../util/waiting.ts';
@@ -60,8 +60,13 @@ export class Caller {
         return await this.#attempt(sent, aside);
       } catch (error) {
         controls.signal.throwIfAborted();
-        const { baseUrl } = this.#client;
-        const fault = classifyFault(error, { baseUrl, model: request.model, requestId: sent.id });
+        const { baseUrl, route } = this.#client;
+        const fault = classifyFault(error, {
+          provider: route.provider,
+          baseUrl,
+          model: route.wireId(request.model),
+          requestId: sent.id,
+        });
         const delay = retryDelay(fault, attempt, this.#everAnswered);
         if (delay === undefined || (optional && attempt > OPTIONAL_RETRIES))
           throw new ApiFailure(fault, error);
@@ -103,8 +108,8 @@ export class Caller {
   async #charge({ request, id: requestId }: Sent, message: BetaMessage): Promise<Tokens> {
     const { log, limits } = this.#session;
     this.#everAnswered = true;
-    const model = modelInfo(request.model);
-    const reported = tokensOf(message.usage, request.cache_control?.ttl ?? '5m');
+    const model = this.#client.route.model(request.model);
+    const reported = tokensOf(message.usage, ttlOf(request));
     const unreported = promptTokens(reported) === 0;
     // The output is reported last, so a reply that broke off has only its first token counted.
     const uncounted = message.content.length > 0 && (reported.output === 0 || !message.stop_reason);

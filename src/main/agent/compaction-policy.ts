@@ -3,8 +3,6 @@ import { CACHE_WRITE_FACTOR, promptTokens } from '../model/cost.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { ConversationSize } from './conversation.ts';
 
-/** The smallest limit on a request among the API's hosts is 20 MB, and the request for a summary must fit too. */
-const BYTE_LIMIT = 20_000_000;
 /** A stray 413 on a small request must not make every turn end in a summary. */
 const LOWEST_BYTE_LIMIT = 1_000_000;
 /** A conversation is compacted at this share of any limit, which leaves room for one more turn. */
@@ -22,7 +20,7 @@ const RESPITE = 10;
 /** Decides when a conversation should be compacted. It has no effects. */
 export class CompactionPolicy {
   readonly #model: ModelInfo;
-  #byteLimit = BYTE_LIMIT;
+  #byteLimit: number;
   /** The API's count less our estimate, as of the last reply. */
   #correction = 0;
   #firstPrompt: number | undefined;
@@ -32,6 +30,7 @@ export class CompactionPolicy {
 
   constructor(model: ModelInfo) {
     this.#model = model;
+    this.#byteLimit = model.bodyBytes;
   }
 
   /** `size` is that of the conversation as it was sent. */
@@ -76,7 +75,7 @@ export class CompactionPolicy {
       tokens * prices.cacheRead +
       SUMMARY_TOKENS * prices.output +
       (SUMMARY_TOKENS + FRESH_SCREEN_TOKENS) * prices.input * CACHE_WRITE_FACTOR['1h'];
-    return this.#carried * prices.cacheRead >= compacting * PATIENCE;
+    return this.#carried * prices.cacheRead > compacting * PATIENCE;
   }
 
   #fullness({ bytes, pictures, tokens }: ConversationSize): number {

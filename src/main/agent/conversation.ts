@@ -12,6 +12,8 @@ import { innerBlocks, type Message, pictureOf, textBlock } from './blocks.ts';
 export interface Preamble {
   system: string;
   tools: BetaToolUnion[];
+  /** Unset for Anthropic. Thinking and summaries are signed, and hold only where they were made. */
+  provider?: string;
 }
 
 export interface ConversationSize {
@@ -62,6 +64,7 @@ export class Conversation {
     const conversation = new Conversation(log, {
       system,
       tools: first.tools as BetaToolUnion[],
+      provider: first.provider,
     });
     for (const event of events.slice(start)) {
       if (event.type === 'thinking_unbound') conversation.unbound = true;

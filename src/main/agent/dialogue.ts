@@ -2,19 +2,21 @@ import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/mess
 import { Failure, problemOf } from '../../shared/problem.ts';
 import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
-import { type ModelInfo, modelInfo } from '../model/models.ts';
+import type { ModelInfo } from '../model/models.ts';
 import { buildRequest, FIRST_MAX_TOKENS, type RequestParts } from '../model/request.ts';
+import type { Route } from '../model/route.ts';
 import type { SessionLog } from '../session/session-log.ts';
 import { type Message, textBlock } from './blocks.ts';
 import { ApiFailure, type Caller, type Reply } from './caller.ts';
 import { CompactionPolicy } from './compaction-policy.ts';
 import { Conversation, type Preamble } from './conversation.ts';
 import { AFTER_SUMMARY } from './prompt.ts';
-import { compactionBlock, digest, writtenSummary } from './summaries.ts';
+import { compactionBlock, digest, retold, writtenSummary } from './summaries.ts';
 
 export interface DialogueParts {
   log: SessionLog;
   caller: Caller;
+  route: Route;
   model: ModelInfo;
   options(): TaskOptions;
   /** What a new conversation would start with now. */
@@ -138,8 +140,10 @@ export class Dialogue {
 
   async #prepare(): Promise<void> {
     const { preamble, size, hasProgress } = this.#conversation;
+    const { tools, provider } = this.#parts.setting();
+    if (preamble.provider !== provider) await this.#startAfresh('The provider has changed.');
     // The tools differ after a change of model, settings or screen size, and a conversation cannot change them.
-    if (JSON.stringify(preamble.tools) !== JSON.stringify(this.#parts.setting().tools))
+    else if (JSON.stringify(preamble.tools) !== JSON.stringify(tools))
       await this.#startAfresh('Claude’s tools have changed.');
     else if (hasProgress && this.lastMessage?.role === 'user' && this.#policy.isDue(size)) {
       await (this.#policy.fits(size) ? this.#compact() : this.#startAfresh(TOO_LONG));
@@ -175,17 +179,18 @@ export class Dialogue {
 
   /** Replaces a conversation that cannot be sent as it is. */
   async #startAfresh(why: string): Promise<void> {
-    const { log, caller, model: current } = this.#parts;
-    const { messages } = this.#conversation;
+    const { log, caller, route, setting, model: current } = this.#parts;
+    const { messages, preamble } = this.#conversation;
     if (!messages.some(({ role }) => role === 'assistant')) return this.#replace(undefined);
     const events = await log.store.shownEvents(log.session);
     // Only the model that was given these tools is sure to accept them. It may be the one that has been failing.
-    const model = modelInfo(
+    const model = route.model(
       events.filter((event) => event.type === 'usage').findLast(({ reviewer }) => !reviewer)?.model ??
         current.id,
     );
-    const optional = model.id !== current.id;
-    const written = await writtenSummary(caller, { ...this.#request(), model }, messages, { optional });
+    const written = await (preamble.provider === setting().provider
+      ? writtenSummary(caller, { ...this.#request(), model }, messages, { optional: model.id !== current.id })
+      : writtenSummary(caller, { ...this.#request(), ...setting() }, retold(messages), { optional: false }));
     await this.#replace(textBlock(written ?? digest(events)));
     const from = written ? 'a summary' : 'a list of its latest steps, and may have lost details';
     log.note({

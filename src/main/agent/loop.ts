@@ -2,6 +2,7 @@ import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/mess
 import { Failure } from '../../shared/problem.ts';
 import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import type { ModelClient } from '../model/client.ts';
+import { asListed } from '../model/listing.ts';
 import type { Driver, Session } from '../session/driver.ts';
 import type { Outcome } from '../session/ending.ts';
 import { REPORT_EVENTS, type Reports, standingReports } from '../tools/report.ts';
@@ -23,8 +24,7 @@ export function modelDriver(openClient: () => Promise<ModelClient>): Driver {
     const { log, toolbox } = session;
     const past = await log.store.events(log.session);
     for (const text of toolbox.missing) await log.warnOnce(text);
-    const caller = new Caller(await openClient(), session);
-    return runLoop(session, await openDialogue(session, caller, past));
+    return runLoop(session, await openDialogue(session, await openClient(), past));
   };
 }
 
@@ -87,10 +87,13 @@ async function freshLook({ screenshots }: Session): Promise<StoredBlock[]> {
 
 async function openDialogue(
   session: Session,
-  caller: Caller,
+  client: ModelClient,
   past: readonly SessionEvent[],
 ): Promise<Dialogue> {
-  const { log, controls, toolbox, desktop, model, options } = session;
+  const { log, controls, toolbox, desktop, options } = session;
+  const { route } = client;
+  const { model, warning } = asListed(session.model, await client.lookUp(session.model.id, controls.signal));
+  if (warning) await log.warnOnce(warning);
   const present = async (): Promise<StoredBlock[]> => [textBlock(dateLine()), ...(await freshLook(session))];
   async function brief(): Promise<StoredBlock[]> {
     const openings = await toolbox.openings(
@@ -111,8 +114,18 @@ async function openDialogue(
   const setting = (): Preamble => ({
     system: systemPrompt(desktop.briefing, toolbox.guidance, log.secrets.infos),
     tools: toolbox.definitions,
+    ...(route.provider !== 'anthropic' && { provider: route.provider }),
   });
-  const dialogueParts = { log, caller, model, options, setting, brief, present };
+  const dialogueParts = {
+    log,
+    caller: new Caller(client, session),
+    route,
+    model,
+    options,
+    setting,
+    brief,
+    present,
+  };
 
   const dialogue = await Dialogue.load(dialogueParts, past);
   if (!dialogue) {

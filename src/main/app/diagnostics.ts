@@ -19,6 +19,8 @@ async function describeSystem(): Promise<string> {
 /** Only choices and numbers. Whatever a person can type into, such as the base URL, may hold a password. */
 async function describeSettings({ core }: PanelContext): Promise<string> {
   const { model, effort, approval, desktop, capture, parallel, baseUrl } = await readSettings(core.store);
+  const { provider } = await core.apiKey.status();
+  const anthropic = baseUrl || process.env.ANTHROPIC_BASE_URL ? 'own base URL' : 'Anthropic’s API';
   return [
     modelChoices().find(({ id }) => id === model)?.id ?? 'another model',
     `effort ${effort}`,
@@ -26,7 +28,7 @@ async function describeSettings({ core }: PanelContext): Promise<string> {
     `desktop ${desktop.type}`,
     `capture ${capture}`,
     `${parallel} at once`,
-    baseUrl || process.env.ANTHROPIC_BASE_URL ? 'own base URL' : 'Anthropic’s API',
+    provider === 'anthropic' ? anthropic : provider,
   ].join(', ');
 }
 

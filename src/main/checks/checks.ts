@@ -1,15 +1,19 @@
 import { holdsTasks, OnHold } from '../../shared/losses.ts';
 import { Failure, problemOf } from '../../shared/problem.ts';
 import type { SystemCheck } from '../../shared/system.ts';
+import { PROVIDER_NAMES } from '../../shared/tasks/providers.ts';
 import { lossText } from '../../shared/wording/losses.ts';
 import type { Core } from '../core.ts';
 import { checkSandbox } from '../desktop/private/private-desktops.ts';
+import { asListed } from '../model/listing.ts';
 import { listDisplays } from '../screen/displays.ts';
 import { readLosses } from '../store/lost-limits.ts';
+import { readSettings } from '../store/settings.ts';
 import { checkSystem } from './system.ts';
 
 const KEY_SOURCES = {
-  environment: 'From ANTHROPIC_API_KEY.',
+  environment: 'From the environment.',
+  unneeded: 'None is set, so the system’s sign-in is used, if any.',
   keyring: 'In the system keyring.',
   file: 'In a file that only you can read.',
   memory: 'Kept for this run only.',
@@ -41,7 +45,7 @@ export async function machineChecks(): Promise<SystemCheck[]> {
 }
 
 /** Everything that `deskhand doctor` looks at. A data folder that cannot be opened is one of the findings. */
-export async function runChecks(opening: Promise<Core>): Promise<SystemCheck[]> {
+export async function runChecks(opening: Promise<Core>, { aim = false } = {}): Promise<SystemCheck[]> {
   const data = check('data', 'Data folder', 'missing', async () => {
     const { store } = await opening;
     if (!(await store.hasRoom()))
@@ -58,19 +62,33 @@ export async function runChecks(opening: Promise<Core>): Promise<SystemCheck[]> 
     return found.join(', ') || 'None is reachable. Private desktops need none.';
   });
   const [machine, ...others] = await Promise.all([machineChecks(), displays, data]);
-  return [...machine, ...others, ...((await data).status === 'ok' ? await apiChecks(await opening) : [])];
+  return [
+    ...machine,
+    ...others,
+    ...((await data).status === 'ok' ? await apiChecks(await opening, aim) : []),
+  ];
 }
 
-async function apiChecks({ apiKey, openClient }: Core): Promise<SystemCheck[]> {
+async function apiChecks({ store, apiKey, openClient }: Core, aim: boolean): Promise<SystemCheck[]> {
   const key = await check('key', 'API key', 'missing', async () => {
     await openClient();
-    return KEY_SOURCES[(await apiKey.status()).source ?? 'memory'];
+    const { source, variable } = await apiKey.status();
+    return variable ? `From ${variable}.` : KEY_SOURCES[source ?? 'memory'];
   });
   if (key.status !== 'ok') return [key];
-  const api = await check('api', 'Claude API', 'missing', async () => {
-    const client = await openClient();
-    await client.test();
+  const [client, { model: id }] = await Promise.all([openClient(), readSettings(store)]);
+  const { provider } = client.route;
+  const label = provider === 'anthropic' ? 'Claude API' : PROVIDER_NAMES[provider];
+  const api = await check('api', label, 'missing', async () => {
+    await client.test(id);
     return `${client.baseUrl} accepts the key.`;
   });
-  return [key, api];
+  if (api.status !== 'ok') return [key, api];
+  const model = await check('model', 'Model', aim ? 'missing' : 'warning', async () => {
+    const { model, warning } = asListed(client.route.model(id), await client.lookUp(id));
+    if (aim) return (await import('./aim.ts')).checkAim(client, id);
+    if (warning) throw new Failure(warning, 'The default model is in Settings.');
+    return client.route.wireId(model.id);
+  });
+  return [key, api, model];
 }

@@ -7,9 +7,9 @@ import { print, printJson } from './output.ts';
 
 const MARKS = { ok: 'ok     ', warning: 'warning', missing: 'MISSING' };
 
-export async function doctor({ json }: JsonFlag): Promise<number> {
+export async function doctor({ json, tryModel: aim }: JsonFlag & { tryModel?: boolean }): Promise<number> {
   const opening = openCore({ fetch: proxiedFetch() });
-  const checks = await runChecks(opening);
+  const checks = await runChecks(opening, { aim });
   await opening.then((core) => core.close()).catch(() => {});
   const healthy = checks.every(({ status }) => status !== 'missing');
   if (json) {

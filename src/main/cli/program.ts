@@ -6,7 +6,7 @@ import { explaining } from './usage.ts';
 
 const AFTERWORD = `
 With no command, deskhand opens the control panel. Each command takes --help.
-Environment: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, DESKHAND_HOME, DESKHAND_SECRET_<NAME>, DESKHAND_SECRETS_FILE
+Environment: ANTHROPIC_API_KEY, ANTHROPIC_BASE_URL, DESKHAND_PROVIDER, DESKHAND_HOME, DESKHAND_SECRET_<NAME>, DESKHAND_SECRETS_FILE
 Exit codes: 0 done, 1 failed, 2 wrong usage, 3 a limit, a stall or changes not applied, 4 a check that did not pass, 130 interrupted`;
 
 const JSON_LINES = ['--json', 'print one JSON object a line'] as const;
@@ -77,6 +77,7 @@ export function program(): CommandUnknownOpts {
     .command('doctor')
     .description('check this machine, the key and the API')
     .option(...JSON_LINES)
+    .option('--try-model', 'have the model click a target in a test picture, which costs two small requests')
     .action(from(() => import('./doctor.ts'))((m) => m.doctor));
   root
     .command('acknowledge')

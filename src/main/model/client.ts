@@ -1,21 +1,20 @@
-import Anthropic, { BadRequestError, NotFoundError } from '@anthropic-ai/sdk';
+import { APIError, BadRequestError, NotFoundError } from '@anthropic-ai/sdk';
 import type {
   BetaMessage,
   MessageCreateParamsBase,
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
+import type { ModelInfo as Listing } from '@anthropic-ai/sdk/resources/models';
 import { Failure } from '../../shared/problem.ts';
+import { type ApiAccess, connect } from './connect.ts';
 import { classifyFault, wrongAddress } from './faults.ts';
+import { plainRequest } from './plain-request.ts';
 import { type ReplyHooks, readReply } from './reply.ts';
+import type { Route } from './route.ts';
 
-const DEFAULT_BASE_URL = 'https://api.anthropic.com';
 const KEY_TEST_TIMEOUT_MS = 15_000;
-
-export interface ApiAccess {
-  apiKey: string;
-  baseUrl: string;
-  /** The window passes Electron's, which follows the system's proxy settings. */
-  fetch?: typeof fetch;
-}
+const LOOK_UP_TIMEOUT_MS = 2000;
+/** A model on the person's own machine may be silent for long, however short its reply. */
+const LOCAL_PATIENCE_TOKENS = 32_000;
 
 export type ModelRequest = MessageCreateParamsBase;
 
@@ -26,21 +25,25 @@ export interface StreamHooks extends ReplyHooks {
 }
 
 export interface ModelClient {
+  route: Route;
   baseUrl: string;
   /** Gives a complete reply or throws. It never retries. */
   stream(request: ModelRequest, hooks: StreamHooks): Promise<BetaMessage>;
-  /** Checks the key and the address without spending anything. Throws a Failure. */
-  test(): Promise<void>;
+  /** What the API says of a model, where it says anything. It never rejects. */
+  lookUp(model: string, signal?: AbortSignal): Promise<Partial<Listing> | undefined>;
+  /** Checks the key and the address without spending anything. A cloud's address includes the model. Throws a Failure. */
+  test(model: string): Promise<void>;
 }
 
-export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient {
-  const baseURL = baseUrl || DEFAULT_BASE_URL;
-  // Retries happen in the loop, where the person can see them.
-  const sdk = new Anthropic({ apiKey, authToken: null, baseURL, fetch, maxRetries: 0, logLevel: 'off' });
+export async function createClient(access: ApiAccess): Promise<ModelClient> {
+  const { route } = access;
+  const { provider } = route;
+  const sdk = await connect(access);
+  const baseUrl = sdk.baseURL;
   let named: string | undefined;
 
   function notTheApi(): Failure {
-    return Failure.of(wrongAddress(baseURL));
+    return Failure.of(wrongAddress(baseUrl));
   }
 
   /** A website answers any path with a page, which the SDK takes for an empty reply. */
@@ -49,25 +52,32 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
   }
 
   async function listModels(): Promise<void> {
-    const listing = sdk.models.list({ limit: 1 }, { timeout: KEY_TEST_TIMEOUT_MS });
+    const listing = sdk.get('/v1/models', { query: { limit: 1 }, timeout: KEY_TEST_TIMEOUT_MS });
     assertApi((await listing.withResponse()).response);
   }
 
-  /** Some gateways pass on only messages. An empty one is free, and is called invalid only once the key is accepted. */
-  async function askNothing(): Promise<void> {
+  /** Clouds and some gateways pass on only messages. An empty one is free, and is called invalid only once the key is accepted. */
+  async function askNothing(body: object): Promise<void> {
     try {
-      await sdk.post('/v1/messages', { body: {}, timeout: KEY_TEST_TIMEOUT_MS });
+      await sdk.post('/v1/messages', { body, timeout: KEY_TEST_TIMEOUT_MS });
     } catch (error) {
       if (error instanceof BadRequestError && error.type === 'invalid_request_error') return;
+      // Other servers each have their own words for it.
+      const invalid = provider === 'local' ? [400, 422, 500] : [400];
+      if (provider !== 'anthropic' && error instanceof APIError && invalid.includes(error.status)) return;
       throw error;
     }
     throw notTheApi();
   }
 
   return {
-    baseUrl: baseURL,
+    route,
+    baseUrl,
     async stream(request, { signal, onRequestId, ...hooks }) {
-      const { betas, ...body } = { ...request, stream: true as const };
+      const isLocal = provider === 'local';
+      const model = route.model(request.model);
+      const fitting = isLocal ? plainRequest(request, model) : request;
+      const { betas, ...body } = { ...fitting, model: route.wireId(model.id), stream: true as const };
       // The SDK reads the model here only to warn that it retires, and once is enough.
       const params = { ...body, betas, model: named === body.model ? '' : body.model };
       named = body.model;
@@ -77,23 +87,33 @@ export function createClient({ apiKey, baseUrl, fetch }: ApiAccess): ModelClient
       signal.addEventListener('abort', abort);
       try {
         const response = await sdk.beta.messages.create(params, { body, signal: cancel.signal }).asResponse();
-        const id = response.headers.get('request-id');
+        const id = response.headers.get('request-id') ?? response.headers.get('x-amzn-requestid');
         if (id) onRequestId?.(id);
         assertApi(response);
-        return await readReply(sdk, response, body.max_tokens, cancel, hooks);
+        const longest = Math.max(body.max_tokens, isLocal ? LOCAL_PATIENCE_TOKENS : 0);
+        return await readReply(sdk, response, longest, cancel, hooks);
       } finally {
         signal.removeEventListener('abort', abort);
         cancel.abort();
       }
     },
-    async test() {
+    async lookUp(model, signal) {
+      if (provider !== 'anthropic') return undefined;
+      const path = `/v1/models/${encodeURIComponent(model)}`;
+      const inTime = AbortSignal.any([AbortSignal.timeout(LOOK_UP_TIMEOUT_MS), ...(signal ? [signal] : [])]);
+      return sdk.get<Listing>(path, { signal: inTime }).catch(() => undefined);
+    },
+    async test(id) {
+      const model = provider === 'anthropic' ? undefined : route.wireId(route.model(id).id);
       try {
+        if (model) return await askNothing({ model });
         await listModels().catch((error: unknown) => {
           if (!(error instanceof NotFoundError)) throw error;
-          return askNothing();
+          return askNothing({});
         });
       } catch (error) {
-        throw Failure.of(classifyFault(error, { baseUrl: baseURL }).problem, { cause: error });
+        const { problem } = classifyFault(error, { provider, baseUrl, model, testing: true });
+        throw Failure.of(problem, { cause: error });
       }
     },
   };

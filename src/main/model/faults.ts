@@ -1,5 +1,6 @@
 import { AnthropicError, APIConnectionError, APIError } from '@anthropic-ai/sdk';
 import { messageOf, type Problem, problemOf } from '../../shared/problem.ts';
+import { PROVIDER_NAMES, type Provider } from '../../shared/tasks/providers.ts';
 import { shorten } from '../../shared/text.ts';
 import { RunawayReply } from './reply.ts';
 
@@ -24,9 +25,11 @@ export interface Fault {
 }
 
 interface Asked {
+  provider: Provider;
   baseUrl: string;
-  /** Unset when the key is only being tested. */
   model?: string;
+  /** No task made the request. */
+  testing?: boolean;
   /** The id of a request whose reply had begun. */
   requestId?: string;
 }
@@ -41,13 +44,26 @@ const STATUS_OF_TYPE: Record<string, number> = {
   request_too_large: 413,
   rate_limit_error: 429,
   overloaded_error: 529,
+  validationException: 400,
+  throttlingException: 429,
 };
 
-const andThen = (advice: string, { model }: Asked): string =>
-  `${advice}, then ${model ? 'continue the task' : 'try again'}.`;
+const SIGN_IN: Record<Provider, string> = {
+  anthropic: 'Enter a valid key in Settings or set ANTHROPIC_API_KEY',
+  bedrock: 'Enter a Bedrock API key in Settings, or sign in with “aws configure” or “aws sso login”',
+  vertex: 'Sign in with “gcloud auth application-default login”',
+  foundry: 'Enter the resource’s key in Settings or set ANTHROPIC_FOUNDRY_API_KEY',
+  local: 'Enter the server’s key in Settings or set DESKHAND_LOCAL_KEY',
+};
+
+const andThen = (advice: string, { testing }: Asked): string =>
+  `${advice}, then ${testing ? 'try again' : 'continue the task'}.`;
 const tryLater = (asked: Asked): string => andThen('Wait a few minutes', asked);
 const checkBilling = (asked: Asked): string =>
-  andThen('Add credit or raise the spending limit in the Claude Console', asked);
+  andThen(
+    `Add credit or raise the spending limit ${asked.provider === 'anthropic' ? 'in the Claude Console' : 'with your provider'}`,
+    asked,
+  );
 /** The SDK adds this to the base URL, and other tools' base URLs include it. */
 const ADDED_PATH = /\/v1(\/messages)?\/?$/;
 
@@ -78,6 +94,12 @@ export function classifyFault(error: unknown, asked: Asked): Fault {
 function classifyError(error: unknown, asked: Asked): Fault {
   if (error instanceof RunawayReply)
     return fault('runaway', error.message, `Check the base URL. ${tryLater(asked)}`);
+  if (/acquire Google OAuth|resolve AWS credentials/.test(String(error))) {
+    return keyFault(
+      `Deskhand could not sign in to ${PROVIDER_NAMES[asked.provider]} (${shorten(deepestCause(error), 200)}).`,
+      andThen(SIGN_IN[asked.provider], asked),
+    );
+  }
   if (error instanceof APIConnectionError) {
     return fault(
       'unreachable',
@@ -114,9 +136,9 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
     case 401:
       return keyFault(
         'The API did not accept the API key.',
-        asked.model
-          ? andThen('Enter a valid key in Settings or set ANTHROPIC_API_KEY', asked)
-          : 'Check that the whole key was copied, and that it is still active in the Claude Console.',
+        asked.testing && asked.provider === 'anthropic'
+          ? 'Check that the whole key was copied, and that it is still active in the Claude Console.'
+          : andThen(SIGN_IN[asked.provider], asked),
       );
     case 402:
       return fault(
@@ -130,7 +152,7 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
         andThen('Use a key that has access, or choose another model', asked),
       );
     case 404:
-      if (!asked.model || ADDED_PATH.test(asked.baseUrl))
+      if (!asked.model || (asked.provider !== 'vertex' && ADDED_PATH.test(asked.baseUrl)))
         return { kind: 'lasting', problem: wrongAddress(asked.baseUrl) };
       return fault(
         'lasting',
@@ -171,6 +193,8 @@ function classifyBadRequest(said: string, code: string, asked: Asked): Fault {
   if (/^(organization|inference_geo|cmek)_/.test(code) || /organization has been disabled/i.test(said)) {
     return keyFault(cause, 'Put the account right in the Claude Console, or use another key.');
   }
+  if (asked.provider === 'bedrock' && /anthropic_version|API version/i.test(said))
+    return fault('lasting', cause, 'On Bedrock, choose a model of version 4.7 or later.');
   if (/retention/i.test(said)) {
     return fault(
       'lasting',
@@ -181,7 +205,7 @@ function classifyBadRequest(said: string, code: string, asked: Asked): Fault {
   const fix = 'Try another model, or start a new task.';
   if (said.includes('bound to a different conversation')) return fault('unbound', cause, fix);
   if (
-    /prompt is too long|context (window|limit)/i.test(said) ||
+    /(prompt|input) is too long|context (window|limit|length|size)/i.test(said) ||
     code === 'request_json_values_limit_exceeded'
   )
     return fault('too-large', cause, fix);

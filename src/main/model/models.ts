@@ -1,3 +1,4 @@
+import type { Positions, ProviderSettings } from '../../shared/tasks/providers.ts';
 import type { ModelChoice } from '../../shared/tasks/settings.ts';
 import { Effort } from '../../shared/tasks/tasks.ts';
 
@@ -24,12 +25,18 @@ export interface ModelInfo {
   listed: boolean;
   prices: Prices;
   computerTool: 'computer_toolset_20260801' | 'computer_20251124' | 'computer_20250124';
+  /** Whether it gets a schema for each of Anthropic's built-in tools, in place of the tool's type. */
+  plainTools: boolean;
+  positions: Positions;
   thinking: 'adaptive' | 'budget';
+  caches: boolean;
   /** The efforts that it accepts, lowest first. */
   efforts: readonly Effort[];
   images: ImageLimits;
   contextTokens: number;
   maxOutputTokens: number;
+  /** The largest request that its host takes. */
+  bodyBytes: number;
   /** Whether the API can summarise its conversations on demand. */
   compacts: boolean;
 }
@@ -38,12 +45,17 @@ type Generation = Omit<ModelInfo, 'id' | 'name' | 'listed' | 'prices'>;
 
 const NEWEST: Generation = {
   computerTool: 'computer_toolset_20260801',
+  plainTools: false,
+  positions: 'pixels',
   thinking: 'adaptive',
+  caches: true,
   efforts: Effort.options,
   // A request with more than 20 pictures has a lower limit on each than the model's own 2,576 pixels.
   images: { longEdge: 2000, tokens: 4784, perRequest: 600 },
   contextTokens: 1_000_000,
   maxOutputTokens: 128_000,
+  // The lowest among the API's hosts, any of which may stand behind a gateway.
+  bodyBytes: 20_000_000,
   compacts: true,
 };
 const V4_7: Generation = { ...NEWEST, computerTool: 'computer_20251124' };
@@ -95,12 +107,38 @@ const DEAREST: Prices = {
   cacheRead: dearest('cacheRead'),
 };
 
-/** An id may end in a date. One that is not listed gets the newest settings and the dearest prices. */
+/** An id as clouds and gateways spell it: after a prefix, with a dot for its last hyphen, before a date or a version. */
+const SPELLING =
+  /(?:^|[./])(claude-[a-z]+-\d(?:[-.]\d)?)(?:[-@]\d{8})?(?:-v\d+(?::\d+)?|[-@]latest|@default)?$/;
+
+/** One that is not listed gets the newest settings and the dearest prices. */
 export function modelInfo(id: string): ModelInfo {
-  const undated = id.replace(/-\d{8}$/, '');
-  const row = TABLE.find(([known]) => known === undated);
+  const plain = SPELLING.exec(id.toLowerCase())?.[1]?.replace('.', '-');
+  const row = TABLE.find(([known]) => known === plain);
   const [, name = id, generation = NEWEST, prices = DEAREST] = row ?? [];
   return { id, name, listed: row !== undefined, prices, ...generation };
+}
+
+/** A model on a server that speaks the Messages API, as the person has described it. */
+export function localModel(id: string, profile: ProviderSettings['local']): ModelInfo {
+  const { contextTokens, inputPrice: input, outputPrice: output, positions } = profile;
+  const maxOutputTokens = Math.min(32_000, Math.floor(contextTokens / 8));
+  return {
+    ...NEWEST,
+    id,
+    name: id,
+    listed: true,
+    prices: { input, output, cacheRead: input },
+    plainTools: true,
+    positions,
+    caches: false,
+    efforts: [],
+    images: { longEdge: 1568, tokens: 1568, perRequest: 100 },
+    // The reply shares the context.
+    contextTokens: contextTokens - maxOutputTokens,
+    maxOutputTokens,
+    compacts: false,
+  };
 }
 
 export function modelChoices(): ModelChoice[] {

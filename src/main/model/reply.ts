@@ -1,5 +1,5 @@
-import type Anthropic from '@anthropic-ai/sdk';
 import { AnthropicError } from '@anthropic-ai/sdk';
+import type { BaseAnthropic } from '@anthropic-ai/sdk/client';
 import { Stream } from '@anthropic-ai/sdk/core/streaming';
 import { BetaMessageStream } from '@anthropic-ai/sdk/lib/BetaMessageStream';
 import type {
@@ -28,7 +28,7 @@ export interface ReplyHooks {
 
 /** Gives a streamed reply once it is whole. `cancel` ends the request, and is aborted here if it runs away. */
 export async function readReply(
-  sdk: Anthropic,
+  sdk: BaseAnthropic,
   response: Response,
   maxTokens: number,
   cancel: AbortController,

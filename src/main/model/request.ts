@@ -52,13 +52,14 @@ export interface RequestParts {
 /** Markers are added to copies: the conversation itself is never changed. */
 export function buildRequest(parts: RequestParts): ModelRequest {
   const { model, tools, messages, ttl, unbound, compaction } = parts;
-  const marker = ttl && { cache_control: { type: 'ephemeral', ttl } as const };
+  const marker = ttl && model.caches ? { cache_control: { type: 'ephemeral', ttl } as const } : null;
   const effort = effortFor(model, parts.effort);
   const betas = new Set(tools.flatMap(({ type }) => TOOL_BETAS[type ?? ''] ?? []));
   if (model.thinking === 'budget') betas.add(INTERLEAVING_BETA);
   if (unbound) betas.add(THINKING_BINDING_BETA);
   if (compaction || messages[0]?.content[0]?.type === 'compaction') betas.add(COMPACTION_BETA);
-  const marked = longTurnStart(messages);
+  // Bedrock refuses a marker on the request as a whole, and every host takes one on a block.
+  const marked = [longTurnStart(messages), messages.findLastIndex(({ role }) => role === 'user')];
   return {
     model: model.id,
     max_tokens: Math.min(parts.maxTokens ?? FIRST_MAX_TOKENS, model.maxOutputTokens),
@@ -67,16 +68,20 @@ export function buildRequest(parts: RequestParts): ModelRequest {
     system: [{ type: 'text', text: parts.system, ...marker }],
     messages: messages.map(
       (message, index) =>
-        (index === marked
+        (marked.includes(index)
           ? { ...message, content: markLast(message.content, marker) }
           : message) as BetaMessageParam,
     ),
     thinking: thinkingFor(parts),
     ...(effort && { output_config: { effort } }),
-    ...marker,
     ...(compaction && { compaction: { type: 'summarize', instructions: compaction } }),
     ...(betas.size > 0 && { betas: [...betas] }),
   };
+}
+
+/** How long the request asks the cache to keep it. */
+export function ttlOf({ system }: ModelRequest): CacheTtl {
+  return (Array.isArray(system) && system.at(-1)?.cache_control?.ttl) || '5m';
 }
 
 function markLast<Item extends object>(items: readonly Item[], marker: object | null): Item[] {

@@ -10,6 +10,7 @@ import { sweepSnapshots } from '../files/work/snapshot.ts';
 import { beginTurn, prepareWorkFolder, tidyWorkFolder } from '../files/work/work-folder.ts';
 import { listChanges } from '../history/file-changes.ts';
 import type { ModelClient } from '../model/client.ts';
+import type { Route } from '../model/route.ts';
 import type { Routines } from '../routines/routines.ts';
 import type { SecretSet, Secrets } from '../secrets/secrets.ts';
 import type { Attendance } from '../session/controls.ts';
@@ -29,7 +30,8 @@ export interface RunnerParts {
   rules: RuleBook;
   desktops: Desktops;
   routines: Routines;
-  openClient(): Promise<ModelClient>;
+  readRoute(): Promise<Route>;
+  openClient(route: Route): Promise<ModelClient>;
 }
 
 export interface StartOptions extends SessionObserver {
@@ -132,9 +134,11 @@ export class Runner {
     secrets: SecretSet,
     signal: AbortSignal,
   ): Promise<Readiness> {
-    const { paths, store, rules, desktops, routines, openClient } = this.#parts;
+    const { paths, store, rules, desktops, routines } = this.#parts;
     let workFolder = options.workFolder ?? '';
     try {
+      const route = await this.#parts.readRoute();
+      const openClient = (): Promise<ModelClient> => this.#parts.openClient(route);
       // Loaded on first use, like the session itself, to keep the window's start quick.
       const [{ driverFor }, opened, { toolPlaces }] = await Promise.all([
         import('./drivers.ts'),
@@ -154,7 +158,7 @@ export class Runner {
       });
       return {
         workFolder,
-        means: { desktop, rules, driver, openClient: async () => opened ?? openClient() },
+        means: { desktop, rules, driver, route, openClient: async () => opened ?? openClient() },
       };
     } catch (error) {
       if (error instanceof DesktopBusy || signal.aborted) throw error;

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { Failure, parseOrFail, problemOf } from '../../shared/problem.ts';
 import { NewSecret, SecretInfo } from '../../shared/secrets.ts';
 import { inTurn } from '../util/waiting.ts';
-import { API_KEY_ENTRY, openApiKey } from './api-key.ts';
+import { keysToMask } from './api-key.ts';
 import { readEnvironmentSecrets } from './environment-secrets.ts';
 import { privateFiles } from './private-files.ts';
 import { createSecretSet, type LoadedSecret, type SecretSet } from './secret-set.ts';
@@ -63,14 +63,6 @@ export function openSecrets(dataFolder: string, vault: Vault, env: NodeJS.Proces
     return { info, value: value ?? { cause: 'Its value is missing.', fix: 'Save it again in Settings.' } };
   }
 
-  /** The key in use, and a key in a file even when another is in use, since a command could print that file. */
-  async function apiKeys(): Promise<string[]> {
-    const inFile = async () =>
-      (await vault.placeOf(API_KEY_ENTRY)) === 'file' ? vault.get(API_KEY_ENTRY) : undefined;
-    const keys = await Promise.allSettled([openApiKey(vault, env).get(), inFile()]);
-    return keys.flatMap((key) => (key.status === 'fulfilled' && key.value ? [key.value] : []));
-  }
-
   async function refuseIfGiven(name: string): Promise<void> {
     if (!(await given()).has(name)) return;
     throw new Failure(
@@ -101,7 +93,7 @@ export function openSecrets(dataFolder: string, vault: Vault, env: NodeJS.Proces
         await vault.delete(entryFor(name));
       }),
     async load() {
-      const keys = await apiKeys();
+      const keys = await keysToMask(vault, env);
       // In turn, so that what was read before a change is not remembered after it.
       return change(async () => {
         const set = createSecretSet(await Promise.all((await list()).map(withValue)), keys);

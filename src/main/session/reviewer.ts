@@ -9,7 +9,6 @@ import {
   LONGEST_SUBJECT,
   questionAbout,
   REVIEW_SCHEMA,
-  REVIEWER_MODEL,
   type Review,
   readReview,
   type Subject,
@@ -18,7 +17,7 @@ import { wasHarmless } from '../approval/review/recorded.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelClient, ModelRequest } from '../model/client.ts';
 import { costOf, estimateTokens, promptTokens, tokensOf } from '../model/cost.ts';
-import { type ModelInfo, modelInfo } from '../model/models.ts';
+import type { ModelInfo } from '../model/models.ts';
 import { takeScreenshot } from '../tools/computer/screenshot.ts';
 import type { Limits } from './limits.ts';
 import type { SessionLog } from './session-log.ts';
@@ -71,8 +70,9 @@ export class Reviewer {
   async review(subject: Subject, signal: AbortSignal, withScreen: boolean): Promise<Review | undefined> {
     const { log, limits, options } = this.#parts;
     const { reviewer = true } = options();
-    const client = reviewer && limits.hasMoney && (await this.#client());
-    if (!client) return undefined;
+    const client = reviewer && limits.hasMoney ? await this.#client() : undefined;
+    const model = client?.route.reviewer(this.#parts.model);
+    if (!client || !model) return undefined;
     const { redact } = log.secrets;
     const text = JSON.stringify(questionAbout(log.personsWords.join('\n'), subject), (_, value) =>
       typeof value === 'string' ? redact(value) : value,
@@ -82,17 +82,17 @@ export class Reviewer {
     try {
       const inTime = AbortSignal.any([signal, AbortSignal.timeout(Math.ceil(seconds * 1000))]);
       const picture = withScreen ? [await this.#screen(inTime)] : [];
-      const request = requestFor([{ type: 'text', text }, ...picture]);
-      const onPartial = (message: BetaMessage): void => this.#charge(request, message);
+      const request = requestFor(model, [{ type: 'text', text }, ...picture]);
+      const onPartial = (message: BetaMessage): void => this.#charge(model, request, message);
       const message = await client.stream(request, { signal: inTime, onPartial });
-      this.#charge(request, message);
+      this.#charge(model, request, message);
       const said = message.content.map((block) => (block.type === 'text' ? block.text : '')).join('');
       const review = message.stop_reason === 'end_turn' ? readReview(said) : undefined;
       if (review) return review;
     } catch {
       if (signal.aborted) return undefined;
     }
-    const warning = `The reviewer (${REVIEWER_MODEL}) gave no usable answer in time, so Deskhand asks you instead.`;
+    const warning = `The reviewer (${model.id}) gave no usable answer in time, so Deskhand asks you instead.`;
     await log.warnOnce(warning).catch(() => {});
     return undefined;
   }
@@ -109,8 +109,7 @@ export class Reviewer {
     return { type: 'image', source: { type: 'base64', media_type: mediaType, data } };
   }
 
-  #charge(request: ModelRequest, { usage }: BetaMessage): void {
-    const model = modelInfo(request.model);
+  #charge(model: ModelInfo, request: ModelRequest, { usage }: BetaMessage): void {
     const reported = tokensOf(usage, '5m');
     const estimated = promptTokens(reported) === 0 || undefined;
     const tokens = estimated
@@ -122,9 +121,9 @@ export class Reviewer {
   }
 }
 
-function requestFor(content: BetaContentBlockParam[]): ModelRequest {
+function requestFor(model: ModelInfo, content: BetaContentBlockParam[]): ModelRequest {
   return {
-    model: REVIEWER_MODEL,
+    model: model.id,
     max_tokens: MAX_TOKENS,
     system: INSTRUCTIONS,
     messages: [{ role: 'user', content }],

@@ -6,7 +6,7 @@ import { Gatekeeper } from '../approval/gatekeeper.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelClient } from '../model/client.ts';
-import { modelInfo } from '../model/models.ts';
+import type { Route } from '../model/route.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
@@ -28,6 +28,7 @@ export interface RunMeans {
   desktop: Desktop;
   rules: RuleBook;
   driver: Driver;
+  route: Route;
   /** For the reviewer. */
   openClient(): Promise<ModelClient>;
 }
@@ -126,11 +127,11 @@ export class Run {
     );
   }
 
-  async #open({ desktop, rules, openClient }: RunMeans): Promise<Session> {
+  async #open({ desktop, rules, route, openClient }: RunMeans): Promise<Session> {
     const { log, controls } = this;
     const { session, store, secrets } = log;
     const options = (): TaskOptions => this.#options;
-    const model = modelInfo(options().model);
+    const model = route.model(options().model);
     const past = await store.events(session, { types: ['step_proposed', 'step_finished', 'usage'] });
     const shared = { session, desktop, dataFolder: store.folder };
     const toolbox = await Toolbox.open({

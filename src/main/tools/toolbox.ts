@@ -7,6 +7,7 @@ import { computerTool } from './computer/index.ts';
 import { editorTool } from './editor/index.ts';
 import { installTool } from './install/index.ts';
 import { memoryTool } from './memory/index.ts';
+import { plainDefinition } from './plain.ts';
 import { reportTool } from './report.ts';
 import { sessionLogsTool } from './session-logs.ts';
 import { shellTool } from './shell/index.ts';
@@ -47,7 +48,8 @@ export class Toolbox {
   }
 
   get definitions(): BetaToolUnion[] {
-    return [...this.#tools.values()].flatMap(({ definitions }) => definitions);
+    const all = [...this.#tools.values()].flatMap(({ definitions }) => definitions);
+    return this.#context.model.plainTools ? all.map(plainDefinition) : all;
   }
 
   get guidance(): string[] {

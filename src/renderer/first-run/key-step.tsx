@@ -1,7 +1,8 @@
 import { useState } from 'react';
 import { SampleOffer } from '../routines/sample-offer.tsx';
 import { BaseUrlField, KeyField } from '../settings/api-section.tsx';
-import { useSetup } from '../stores/setup.ts';
+import { ProviderChoice, ProviderFields, TryModel } from '../settings/provider-fields.tsx';
+import { useProvider, useSetup } from '../stores/setup.ts';
 import { Link } from '../widgets/link.tsx';
 
 export function KeyStep() {
@@ -9,17 +10,26 @@ export function KeyStep() {
     const { baseUrl, baseUrlRefused } = useSetup.getState().settings;
     return baseUrl !== '' || baseUrlRefused;
   });
+  const provider = useProvider();
   return (
     <>
-      <p className="markdown">
-        Deskhand uses your own API key, which you make in the{' '}
-        <Link url="https://platform.claude.com/settings/keys">Claude Console</Link>. Testing it costs nothing.
-      </p>
+      <ProviderChoice />
+      <ProviderFields />
+      {provider === 'anthropic' && (
+        <p className="markdown">
+          Deskhand uses your own API key, which you make in the{' '}
+          <Link url="https://platform.claude.com/settings/keys">Claude Console</Link>. Testing it costs
+          nothing.
+        </p>
+      )}
       <KeyField guided />
-      <details className="welcome-more" open={gateway}>
-        <summary>I use a gateway</summary>
-        <BaseUrlField />
-      </details>
+      {provider === 'local' && <TryModel />}
+      {provider === 'anthropic' && (
+        <details className="welcome-more" open={gateway}>
+          <summary>I use a gateway</summary>
+          <BaseUrlField />
+        </details>
+      )}
       <SampleOffer />
     </>
   );

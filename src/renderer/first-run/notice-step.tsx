@@ -1,7 +1,11 @@
-import { useSetup } from '../stores/setup.ts';
+import { PROVIDER_NAMES } from '../../shared/tasks/providers.ts';
+import { useProvider, useSetup } from '../stores/setup.ts';
 
 export function NoticeStep() {
-  const gateway = useSetup(({ info, settings }) => info.baseUrlOverride || settings.baseUrl);
+  const provider = useProvider();
+  const gateway = useSetup(
+    ({ info, settings }) => provider === 'anthropic' && (info.baseUrlOverride || settings.baseUrl),
+  );
   return (
     <>
       <p>
@@ -9,7 +13,7 @@ export function NoticeStep() {
       </p>
       <div className="field-grid">
         <div>
-          <h3>What is sent to Anthropic</h3>
+          <h3>What is sent to {provider === 'local' ? 'your model’s server' : PROVIDER_NAMES[provider]}</h3>
           <ul className="welcome-points">
             <li>Your task, and pictures of the whole screen that Claude works on.</li>
             <li>

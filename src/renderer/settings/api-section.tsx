@@ -1,28 +1,47 @@
 import { useEffect, useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
-import { BaseUrl, type KeyStatus } from '../../shared/tasks/settings.ts';
+import { BaseUrl, type Provider } from '../../shared/tasks/providers.ts';
+import type { KeyStatus } from '../../shared/tasks/settings.ts';
 import { api } from '../bridge.ts';
 import { type FallbackPlace, KeyPlaceChoice } from '../safety/key-place-choice.tsx';
 import { getDraft, setDraft } from '../stores/drafts.ts';
-import { changeSettings, useSetup } from '../stores/setup.ts';
+import { changeSettings, useProvider, useSetup } from '../stores/setup.ts';
 import { Field, fieldKey } from '../widgets/field.tsx';
 import { Form } from '../widgets/form.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { textIn } from '../widgets/parse.ts';
 import { useWork } from '../widgets/use-work.ts';
+import { ProviderChoice, ProviderFields, TryModel } from './provider-fields.tsx';
 
-const SOURCES: Record<NonNullable<KeyStatus['source']>, string> = {
+const NO_KEY: Record<Provider, string> = {
+  anthropic: 'No key is set. You can make one in the Claude Console.',
+  bedrock: 'With no Bedrock API key, your AWS sign-in on this computer is used.',
+  vertex: 'With no access token, the sign-in from “gcloud auth application-default login” is used.',
+  foundry: 'No key is set. It is on the resource’s page in the Foundry portal.',
+  local: 'Most local servers need none.',
+};
+
+const PLACES = {
   keyring: 'Your key is in the system keyring.',
   file: 'Your key is in a file that only you can read.',
   memory: 'Your key is kept until Deskhand closes.',
-  environment: 'The key in use comes from ANTHROPIC_API_KEY, which goes before any that is saved here.',
 };
 
+function whereFrom({ provider, source, variable }: KeyStatus): string {
+  if (source === 'environment')
+    return `The key in use comes from ${variable}, which goes before any that is saved here.`;
+  return source && source !== 'unneeded' ? PLACES[source] : NO_KEY[provider];
+}
+
 export function ApiSection() {
+  const provider = useProvider();
   return (
     <>
+      <ProviderChoice />
+      <ProviderFields />
       <KeyField />
-      <BaseUrlField />
+      {provider === 'anthropic' && <BaseUrlField />}
+      {provider === 'local' && <TryModel />}
     </>
   );
 }
@@ -30,7 +49,9 @@ export function ApiSection() {
 /** When `guided`, a key is saved only once it has passed the test, and one that is already set is tested at once. */
 export function KeyField({ guided = false }: { guided?: boolean }) {
   const status = useSetup(({ key }) => key);
-  return status ? <KeyForm status={status} guided={guided} /> : <p className="muted">Asking the keyring…</p>;
+  const provider = useProvider();
+  if (status?.provider !== provider) return <p className="muted">Asking the keyring…</p>;
+  return <KeyForm key={provider} status={status} guided={guided} />;
 }
 
 const URL_FIELD = { scope: 'settings', label: 'Base URL' };
@@ -45,8 +66,8 @@ function enterUrl(baseUrl: string | undefined): void {
 }
 
 /** The key must not go to one address while the person means another. */
-async function requireSettledUrl(): Promise<void> {
-  if ((await urlSaved) && !getDraft(URL_DRAFT)) return;
+async function requireSettledUrl({ provider }: KeyStatus): Promise<void> {
+  if (provider !== 'anthropic' || ((await urlSaved) && !getDraft(URL_DRAFT))) return;
   throw new Failure(
     'The Base URL is not saved, so the key was sent nowhere.',
     'Put it right, and press Enter there.',
@@ -97,6 +118,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
   const [done, setDone] = useState('');
   const { busy, problem, run } = useWork();
   const typed = key.trim() || undefined;
+  const hasKey = status.source !== null && status.source !== 'unneeded';
 
   const perform = (work: () => Promise<string>) =>
     run(async () => {
@@ -104,8 +126,8 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
       setDone(await work());
     });
   async function save(): Promise<string> {
-    if (!typed) throw new Failure('No key is entered.', 'Paste one from the Claude Console.');
-    await requireSettledUrl();
+    if (!typed) throw new Failure('No key is entered.', 'Paste one first.');
+    await requireSettledUrl(status);
     if (guided) await api.testKey({ key: typed });
     useSetup.setState({
       key: await api.saveKey({ key: typed, place: status.keyringAvailable ? 'keyring' : place }),
@@ -114,9 +136,10 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
     return guided ? 'The key works, and is saved.' : 'The key is saved.';
   }
   async function test(): Promise<string> {
-    await requireSettledUrl();
+    await requireSettledUrl(status);
     await api.testKey({ key: typed });
-    return typed ? 'The key works. Save it to use it.' : 'The key works.';
+    if (typed) return 'The key works. Save it to use it.';
+    return hasKey ? 'The key works.' : 'The connection works.';
   }
   async function forget(): Promise<string> {
     useSetup.setState({ key: await api.forgetKey() });
@@ -124,14 +147,14 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
   }
   // biome-ignore lint/correctness/useExhaustiveDependencies: once, as the form opens
   useEffect(() => {
-    if (guided && status.source) void perform(test);
+    if (guided && hasKey) void perform(test);
   }, []);
 
   return (
     <Form className="stack" onSubmit={() => perform(save)}>
       <div className="field">
         <label className="field-label" htmlFor={id}>
-          API key
+          {status.provider === 'vertex' ? 'Access token' : 'API key'}
         </label>
         <input
           id={id}
@@ -139,12 +162,14 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
           type="password"
           autoComplete="off"
           aria-describedby={`${id}-source`}
-          placeholder={status.source ? 'Paste a new key to replace it' : 'sk-ant-…'}
+          placeholder={
+            hasKey ? 'Paste a new key to replace it' : status.provider === 'anthropic' ? 'sk-ant-…' : ''
+          }
           value={key}
           onChange={({ target }) => setKey(target.value)}
         />
         <p id={`${id}-source`} className="hint">
-          {status.source ? SOURCES[status.source] : 'No key is set. You can make one in the Claude Console.'}
+          {whereFrom(status)}
         </p>
       </div>
       {!status.keyringAvailable && (typed || !status.source) && (
@@ -164,7 +189,7 @@ function KeyForm({ status, guided }: { status: KeyStatus; guided: boolean }) {
             Test
           </button>
         )}
-        {status.source && status.source !== 'environment' && (
+        {hasKey && status.source !== 'environment' && (
           <button type="button" className="button danger" onClick={() => perform(forget)}>
             Forget key
           </button>

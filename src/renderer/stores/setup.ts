@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { AppInfo } from '../../shared/ipc/setup.ts';
 import { type Problem, problemOf } from '../../shared/problem.ts';
+import type { Provider } from '../../shared/tasks/providers.ts';
 import { DEFAULT_SETTINGS, type KeyStatus, type Settings } from '../../shared/tasks/settings.ts';
 import { api } from '../bridge.ts';
 import { attempt } from './messages.ts';
@@ -23,8 +24,13 @@ export const useSetup = create<Setup>(() => ({
   saves: 0,
 }));
 
+export const useProvider = (): Provider =>
+  useSetup(({ info, settings }) => info.providerOverride ?? settings.provider);
+
+const loadKey = (): void => void attempt(api.getKeyStatus().then((key) => useSetup.setState({ key })));
+
 export async function loadSetup(): Promise<void> {
-  void attempt(api.getKeyStatus().then((key) => useSetup.setState({ key })));
+  loadKey();
   try {
     const [info, settings] = await Promise.all([api.getAppInfo(), api.getSettings()]);
     useSetup.setState({ loaded: true, problem: undefined, info, settings });
@@ -39,5 +45,6 @@ export async function changeSettings(change: Partial<Settings>): Promise<boolean
   const saved = await attempt(api.changeSettings(change));
   if (saved) useSetup.setState(({ saves }) => ({ saves: saves + 1 }));
   else await loadSetup();
+  if (change.provider) loadKey();
   return saved;
 }

@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { KeyPlace } from '../secrets.ts';
 import { type DisplayInfo, ExistingDisplaySpec } from '../tasks/desktops.ts';
+import type { Provider } from '../tasks/providers.ts';
 import { type KeyStatus, type ModelChoice, Settings } from '../tasks/settings.ts';
 import { takes } from './call.ts';
 
-const ApiKey = z.string().trim().min(1, 'it is empty').max(1000);
+const ApiKey = z.string().trim().min(1, 'it is empty').max(4000);
 
 export interface AppInfo {
   version: string;
   models: ModelChoice[];
+  /** Set when DESKHAND_PROVIDER overrides the setting. */
+  providerOverride?: Provider;
   /** Set when ANTHROPIC_BASE_URL overrides the setting. */
   baseUrlOverride?: string;
 }
@@ -22,6 +25,8 @@ export const setupCalls = {
   forgetKey: takes(z.void()).gives<KeyStatus>(),
   /** Tries the given key, or else the one in use, against the API. It fails with the cause and the fix. */
   testKey: takes(z.object({ key: ApiKey.optional() })).gives(),
+  /** Has the model click a target in a test picture. It fails with why the model cannot drive a screen. */
+  tryModel: takes(z.void()).gives<string>(),
   listDisplays: takes(z.void()).gives<DisplayInfo[]>(),
   /** For a display that the person typed. */
   inspectDisplay: takes(ExistingDisplaySpec.pick({ display: true, xauthority: true })).gives<DisplayInfo>(),

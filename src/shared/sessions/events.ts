@@ -183,7 +183,12 @@ export const ShownEventBody = z.discriminatedUnion('type', [
 /** The exact conversation with the model. */
 export const WireEventBody = z.discriminatedUnion('type', [
   /** Everything sent before it is left behind. */
-  event('conversation_started', { system: z.string(), tools: z.array(z.unknown()) }),
+  /** `provider` is unset for Anthropic. */
+  event('conversation_started', {
+    system: z.string(),
+    tools: z.array(z.unknown()),
+    provider: z.string().optional(),
+  }),
   event('message', { role: z.enum(['user', 'assistant']), content: z.array(StoredBlock) }),
   /** From here on, requests ask the API to drop thinking whose signature no longer fits. */
   event('thinking_unbound', {}),

@@ -1,20 +1,14 @@
 import { z } from 'zod';
 import type { KeyPlace } from '../secrets.ts';
 import { DEFAULT_DESKTOP_NAME, DisplayName, ToolPlace } from './desktops.ts';
+import { BaseUrl, DEFAULT_PROVIDER_SETTINGS, type Provider, ProviderSettings } from './providers.ts';
 import { TaskDefaults } from './tasks.ts';
 
 const DEFAULT_MODEL = 'claude-sonnet-5-6';
 
-export const BaseUrl = z
-  .string()
-  .trim()
-  .refine(
-    (url) => url === '' || (/^https?:\/\//i.test(url) && URL.canParse(url)),
-    'expected an address that starts with https:// or http://',
-  );
-
 export const Settings = z.object({
   ...TaskDefaults.shape,
+  ...ProviderSettings.shape,
   /** Empty means Anthropic's own API. ANTHROPIC_BASE_URL comes first. */
   baseUrl: BaseUrl,
   /** The last address that the person entered was refused. Until they settle that, the key is sent nowhere. */
@@ -40,6 +34,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxCost: 5,
   toolsOff: [],
   capture: 'auto',
+  ...DEFAULT_PROVIDER_SETTINGS,
   baseUrl: '',
   baseUrlRefused: false,
   theme: 'system',
@@ -50,8 +45,11 @@ export const DEFAULT_SETTINGS: Settings = {
 };
 
 export interface KeyStatus {
-  /** Where the API key in use comes from; null when there is none. */
-  source: KeyPlace | 'environment' | null;
+  provider: Provider;
+  /** Where its key comes from; null when it needs one and there is none. */
+  source: KeyPlace | 'environment' | 'unneeded' | null;
+  /** The variable that holds it, when it comes from the environment. */
+  variable?: string;
   keyringAvailable: boolean;
 }
 

@@ -3,7 +3,6 @@ import { createServer, request as forward } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { CompactionPolicy } from '../../../src/main/agent/compaction-policy.ts';
-import { createClient } from '../../../src/main/model/client.ts';
 import { costOf, NO_TOKENS, tokensOf } from '../../../src/main/model/cost.ts';
 import { classifyFault } from '../../../src/main/model/faults.ts';
 import { effortFor, modelChoices, modelInfo } from '../../../src/main/model/models.ts';
@@ -11,13 +10,14 @@ import { buildRequest } from '../../../src/main/model/request.ts';
 import { retryDelay } from '../../../src/main/model/retry.ts';
 import { Effort } from '../../../src/shared/tasks/tasks.ts';
 import { say, startApi } from '../../support/api/index.ts';
+import { clientAt } from '../../support/client.ts';
 
 test('every listed model is accepted at every effort, and costs what the API charges', async () => {
   const api = await startApi();
   api.always(say('Yes'));
   const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
   onTestFinished(() => warn.mockRestore());
-  const client = createClient({ apiKey: api.key, baseUrl: api.url });
+  const client = await clientAt(api.url, api.key);
   for (const { id } of modelChoices()) {
     const model = modelInfo(id);
     const older = { name: 'computer', display_width_px: 1280, display_height_px: 800 };
@@ -60,7 +60,7 @@ test('a website, or an address that ends in /v1, is not taken for the API', asyn
     [`http://127.0.0.1:${(site.address() as AddressInfo).port}`, 'Check the base URL'],
     [`${api.url}/v1`, 'Leave “/v1” off'],
   ] as const) {
-    const client = createClient({ apiKey: api.key, baseUrl });
+    const client = await clientAt(baseUrl, api.key);
     await expect(client.test()).rejects.toThrow(fix);
     const request = requestFor('claude-sonnet-5-6', false);
     const error = await client.stream(request, { signal: new AbortController().signal }).catch((e) => e);
@@ -86,10 +86,8 @@ test('a key is tested through a gateway that passes on only messages, and nothin
   await once(gateway.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void gateway.close());
   const baseUrl = `http://127.0.0.1:${(gateway.address() as AddressInfo).port}`;
-  await createClient({ apiKey: api.key, baseUrl }).test();
-  await expect(createClient({ apiKey: 'wrong', baseUrl }).test()).rejects.toThrow(
-    'did not accept the API key',
-  );
+  await (await clientAt(baseUrl, api.key)).test();
+  await expect((await clientAt(baseUrl, 'wrong')).test()).rejects.toThrow('did not accept the API key');
   expect(api.cost).toBe(0);
 });
 

@@ -3,10 +3,10 @@ import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
-import { createClient } from '../../../src/main/model/client.ts';
 import { classifyFault } from '../../../src/main/model/faults.ts';
 import { retryDelay } from '../../../src/main/model/retry.ts';
 import { sendEvent } from '../../support/api/wire.ts';
+import { clientAt } from '../../support/client.ts';
 
 const text = (text: string) => ({
   type: 'content_block_delta',
@@ -27,7 +27,7 @@ async function endless(max_tokens: number, more: (response: ServerResponse) => v
   onTestFinished(() => void server.close());
   const baseUrl = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   const seen: string[] = [];
-  const error = await createClient({ apiKey: 'key', baseUrl })
+  const error = await (await clientAt(baseUrl, 'key'))
     .stream(
       { model: 'claude-sonnet-5-6', max_tokens, messages: [] },
       {

@@ -23,16 +23,16 @@ test.each([
 
 test('a saved key is used until it is forgotten, and the environment comes first', async () => {
   const vault = openVault(tempFolder());
-  const apiKey = openApiKey(vault, { ANTHROPIC_API_KEY: ' ' });
-  expect(await apiKey.status()).toEqual({ source: null, keyringAvailable: false });
+  const apiKey = openApiKey(vault, { ANTHROPIC_API_KEY: ' ' }, async () => 'anthropic');
+  expect(await apiKey.status()).toEqual({ provider: 'anthropic', source: null, keyringAvailable: false });
   expect((await apiKey.save(` ${KEY} `, 'file')).source).toBe('file');
   await expect(apiKey.save('not a key', 'file')).rejects.toThrow('space');
-  expect(await apiKey.get()).toBe(KEY);
+  expect(await apiKey.get('anthropic')).toBe(KEY);
 
-  const overridden = openApiKey(vault, { ANTHROPIC_API_KEY: 'from-environment\r' });
-  expect([await overridden.get(), (await overridden.status()).source]).toEqual([
+  const overridden = openApiKey(vault, { ANTHROPIC_API_KEY: 'from-environment\r' }, async () => 'anthropic');
+  expect([await overridden.get('anthropic'), (await overridden.status()).source]).toEqual([
     'from-environment',
     'environment',
   ]);
-  expect([(await apiKey.forget()).source, await apiKey.get()]).toEqual([null, undefined]);
+  expect([(await apiKey.forget()).source, await apiKey.get('anthropic')]).toEqual([null, undefined]);
 });

@@ -74,7 +74,7 @@ test('a faulty secrets file is named, and is read again once corrected', async (
 
 test('redacts the key in use and a key saved in a file', async () => {
   const folder = tempFolder();
-  await openApiKey(openVault(folder), {}).save('sk-ant-saved', 'file');
+  await openApiKey(openVault(folder), {}, async () => 'anthropic').save('sk-ant-saved', 'file');
   const set = await open(folder, { ANTHROPIC_API_KEY: 'sk-ant-given' }).load();
   expect(set.redact('sk-ant-saved sk-ant-given')).toBe('[API key] [API key]');
 });

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { anthropicRoute } from '../../../src/main/model/route.ts';
 import { newTaskId } from '../../../src/main/queue/runner.ts';
 import type { Driver } from '../../../src/main/session/driver.ts';
 import { Run } from '../../../src/main/session/run.ts';
@@ -26,7 +27,7 @@ async function drive(decisions: ('approve' | 'deny')[], driver: Driver) {
     run.controls.signal,
   );
   await log.append({ type: 'session_started', display: h.display.display, task: 'Try', options, workFolder });
-  const outcome = await run.work({ desktop, rules, driver });
+  const outcome = await run.work({ desktop, rules, driver, route: anthropicRoute() });
   await Promise.all([desktop.release(), run.conclude(outcome)]);
   return { outcome, events };
 }

@@ -85,6 +85,8 @@ export async function startApi(options: ApiOptions = {}) {
     limits: { ...options.limits },
     compaction: options.compaction ?? ('supported' as CompactionMode),
     models: options.models ?? [],
+    /** What /v1/models says of every model, over the usual. */
+    listing: {} as Record<string, unknown>,
     ...script.controls,
     /** Moves the prompt cache's clock on. */
     advanceClock(ms: number) {
@@ -116,11 +118,10 @@ export async function startApi(options: ApiOptions = {}) {
     if (!match) throw new Refusal(`Not found: ${incoming.method} ${pathname}`, { status: 404 });
     const compacts = api.compaction !== 'unsupported';
     if (match[1]) {
-      return sendJson(
-        response,
-        200,
-        describeModel(findModel(decodeURIComponent(match[1]), api.models), compacts),
-      );
+      return sendJson(response, 200, {
+        ...describeModel(findModel(decodeURIComponent(match[1]), api.models), compacts),
+        ...api.listing,
+      });
     }
     const start = MODELS.findIndex(({ id }) => id === searchParams.get('after_id')) + 1;
     const end = start + Number(searchParams.get('limit') ?? 20);

@@ -2,6 +2,7 @@ import { app, clipboard, dialog, nativeTheme, shell } from 'electron';
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { setupCalls } from '../../../shared/ipc/setup.ts';
 import type { DisplayInfo } from '../../../shared/tasks/desktops.ts';
+import { Provider } from '../../../shared/tasks/providers.ts';
 import { modelChoices } from '../../model/models.ts';
 import { type InspectedDisplay, inspectDisplay, listDisplays } from '../../screen/displays.ts';
 import { changeSettings, readSettings } from '../../store/settings.ts';
@@ -25,6 +26,7 @@ export function setupHandlers({ core, queue, pictures, window }: PanelContext): 
     getAppInfo: () => ({
       version: app.getVersion(),
       models: modelChoices(),
+      providerOverride: Provider.safeParse(process.env.DESKHAND_PROVIDER?.trim().toLowerCase()).data,
       baseUrlOverride: process.env.ANTHROPIC_BASE_URL?.trim() || undefined,
     }),
     getSettings: () => readSettings(store),
@@ -36,7 +38,11 @@ export function setupHandlers({ core, queue, pictures, window }: PanelContext): 
     getKeyStatus: () => apiKey.status(),
     saveKey: ({ key, place }) => thenRefresh(apiKey.save(key, place)),
     forgetKey: () => thenRefresh(apiKey.forget()),
-    testKey: async ({ key }) => (await core.openClient(key)).test(),
+    testKey: async ({ key }) => (await core.openClient(key)).test((await readSettings(store)).model),
+    async tryModel() {
+      const { checkAim } = await import('../../checks/aim.ts');
+      return checkAim(await core.openClient(), (await readSettings(store)).model);
+    },
     listDisplays: async () => (await listDisplays()).map(shown),
     inspectDisplay: async (address) => shown(await inspectDisplay(address)),
     async chooseFolder() {

@@ -3,7 +3,6 @@ import type { Description } from '../../../shared/actions/actions.ts';
 import { type Finding, Risk } from '../../../shared/actions/verdicts.ts';
 import { shorten } from '../../../shared/text.ts';
 
-export const REVIEWER_MODEL = 'claude-haiku-5-5';
 /** Past this, the reviewer is not asked: it must not vouch for what it has seen only in part. */
 export const LONGEST_SUBJECT = 40_000;
 const LONGEST_TASK = 4000;

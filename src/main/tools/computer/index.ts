@@ -9,7 +9,7 @@ import { readRequest, TOOL_NAME } from './requests.ts';
 import { Scale } from './scale.ts';
 import { screenshotSize } from './screenshot.ts';
 
-function definitionsFor(model: ModelInfo, { width, height }: Size): Tool['definitions'] {
+export function definitionsFor(model: ModelInfo, { width, height }: Size): Tool['definitions'] {
   const type = model.computerTool;
   const older = { name: TOOL_NAME, display_width_px: width, display_height_px: height } as const;
   switch (type) {
@@ -26,15 +26,18 @@ const BLANK_AREAS =
   '- A flat slate-grey rectangle is Deskhand, the person’s control panel for you, blanked out. It is no fault, and ' +
   'input to it is refused. Click or open the window that you need; if it hides that, ask the person to move it.';
 
-function guidanceFor(
-  model: ModelInfo,
-  { address: { display }, spec }: Desktop,
-  { width, height }: Size,
-): string {
+export function positionGuidance({ positions }: ModelInfo, { width, height }: Size): string {
+  const meaning =
+    positions === 'thousandths'
+      ? 'you give each coordinate in thousandths of the latest full screenshot’s width and height (results give pixels)'
+      : 'every coordinate is a pixel of the latest full screenshot';
+  return `Screenshots are ${width}x${height} pixels, and ${meaning}, counted from its top left corner.`;
+}
+
+function guidanceFor(model: ModelInfo, { address: { display }, spec }: Desktop, size: Size): string {
   const zoom = model.computerTool === 'computer_20250124' ? '' : ' Zoom in on anything too small to read.';
   return [
-    `You see and control a Linux desktop on X display ${display}. Screenshots are ${width}x${height} pixels, ` +
-      'and every coordinate is a pixel of the latest full screenshot, counted from its top left corner.',
+    `You see and control a Linux desktop on X display ${display}. ${positionGuidance(model, size)}`,
     `- Look before you click: find the thing in a recent screenshot, and aim at its centre.${zoom}`,
     '- Batch actions that you are sure of into one reply, such as a click, typing and Return. Each waits for ' +
       'the screen to settle before the next, so there is no need to wait between them. Starting a program or ' +

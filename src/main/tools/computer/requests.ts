@@ -43,7 +43,8 @@ const ComputerRequest = z.discriminatedUnion('action', [
 export type ComputerRequest = z.infer<typeof ComputerRequest>;
 export type RequestFor<Name extends ComputerRequest['action']> = Extract<ComputerRequest, { action: Name }>;
 
-const ACTIONS: unknown[] = ComputerRequest.options.map(({ shape }) => shape.action.value);
+export const COMPUTER_ACTIONS = ComputerRequest.options.map(({ shape }) => shape.action.value);
+const ACTIONS: unknown[] = COMPUTER_ACTIONS;
 
 export const isComputerAction = (name: string): boolean => ACTIONS.includes(name);
 

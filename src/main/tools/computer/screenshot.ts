@@ -17,9 +17,14 @@ export function screenshotSize(area: Size, model: ModelInfo): Size {
     const size = { width: scaled(area.width, scale), height: scaled(area.height, scale) };
     const tokens = Math.ceil(size.width / TOKEN_SIDE) * Math.ceil(size.height / TOKEN_SIDE);
     if (tokens <= model.images.tokens && Math.max(size.width, size.height) <= model.images.longEdge)
-      return size;
+      return model.positions === 'pixels-28'
+        ? { width: whole(size.width), height: whole(size.height) }
+        : size;
   }
 }
+
+/** Such a model would resize any other length, and give positions in its own picture. */
+const whole = (length: number): number => Math.max(1, Math.floor(length / TOKEN_SIDE)) * TOKEN_SIDE;
 
 /** An even length has a centre that is a whole pixel. */
 function scaled(length: number, scale: number): number {
