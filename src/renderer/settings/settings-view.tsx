@@ -18,7 +18,7 @@ import {
 } from './sections.tsx';
 
 const SECTIONS = {
-  'Claude API': ApiSection,
+  Provider: ApiSection,
   'Model and limits': ModelSection,
   Approval: ApprovalSection,
   Rules: RulesSection,
