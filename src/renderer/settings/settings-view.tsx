@@ -18,7 +18,7 @@ import {
 } from './sections.tsx';
 
 const SECTIONS = {
-  Provider: ApiSection,
+  Connection: ApiSection,
   'Model and limits': ModelSection,
   Approval: ApprovalSection,
   Rules: RulesSection,

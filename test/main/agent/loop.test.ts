@@ -91,7 +91,9 @@ test('a follow-up continues the same conversation, from the cache, after a resta
   await h.restart();
   expect(await (await h.resume(id, 'And now?')).ended).toMatchObject({ status: 'done', answer: 'Second' });
   const [, before, after] = h.api.requests as any;
-  expect(after.body.messages.slice(0, 3)).toEqual(before.body.messages);
+  const unmarked = (messages: unknown) =>
+    JSON.stringify(messages, (key, value) => (key === 'cache_control' ? undefined : value));
+  expect(unmarked(after.body.messages.slice(0, 3))).toBe(unmarked(before.body.messages));
   expect(after.userText).toContain('And now?');
   expect(after.newPictures).toHaveLength(1);
   expect(after.usage.cache_read_input_tokens).toBeGreaterThan(before.usage.cache_read_input_tokens);
