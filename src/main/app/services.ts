@@ -20,7 +20,12 @@ import { whenLoaded } from './window.ts';
 const FIRST_FRAME_MS = 500;
 
 /** Electron's fetch follows the system's proxy settings. */
-const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
+const systemFetch: typeof fetch = (input, init) => {
+  // AWS signs this header, which Chromium refuses to be given and then sets to the same value.
+  const headers = new Headers(init?.headers);
+  headers.delete('host');
+  return net.fetch(input instanceof URL ? input.href : input, { ...init, headers });
+};
 
 export interface Services {
   answer: Answer;

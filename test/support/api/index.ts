@@ -56,7 +56,8 @@ export async function startApi(options: ApiOptions = {}) {
       const refusal =
         error instanceof Refusal ? error : new Refusal(`The stand-in or its script threw: ${error.stack}`);
       const { status, message, errorCode } = refusal;
-      api.rejections.push(message);
+      // Asking after one model is only a question, and no is an answer.
+      if (!incoming.url!.startsWith('/v1/models/')) api.rejections.push(message);
       sendError(response, status, { message, errorCode });
     }),
   );
