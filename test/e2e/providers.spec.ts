@@ -29,7 +29,6 @@ test('a person changes to Bedrock, then to a local model, and tries each', async
   api.always((request) => calls(computer('left_click', { coordinate: request.find('#e02020') })));
   await panel.button('Can it drive a screen?').click();
   await expect(main).toContainText('qwen3-vl hit both targets');
-  await panel.page.screenshot({ path: '/tmp/providers.png' });
   expect(await panel.violations()).toEqual([]);
   expect([...bedrock.refusals, ...local.refusals]).toEqual([]);
   bedrock.stop();
