@@ -16,8 +16,9 @@ files:
   - out/**
   - assets/*.png
   # Electron and its downloader are there for npm's users. Everything else but these is bundled into out/.
-  - "!node_modules/!(@napi-rs|playwright-core|x11){,/**}"
+  - "!node_modules/!(@embedpdf|@napi-rs|playwright-core|x11){,/**}"
   - "!node_modules/playwright-core/lib/{vite,tools/skills}{,/**}"
+  - "!node_modules/@embedpdf/pdfium/dist/!(index.js|pdfium.wasm){,/**}"
   - "!node_modules/x11/!(lib|package.json|LICENSE){,/**}"
   - "!node_modules/@napi-rs/*-{musl,wasi}{,/**}"
 

@@ -18,7 +18,7 @@ const MAIN_LAYERS = [
   'desktop',
   'sandbox screen',
   'files',
-  'store',
+  'store documents',
   'secrets programs',
   'util',
 ].map((row) => row.split(' '));

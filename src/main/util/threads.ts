@@ -1,4 +1,4 @@
-import { type MessagePort, parentPort, Worker } from 'node:worker_threads';
+import { parentPort, Worker } from 'node:worker_threads';
 import { type BirpcReturn, createBirpc } from 'birpc';
 import { Failure, type Problem } from '../../shared/problem.ts';
 
@@ -7,8 +7,14 @@ interface RpcMessage {
   problem?: Problem;
 }
 
-function connect<Remote extends object, Local extends object>(
-  port: MessagePort | Worker,
+interface Port {
+  postMessage(message: object): void;
+  on(event: 'message', listener: (message: unknown) => void): unknown;
+}
+
+/** Calls between two threads, or two processes. */
+export function connect<Remote extends object, Local extends object>(
+  port: Port,
   local: Local,
 ): BirpcReturn<Remote, Local> {
   return createBirpc<Remote, Local>(local, {

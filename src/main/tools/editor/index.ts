@@ -78,10 +78,7 @@ function openEditor(
 
   function absolute(path: string): string {
     if (path.startsWith('/')) return path;
-    const meant = /^~(\/|$)/.test(path)
-      ? home + path.slice(1)
-      : `${workFolder}/${path.replace(/^\.(\/|$)/, '')}`;
-    throw new Failure(`The path “${path}” is not absolute.`, `Did you mean ${meant}?`);
+    return /^~(\/|$)/.test(path) ? home + path.slice(1) : `${workFolder}/${path.replace(/^\.(\/|$)/, '')}`;
   }
 
   function viewAction(path: string, range: Range | undefined): Action {
@@ -98,7 +95,11 @@ function openEditor(
   }
 
   function act(change: Change): Action {
-    if (absolute(change.path).endsWith('/')) throw fileFault(change.path, 'EISDIR');
+    const { path } = change;
+    // The shell may be in another folder, and a change to the wrong file is worse than a look at it.
+    if (!path.startsWith('/'))
+      throw new Failure(`The path “${path}” is not absolute.`, `Did you mean ${absolute(path)}?`);
+    if (path.endsWith('/')) throw fileFault(path, 'EISDIR');
     return editAction(place, change);
   }
 
@@ -167,7 +168,7 @@ function openEditor(
         UndoInput,
       ),
     ],
-    guidance: `Read and change text files with ${EDITOR}: it keeps their format, and its edits can be undone.`,
+    guidance: `Read and change text files with ${EDITOR}: it keeps their format, and its edits can be undone. Its view also reads PDF, DOCX, XLSX, PPTX and OpenDocument files, scans included, with no conversion. There view_range counts pages, slides or sheets, and [n, n] adds a picture of a PDF's page.`,
     parse({ name, toolset, input }) {
       if (toolset !== undefined) return undefined;
       const checked = <T>(schema: z.ZodType<T>): T =>

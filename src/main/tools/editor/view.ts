@@ -1,5 +1,7 @@
 import { Failure } from '../../../shared/problem.ts';
 import { counted } from '../../../shared/text.ts';
+import { hasDocumentName, isDocument } from '../../documents/formats.ts';
+import { MAX_DOCUMENT_BYTES } from '../../documents/limits.ts';
 import { fileFault, tooLarge } from '../../files/faults.ts';
 import type { Files } from '../../files/files.ts';
 import { lookOf, spelled } from '../../files/names.ts';
@@ -8,6 +10,7 @@ import type { SecretSet } from '../../secrets/secret-set.ts';
 import { CLIPPED, RESULT_LIMIT, sliceWhole } from '../shell/clip.ts';
 import type { ActionResult } from '../tool.ts';
 import { MAX_TEXT_BYTES } from './content.ts';
+import { viewDocument } from './document.ts';
 import { readText, type TextFile } from './encoding.ts';
 import { imageType, MAX_IMAGE_BYTES, pictureOf } from './image.ts';
 import { linesOf, uniformLineEnd } from './lines.ts';
@@ -60,7 +63,11 @@ export async function view(
   if (!info) throw fileFault(path, 'ENOENT');
   if (info.type === 'folder') return asResult(await listing(files, path, signal));
   const likelyImage = /\.(png|jpe?g|gif|webp|bmp|tiff?|avif)$/i.test(path);
-  const bytes = await files.read(path, likelyImage ? MAX_IMAGE_BYTES : MAX_TEXT_BYTES, signal);
+  const limit = hasDocumentName(path) ? MAX_DOCUMENT_BYTES : likelyImage ? MAX_IMAGE_BYTES : MAX_TEXT_BYTES;
+  const bytes = await files.read(path, limit, signal);
+  const document = { bytes, name: spelled(path) };
+  if (!imageType(bytes) && isDocument(document))
+    return viewDocument(document, range, { secrets, limits, signal, rangeName: 'view_range' });
   if (imageType(bytes)) {
     const { picture, full } = await pictureOf(bytes, path, limits);
     const scaled = picture.width === full.width ? '' : `, shown at ${picture.width}x${picture.height}`;

@@ -129,7 +129,7 @@ test('what cannot be edited safely is refused with the cause', async () => {
   const causes: [() => void, string][] = [
     [() => {}, 'does not exist'],
     [() => fs.writeFileSync(path, 'a\0\0\0\x01b'), 'binary file'],
-    [() => fs.writeFileSync(path, '%PDF-1.4\n%\xe2\xe3\xcf\xd3\n', 'latin1'), 'binary file'],
+    [() => fs.writeFileSync(path, '\x7fELF\n%\xe2\xe3\xcf\xd3\n', 'latin1'), 'binary file'],
     [() => execFileSync('mkfifo', [path]), 'named pipe'],
     [() => fs.symlinkSync('/dev/zero', path), 'is a device'],
     [() => execFileSync('truncate', ['-s', '5G', path]), 'larger than the limit of 10 MB'],
