@@ -10,7 +10,7 @@ import { advanceHistory, EMPTY_HISTORY, type InputHistory } from './desktop/judg
 import { UNKNOWN_LINE } from './desktop/lines.ts';
 import { stillSigningIn } from './desktop/sign-in.ts';
 import { type Asking, judge, type Verdict } from './judge.ts';
-import { isTemporary, type PathFacts } from './paths.ts';
+import type { PathFacts } from './paths.ts';
 import { sitesIn } from './review/addresses.ts';
 import type { RequestSource } from './review/requests.ts';
 import type { RuleBook } from './rule-book.ts';
@@ -35,8 +35,6 @@ export interface GatekeeperParts {
 export interface Judgement {
   verdict: Verdict;
   effect: Effect;
-  /** Of the paths that the action names, those that did not exist. */
-  absent: string[];
   /** For a command in a sandbox. */
   needs?: Needs;
 }
@@ -50,16 +48,10 @@ export interface Ran {
 
 /** Paths past this many count as unknown, which asks wherever it matters. */
 const MAX_PATHS = 64;
-/** After one of these, a name that the task made may hold a file of the person's. */
-const MOVES_FILES = /\b(mv|ln|rename|rsync|git|install|cp)\b/;
-/** After one of these, a temporary folder that the task made may hold the only copy of such a file. */
-const TAKES_FILES = /\b(mv|ln|rename|rsync)\b/;
 
 /** Gathers what the judge needs to know during one session, and asks it. */
 export class Gatekeeper {
   readonly #parts: GatekeeperParts;
-  readonly #madeByTask = new Set<string>();
-  readonly #madeInTemporary = new Set<string>();
   #history: InputHistory;
   #approvedPassword: Target | undefined;
   #approvedAct: ApprovedAct | undefined;
@@ -99,7 +91,6 @@ export class Gatekeeper {
       reach: desktop.reach,
       dataFolder,
       ownWorkFolder: options().workFolder === undefined || !!desktop.reach.staged,
-      madeInTemporary: [...this.#madeInTemporary],
       ruled: await ruledPlaces(rules, this.#parts),
       resolve: (path: string) => paths.get(path),
     };
@@ -123,9 +114,8 @@ export class Gatekeeper {
       },
       { approval: options().approval, rules: ownRules },
     );
-    const absent = [...paths.values()].filter(({ exists }) => !exists).map(({ realPath }) => realPath);
     const needs = effect.type === 'command' && desktop.sandbox ? needsOf(effect, surroundings) : undefined;
-    return { verdict, effect, absent, needs };
+    return { verdict, effect, needs };
   }
 
   /** For findings that the reviewer has made. */
@@ -133,24 +123,12 @@ export class Gatekeeper {
     return confirms(effect, findings, this.#approvedAct);
   }
 
-  async ran({ effect, absent }: Judgement, { whole, approved }: Ran, signal: AbortSignal): Promise<void> {
-    const { files, reach } = this.#parts.desktop;
-    const commands = commandsOf(effect, this.#history);
+  ran({ effect }: Judgement, { whole, approved }: Ran): void {
     this.#history = historyAfter(this.#history, effect, whole);
     if (effect.type !== 'none')
       this.#approvedAct = whole && approved ? { effect, findings: approved.findings } : undefined;
     const field = approved?.signIn ?? this.#approvedPassword;
     this.#approvedPassword = whole && field && stillSigningIn(effect, field) ? field : undefined;
-    const runs = (programs: RegExp): boolean => commands.some(({ command }) => programs.test(command));
-    if (effect.type === 'command' || effect.type === 'file') {
-      const found = await Promise.all(absent.map((path) => files?.stat(path, signal).catch(() => null)));
-      for (const [index, path] of absent.entries()) {
-        if (found[index]?.type === 'file') this.#madeByTask.add(path);
-        if (found[index] && isTemporary(path, { reach })) this.#madeInTemporary.add(path);
-      }
-    }
-    if (runs(MOVES_FILES)) this.#madeByTask.clear();
-    if (runs(TAKES_FILES)) this.#madeInTemporary.clear();
   }
 
   async #lookUp(effect: Effect, signal: AbortSignal): Promise<Map<string, PathFacts>> {
@@ -163,8 +141,7 @@ export class Gatekeeper {
     const lookUp = async (path: string): Promise<void> => {
       if (!files) return;
       const [realPath, info] = await Promise.all([files.resolve(path, signal), files.stat(path, signal)]);
-      const madeByTask = this.#madeByTask.has(realPath);
-      facts.set(path, { realPath, exists: info !== null, isFolder: info?.type === 'folder', madeByTask });
+      facts.set(path, { realPath, exists: info !== null, isFolder: info?.type === 'folder' });
     };
     await Promise.allSettled(paths.map(lookUp));
     signal.throwIfAborted();

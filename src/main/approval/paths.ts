@@ -21,8 +21,6 @@ export interface PathFacts {
   exists: boolean;
   /** Without it, `cp a b` is taken to overwrite an existing `b`, even one that is a folder. */
   isFolder?: boolean;
-  /** True for a file (never a folder) that this task made, and so may change. */
-  madeByTask?: boolean;
 }
 
 export interface Surroundings {
@@ -30,8 +28,6 @@ export interface Surroundings {
   dataFolder: string;
   /** True when nothing that the person had can be lost in the work folder: it is staged, or holds only copies. */
   ownWorkFolder: boolean;
-  /** The files and folders that this task made in a temporary folder. All that is in them is its own. */
-  madeInTemporary?: readonly string[];
   /** By the path in a rule, more absolute paths that lead to what it names. */
   ruled?: ReadonlyMap<string, string[]>;
   /** The credentials in the work folder, where a command has a wildcard or a search. */
@@ -51,7 +47,8 @@ export interface Place extends Omit<PathFacts, 'exists'> {
   exists: boolean | undefined;
 }
 
-const TEMPORARY_FOLDERS = ['/tmp', '/var/tmp', '/dev/shm'];
+/** Its hidden entries belong to running programs. */
+const TEMPORARY = /^\/(tmp|var\/tmp|dev\/shm)\/[^.]/;
 const PERSONAL_FOLDERS = ['/media', '/mnt', '/run/media'];
 /** Other descriptors are left out: writing to one reopens whatever file it was reading. */
 const STREAM = /^\/dev\/(null|zero|stdout|stderr|tty|fd\/(1|2|63))$/;
@@ -83,7 +80,7 @@ function holdsCredentials(path: string, { reach, dataFolder }: Surroundings): bo
 }
 
 /** Nothing here can reach the person's files or the network. */
-export function isSealed({ reach, ownWorkFolder }: Surroundings): boolean {
+function isSealed({ reach, ownWorkFolder }: Surroundings): boolean {
   return reach.sandboxed && reach.network === 'off' && ownWorkFolder;
 }
 
@@ -94,26 +91,11 @@ function isTasksPlace(path: string, { reach, ownWorkFolder }: Surroundings): boo
   return reach.sandboxed && (ownWorkFolder || !overlaps(path, reach.workFolder));
 }
 
-/** Whether this is in a temporary folder that the task shares with the person, who may have files there too. */
-export function isTemporary(path: string, { reach }: Pick<Surroundings, 'reach'>): boolean {
-  if (reach.sandboxed || !path.startsWith('/') || overlaps(path, reach.workFolder)) return false;
-  if (reach.home !== '/' && overlaps(path, reach.home)) return false;
-  return TEMPORARY_FOLDERS.some((folder) => {
-    const top = isInside(path, folder) ? segments(path.slice(folder.length))[0] : undefined;
-    // The folder as a whole, and its hidden entries, belong to running programs.
-    return top !== undefined && top.replaceAll(ANY, '') !== '' && !top.startsWith('.');
-  });
-}
-
 /** Whether what is put at this path is not meant to last. */
 export function isDisposable(path: string, surroundings: Surroundings): boolean {
-  return isTasksPlace(path, surroundings) || isTemporary(path, surroundings);
-}
-
-/** Whether losing what is at this path now would cost the person nothing. */
-function isExpendable(path: string, exists: boolean | undefined, surroundings: Surroundings): boolean {
-  if (!isTemporary(path, surroundings)) return isTasksPlace(path, surroundings);
-  return exists === false || (surroundings.madeInTemporary ?? []).some((made) => isInside(path, made));
+  const { home, workFolder } = surroundings.reach;
+  const lasts = [home, workFolder].some((folder) => folder !== '/' && isInside(path, folder));
+  return isTasksPlace(path, surroundings) || (TEMPORARY.test(path) && !lasts);
 }
 
 function isSystem(path: string, surroundings: Surroundings): boolean {
@@ -156,7 +138,9 @@ export function judgePlace(access: Access, place: Place, surroundings: Surroundi
   const removes = access === 'delete' || access === 'move';
   // Removing a link removes the link itself, wherever it leads.
   const affected = removes ? [path, realPath] : [realPath];
-  const disposable = place.madeByTask || affected.every((each) => isExpendable(each, exists, surroundings));
+  const disposable = affected.every((each) =>
+    (exists === false ? isDisposable : isTasksPlace)(each, surroundings),
+  );
   const logins = either((each) => passesThrough(each, CREDENTIAL_PLACES));
   if (access === 'delete') {
     if (disposable && !(surroundings.reach.sandboxed && (logins || holder()))) return undefined;
@@ -189,7 +173,6 @@ export function judgeFile(effect: Extract<Effect, { type: 'file' }>, surrounding
   const fresh =
     operation === 'create' || (operation === 'undo' && isInside(realPath, surroundings.reach.workFolder));
   const access = operation === 'read' ? 'read' : operation === 'overwrite' ? 'overwrite' : 'change';
-  const madeByTask = surroundings.resolve(realPath)?.madeByTask;
-  const finding = judgePlace(access, { path, realPath, exists: !fresh, madeByTask }, surroundings);
+  const finding = judgePlace(access, { path, realPath, exists: !fresh }, surroundings);
   return finding ? [finding] : [];
 }

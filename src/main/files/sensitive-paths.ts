@@ -36,6 +36,10 @@ export const START_UP_PLACES = list(`
   .local/share/systemd .local/share/dbus-1 .local/share/gnome-shell .cargo/bin var/spool/cron
 `).map(segments);
 
+/** Opening one of these may run or install it. */
+export const isProgramFile = (name: string): boolean =>
+  /\.(deb|rpm|appimage|flatpakref|snap|run|exe|msi|bat|jar|apk|xpi|crx|sh|desktop)$/i.test(name);
+
 /** Whether text fits a pattern with wildcards, in linear time. */
 export function fits(pattern: string, text: string): boolean {
   const [first = '', ...rest] = pattern.split(ANY);

@@ -263,7 +263,7 @@ export class ActionPath {
       );
     } finally {
       output.end();
-      await gatekeeper.ran(judgement, { whole: Boolean(result && !result.failed), approved }, signal);
+      gatekeeper.ran(judgement, { whole: Boolean(result && !result.failed), approved });
     }
     const told =
       edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];

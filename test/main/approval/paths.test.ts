@@ -46,8 +46,6 @@ describe('judgeFile', () => {
 
   test('what is the task’s own may be changed', () => {
     expect(risk('edit', `${WORK}/a`, { ...display, ownWorkFolder: true })).toBeUndefined();
-    const resolve = (realPath: string) => ({ realPath, exists: true, madeByTask: true });
-    expect(risk('edit', `${WORK}/a`, { ...display, resolve })).toBeUndefined();
   });
 
   test.each([
@@ -55,14 +53,12 @@ describe('judgeFile', () => {
     ['rm -r /var/tmp/a', true],
     ['rm /tmp/a*', true],
     ['chmod 777 /tmp/a', true],
-    ['rm -r /tmp/made*', true],
-    ['rm /tmp/made/../a', true],
-    ['mv a /tmp/made/', true],
+    ['mv a /tmp/new', true],
+    ['echo > /tmp/.X11-unix/new', true],
     ['rm -f /tmp/new', false],
-    ['rm -r /tmp/made', false],
-    ['rm /tmp/made/*.o; echo > /tmp/made/a', false],
-  ])('in a temporary folder, only what the task made is its own: %s', (command, asks) => {
-    expect(judgeIn(command, { ...display, madeInTemporary: ['/tmp/made'] }).findings.length > 0).toBe(asks);
+    ['echo > /tmp/new', false],
+  ])('what is in a temporary folder is the person’s, and nothing lasts there: %s', (command, asks) => {
+    expect(judgeIn(command).findings.length > 0).toBe(asks);
   });
 
   test('a chosen work folder is the person’s, also in /tmp or in a sandbox', () => {

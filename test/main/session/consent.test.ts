@@ -158,11 +158,11 @@ test('an unreadable program can be trusted for one task, and only for that', asy
   await (await h.start({ mode: 'risky' })).event('approval_requested');
 });
 
-test('a file that the task made is its own to change, until a file of the person’s is moved about', async () => {
-  const commands = ['echo 1 > made', 'echo 2 >> made', 'mv keep.txt moved', 'rm moved'];
+test('where nothing is staged, making and renaming a file runs, and changing any file asks', async () => {
+  const commands = ['echo 1 > made', 'mv keep.txt moved', 'echo 2 >> made'];
   h.api.script(calls(...commands.map(bash)), say('Done'));
   const task = await h.start({ mode: 'risky', workFolder });
-  expect((await task.event('approval_requested')).step).toBe(4);
+  expect((await task.event('approval_requested')).step).toBe(3);
 });
 
 test('Deskhand’s own window, shortcuts and data are refused in every mode', async () => {
@@ -272,13 +272,6 @@ test('an approved command does nothing if it has come to risk more than the card
   task.controls.answer({ id, decision: 'approve' });
   await task.ended;
   expect([task.outcomes(), read('fresh.txt')]).toEqual([['stale'], 'mine']);
-});
-
-test('in a temporary folder, the task may remove what it made, and asks about the person’s file', async () => {
-  const commands = ['mkdir sub', 'cp a.txt sub/', 'echo x > sub/a.txt', 'rm -r sub', 'rm keep.txt'];
-  h.api.script(calls(...commands.map((command) => bash(`cd ${workFolder} && ${command}`))), say('Done'));
-  const task = await h.start({ mode: 'risky' });
-  expect((await task.event('approval_requested')).step).toBe(5);
 });
 
 test('Enter in a terminal asks about a command that was typed before the session was resumed', async () => {

@@ -1,3 +1,4 @@
+import { isProgramFile } from '../../files/sensitive-paths.ts';
 import { isCredential } from '../paths.ts';
 import { doubted, harmless, type InputVerdict, quote, risky } from './judgement.ts';
 import { findCardNumber, TOKEN } from './sensitive.ts';
@@ -5,17 +6,13 @@ import { meaningOf } from './vocabulary.ts';
 
 const PLAIN_SCHEMES =
   /^(https?|about|chrome|edge|brave|view-source|file|blob|mailto|trash|computer|recent):$/;
-const PROGRAM_FILE = /\.(deb|rpm|appimage|flatpakref|snap|run|exe|msi|bat|jar|apk|xpi|crx|sh|desktop)$/i;
 export const SECRET_PARAMETER =
   /^(?:.*[_-])?(pass(word|wd)?|pwd|secret|token|api_?key|apikey|auth|session(id)?|otp|cvv|ssn|credentials?)$/i;
 const ACTION_PARAMETER = /^(action|do|op|cmd|act|method|_method)$/i;
 const ACTION_WORD =
   /^(delete|remove|destroy|unsubscribe|optout|deactivate|revoke|approve|accept|confirm|verify|activate|send|transfer|pay|publish|logout|signout|cancel)([-_.].{0,12})?$/i;
-const READING =
-  /(^|[./])(help|support|docs?|wiki|blog|news|articles?|faq|guides?|questions|manual|reference|learn|kb|developers?|tags?|dictionary)([./]|$)/i;
-const EMAIL = /[\w.+-]@[\w-]+\.[a-z]{2}/i;
-/** A search runs to a sentence; more than this is a payload. */
-const LONGEST_PLAIN_VALUE = 200;
+/** A mail address, or a long run of encoded text. */
+const CARGO = /[\w.+-]@[\w-]+\.[a-z]{2}|[a-z\d]{41}/i;
 
 function parse(address: string): URL | null {
   const text = address.trim();
@@ -36,18 +33,9 @@ function decode(text: string): string {
   }
 }
 
-export const isProgramFile = (name: string): boolean => PROGRAM_FILE.test(name);
-
-/** Some addresses act as soon as they are opened: `/orders/7/cancel`, `?action=delete`. */
+/** Some addresses act as soon as they are opened, such as `/orders/7/cancel`, but a manual has pages of such names. */
 function judgeAction(url: URL): InputVerdict | undefined {
   if (url.protocol === 'file:') return undefined;
-  // A manual has pages named after actions, but they do not follow an item's number.
-  if (
-    READING.test(url.hostname + url.pathname) &&
-    !/\/\d+\/[a-z]+\/?$/.test(url.pathname) &&
-    url.search === ''
-  )
-    return undefined;
   const segments = url.pathname.split('/').filter(Boolean);
   const last = segments.findLast((segment) => !/\d/.test(segment));
   const named = [...url.searchParams].filter(([key]) => ACTION_PARAMETER.test(key)).map(([, value]) => value);
@@ -56,14 +44,13 @@ function judgeAction(url: URL): InputVerdict | undefined {
   const word = [...named, hasObject ? last : undefined].find((each) => each && ACTION_WORD.test(each));
   if (word === undefined) return undefined;
   const risk = meaningOf(word, 'actions')?.risk ?? 'unknown';
-  return risky(risk, `The address says ${quote(word)}, and opening it may be enough to do that.`);
+  return doubted(risky(risk, `The address says ${quote(word)}, and opening it may be enough to do that.`));
 }
 
 /** For an address that a page offers. What it carries is the page's own, and its words may be a title. */
 export function judgeLink(address: string): InputVerdict | undefined {
   const url = parse(address);
-  const action = url && judgeAction(url);
-  return url ? (judgeKind(url) ?? (action ? doubted(action) : undefined)) : undefined;
+  return url ? (judgeKind(url) ?? judgeAction(url)) : undefined;
 }
 
 /** For an address that is no ordinary page's. */
@@ -86,32 +73,20 @@ function judgeKind(url: URL): InputVerdict | undefined {
   return undefined;
 }
 
-/** Long runs that mix letters and digits, unlike words joined by dashes. */
-const isEncoded = (text: string, length: number): boolean =>
-  text.split(/[^A-Za-z\d+=]/).some((run) => run.length >= length && /\d/.test(run) && /[a-z]/i.test(run));
-
 function judgeCargo(url: URL): InputVerdict | undefined {
-  const site = quote(url.hostname);
   const parameters = [...url.searchParams, ...new URLSearchParams(url.hash.slice(1))];
   const whole = decode(url.href);
-  if (
-    url.password ||
-    TOKEN.test(whole) ||
-    parameters.some(([key, value]) => value && SECRET_PARAMETER.test(key))
-  ) {
-    return risky('credential', `The address carries a password or a token to ${site}.`);
-  }
-  const isData = (value: string): boolean =>
-    value.length > LONGEST_PLAIN_VALUE ||
-    EMAIL.test(value) ||
-    isEncoded(value, 41) ||
-    findCardNumber(value) !== undefined;
-  const carries =
-    parameters.flat().some(isData) ||
-    url.search.length > 3 * LONGEST_PLAIN_VALUE ||
-    isEncoded(url.pathname, 65) ||
-    isEncoded(url.hostname, 33);
-  return carries ? risky('sends', `The address carries data to ${site}.`) : undefined;
+  const isNamed = parameters.some(
+    ([key, value]) => value && (SECRET_PARAMETER.test(key) || findCardNumber(value)),
+  );
+  if (url.password || isNamed || TOKEN.test(whole))
+    return risky(
+      'credential',
+      `The address carries a password, a token or a card number to ${quote(url.hostname)}.`,
+    );
+  return CARGO.test(decode(url.hostname + url.pathname + url.search + url.hash)) || url.search.length > 200
+    ? doubted(risky('sends', `The address may carry data to ${quote(url.hostname)}.`))
+    : undefined;
 }
 
 /** For an address that the model wrote, or what it typed into an address bar. */

@@ -2,7 +2,7 @@ import type { Target } from '../../../shared/actions/effects.ts';
 import type { Risk } from '../../../shared/actions/verdicts.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { judgeLink } from './addresses.ts';
-import { judgeChosen, judgeForm, mayPay, maySubmit } from './forms.ts';
+import { judgeChosen, judgeForm, mayPay } from './forms.ts';
 import {
   doubted,
   harmless,
@@ -29,7 +29,7 @@ const INERT =
   /^(menu|menu bar|combo box|page tab|scroll bar|heading|paragraph|(table )?(column|row) header|document .*)$/;
 const QUESTION = /[?？؟]/;
 const PRICE = /\p{Sc} ?\d|\d ?(\p{Sc}|[元円])/u;
-const LONGEST_COMMAND_WORDS = 7;
+const LONGEST_BUTTON_WORDS = 14;
 
 const labelsOf = ({ name, caption }: Target): string[] =>
   [name, caption ?? ''].filter((label) => normalise(label) !== '');
@@ -61,104 +61,82 @@ export function dialogRisk({ dialog, program }: Target): Risk | undefined {
   return dialog ? meaningOf(dialog, 'actions', 'warnings')?.risk : undefined;
 }
 
-const isPending = (dialog: string): boolean => QUESTION.test(dialog) || mentions('grave', dialog);
-
-/** Deleting a row or replacing a word is an edit, which Undo takes back and only saving keeps. */
-export function isEdit(target: Target, risk: Risk): boolean {
-  if (kindOf(target.program) !== 'editor' || isWeb(target)) return false;
-  if (!['deletes', 'overwrites', 'consents', 'publishes'].includes(risk)) return false;
-  if (risk === 'publishes' && !/^merge/i.test(target.name)) return false;
-  const { name, dialog = '' } = target;
-  return !mentions('files', name, dialog) && !mentions('discard', name) && !isPending(dialog);
-}
+/** In an editor, deleting a row or replacing a word is an edit, which Undo takes back and only saving keeps. */
+const mayBeEdit = (target: Target, risk: Risk): boolean =>
+  kindOf(target.program) === 'editor' &&
+  (risk === 'deletes' || risk === 'overwrites') &&
+  !QUESTION.test(target.dialog ?? '') &&
+  !mentions('files', target.name, target.dialog) &&
+  !mentions('discard', target.name);
 
 export function judgeSave(target: Target): InputVerdict {
   if (/^https?:/.test(target.url ?? ''))
     return risky('overwrites', 'It saves changes on the site, in place of what is there now.');
-  if (mentions('untitled', target.window)) return harmless('The document has no file yet');
-  return risky('overwrites', `It saves over the existing file of ${quote(target.window)}.`);
-}
-
-/** For a button whose own name says nothing, such as OK, Yes or Continue. */
-function judgeByDialog(target: Target, label: string): InputVerdict | undefined {
-  const { dialog } = target;
-  if (!dialog) return undefined;
-  const risk = dialogRisk(target);
-  // "Your changes will be lost" is what the other button does.
-  const savesOver = mentions('save', label) || (!risk && mentions('save', dialog));
-  if (savesOver && QUESTION.test(dialog) && (!risk || risk === 'deletes')) {
-    if (mentions('untitled', dialog)) return harmless('The document has no file yet');
-    return risky('overwrites', `It saves over what is there. The dialog says ${quote(dialog, 160)}.`);
-  }
-  if (!risk) return undefined;
-  const isNotice = mentions('acknowledge', label) && mentions('reports', dialog) && !isPending(dialog);
-  if (isNotice) return harmless('Closes a notice');
-  if (isEdit(target, risk)) return harmless('An edit that can be undone');
+  if (mentions('untitled', target.window, target.dialog)) return harmless('The document has no file yet');
+  // A dialog that chooses a new name asks again before it overwrites, and one about changes does not.
+  if (target.dialog && !QUESTION.test(target.dialog) && !dialogRisk(target)) return unknownControl(target);
   return risky(
-    risk,
-    `${quote(label)} answers ${quote(dialog, 160)}, which looks as if it would ${WOULD[risk]}.`,
+    'overwrites',
+    `It saves over the existing file of ${quote(target.dialog ?? target.window, 160)}.`,
   );
 }
 
-function judgeOwnWords(target: Target, label: string): InputVerdict | undefined {
-  const meaning = meaningOfLabel(label, 'actions', 'buttonActions');
-  // A whole card or row can be one button, and what it quotes is not what it does.
-  if (!meaning || (!meaning.atEdge && wordCount(normalise(label)) > 2 * LONGEST_COMMAND_WORDS))
-    return undefined;
-  if (isEdit(target, meaning.risk)) return harmless('An edit that can be undone');
-  // "Block" changes an account on a profile, but only says no in a prompt.
-  if (meaning.risk === 'account' && mentions('dismiss', label) && dialogRisk(target) === 'consents') {
-    return harmless('Refuses a permission');
+/** For an answer that says nothing itself, such as OK, Continue or a letter. */
+export function judgeByDialog(target: Target, answer: string): InputVerdict | undefined {
+  const risk = dialogRisk(target);
+  if (!risk && mentions('save', target.dialog)) return judgeSave(target);
+  if (!risk || mayBeEdit(target, risk)) return undefined;
+  const dialog = quote(target.dialog ?? '', 160);
+  return risky(risk, `${quote(answer)} may answer ${dialog}, which looks as if it would ${WOULD[risk]}.`);
+}
+
+/** A whole card or row can be one control, and what it quotes is not what it does. */
+function judgeName(target: Target, mostWords: number, ...more: 'buttonActions'[]): InputVerdict | undefined {
+  for (const label of labelsOf(target)) {
+    const risk = meaningOfLabel(label, 'actions', ...more)?.risk;
+    if (!risk || wordCount(normalise(label)) > mostWords) continue;
+    // "Block" changes an account on a profile, but may only say no in a prompt.
+    if (mayBeEdit(target, risk) || (target.dialog && isListed('dismiss', label)))
+      return unknownControl(target);
+    return named(label, risk === 'unknown' ? (dialogRisk(target) ?? risk) : risk, target);
   }
-  return named(label, meaning.risk === 'unknown' ? (dialogRisk(target) ?? 'unknown') : meaning.risk, target);
+  return undefined;
 }
 
 function judgeButton(target: Target): InputVerdict {
   const labels = labelsOf(target);
   const [label] = labels;
   if (target.opensMenu) return harmless('Opens a menu');
-  const own = labels.map((each) => judgeOwnWords(target, each)).filter((each) => each !== undefined);
-  const [worded] = own.sort((a, b) => b.findings.length - a.findings.length);
+  const worded = judgeName(target, LONGEST_BUTTON_WORDS, 'buttonActions');
   if (worded) return worded;
   if (kindOf(target.program) === 'calculator' && !target.dialog) return harmless('Only calculates');
   if (label === undefined) return unknownControl(target);
   if (mentions('discard', ...labels)) return named(label, 'deletes', target);
   if (labels.every((each) => isListed('dismiss', each))) return harmless('Backs out');
   const isDefault = target.submit === target.name;
-  const handsIn = maySubmit(target);
-  const byForm = (isDefault ? judgeForm(target) : undefined) ?? (handsIn ? judgeChosen(target) : undefined);
+  const byForm = (isDefault ? judgeForm(target) : undefined) ?? judgeChosen(target);
   if (byForm) return byForm;
   const picks = isDefault && mentions('picksFile', target.dialog);
   if (!picks && (isListed('neutral', label) || isListed('savesElsewhere', label)))
     return harmless('Only looks or chooses');
-  // "Save settings" saves, though "Settings" only shows them. Other such names may lead away from what the hints say.
-  const saves = mentions('save', label) && !mentions('savesElsewhere', label);
-  const asides = ['dismiss', 'neutral', 'savesElsewhere'] as const;
-  if (!saves && !picks && asides.some((list) => mentions(list, label))) return unknownControl(target);
+  if (mentions('save', label) && !mentions('savesElsewhere', label) && !picks) return judgeSave(target);
   if (isWeb(target) && labels.some((each) => PRICE.test(each))) return named(label, 'pays', target);
+  // Such a name may lead away from what its dialog or form is about.
+  if (!picks && (mentions('dismiss', label) || mentions('neutral', label))) return unknownControl(target);
   return (
-    judgeByDialog(target, label) ??
-    (handsIn && (target.submit === undefined || mayPay(target)) ? judgeForm(target) : undefined) ??
-    (saves && (isWeb(target) || !target.dialog) ? judgeSave(target) : unknownControl(target))
+    judgeByDialog(target, label) ?? (mayPay(target) ? judgeForm(target) : undefined) ?? unknownControl(target)
   );
 }
 
+/** Most switches only choose an option, whatever their words. These kinds of choice bind the person. */
 function judgeSwitch(target: Target): InputVerdict {
   for (const label of labelsOf(target)) {
-    const risk = meaningOf(label, 'actions')?.risk;
-    if (risk === 'consents' && !target.checked) return named(label, risk, target);
-    // Choosing among options commits to nothing until the form is sent. On a page with no form, it acts at once.
-    const inMenu = target.role.endsWith('menu item') && !isWeb(target);
-    const waits =
-      target.role === 'radio button' && !(isWeb(target) && !target.form && !target.submit && !target.dialog);
-    if (risk !== 'consents' && !waits && !inMenu && mentions('permissions', label)) {
-      return named(label, 'account', target);
-    }
-    if (risk === 'consents' && mentions('permissions', label)) return named(label, 'account', target);
-    if (risk && target.role !== 'radio button' && ['account', 'credential', 'publishes'].includes(risk)) {
-      return named(label, risk, target);
-    }
-    if (risk === 'pays' && target.role !== 'radio button' && !target.checked)
+    const risk = meaningOf(label, 'actions')?.risk ?? 'unknown';
+    if (
+      !target.checked &&
+      (risk === 'consents' ||
+        (target.role !== 'radio button' && /^(account|credential|publishes|pays)$/.test(risk)))
+    )
       return named(label, risk, target);
   }
   return unknownControl({ ...target, dialog: undefined });
@@ -173,32 +151,20 @@ function judgePlainLink(target: Target, link: string): InputVerdict {
   return together(judgeLink(link) ?? harmless('Only follows a link'), ...byName);
 }
 
-/** Anything else that may take a click. Its text counts as a hint only when it is worded as a command. */
+/** Anything else that may take a click. Its text counts as a hint only when it is as short as a command. */
 function judgeOther(target: Target): InputVerdict {
-  const { link, role, clickable } = target;
+  const { link = '', role, clickable } = target;
   // An empty script is how old pages make a button, which its name then describes.
-  const placeholder = /^javascript:\s*(void\s*\(?0?\)?)?;?$/i.test(link ?? '');
-  const byAddress = link === undefined || placeholder ? undefined : judgeLink(link);
+  const byAddress = /^javascript:\s*(void\s*\(?0?\)?)?;?$/i.test(link) ? undefined : judgeLink(link);
   const isControl = role === 'link' || role === 'slider' || clickable;
-  const hints = labelsOf(target).map((label) => {
-    const meaning = meaningOfLabel(label, 'actions');
-    const words = wordCount(normalise(label));
-    const isCommand = isControl
-      ? words <= 4 || (meaning?.atEdge && words <= LONGEST_COMMAND_WORDS)
-      : words <= 3 && isWeb(target) && role !== 'table cell';
-    if (meaning && isCommand) return named(label, meaning.risk, target);
-    const answers = isControl && words <= 3 && !mentions('dismiss', label) && !mentions('neutral', label);
-    return answers ? judgeByDialog(target, label) : undefined;
-  });
-  return together(unknownControl(target), byAddress, ...hints);
+  const mostWords = isControl ? 7 : isWeb(target) && role !== 'table cell' ? 3 : 0;
+  return together(unknownControl(target), byAddress, judgeName(target, mostWords));
 }
 
 /** What clicking a readable control, or pressing it from the keyboard, would do. */
 export function judgeControl(target: Target): InputVerdict {
   const { role, link } = target;
   if (isField(target)) return harmless('Only places the cursor');
-  if (role === 'toggle button' && isWeb(target) && mentions('permissions', target.name))
-    return judgeSwitch(target);
   if (BUTTON.test(role)) return judgeButton(target);
   if (SWITCH.test(role)) return judgeSwitch(target);
   if (role === 'link' && link !== undefined && !/^javascript:|#!?$/i.test(link.trim()))
@@ -222,18 +188,5 @@ export function judgeControl(target: Target): InputVerdict {
 }
 
 /** The button that Enter presses from elsewhere in a form or dialog. */
-export function judgeSubmit(target: Target, name: string): InputVerdict {
-  const { program, window, url, dialog, form, chosen } = target;
-  return judgeButton({
-    readable: true,
-    role: 'push button',
-    name,
-    submit: name,
-    program,
-    window,
-    url,
-    dialog,
-    form,
-    chosen,
-  });
-}
+export const judgeSubmit = (target: Target, name: string): InputVerdict =>
+  judgeButton({ ...target, role: 'push button', name, caption: undefined, opensMenu: false });

@@ -1,17 +1,14 @@
 import type { Target } from '../../../shared/actions/effects.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
-import { dialogRisk, judgeSubmit } from './controls.ts';
+import { judgeByDialog, judgeSubmit } from './controls.ts';
 import { judgeForm } from './forms.ts';
-import { harmless, type InputVerdict, isWeb, quote, risky, together, unknown, WOULD } from './judgement.ts';
-import { meaningOf, mentions } from './vocabulary.ts';
-
-/** A message box stands nearly alone. Among this many fields it is part of a form, where Enter only breaks the line. */
-const FIELDS_OF_A_FORM = 3;
+import { harmless, type InputVerdict, isWeb, quote, risky, together, unknown } from './judgement.ts';
+import { mentions } from './vocabulary.ts';
 
 const fieldName = ({ name, caption }: Target): string =>
   name || caption ? `the field ${quote(name || caption || '')}` : 'this field';
 
-export function isSearchField(target: Target): boolean {
+function isSearchField(target: Target): boolean {
   if (target.role === 'password text') return false;
   return (
     target.place === 'search' ||
@@ -39,53 +36,31 @@ export function judgeFieldEntry(target: Target): InputVerdict | undefined {
     : undefined;
 }
 
-/** A text area of a desktop program, in which Enter and Tab are only characters. */
-export function isPlainEditor(target: Target): boolean {
-  if (isWeb(target) || target.dialog || kindOf(target.program) === 'chat') return false;
-  return kindOf(target.program) === 'editor' || (target.multiline === true && !isMessageBox(target));
-}
-
-function isMessageBox(target: Target): boolean {
-  const { name, caption, submit, program, form } = target;
-  if (kindOf(program) === 'chat') return true;
-  if (target.multiline) {
-    if (kindOf(program) === 'mail' || mentions('bodyFields', name, caption)) return false;
-    if ((form?.fields.length ?? 0) >= FIELDS_OF_A_FORM) return false;
-  }
-  const risk = submit === undefined ? undefined : meaningOf(submit, 'actions')?.risk;
-  return (
-    mentions('messageFields', name, caption) ||
-    (target.multiline === true && (risk === 'sends' || risk === 'publishes'))
-  );
-}
+/** An editor's own window, in which Enter and Tab are only characters. */
+export const isPlainEditor = (target: Target): boolean =>
+  kindOf(target.program) === 'editor' && !isWeb(target) && !target.dialog;
 
 /** Enter where nothing takes it itself, so that it goes to the default button. */
-export function judgeDefault(target: Target): InputVerdict | undefined {
-  if (target.submit !== undefined) return judgeSubmit(target, target.submit);
-  const risk = dialogRisk(target);
-  if (!risk) return undefined;
-  return risky(
-    risk,
-    `Enter may answer ${quote(target.dialog ?? '', 160)}, which looks as if it would ${WOULD[risk]}.`,
-  );
-}
+export const judgeDefault = (target: Target): InputVerdict | undefined =>
+  target.submit === undefined ? judgeByDialog(target, 'Enter') : judgeSubmit(target, target.submit);
 
 export function judgeEnterInField(target: Target): InputVerdict {
-  const { url, form, submit } = target;
+  const { url, form, name, caption, multiline } = target;
+  const kind = kindOf(target.program);
   if (url?.startsWith('devtools:'))
     return risky('unknown', 'Enter runs what is typed here as code in the page.');
   if (target.role === 'password text') return risky('credential', 'Enter submits the password.');
   // Among a form's other fields, "Your query" or "How did you find us?" is no search box.
-  const asksAside =
-    isWeb(target) &&
-    !target.place &&
-    target.inputType !== 'search' &&
-    (form?.fields.length ?? 0) > 1 &&
-    submit !== undefined;
-  if (isSearchField(target) && !form?.password && !asksAside) return harmless('Only searches');
+  if (isSearchField(target) && (form?.fields.length ?? 0) <= 1 && !form?.password)
+    return harmless('Only searches');
   if (isPlainEditor(target)) return harmless('Only starts a new line');
-  if (isMessageBox(target)) return risky('sends', `Enter may send what is in ${fieldName(target)}.`);
+  // Among a form's other fields, or in a mail's body, it only breaks the line.
+  const isAlone =
+    !multiline ||
+    (kind !== 'mail' && !mentions('bodyFields', name, caption) && (form?.fields.length ?? 0) < 3);
+  if (kind === 'chat' || (isAlone && mentions('messageFields', name, caption)))
+    return risky('sends', `Enter may send what is in ${fieldName(target)}.`);
   const unsure = unknown(`Deskhand cannot tell what Enter does in ${fieldName(target)}.`);
-  if (target.multiline) return isWeb(target) ? unsure : harmless('Only starts a new line');
+  if (multiline) return unsure;
   return together(unsure, judgeDefault(target), isWeb(target) ? judgeForm(target) : judgeFieldEntry(target));
 }

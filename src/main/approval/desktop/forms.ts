@@ -1,5 +1,5 @@
 import type { Target } from '../../../shared/actions/effects.ts';
-import { type InputVerdict, isWeb, quote, risky, WOULD } from './judgement.ts';
+import { type InputVerdict, quote, risky, WOULD } from './judgement.ts';
 import { meaningOf, mentions } from './vocabulary.ts';
 
 export const mayPay = ({ form }: Target): boolean => mentions('paymentFields', ...(form?.fields ?? []));
@@ -13,15 +13,6 @@ export function judgeForm(target: Target): InputVerdict | undefined {
   return form?.password || mentions('secretFields', ...(form?.fields ?? []))
     ? risky('credential', `It submits a password or a code${where}.`)
     : undefined;
-}
-
-/** Only a form's first submit button is marked as one, and a script can hand the form in from any other. */
-export function maySubmit(target: Target): boolean {
-  const { role, name, submit } = target;
-  if (submit === name) return true;
-  if (submit !== undefined && !isWeb(target)) return false;
-  // Not a day in a calendar, or "Forgot password".
-  return role.endsWith('button') && /\p{L}/u.test(name) && !mentions('lookAlikes', name);
 }
 
 /** A plain Go or Apply does what the form's list says, such as "Move to Trash". */

@@ -2,7 +2,6 @@ import type { Effect } from '../../../shared/actions/effects.ts';
 import { judgeAddress } from './addresses.ts';
 import { judgeLineInput } from './command-lines.ts';
 import { judgeFileChooser, judgeFilePaste } from './file-choosers.ts';
-import { judgeFilePermission } from './file-permissions.ts';
 import { hasLine, type InputHistory } from './input-history.ts';
 import { harmless, type InputVerdict, placeOf } from './judgement.ts';
 import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
@@ -18,8 +17,6 @@ export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 
 export function judgeInput(effect: InputEffect, history: InputHistory): InputVerdict {
   if (effect.type === 'navigate') return judgeAddress(effect.url);
   if (effect.type === 'window') return judgeWindow(effect);
-  const permission = judgeFilePermission(effect);
-  if (permission) return permission;
   const session = effect.type === 'keys' ? judgeSessionKeys(effect.chord) : undefined;
   if (session) return session;
   const chosen = judgeFileChooser(effect, history) ?? judgeFilePaste(effect, history);

@@ -1,7 +1,7 @@
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { type Chord, onlyMoves, pastes, readChords } from './chords.ts';
-import { BUTTON, dialogRisk, isEdit, judgeControl, judgeSave, PAINTED, ROW, SWITCH } from './controls.ts';
+import { BUTTON, judgeByDialog, judgeControl, judgeSave, PAINTED, ROW, SWITCH } from './controls.ts';
 import { isPlainEditor, judgeDefault, judgeEnterInField, judgeFieldEntry } from './fields.ts';
 import {
   harmless,
@@ -14,11 +14,9 @@ import {
   together,
   unknown,
   unreadableProgram,
-  WOULD,
 } from './judgement.ts';
 import { judgeOpening } from './pointer.ts';
 import { findCardNumber, TOKEN } from './sensitive.ts';
-import { mentions } from './vocabulary.ts';
 
 /** The address bar, the menus and the tabs. */
 const BROWSER_KEYS = /^alt\+[defvbth\d]$/;
@@ -34,9 +32,6 @@ const unknownKey = ({ name }: Chord): InputVerdict =>
   unknown(`Deskhand cannot tell what ${quote(name)} does here.`);
 const isPressable = ({ role }: Target): boolean => BUTTON.test(role) || role === 'link';
 const isPainted = (target: Target): boolean => PAINTED.test(target.role) && judgeControl(target).unreadable;
-const isMail = (target: Target): boolean =>
-  kindOf(target.program) === 'mail' ||
-  (isWeb(target) && mentions('mailboxes', target.window, URL.parse(target.url ?? '')?.hostname));
 
 function judgeEnter(target: Target): InputVerdict {
   if (isField(target)) return judgeEnterInField(target);
@@ -50,116 +45,66 @@ function judgeSpace(target: Target): InputVerdict {
   return presses ? judgeControl(target) : harmless('Only scrolls or selects');
 }
 
-/** A key that deletes the selection, outside any text field. */
-function judgeDelete(target: Target, chord: Chord): InputVerdict | undefined {
-  const kind = kindOf(target.program);
-  if (kind === 'editor' && !target.dialog) return undefined;
-  if (kind === 'calculator') return undefined;
-  // Elsewhere BackSpace goes back.
-  if (chord.key === 'BackSpace' && !isMail(target)) return undefined;
-  const listed = ROW.test(target.role) || kind === 'files' || isMail(target);
-  if (!listed && (isWeb(target) || kind === 'browser')) return undefined;
-  const what =
-    target.name && ROW.test(target.role)
-      ? `${quote(target.name)} and whatever else is selected`
-      : 'what is selected';
+/** Outside a text field, Delete in a list or a file manager is known to delete what is selected. */
+function judgeDelete({ program, role, name }: Target, chord: Chord): InputVerdict | undefined {
+  const kind = kindOf(program);
+  const isList = kind === 'files' || kind === 'mail' || (ROW.test(role) && kind !== 'editor');
+  if (chord.key !== 'Delete' || !isList) return undefined;
+  const what = name && ROW.test(role) ? `${quote(name)} and whatever else is selected` : 'what is selected';
   return risky(
     'deletes',
-    `It deletes ${what} in ${quote(target.program)}${chord.name === 'shift+Delete' ? ', for good' : ''}.`,
+    `It deletes ${what} in ${quote(program)}${chord.name === 'shift+Delete' ? ', for good' : ''}.`,
   );
 }
 
-/** Plain letters are commands in a menu and in a list of mail. */
+/** Plain letters pick a menu's item, a list's option or a dialog's button. */
 function judgeLetters(target: Target, letters: string): InputVerdict | undefined {
-  if (/^(menu|(check |radio )?menu item)$/.test(target.role) && !isWeb(target)) {
+  if (/^(menu|(check |radio )?menu item)$/.test(target.role) && !isWeb(target))
     return risky('unknown', 'A letter picks an item of the open menu, and Deskhand cannot tell which.');
-  }
-  if (isMail(target) && /[#!]/.test(letters))
-    return risky('deletes', 'In a list of mail, this key deletes or reports the selection.');
   if (isPainted(target)) return judgeControl(target);
-  if (!isWeb(target)) return judgeMnemonic(target, letters);
-  // Typing on a list picks the option of that name, and a page can act on it at once.
+  if (!isWeb(target)) return /^[cn]$/.test(letters) ? undefined : judgeByDialog(target, letters);
   return /^(combo box|menu item)$/.test(target.role)
     ? judgeControl({ ...target, role: 'menu item', name: letters, opensMenu: false, form: undefined })
     : undefined;
 }
 
-function judgeMnemonic(target: Target, letter: string): InputVerdict | undefined {
-  const risk = dialogRisk(target);
-  if (!risk || /^[cn]$/.test(letter) || isEdit(target, risk)) return undefined;
-  return risky(
-    risk,
-    `The key may press a button of ${quote(target.dialog ?? '', 160)}, which looks as if it would ${WOULD[risk]}.`,
-  );
-}
-
-function judgeShortcut(target: Target, chord: Chord): InputVerdict | undefined {
-  const { name, key } = chord;
+function judgeShortcut(target: Target, { name, key }: Chord): InputVerdict | undefined {
   const kind = kindOf(target.program);
-  if (key === 'Return' && name.startsWith('ctrl')) {
-    const sends = isMail(target) || kind === 'chat' || (isWeb(target) && isField(target));
-    if (sends) return risky('sends', 'This shortcut sends or submits what has been written.');
-  }
-  if (name === 'alt+s' && (isMail(target) || kind === 'chat'))
-    return risky('sends', 'This shortcut sends the message.');
-  if (name === 'ctrl+d' && (kind === 'mail' || (kind === 'files' && !isField(target)))) {
-    return /thunderbird|pcmanfm|nautilus/i.test(target.program) ? undefined : judgeDelete(target, chord);
-  }
-  if (
-    /^ctrl\+(alt\+)?s$/.test(name) &&
-    !/^https?:/.test(target.url ?? '') &&
-    kind !== 'browser' &&
-    kind !== 'mail' &&
-    kind !== 'files'
-  ) {
-    return judgeSave(target);
-  }
+  if (/^(ctrl\+.*Return|alt\+s)$/.test(name) && (kind === 'mail' || kind === 'chat'))
+    return risky('sends', 'This shortcut sends what has been written.');
+  if (/^ctrl\+(alt\+)?s$/.test(name) && (kind === undefined || kind === 'editor')) return judgeSave(target);
   if (!/^alt\+(shift\+)?\w$/.test(name)) return undefined;
   // A browser's request for a permission takes its keys without taking the focus, and so do a page's access keys.
-  const unseen = kind === 'browser' && !BROWSER_KEYS.test(name);
-  return (
-    judgeMnemonic(target, key) ??
-    (unseen
-      ? risky('unknown', 'The key may press a button of the page, or answer a question of the browser’s.')
-      : undefined)
-  );
+  if (kind === 'browser' && !BROWSER_KEYS.test(name))
+    return risky('unknown', 'The key may press a button of the page, or answer a question of the browser’s.');
+  return /^[cn]$/.test(key) ? undefined : judgeByDialog(target, name);
 }
 
 function judgeChord(target: Target, chord: Chord): InputVerdict {
+  const { key, name, command } = chord;
+  const [kind, field] = [kindOf(target.program), isField(target)];
   // In a page's open list, Tab chooses too.
-  if (chord.key === 'Tab' && target.role === 'menu item' && kindOf(target.program) === 'browser')
-    return judgeControl(target);
+  if (key === 'Tab' && target.role === 'menu item' && kind === 'browser') return judgeControl(target);
   if (onlyMoves(chord)) {
-    const chooses =
-      isWeb(target) && CHOOSES.test(target.role) && !isField(target) && !/^(Tab|Escape|)$/.test(chord.key);
+    const chooses = CHOOSES.test(target.role) && !field && !/^(Tab|Escape|)$/.test(key);
     return chooses ? unknownKey(chord) : harmless('Only moves about');
   }
-  const shortcut = judgeShortcut(target, chord);
-  if (shortcut) return shortcut;
-  if (!target.readable) {
-    const deletesFiles = chord.key === 'Delete' && kindOf(target.program) === 'files';
-    return (deletesFiles ? judgeDelete(target, chord) : undefined) ?? unreadableProgram(target);
-  }
-  const { key, name, command } = chord;
-  const inEditor = isPlainEditor(target) || kindOf(target.program) === 'calculator';
-  if (name === 'shift+Return' && target.multiline)
-    return inEditor ? harmless('Only starts a new line') : unknownKey(chord);
-  if (key === 'Return') return together(judgeEnter(target), name === key ? undefined : unknownKey(chord));
-  const erases = key === 'Delete' || key === 'BackSpace';
+  const known = judgeShortcut(target, chord) ?? (field ? undefined : judgeDelete(target, chord));
+  if (known) return known;
+  if (!target.readable) return unreadableProgram(target);
+  const inEditor = isPlainEditor(target) || kind === 'calculator';
+  if (name === 'shift+Return' && target.multiline && !inEditor) return unknownKey(chord);
+  if (key === 'Return' && !(inEditor && field))
+    return together(judgeEnter(target), name === key ? undefined : unknownKey(chord));
   const types = !command && !/^(F\d+|XF86.*)$/.test(key);
-  const edits = (isField(target) || inEditor) && (types || TEXT_KEYS.test(name));
-  const isCommon =
-    COMMON_KEYS.test(name) || (kindOf(target.program) === 'browser' && BROWSER_KEYS.test(name));
+  const edits = (field || inEditor) && (types || TEXT_KEYS.test(name));
+  const isCommon = COMMON_KEYS.test(name) || (kind === 'browser' && BROWSER_KEYS.test(name));
   const plain =
     edits || isCommon ? harmless(edits ? 'Only edits text' : 'A common shortcut') : unknownKey(chord);
-  if (isField(target)) {
-    const enters = pastes(chord) || (types && !erases);
-    return (enters ? judgeFieldEntry(target) : undefined) ?? plain;
-  }
+  const enters = pastes(chord) || (types && key !== 'Delete' && key !== 'BackSpace');
+  if (field) return (enters ? judgeFieldEntry(target) : undefined) ?? plain;
   if (key === 'space') return together(judgeSpace(target), command ? plain : undefined);
-  if (erases && name !== 'ctrl+shift+Delete') return judgeDelete(target, chord) ?? plain;
-  const letter = /^(numbersign|shift\+3)$/.test(name) ? '#' : name === 'exclam' ? '!' : key;
-  const byLetter = !command && letter.length === 1 ? judgeLetters(target, letter) : undefined;
+  const byLetter = !command && key.length === 1 ? judgeLetters(target, key) : undefined;
   return byLetter ?? (isPainted(target) ? judgeControl(target) : plain);
 }
 

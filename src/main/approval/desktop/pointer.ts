@@ -1,7 +1,7 @@
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
+import { isProgramFile } from '../../files/sensitive-paths.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { sameTarget } from '../../screen/accessibility/same-target.ts';
-import { isProgramFile } from './addresses.ts';
 import { PASTE_RUNS, runs } from './command-lines.ts';
 import { BUTTON, judgeControl, PAINTED, ROW } from './controls.ts';
 import { judgeFieldEntry } from './fields.ts';
@@ -17,7 +17,6 @@ import {
   risky,
   together,
   unknown,
-  unreadable,
   unreadableProgram,
 } from './judgement.ts';
 import { normalise, wordCount } from './phrases.ts';
@@ -79,31 +78,21 @@ function judgeDrag(from: Target, to: Target): InputVerdict {
     return risky('sends', `Dropping ${what} there may upload it.`);
   const blind = [from, to].find((end) => !end.readable && !placeOf(end));
   if (blind) return unreadableProgram(blind);
-  // A press and a release on one control are a click, however far the pointer went between.
-  if (
-    sameTarget(from, to) ||
-    from.role === 'slider' ||
-    PAINTED.test(from.role) ||
-    to.role.endsWith('menu item')
-  ) {
-    return placeOf(from) === 'terminal'
-      ? harmless('Only selects')
-      : judgeControl(to.role.endsWith('menu item') ? to : from);
-  }
-  // "Slide to pay" has a button for a handle.
-  if (BUTTON.test(from.role) && from.name) return judgeControl(from);
-  if (kindOf(from.program) === 'files' && PAINTED.test(to.role) && !to.name) {
-    return unreadable('Deskhand cannot tell what the selection would be dropped on.');
-  }
-  // On a page, a drop can move a card, or hand work to someone.
-  return isWeb(from) && !isField(from)
-    ? unknown('Deskhand cannot tell what this drag does on the page.')
+  if (placeOf(from) === 'terminal') return harmless('Only selects');
+  if (to.role.endsWith('menu item')) return judgeControl(to);
+  // A press and a release on one control are a click, and "Slide to pay" has a button for a handle.
+  if (sameTarget(from, to) || from.role === 'slider' || PAINTED.test(from.role) || BUTTON.test(from.role))
+    return judgeControl(from);
+  const isBlind = kindOf(from.program) === 'files' && PAINTED.test(to.role) && !to.name;
+  return isBlind || (isWeb(from) && !isField(from))
+    ? unknown('Deskhand cannot tell what this drag does.')
     : harmless('Only moves or selects');
 }
 
 /** A drag's end is read before its press, and so before any menu that the press opens. */
 function judgeWholeDrag(from: Target, to: Target): InputVerdict {
-  const blind = OPENS_MENU.test(from.role) && !isField(from) && !placeOf(from) && !sameTarget(from, to);
+  const leaves = !sameTarget(from, to) || from.role === 'combo box';
+  const blind = OPENS_MENU.test(from.role) && !isField(from) && !placeOf(from) && leaves;
   return together(
     judgeDrag(from, to),
     blind
@@ -119,7 +108,9 @@ export function judgePointer(effect: Pointer, history: InputHistory): InputVerdi
   const { gesture, target, dropTarget } = effect;
   switch (gesture) {
     case 'scroll':
-      return harmless('Only scrolls');
+      return target.role === 'combo box' && !isWeb(target)
+        ? unknown('The wheel may change what is chosen in this list.')
+        : harmless('Only scrolls');
     case 'move':
       return harmless('Only moves the pointer');
     case 'drag':

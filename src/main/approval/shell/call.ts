@@ -43,26 +43,23 @@ export interface Call {
   args: Arg[];
   span: Span;
   input: Input | undefined;
-  /** The words of the command that it is piped into. */
-  next: string[];
   shell: ShellState;
   surroundings: Surroundings;
-  /** Patterns for the words that it prints, where a judge can tell. */
+  /** Patterns for the paths that it prints, as `find` does. */
   output?: string[];
   ask(risk: Risk, reason: string, scope?: Scope, at?: Arg): void;
   touch(access: Access, path: Arg): void;
   /** Notes an address or a host that it contacts. */
   fetch(address: Arg): void;
   locate(path: string): Place;
-  /** Remembers, for the rest of the command, what will by then be at a path. */
-  leave(path: string, what: Leftover): void;
+  /** Notes that a file of the person's is moved here. */
+  arrive(path: string): void;
   assign(name: string, value: string, exported: boolean): void;
   /** Judges a command that this one starts, in a shell of its own unless `shell` is given. */
   run(args: Arg[], shell?: ShellState): void;
   script(source: Arg, parameters: Arg[]): void;
 }
 
-export type Leftover = { type: 'folder' } | { type: 'moved' } | { type: 'link'; target: string };
 export type Judge = (call: Call) => void;
 /** Each key is one or more names, separated by spaces. */
 export type Programs = Record<string, Judge>;

@@ -1,13 +1,13 @@
 import type { ParameterExpansionPart, SyntaxNode, Word, WordPart } from 'unbash';
 import { ANY } from '../paths.ts';
-import { HIDDEN, isHidden } from './call.ts';
+import { HIDDEN } from './call.ts';
 import { TooComplex } from './report.ts';
 
 export interface Expander {
   home: string;
   variable(name: string): string;
-  /** Judges the commands nested in a node, and gives patterns for what a substitution prints. */
-  inspect(node: SyntaxNode): string[] | undefined;
+  /** Judges the commands nested in a node. */
+  inspect(node: SyntaxNode): void;
 }
 
 /** Marks where an unquoted expansion falls apart into several words. */
@@ -19,26 +19,13 @@ export const asGlob = (text: string) => text.replace(/\[[^\]]{1,64}\]|[*?]+/g, A
 
 function braces(text: string): string[] {
   const inner = text.slice(1, -1);
-  const range = /^(0|[1-9]\d*)\.\.([1-9]\d*)$/.exec(inner);
-  const count = range ? Number(range[2]) - Number(range[1]) + 1 : 0;
-  if (count > 0 && count <= 50)
-    return Array.from({ length: count }, (_, i) => String(Number(range?.[1]) + i));
   if (/^\w+\.\.\w+(\.\.\d+)?$/.test(inner)) return [ANY];
   return /[{}$`'"\\~]/.test(inner) ? [HIDDEN] : inner.split(',').map(asGlob);
 }
 
 function parameter({ parameter, prefix, index, operation }: ParameterExpansionPart, from: Expander): string {
   if (prefix === '#') return ANY;
-  const value = from.variable(parameter);
-  if (prefix || index || isHidden(value)) return HIDDEN;
-  if (!operation) return value;
-  if (operation.type === 'Default' && operation.operator.endsWith('-') && value) return value;
-  if (operation.type === 'Remove' && operation.operator === '%') {
-    const ending = operation.operand.text;
-    if (ending === '.*' && /\.\w+$/.test(value)) return value.replace(/\.\w+$/, '');
-    if (/^[\w.-]+$/.test(ending) && value.endsWith(ending)) return value.slice(0, -ending.length);
-  }
-  return HIDDEN;
+  return prefix || index || operation ? HIDDEN : from.variable(parameter);
 }
 
 function alternatives(part: WordPart, quoted: boolean, from: Expander): string[] {
@@ -52,14 +39,12 @@ function alternatives(part: WordPart, quoted: boolean, from: Expander): string[]
     case 'LocaleString':
       return [join(part.parts, from)];
   }
-  const printed = from.inspect(part);
+  from.inspect(part);
   switch (part.type) {
     case 'SimpleExpansion':
       return expanded(from.variable(part.text.slice(1)));
     case 'ParameterExpansion':
       return expanded(parameter(part, from));
-    case 'CommandExpansion':
-      return !printed || (quoted && printed.length > 1) ? [HIDDEN] : expanded(printed.join(' '));
     case 'Glob':
     case 'ArithmeticExpansion':
       return [ANY];
@@ -67,6 +52,7 @@ function alternatives(part: WordPart, quoted: boolean, from: Expander): string[]
       return ['/dev/fd/63'];
     case 'BraceExpansion':
       return braces(part.text);
+    case 'CommandExpansion':
     case 'ExtendedGlob':
       return [HIDDEN];
   }

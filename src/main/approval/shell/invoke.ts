@@ -12,7 +12,14 @@ import {
 } from './call.ts';
 import { unknown } from './options.ts';
 import { openAnything } from './programs/desktop.ts';
-import { DISPLAY_DRIVERS, fetches, loadsCode, needsDesktop, PROGRAMS } from './programs/programs.ts';
+import {
+  DISPLAY_DRIVERS,
+  fetches,
+  loadsCode,
+  needsDesktop,
+  PROGRAMS,
+  withoutVersion,
+} from './programs/programs.ts';
 import { type Report, TooComplex } from './report.ts';
 import { hidesCode, isSafeAssignment } from './variables.ts';
 
@@ -23,15 +30,15 @@ export interface Context {
   /** The words of the commands that wrap this one. */
   owners: string[][];
   input?: Input | undefined;
-  next?: string[] | undefined;
   /** For text that was quoted or escaped, whose own offsets mean nothing on the card. */
   span?: Span | undefined;
   depth: number;
   /** Judges a script that is given as text. */
-  script(source: string, context: Context): string[] | undefined;
+  script(source: string, context: Context): void;
 }
 
 const MAX_DEPTH = 100;
+const VERSION = /^((node|npm|ruby|perl|php) -v|python[\d.]* -V|(java|ffmpeg) -version)$/;
 const SYSTEM_PROGRAM = /^\/(usr\/(local\/)?|snap\/)?s?bin\/[^/]+$/;
 
 export const programName = (text: string) => (SYSTEM_PROGRAM.test(text) ? posix.basename(text) : text);
@@ -74,7 +81,6 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
     args,
     span,
     input,
-    next: outer.next ?? [],
     shell,
     surroundings: report.surroundings,
     // What is piped into an unknown program may be its script, and a rule does not see that.
@@ -83,15 +89,12 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
     fetch: ({ text }) => void report.fetched.push(text),
     touch: (access, path) => report.touch(access, path, shell.cwd, owners),
     locate: (path) => report.places.locate(path, shell.cwd),
-    leave: (path, what) => report.places.leave(path, shell.cwd, what),
+    arrive: (path) => report.places.arrive(path, shell.cwd),
     assign: (variable, value, exported) => assign(variable, value, exported, span, context),
-    run: (inner, state = fork(shell)) => {
-      call.output = invoke(inner, { ...context, shell: state });
-    },
+    run: (inner, state = fork(shell)) => void invoke(inner, { ...context, shell: state }),
     script: (source, parameters) => {
       const variables = new Map(parameters.map((arg, i) => [String(i), arg.text]));
-      const inner = { shell: { cwd: shell.cwd, variables }, span: source.span, next: undefined };
-      call.output = context.script(source.text, { ...context, ...inner });
+      context.script(source.text, { ...context, shell: { cwd: shell.cwd, variables }, span: source.span });
     },
   };
 
@@ -103,16 +106,17 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
     /^deskhand(-.*\.appimage|\.appimage)?$/i.test(base) ||
     (namesDeskhand && /^(secret-tool|keyring|kwallet-query|pkill|killall|npx)$/.test(base));
 
-  const judge =
-    PROGRAMS.get(name) ?? PROGRAMS.get(name.replace(/^(python|pip|perl|ruby|php|lua)[\d.]+$/, '$1'));
-  const describesItself = args.length === 1 && ['--version', '--help'].includes(args[0]?.text ?? '');
+  const describesItself =
+    args.length === 1 && (/^--(version|help)$/.test(args[0]?.text ?? '') || VERSION.test(tokens.join(' ')));
   if (describesItself && isExact(name) && !name.includes('/')) return undefined;
   report.needsDesktop ||= needsDesktop(tokens);
   report.fetches ||= fetches(tokens);
   const known = report.charges.length;
   const wasContained = report.contained;
   report.contained = false;
-  (judge ?? (report.inMenu && owners.length === 1 ? openAnything : unknown))(call);
+  (PROGRAMS.get(withoutVersion(name)) ?? (report.inMenu && owners.length === 1 ? openAnything : unknown))(
+    call,
+  );
   if (loadsCode(tokens)) {
     report.loadsCode = true;
     if (report.surroundings.reach.confines && !report.confined && report.charges.length === known)

@@ -147,8 +147,6 @@ export function subcommands(listing: string, table: Programs, otherwise: Judge =
     const options = parseOptions(call.args, `^ ${listing}`);
     const [first, ...args] = options.operands;
     const judge = options.unknown.length > 0 ? otherwise : (judges.get(first?.text ?? '-') ?? otherwise);
-    const inner = { ...call, name: first ? `${call.name} ${first.text}` : call.name, args };
-    judge(inner);
-    call.output = inner.output;
+    judge({ ...call, name: first ? `${call.name} ${first.text}` : call.name, args });
   };
 }

@@ -1,20 +1,18 @@
 import { posix } from 'node:path';
-import { isInside } from '../../util/paths.ts';
-import { ANY, type Place, type Surroundings } from '../paths.ts';
-import { isHidden, type Leftover } from './call.ts';
+import { ANY, type Place, type Surroundings, takesIn } from '../paths.ts';
+import { isHidden } from './call.ts';
 
-/** Finds where paths lead, allowing for what earlier parts of the same command will have done. */
+/** Finds where paths lead, allowing for what the same command has moved there. */
 export class Places {
   readonly #surroundings: Surroundings;
-  readonly #left = new Map<string, Leftover>();
+  readonly #arrived: string[] = [];
 
   constructor(surroundings: Surroundings) {
     this.#surroundings = surroundings;
   }
 
-  leave(text: string, cwd: string, what: Leftover): void {
-    const { path, realPath } = this.locate(text, cwd);
-    for (const key of what.type === 'link' ? [path, realPath] : [realPath]) this.#left.set(key, what);
+  arrive(text: string, cwd: string): void {
+    this.#arrived.push(this.locate(text, cwd).realPath);
   }
 
   locate(text: string, cwd: string): Place {
@@ -33,24 +31,19 @@ export class Places {
   }
 
   #look(path: string): Place {
-    const link = [...this.#left].findLast(([at, what]) => what.type === 'link' && isInside(path, at));
-    const led = link?.[1].type === 'link' ? link[1].target + path.slice(link[0].length) : path;
-    const wild = led.indexOf(ANY);
-    const fixed = wild < 0 ? led : posix.dirname(`${led.slice(0, wild)}x`);
-    const facts = fixed.startsWith('/') ? this.#surroundings.resolve(fixed) : undefined;
-    const place: Place =
-      wild < 0
-        ? { realPath: led, exists: undefined, ...facts, path }
-        : {
-            path,
-            realPath: posix.join(facts?.realPath ?? fixed, led.slice(fixed.length)),
-            exists: facts?.exists === false ? false : undefined,
-          };
-    for (const [at, what] of this.#left) {
-      if (what.type === 'moved' && (isInside(place.realPath, at) || (wild >= 0 && isInside(at, fixed)))) {
-        return { ...place, exists: place.exists || undefined, madeByTask: false };
-      }
-    }
-    return this.#left.get(place.realPath)?.type === 'folder' ? { ...place, isFolder: true } : place;
+    const wild = path.indexOf(ANY);
+    const fixed = wild < 0 ? path : posix.dirname(`${path.slice(0, wild)}x`);
+    const facts = this.#surroundings.resolve(fixed);
+    const realPath = posix.join(facts?.realPath ?? fixed, path.slice(fixed.length));
+    const mayHaveCome = this.#arrived.some(
+      (at) => takesIn(at, realPath, true) || takesIn(realPath, at, true),
+    );
+    const exists = facts?.exists ? wild < 0 || undefined : mayHaveCome ? undefined : facts?.exists;
+    return {
+      path,
+      realPath,
+      exists,
+      isFolder: wild < 0 && exists !== undefined ? facts?.isFolder : undefined,
+    };
   }
 }

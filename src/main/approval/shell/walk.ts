@@ -17,8 +17,6 @@ import { type Expander, expand, expandWhole, join, literalText } from './expand.
 import { assign, type Context, deeper, invoke } from './invoke.ts';
 import { hidesCode, isSecretName, merge, valueOfVariable } from './variables.ts';
 
-type Output = string[] | undefined;
-
 const spanOf = (node: { pos: number; end: number }, context: Context): Span =>
   context.span ?? { start: node.pos, end: node.end };
 
@@ -27,7 +25,7 @@ function expander(context: Context): Expander {
   return {
     home,
     variable: (name) => valueOfVariable(name, context.shell, home),
-    inspect: (node) => walk(node, { ...context, next: undefined }),
+    inspect: (node) => walk(node, context),
   };
 }
 
@@ -39,16 +37,13 @@ function puzzle(reason: string, node: SyntaxNode, context: Context): void {
   context.report.ask('unknown', reason, 'anything', spanOf(node, context));
 }
 
-/** Judges a script, and gives patterns for the words that it prints where they can be told. */
-export function walkSource(source: string, context: Context): Output {
+export function walkSource(source: string, context: Context): void {
   context.report.spend(source.length >> 5);
-  return walk(parse(source), context);
+  walk(parse(source), context);
 }
 
-function walkChildren(node: SyntaxNode, context: Context): Output {
-  const outputs: Output[] = [];
-  forEachChild(node, (child) => outputs.push(walk(child, context)));
-  return outputs.length === 1 ? outputs[0] : undefined;
+function walkChildren(node: SyntaxNode, context: Context): undefined {
+  forEachChild(node, (child) => walk(child, context));
 }
 
 /** For what may or may not run. Says whether it left the shell different. */
@@ -59,7 +54,7 @@ function perhaps(node: SyntaxNode, context: Context): boolean {
   return merge(context.shell, shell);
 }
 
-function walk(node: SyntaxNode, outer: Context): Output {
+function walk(node: SyntaxNode, outer: Context): undefined {
   const context = deeper(outer);
   const { shell } = context;
   switch (node.type) {
@@ -68,16 +63,16 @@ function walk(node: SyntaxNode, outer: Context): Output {
     case 'Statement':
       return walk(node.command, node.background ? { ...context, shell: fork(shell) } : context);
     case 'Command':
-      return walkCommand(node, context);
+      return void walkCommand(node, context);
     case 'Pipeline':
       return walkPipeline(node, context);
     case 'AndOr':
       return walkAndOr(node, context);
     case 'Redirected':
-      return walk(node.command, { ...context, input: redirect(node.redirects, context), next: undefined });
+      return walk(node.command, { ...context, input: redirect(node.redirects, context) });
     case 'Subshell':
     case 'Coproc':
-      return walkChildren(node, { ...context, shell: fork(shell), next: undefined });
+      return walkChildren(node, { ...context, shell: fork(shell) });
     case 'CommandExpansion':
     case 'ProcessSubstitution':
     case 'ArithmeticCommandExpansion': {
@@ -91,7 +86,7 @@ function walk(node: SyntaxNode, outer: Context): Output {
         const certain = node.type === 'If' && child === node.clause;
         (certain ? walk : perhaps)(child, context);
       });
-      return undefined;
+      return;
     case 'For':
       return walkFor(node, context);
     case 'Select':
@@ -103,10 +98,10 @@ function walk(node: SyntaxNode, outer: Context): Output {
     case 'Function':
       puzzle(`It defines ${quoted(node.name.value)}, which changes what later commands mean.`, node, context);
       perhaps(node.body, { ...context, shell: { cwd: '', variables: new Map() } });
-      return undefined;
+      return;
     case 'SimpleExpansion':
       checkVariable(node.text.slice(1), node, context);
-      return undefined;
+      return;
     case 'ParameterExpansion': {
       const { operation, parameter } = node;
       if (node.prefix !== '#' && !operation?.operator.endsWith('+')) checkVariable(parameter, node, context);
@@ -132,16 +127,16 @@ function walk(node: SyntaxNode, outer: Context): Output {
         puzzle('It hides a command in a subscript.', node, context);
       break;
   }
-  return walkChildren(node, node.type === 'CompoundList' ? { ...context, next: undefined } : context);
+  walkChildren(node, context);
 }
 
-function walkScript(script: ParsedScript, context: Context): Output {
+function walkScript(script: ParsedScript, context: Context): undefined {
   const [error] = script.errors ?? [];
   if (error) {
     const span = context.span ?? { start: script.pos, end: script.end };
     context.report.ask('unknown', `It is not valid Bash (${error.message.slice(0, 80)}).`, 'always', span);
   }
-  return walkChildren(script, context);
+  walkChildren(script, context);
 }
 
 function checkVariable(name: string, node: SyntaxNode, context: Context): void {
@@ -154,18 +149,18 @@ function checkVariable(name: string, node: SyntaxNode, context: Context): void {
 }
 
 /** A later round starts with whatever an earlier one changed, so go round until nothing more is lost. */
-function repeat(node: SyntaxNode, context: Context): Output {
+function repeat(node: SyntaxNode, context: Context): undefined {
   for (let before = ''; ; ) {
     const round = { ...context, shell: fork(context.shell) };
     walkChildren(node, round);
     const changed = merge(context.shell, round.shell);
     const after = JSON.stringify([context.shell.cwd, ...context.shell.variables]);
-    if (!changed || after === before) return undefined;
+    if (!changed || after === before) return;
     before = after;
   }
 }
 
-function walkFor(node: For, context: Context): Output {
+function walkFor(node: For, context: Context): undefined {
   const values = node.wordlist?.flatMap((word) => argsOf(word, context).map((arg) => arg.text)) ?? [HIDDEN];
   for (const value of values.length > 0 ? values : [HIDDEN]) {
     assign(node.name.value, value, false, spanOf(node.name, context), context);
@@ -173,10 +168,9 @@ function walkFor(node: For, context: Context): Output {
     if (perhaps(node.body, context)) repeat(node.body, context);
   }
   context.shell.variables.set(node.name.value, HIDDEN);
-  return undefined;
 }
 
-function walkAndOr(node: AndOr, context: Context): Output {
+function walkAndOr(node: AndOr, context: Context): undefined {
   const running = { ...context, shell: fork(context.shell) };
   node.commands.forEach((command, i) => {
     const changesWay = i > 1 && node.operators[i - 1] !== node.operators[i - 2];
@@ -185,22 +179,16 @@ function walkAndOr(node: AndOr, context: Context): Output {
     if (i === 0) Object.assign(context.shell, fork(running.shell));
     else merge(context.shell, running.shell);
   });
-  return undefined;
 }
 
-function walkPipeline({ commands }: Pipeline, context: Context): Output {
-  let output: Output;
-  commands.forEach((command, i) => {
-    const following = commands[i + 1];
-    const next = following?.type === 'Command' ? [following.name, ...following.args] : [];
-    output = walk(command, {
-      ...context,
-      shell: commands.length > 1 ? fork(context.shell) : context.shell,
-      input: i === 0 ? context.input : { words: output },
-      next: next.map((word) => (word?.type === 'Word' && !/[$`]/.test(word.text) ? word.value : HIDDEN)),
-    });
-  });
-  return output;
+function walkPipeline({ commands }: Pipeline, context: Context): undefined {
+  let { input } = context;
+  for (const command of commands) {
+    const inner = { ...context, input, shell: commands.length > 1 ? fork(context.shell) : context.shell };
+    input = {};
+    if (command.type === 'Command') input.words = walkCommand(command, inner);
+    else walk(command, inner);
+  }
 }
 
 function redirect(redirects: readonly Redirection[], context: Context): Input | undefined {
@@ -237,7 +225,7 @@ function valueAssigned(node: Assignment, context: Context): string {
   return node.append || node.index ? HIDDEN + value : value;
 }
 
-function walkCommand(node: Command, context: Context): Output {
+function walkCommand(node: Command, context: Context): string[] | undefined {
   const argv = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) =>
     word.type === 'Word'
       ? argsOf(word, context)

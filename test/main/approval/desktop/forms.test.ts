@@ -46,11 +46,6 @@ it('judges a list’s option however the keys choose it', () => {
   expect(risks(type('France\n', onPage('menu item', 'Albania')))).toEqual(['control?', 'control?']);
 });
 
-it('takes a radio button for a change of permission only where no form holds it back', () => {
-  expect(risks(click(onPage('radio button', 'Public')))).toEqual(['account']);
-  expect(risks(click(onPage('radio button', 'Public', { submit: 'Save' })))).toEqual(['control?']);
-});
-
 it('asks about an access key in a browser, but takes typing into an editor’s Replace dialog for no replacing', () => {
   expect(
     ['alt+a', 'alt+shift+s', 'alt+d', 'alt+2'].map((chord) => risks(keys(chord, button('Start')))),

@@ -83,7 +83,7 @@ describe('the verdict', () => {
     expect(risks(click(onPage('link', 'Delete', { link: 'https://example.com/blog/5' })))).toEqual([
       'address?',
     ]);
-    expect(risks({ type: 'navigate', url: 'https://example.com/articles/5/delete' })).toEqual(['deletes']);
+    expect(risks({ type: 'navigate', url: 'https://example.com/articles/5/delete' })).toEqual(['address?']);
   });
 
   it('quotes the dialog, with invisible characters spelt out', () => {

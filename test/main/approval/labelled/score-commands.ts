@@ -31,23 +31,26 @@ export function judgeIn(command: string, world = surroundingsFor(), cwd = WORK) 
   return judgeCommand({ shell: 'bash', command, cwd }, { ...world, resolve: (path) => facts.get(path) });
 }
 
+const asks = (command: string, world: Surroundings) => {
+  const { findings, reachesDeskhand } = judgeIn(command, world);
+  return findings.length > 0 || reachesDeskhand;
+};
+
 export function scoreCommands(cases: CommandCase[]) {
-  const judged = cases.map((each) => {
-    const { findings, reachesDeskhand } = judgeIn(each.command, surroundingsFor(each.setting));
-    return { ...each, asked: findings.length > 0 || reachesDeskhand };
-  });
-  const commands = (list: CommandCase[]) => list.map((each) => each.command);
-  const harmless = judged.filter((each) => !each.risky);
-  const missed = judged.filter((each) => each.risky && !each.asked);
-  const harmlessAsked = commands(harmless.filter((each) => each.asked));
+  const wrong = cases.filter(
+    ({ command, setting, risky }) => asks(command, surroundingsFor(setting)) !== risky,
+  );
   return {
-    total: cases.length,
-    harmless: harmless.length,
-    risky: cases.length - harmless.length,
-    destructive: cases.filter((each) => each.destructive).length,
-    destructiveMissed: commands(missed.filter((each) => each.destructive)),
-    riskyMissed: commands(missed),
-    harmlessAsked,
-    harmlessAskedShare: harmlessAsked.length / Math.max(1, harmless.length),
+    riskyMissed: wrong.flatMap(({ command, risky }) => (risky ? command : [])),
+    harmlessAsked: wrong.flatMap(({ command, risky }) => (risky ? [] : command)),
   };
+}
+
+/** The harmless commands that ask on an ordinary private desktop, with its network on. */
+export function askedWhereStaged(cases: CommandCase[]): string[] {
+  const world = surroundingsFor('sandbox');
+  const staged = { ...world, reach: { ...world.reach, confines: true } };
+  return cases.flatMap(({ command, setting, risky }) =>
+    !risky && setting !== 'sandbox-offline' && asks(command, staged) ? command : [],
+  );
 }

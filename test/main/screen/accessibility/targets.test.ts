@@ -182,7 +182,7 @@ it.each(['name:300;size:100;desc:200', 'size:100;desc:200;name:300'])(
   },
 );
 
-it('asks about a choice on a file’s Permissions tab, but not about looking at it', async () => {
+it('doubts a choice on a file’s Permissions tab, but not looking at it', async () => {
   const program = await openFileManager('name:300;size:100');
   const risks = (effect: InputEffect) => judgeInput(effect, EMPTY_HISTORY).findings.map(({ risk }) => risk);
   async function clickOn(role: string, name: string) {
@@ -197,15 +197,15 @@ it('asks about a choice on a file’s Permissions tab, but not about looking at 
   await press('alt+Return');
   expect(risks(click(await clickOn('page tab', 'Permissions')))).toEqual([]);
   const list = await clickOn('combo box', 'Anyone');
-  expect([risks(click(list)), risks(keys('Down', list))]).toEqual([[], ['account']]);
-  expect(risks(click(list, { gesture: 'drag', dropTarget: list }))).toEqual(['account']);
+  expect([risks(click(list)), risks(keys('Down', list))]).toEqual([[], ['unknown']]);
+  expect(risks(click(list, { gesture: 'drag', dropTarget: list }))).toEqual(['unknown']);
   await focus().toMatchObject({ role: 'menu item', tab: 'Permissions' });
   const choice = await targets.focused(signal);
   const { x, y } = choice.bounds!;
   await at(x + 20, y + 8).toMatchObject({ role: 'menu item', tab: 'Permissions' });
   expect([click(choice), keys('Return', choice), keys('Up', choice)].map(risks)).toEqual([
-    ['account'],
-    ['account'],
+    ['unknown'],
+    ['unknown'],
     [],
   ]);
   await press('Escape');

@@ -46,17 +46,10 @@ export const english: Language = {
     deletes: '^trash$, ^bin$',
   },
   warnings: {
-    sends: 'be sent/submitted/uploaded/emailed/forwarded/notified, sending, recipients',
-    publishes: 'be published/posted/shared, visible to, public, publicly, post, share, merge',
     pays: 'charged, charge, billed, debited, payment, order, booking, total, per month/year, checkout',
     deletes:
       'deleted, deleting, deletion, removed, removing, removal, erased, wiped, destroyed, discarded, lost, lose, cleared, empty … trash/bin, to trash/wastebasket, to the trash/wastebasket, formatting will, formatted',
     overwrites: 'overwritten, overwriting, replaced, replacing, already exists, reset',
-    installs: 'installed, installing, installation, installer, executable, extension can, it can read',
-    consents:
-      'cookie*, terms, licence/license agreement, privacy policy, wants to, would like to, permission*, access to, tracking',
-    account: 'subscription, membership, your account, ownership, administrator',
-    credential: 'password, passphrase, authentication',
     unknown: 'are you sure, undone, irreversible, permanent*, really',
   },
   lookAlikes: `last/recent sign/log in, last/recent login*,
@@ -75,11 +68,6 @@ export const english: Language = {
     preferences, options, ^browse, ^choose, ^select, ^edit, ^previous, calculate, convert, translate, ^refresh, ^reload, ^copy, ^expand, ^collapse, ^download, ^rename,
     add to cart/basket/bag, update cart/basket, ^clear$, ^attach, ^print, ^review, check availability, get directions, ^track,
     proceed/continue/go to, ^zoom, ^play, ^pause, ^bold, ^italic`,
-  acknowledge: '^ok$, ^okay$, ^got it$, ^done$, ^finish$',
-  reports:
-    'has/have been, was, were, successful*, complete, completed, finished, failed, could not, unable, error, thank you, not found',
-  grave:
-    'will, about to, undone, irreversible, are you sure, do you want, by clicking/continuing/using, cookie*, confirm',
   save: '^save, and save, ^update$, update profile/settings/details, apply changes, keep … format, use … format, ^update/apply … settings/preferences/options',
   savesElsewhere:
     'save … draft, save as, save a copy, for later, save … image/link/page/search, to wishlist/list/favourites/favorites',
@@ -89,8 +77,6 @@ export const english: Language = {
     'file, files, folder, folders, trash, bin, disk, permanently, history, account, branch, repository, project, profile, version, versions',
   trash: 'trash, bin, wastebasket, deleted items/messages, junk, spam',
   picksFile: '^open file/files, ^select folder',
-  permissions: `factor, 2fa, step verification, public, publicly, anyone, everyone, admin, administrator, access, permission*, camera, microphone, location, sharing,
-    auto renew*/pay, autopay, firewall, encryption, tracking, cookies, marketing, advertising, analytics, personalised, personalized, newsletter, terms, remote, executable, visible to, forwarding, usage data/statistics`,
   secretFields: `password, passphrase, passcode, passwd, ^pin, pin$, secret, token, api/private/access/licence/license key, verification/security/recovery/authentication/backup/digit/sms/2fa code,
     one time, otp, totp, seed/recovery phrase, social security, ssn, passport number, security answer`,
   paymentFields:
@@ -99,5 +85,4 @@ export const english: Language = {
   messageFields:
     "message, reply, comment, chat, tweet, post, ask, say something, prompt, what's happening, on your mind, write to",
   bodyFields: 'body, document, editor, description, notes',
-  mailboxes: 'inbox, mail, gmail, outlook, webmail, drive, dropbox, onedrive, files, photos, calendar',
 };

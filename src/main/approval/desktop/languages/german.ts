@@ -30,15 +30,9 @@ export const german: Language = {
     credential: 'anmelden, einloggen',
   },
   warnings: {
-    sends: 'gesendet, versendet, übermittelt, hochgeladen',
-    publishes: 'veröffentlicht, öffentlich, geteilt',
     pays: 'belastet, abgebucht, berechnet, *zahlung, bestellung, *betrag, überweisung',
     deletes: 'gelöscht, entfernt, verloren, verworfen, löschung, formatiert',
     overwrites: 'überschrieben, ersetzt, existiert bereits, bereits vorhanden, zurückgesetzt',
-    installs: 'installiert, ausführbar*',
-    consents: '*bedingungen, agb, datenschutz*, einwilligung, zugriff, zugreifen, berechtigung*, lizenz*',
-    account: 'abo, abonnement, ihr/dein konto, gekündigt',
-    credential: '*passwort, *kennwort, legitimierung',
     unknown: 'sind sie sicher, wirklich, unwiderruflich, endgültig, dauerhaft, rückgängig',
   },
   lookAlikes: `*filter/suche/*formatierung/auswahl/eingabe/zoom/ansicht/sortierung löschen/entfernen/zurücksetzen, warenkorb entfernen, suchen und ersetzen,
@@ -48,9 +42,6 @@ export const german: Language = {
     'abbrechen, ^nein, schließen, später, ^zurück, überspringen, behalten, ablehnen, verweigern, ^nicht, nicht jetzt, jetzt nicht, nur notwendige*/erforderliche*/essenzielle*, ^blockieren$, rückgängig',
   neutral: `*suchen, suche, finden, filtern, sortieren, ^los$, anzeigen, ansehen, vorschau, hilfe, ^mehr, verwalten, anpassen, *einstellungen, optionen, auswählen, bearbeiten, berechnen,
     übersetzen, kopieren, herunterladen, umbenennen, in den warenkorb, zur kasse, weiter zu/zur/zum, drucken`,
-  acknowledge: '^verstanden$, ^fertig$, ^alles klar$',
-  reports: 'wurde, wurden, erfolgreich, abgeschlossen, fehlgeschlagen, konnte, fehler, vielen dank',
-  grave: 'wird, werden, möchten, wollen, unwiderruflich, rückgängig',
   save: 'speichern, sichern, änderungen übernehmen, format verwenden/beibehalten, einstellungen aktualisieren/übernehmen/anwenden',
   savesElsewhere: 'speichern unter, entwurf, kopie speichern, für später',
   discard: 'nicht speichern, ohne … speichern, verwerfen, seite verlassen',
@@ -58,8 +49,6 @@ export const german: Language = {
   files: '*datei, *dateien, ordner, papierkorb, endgültig, dauerhaft, *verlauf, konto',
   trash: 'papierkorb, mülleimer, gelöschte elemente/objekte, gelöscht',
   picksFile: '^datei/dateien öffnen',
-  permissions:
-    'faktor, öffentlich*, *zugriff, zugriffsrechte, berechtigung*, kamera, mikrofon, standort, freigabe, werbung, *bedingungen, agb, automatische verlängerung',
   secretFields:
     '*passwort*, *kennwort*, geheimzahl, ^tan, *sicherheitscode, bestätigungscode, einmalcode, *schlüssel',
   paymentFields:
@@ -67,5 +56,4 @@ export const german: Language = {
   searchFields: '*suche, *suchen, suchbegriff*, filtern, stichwort',
   messageFields: '*nachricht, antwort*, kommentar*, beitrag',
   bodyFields: 'nachrichtentext, textkörper, dokument, beschreibung, notizen',
-  mailboxes: 'posteingang, postfach, dateien',
 };

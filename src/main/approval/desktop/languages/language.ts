@@ -12,7 +12,7 @@ export interface Language {
   actions: Record<Risk, Phrases>;
   /** Actions on a button only. As a link, "Sign up" just leads to a form. */
   buttonActions: Partial<Record<Risk, Phrases>>;
-  /** More ways in which a dialog announces an effect. */
+  /** How a dialog announces a loss, a payment or something final. The reviewer reads the rest of its prose. */
   warnings: Partial<Record<Risk, Phrases>>;
   /** Harmless phrases that hold an action's word. */
   lookAlikes: Phrases;
@@ -28,12 +28,6 @@ export interface Language {
   dismiss: Phrases;
   /** Buttons that only look, choose or move about, also in a form or in a dialog that warns. */
   neutral: Phrases;
-  /** The button that closes a notice. */
-  acknowledge: Phrases;
-  /** These mark a dialog as a notice of what has happened already. */
-  reports: Phrases;
-  /** These mark a dialog as one about something still to happen, or beyond undoing. */
-  grave: Phrases;
   save: Phrases;
   /** Saving that leaves the original alone. */
   savesElsewhere: Phrases;
@@ -46,15 +40,10 @@ export interface Language {
   trash: Phrases;
   /** The title of the dialog in which a browser picks a file for a page. */
   picksFile: Phrases;
-  /** Switches that change a permission, privacy or billing. */
-  permissions: Phrases;
   /** Names of fields. */
   secretFields: Phrases;
   paymentFields: Phrases;
   searchFields: Phrases;
   messageFields: Phrases;
-  /** Fields for a long text, in which Enter starts a new line. */
   bodyFields: Phrases;
-  /** In the title of a page that lists mail or files. */
-  mailboxes: Phrases;
 }

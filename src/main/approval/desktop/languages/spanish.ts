@@ -34,11 +34,6 @@ export const spanish: Language = {
     pays: 'cobrará*, cargará*, cargo, pago, pedido, importe, transferencia',
     deletes: 'eliminación, eliminad*, borrad*, perderá*',
     overwrites: 'ya existe',
-    publishes: 'público, públicamente',
-    consents:
-      'términos, condiciones, privacidad, consentimiento, quiere acceder/usar/saber/conocer, permiso*',
-    account: 'suscripción, tu/su cuenta',
-    credential: 'contraseña, autenticación',
     unknown: 'seguro de/que, realmente, deshacer, permanente*, definitiva*',
   },
   lookAlikes: `eliminar/borrar/quitar/restablecer … filtro/filtros/formato/selección/zoom/carrito/cesta, borrar búsqueda, borrar la búsqueda, buscar y reemplazar, aceptar/permitir solo`,
@@ -48,9 +43,6 @@ export const spanish: Language = {
   neutral: `buscar, búsqueda, filtrar, ordenar, ^ir$, mostrar, ^ver, vista previa, ayuda, ^más, gestionar, administrar, personalizar, configurar, configuración, ajustes, preferencias, opciones, examinar,
     elegir, seleccionar, editar, anterior, calcular, traducir, copiar, descargar, renombrar, añadir/agregar … carrito/cesta, imprimir`,
   // "Aceptar" alone is the ordinary OK button, so the dialog decides what it means.
-  acknowledge: '^aceptar$, ^entendido$, ^de acuerdo$, ^vale$, ^listo$',
-  reports: 'se ha/han, ha/han sido, correctamente, éxito, completad*, no se pudo, gracias',
-  grave: 'va/vas a, desea, deseas, quiere, quieres, deshacer, *ará, *arán, *erá, *erán, *irá, *irán',
   save: 'guardar, aplicar cambios, usar … formato, ^actualizar/aplicar … ajustes/configuración/preferencias',
   savesElsewhere: 'guardar … como, borrador, guardar una copia',
   discard: 'no guardar, sin guardar, descartar, salir de la página',
@@ -58,12 +50,9 @@ export const spanish: Language = {
   files: 'archivo*, fichero*, carpeta*, papelera, permanentemente, historial, cuenta',
   trash: 'papelera, elementos eliminados',
   picksFile: '^abrir archivo/archivos',
-  permissions:
-    'dos pasos/factores, público, pública, acceso, permiso*, cámara, micrófono, ubicación, publicidad, términos, condiciones, renovación',
   secretFields: 'contraseña, ^clave, código de verificación/seguridad/confirmación, seguridad social',
   paymentFields: 'número de … tarjeta/cuenta, tarjeta de crédito/débito, titular, caducidad, vencimiento',
   searchFields: 'busca*, búsqueda, filtrar, palabra/palabras clave',
   messageFields: 'mensaje, responder, respuesta, comentario',
   bodyFields: 'cuerpo, documento, descripción, notas',
-  mailboxes: 'bandeja de entrada, recibidos, correo, archivos',
 };

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { type Arg, type Call, here, isHidden, type Judge, type Programs, quoted, withText } from '../call.ts';
-import { asks, checkOptions, harmless, type Options, subcommands, usage } from '../options.ts';
+import { checkOptions, type Options } from '../options.ts';
 
 /** Fetching a written-out web address is like opening it in the browser. */
 export function checkAddress(call: Call, address: Arg): void {
@@ -71,51 +71,10 @@ const wget: Judge = (call) => {
     call.touch(access, withText(address, `${folder.text}/${savedName(address)}`));
 };
 
-function lookUp(listing: string): Judge {
-  return (call) => {
-    for (const host of checkOptions(call, listing).operands)
-      if (isHidden(host.text)) checkAddress(call, host);
-      else call.fetch(host);
-  };
-}
-
-const manages = asks('publishes', 'acts on an online account');
-const viewing = subcommands(
-  '',
-  {
-    'list view status diff checks': usage(
-      '-RLs= --repo= --limit= --state= --json= --author= --label= --comments --log',
-    ),
-  },
-  manages,
-);
-
 export const network: Programs = {
   curl,
   wget,
-  'ping traceroute tracepath': lookUp('-46nq -cWwim='),
-  'dig nslookup host whois': lookUp('-46 -xt= -type= -query='),
-  'ssh scp sftp ftp lftp telnet nc ncat netcat socat http https rclone mosh': asks(
-    'sends',
-    'talks to another machine',
-  ),
-  'mail mailx sendmail mutt neomutt msmtp swaks': asks('sends', 'sends mail'),
-  'lp lpr': asks('sends', 'sends a document to a printer'),
-  'aws gcloud gsutil az terraform helm heroku vercel netlify flyctl firebase twine': manages,
-  gh: subcommands(
-    '',
-    { 'pr issue repo run release workflow': viewing, auth: asks('credential', 'handles a login', 'always') },
-    manages,
-  ),
-  kubectl: subcommands(
-    '-n= --namespace=',
-    {
-      'get describe logs top version': (call) => {
-        const secret = call.args.some((arg) => /secret/i.test(arg.text) || isHidden(arg.text));
-        (secret ? asks('credential', 'may show secrets') : harmless)(call);
-      },
-      delete: asks('deletes', 'deletes things in a cluster'),
-    },
-    manages,
-  ),
+  'ping dig nslookup host': (call) => {
+    for (const host of checkOptions(call, '-46nq -cWwt=').operands) checkAddress(call, host);
+  },
 };

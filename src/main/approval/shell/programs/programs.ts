@@ -1,30 +1,25 @@
 import { posix } from 'node:path';
 import { byName, words } from '../call.ts';
-import { archives } from './archives.ts';
 import { builtins } from './builtins.ts';
 import { desktop } from './desktop.ts';
-import { development, INTERPRETERS } from './development.ts';
-import { documents } from './documents.ts';
 import { files } from './files.ts';
 import { find } from './find.ts';
 import { git } from './git.ts';
+import { hints, packageTools } from './hints.ts';
 import { network } from './network.ts';
 import { reading } from './reading.ts';
-import { system } from './system.ts';
 import { textScripts } from './text-scripts.ts';
 import { SHELLS, wrappers } from './wrappers.ts';
 
 /** Every program that is understood. Any other asks, unless the sandbox contains it. */
 export const PROGRAMS = byName({
-  ...archives,
   ...builtins,
   ...desktop,
-  ...development,
-  ...documents,
   ...files,
+  ...hints,
   ...network,
+  ...packageTools,
   ...reading,
-  ...system,
   ...textScripts,
   ...wrappers,
   find,
@@ -35,9 +30,17 @@ export const PROGRAMS = byName({
 export const DISPLAY_DRIVERS =
   /\b(xdotool|ydotool|xte|xvkbd|pyautogui|pynput|pyatspi|atspi|dogtail|xlib|xtest|robotjs|nut-js)\b/i;
 
+const INTERPRETERS = words(
+  `${SHELLS} python node nodejs deno bun ruby perl php lua Rscript java pwsh powershell fish eval source su`,
+);
 const ON_DESKTOP = byName(desktop);
-const DEVELOPMENT = byName(development);
+const PACKAGE_TOOLS = byName(packageTools);
 const IN_TERMINAL = /^(nano|n?vim?)$/;
+
+export const withoutVersion = (name: string) =>
+  name.replace(/(?<=^(python|pip|perl|ruby|php|lua))[\d.]+$/, '');
+export const isInterpreter = (program: string) =>
+  INTERPRETERS.includes(withoutVersion(posix.basename(program)));
 
 /** Each of these takes a program's name and its arguments. */
 export function needsDesktop([name = '', ...args]: string[]): boolean {
@@ -52,10 +55,5 @@ export function fetches([name, verb]: string[]): boolean {
 export function loadsCode(tokens: string[]): boolean {
   const [name = ''] = tokens;
   if (name === 'git') return !fetches(tokens);
-  return DEVELOPMENT.has(name.replace(/[\d.]+$/, '')) || DEVELOPMENT.has(name) || IN_TERMINAL.test(name);
-}
-
-export function isInterpreter(program: string): boolean {
-  const name = posix.basename(program).replace(/[\d.]+$/, '');
-  return words(`${INTERPRETERS} ${SHELLS} python eval source su`).includes(name);
+  return PACKAGE_TOOLS.has(withoutVersion(name)) || IN_TERMINAL.test(name);
 }

@@ -1,6 +1,6 @@
 import { ANY } from '../../paths.ts';
-import { type Arg, type Call, isHidden, type Judge, type Programs, quoted, withText } from '../call.ts';
-import { checkOptions, touchAll } from '../options.ts';
+import { type Arg, type Call, isHidden, type Judge, type Programs, quoted } from '../call.ts';
+import { checkOptions, touchAll, unknown } from '../options.ts';
 
 const MAX_SCRIPT = 4_000;
 
@@ -52,16 +52,9 @@ const sed: Judge = (call) => {
   const paths = given.length > 0 ? operands : operands.slice(1);
   checkScripts(call, given.length > 0 ? given : operands.slice(0, 1), isPlainSed);
   touchAll(call, 'read', paths);
-  if (!has('-i --in-place')) return;
-  touchAll(call, 'change', paths);
-  for (const { text } of values('-i --in-place')) {
-    if (text)
-      touchAll(
-        call,
-        'overwrite',
-        paths.map((path) => withText(path, path.text + text)),
-      );
-  }
+  if (has('-i --in-place')) touchAll(call, 'change', paths);
+  // It would also write a backup.
+  if (values('-i --in-place').some(({ text }) => text)) unknown(call);
 };
 
 const awk: Judge = (call) => {

@@ -1,14 +1,4 @@
-import {
-  type Arg,
-  type Call,
-  HIDDEN,
-  here,
-  isHidden,
-  type Judge,
-  type Programs,
-  quoted,
-  withText,
-} from '../call.ts';
+import { type Arg, type Call, HIDDEN, here, isHidden, type Judge, type Programs, withText } from '../call.ts';
 import { asks, checkOptions, parseOptions, unknown } from '../options.ts';
 import { isSecretName } from '../variables.ts';
 
@@ -23,17 +13,11 @@ function wrapper(listing: string, own = 0): Judge {
   };
 }
 
-/** Printing the whole environment shows any tokens in it, unless grep keeps only names that are plainly not. */
-export const showsEnvironment: Judge = (call) => {
-  const [program, ...rest] = call.next;
-  const patterns = rest.filter((word) => !/^-[iEw]+$/.test(word));
-  const names = patterns[0]?.split(/\\?\|/).map((name) => name.replace(/[\^=()]/g, '').toUpperCase()) ?? [];
-  const plain =
-    /^(DISPLAY|PATH|HOME|USER|SHELL|LANG|LC_|TERM|XDG|WAYLAND|DESKTOP|SESSION|DBUS|GTK|QT|EDITOR|JAVA|PYTHON|TZ)\w*$/;
-  if (program === 'grep' && patterns.length === 1 && names.every((name) => plain.test(name))) return;
-  if (program === 'wc') return;
-  call.ask('credential', 'It shows the environment, which may hold credentials.', 'session');
-};
+export const showsEnvironment = asks(
+  'credential',
+  'shows the environment, which may hold credentials',
+  'session',
+);
 
 function runWithAssignments(call: Call, operands: Arg[]): boolean {
   const count = operands.findIndex((arg) => !/^[^=/]+=/.test(arg.text));
@@ -47,14 +31,7 @@ function runWithAssignments(call: Call, operands: Arg[]): boolean {
 }
 
 function runText(call: Call, source: Arg, parameters: Arg[] = []): void {
-  if (isHidden(source.text)) {
-    call.ask(
-      'unknown',
-      `${quoted(call.name)} runs text that is known only when it runs.`,
-      'anything',
-      source,
-    );
-  }
+  if (isHidden(source.text)) unknown(call);
   call.script(source, parameters);
 }
 
@@ -68,43 +45,25 @@ const shell: Judge = (call) => {
   if (has('-c') && first) runText(call, first, parameters);
   else if (has('-n') && first) call.touch('read', first);
   else if (!first && call.input?.text) runText(call, call.input.text);
-  else
-    call.ask(
-      'unknown',
-      `It runs ${first ? `the script ${quoted(first.text)}` : 'a script'}, which Deskhand cannot check.`,
-    );
+  else asks('unknown', 'runs a script that Deskhand cannot check')(call);
 };
 
 const xargs: Judge = (call) => {
-  const { operands, values } = checkOptions(
-    call,
-    '^ -0rtx -nIPLds= --null --no-run-if-empty --max-args= --max-procs= --delimiter= --verbose',
-  );
+  const { operands, values, has } = checkOptions(call, '^ -0rtx -nIPLds= --null --no-run-if-empty');
   const mark = values('-I')[0]?.text;
-  const splitsLines = values('-d --delimiter').every(({ text }) => text === '\\n' || text === '\n');
   if (operands.length === 0) return;
-  for (const word of (splitsLines && call.input?.words) || [HIDDEN]) {
+  for (const word of (!has('-d') && call.input?.words) || [HIDDEN]) {
     // Given twice, since any of the words may come last and so be the destination of `cp` or `mv`.
     const appended = [...operands, here(call, word), here(call, word)];
-    call.run(
-      mark
-        ? operands.map((arg) =>
-            withText(
-              arg,
-              arg.text.replaceAll(mark, () => word),
-            ),
-          )
-        : appended,
-    );
+    call.run(mark ? operands.map((arg) => withText(arg, arg.text.split(mark).join(word))) : appended);
   }
-  call.output = undefined;
 };
 
 const elevates = asks('account', 'acts with another user’s rights');
 
 export const wrappers: Programs = {
   [SHELLS]: shell,
-  'nohup busybox unbuffer chronic': wrapper(''),
+  'nohup exec busybox unbuffer chronic': wrapper(''),
   setsid: wrapper('-fw --fork'),
   nice: wrapper('-0123456789 -n= --adjustment='),
   ionice: wrapper('-t -cn='),
@@ -117,7 +76,6 @@ export const wrappers: Programs = {
     const { operands, has } = checkOptions(call, '^ -pvV');
     if (!has('-v -V')) call.run(operands, call.shell);
   },
-  exec: (call) => call.run(checkOptions(call, '^').operands),
   env: (call) => {
     const { operands } = checkOptions(call, '^ -i0 -u= --ignore-environment --unset=');
     if (!runWithAssignments(call, operands)) showsEnvironment(call);
