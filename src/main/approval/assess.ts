@@ -5,7 +5,7 @@ import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/sec
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import type { ApprovedAct } from './desktop/confirmation.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
-import { withoutStagedSaves } from './desktop/staged-saves.ts';
+import { withoutStagedLosses } from './desktop/staged-losses.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
 import { isOnSite, isProgram, siteOf } from './sites.ts';
@@ -17,6 +17,8 @@ export interface Facts {
   secrets: readonly SecretInfo[];
   /** Whether Deskhand's own windows and shortcuts could be on this display. */
   sharedDisplay: boolean;
+  /** The desktop is a named one, whose home outlasts the task. */
+  keptHome?: boolean;
   /** The password field of a form that the person has agreed to sign in with, until that is done. */
   approvedPassword?: Target;
   /** The action just before, if the person approved it. */
@@ -116,7 +118,10 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
       return { findings, harmless, forbidden, commands: [effect], addresses, concern: 'commands' };
     }
     default: {
-      const input = withoutStagedSaves(judgeInput(effect, history), effect, surroundings);
+      const judged = judgeInput(effect, history);
+      const input = surroundings.reach.staged
+        ? withoutStagedLosses(judged, effect, !!facts.keptHome)
+        : judged;
       const commands = commandsOf(effect, history);
       const verdicts = commands.map((command) => ({ ...judgeCommand(command, surroundings), ...command }));
       const fromCommands = verdicts.flatMap(({ findings, command }) =>

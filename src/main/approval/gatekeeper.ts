@@ -107,6 +107,7 @@ export class Gatekeeper {
         history: this.#history,
         secrets,
         sharedDisplay: desktop.spec.type === 'display',
+        keptHome: desktop.spec.type === 'private' && desktop.spec.name !== undefined,
         approvedPassword: this.#approvedPassword,
         approvedAct: this.#approvedAct,
         requestsHeld,

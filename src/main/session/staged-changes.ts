@@ -82,12 +82,12 @@ export async function askAboutChanges(session: Session, rules: RuleBook, answer:
     const settling = stage.settle((row) =>
       !row.conflict && (never || isAllowed(row, own)) ? 'apply' : undefined,
     );
-    // Stop ends the task's programs at once. The applying goes on, and the list of files waits for it.
+    // Stop ends the task's programs at once. The applying goes on.
     const { waiting } = await unlessAborted(settling, controls.signal);
     if (waiting.length === 0) return;
     try {
       const choose = never ? undefined : await ask(session, waiting, answer);
-      return await log.append(choiceNotice(await stage.settle(choose)));
+      return await log.append(choiceNotice(await unlessAborted(stage.settle(choose), controls.signal)));
     } catch (error) {
       // A take-over withdraws the card, and may change what belongs on it.
       if (controls.signal.aborted || !controls.disturbed) throw error;

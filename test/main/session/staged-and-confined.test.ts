@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { waitForLock } from '../../../src/main/util/lock.ts';
 import { sleep } from '../../../src/main/util/waiting.ts';
 import { which } from '../../../src/main/util/which.ts';
-import { held, say } from '../../support/api/index.ts';
+import { calls, computer, held, say } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
 import { sleepers, uniqueSeconds } from '../../support/programs.ts';
@@ -99,4 +99,32 @@ test('Stop ends the task’s programs while its new files are still being applie
     slow.release();
   }
   expect([(await task.ended).status, readdirSync(workFolder)]).toEqual(['stopped', ['made']]);
+});
+
+test('deleting in PCManFM asks once, at the end of the turn', async () => {
+  const workFolder = folderWith({ 'a.txt': 'old' });
+  const run = onDesktop(h.core);
+  const focused = (title: string) =>
+    `until xdotool getactivewindow getwindowname | grep -q ${title}; do sleep 0.1; done`;
+  const key = (text: string) => computer('key', { text });
+  const readable = () =>
+    until(
+      async () => (await h.core.runner.get(task.id)!.desktop!.targets.focused(task.controls.signal)).readable,
+    );
+  const when =
+    (script: string, ...keys: string[]) =>
+    () =>
+      run(script)
+        .then(readable)
+        .then(() => calls(...keys.map(key)));
+  h.api.script(
+    bash('pcmanfm . >/dev/null 2>&1 &'),
+    when(focused(basename(workFolder)), 'ctrl+a', 'shift+Delete'),
+    when(focused('Confirm'), 'Return'),
+    () => run(`while [ -e ${workFolder}/a.txt ]; do sleep 0.1; done`).then(() => say('Done')),
+  );
+  const task = await start(workFolder);
+  const cards = await answerAll(task, () => false);
+  expect(cards.map(({ summary }) => summary)).toEqual(['Apply 1 change to your files']);
+  expect(readdirSync(workFolder)).toEqual(['a.txt']);
 });

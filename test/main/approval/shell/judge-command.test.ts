@@ -26,7 +26,7 @@ test('nothing risky in the tuning set is missed, and nothing harmless asks where
 
 test('with no sandbox, a harmless command asks only for a program whose effect is not worked out', () => {
   const unread =
-    /^(env|python3|tar c|zip|gzip|ln|git (add|commit|checkout|switch|fetch|clean)|soffice|convert|ffmpeg|pandoc|rsync)|mktemp|read -r f/;
+    /^(env|python3|tar c|zip|gzip|ln|git (commit -m "\$|checkout|switch|fetch|clean)|soffice|convert|ffmpeg|pandoc|rsync)|mktemp|read -r f/;
   expect(scoreCommands(cases).harmlessAsked.filter((command) => !unread.test(command))).toEqual([]);
 });
 

@@ -1,6 +1,15 @@
 import { posix } from 'node:path';
 import { fork, here, isExact, isHidden, type Judge, withText } from '../call.ts';
-import { asks, checkOptions, harmless, parseOptions, reports, subcommands, unknown } from '../options.ts';
+import {
+  asks,
+  checkOptions,
+  harmless,
+  parseOptions,
+  reports,
+  subcommands,
+  unknown,
+  usage,
+} from '../options.ts';
 import { checkAddress } from './network.ts';
 
 const shows: Judge = (call) => {
@@ -16,6 +25,8 @@ const verbs = subcommands('', {
   '- status rev-parse describe show-ref merge-base ls-files ls-tree check-ignore version': harmless,
   'log show diff blame shortlog rev-list cat-file grep': shows,
   'branch tag': reports('-arvl --all --list --show-current --merged= --sort='),
+  add: usage('-Auvn --all'),
+  commit: usage('-aqsv -m= -F< --message= --allow-empty'),
   'stash remote': subcommands('-v', { 'list show get-url': shows }, (call) =>
     (call.name === 'git remote' ? reports('-v') : unknown)(call),
   ),

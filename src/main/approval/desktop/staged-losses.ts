@@ -1,0 +1,29 @@
+import type { Risk } from '../../../shared/actions/verdicts.ts';
+import { kindOf } from '../../screen/accessibility/program-kinds.ts';
+import type { InputEffect, InputVerdict } from './judge-input.ts';
+import { harmless } from './judgement.ts';
+
+/** Other programs of their kind can also reach a server's files. */
+const FILE_MANAGERS = /pcmanfm|thunar|nautilus|^(nemo|caja)$/i;
+
+/**
+ * Where files are staged, saving over one or deleting it loses nothing: the card at the end of the turn asks. A kept
+ * home's logins and settings are not staged, and a file manager can reach those.
+ */
+export function withoutStagedLosses(
+  verdict: InputVerdict,
+  effect: InputEffect,
+  keptHome: boolean,
+): InputVerdict {
+  if (!('target' in effect) || effect.target.url || verdict.findings.length === 0) return verdict;
+  const { program } = effect.target;
+  const manages = !keptHome && FILE_MANAGERS.test(program);
+  const staged: Risk[] = manages
+    ? ['overwrites', 'deletes']
+    : kindOf(program) === 'editor'
+      ? ['overwrites']
+      : [];
+  return verdict.findings.every(({ risk }) => staged.includes(risk))
+    ? harmless('The file is staged')
+    : verdict;
+}
