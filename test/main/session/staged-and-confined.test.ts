@@ -128,3 +128,14 @@ test('deleting in PCManFM asks once, at the end of the turn', async () => {
   expect(cards.map(({ summary }) => summary)).toEqual(['Apply 1 change to your files']);
   expect(readdirSync(workFolder)).toEqual(['a.txt']);
 });
+
+test('`git mv` renames a folder that was already there, and a failed one loses nothing', async () => {
+  const workFolder = folderWith({ 'old é/sub/a': 'text', 'kept/a': 'text', 'kept/.env': 'KEY=1' });
+  execFileSync('sh', ['-ec', 'git init -q; git add old* kept/a'], { cwd: workFolder });
+  h.api.script(bash('git mv old*/ new; git mv kept other; git ls-files'), say('Done'));
+  const task = await start(workFolder);
+  expect(await answerAll(task, () => false)).toEqual([]);
+  expect(results(task)[0]).toContain('kept/a\nnew/sub/a');
+  const files = execFileSync('sh', ['-c', 'find * -type f | sort | xargs'], { cwd: workFolder }).toString();
+  expect(files).toBe('kept/.env kept/a new/sub/a\n');
+});

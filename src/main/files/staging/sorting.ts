@@ -8,6 +8,7 @@ import type { Area } from '../work/records.ts';
 import { below, type Entry, raw, readHead } from '../work/tree.ts';
 import type { Difference } from './compare.ts';
 import { stampOf } from './ledger.ts';
+import { onlyAdds } from './repositories.ts';
 
 export type Concern = 'loses' | 'runs' | 'permissions';
 
@@ -177,7 +178,19 @@ export async function sortChanges(
     const onlyIndex = held.every(({ path, conflict }) => path === `${top}/index` && !conflict);
     const isGit = top !== undefined && basename(top) === '.git';
     const together = top !== undefined && (swapped.has(top) || isGit || held.length > MOST_SINGLY);
-    if (together && held.length > 0 && !(isGit && onlyIndex)) rows.push(rowOf(area, top, group));
+    // A commit waits for as long as any file beside it does, since it may hold that change.
+    const waitsBeside = () =>
+      changes.some(
+        ({ path, concern }) =>
+          concern && isInside(`/${path}`, join('/', `${top}/..`)) && !isInside(`/${path}`, `/${top}`),
+      );
+    const losesNothing =
+      isGit &&
+      (onlyIndex ||
+        (!waitsBeside() &&
+          held.every(({ concern }) => concern === 'loses') &&
+          (await onlyAdds(area, layer, top, held))));
+    if (together && held.length > 0 && !losesNothing) rows.push(rowOf(area, top, group));
     else
       for (const change of group)
         if (change.concern && !together) rows.push(rowOf(area, change.path, [change]));

@@ -172,6 +172,22 @@ test('a repository’s records go together, and looking at it asks nothing', asy
   expect([await it.waiting(all), it.person(state)]).toEqual([[], 'two\none']);
 });
 
+test.each([
+  ['git checkout -qb topic', []],
+  [`echo 1 >b; git add b; ${GIT} commit -qm three`, []],
+  [`echo 2 >a; ${GIT} commit -qam three`, ['.git loses', 'a loses']],
+  [`${GIT} commit -q --amend --allow-empty -m other`, ['.git loses']],
+  ['git reset -q --soft HEAD~', ['.git loses']],
+  ['git branch -qD old', ['.git loses']],
+  ['git rev-parse old >.git/refs/heads/main', ['.git loses']],
+])('in a repository, %s leaves %j waiting', async (script, waiting) => {
+  const first = `git init -qb main; echo 1 >a; git add a; ${GIT} commit -qm one; git branch old`;
+  const it = await setUp(`${first}; ${GIT} commit -q --allow-empty -m two`);
+  const state = 'git fsck --no-dangling 2>&1; git --no-optional-locks status -sb; git log --format=%s';
+  const [before, after] = [it.person(state), it.task(`${script}; ${state}`)];
+  expect([await it.waiting(), it.person(state)]).toEqual([waiting, waiting.length > 0 ? before : after]);
+});
+
 test('what the person changes meanwhile is a conflict, and stays one', async () => {
   const it = await setUp('mkdir d; echo 1 | tee a b c d/a');
   it.task('echo task | tee a b new; rm -r c d');
