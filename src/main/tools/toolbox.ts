@@ -14,10 +14,12 @@ import { shellTool } from './shell/index.ts';
 import { skillsTool } from './skills/index.ts';
 import type { Action, Tool, ToolCall, ToolContext, ToolProvider } from './tool.ts';
 import { coveringSecrets } from './typed-secrets.ts';
+import { windowsTool } from './windows/index.ts';
 
 /** Every tool, in the order in which the model is told of them. */
 export const PROVIDERS: ToolProvider[] = [
   computerTool,
+  windowsTool,
   shellTool,
   editorTool,
   browserTool,

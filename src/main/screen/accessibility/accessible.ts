@@ -166,6 +166,11 @@ export class Accessible {
     return /^(.+) \1$/.exec(name.replace('_', ''))?.[1] ?? name;
   }
 
+  /** GTK 4 describes nothing of its older kinds of list but their headers. */
+  async hidesRows(): Promise<boolean> {
+    return (await this.#isGtk4()) && /^Gtk(Tree|Icon)View$/.test((await this.#property(TextValue, 'Accessible', 'Name')) ?? '');
+  }
+
   async description(): Promise<string> {
     return (await this.#property(TextValue, 'Accessible', 'Description')) ?? '';
   }

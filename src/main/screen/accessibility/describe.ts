@@ -124,6 +124,12 @@ async function nameIn(
   return ((choosesFileFor || kindOf(program) === 'files') && (await fileName(chain))) || cellName(node);
 }
 
+/** Qt calls a menu's title an item like any other, and hangs the menu under it. */
+async function hasMenu({ node, role }: Ancestor): Promise<boolean> {
+  if (await node.has('hasPopup')) return true;
+  return role === 'menu item' && (await (await node.children())[0]?.role()) === 'popup menu';
+}
+
 /** Leaves out what is unknown, empty or false, since every step stores its target. */
 function compact<T extends object>(optional: T): Partial<T> {
   return JSON.parse(
@@ -158,7 +164,7 @@ export async function describeControl(
       node.has('multiline'),
       node.has('checked'),
       node.has('pressed'),
-      node.has('hasPopup'),
+      hasMenu(own),
     ]);
   // A page without a tree is still loading, is one big canvas, or is not being described at all.
   if (

@@ -23,8 +23,11 @@ const isFocused = async (node: Accessible): Promise<boolean> =>
     (await node.toolkit()) === 'qt' &&
     /^(page tab|table cell|list item|tree item|filler)$/.test(await node.role())
   );
+/** In GTK 4, a menu's button holds another, which takes the focus. */
 const mayHoldFocus = async (node: Accessible): Promise<boolean> =>
-  !/^(menu bar|push button|scroll bar|label)$/.test(await node.role());
+  (await node.role()) === 'push button'
+    ? (await node.toolkit()) === 'gtk4'
+    : !/^(menu bar|scroll bar|label)$/.test(await node.role());
 
 /** A container may claim the focus for the control inside it. */
 async function innermost(claim: Accessible): Promise<Accessible> {

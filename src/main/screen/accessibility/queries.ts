@@ -1,6 +1,7 @@
 import type { Target } from '../../../shared/actions/effects.ts';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import type { Redactor } from '../../secrets/redactor.ts';
+import type { WindowVerb } from '../x11/arranging.ts';
 
 /** With no role, only the program's windows are wanted. */
 export interface ControlQuery {
@@ -27,6 +28,63 @@ export interface SecretPlaces {
   find(secrets: Redactor, signal: AbortSignal): Promise<Rect[]>;
 }
 
+export interface OpenWindow {
+  id: number;
+  program: string;
+  title: string;
+  bounds: Rect;
+  focused: boolean;
+  /** Minimised, or on another workspace. */
+  hidden: boolean;
+  maximized: boolean;
+  /** The window that a dialog belongs to. */
+  parent?: number;
+}
+
+/** No more than this is read of one control's text. */
+export const LONGEST_TEXT = 100_000;
+
+/** A control, or some words, that a window shows. */
+export interface Shown {
+  /** AT-SPI's, or "text area". Plain words are "static". */
+  role: string;
+  /** In a sheet, the cell's address. */
+  name: string;
+  /** Never that of a password field. */
+  value?: string;
+  /** The part that can be seen, in pixels of the whole display. */
+  bounds: Rect;
+  states: { disabled?: boolean; checked?: boolean; selected?: boolean; focused?: boolean };
+  /** The same for all the cells of one table. */
+  table?: string;
+  inToolbar?: boolean;
+  inPage?: boolean;
+}
+
+export type Contents =
+  | { state: 'undescribed' | 'busy' }
+  | {
+      state: 'read';
+      shown: Shown[];
+      /** What its open menus show. */
+      popup: Shown[];
+      /** Some of it lies under another window or off the screen, and is left out. */
+      covered: boolean;
+      /** There was more than could be read. */
+      cut: boolean;
+      /** It is a browser's, or an Electron program's, and its page is empty or not described. */
+      lacksPage: boolean;
+    };
+
+/** The programs' windows. Deskhand's own are never among them. */
+export interface Windows {
+  /** The front one first. */
+  list(): Promise<OpenWindow[]>;
+  /** Gives only what can be seen within the area. */
+  read(id: number, area: Rect, signal: AbortSignal): Promise<Contents>;
+  ask(id: number, verb: WindowVerb): Promise<void>;
+}
+
 /** Reads what input would reach. It never throws: what cannot be read comes back as unreadable. */
 export interface Targets {
   /** The point is in pixels of the whole display. */
@@ -34,5 +92,6 @@ export interface Targets {
   focused(signal: AbortSignal): Promise<Target>;
   find(query: ControlQuery, signal: AbortSignal): Promise<Sighting>;
   secrets: SecretPlaces;
+  windows: Windows;
   close(): Promise<void>;
 }

@@ -14,7 +14,7 @@ import { contains, keep, lineage, showingChildren } from './tree.ts';
 import type { WindowFacts } from './windows.ts';
 
 /** A browser builds its tree when it is first asked, and its first answers are incomplete. */
-const WARM_UP_MS = [30, 60, 120, 200];
+export const WARM_UP_MS = [30, 60, 120, 200];
 const MOST_CHOICES = 300;
 
 type Locate = (
@@ -23,7 +23,7 @@ type Locate = (
 ) => Promise<{ node?: Accessible; frame: Frame } | undefined>;
 
 /** The entries of the menu in a popup, whether or not the popup has a tree of its own. */
-async function openMenu(
+export async function openMenu(
   application: Application,
   popup: WindowFacts,
 ): Promise<{ entries: Accessible[]; frame: Frame }> {
@@ -43,7 +43,7 @@ async function openMenu(
 }
 
 /** The popup of a page's drop-down list is empty in Chromium's tree. Its choices stay in the page, and have the focus. */
-async function openChoices(application: Application, { owner }: WindowFacts): Promise<Accessible[]> {
+export async function openChoices(application: Application, { owner }: WindowFacts): Promise<Accessible[]> {
   const frame = owner && application.engine && (await frameOf(application, owner));
   const focus = frame && (await findFocus(application, frame, new Map()));
   const list = focus && (await lineage(focus)).find(({ role }) => role === 'combo box');
@@ -184,7 +184,7 @@ export class Reader {
 }
 
 /** Chromium takes these two questions as a sign that someone wants its pages described. */
-async function wake({ root }: Application): Promise<void> {
+export async function wake({ root }: Application): Promise<void> {
   const frames = await root.children();
   await Promise.all(frames.flatMap((frame) => [frame.attributes(), frame.related('labelledBy')]));
 }

@@ -18,6 +18,7 @@ const LIST = /^(table|tree table|tree|list|list box|layered pane)$/;
 const ROW = /^(table cell|list item|tree item|icon)$/;
 /** Finer than any row or cell of a list. */
 const GRID = { across: 64, down: 14, points: 1500 };
+const SCAN = 8;
 
 /** A list too long to give its children still says what is at a point, and only what shows can be clicked. */
 export async function visibleRows(list: Accessible): Promise<Accessible[]> {
@@ -30,6 +31,31 @@ export async function visibleRows(list: Accessible): Promise<Accessible[]> {
   }
   const hits = await Promise.all(points.map((point) => list.childAt(point)));
   return [...new Set(hits.filter((hit) => hit !== undefined))];
+}
+
+/** Every cell that shows of a table too long to give its children, however narrow or merged its columns are. */
+export async function visibleCells(table: Accessible): Promise<Accessible[]> {
+  const area = await table.bounds();
+  if (!area) return [];
+  const right = area.x + area.width;
+  const heights = Array.from(
+    { length: Math.floor(area.height / SCAN) },
+    (_, step) => area.y + 2 + step * SCAN,
+  );
+  const probes = [area.x + SCAN, area.x + area.width / 2, right - 3 * SCAN];
+  const hits = await Promise.all(heights.map((y) => Promise.all(probes.map((x) => table.childAt({ x, y })))));
+  const rows = heights.filter((_, row) => hits[row]?.some((hit, at) => hit && hit !== hits[row - 1]?.[at]));
+  const across = async (y: number): Promise<Accessible[]> => {
+    const cells: Accessible[] = [];
+    for (let x = area.x + 2; x < right; ) {
+      const cell = await table.childAt({ x, y });
+      const own = await cell?.bounds();
+      if (cell) cells.push(cell);
+      x = own && own.x + own.width + 2 > x ? own.x + own.width + 2 : x + SCAN;
+    }
+    return cells;
+  };
+  return [...new Set((await Promise.all(rows.map(across))).flat())];
 }
 
 async function isWanted(node: Accessible, { role, named }: ControlQuery): Promise<boolean> {

@@ -3,6 +3,7 @@ import { unlessAborted } from '../../util/waiting.ts';
 import type { DisplayAddress } from '../x11/address.ts';
 import type { XConnection } from '../x11/connection.ts';
 import { tidy } from './context.ts';
+import { windowsOf } from './open-windows.ts';
 import { kindOf } from './program-kinds.ts';
 import type { Targets } from './queries.ts';
 import { Reader } from './reader.ts';
@@ -64,6 +65,7 @@ export async function openTargets(address: DisplayAddress, busAddress?: string):
       read(signal, focusedWindow, (window, popup) => reader.focused(window, popup, signal)),
     find: (query, signal) => findControls(reader, query, signal),
     secrets: openSecretPlaces(reader),
+    windows: windowsOf(reader),
     close: () => reader.close(),
   };
 }

@@ -5,6 +5,7 @@ import { kindOf } from './program-kinds.ts';
 
 /** What the X server knows about where input goes. */
 export interface WindowFacts {
+  id?: number;
   program: string;
   title: string;
   pid?: number;
@@ -69,6 +70,7 @@ async function factsOf(x: XConnection, id: number): Promise<WindowFacts> {
   ]);
   const [left = 0, right = 0, top = 0, bottom = 0] = shadow;
   return {
+    id,
     program,
     title,
     pid,

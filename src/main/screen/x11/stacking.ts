@@ -5,10 +5,10 @@ import { EVENT_MASK, INPUT_OUTPUT, VIEWABLE } from './protocol.ts';
 
 const STACK_MODES = { top: 0, bottom: 1 };
 /** Window managers obey a pager, where they may refuse a program that has no focus. */
-const FROM_PAGER = 2;
+export const FROM_PAGER = 2;
 const REVERT_TO_PARENT = 2;
 const REMOVE_STATE = 0;
-const TO_MANAGER = EVENT_MASK.substructure | EVENT_MASK.redirect;
+export const TO_MANAGER = EVENT_MASK.substructure | EVENT_MASK.redirect;
 const POLL_MS = 10;
 const UNMINIMISE_MS = { quietly: 400, atAll: 2000, focus: 200 };
 
