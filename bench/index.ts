@@ -6,6 +6,7 @@ const BENCHMARKS = [
   'steps',
   'settling',
   'typing',
+  'toolkits',
   'cost',
   'long-run',
   'stopping',

@@ -55,14 +55,19 @@ export async function startPuppet({ core, api }: { core: Core; api: Api }, chang
 
   const answering = (done: () => any) => () => {
     const card = ofType('approval_requested')[cards.length];
-    if (card && run.controls.answer({ id: card.id, decision: person.approves ? 'approve' : 'deny' })) cards.push(card);
+    if (card && run.controls.answer({ id: card.id, decision: person.approves ? 'approve' : 'deny' }))
+      cards.push(card);
     return done();
   };
 
   async function perform(part: Part): Promise<Done> {
     const count = ofType('step_finished').length;
     replies.push(calls(part));
-    const finished = await until(answering(() => ofType('step_finished')[count] ?? ofType('session_ended')[0]), 'the step', 120_000);
+    const finished = await until(
+      answering(() => ofType('step_finished')[count] ?? ofType('session_ended')[0]),
+      'the step',
+      120_000,
+    );
     if (!finished.result) throw new Error(`The task ended: ${JSON.stringify(finished)}`);
     const own = (type: string) => ofType(type).findLast(({ step }) => step === finished.step);
     return {
@@ -78,6 +83,7 @@ export async function startPuppet({ core, api }: { core: Core; api: Api }, chang
   const window = (action: string, input: object = {}) => perform(tool('window', { action, ...input }));
   return {
     id,
+    controls: run.controls,
     cards,
     person,
     perform,
@@ -97,7 +103,11 @@ export async function startPuppet({ core, api }: { core: Core; api: Api }, chang
     },
     async finish() {
       replies.push(say('Done.'));
-      await until(answering(() => ofType('session_ended')[0]), 'the end', 120_000);
+      await until(
+        answering(() => ofType('session_ended')[0]),
+        'the end',
+        120_000,
+      );
       return ended;
     },
   };

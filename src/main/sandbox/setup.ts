@@ -47,9 +47,15 @@ cd && mkdir -p .local/bin .local/share .local/shell-config .mozilla .pki ${PROFI
 rm -rf .config/user-dirs.dirs ${PROFILES}/firefox/user.js ${PROFILES}/*/Singleton* ${PROFILES}/chromium/Default/Sessions*
 cp "$1/user-dirs.dirs" .config/ && cp "$1/user.js" ${PROFILES}/firefox/
 cp -Rn "$1/home/." .
-sed -i -e '/Office.Paths\\/Variables"/d; /FilePickerLastDirectory/d' -e "/<oor:items/r $1/office-folder" ${OFFICE_SETTINGS}
+sed -i -e '/Office.Paths\\/Variables"/d; /FilePickerLastDirectory/d; /FactoryWindowAttributes/d' -e "/<oor:items/r $1/office-folder" ${OFFICE_SETTINGS}
 sed -i '/ ${BOOKMARK_NAME}$/d' ${BOOKMARKS} && cat "$1/bookmark" >>${BOOKMARKS}
 `;
+
+/** Where it finds no size for a window, a headless run stores one of 1x1, and the next window opens so. */
+const OFFICE_WINDOWS = ['sheet.Spreadsheet', 'text.Text', 'presentation.Presentation', 'drawing.Drawing'].map(
+  (kind) =>
+    `<item oor:path="/org.openoffice.Setup/Office/Factories/org.openoffice.Setup:Factory['com.sun.star.${kind}Document']"><prop oor:name="ooSetupFactoryWindowAttributes"><value>0,26,1274,737;4;0,26,1280,740;</value></prop></item>`,
+);
 
 /** What a new home starts with, so that no program opens on a question, a tour or a cramped view. */
 const NEW_HOME = {
@@ -99,7 +105,7 @@ export function writeSetup({ outside, inside, workFolder, displayNumber, apps, p
   write('bookmark', `${url} ${BOOKMARK_NAME}\n`);
   write(
     'office-folder',
-    `<item oor:path="/org.openoffice.Office.Paths/Variables"><prop oor:name="Work"><value>${escapeXml(url)}</value></prop></item>\n`,
+    `<item oor:path="/org.openoffice.Office.Paths/Variables"><prop oor:name="Work"><value>${escapeXml(url)}</value></prop></item>\n${OFFICE_WINDOWS.join('\n')}\n`,
   );
   for (const [name, text] of Object.entries(NEW_HOME)) write(`home/${name}`, text);
   for (const service of SERVICES) {

@@ -20,6 +20,7 @@ const STATES = {
   busy: 3,
   checked: 4,
   editable: 7,
+  enabled: 8,
   focused: 12,
   multiline: 17,
   pressed: 20,
@@ -168,7 +169,10 @@ export class Accessible {
 
   /** GTK 4 describes nothing of its older kinds of list but their headers. */
   async hidesRows(): Promise<boolean> {
-    return (await this.#isGtk4()) && /^Gtk(Tree|Icon)View$/.test((await this.#property(TextValue, 'Accessible', 'Name')) ?? '');
+    return (
+      (await this.#isGtk4()) &&
+      /^Gtk(Tree|Icon)View$/.test((await this.#property(TextValue, 'Accessible', 'Name')) ?? '')
+    );
   }
 
   async description(): Promise<string> {
@@ -309,7 +313,10 @@ export class Accessible {
 
   /** Has the program search below this object. Only for browsers: it makes LibreOffice visit every cell of a sheet. */
   async search(
-    wanted: { state?: State; roles?: ('menu item' | 'password text' | 'push button' | 'entry')[] },
+    wanted: {
+      state?: State;
+      roles?: ('menu item' | 'password text' | 'push button' | 'entry' | 'document web')[];
+    },
     count: number,
   ): Promise<Accessible[]> {
     const bits = (numbers: number[], words: number): number[] =>

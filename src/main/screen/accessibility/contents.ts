@@ -11,13 +11,14 @@ import { keep, showingChildren } from './tree.ts';
 import type { WindowFacts } from './windows.ts';
 
 const MOST_NODES = 5000;
+const NOWHERE = { x: 0, y: 0, width: 0, height: 0 };
 
 const CONTROL =
   /^((push|toggle|radio) button|push button menu|link|check box|switch|(check |radio )?menu item|slider|(table )?(column|row) header)$/;
 const FIELD = /^(entry|password text|spin button|terminal|editbar)$/;
 const ITEM = /^(list item|tree item|table cell)$/;
 const TABLE = /^(table|tree table|tree)$/;
-const LIST = /^(list|list box|layered pane)$/;
+const LIST = /^(list|list box|layered pane|document text)$/;
 const WORDS = /^(label|static|text|heading|paragraph|caption|status bar|notification)$/;
 const PAINTED = /^(canvas|drawing area|unknown)$/;
 const SKIPPED = /^(scroll bar|separator|ruler|tool tip|tearoff menu item)$/;
@@ -30,6 +31,7 @@ interface Around {
   /** Nothing outside this can be seen. */
   clip: Rect;
   budget: { left: number };
+  isOffice?: boolean;
   inPage?: boolean;
   inToolbar?: boolean;
   /** The row of a list, whose words can be clicked. */
@@ -37,10 +39,12 @@ interface Around {
 }
 
 async function statesOf(node: Accessible): Promise<Shown['states']> {
-  const [sensitive, checked, pressed, selected, focused] = await Promise.all(
-    (['sensitive', 'checked', 'pressed', 'selected', 'focused'] as const).map((state) => node.has(state)),
+  const [sensitive, enabled, checked, pressed, selected, focused] = await Promise.all(
+    (['sensitive', 'enabled', 'checked', 'pressed', 'selected', 'focused'] as const).map((state) =>
+      node.has(state),
+    ),
   );
-  return { disabled: !sensitive, checked: checked || pressed, selected, focused };
+  return { disabled: !sensitive && !enabled, checked: checked || pressed, selected, focused };
 }
 
 /** The words in a control that has no name of its own. */
@@ -75,9 +79,26 @@ async function cellsOf(table: Accessible, around: Around): Promise<Shown[]> {
   return (await Promise.all((listed.length > 0 ? listed : await visibleCells(table)).map(read))).flat();
 }
 
+/** Toolkits list their widgets as they were added, so that a label may follow what it names. */
+async function inReadingOrder(nodes: Accessible[]): Promise<Accessible[]> {
+  const placed = await Promise.all(
+    nodes.map(async (node) => ({ node, ...NOWHERE, ...(await node.bounds()) })),
+  );
+  const rows: (typeof placed)[] = [];
+  for (const each of placed.sort((a, b) => a.y - b.y)) {
+    const row = rows.at(-1);
+    if (row?.every(({ y, height }) => each.y < y + height / 2)) row.push(each);
+    else rows.push([each]);
+  }
+  return rows.flatMap((row) => row.sort((a, b) => a.x - b.x).map(({ node }) => node));
+}
+
 async function childrenOf(node: Accessible, role: string, { inPage }: Around): Promise<Accessible[]> {
   const all = await node.children();
-  if (!inPage) return all.length === 0 && LIST.test(role) ? visibleRows(node) : showingChildren(node);
+  if (!inPage)
+    return inReadingOrder(
+      await (all.length === 0 && LIST.test(role) ? visibleRows(node) : showingChildren(node)),
+    );
   // What shows in a page may be inside a box that has no size.
   if (all.length > 0)
     return keep(all, async (child) => (await child.has('showing')) || !(await child.bounds()));
@@ -112,6 +133,9 @@ async function visit(node: Accessible, outer: Around, isTop = false): Promise<Sh
   ]);
   const bounds = whole && intersection(whole, outer.clip);
   if (SKIPPED.test(role) || (whole && !bounds && !outer.inPage)) return [];
+  // LibreOffice describes a menu bar of its own besides the one that shows.
+  if (role === 'menu bar' && outer.isOffice && (await (await node.parent())?.role()) === 'root pane')
+    return [];
   const around: Around = {
     ...outer,
     frame,
@@ -123,7 +147,8 @@ async function visit(node: Accessible, outer: Around, isTop = false): Promise<Sh
   const { inPage, inToolbar, item } = around;
   const entry = async (as: string, name: string, value?: string, of = node): Promise<Shown[]> =>
     bounds ? [{ role: as, name, value, bounds, states: await statesOf(of), inToolbar, inPage }] : [];
-  const named = async (): Promise<string> => (await wordsIn(node)) || tidy((await node.description()).replace(/<[^>]*>/g, ' '));
+  const named = async (): Promise<string> =>
+    (await wordsIn(node)) || tidy((await node.description()).replace(/<[^>]*>/g, ' '));
   const inside = async (): Promise<Map<Accessible, Shown[]>> => {
     const children = await childrenOf(node, role, around);
     return new Map(
@@ -146,9 +171,7 @@ async function visit(node: Accessible, outer: Around, isTop = false): Promise<Sh
     const typed = await field[0]?.text(LONGEST_TEXT);
     return entry(role, name === choice ? '' : name, typed ?? choice, field[0]);
   }
-  if (TABLE.test(role) && !inPage && !editable) return cellsOf(node, around);
-  if (TABLE.test(role) && (await (await node.parent())?.role()) === 'document spreadsheet')
-    return cellsOf(node, around);
+  if (TABLE.test(role) && !inPage) return cellsOf(node, around);
   const isArea = role === 'text' && !inPage && (await node.has('multiline'));
   if (FIELD.test(role) || isArea || (editable && (await node.implements('Text')) && !ITEM.test(role))) {
     const [name, text, multiline] = await Promise.all([
@@ -188,9 +211,17 @@ export async function contentsOf(
   if (!frame || !window.bounds) return undefined;
   const budget = { left: MOST_NODES };
   const pane = await misplacedPane(frame, window);
-  const all = await visit(frame.node, { frame, pane, clip: window.bounds, budget }, true);
+  const all = await visit(
+    frame.node,
+    { frame, pane, clip: window.bounds, budget, isOffice: /office/i.test(window.program) },
+    true,
+  );
   // Qt makes a new object each time that it is asked what is at a point.
-  const shown = [...new Map(all.map((each) => [JSON.stringify([each.role, each.name, each.value, each.bounds]), each])).values()];
+  const shown = [
+    ...new Map(
+      all.map((each) => [JSON.stringify([each.role, each.name, each.value, each.bounds]), each]),
+    ).values(),
+  ];
   return shown.length > 0 ? { shown, cut: budget.left < 0 } : undefined;
 }
 

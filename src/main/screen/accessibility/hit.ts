@@ -42,13 +42,28 @@ async function descend(
   return node;
 }
 
+/** Electron lays an empty panel over its page, which takes no clicks but is named for every point. */
+async function pageUnder(hit: Accessible, window: Accessible, point: Point): Promise<Accessible | undefined> {
+  const [role, name, children] = await Promise.all([hit.role(), hit.name(), hit.children()]);
+  if (role !== 'panel' || name || children.length > 0) return undefined;
+  const isInPage = async (node: Accessible): Promise<boolean> =>
+    (await lineage(node)).slice(1).some((each) => each.role === 'document web');
+  if (await isInPage(hit)) return undefined;
+  const pages = await window.search({ state: 'showing', roles: ['document web'] }, MOST_NEIGHBOURS);
+  return (
+    await keep(pages, async (page) => contains(await page.bounds(), point) && !(await isInPage(page)))
+  ).at(-1);
+}
+
 /**
  * Chromium answers a hit test at once, with its previous result if that covers the point and with a guess
  * otherwise, and only then asks the page. So each look ends by asking about a point off the page, whose result is
  * the whole document. The first answer after that which is not the document must be the page's own.
  */
-async function hitInChromium(frame: Accessible, point: Point, signal: AbortSignal): Promise<Accessible> {
-  let hit = (await frame.childAt(point)) ?? frame;
+async function hitInChromium(window: Accessible, point: Point, signal: AbortSignal): Promise<Accessible> {
+  const first = (await window.childAt(point)) ?? window;
+  const frame = (await pageUnder(first, window, point)) ?? window;
+  let hit = frame === window ? first : ((await frame.childAt(point)) ?? frame);
   const deadline = performance.now() + RENDERER_MS;
   const page = (await lineage(hit)).findLast(({ role }) => role === 'document web')?.node;
   if (!page) return descend(hit, (node) => node.childAt(point));

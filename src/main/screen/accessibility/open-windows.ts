@@ -59,7 +59,11 @@ async function list(x: XConnection): Promise<OpenWindow[]> {
   const described = (await Promise.all(windows.map(describe))).flat();
   // The window manager's own list is in another order under JWM.
   const heights = new Map(
-    await Promise.all(described.map(async (each) => [each, each.hidden ? -1 : stack.indexOf(await topOf(x, each.id))] as const)),
+    await Promise.all(
+      described.map(
+        async (each) => [each, each.hidden ? -1 : stack.indexOf(await topOf(x, each.id))] as const,
+      ),
+    ),
   );
   return described.sort((a, b) => (heights.get(b) ?? 0) - (heights.get(a) ?? 0));
 }

@@ -191,9 +191,9 @@ function openShell(
       'Put anything intricate in a script file and run that, rather than a long one-liner. ' +
       `bash starts in the work folder, and has no terminal or stdin and a ${BASH_SECONDS} s limit. ` +
       `Use run_shell for a longer limit${hasPowerShell ? ' or for PowerShell' : ''}. ` +
-      'DISPLAY is set: start graphical programs with `>/dev/null 2>&1 &`.' +
+      'Open graphical programs with start_program.' +
       (confines
-        ? ' Well-known ones start from any command. Scripts and other programs may find the screen and credential ' +
+        ? ' Scripts and other programs may find the screen and credential ' +
           'files such as .env closed to them: if they need those, use run_shell with desktop: true.'
         : ''),
     parse({ name, toolset, input }) {

@@ -2,8 +2,8 @@ import { posix } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
 import { noProgram } from '../../programs/faults.ts';
-import { runScript } from '../../programs/run-script.ts';
 import type { Program, Programs } from '../../programs/programs.ts';
+import { runScript } from '../../programs/run-script.ts';
 import type { OpenWindow } from '../../screen/accessibility/queries.ts';
 import { quote } from '../../util/quote.ts';
 import { sleep } from '../../util/waiting.ts';
@@ -11,12 +11,13 @@ import { quoted } from '../computer/wording.ts';
 import { enclosureFor } from '../shell/enclosure.ts';
 import type { Action, ActionResult, RunContext, ToolContext } from '../tool.ts';
 import { findInstalled, type MenuProgram } from './installed.ts';
-import type { Sight } from './sight.ts';
+import type { Reading, Sight } from './sight.ts';
 
 const POLL_MS = 100;
 const OPEN_SECONDS = 60;
 /** A command that ends well may have handed its work to a program that is running, or has yet to open. */
 const HAND_OVER_MS = 8000;
+const TINY_PIXELS = 60;
 const LONGEST_OUTPUT = 20_000;
 
 type Argv = [string, ...string[]];
@@ -82,6 +83,13 @@ async function start(
     ended !== undefined && focused && (title !== before.get(id)?.title || !before.get(id)?.focused);
   const pick = (all: OpenWindow[]): OpenWindow | undefined =>
     all.find((each) => isNew(each) && !each.hidden) ?? all.find(isReused);
+  /** LibreOffice opens a few pixels in size after a headless run with the same profile. */
+  const enlarged = async (reading: Reading): Promise<Reading | undefined> => {
+    const { id, bounds } = reading.window;
+    if (Math.max(bounds.width, bounds.height) > TINY_PIXELS) return reading;
+    await context.desktop.targets.windows.ask(id, 'maximize').catch(() => {});
+    return sight.readSettled(pick, signal);
+  };
   const failure = (cause: string, fix: string): Failure => {
     const said = shorten(redact(output()), 600);
     return new Failure(`${argv[0]} ${cause}.${said && ` It said: ${said}`}`, fix);
@@ -90,7 +98,7 @@ async function start(
   try {
     for (const end = performance.now() + OPEN_SECONDS * 1000; ; await sleep(POLL_MS, signal)) {
       const reading = await sight.readSettled(pick, signal);
-      if (reading) return await sight.report('', reading, signal);
+      if (reading) return await sight.report('', await enlarged(reading), signal);
       if (ended?.status)
         throw failure(`ended with status ${ended.status}, and opened no window`, 'Check its arguments.');
       if (ended && performance.now() - ended.at > HAND_OVER_MS) {
@@ -121,7 +129,10 @@ export function startAction(starter: Starter, program: string, args: string[]): 
   return {
     title,
     async describe(signal) {
-      if ((await runScript(programs, 'cd "$1" && command -v -- "$2"', [reach.workFolder, argv[0]], { signal })).status !== 0)
+      if (
+        (await runScript(programs, 'cd "$1" && command -v -- "$2"', [reach.workFolder, argv[0]], { signal }))
+          .status !== 0
+      )
         throw noProgram(argv[0]);
       const offered = isOffered(argv, (await findInstalled(programs, signal)).programs, context);
       if (!offered && context.options.toolsOff.includes('shell')) {
