@@ -83,7 +83,7 @@ export async function startPuppet({ core, api }: { core: Core; api: Api }, chang
   const window = (action: string, input: object = {}) => perform(tool('window', { action, ...input }));
   return {
     id,
-    controls: run.controls,
+    stop: () => run.stop(),
     cards,
     person,
     perform,

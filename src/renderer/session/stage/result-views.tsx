@@ -12,7 +12,7 @@ import { plainOutput } from './terminal-text.ts';
 export function resultViewOf(step: Step, progress: Progress, output: string | undefined): ReactNode {
   const { description, finished } = step;
   const view = finished?.view;
-  if (view?.type === 'terminal' || description.effect.type === 'command') {
+  if (view?.type === 'terminal' || (description.effect.type === 'command' && view?.type !== 'text')) {
     return (
       <Terminal
         key={step.number}

@@ -36,12 +36,14 @@ interface Editor {
   menu: RegExp;
   /** The button that throws changes away, in the question that closing brings up. */
   discard?: RegExp;
-  file?: string;
+  /** The button that keeps the format, if saving asks about it. */
+  keep?: RegExp;
 }
 
 /** Types into a file, saves it under another name through the menu and the chooser, and closes with changes. */
-export const editing = ({ command, menu, discard, file = 'notes.txt' }: Editor): Toolkit => ({
+export const editing = ({ command, menu, discard, keep }: Editor): Toolkit => ({
   async job(puppet, folder) {
+    const file = 'notes.txt';
     writeFileSync(join(folder, file), 'The rent is due\n');
     const { text: opened } = await puppet.start(...command, file);
     assert.match(opened, /The rent is due/);
@@ -54,6 +56,7 @@ export const editing = ({ command, menu, discard, file = 'notes.txt' }: Editor):
     await puppet.press('ctrl+a');
     await puppet.type('copy.txt');
     await choose(puppet, await puppet.see('"copy.txt"'), /Save/);
+    if (keep) await choose(puppet, await puppet.see(keep), keep);
     await puppet.see(/^Window “[^”]*copy\.txt/);
     assert.deepEqual(puppet.cards, []);
 

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { newTaskId } from '../../../../src/main/queue/runner.ts';
 import { nameValue } from '../../../../src/shared/routines/edits.ts';
 import { tool, verdict } from '../../../support/api/index.ts';
 import { until } from '../../../support/display.ts';
@@ -49,7 +50,7 @@ it('Stop ends a program that has opened no window', async () => {
   const puppet = await startPuppet(harness, { mode: 'never' });
   const starting = puppet.start('sleep', seconds);
   await until(() => sleepers(seconds) === 1, 'the program');
-  puppet.controls.stop();
+  puppet.stop();
   expect((await starting).outcome).toBe('unknown');
   await until(() => sleepers(seconds) === 0, 'its end');
 });
@@ -128,13 +129,14 @@ it('replays without the model, with another file', async () => {
     desktop: { type: 'private', sandbox: true, network: { mode: 'off' } },
     workFolder,
   });
-  const replay = await harness.launch(
-    await core.routines.taskFor(
+  const replay = await harness.launch({
+    id: newTaskId(),
+    ...(await core.routines.taskFor(
       'Pay',
       { file: 'june; rm.txt' },
       { options, useModel: false, waitSeconds: 30 },
-    ),
-  );
+    )),
+  });
   expect(await replay.ended).toMatchObject({ status: 'done' });
   expect(readFileSync(join(workFolder, 'june; rm.txt'), 'utf8')).toBe('Paid June');
 });
