@@ -50,8 +50,14 @@ function judgeAction(url: URL): InputVerdict | undefined {
 /** For an address that a page offers. What it carries is the page's own, and its words may be a title. */
 export function judgeLink(address: string): InputVerdict | undefined {
   const url = parse(address);
-  return url ? (judgeKind(url) ?? judgeAction(url)) : undefined;
+  return url ? (judgeKind(url) ?? judgeAction(url) ?? judgeGuarded(address)) : undefined;
 }
+
+/** A site guards only its acts against forgery. */
+const judgeGuarded = (link: string): InputVerdict | undefined =>
+  /[?&][\w-]*([cx]srf|sectok|nonce|sesskey)[\w-]*=[^&#]/i.test(link)
+    ? doubted(risky('unknown', 'The link has a token by which the site guards an act.'))
+    : undefined;
 
 /** For an address that is no ordinary page's. */
 function judgeKind(url: URL): InputVerdict | undefined {

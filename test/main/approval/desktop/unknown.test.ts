@@ -40,6 +40,7 @@ it('doubts a confirm box in an unlisted language, and a link whose words may be 
   ]);
   expect(risks(click(link('Delete old invoices', '/wiki/invoices')))).toEqual(['address?']);
   expect(risks(click(link('Excluir', '/orders/7/delete')))).toEqual(['address?']);
+  expect(risks(click(link('Ripristina', '/doku.php?do=revert&sectok=a1')))).toEqual(['address?']);
 });
 
 it.each([
