@@ -1,9 +1,10 @@
 import type { Effect } from '../../../shared/actions/effects.ts';
 import { judgeAddress } from './addresses.ts';
+import { onlyMoves, readChords } from './chords.ts';
 import { judgeLineInput } from './command-lines.ts';
 import { judgeFileChooser, judgeFilePaste } from './file-choosers.ts';
 import { hasLine, type InputHistory } from './input-history.ts';
-import { harmless, type InputVerdict, placeOf } from './judgement.ts';
+import { harmless, type InputVerdict, isManagersMenu, MENU_ENTRY, placeOf } from './judgement.ts';
 import { judgeKeys, judgeSessionKeys, judgeText } from './keyboard.ts';
 import { judgePointer } from './pointer.ts';
 import { judgeWindow } from './windows.ts';
@@ -22,6 +23,8 @@ export function judgeInput(effect: InputEffect, history: InputHistory): InputVer
   const chosen = judgeFileChooser(effect, history) ?? judgeFilePaste(effect, history);
   if (chosen) return chosen;
   if (effect.type === 'pointer') return judgePointer(effect, history);
+  if (isManagersMenu(effect.target) && (effect.type === 'text' || !readChords(effect.chord).every(onlyMoves)))
+    return MENU_ENTRY;
   if (placeOf(effect.target) === 'window-manager') return harmless('Reaches only the window manager');
   if (hasLine(effect.target)) return judgeLineInput(effect, history);
   return effect.type === 'keys' ? judgeKeys(effect) : judgeText(effect);

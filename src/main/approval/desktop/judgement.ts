@@ -92,6 +92,10 @@ export function placeOf(target: Target): Target['place'] {
   return kind === 'launcher' && (!target.readable || isField(target)) ? kind : undefined;
 }
 
+export const isManagersMenu = ({ place, role }: Target): boolean =>
+  place === 'window-manager' && role === 'menu';
+export const MENU_ENTRY = unknown('The window manager does not say what an entry of its menu starts.');
+
 export function isField({ role, editable }: Target): boolean {
   return editable === true || /^(entry|password text|spin button|editbar)$/.test(role);
 }

@@ -10,7 +10,9 @@ import {
   harmless,
   type InputVerdict,
   isField,
+  isManagersMenu,
   isWeb,
+  MENU_ENTRY,
   mayUpload,
   placeOf,
   quote,
@@ -42,6 +44,7 @@ function judgeLaunch(target: Target, history: InputHistory): InputVerdict {
 function judgeClick(effect: Pointer, history: InputHistory): InputVerdict {
   const { target, button } = effect;
   const place = placeOf(target);
+  if (isManagersMenu(target)) return MENU_ENTRY;
   if (place === 'window-manager') return harmless('Only opens or arranges');
   if (place === 'terminal') return button === 'middle' ? PASTE_RUNS : harmless('Only selects');
   if (!target.readable) return unreadableProgram(target);
@@ -67,6 +70,8 @@ function judgeClick(effect: Pointer, history: InputHistory): InputVerdict {
 }
 
 function judgeDrag(from: Target, to: Target): InputVerdict {
+  // A press on the bare desktop or a panel can open a menu, in which the release chooses.
+  if (isManagersMenu(to) || (placeOf(from) === 'window-manager' && !from.name)) return MENU_ENTRY;
   if (placeOf(from) === 'window-manager') return harmless('Only moves or resizes a window');
   const what = from.name ? quote(from.name) : 'the selection';
   const isTrash = mentions('trash', to.name, to.caption) && wordCount(normalise(to.name)) <= 5;

@@ -16,9 +16,10 @@ export { unreadablePrograms } from './unreadable.ts';
 const DISPLAY_MS = 2000;
 
 /** All that can be said without the program's help. */
-function wholeWindow({ program, title, bounds, manager, choosesFileFor }: WindowFacts): Target {
+function wholeWindow({ program, title, bounds, manager, menu, choosesFileFor }: WindowFacts): Target {
   const target = { readable: false, role: '', name: '', program, window: title };
-  if (manager) return { ...target, readable: true, role: 'frame', name: title, place: 'window-manager' };
+  if (manager)
+    return { ...target, readable: true, role: menu ? 'menu' : 'frame', name: title, place: 'window-manager' };
   const kind = kindOf(program);
   return {
     ...target,

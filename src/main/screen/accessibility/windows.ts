@@ -21,6 +21,8 @@ export interface WindowFacts {
   owner?: WindowFacts;
   /** Drawn by the window manager: a frame, its panel, its menus or the bare desktop. */
   manager?: boolean;
+  /** One of those menus. */
+  menu?: boolean;
 }
 
 const POINTER_ROOT = 1;
@@ -105,6 +107,14 @@ async function managerWindow(x: XConnection): Promise<number | undefined> {
   return (await x.numberProperty(x.root, '_NET_SUPPORTING_WM_CHECK'))[0];
 }
 
+async function isMenu(x: XConnection, id: number): Promise<boolean> {
+  const [types, ...menuTypes] = await Promise.all([
+    x.numberProperty(id, '_NET_WM_WINDOW_TYPE'),
+    ...['MENU', 'POPUP_MENU', 'DROPDOWN_MENU', 'COMBO'].map((type) => x.atom(`_NET_WM_WINDOW_TYPE_${type}`)),
+  ]);
+  return types.some((type) => menuTypes.includes(type));
+}
+
 /** The chain leads from a child of the root down to the window that gets the input; it is empty for the root. */
 async function describeChain(x: XConnection, chain: number[]): Promise<WindowFacts> {
   const [manager, classes] = await Promise.all([
@@ -121,7 +131,8 @@ async function describeChain(x: XConnection, chain: number[]): Promise<WindowFac
   const [top] = chain;
   const framed = top === undefined ? undefined : (await x.request('QueryTree', top)).children.find(isForeign);
   const title = framed === undefined ? '' : await titleOf(x, framed);
-  return { program, title, manager: framed !== undefined || !SHELLS.test(program) };
+  const menu = top !== undefined && framed === undefined && (await isMenu(x, top));
+  return { program, title, menu, manager: framed !== undefined || !SHELLS.test(program) };
 }
 
 export async function windowAt(x: XConnection, point: Point): Promise<WindowFacts> {
@@ -154,18 +165,11 @@ export async function openPopups(x: XConnection): Promise<WindowFacts[]> {
 /** The popup on top, if it is of a kind that takes the keyboard without taking the focus. */
 async function grabbingPopup(x: XConnection, focus: number): Promise<WindowFacts | undefined> {
   const popups = await popupIds(x);
-  const menuTypes = await Promise.all(
-    ['MENU', 'POPUP_MENU', 'DROPDOWN_MENU', 'COMBO'].map((type) => x.atom(`_NET_WM_WINDOW_TYPE_${type}`)),
-  );
   for (const id of popups.reverse()) {
-    const [types, classes] = await Promise.all([
-      x.numberProperty(id, '_NET_WM_WINDOW_TYPE'),
-      x.textProperty(id, 'WM_CLASS'),
-    ]);
-    const isMenu = types.some((type) => menuTypes.includes(type));
-    if (!isMenu && kindOf(classes?.split('\0')[1] ?? '') !== 'launcher') continue;
+    const [menu, classes] = await Promise.all([isMenu(x, id), x.textProperty(id, 'WM_CLASS')]);
+    if (!menu && kindOf(classes?.split('\0')[1] ?? '') !== 'launcher') continue;
     const facts = await unlessClosed(describeChain(x, [id]));
-    if (facts && (!isMenu || facts.manager || sameClient(x, id, focus))) return facts;
+    if (facts && (!menu || facts.manager || sameClient(x, id, focus))) return facts;
   }
   return undefined;
 }

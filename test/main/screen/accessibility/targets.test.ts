@@ -241,10 +241,16 @@ it('knows JWM’s bar and menu, and survives the display’s end', async () => {
     );
     bare.launch('jwm', ['-f', settings]);
     const expected = { program: 'JWM', readable: true, place: 'window-manager' };
-    await expect.poll(() => own.at({ x: 15, y: 785 }, signal), PATIENCE).toMatchObject(expected);
+    await expect
+      .poll(() => own.at({ x: 15, y: 785 }, signal), PATIENCE)
+      .toMatchObject({ ...expected, role: 'frame' });
     await bare.run('xdotool', 'mousemove', '300', '300', 'click', '1');
-    expect(await own.at({ x: 305, y: 305 }, signal)).toMatchObject(expected);
-    expect(await own.focused(signal)).toMatchObject(expected);
+    await expect
+      .poll(() => own.at({ x: 305, y: 305 }, signal), PATIENCE)
+      .toMatchObject({ ...expected, role: 'menu' });
+    const [entry, focus] = [await own.at({ x: 305, y: 305 }, signal), await own.focused(signal)];
+    const effects = [click(entry), keys('Return', focus), keys('Down', focus), keys('Escape', focus)];
+    expect(effects.map((effect) => judgeInput(effect, EMPTY_HISTORY).findings.length)).toEqual([1, 1, 0, 0]);
     await bare.stop();
     expect(await own.focused(signal)).toMatchObject({ readable: false, program: '' });
   } finally {
