@@ -5,7 +5,7 @@
  *
  * The model is the live API's, with ANTHROPIC_API_KEY, and costs money. With --relay it is whoever answers in
  * FOLDER/JOB; see answer.ts. It exits with 1 if a job fails or the median of prompts is above the target.
- * The jobs need firefox-esr, chromium, pcmanfm, libreoffice-calc, libreoffice-gtk3, poppler-utils, python3, curl,
+ * The jobs need firefox-esr, chromium, pcmanfm, libreoffice-calc and -writer, libreoffice-gtk3, poppler-utils, python3, curl,
  * and fonts for Arabic and Chinese.
  */
 import { mkdirSync, mkdtempSync } from 'node:fs';
@@ -29,8 +29,9 @@ import { type Person, personAt } from './person.ts';
 import { recipe } from './recipe.ts';
 import { HEAD, keep, row } from './results.ts';
 import { script } from './script.ts';
+import { second } from './second.ts';
 
-const JOBS: Record<string, Job> = { notice, form, calc, files, login, script, recipe };
+const JOBS: Record<string, Job> = { notice, form, calc, files, login, script, recipe, second };
 /** It replays the session of `login`, which therefore runs with it. */
 const ROUTINE = 'routine';
 const NAMES = [...Object.keys(JOBS), ROUTINE];

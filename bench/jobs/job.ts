@@ -21,6 +21,8 @@ export interface Result {
 export interface Scene {
   /** In the person's words. */
   task: string;
+  /** A task that runs first, on the same named desktop. Each then has a work folder of its own. */
+  earlier?: string;
   /** All that the desktop's network reaches. */
   sites?: Site[];
   /** Tools that would let the job be done without the program that it is about. */

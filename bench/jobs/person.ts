@@ -1,8 +1,14 @@
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import type { EventOf, ShownEvent } from '../../src/shared/sessions/events.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import type { Prompt, Scene } from './job.ts';
+
+const IN_TURN = [
+  join(import.meta.dirname, '../../scripts/node'),
+  join(import.meta.dirname, 'in-turn.ts'),
+] as const;
 
 export type Person = ReturnType<typeof personAt>;
 
@@ -32,7 +38,10 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
     const network = scene.sites?.map(({ port }) => `127.0.0.1:${port}`).join(',') ?? 'off';
     const flags = ['--json', '--ask', 'risky', '--display', 'private', '--network', network];
     const without = scene.without ? ['--without', scene.without.join(',')] : [];
-    const child = execa(command, [...args, ...flags, '--workdir', folder, ...without], options);
+    const named = JSON.stringify({ ask: 'risky', display: 'Main', network, without: scene.without });
+    const child = scene.earlier
+      ? execa(IN_TURN[0], [IN_TURN[1], named, scene.earlier, scene.task], options)
+      : execa(command, [...args, ...flags, '--workdir', folder, ...without], options);
     const events: ShownEvent[] = [];
     const prompts: Prompt[] = [];
     for await (const line of createInterface(child.stdout)) {
@@ -51,11 +60,12 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
     const ended = events.findLast((event) => event.type === 'session_ended');
     const why = ended?.problem?.cause || ended?.answer || stderr || shortMessage;
     return {
-      session: events[0]?.session ?? '',
+      session: events.at(-1)?.session ?? '',
       answer: ended?.answer ?? '',
       events,
       prompts,
-      folder,
+      folder:
+        (scene.earlier && events.find((event) => event.type === 'session_started')?.workFolder) || folder,
       fault: exitCode === 0 ? undefined : `Deskhand ended with ${ended?.status ?? 'no session'}: ${why}`,
     };
   }

@@ -20,16 +20,18 @@ export function outermost<Each extends Entry>(entries: readonly Each[]): Each[] 
 /** The files and folders in a sandbox that rules' absolute paths name. */
 export async function blockedEntries(
   patterns: readonly string[],
-  { workFolder, home }: Reach,
+  { workFolder, home, earlierFolders = [] }: Reach,
   programs: Programs,
   signal: AbortSignal,
 ): Promise<Entry[]> {
   const found: Entry[] = [];
+  const folders = [workFolder, ...earlierFolders.map(({ path }) => path)];
   for (const pattern of new Set(patterns)) {
     const above = posix.dirname(fixedPart(pattern)[0]);
-    const roots = [workFolder, home, ...(isSystemPath(above) ? [above] : [])];
+    const roots = [...folders, home, ...(isSystemPath(above) ? [above] : [])];
     // A rule on all of the work folder, added while a task runs, hides all of it.
-    if (standing(workFolder, pattern) === 'inside') found.push({ path: workFolder, isFolder: true });
+    for (const path of folders)
+      if (standing(path, pattern) === 'inside') found.push({ path, isFolder: true });
     for (const root of roots.filter((each) => standing(each, pattern) === 'holds')) {
       const depth = pattern.includes('**') ? 4096 : depthOf(pattern) - depthOf(root);
       const list = String.raw`find "$1" -maxdepth "$2" ! -type l -printf '%y%p\0'`;

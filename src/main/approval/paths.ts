@@ -109,7 +109,8 @@ export function touchesDeskhand(realPath: string, { dataFolder, reach }: Surroun
   if (!dataFolder || reach.remote || !realPath.startsWith('/')) return false;
   const path = posix.normalize(realPath);
   const lent = (folder: string) => isInside(folder, dataFolder) && !isInside(dataFolder, folder);
-  if ([reach.workFolder, reach.home].some((folder) => lent(folder) && isInside(path, folder))) return false;
+  const folders = [reach.workFolder, reach.home, ...(reach.earlierFolders ?? []).map(({ path }) => path)];
+  if (folders.some((folder) => lent(folder) && isInside(path, folder))) return false;
   return segments(path).length >= segments(dataFolder).length && overlaps(path, dataFolder);
 }
 

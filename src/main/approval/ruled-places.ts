@@ -25,16 +25,23 @@ export async function ruledPlaces(
   { desktop, dataFolder, session }: { desktop: Desktop; dataFolder: string; session: string },
 ): Promise<Map<string, string[]>> {
   const paths = rules.flatMap(pathOf);
-  const record = paths.length > 0 ? readRecord(dataFolder, session) : undefined;
   const { reach, files } = desktop;
+  const folders =
+    paths.length > 0 ? [{ path: reach.workFolder, session }, ...(reach.earlierFolders ?? [])] : [];
+  const dropped = folders.flatMap(({ path, session }) =>
+    ((session && readRecord(dataFolder, session)?.originals) || []).map((copy) => ({
+      original: copy.original,
+      path: join(path, copy.path),
+    })),
+  );
   async function placesOf(path: string): Promise<string[]> {
     const [own, far] = await Promise.all([
       spellings(inHome(path), localFiles()),
       reach.remote ? spellings(inHome(path, reach.home), files) : [],
     ]);
-    const copies = (record?.originals ?? [])
+    const copies = dropped
       .filter(({ original }) => own.some((pattern) => standing(original, pattern) === 'inside'))
-      .map((copy) => join(reach.workFolder, copy.path));
+      .map((copy) => copy.path);
     return [...new Set([...own, ...far, ...copies])];
   }
   return new Map(await Promise.all(paths.map(async (path) => [path, await placesOf(path)] as const)));

@@ -2,6 +2,7 @@ import { Failure } from '../../shared/problem.ts';
 import { replayWord } from '../../shared/routines/routines.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
 import { type TaskOptions, TaskText } from '../../shared/tasks/tasks.ts';
+import { unsavedWords } from '../../shared/wording/desktops.ts';
 import { type Core, openCore } from '../core.ts';
 import { inspectDrops } from '../files/work/originals.ts';
 import { checkWorkFolder } from '../files/work/places.ts';
@@ -11,6 +12,7 @@ import { readSettings } from '../store/settings.ts';
 import { proxiedFetch } from '../util/proxy.ts';
 import { asUsage, findSession, reportLosses, UsageError } from './command.ts';
 import { taskOptions, withLimits } from './flags.ts';
+import { warn } from './output.ts';
 import { attend } from './run-in-terminal.ts';
 import type { ResumeFlags, RunFlags } from './task-flags.ts';
 
@@ -20,7 +22,17 @@ export async function withCore<T>(work: (core: Core) => Promise<T>): Promise<T> 
     return await work(core);
   } finally {
     await reportLosses(core.store);
+    await closeDesktops(core);
     await core.close();
+  }
+}
+
+/** A desktop cannot outlast its command, so all that can be done about unsaved work is to say so. */
+async function closeDesktops({ desktops }: Core): Promise<void> {
+  for (const { key, name, usedBy } of desktops.private.list()) {
+    const unsaved = usedBy ? [] : await desktops.private.closeUnlessUnsaved(key);
+    if (unsaved.length > 0)
+      warn(`${unsavedWords(unsaved)} It is lost, since “${name}” closes with this command.`);
   }
 }
 

@@ -8,6 +8,12 @@ import type { Targets } from '../screen/accessibility/queries.ts';
 import type { Screen } from '../screen/screen.ts';
 import type { DisplayAddress } from '../screen/x11/address.ts';
 
+/** A work folder that Deskhand made, for a session or for the person's own use of a desktop. */
+export interface EarlierFolder {
+  path: string;
+  session?: string;
+}
+
 /** What a desktop's programs can reach. */
 export interface Reach {
   /** True when they see none of the person's files but the work folder. */
@@ -21,6 +27,8 @@ export interface Reach {
   remote: boolean;
   home: string;
   workFolder: string;
+  /** The folders of a named desktop's earlier tasks that its programs see now. Each is staged, or read-only. */
+  earlierFolders?: readonly EarlierFolder[];
 }
 
 export interface DesktopStage extends Pick<Stage, 'settle' | 'visit'> {
@@ -44,6 +52,10 @@ export interface DesktopHost {
   briefing: string;
   /** Aborts, with a Failure as its reason, when the desktop dies. */
   gone: AbortSignal;
+  /** Brings an earlier task's folder into a named desktop's sight. Gives whether that could be done. */
+  showEarlier?(folder: EarlierFolder): Promise<boolean>;
+  /** On a named desktop, ends what the task's commands left running. Programs with a window stay. */
+  endCommands?(): Promise<void>;
   /** The task no longer needs it. A private desktop may stay open for a follow-up. */
   release(): Promise<void>;
 }

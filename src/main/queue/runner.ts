@@ -85,8 +85,11 @@ export class Runner {
    * Begins or continues a session. It throws DesktopBusy, with nothing recorded, when the task has to wait.
    * Other faults of the desktop, the work folder or the key end the session, which can then be continued.
    */
-  async start(task: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
-    const { store, secrets } = this.#parts;
+  async start(given: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
+    const { store, secrets, desktops } = this.#parts;
+    const spec = given.options.desktop;
+    const known = spec.type === 'private' ? desktops.private.resolve(spec) : spec;
+    const task = { ...given, options: { ...given.options, desktop: known } };
     await requireGuards(store, task);
     const [{ Run }, secretSet] = await Promise.all([import('../session/run.ts'), secrets.load()]);
     if (task.followUp)
@@ -192,6 +195,7 @@ export class Runner {
   async #see({ id, followUp }: Task, run: Run, readiness: Readiness): Running['ended'] {
     const { paths } = this.#parts;
     const outcome = 'means' in readiness ? await run.work(readiness.means) : readiness.failure;
+    if ('means' in readiness) await readiness.means.desktop.endCommands?.().catch(() => {});
     const listed = await filesChanged({ paths, session: id, secrets: run.log.secrets }, followUp);
     if ('means' in readiness) await readiness.means.desktop.release().catch(() => {});
     await tidyWorkFolder(paths, id).catch(() => {});

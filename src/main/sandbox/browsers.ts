@@ -88,7 +88,7 @@ const FIREFOX_OFF = `
   network.captive-portal-service.enabled network.connectivity-service.enabled`;
 
 /** The text of Firefox's user.js. */
-export function firefoxPreferences(workFolder: string, loopbackByProxy: boolean): string {
+export function firefoxPreferences(workFolder: string, downloads: string, loopbackByProxy: boolean): string {
   const preferences = {
     ...Object.fromEntries(
       FIREFOX_OFF.trim()
@@ -97,7 +97,7 @@ export function firefoxPreferences(workFolder: string, loopbackByProxy: boolean)
     ),
     'accessibility.force_disabled': -1,
     'browser.download.folderList': 2,
-    'browser.download.dir': workFolder,
+    'browser.download.dir': downloads,
     'browser.download.lastDir': workFolder,
     'browser.download.useDownloadDir': true,
     'browser.region.network.url': '',

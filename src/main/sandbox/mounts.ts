@@ -1,12 +1,12 @@
-import { readFileSync } from 'node:fs';
+import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
-import { Failure } from '../../shared/problem.ts';
-import { childEnvironment } from '../util/environment.ts';
-import { runProgram } from '../util/run-program.ts';
 import { inTurn } from '../util/waiting.ts';
 import { type Mount, visibleMounts } from './mount-table.ts';
-import { INSIDE } from './sandbox.ts';
+import { runMounting } from './overlays.ts';
+import { HATCH, INSIDE } from './sandbox.ts';
+import { isSystemPath } from './system-folders.ts';
 
 /** A file or folder, by its real path in the sandbox. */
 export interface Entry {
@@ -20,10 +20,14 @@ const SOURCE = 'deskhand-covers';
 /** For each of /tmp, /var/tmp and /dev/shm, which are held in memory. */
 const TEMPORARY_BYTES = Math.min(2 ** 31, Math.floor(totalmem() / 8));
 
+/** A writable view of the read-only root, which is there only until Deskhand has opened it. */
+const ROOT = '/tmp/root';
+
 /** Shared, so that later mounts also appear in the mount namespaces that are made inside. */
 const PREPARE = `
 mount -n -t tmpfs -o mode=000,size=1m ${SOURCE} ${COVERS}
 cd ${COVERS}; umask 777; mkdir folder pins; : >file
+mkdir ${ROOT}; mount -n --bind / ${ROOT}; mount -n -o remount,bind,rw ${ROOT}
 mount -n --make-rshared /
 for folder in /tmp /var/tmp /dev; do mount -n --options-mode ignore -o remount,nosuid,nodev,size=${TEMPORARY_BYTES} $folder; done`;
 
@@ -42,6 +46,19 @@ while [ $# -gt 0 ]; do
   shift 2
 done`;
 
+const ATTACH = `
+[ "$(realpath -m "$2")" = "$2" ] || { echo "a link is in the way of $2" >&2; exit 1; }
+[ -d "$2" ] || mkdir -p "$2"
+mount -n --rbind "$1" "$2"; mount -n --make-rprivate "$1"; umount -nl "$1"`;
+
+/** A program may stay in a folder that is detached, so that is made read-only if no file in it is being written. */
+const DETACH = `
+for path do
+  mount -n -o remount,bind,ro "$path" 2>/dev/null || :
+  ! mountpoint -q "$path" || umount -ncl "$path"
+  rmdir "$path" 2>/dev/null || :
+done`;
+
 /** The folders between each path and the root. */
 export function foldersAbove(entries: readonly Entry[]): string[] {
   const folders = new Set(entries.map(({ path }) => dirname(path)));
@@ -54,6 +71,9 @@ export class Mounts {
   readonly #outer: number;
   readonly #inner: number;
   readonly #inTurn = inTurn();
+  /** Where mount points are made. */
+  #root: string | undefined;
+  readonly #points = new Set<string>();
 
   /** `pid` is bubblewrap's own process. */
   constructor(pid: number) {
@@ -61,12 +81,42 @@ export class Mounts {
     this.#inner = Number.parseInt(readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8'), 10);
   }
 
-  prepare(): Promise<void> {
-    return this.#run(PREPARE, []);
+  /** Call it before any program starts. */
+  async prepare(gone: AbortSignal): Promise<void> {
+    await this.#run(PREPARE, []);
+    const root = openSync(this.fromOutside(ROOT), 'r');
+    this.#root = `/proc/self/fd/${root}`;
+    const close = (): void => {
+      this.#root = undefined;
+      closeSync(root);
+    };
+    if (gone.aborted) close();
+    else gone.addEventListener('abort', close);
+    await this.#run(`\numount -nl ${ROOT}; rmdir ${ROOT}`, []);
   }
 
   visible(): Mount[] {
     return visibleMounts(this.#inner);
+  }
+
+  /** Puts the view that is in the hatch under this name at a path. */
+  attach(name: string, path: string): Promise<void> {
+    return this.#inTurn(() => {
+      const isNew = this.#root && !isSystemPath(path) && mkdirSync(this.#root + path, { recursive: true });
+      if (isNew) this.#points.add(path);
+      return this.#run(ATTACH, [`${INSIDE.setup}/${HATCH}/${name}`, path]);
+    });
+  }
+
+  /** Takes away what was attached at these paths, and with it what was hidden in them. */
+  detach(paths: string[]): Promise<void> {
+    return this.#inTurn(async () => {
+      const covers = this.hidden().filter(({ path }) => paths.includes(path));
+      await this.#run(CHANGE, [...covers.flatMap(({ path }) => ['show', path]), 'unpin', '']);
+      await this.#run(DETACH, paths);
+      for (const path of paths)
+        if (this.#root && this.#points.delete(path)) await rmdir(this.#root + path).catch(() => {});
+    });
   }
 
   /** What is hidden now. The kernel is asked, since it drops a mount whose file is replaced from outside. */
@@ -108,23 +158,6 @@ export class Mounts {
     // umount reads /proc/self, which is there only for a process of the sandbox.
     const inner = `/proc/${this.#inner}/ns`;
     const namespaces = [`--user=/proc/${this.#outer}/ns/user`, `--mount=${inner}/mnt`, `--pid=${inner}/pid`];
-    const shell = ['/bin/sh', '-ec', `PATH=/usr/bin:/bin:/usr/sbin:/sbin${script}`, 'sh', ...args];
-    const options = {
-      env: { PATH: childEnvironment().PATH },
-      extendEnv: false,
-      reject: false,
-      timeout: 60_000,
-      stdio: ['ignore', 'ignore', 'pipe', ...descriptors] as ['ignore', 'ignore', 'pipe'],
-    };
-    const { failed, stderr } = await runProgram(
-      'nsenter',
-      [...namespaces, '--preserve-credentials', ...shell],
-      options,
-    );
-    if (!failed) return;
-    throw new Failure(
-      `The sandbox’s folders could not be arranged (${stderr.trim() || 'it gave no reason'}).`,
-      'Close the desktop and try again.',
-    );
+    await runMounting(namespaces, script, args, descriptors);
   }
 }

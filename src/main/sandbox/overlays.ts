@@ -1,83 +1,145 @@
-import { spawn } from 'node:child_process';
-import type { Socket } from 'node:net';
-import { createInterface } from 'node:readline';
-import type { Layer } from '../files/staging/stage.ts';
+import { dirname, join } from 'node:path';
+import { Failure } from '../../shared/problem.ts';
 import { childEnvironment } from '../util/environment.ts';
-import { which } from '../util/which.ts';
+import { runProgram } from '../util/run-program.ts';
 
-/**
- * Runs in a user and mount namespace of its own, and mounts an overlay over each folder there. Its arguments come in
- * fours: the folder, the upper and the work folder, and the folders in the first that are written directly. Paths
- * go to the kernel as descriptors, since its options cannot hold every name. Each line that it is sent makes the
- * kernel forget what it has seen of the folders. It ends with its input.
- */
-const SCRIPT = `
-set -e
-roots=()
-while (($#)); do
-  exec 3<"$1" 4<"$2" 5<"$3"
-  setfattr -n user.deskhand "$3"
-  mount -n -t overlay -o userxattr,lowerdir=/proc/self/fd/3,upperdir=/proc/self/fd/4,workdir=/proc/self/fd/5 overlay "$1"
-  # The kernel makes it with no rights at all, which would trip up a backup.
-  chmod 700 "$3/work"
-  for name in $4; do
-    [[ -L /proc/self/fd/3/$name || -L $1/$name ]] || mount -n -c --bind "/proc/self/fd/3/$name" "$1/$name"
-  done
-  roots+=("$1"); shift 4
-done
-exec 3<&- 4<&- 5<&-
-echo
-while read -r; do
-  for root in "\${roots[@]}"; do mount -n --options-mode ignore -o remount "$root" || :; done
-  echo
-done
-`;
-
-export interface Overlays {
-  /** The start of a command line that runs a program where the folders are overlaid. */
-  enter: string[];
-  refresh(): Promise<void>;
-  /** They are unmounted once no program that entered is left. */
-  close(): Promise<void>;
+/** How a folder of this computer is to look in a sandbox. */
+export interface View {
+  /** A real path. */
+  root: string;
+  /** With it, what is written goes to `upper`. */
+  layer?: { upper: string; work: string };
+  readOnly?: boolean;
+  /** The folders in `root` that are written directly all the same. */
+  direct?: readonly string[];
+  /** A folder below `root` that appears empty, and cannot be moved. */
+  hidden?: string;
 }
 
-/** Gives undefined where the kernel, the file system or the folder does not allow it. */
-export async function mountOverlays(layers: Layer[]): Promise<Overlays | undefined> {
-  if (!['unshare', 'nsenter', 'mount'].every((program) => which(program))) return undefined;
-  const folders = layers.flatMap(({ root, upper, work, direct }) => [root, upper, work, direct.join(' ')]);
-  const child = spawn('unshare', ['-Urm', 'bash', '--norc', '-c', SCRIPT, 'deskhand-overlays', ...folders], {
-    stdio: ['pipe', 'pipe', 'ignore'],
+/** Runs a script of mount commands. `enter` is nsenter's flags. */
+export async function runMounting(
+  enter: string[],
+  script: string,
+  args: string[],
+  descriptors: number[] = [],
+): Promise<void> {
+  const shell = ['/bin/sh', '-ec', `PATH=/usr/bin:/bin:/usr/sbin:/sbin${script}`, 'sh', ...args];
+  const { failed, stderr } = await runProgram('nsenter', [...enter, '--preserve-credentials', ...shell], {
     env: { PATH: childEnvironment().PATH },
-    cwd: '/',
-    detached: true,
+    extendEnv: false,
+    reject: false,
+    timeout: 300_000,
+    stdio: ['ignore', 'ignore', 'pipe', ...descriptors] as ['ignore', 'ignore', 'pipe'],
   });
-  const ended = new Promise<void>((resolve) =>
-    child.on('error', () => resolve()).on('exit', () => resolve()),
+  if (!failed) return;
+  throw new Failure(
+    `The sandbox’s folders could not be arranged (${stderr.trim() || 'it gave no reason'}).`,
+    'Close the desktop and try again.',
   );
-  const [input, output] = [child.stdin, child.stdout] as [Socket, Socket];
-  for (const stream of [input, output]) stream.on('error', () => {}).unref();
-  const lines = createInterface({ input: output })[Symbol.asyncIterator]();
+}
 
-  /** Only while it is awaited does it keep Deskhand's process alive. */
-  async function answers(): Promise<boolean> {
-    child.ref();
-    const line = await Promise.race([lines.next(), ended]);
-    if (line?.done === false) child.unref();
-    return line?.done === false;
-  }
-  async function close(): Promise<void> {
-    child.ref();
-    input.destroy();
-    await ended;
+/**
+ * The start of a command line whose program gets a user and mount namespace for `Overlays`. What is mounted in
+ * `hatch` there also appears in the namespaces that the program makes.
+ */
+export function withOverlays(yard: string, hatch: string): string[] {
+  const script = `PATH=$PATH:/usr/sbin:/sbin
+for folder in "$1" "$2"; do mkdir -p "$folder"; mount -n -t tmpfs -o size=1m,mode=700 deskhand "$folder"; done
+mount -n --make-shared "$2"; shift 2; exec "$@"`;
+  return [...'unshare -Urm --propagation slave /bin/sh -ec'.split(' '), script, 'sh', yard, hatch];
+}
+
+/**
+ * Paths go to the kernel as descriptors, since its options cannot hold every name. The last arguments lead down to
+ * a hidden folder. Each becomes a mount point, so that none can be renamed to put a forgery in its place.
+ */
+const MOUNT = `
+here=$1 there=$2 root=$3 upper=$4 work=$5 flags=$6 direct=$7; shift 7
+mkdir "$here" "$there"
+is() { [ "$(readlink /proc/self/fd/$1)" = "$2" ]; }
+exec 3<"$root"
+is 3 "$root" || { echo "$root is behind a link" >&2; exit 1; }
+if [ "$upper" ]; then
+  exec 4<"$upper" 5<"$work"
+  setfattr -n user.deskhand "$work"
+  mount -n -t overlay -o nosuid,nodev,userxattr,lowerdir=/proc/self/fd/3,upperdir=/proc/self/fd/4,workdir=/proc/self/fd/5 overlay "$here"
+  # The kernel makes it with no rights at all, which would trip up a backup.
+  chmod 700 "$work/work"
+else
+  case $flags in ro*) mount -nc --bind /proc/self/fd/3 "$here" ;; *) mount -nc --rbind /proc/self/fd/3 "$here" ;; esac
+  mount -n -o "remount,bind,$flags" "$here"
+fi
+while [ $# -gt 1 ]; do mount -n --rbind "$here/$1" "$here/$1"; shift; done
+[ $# = 0 ] || mount -n -t tmpfs -o ro,size=4k deskhand "$here/$1"
+mount -n --rbind "$here" "$there"
+for name in $direct; do
+  [ -e "$root/$name" ] || [ -L "$root/$name" ] || mkdir -m 700 "$root/$name"
+  if [ -d "$root/$name" ] && [ ! -L "$there/$name" ] && exec 4<"$root/$name" && is 4 "$root/$name"; then
+    mount -nc --bind /proc/self/fd/4 "$there/$name"
+  fi
+done`;
+
+/** The type is checked first, so that this can only ever write to a layer. */
+const EMPTY = `
+cd "$1"; [ "$(stat -f -c %T .)" = overlayfs ]
+find . -xdev -mindepth 1 -delete 2>/dev/null || :
+chmod 0 .`;
+
+/** Mounts views of folders just outside a sandbox, where the whole computer is in sight, for it to take in. */
+export class Overlays {
+  readonly #enter: string[];
+  readonly #yard: string;
+  readonly #hatch: string;
+  #made = 0;
+
+  /** `pid` was started `withOverlays(yard, hatch)`. */
+  constructor(pid: number, yard: string, hatch: string) {
+    this.#enter = ['--target', `${pid}`, '--user', '--mount'];
+    this.#yard = yard;
+    this.#hatch = hatch;
   }
 
-  if (!(await answers())) return close().then(() => undefined);
-  return {
-    enter: ['nsenter', '--target', `${child.pid}`, '--user', '--mount', '--preserve-credentials', '--'],
-    async refresh() {
-      input.write('\n');
-      await answers();
-    },
-    close,
-  };
+  /** Gives the view's name. It is in the hatch under that name for as long as `takeIn` runs. */
+  async mount(view: View, takeIn: (name: string) => Promise<void>): Promise<string> {
+    const name = `${++this.#made}`;
+    const { root, layer, readOnly, direct = [], hidden } = view;
+    const [here, there] = [join(this.#yard, name), join(this.#hatch, name)];
+    const way: string[] = [];
+    for (let path = hidden; path && path.length > root.length; path = dirname(path))
+      way.unshift(path.slice(root.length + 1));
+    const flags = `${readOnly ? 'ro,' : ''}nosuid,nodev`;
+    try {
+      const how = [layer?.upper ?? '', layer?.work ?? '', flags, direct.join(' ')];
+      await runMounting(this.#enter, MOUNT, [here, there, root, ...how, ...way]);
+      await takeIn(name);
+      return name;
+    } catch (error) {
+      await this.unmount([name]);
+      throw error;
+    } finally {
+      await this.#each('mount -n --make-rprivate "$path" && umount -nl "$path"', [there]);
+    }
+  }
+
+  /** Makes the kernel forget what it has seen of the real folders. */
+  refresh(names: string[]): Promise<void> {
+    return this.#each('mount -n --options-mode ignore -o remount "$path"', this.#paths(names));
+  }
+
+  /** Leaves nothing to be seen in an overlay, for the programs that are still in it. It spoils the layer. */
+  empty(name: string): Promise<void> {
+    return runMounting(this.#enter, EMPTY, this.#paths([name]));
+  }
+
+  unmount(names: string[]): Promise<void> {
+    return this.#each('umount -nl "$path"', this.#paths(names));
+  }
+
+  #paths(names: string[]): string[] {
+    return names.map((name) => join(this.#yard, name));
+  }
+
+  async #each(command: string, paths: string[]): Promise<void> {
+    if (paths.length > 0) await runMounting(this.#enter, `\nfor path do ${command} || :; done`, paths);
+  }
 }

@@ -12,6 +12,7 @@ import type { Gate, Owner } from './gate.ts';
 const http = () => process.getBuiltinModule('node:http');
 
 const CONNECT_MS = 30_000;
+const PROXY_SOCKET = 'proxy';
 const MOST_CONNECTIONS = 512;
 const HOP_HEADERS = /^(connection|keep-alive|proxy-.*|te|upgrade)$/i;
 
@@ -29,14 +30,17 @@ export interface ProxyPlan {
   loopbackByProxy: boolean;
 }
 
-export function planProxy(rules: readonly DomainRule[]): ProxyPlan {
+/** `taken` is the proxy's port on a desktop that is running, whose programs know it. */
+export function planProxy(rules: readonly DomainRule[], taken?: number): ProxyPlan {
   const local = rules.flatMap(({ host, port }) => (port && isLoopback(host) ? [{ host, port }] : []));
-  const direct = local.filter(({ host, port }) => port >= 1024 && ['localhost', '127.0.0.1'].includes(host));
+  const direct = local.filter(
+    ({ host, port }) => port >= 1024 && port !== taken && ['localhost', '127.0.0.1'].includes(host),
+  );
   const relays = new Map(direct.map((rule) => [rule.port, { ...rule, socket: `port-${rule.port}` }]));
-  let port = 3128;
+  let port = taken ?? 3128;
   while (relays.has(port)) port++;
   return {
-    proxy: { port, socket: 'proxy' },
+    proxy: { port, socket: PROXY_SOCKET },
     relays: [...relays.values()],
     loopbackByProxy: direct.length < local.length,
   };
@@ -45,7 +49,6 @@ export function planProxy(rules: readonly DomainRule[]): ProxyPlan {
 class Refusal extends Error {}
 
 interface ProxyOptions {
-  rules: readonly DomainRule[];
   gate: Gate;
   /** Where the sockets go. */
   folder: string;
@@ -53,14 +56,12 @@ interface ProxyOptions {
   resolve?(host: string): Promise<{ address: string; family: number }[]>;
 }
 
-/** The only way out of a sandbox. It serves until `gone` aborts. */
-export async function startProxy({
-  rules,
-  gate,
-  folder,
-  gone,
-  resolve = lookUpAll,
-}: ProxyOptions): Promise<void> {
+/** Sets where programs may connect, and ends the connections that are no longer allowed. */
+export type Allow = (rules: readonly DomainRule[], relays?: ProxyPlan['relays']) => Promise<void>;
+
+/** The only way out of a sandbox. It serves until `gone` aborts, and allows nothing at first. */
+export async function startProxy({ gate, folder, gone, resolve = lookUpAll }: ProxyOptions): Promise<Allow> {
+  let rules: readonly DomainRule[] = [];
   const sockets = new Set<Socket>();
   gone.addEventListener('abort', () => {
     for (const socket of sockets) socket.destroy();
@@ -75,9 +76,14 @@ export async function startProxy({
 
   const owners = new WeakMap<Duplex, Owner | null>();
 
-  async function dial(client: Duplex, host: string, port: number): Promise<Socket> {
+  function assertAllowed(host: string, port: number): void {
+    if (rules.length === 0) throw new Refusal('The network is off for this task.');
     if (!allows(rules, host, port))
       throw new Refusal(`${host}:${port} is not among the domains and ports listed for this task.`);
+  }
+
+  async function dial(client: Duplex, host: string, port: number): Promise<Socket> {
+    assertAllowed(host, port);
     const connection = { host, port, owner: owners.get(client) ?? null };
     const refused = await gate.guard?.admit(connection);
     if (refused) throw new Refusal(refused);
@@ -88,6 +94,8 @@ export async function startProxy({
       if (addresses.length === 0) throw new Refusal(`${host} leads to this computer itself.`);
     }
     gone.throwIfAborted();
+    // Another task may have begun meanwhile.
+    assertAllowed(host, port);
     const socket = own(
       connect({
         host,
@@ -165,20 +173,27 @@ export async function startProxy({
     await once(server.listen({ path: join(folder, name), signal: gone }), 'listening', { signal: gone });
   }
 
-  const { proxy, relays } = planProxy(rules);
   const web = http().createServer({ requestTimeout: 0 }, pass).on('connect', tunnel);
-  await listen(proxy.socket, (client) => {
+  await listen(PROXY_SOCKET, (client) => {
     web.emit('connection', client);
     client.resume();
   });
-  for (const { host, port, socket } of relays) {
-    await listen(socket, (client) => {
-      dial(client, host, port).then(
-        (server) => splice(client, server),
-        () => client.destroy(),
-      );
-    });
-  }
+  const hosts = new Map<number, string>();
+  return async (given, relays = []) => {
+    rules = given;
+    gate.endWhere(({ host, port }) => !allows(given, host, port));
+    for (const { host, port, socket } of relays) {
+      const listens = hosts.has(port);
+      hosts.set(port, host);
+      if (listens) continue;
+      await listen(socket, (client) => {
+        dial(client, hosts.get(port) ?? host, port).then(
+          (server) => splice(client, server),
+          () => client.destroy(),
+        );
+      });
+    }
+  };
 }
 
 const TEXT = 'text/plain; charset=utf-8';

@@ -2,8 +2,8 @@ import { existsSync, lstatSync, readdirSync, readlinkSync, writeFileSync } from 
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { realPath } from '../util/folders.ts';
-import { isInside } from '../util/paths.ts';
 import { X_SOCKETS } from './display-number.ts';
+import { withOverlays } from './overlays.ts';
 import { makeLayersFolder, shelfOf } from './shelf.ts';
 import { sshConfig } from './ssh.ts';
 import { isSystemPath, SYSTEM_FOLDERS } from './system-folders.ts';
@@ -30,6 +30,9 @@ export const INSIDE: Folders = {
 /** The layers of the programs that were added to the desktop. */
 export const LAYERS = '/run/deskhand/layers';
 
+/** In the setup folder. Folders come into a running sandbox through it. */
+export const HATCH = 'hatch';
+
 /** Deskhand's own executable, under a name that a task's `pkill node` does not match. */
 export const SPAWNER_PROGRAM = '/run/deskhand/program/desktop-spawner';
 /** The sandbox's first process. Threads count toward the limit, whose letter differs between shells. */
@@ -43,12 +46,12 @@ function userInside(): { uid: number; gid: number } {
 }
 
 /** The start of a command line that gives a program new namespaces and the system, read-only. */
-export function isolation(): string[] {
+export function isolation(outer = ['unshare', '--user', '--map-root-user']): string[] {
   const { uid, gid } = userInside();
   return [
     // From the outer user namespace, Deskhand can change the running sandbox's mounts.
     // The host's network is never shared: it holds the abstract sockets of the person's display and D-Bus.
-    ...'unshare --user --map-root-user bwrap --unshare-all'.split(' '),
+    ...[...outer, 'bwrap', '--unshare-all'],
     ...['--uid', `${uid}`, '--gid', `${gid}`],
     ...'--unshare-user --cap-drop ALL --die-with-parent --new-session --as-pid-1 --clearenv'.split(' '),
     ...SYSTEM_FOLDERS.flatMap(showSystemFolder),
@@ -64,15 +67,15 @@ export function showSystemFolder(folder: string): string[] {
 
 interface SandboxOptions {
   outside: Folders;
-  /** Both are real paths. */
-  workFolder: string;
+  /** A real path. */
   dataFolder: string;
+  /** Where `Overlays` keeps its mounts. */
+  yard: string;
 }
 
 /** The command line up to the program to run. It writes the sandbox's own /etc files into `setup`. */
-export function sandboxCommand({ outside, workFolder, dataFolder }: SandboxOptions): string[] {
+export function sandboxCommand({ outside, dataFolder, yard }: SandboxOptions): string[] {
   const inSystem = [realPath(homedir()), dataFolder].filter((path) => isSystemPath(path) && existsSync(path));
-  const dataInWork = isInside(dataFolder, workFolder);
   const own = (name: string, text: string): string[] => {
     const file = join(outside.setup, basename(name));
     writeFileSync(file, text);
@@ -80,7 +83,7 @@ export function sandboxCommand({ outside, workFolder, dataFolder }: SandboxOptio
   };
   const { uid, gid } = userInside();
   return [
-    ...isolation(),
+    ...isolation(withOverlays(yard, join(outside.setup, HATCH))),
     ...inSystem.flatMap((path) => ['--tmpfs', path]),
     ...(process.getuid?.() === 0 ? hideRootsSecrets('/etc') : []),
     ...own('passwd', `${USER_NAME}:x:${uid}:${gid}::${INSIDE.home}:/bin/bash\n`),
@@ -94,8 +97,6 @@ export function sandboxCommand({ outside, workFolder, dataFolder }: SandboxOptio
       outside[name],
       INSIDE[name],
     ]),
-    ...['--bind', workFolder, workFolder],
-    ...(dataInWork ? hideWithin(workFolder, dataFolder) : []),
     // Otherwise a file saved to a stray path would seem to be written, and then be lost.
     ...['--remount-ro', '/', '--chdir', '/'],
   ];
@@ -106,15 +107,6 @@ function linkEnd(path: string, hops = 0): string {
   const isLink =
     hops < 20 && isSystemPath(path) && lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
   return isLink ? linkEnd(resolve(dirname(path), readlinkSync(path)), hops + 1) : path;
-}
-
-/** Each folder on the way becomes a mount point, so that none can be renamed to put a forgery in its place. */
-function hideWithin(workFolder: string, hidden: string): string[] {
-  const pins: string[] = [];
-  for (let folder = dirname(hidden); folder.length > workFolder.length; folder = dirname(folder)) {
-    pins.unshift('--bind', folder, folder);
-  }
-  return [...pins, '--tmpfs', hidden, '--remount-ro', hidden];
 }
 
 /** Root owns the password hashes and private keys in /etc, so it could read them with no capability at all. */

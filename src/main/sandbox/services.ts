@@ -20,7 +20,7 @@ export async function startServices(
   onDeath: (part: string) => void,
 ): Promise<string | undefined> {
   // The home's own bin folder is left out: what a task installed there must not stand in for these.
-  const system = { env: { PATH: systemPath().join(':') } };
+  const system = { cwd: '/', env: { PATH: systemPath().join(':') } };
 
   /** Each of these prints a line once it serves. */
   async function serve(part: string, argv: string[], options = {}): Promise<{ exited: Promise<number> }> {
@@ -60,7 +60,9 @@ export async function startServices(
   }
 
   async function startWindowManager(restartsLeft: number): Promise<void> {
-    const { exited } = await serve('window manager', ['jwm', '-f', join(inside.setup, 'jwmrc')]);
+    const { exited } = await serve('window manager', ['jwm', '-f', join(inside.setup, 'jwmrc')], {
+      cwd: '/',
+    });
     void exited
       .then(() => (restartsLeft > 0 ? startWindowManager(restartsLeft - 1) : Promise.reject()))
       .catch(() => onDeath('window manager'));

@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { stripTypeScriptTypes } from 'node:module';
 import { delimiter, dirname, extname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { entryUrl } from '../util/entry.ts';
 import { childEnvironment } from '../util/environment.ts';
+import { quote } from '../util/quote.ts';
 import type { App } from './apps.ts';
 import { firefoxPreferences, launchScript, PROFILES } from './browsers.ts';
 import { newAuthority } from './display-number.ts';
@@ -33,23 +34,33 @@ const CERTIFICATES = [
   'PIP_CERT',
 ];
 
-const OFFICE_SETTINGS = '.config/libreoffice/4/user/registrymodifications.xcu';
+export const OFFICE_SETTINGS = '.config/libreoffice/4/user/registrymodifications.xcu';
 const BOOKMARKS = '.config/gtk-3.0/bookmarks';
 const BOOKMARK_NAME = 'Work folder';
 
-/**
- * Runs inside, with the setup folder as $1: the home is written by untrusted programs, so Deskhand itself never
- * opens anything in it. Chromium's old locks and tabs go, and its cookies stay. A kept home may have had another
- * work folder, so the lines that name one are replaced.
- */
-export const PREPARE_HOME = `
-cd && mkdir -p .local/bin .local/share .local/shell-config .mozilla .pki ${PROFILES}/firefox || exit
-rm -rf .config/user-dirs.dirs ${PROFILES}/firefox/user.js ${PROFILES}/*/Singleton* ${PROFILES}/chromium/Default/Sessions*
+/** In the setup folder. A browser that is running cannot be told of another work folder, so it follows this link. */
+const DOWNLOADS = 'Downloads';
+/** In the setup folder. The launcher's programs begin with it, since the launcher outlasts a task. */
+const ENTER = 'enter';
+/** A terminal that is open as a task begins is still in the last one's view of its folder. */
+const FOLLOW_FOLDER = `trap '[ . -ef "$PWD" ] || cd "$PWD" 2>/dev/null || :' DEBUG`;
+
+/** Runs inside, as `PREPARE_HOME` does. It replaces the lines that name a work folder. */
+export const NAME_WORK_FOLDER = `
+cd && rm -rf .config/user-dirs.dirs ${PROFILES}/firefox/user.js
 cp "$1/user-dirs.dirs" .config/ && cp "$1/user.js" ${PROFILES}/firefox/
-cp -Rn "$1/home/." .
 sed -i -e '/Office.Paths\\/Variables"/d; /FilePickerLastDirectory/d; /FactoryWindowAttributes/d' -e "/<oor:items/r $1/office-folder" ${OFFICE_SETTINGS}
 sed -i '/ ${BOOKMARK_NAME}$/d' ${BOOKMARKS} && cat "$1/bookmark" >>${BOOKMARKS}
 `;
+
+/**
+ * Runs inside, with the setup folder as $1: the home is written by untrusted programs, so Deskhand itself never
+ * opens anything in it. Chromium's old locks and tabs go, and its cookies stay.
+ */
+export const PREPARE_HOME = `
+cd && mkdir -p .local/bin .local/share .local/shell-config .mozilla .pki ${PROFILES}/firefox || exit
+rm -rf ${PROFILES}/*/Singleton* ${PROFILES}/chromium/Default/Sessions*
+cp -Rn "$1/home/." .${NAME_WORK_FOLDER}`;
 
 /** Where it finds no size for a window, a headless run stores one of 1x1, and the next window opens so. */
 const OFFICE_WINDOWS = ['sheet.Spreadsheet', 'text.Text', 'presentation.Presentation', 'drawing.Drawing'].map(
@@ -82,8 +93,34 @@ const NEW_HOME = {
 
 export const SPAWNER_SCRIPT = 'spawner.mjs';
 
+/** What a launcher button runs. */
+export function buttonScript(app: App, inside: Folders): string {
+  return launchScript(app, inside.home).replace('\n', () => `\n. ${quote(join(inside.setup, ENTER))}\n`);
+}
+
+/** Writes what changes from task to task. */
+export function writeTaskSetup({ outside, inside, workFolder, proxy }: Setup): void {
+  const write = (name: string, text: string) =>
+    writeFileSync(join(outside.setup, name), text, { mode: 0o600 });
+  const downloads = join(inside.setup, DOWNLOADS);
+  rmSync(join(outside.setup, DOWNLOADS), { force: true });
+  symlinkSync(workFolder, join(outside.setup, DOWNLOADS));
+  const variables = Object.entries({ ...(proxy && proxyEnvironment(proxy)), PROMPT_COMMAND: FOLLOW_FOLDER });
+  const exported = variables.map(([name, value]) => `${name}=${quote(value)}`);
+  write(ENTER, `cd ${quote(workFolder)} || cd\nexport ${exported.join(' ')}\n`);
+  write('user.js', firefoxPreferences(workFolder, downloads, proxy?.loopbackByProxy ?? false));
+  const quoted = workFolder.replace(/["\\$`]/g, '\\$&');
+  write('user-dirs.dirs', `XDG_DOWNLOAD_DIR="${quoted}"\nXDG_DOCUMENTS_DIR="${quoted}"\n`);
+  const url = pathToFileURL(workFolder).href;
+  write('bookmark', `${url} ${BOOKMARK_NAME}\n`);
+  write(
+    'office-folder',
+    `<item oor:path="/org.openoffice.Office.Paths/Variables"><prop oor:name="Work"><value>${escapeXml(url)}</value></prop></item>\n${OFFICE_WINDOWS.join('\n')}\n`,
+  );
+}
+
 /** Fills the setup folder. */
-export function writeSetup({ outside, inside, workFolder, displayNumber, apps, proxy }: Setup): void {
+export function writeSetup({ outside, inside, displayNumber, apps, proxy }: Setup): void {
   function write(name: string, content: string | Buffer, mode = 0o600): void {
     mkdirSync(dirname(join(outside.setup, name)), { recursive: true });
     writeFileSync(join(outside.setup, name), content, { mode });
@@ -98,24 +135,14 @@ export function writeSetup({ outside, inside, workFolder, displayNumber, apps, p
   write('Xauthority', newAuthority(displayNumber));
   write('jwmrc', launcherConfig(apps, join(inside.setup, 'launch')));
   write('bus.conf', busConfig(inside));
-  write('user.js', firefoxPreferences(workFolder, proxy?.loopbackByProxy ?? false));
-  const quoted = workFolder.replace(/["\\$`]/g, '\\$&');
-  write('user-dirs.dirs', `XDG_DOWNLOAD_DIR="${quoted}"\nXDG_DOCUMENTS_DIR="${quoted}"\n`);
-  const url = pathToFileURL(workFolder).href;
-  write('bookmark', `${url} ${BOOKMARK_NAME}\n`);
-  write(
-    'office-folder',
-    `<item oor:path="/org.openoffice.Office.Paths/Variables"><prop oor:name="Work"><value>${escapeXml(url)}</value></prop></item>\n${OFFICE_WINDOWS.join('\n')}\n`,
-  );
   for (const [name, text] of Object.entries(NEW_HOME)) write(`home/${name}`, text);
   for (const service of SERVICES) {
     const file = `/usr/share/dbus-1/services/${service}.service`;
     if (existsSync(file)) write(`services/${service}.service`, readFileSync(file));
   }
   for (const app of apps) {
-    const script = launchScript(app, inside.home);
-    write(`launch/${app.id}`, script, 0o700);
-    if (BROWSERS.includes(app.id)) write(`bin/${app.id}`, script, 0o700);
+    write(`launch/${app.id}`, buttonScript(app, inside), 0o700);
+    if (BROWSERS.includes(app.id)) write(`bin/${app.id}`, launchScript(app, inside.home), 0o700);
   }
 }
 

@@ -2,7 +2,7 @@
 // sandbox needs no sight of where Deskhand is installed: it must import nothing but Node's own modules.
 import { execFile, spawn } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
-import { connect, createServer, type Socket } from 'node:net';
+import { connect, createServer, type Server, type Socket } from 'node:net';
 import { constants } from 'node:os';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -12,6 +12,7 @@ export type SpawnerRequest =
   | { type: 'spawn'; argv: readonly string[]; cwd: string; env: Record<string, string>; streams: number }
   | { type: 'kill'; program: string; signal: NodeJS.Signals }
   | { type: 'forward'; port: number; socket: string; key: string }
+  | { type: 'end-forward'; port: number }
   | { type: 'quit-browsers'; env: Record<string, string>; waitMs: number };
 
 type Request<Type = SpawnerRequest['type']> = SpawnerRequest & { id: string; type: Type };
@@ -19,6 +20,7 @@ type Request<Type = SpawnerRequest['type']> = SpawnerRequest & { id: string; typ
 const requests = new Map<string, Request<'spawn'>>();
 const streams = new Map<string, Map<number, Socket>>();
 const groups = new Map<string, { pid: number; exited: boolean }>();
+const forwards = new Map<number, Server>();
 
 function say(message: { id: string; error?: string; status?: number }): void {
   process.stdout.write(`${JSON.stringify(message)}\n`);
@@ -133,7 +135,7 @@ function ownerOf(connection: Socket): object | null {
 
 /** Each connection starts with a line that says whose it is. One byte comes back, and the rest is the program's. */
 function forward({ id, port, socket, key }: Request<'forward'>): void {
-  createServer({ allowHalfOpen: true, noDelay: true }, (inner) => {
+  const server = createServer({ allowHalfOpen: true, noDelay: true }, (inner) => {
     const outer = connect({ path: socket, allowHalfOpen: true });
     inner.on('error', () => outer.destroy());
     outer.on('error', () => inner.destroy()).write(`${JSON.stringify({ key, owner: ownerOf(inner) })}\n`);
@@ -144,6 +146,7 @@ function forward({ id, port, socket, key }: Request<'forward'>): void {
   })
     .on('error', (error) => say({ id, error: codeOf(error) }))
     .listen(port, '127.0.0.1', () => say({ id }));
+  forwards.set(port, server);
 }
 
 function readProcess(pid: number): { name: string; parent: number; command: string } | undefined {
@@ -199,6 +202,10 @@ function handle(request: Request): void {
     }
     case 'forward':
       forward(request);
+      break;
+    case 'end-forward':
+      forwards.get(request.port)?.close();
+      say({ id: request.id });
       break;
     case 'quit-browsers':
       void quitBrowsers(request);

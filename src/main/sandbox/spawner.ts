@@ -24,15 +24,15 @@ interface SpawnerOptions {
   output: Readable;
   /** Where the spawner accepts programs' streams. */
   socket: string;
-  cwd: string;
-  env: Record<string, string>;
+  /** What programs start with. It changes from task to task. */
+  usual(): { cwd: string; env: Record<string, string> };
   gone: AbortSignal;
   /** The spawner talks nonsense or has stopped answering. */
   onBroken(): void;
 }
 
 /** Deskhand's end of the conversation with `spawner.entry.ts`. */
-export function connectSpawner({ input, output, socket, cwd, env, gone, onBroken }: SpawnerOptions): Spawner {
+export function connectSpawner({ input, output, socket, usual, gone, onBroken }: SpawnerOptions): Spawner {
   const answers = new Map<string, (error: string | undefined) => void>();
   const exits = new Map<string, (status: number) => void>();
   const streams = new Set<Socket>();
@@ -89,6 +89,7 @@ export function connectSpawner({ input, output, socket, cwd, env, gone, onBroken
     const [stdin, stdout, stderr] = [openStream(id, 0), openStream(id, 1), openStream(id, 2)];
     const pipes = Array.from({ length: options.pipes ?? 0 }, (_, index) => openStream(id, index + 3));
     const exited = new Promise<number>((resolve) => exits.set(id, resolve));
+    const { cwd, env } = usual();
     const where = { cwd: options.cwd ?? cwd, env: { ...env, ...options.env } };
     const error = await ask({ type: 'spawn', argv, ...where, streams: 3 + pipes.length }, id);
     if (error) {

@@ -38,7 +38,10 @@ export class SandboxRules {
     this.#signal = signal;
     if (!parts.desktop.sandbox || signal.aborted) return;
     // A fault here shows at the next action, which enforces them afresh.
-    const timer = setInterval(() => this.enforce({ ifChanged: true }).catch(() => {}), LOOK_MS).unref();
+    const look = () => this.enforce({ ifChanged: true }).catch(() => {});
+    // A desktop's programs may be running already.
+    void look();
+    const timer = setInterval(look, LOOK_MS).unref();
     signal.addEventListener('abort', () => clearInterval(timer));
   }
 

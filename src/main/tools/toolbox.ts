@@ -4,6 +4,7 @@ import { shorten } from '../../shared/text.ts';
 import { askPersonTool } from './ask-person.ts';
 import { browserTool } from './browser/index.ts';
 import { computerTool } from './computer/index.ts';
+import { earlierTasksTool } from './earlier-tasks.ts';
 import { editorTool } from './editor/index.ts';
 import { installTool } from './install/index.ts';
 import { memoryTool } from './memory/index.ts';
@@ -27,6 +28,7 @@ export const PROVIDERS: ToolProvider[] = [
   memoryTool,
   skillsTool,
   sessionLogsTool,
+  earlierTasksTool,
   askPersonTool,
   reportTool,
 ];

@@ -1,13 +1,16 @@
 import { useId, useState } from 'react';
 import type { DesktopEntry } from '../../shared/ipc/desktops.ts';
+import { unsavedWords } from '../../shared/wording/desktops.ts';
 import { api } from '../bridge.ts';
 import { useActivity } from '../stores/activity.ts';
 import { openTask } from '../stores/navigation.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
-import { Confirm } from './use-warned.tsx';
+import { Confirm, useWarned } from './use-warned.tsx';
 
 export const nameOf = ({ name }: DesktopEntry): string => name ?? 'Throwaway desktop';
+
+export const CLOSE_ANYWAY = 'Close and lose it';
 
 interface Props {
   desktop: DesktopEntry;
@@ -17,7 +20,8 @@ interface Props {
 }
 
 export function DesktopRow({ desktop, stored, onOpen }: Props) {
-  const { key, name, session, display, usedBy } = desktop;
+  const { key, name, session, display, usedBy, unsaved } = desktop;
+  const closing = useWarned(CLOSE_ANYWAY);
   const task = useActivity(({ sessions }) => sessions[usedBy ?? session ?? '']?.title);
   const { busy, problem, run } = useWork();
   const [removing, setRemoving] = useState(false);
@@ -27,7 +31,7 @@ export function DesktopRow({ desktop, stored, onOpen }: Props) {
       type="button"
       className={`button small ${look}`}
       aria-describedby={title}
-      aria-disabled={busy}
+      aria-disabled={busy || closing.busy}
       onClick={() => run(work)}
     >
       {label}
@@ -38,12 +42,15 @@ export function DesktopRow({ desktop, stored, onOpen }: Props) {
     : !display
       ? 'Closed'
       : name
-        ? 'Open'
+        ? `Open${unsaved ? `. ${unsavedWords(unsaved)}` : ''}`
         : `Left open by ${task ? `“${task}”` : 'a task'}. Closing wipes it.`;
   return (
     <li className="desktop-row">
       <div className="row">
-        <span className="dot" data-tone={usedBy ? 'active' : display ? 'good' : 'plain'} />
+        <span
+          className="dot"
+          data-tone={usedBy ? 'active' : unsaved ? 'attention' : display ? 'good' : 'plain'}
+        />
         <div className="grow">
           <h2 id={title} className="one-line" dir="auto">
             {nameOf(desktop)}
@@ -55,7 +62,8 @@ export function DesktopRow({ desktop, stored, onOpen }: Props) {
         ) : (
           <>
             {name && stored && button('Remove', async () => setRemoving(true), 'quiet')}
-            {display && button('Close', () => api.closeDesktop({ key }))}
+            {display &&
+              button('Close', async () => closing.start((force) => api.closeDesktop({ key, force })))}
             {button(display ? 'Show' : 'Open', onOpen)}
           </>
         )}
@@ -69,6 +77,7 @@ export function DesktopRow({ desktop, stored, onOpen }: Props) {
           This deletes the home folder of “<bdi>{name}</bdi>”, with its logins. Work folders stay.
         </Confirm>
       )}
+      {display && !usedBy && closing.note}
       <ProblemNote problem={problem} />
     </li>
   );

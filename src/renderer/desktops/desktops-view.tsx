@@ -2,20 +2,25 @@ import './desktops.css';
 import { useEffect, useRef, useState } from 'react';
 import type { DesktopEntry } from '../../shared/ipc/desktops.ts';
 import { Failure } from '../../shared/problem.ts';
-import { DEFAULT_DESKTOP_NAME, DesktopName, type PrivateDesktopSpec } from '../../shared/tasks/desktops.ts';
+import {
+  DEFAULT_DESKTOP_NAME,
+  DesktopName,
+  knownName,
+  type PrivateDesktopSpec,
+} from '../../shared/tasks/desktops.ts';
 import { api } from '../bridge.ts';
 import { useDraft } from '../stores/drafts.ts';
-import { attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
 import { useSetup } from '../stores/setup.ts';
 import { Form } from '../widgets/form.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
-import { DesktopRow, nameOf } from './desktop-row.tsx';
+import { CLOSE_ANYWAY, DesktopRow, nameOf } from './desktop-row.tsx';
 import { LiveView } from './live-view.tsx';
 import { SandboxNotes } from './sandbox-notes.tsx';
 import { useDesktops } from './use-desktops.ts';
+import { useWarned } from './use-warned.tsx';
 
 const NETWORKS = { on: 'on', off: 'off', domains: 'limited to your listed domains' };
 
@@ -46,7 +51,7 @@ export function DesktopsView() {
       <p className="muted">
         A private desktop has its own screen and home folder. Open one to log in to the sites that its tasks
         will need, best in Chromium or Chrome, where Claude works fastest. Nothing that you do there is
-        recorded or sent to Claude.
+        recorded, but the next task sees the windows that you leave open.
       </p>
       <SandboxNotes value={spec} onChange={choose} />
       <ul className="panel desktop-list" aria-label="Private desktops">
@@ -59,19 +64,26 @@ export function DesktopsView() {
           />
         ))}
       </ul>
-      <NewDesktop onOpen={open} />
+      <NewDesktop names={desktops.flatMap((each) => each.name ?? [])} onOpen={open} />
       <p className="hint">
-        Desktops open here with the network {NETWORKS[spec.network.mode]}, and close after 15 idle minutes.
+        Desktops open here with the network {NETWORKS[spec.network.mode]}, and close after 15 idle minutes,
+        unless they have unsaved work.
       </p>
     </Page>
   );
 }
 
-function NewDesktop({ onOpen }: { onOpen(name: string): Promise<void> }) {
+function NewDesktop({ names, onOpen }: { names: string[]; onOpen(name: string): Promise<void> }) {
   const [text, setText] = useState('');
   const { busy, problem, run } = useWork();
   async function open(): Promise<void> {
     const name = DesktopName.safeParse(text.trim().normalize());
+    const twin = name.success && knownName(name.data, names);
+    if (twin)
+      throw new Failure(
+        `There is a desktop named “${twin}” already.`,
+        'Open it above, or choose another name.',
+      );
     if (name.success) return onOpen(name.data);
     throw new Failure(
       'That cannot be a desktop’s name.',
@@ -100,6 +112,7 @@ function NewDesktop({ onOpen }: { onOpen(name: string): Promise<void> }) {
 
 function ShownDesktop({ desktop, onBack }: { desktop: DesktopEntry; onBack(): void }) {
   const { key, display, usedBy } = desktop;
+  const closing = useWarned(CLOSE_ANYWAY);
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => heading.current?.focus(), []);
   const toTask = usedBy && (
@@ -117,11 +130,17 @@ function ShownDesktop({ desktop, onBack }: { desktop: DesktopEntry; onBack(): vo
           All desktops
         </button>
         {!usedBy && (
-          <button type="button" className="button" onClick={() => attempt(api.closeDesktop({ key }))}>
+          <button
+            type="button"
+            className="button"
+            aria-disabled={closing.busy}
+            onClick={() => closing.start((force) => api.closeDesktop({ key, force }))}
+          >
             Close the desktop
           </button>
         )}
       </div>
+      {!usedBy && closing.note}
       {usedBy && (
         <Note tone="active" role="status" action={toTask}>
           A task is using this desktop now, so you can only watch.

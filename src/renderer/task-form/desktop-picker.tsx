@@ -1,7 +1,6 @@
 import { useId } from 'react';
 import {
   DEFAULT_DESKTOP_NAME,
-  DesktopName,
   type DesktopSpec,
   type Network,
   type PrivateDesktopSpec,
@@ -10,11 +9,11 @@ import { SandboxNotes } from '../desktops/sandbox-notes.tsx';
 import { useDraft } from '../stores/drafts.ts';
 import { Field, Labelled } from '../widgets/field.tsx';
 import { Icon } from '../widgets/icon.tsx';
-import { textIn } from '../widgets/parse.ts';
 import { Popover } from '../widgets/popover.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
 import { ChoiceCard } from './choice-card.tsx';
 import { DisplayPicker } from './display-picker.tsx';
+import { NamedDesktop } from './named-desktop.tsx';
 import { readLocalPorts } from './task-draft.ts';
 
 const NETWORK_LABELS: Record<Network['mode'], string> = { on: 'On', off: 'Off', domains: 'Listed domains' };
@@ -47,7 +46,7 @@ export function DesktopPicker({ scope, value, onChange }: Props<DesktopSpec>) {
           <ChoiceCard
             name={group}
             title={`Private desktop “${name}”`}
-            detail="Leaves your mouse free. Keeps its logins between tasks."
+            detail="Leaves your mouse free. Keeps its windows and logins."
             checked={current?.name !== undefined}
             onChoose={() => choose({ ...base, name })}
           />
@@ -85,6 +84,9 @@ function PrivateOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
   );
   return (
     <>
+      {value.name !== undefined && (
+        <NamedDesktop scope={scope} name={value.name} onChange={(name) => onChange({ ...value, name })} />
+      )}
       <Labelled label="Network">
         <div className="row">
           <Segmented
@@ -137,18 +139,6 @@ function MoreOptions({ scope, value, onChange }: Props<PrivateDesktopSpec>) {
             const local = readLocalPorts(text);
             onChange({ ...value, network: local?.length ? { mode: 'on', local } : { mode: 'on' } });
           }}
-        />
-      )}
-      {value.name !== undefined && (
-        <Field
-          label="Desktop name"
-          scope={scope}
-          eager
-          value={value.name}
-          parse={textIn(DesktopName)}
-          rule="Use up to 40 letters, digits, spaces, - or _, and not “private”."
-          hint="Each name is a separate desktop with its own logins."
-          onChange={(name) => onChange({ ...value, name })}
         />
       )}
       <label className="check">

@@ -51,6 +51,8 @@ export interface DesktopEntry {
   display?: string;
   /** The session whose task is using it now. */
   usedBy?: string;
+  /** The titles of the windows that kept it open when it was last to close. */
+  unsaved?: string[];
 }
 
 /** With a warning, nothing was done: ask again with `force` if the person still wants it. */
@@ -86,7 +88,7 @@ export const desktopCalls = {
   checkDesktops: takes(z.void()).gives<{ sandbox: Problem | null; apps: Problem[] }>(),
   /** Opens one with no task, and gives its key. */
   openDesktop: takes(PrivateDesktopSpec.required({ name: true })).gives<string>(),
-  closeDesktop: takes(z.object({ key: z.string() })).gives(),
+  closeDesktop: takes(z.object({ key: z.string(), force })).gives<Attempt>(),
   removeDesktop: takes(z.object({ name: DesktopName })).gives(),
 
   /** Copies them into the work folder of a session that has begun. */

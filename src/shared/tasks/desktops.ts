@@ -17,6 +17,21 @@ export const DesktopName = z
 
 export const DEFAULT_DESKTOP_NAME = 'Main';
 
+/** The desktop that a name means. Case, and spaces, - and _ between words, make no difference. */
+export function knownName(given: string, names: readonly string[]): string | undefined {
+  const plain = (name: string): string =>
+    name
+      .normalize('NFKC')
+      .toUpperCase()
+      .toLowerCase()
+      .replace(/[ _-]+/g, ' ')
+      .trim();
+  const known = [...names, DEFAULT_DESKTOP_NAME];
+  return (
+    known.find((name) => name === given.normalize()) ?? known.find((name) => plain(name) === plain(given))
+  );
+}
+
 export const Network = z.discriminatedUnion('mode', [
   /** `local` holds ports of this computer, such as localhost:8080, that can be reached as well. */
   z.object({ mode: z.literal('on'), local: z.array(z.string().min(1).max(253)).max(200).optional() }),

@@ -49,7 +49,7 @@ it.each([
   async (browser, title, x) => {
     const site = await loginSite();
     const spec = { ...only(`127.0.0.1:${site.port}`), name: 'Main' };
-    const { acquire, work } = setUp();
+    const { acquire, desktops, work } = setUp();
     const first = await acquire(spec);
     await outside(first, 'xdotool', ...`mousemove ${x} 783 mousedown 1 sleep 0.1 mouseup 1`.split(' '));
     await findWindow(first, title);
@@ -57,6 +57,14 @@ it.each([
     await findWindow(first, 'Welcome');
     await until(() => existsSync(join(work, 'report.bin')), 'the download');
     await first.release();
+    const folder = tempFolder();
+    const next = await acquire(spec, 'two', folder);
+    if (browser === 'firefox') {
+      await next.programs!.spawn([browser, site.url('/file')]);
+      await until(() => existsSync(join(folder, 'report.bin')), 'the download in the next task’s folder');
+    }
+    await next.release();
+    expect(await desktops.closeUnlessUnsaved('named:Main')).toEqual([]);
 
     const second = await acquire(spec, 'two', tempFolder());
     await second.programs!.spawn([browser, site.url('/who')]);
@@ -68,11 +76,12 @@ it.each([
 it('keeps logins when Chromium will not quit for a download under way', async () => {
   const site = await loginSite({ stalled: true });
   const spec = { ...only(`127.0.0.1:${site.port}`), name: 'Main' };
-  const { acquire, work } = setUp();
+  const { acquire, desktops, work } = setUp();
   const first = await acquire(spec);
   await first.programs!.spawn(['chromium', site.url('/login')]);
   await until(() => readdirSync(work).some((name) => name.endsWith('.crdownload')), 'the download');
   await first.release();
+  await desktops.close('named:Main');
 
   const second = await acquire(spec, 'two', tempFolder());
   await second.programs!.spawn(['chromium', site.url('/who')]);

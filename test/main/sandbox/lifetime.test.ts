@@ -15,7 +15,7 @@ const throwaways = (dataFolder: string) => readdirSync(join(dataFolder, 'desktop
 const alive = (pids: number[]) => processes().filter(({ pid }) => pids.includes(pid));
 
 describe('a named desktop', () => {
-  it('stays open for a follow-up, restarts when it must, and keeps its home', async () => {
+  it('stays open for another task, folder or network, and keeps its home', async () => {
     const { acquire, desktops, work } = setUp();
     let changes = 0;
     desktops.onChange(() => changes++);
@@ -40,7 +40,7 @@ describe('a named desktop', () => {
     ] as const) {
       await last.release();
       const next = await acquire(spec, 'three', folder);
-      expect(last.gone.aborted).toBe(true);
+      expect(last.gone.aborted).toBe(false);
       expect((await sh(next, `cat ~/note; test -e ${work} || pwd`)).out).toBe(`kept\n${other}`);
       last = next;
     }
@@ -118,7 +118,7 @@ describe('a throwaway', () => {
     expect(existsSync(folder)).toBe(false);
   });
 
-  it('restarts when its work folder was deleted and made again', async () => {
+  it('follows its work folder when that was deleted and made again', async () => {
     const { acquire, work } = setUp();
     await (await acquire()).release();
     rmSync(work, { recursive: true });

@@ -95,13 +95,13 @@ describe('listed domains', () => {
     onTestFinished(() => life.abort());
     const resolve = async () => [{ address: '127.0.0.1', family: 4 }];
     const gate = new Gate();
-    await startProxy({
-      rules: parseDomains(['a.test', `b.test:${port}`]),
+    const allow = await startProxy({
       gate,
       folder,
       gone: life.signal,
       resolve,
     });
+    await allow(parseDomains(['a.test', `b.test:${port}`]));
     for (const host of ['a.test', 'www.a.test', 'b.test']) {
       const socket = connect(join(folder, 'proxy'));
       socket.write(`${JSON.stringify({ key: gate.key, owner: null })}\n`);

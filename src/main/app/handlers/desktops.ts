@@ -1,9 +1,10 @@
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
 import { type BrowserWindow, shell } from 'electron';
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { DesktopEntry, desktopCalls } from '../../../shared/ipc/desktops.ts';
 import { Failure } from '../../../shared/problem.ts';
+import { unsavedWords } from '../../../shared/wording/desktops.ts';
+import { personsFolder } from '../../desktop/private/homes.ts';
 import { checkSandbox, desktopKey, findApps } from '../../desktop/private/private-desktops.ts';
 import { canRestore, resolveWorkFile } from '../../files/work/work-folder.ts';
 import { listChanges } from '../../history/file-changes.ts';
@@ -12,6 +13,7 @@ import { inTurn, sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import { Views } from '../desktops/views.ts';
 import { addFiles, assertNotLaunched, replace } from '../desktops/work-files.ts';
+import { notifyOfUnsavedWork } from '../notifications/unsaved-work.ts';
 import { liveUrl, serveLivePictures } from '../protocols.ts';
 
 /** The system's opener may not return until the program that it started has ended. */
@@ -64,14 +66,16 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
   const oneDrop = inTurn();
   const throwaway = desktopKey({}, '');
   const listDesktops = (): DesktopEntry[] =>
-    desktops.list().map(({ key, name, address, usedBy }) => ({
+    desktops.list().map(({ key, name, address, usedBy, unsaved }) => ({
       key,
       name,
       session: name === undefined ? key.slice(throwaway.length) : undefined,
       display: address?.display,
       usedBy,
+      unsaved,
     }));
   desktops.onChange(() => publish('desktops', listDesktops()));
+  notifyOfUnsavedWork(context);
   runner.onStart((running) => void pauseOnInput(running));
 
   return {
@@ -97,18 +101,20 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
       sandbox: await checkSandbox(),
       apps: findApps().problems,
     }),
-    async openDesktop(spec) {
+    async openDesktop(given) {
+      const spec = desktops.resolve(given);
       const key = desktopKey(spec, '');
-      // Opening it again with another folder would restart it, and close the person's windows.
+      // It keeps the folder and the network of its last task, which its windows may need.
       if (desktops.list().some((desktop) => desktop.key === key && desktop.open)) return key;
-      const folder = join(paths.work, `desktop-${spec.name}`);
+      const folder = personsFolder(paths.work, spec.name);
       await mkdir(folder, { recursive: true });
       return (await desktops.openForPerson(spec, folder, quitting)).key;
     },
-    closeDesktop({ key }) {
+    async closeDesktop({ key, force }) {
       if (desktops.list().some((desktop) => desktop.key === key && desktop.usedBy))
         throw new Failure('A task is using that desktop.', 'Stop the task first.');
-      return desktops.close(key);
+      const unsaved = force ? await desktops.close(key) : await desktops.closeUnlessUnsaved(key);
+      return unsaved?.length ? { warning: unsavedWords(unsaved) } : { done: 'The desktop is closed.' };
     },
     removeDesktop: ({ name }) => desktops.remove(name),
 

@@ -1,4 +1,5 @@
 import { counted } from '../../../shared/text.ts';
+import { unsavedWords } from '../../../shared/wording/desktops.ts';
 
 /** What quitting would cut short or keep from starting. */
 export interface PendingWork {
@@ -40,5 +41,15 @@ export function quitWarning({ running, queued, queuePaused, due }: PendingWork):
     message: tasks || schedules,
     detail: detail.filter(Boolean).join(' '),
     buttons: running > 0 ? ['Keep working', 'Stop and quit'] : ['Keep it open', 'Quit'],
+  };
+}
+
+/** Given the titles of the windows that would not close. */
+export function unsavedWarning(titles: string[]): QuitWarning | undefined {
+  if (titles.length === 0) return undefined;
+  return {
+    message: 'A private desktop has work that quitting would lose.',
+    detail: `${unsavedWords(titles)} You can save it under Desktops.`,
+    buttons: ['Keep it open', 'Quit and lose it'],
   };
 }

@@ -3,7 +3,7 @@ import { unlessAborted } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
 import type { FaultLog } from '../fault-log/fault-log.ts';
 import { bringForward } from '../window.ts';
-import { quitWarning } from './quit-warning.ts';
+import { type QuitWarning, quitWarning, unsavedWarning } from './quit-warning.ts';
 
 /** Longer than a named desktop waits for its browsers to save their logins. */
 const FINISH_DEADLINE_MS = 45_000;
@@ -29,7 +29,7 @@ export function finishBeforeExit(log: FaultLog, finish: () => Promise<void>): vo
 }
 
 /** The person's ways to quit all close the window. A signal or a logout quits the app, and is never held up. */
-export function warnBeforeClosing({ core: { runner, store }, queue, window }: PanelContext): void {
+export function warnBeforeClosing({ core: { runner, store, desktops }, queue, window }: PanelContext): void {
   const leaving = new AbortController();
   let asking = false;
   app.on('before-quit', () => leaving.abort());
@@ -40,7 +40,18 @@ export function warnBeforeClosing({ core: { runner, store }, queue, window }: Pa
     const due = await unlessAborted(reading, AbortSignal.timeout(READ_DEADLINE_MS)).catch(() => []);
     const { tasks, paused } = queue.state;
     const running = runner.all().length;
-    const warning = quitWarning({ running, queued: tasks.length, queuePaused: paused, due });
+    if (!(await agrees(quitWarning({ running, queued: tasks.length, queuePaused: paused, due }))))
+      return false;
+    if (desktops.private.list().some(({ name, usedBy }) => name && usedBy)) {
+      if (tasks.length > 0) await queue.setPaused(true);
+      await runner.stopAll();
+    }
+    const open = desktops.private.list().filter(({ name, open, usedBy }) => name && open && !usedBy);
+    const unsaved = await Promise.all(open.map(({ key }) => desktops.private.closeUnlessUnsaved(key)));
+    return agrees(unsavedWarning(unsaved.flat()));
+  }
+
+  async function agrees(warning: QuitWarning | undefined): Promise<boolean> {
     if (!warning || leaving.signal.aborted) return true;
     bringForward(window);
     const { response } = await dialog.showMessageBox(window, {

@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Failure } from '../../../shared/problem.ts';
 import { DesktopName } from '../../../shared/tasks/desktops.ts';
+import { unsavedWords } from '../../../shared/wording/desktops.ts';
 import { shelfOf } from '../../sandbox/shelf.ts';
 import { DesktopBusy } from '../../util/desktop-busy.ts';
 import { removeTree } from '../../util/folders.ts';
@@ -18,6 +20,8 @@ export interface Home {
   path: string;
   /** Whether another process is waiting for it. */
   isWanted(): boolean;
+  /** Tells that process of the windows that keep the desktop open. */
+  refuse(unsaved: string[]): void;
   release(): Promise<void>;
 }
 
@@ -27,6 +31,29 @@ export function busy(name: string | undefined, by: string): DesktopBusy {
     `${desktop} is in use by ${by}.`,
     'Wait until it is free, or choose another desktop.',
   );
+}
+
+export function stillOpen(name: string | undefined, unsaved: string[]): Failure {
+  return new Failure(
+    `The private desktop “${name}” has to close for this task. ${unsavedWords(unsaved)}`,
+    'Save the work, or close the desktop under Desktops. Then resume the task.',
+  );
+}
+
+/** The work folder of a named desktop that the person opens with no task. */
+export const personsFolder = (work: string, name: string): string => join(work, `desktop-${name}`);
+
+const removalNote = (dataFolder: string, name: string): string =>
+  join(dataFolder, 'desktops', 'locks', `${name}.removed`);
+
+/** When a desktop of this name was last removed. The sessions from before then were another desktop's. */
+export function removedAt(dataFolder: string, name: string): number {
+  const note = removalNote(dataFolder, name);
+  return existsSync(note) ? Number(readFileSync(note, 'utf8')) : 0;
+}
+
+export function noteRemoval(dataFolder: string, name: string): void {
+  writeFileSync(removalNote(dataFolder, name), `${Date.now()}`);
 }
 
 /** The desktops' home folders and their locks, under `desktops/` in the data folder. */
@@ -60,6 +87,8 @@ export class Homes {
   /** The caller holds `use`. A process that has the desktop open and idle is asked to close it. */
   async named(name: string, signal: AbortSignal): Promise<Home> {
     const wanted = this.#path('locks', `${name}.wanted`);
+    const refusal = this.#path('locks', `${name}.refused`);
+    rmSync(refusal, { force: true });
     const deadline = Date.now() + HANDOVER_MS;
     const take = (): Lock | undefined => tryLock(this.#path('locks', `${name}.open`));
     const path = this.#path('named', name);
@@ -67,6 +96,8 @@ export class Homes {
     try {
       for (; !lock; lock = take()) {
         if (Date.now() > deadline) throw busy(name, 'another Deskhand process');
+        const unsaved = existsSync(refusal) && readFileSync(refusal, 'utf8');
+        if (unsaved) throw stillOpen(name, unsaved.split('\n'));
         writeFileSync(wanted, `${process.pid}`);
         await sleep(ASK_MS, signal);
       }
@@ -78,6 +109,10 @@ export class Homes {
     return {
       path,
       isWanted: () => Date.now() - (statSync(wanted, { throwIfNoEntry: false })?.mtimeMs ?? 0) < FRESH_MS,
+      refuse(unsaved) {
+        writeFileSync(refusal, unsaved.join('\n'));
+        rmSync(wanted, { force: true });
+      },
       release: async () => release(),
     };
   }
@@ -89,7 +124,7 @@ export class Homes {
     if (!lock) throw busy(undefined, 'another Deskhand process');
     const path = this.#path('throwaway', id);
     makeHome(path, lock);
-    return { path, isWanted: () => false, release: () => this.#discard(id, lock) };
+    return { path, isWanted: () => false, refuse() {}, release: () => this.#discard(id, lock) };
   }
 
   /** Removes the homes of throwaways whose process has died. */

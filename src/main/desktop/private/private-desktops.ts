@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Failure, parseOrFail } from '../../../shared/problem.ts';
-import { DesktopName, type PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
+import { DesktopName, knownName, type PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
 import type { Staging } from '../../files/staging/settle.ts';
 import type { DisplayAddress } from '../../screen/x11/address.ts';
 import type { DesktopHost } from '../desktop.ts';
@@ -24,6 +24,8 @@ export interface PrivateDesktopInfo {
   usedBy?: string;
   /** Set while it is open. It changes when the desktop restarts. */
   address?: DisplayAddress;
+  /** The windows that kept it open when it was last to close. */
+  unsaved?: string[];
 }
 
 export interface PrivateDesktops {
@@ -39,6 +41,8 @@ export interface PrivateDesktops {
     workFolder: string,
     signal: AbortSignal,
   ): Promise<PrivateDesktopInfo & { address: DisplayAddress }>;
+  /** The same, with the name spelled as that of the desktop that it means. */
+  resolve<Spec extends PrivateDesktopSpec>(spec: Spec): Spec;
   /** The named desktops on disk, then the open throwaways. */
   list(): PrivateDesktopInfo[];
   /** Gives a function that stops the calls. */
@@ -47,7 +51,9 @@ export interface PrivateDesktops {
   keepAwake(key: string): () => void;
   /** No task gets the desktop until the function that this gives is called. */
   holdForPerson(key: string): () => void;
-  /** A task that is using the desktop sees it go. */
+  /** Asks its programs to quit, and closes it if they do. Gives the titles of the windows that keep it open. */
+  closeUnlessUnsaved(key: string): Promise<string[]>;
+  /** Unsaved work is lost. A task that is using the desktop sees it go. */
   close(key: string): Promise<void>;
   /** Deletes a named desktop's home, logins and all. Rejects with DesktopBusy while a task uses it. */
   remove(name: string): Promise<void>;
@@ -106,7 +112,14 @@ export function createPrivateDesktops({
 
   function describe(key: string, name: string | undefined): PrivateDesktopInfo {
     const slot = slots.get(key);
-    return { key, name, open: !!slot?.running, usedBy: slot?.usedBy, address: slot?.running?.host.address };
+    const { running, usedBy, unsaved } = slot ?? {};
+    return { key, name, open: !!running, usedBy, address: running?.host.address, unsaved };
+  }
+
+  function resolve<Spec extends PrivateDesktopSpec>(spec: Spec): Spec {
+    if (spec.name === undefined) return spec;
+    const names = [...homes.names(), ...[...slots.values()].flatMap(({ name }) => name ?? [])];
+    return { ...spec, name: knownName(spec.name, names) ?? spec.name.normalize() };
   }
 
   function count(key: string, what: 'viewers' | 'inputs'): () => void {
@@ -123,7 +136,9 @@ export function createPrivateDesktops({
   }
 
   return {
-    async acquire(spec, task, signal) {
+    resolve,
+    async acquire(given, task, signal) {
+      const spec = resolve(given);
       const slot = slotFor(desktopKey(spec, task.session), spec.name);
       const { running, release } = await slot.take({ spec, ...task }, signal);
       return {
@@ -134,7 +149,8 @@ export function createPrivateDesktops({
         },
       };
     },
-    async openForPerson(spec, workFolder, signal) {
+    async openForPerson(given, workFolder, signal) {
+      const spec = resolve(given);
       const key = desktopKey(spec, randomUUID());
       const slot = slotFor(key, spec.name);
       const { running, release } = await slot.take({ spec, workFolder }, signal);
@@ -158,12 +174,15 @@ export function createPrivateDesktops({
       const slot = slots.get(key);
       // During a task, the session notes a take-over itself.
       const leave = slot?.isIdle ? slot.running?.host.stage?.visit() : undefined;
+      // They may be about to save it.
+      if (slot) slot.unsaved = undefined;
       const letGo = count(key, 'inputs');
       return () => {
         leave?.().catch(() => {});
         letGo();
       };
     },
+    closeUnlessUnsaved: async (key) => slots.get(key)?.closeUnlessUnsaved() ?? [],
     close: async (key) => slots.get(key)?.close(closed()),
     remove: async (name) => slotFor(desktopKey({ name }, ''), name).remove(name.normalize()),
     closeAll,

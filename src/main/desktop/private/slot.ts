@@ -1,17 +1,16 @@
-import { isDeepStrictEqual } from 'node:util';
 import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
-import type { Staging } from '../../files/staging/settle.ts';
 import { checkWorkFolder } from '../../files/work/places.ts';
 import { holdWorkFolder } from '../../files/work/tidy.ts';
-import { statSync } from '../../util/disk.ts';
 import { realPath } from '../../util/folders.ts';
 import type { Lock } from '../../util/lock.ts';
 import { inTurn, unlessAborted } from '../../util/waiting.ts';
-import { busy, type Home, type Homes, removeHome } from './homes.ts';
-import { stageFolders } from './staged-folders.ts';
-import { checkSpec, type RunningDesktop, startDesktop } from './start-desktop.ts';
+import { busy, type Home, type Homes, noteRemoval, removeHome, stillOpen } from './homes.ts';
+import { checkSpec, type RunningDesktop, startDesktop, type Want } from './start-desktop.ts';
 
 const WATCH_MS = 250;
+
+/** Nothing of a desktop keeps the process alive, so this does until it is cleared. */
+const stayAlive = (): NodeJS.Timeout => setInterval(() => {}, 2 ** 30);
 
 interface SlotOptions {
   name: string | undefined;
@@ -19,14 +18,6 @@ interface SlotOptions {
   homes: Homes;
   idleMs: number;
   onChange(): void;
-}
-
-/** Who a desktop is for: a session's task, or the person when there is no session. */
-export interface Want {
-  spec: PrivateDesktopSpec;
-  workFolder: string;
-  session?: string;
-  staging?: Staging;
 }
 
 /** One named desktop, or one session's throwaway, whether open or closed. Its changes happen one at a time. */
@@ -40,12 +31,14 @@ export class Slot {
   /** How many of those the person is typing or clicking in. */
   inputs = 0;
   lastActive = Date.now();
+  /** The windows that kept it open when it was last to close. */
+  unsaved: string[] | undefined;
 
   readonly #options: SlotOptions;
   readonly #inTurn = inTurn();
   #jobs = 0;
   #home: Home | undefined;
-  #startedWith: unknown;
+  #spec: PrivateDesktopSpec | undefined;
   #forPerson = false;
   #letGoOfFolder: (() => void) | undefined;
   #watch: NodeJS.Timeout | undefined;
@@ -60,16 +53,18 @@ export class Slot {
     return this.usedBy === undefined && this.#jobs === 0;
   }
 
-  /** Opens the desktop, or restarts it if it differs from what is wanted. It is the caller's until `release`. */
-  async take(want: Want, signal: AbortSignal): Promise<{ running: RunningDesktop; release(): void }> {
+  /** Opens the desktop, or arranges it as it is wanted. It is the caller's until `release`. */
+  async take(
+    want: Want & { workFolder: string },
+    signal: AbortSignal,
+  ): Promise<{ running: RunningDesktop; release(): void }> {
     signal.throwIfAborted();
     if (this.usedBy !== undefined) throw busy(this.name, 'another task');
     if (this.inputs > 0) throw busy(this.name, 'you');
     checkSpec(want.spec);
     let lock: Lock | undefined;
     let held = true;
-    // Nothing of a desktop keeps the process alive, so this does while the desktop is in use.
-    const alive = setInterval(() => {}, 2 ** 30);
+    const alive = stayAlive();
     const release = (): void => {
       if (!held) return;
       held = false;
@@ -97,6 +92,15 @@ export class Slot {
     }
   }
 
+  /** Closes it unless it has unsaved work. Gives the titles of the windows that keep it open. */
+  closeUnlessUnsaved(): Promise<string[]> {
+    return this.#run(async () => {
+      const unsaved = await this.#askToQuit();
+      if (unsaved.length === 0) await this.#shut();
+      return unsaved;
+    });
+  }
+
   /** Also cuts short a start that is under way. */
   close(reason: Error): Promise<void> {
     this.#starting.abort(reason);
@@ -112,6 +116,7 @@ export class Slot {
       try {
         await this.#stop();
         this.#home ??= await this.#options.homes.named(name, this.#starting.signal);
+        noteRemoval(this.#options.dataFolder, name);
         await removeHome(this.#home.path);
       } finally {
         await this.#shut();
@@ -122,37 +127,34 @@ export class Slot {
 
   #run<T>(job: () => Promise<T>): Promise<T> {
     this.#jobs++;
-    return this.#inTurn(job).finally(() => this.#jobs--);
+    const alive = stayAlive();
+    return this.#inTurn(job).finally(() => {
+      this.#jobs--;
+      clearInterval(alive);
+    });
   }
 
-  async #open(
-    { spec, session, staging, workFolder: given }: Want,
-    signal: AbortSignal,
-  ): Promise<RunningDesktop> {
+  async #open(given: Want & { workFolder: string }, signal: AbortSignal): Promise<RunningDesktop> {
+    const { spec, session } = given;
     const { homes, dataFolder } = this.#options;
     const letGo = session === undefined ? undefined : holdWorkFolder(dataFolder, session);
     const letGoOfLast = this.#letGoOfFolder;
     this.#letGoOfFolder = letGo;
     try {
-      const workFolder = checkWorkFolder(given, dataFolder);
-      const staged = spec.sandbox && !!staging;
-      // A folder that was deleted and made again is another folder, though its path is the same.
-      const wanted = [spec.sandbox, spec.network, workFolder, statSync(workFolder).ino, staged && session];
-      if (this.running && !this.running.host.gone.aborted && isDeepStrictEqual(wanted, this.#startedWith)) {
-        const { running } = this;
-        if (await (running.folders?.resume() ?? true)) return running;
-      }
+      const want = { ...given, workFolder: checkWorkFolder(given.workFolder, dataFolder) };
+      const last = this.running;
+      this.#spec = spec;
+      this.unsaved = undefined;
+      await last?.host.endCommands?.().catch(() => {});
+      if (last?.canServe(want)) return await last.serve(want, signal).then(() => last);
+      const unsaved = await this.#askToQuit();
+      if (unsaved.length > 0) throw stillOpen(this.name, unsaved);
       await this.#stop();
       this.#home ??= this.name === undefined ? homes.throwaway() : await homes.named(this.name, signal);
-      const plan = { spec, workFolder, home: realPath(this.#home.path), dataFolder: realPath(dataFolder) };
-      const folders = staged ? await stageFolders(staging, this.name, signal) : undefined;
-      const running = await startDesktop({ ...plan, folders }, signal).catch(async (error: unknown) => {
-        await folders?.close();
-        throw error;
-      });
+      const plan = { ...want, home: realPath(this.#home.path), dataFolder: realPath(dataFolder) };
+      const running = await startDesktop(plan, signal);
       this.running = running;
       if (running.host.sandbox) running.host.sandbox.gate.isPersons = () => this.inputs > 0;
-      this.#startedWith = wanted;
       this.#watch = setInterval(() => this.#closeIfUnneeded(), WATCH_MS).unref();
       running.host.gone.addEventListener('abort', () => {
         void this.#run(async () => (this.running === running ? this.#shut() : undefined));
@@ -169,10 +171,25 @@ export class Slot {
   #closeIfUnneeded(): void {
     if (!this.isIdle) return;
     if (this.viewers > 0) this.lastActive = Date.now();
+    const { running } = this;
+    const spec = this.#spec;
     // Only a person who opened it and is still looking, perhaps logging in, keeps it from another process.
-    const mustYield =
-      !(this.#forPerson && this.viewers > 0) && (this.#home?.isWanted() || this.running?.folders?.isWanted());
-    if (mustYield || Date.now() - this.lastActive >= this.#options.idleMs) void this.#run(() => this.#shut());
+    if (!(this.#forPerson && this.viewers > 0) && this.#home?.isWanted())
+      void this.closeUnlessUnsaved().then((unsaved) => unsaved.length > 0 && this.#home?.refuse(unsaved));
+    else if (Date.now() - this.lastActive >= this.#options.idleMs) void this.closeUnlessUnsaved();
+    else if (spec && running?.areFilesWanted())
+      void this.#run(() =>
+        this.name === undefined ? this.#shut() : running.serve({ spec }, this.#starting.signal),
+      ).catch(() => {});
+  }
+
+  async #askToQuit(): Promise<string[]> {
+    const unsaved = (this.name !== undefined && (await this.running?.askToQuit())) || [];
+    if (unsaved.length === 0) return unsaved;
+    this.unsaved = unsaved;
+    this.lastActive = Date.now();
+    this.#options.onChange();
+    return unsaved;
   }
 
   async #stop(): Promise<void> {
@@ -180,9 +197,9 @@ export class Slot {
     if (!running) return;
     clearInterval(this.#watch);
     this.running = undefined;
+    this.unsaved = undefined;
     this.#options.onChange();
     await running.close();
-    await running.folders?.close();
   }
 
   async #shut(): Promise<void> {

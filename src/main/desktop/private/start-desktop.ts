@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { Failure } from '../../../shared/problem.ts';
 import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
 import type { Programs } from '../../programs/programs.ts';
+import { runScript } from '../../programs/run-script.ts';
 import { findApps } from '../../sandbox/apps.ts';
 import { canConfine, runsConfinedCode } from '../../sandbox/confinement.ts';
 import { pinSocket, reserveDisplay } from '../../sandbox/display-number.ts';
@@ -11,54 +12,69 @@ import { type DomainRule, rulesOf } from '../../sandbox/domains.ts';
 import { Gate } from '../../sandbox/gate.ts';
 import { attachShelf } from '../../sandbox/installed/attach.ts';
 import { Mounts } from '../../sandbox/mounts.ts';
-import { planProxy, startProxy } from '../../sandbox/proxy.ts';
-import { type Folders, INIT, INSIDE, SPAWNER_PROGRAM, sandboxCommand } from '../../sandbox/sandbox.ts';
+import { sandboxNetwork } from '../../sandbox/network.ts';
+import { Overlays } from '../../sandbox/overlays.ts';
+import { planProxy } from '../../sandbox/proxy.ts';
+import { type Folders, HATCH, INIT, INSIDE, SPAWNER_PROGRAM, sandboxCommand } from '../../sandbox/sandbox.ts';
 import { missingParts, trySandbox } from '../../sandbox/sandbox-check.ts';
 import { startServices } from '../../sandbox/services.ts';
-import { desktopEnvironment, type Setup, SPAWNER_SCRIPT, writeSetup } from '../../sandbox/setup.ts';
+import {
+  desktopEnvironment,
+  NAME_WORK_FOLDER,
+  type Setup,
+  SPAWNER_SCRIPT,
+  writeSetup,
+  writeTaskSetup,
+} from '../../sandbox/setup.ts';
 import { shelfOf } from '../../sandbox/shelf.ts';
 import { connectSpawner } from '../../sandbox/spawner.ts';
 import { type Supervisor, startSupervisor } from '../../sandbox/supervisor.ts';
 import { unlessAborted } from '../../util/waiting.ts';
-import type { DesktopHost } from '../desktop.ts';
+import type { DesktopHost, EarlierFolder } from '../desktop.ts';
 import { briefing } from './briefing.ts';
-import type { StagedFolders } from './staged-folders.ts';
+import { LentFolders, type Loan } from './lent-folders.ts';
+import { Occupants } from './occupants.ts';
 
 const START_MS = 60_000;
-/**
- * A browser may stay to ask about a download or an unsaved page. Left alone, Chromium writes new cookies within 30 s and
- * Firefox within 15 s.
- */
-const BROWSER_QUIT_MS = 35_000;
+const QUIT_MS = 42_000;
+
+/** Who a desktop is for: a session's task, or the person when there is no session. */
+export interface Want extends Loan {
+  spec: PrivateDesktopSpec;
+}
 
 export interface RunningDesktop {
+  /** As it is for whoever has it, or had it last. */
   host: Omit<DesktopHost, 'release'> & { programs: Programs };
   /** The process from which all the desktop's programs descend. */
   pid: number;
-  folders?: StagedFolders;
-  /** Asks browsers to quit, then ends everything. It also clears up after a desktop that has died. */
+  /** False when it would have to restart. */
+  canServe(want: Want): boolean;
+  /** Gives it other folders and another network. Its programs stay. */
+  serve(want: Want, signal: AbortSignal): Promise<void>;
+  /** Whether another desktop is waiting for its session's files, or that session has been deleted. */
+  areFilesWanted(): boolean;
+  /** Asks its programs to quit, and gives the titles of the windows that stay. */
+  askToQuit(): Promise<string[]>;
+  /** Ends everything. It also clears up after a desktop that has died. */
   close(): Promise<void>;
 }
 
-export interface DesktopPlan {
-  spec: PrivateDesktopSpec;
-  /** All three exist, and are real paths. */
+export interface DesktopPlan extends Want {
+  /** Both exist, and are real paths. */
   home: string;
-  workFolder: string;
   dataFolder: string;
-  /** Set when its files are staged. Whoever made them closes them. */
-  folders?: StagedFolders;
 }
 
 /** Throws what can be known to be wrong before anything starts, and gives where programs may connect. */
-export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] | undefined {
+export function checkSpec(spec: PrivateDesktopSpec): DomainRule[] {
   if (!spec.sandbox && spec.network.mode !== 'on') {
     throw new Failure(
       'The network cannot be limited without the sandbox.',
       'Turn the sandbox on, or set the network to on.',
     );
   }
-  const rules = spec.sandbox ? rulesOf(spec.network) : undefined;
+  const rules = (spec.sandbox && rulesOf(spec.network)) || [];
   const missing = missingParts(spec);
   if (missing) throw Failure.of(missing);
   return rules;
@@ -69,7 +85,7 @@ function launch(
   plan: DesktopPlan,
   parts: Pick<Setup, 'apps' | 'proxy'>,
 ): { folder: string; setup: Setup; supervisor: Supervisor } {
-  const { spec, home, workFolder, dataFolder } = plan;
+  const { spec, home, dataFolder } = plan;
   // Not TMPDIR: a socket's path must be short, and no work folder may hold this one.
   const folder = mkdtempSync('/tmp/deskhand-desktop-');
   let litter: [string, string, string] = [folder, '', ''];
@@ -92,7 +108,7 @@ function launch(
       ...parts,
       outside,
       inside,
-      workFolder,
+      workFolder: plan.workFolder ?? inside.home,
       displayNumber: display.number,
       sandboxed: spec.sandbox,
     };
@@ -102,8 +118,7 @@ function launch(
     // A shell is the sandbox's first process: it reaps orphans, and its exit ends every other.
     const command = spec.sandbox
       ? [
-          ...(plan.folders?.enter ?? []),
-          ...sandboxCommand({ outside, workFolder, dataFolder }),
+          ...sandboxCommand({ outside, dataFolder, yard: join(folder, 'yard') }),
           ...[
             '/bin/sh',
             '-c',
@@ -125,11 +140,11 @@ function launch(
 }
 
 export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Promise<RunningDesktop> {
-  const { spec, workFolder } = plan;
+  const { spec } = plan;
   signal.throwIfAborted();
   const rules = checkSpec(spec);
   const { apps, problems } = findApps(spec.sandbox ? {} : { isVisible: () => true });
-  const proxy = rules && planProxy(rules);
+  const proxy = spec.sandbox ? planProxy(rules) : undefined;
   const { folder, setup, supervisor } = launch(plan, { apps, proxy });
   const { outside, inside, displayNumber } = setup;
 
@@ -147,33 +162,27 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
   async function end(): Promise<void> {
     life.abort(new Failure('The private desktop was closed.', 'Resume the task to open it again.'));
     await supervisor.stop();
+    await folders?.close();
   }
   void supervisor.ended.then(() => die('its processes were killed'));
-  const env = desktopEnvironment(setup);
   const spawner = connectSpawner({
     ...supervisor,
     socket: join(folder, 'spawner'),
-    cwd: workFolder,
-    env,
+    usual: () => ({ cwd: setup.workFolder, env: desktopEnvironment(setup) }),
     gone,
     onBroken: () => die('it stopped answering'),
   });
 
   const gate = new Gate();
 
-  async function connectNetwork(): Promise<void> {
-    if (!rules || !proxy) return;
-    await startProxy({ rules, gate, folder: outside.setup, gone });
-    for (const { port, socket } of [proxy.proxy, ...proxy.relays]) {
-      const error = await spawner.ask({
-        type: 'forward',
-        port,
-        socket: join(inside.setup, socket),
-        key: gate.key,
-      });
-      if (error)
-        throw new Failure(`Port ${port} could not be opened in the sandbox (${error}).`, 'Try again.');
-    }
+  const connect = proxy && sandboxNetwork({ spawner, gate, folder: outside.setup, gone }, proxy.proxy.port);
+  let folders: LentFolders | undefined;
+
+  async function arrange(want: Want, signal: AbortSignal): Promise<void> {
+    setup.proxy = await connect?.(checkSpec(want.spec));
+    await folders?.lend(want, signal);
+    setup.workFolder = want.workFolder ?? inside.home;
+    writeTaskSetup(setup);
   }
 
   async function bringUp(): Promise<RunningDesktop> {
@@ -189,47 +198,81 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     rmSync(join(outside.runtime, 'spawner'));
     const pid = await unlessAborted(supervisor.pid, gone);
     const mounts = spec.sandbox ? new Mounts(pid) : undefined;
-    const [bus] = await Promise.all([
-      startServices(spawner, setup, (part) => die(`its ${part} stopped`)),
-      connectNetwork(),
-      mounts?.prepare(),
-    ]);
+    const address = { display: `:${displayNumber}`, xauthority: join(outside.setup, 'Xauthority') };
+    const occupants = new Occupants({ pid, address, spawner, setup });
+    await mounts?.prepare(gone);
+    folders =
+      mounts &&
+      new LentFolders({
+        ...{ name: spec.name, home: plan.home, dataFolder: plan.dataFolder, mounts, occupants },
+        overlays: new Overlays(pid, join(folder, 'yard'), join(outside.setup, HATCH)),
+      });
+    await arrange(plan, signal);
+    const bus = await startServices(spawner, setup, (part) => die(`its ${part} stopped`));
     if (spec.sandbox) pinSocket(join(outside.x, `X${displayNumber}`), join(folder, 'display'));
     if (bus) pinSocket(join(outside.accessibility, bus), join(folder, 'accessibility'));
     const shelf = shelfOf(plan.home);
     if (mounts) await attachShelf({ shelf, mounts, setup, programs: spawner, gone });
     gone.throwIfAborted();
-    const reach = {
-      sandboxed: spec.sandbox,
-      confines: spec.sandbox && (await canConfine(spawner, workFolder)),
-      staged: !!plan.folders,
-      network: spec.network.mode,
-      remote: false,
-      home: inside.home,
-      workFolder,
-    };
-    const stage = plan.folders?.stage;
-    const host = {
-      address: { display: `:${displayNumber}`, xauthority: join(outside.setup, 'Xauthority') },
+    const confines = spec.sandbox && (await canConfine(spawner, setup.workFolder));
+    const named = spec.name !== undefined;
+    const lasting = {
+      address,
       // Named even when there is no bus, so that nobody falls back on the display's property, which a task can set.
       accessibilityBus: `unix:path=${join(folder, 'accessibility')}`,
       programs: { spawn: spawner.spawn },
-      briefing: briefing({ reach, network: spec.network, named: spec.name !== undefined, apps, problems }),
-      reach,
       sandbox: mounts && { mounts, gate, shelf },
-      stage: stage && { ...stage, visit: () => stage.visit(runsConfinedCode(spawner)) },
       gone,
+      ...(named && {
+        showEarlier: async (earlier: EarlierFolder) => folders?.showEarlier(earlier) ?? true,
+        endCommands: () => occupants.endCommands(),
+      }),
     };
-    return { host, pid, folders: plan.folders, close };
-  }
 
-  async function close(): Promise<void> {
-    const deadline = setTimeout(() => void end(), BROWSER_QUIT_MS + 2000);
-    // A throwaway's home is about to be deleted, so its browsers have nothing to save.
-    if (spec.name !== undefined)
-      await spawner.ask({ type: 'quit-browsers', env, waitMs: BROWSER_QUIT_MS }).catch(() => {});
-    await end();
-    clearTimeout(deadline);
+    function hostFor({ network }: PrivateDesktopSpec): RunningDesktop['host'] {
+      const stage = folders?.stage;
+      const reach = {
+        sandboxed: spec.sandbox,
+        confines,
+        staged: !!stage,
+        network: network.mode,
+        remote: false,
+        home: inside.home,
+        workFolder: setup.workFolder,
+        earlierFolders: folders?.earlier,
+      };
+      return {
+        ...lasting,
+        reach,
+        briefing: briefing({ reach, network, named, apps, problems }),
+        stage: stage && { ...stage, visit: () => stage.visit(runsConfinedCode(spawner)) },
+      };
+    }
+
+    const running: RunningDesktop = {
+      host: hostFor(spec),
+      pid,
+      canServe: (want) =>
+        !gone.aborted && want.spec.sandbox === spec.sandbox && (folders?.canLend(want) ?? true),
+      async serve(want, signal) {
+        const before = JSON.stringify([setup.workFolder, setup.proxy]);
+        await arrange(want, signal).finally(() => {
+          running.host = hostFor(want.spec);
+        });
+        if (before !== JSON.stringify([setup.workFolder, setup.proxy]))
+          await runScript(spawner, NAME_WORK_FOLDER, [inside.setup]);
+      },
+      areFilesWanted: () => folders?.isWanted() ?? false,
+      // A desktop that has died has nothing left to lose.
+      askToQuit: () => occupants.askToQuit().catch(() => []),
+      async close() {
+        // A throwaway's home is about to be deleted, so its programs have nothing to save.
+        const leaving = named ? occupants.dismiss() : occupants.removeLocks();
+        await unlessAborted(leaving, AbortSignal.any([gone, AbortSignal.timeout(QUIT_MS)])).catch(() => {});
+        await end();
+      },
+    };
+    return running;
   }
 
   const deadline = setTimeout(() => die('it was not ready within a minute'), START_MS);

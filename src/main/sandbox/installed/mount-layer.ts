@@ -5,11 +5,11 @@ import { runScript } from '../../programs/run-script.ts';
 import { tryLock } from '../../util/lock.ts';
 import { isInside } from '../../util/paths.ts';
 import type { App } from '../apps.ts';
-import { launchScript } from '../browsers.ts';
 import { launcherConfig } from '../launcher.ts';
 import type { Mount } from '../mount-table.ts';
 import { COVERS } from '../mounts.ts';
 import { LAYERS } from '../sandbox.ts';
+import { buttonScript } from '../setup.ts';
 import type { Contents } from '../shelf.ts';
 import { LAYERED } from './layer-rules.ts';
 import type { OpenDesktop } from './open-desktops.ts';
@@ -94,7 +94,7 @@ async function showButtons({ setup, programs }: OpenDesktop, buttons: App[]): Pr
   const added = buttons.filter(({ id }) => !apps.some((app) => app.id === id));
   mkdirSync(join(outside.setup, 'launch'), { recursive: true });
   for (const app of added)
-    writeFileSync(join(outside.setup, 'launch', app.id), launchScript(app, inside.home), { mode: 0o700 });
+    writeFileSync(join(outside.setup, 'launch', app.id), buttonScript(app, inside), { mode: 0o700 });
   writeFileSync(
     join(outside.setup, 'jwmrc'),
     launcherConfig([...apps, ...added], join(inside.setup, 'launch')),

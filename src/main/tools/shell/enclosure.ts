@@ -35,6 +35,7 @@ export async function enclosureFor(
     rights === 'least'
       ? await Promise.all([
           credentialsIn(reach.workFolder, programs, signal),
+          ...(reach.earlierFolders ?? []).map(({ path }) => credentialsIn(path, programs, signal)),
           credentialsIn(reach.home, programs, signal, HOME_DEPTH),
           desktopSockets(programs, signal),
         ])

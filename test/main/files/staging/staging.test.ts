@@ -3,7 +3,6 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, onTestFinished, test } from 'vitest';
-import { type StagedFolders, stageFolders } from '../../../../src/main/desktop/private/staged-folders.ts';
 import { type Choice, settle } from '../../../../src/main/files/staging/settle.ts';
 import {
   changedFiles,
@@ -13,6 +12,7 @@ import {
 import { createSecretSet } from '../../../../src/main/secrets/secret-set.ts';
 import { sleep } from '../../../../src/main/util/waiting.ts';
 import { tempFolder } from '../../../support/temp.ts';
+import { type StagedFolders, stageFolders } from './mounted.ts';
 
 const LIST = `find . -mindepth 1 -type f -printf '%P %m ' -exec cat {} \\; -printf '\\n' -o -printf '%P %y %m %l\\n' | grep . | sort`;
 const GIT = 'git -c user.name=A -c user.email=a@example.test';
@@ -39,7 +39,7 @@ async function setUp(script: string, secrets = createSecretSet()) {
   async function turn() {
     if (await folders?.resume()) return;
     await close();
-    folders = await stageFolders(staging, undefined, AbortSignal.timeout(30_000));
+    folders = await stageFolders(staging);
   }
   onTestFinished(close);
   await turn();

@@ -1,0 +1,103 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { calls, say, tool } from '../../support/api/index.ts';
+import { until } from '../../support/display.ts';
+import { withHarness } from '../../support/harness.ts';
+import { NAMED, sh } from '../sandbox/support.ts';
+import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
+
+const h = withHarness();
+const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
+const search = (query?: string) => calls(tool('search_earlier_tasks', { query }));
+const rows = (cards: any[]) => cards.flatMap(({ changes }) => changes.rows.map(({ path }: any) => path));
+
+/** A step may be a function, which acts on the desktop as one of its programs would. */
+async function task(change: any, ...steps: any[]) {
+  const { approves = false, ...options } = change;
+  const desktop = () => h.core.runner.all()[0]!.desktop!;
+  const own = steps.filter((step) => typeof step === 'function');
+  h.api.script(...steps.filter((step) => !own.includes(step)), async () => {
+    for (const step of own) await step((script: string) => sh(desktop(), script));
+    return say('Done.');
+  });
+  const started = await h.start({ desktop: NAMED, mode: 'risky', ...options });
+  const cards = await answerAll(started, () => approves);
+  expect(await started.ended).toMatchObject({ status: 'done' });
+  return { ...started, cards, folder: started.ofType('session_started')[0].workFolder as string };
+}
+
+test('what is written through a file that stays open is the change of the task that has the desktop', async () => {
+  const workFolder = folderWith({ 'books/log': 'old\n' });
+  const holder = 'mkfifo /tmp/in; (exec 3>>books/log 4<>/tmp/in; cd /; cat <&4 >&3) >/dev/null 2>&1 &';
+  const append = (word: string) => async (run: any) => {
+    await run(`echo ${word} >/tmp/in`);
+    await until(async () => (await run('cat books/log')).out.includes(word), word);
+  };
+  await task({ workFolder }, (run: any) => run(holder));
+  const second = await task({ workFolder, approves: true }, append('two'));
+  const third = await task({ workFolder }, append('three'));
+  expect([rows(second.cards), rows(third.cards)]).toEqual([['books/log'], ['books/log']]);
+  const fourth = await task({ workFolder }, bash('cat books/log'));
+  expect([fourth.cards, read(workFolder, 'books/log')]).toEqual([[], 'old\ntwo\n']);
+  expect(results(fourth)[0]).not.toContain('three');
+});
+
+test('a stricter network cuts an open connection, and a wider one is there at once', async () => {
+  let closed = false;
+  const first = await site({
+    '/slow': (_request, response) => response.on('close', () => (closed = true)).write('.'),
+  });
+  const second = await site();
+  const fetching = `cd /; curl -s ${first.url('/slow')} >/dev/null 2>&1 &`;
+  await task(
+    { desktop: { ...reaching({ host: `127.0.0.1:${first.port}` }), name: 'Main' }, mode: 'never' },
+    async (run: any) => {
+      await run(fetching);
+      await until(() => first.visits.length, 'the request');
+    },
+  );
+  expect(closed).toBe(false);
+  const next = await task(
+    { desktop: { ...reaching(second), name: 'Main' }, approves: true },
+    bash(`curl -sS http://${second.host}/`),
+    bash(`curl -sS ${first.url()}`),
+  );
+  await until(() => closed, 'the cut');
+  expect(results(next)).toEqual([expect.stringContaining('page'), expect.stringContaining('connect')]);
+  expect(first.visits).toHaveLength(1);
+});
+
+test('earlier tasks can be searched and their files read, but no chosen folder and nothing of another desktop’s', async () => {
+  const chosen = folderWith({});
+  const made = await task(
+    { text: 'Fetch the figures', approves: true },
+    bash('echo figures >report.csv; echo canary | tee private.txt >.env'),
+  );
+  await task({ text: 'Write a report', workFolder: chosen }, bash('echo canary >report.txt'));
+  const other = await task(
+    { text: 'A report elsewhere', desktop: { ...NAMED, name: 'Other' } },
+    bash('echo canary >report'),
+  );
+  await h.core.rules.add({
+    decision: 'block',
+    match: { type: 'path', path: `${h.core.paths.work}/**/private.txt` },
+  } as any);
+  await h.restart();
+
+  const reading = `cd ${made.folder}; cat report.csv; touch report.csv; cat .e* p*`;
+  const workFolder = folderWith({ 'read.sh': reading });
+  const [found, text] = results(
+    await task({ workFolder }, search('report'), bash('sh read.sh'), async (run: any) => {
+      expect((await run(`ls -d ${made.folder} ${chosen} ${other.folder}`)).out).toBe(made.folder);
+    }),
+  );
+  expect(found).toContain(join(made.folder, 'report.csv'));
+  expect(found).toMatch(/Write a report.*out of reach.*Fetch the figures/s);
+  expect(found).not.toMatch(/elsewhere|report.txt/);
+  expect(text).toMatch(/figures.*Read-only/s);
+  expect(text).not.toContain('canary');
+
+  await h.core.desktops.private.remove('Main');
+  expect(results(await task({}, search()))).toEqual(['This desktop has had no other task.']);
+}, 120_000);
