@@ -97,7 +97,8 @@ export function judgeCommand(command: ShellCommand, surroundings: Surroundings):
   };
 }
 
-function whyHarmless({ contained, writes, surroundings }: Report): string {
+function whyHarmless({ contained, writes, inMenu, surroundings }: Report): string {
+  if (inMenu && !writes) return 'Only opens a program';
   if (contained || (writes && surroundings.reach.sandboxed && surroundings.ownWorkFolder)) {
     return 'Stays inside the sandbox';
   }

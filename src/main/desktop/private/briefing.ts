@@ -34,6 +34,9 @@ export function briefing({ reach, network, named, apps, problems }: Facts): stri
     reach.sandboxed
       ? 'Programs run in a sandbox: the system is read-only, and none of the person’s other files can be seen. apt and sudo do not work.'
       : 'There is no sandbox: programs can reach the person’s other files, so keep to the work folder and the home folder, and do not use apt or sudo.',
+    named
+      ? 'Open windows stay for later tasks, but commands left in the background end with your turn.'
+      : 'Programs and background commands end when the desktop closes, some time after the task.',
     'Python venvs, `pip install --user` and `npm install -g` install into the home folder.',
     networkBriefing(network, reach.sandboxed),
   ];

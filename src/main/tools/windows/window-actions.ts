@@ -7,11 +7,13 @@ import { type Action, plainAction } from '../tool.ts';
 import { type Sight, type Wanted, wholeWindow } from './sight.ts';
 
 const VERBS = { raise: 'Raise', maximize: 'Maximise', close: 'Close', read: 'Read' };
+/** Editors put a file's whole path in their title, which would crowd its name out of the timeline. */
+const FOLDERS = /(?<=^|[\s*(])~?\/(\S+\/)*/g;
 const POLL_MS = 40;
 const OBEY_MS = { raise: 3000, maximize: 3000, close: 10_000 };
 
 const titleFor = (verb: keyof typeof VERBS, name: string | undefined): string =>
-  `${VERBS[verb]} ${name ? quoted(name, 60) : 'the window'}`;
+  `${VERBS[verb]} ${name ? quoted(name.replace(FOLDERS, ''), 60) : 'the window'}`;
 
 export function listAction(sight: Sight): Action {
   return plainAction({ kind: 'look', title: 'List the windows', effect: { type: 'none' } }, ({ signal }) =>

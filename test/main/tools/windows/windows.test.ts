@@ -58,7 +58,8 @@ it('Stop ends a program that has opened no window', async () => {
 it('arranges windows, reads only what shows, and asks once before unsaved work goes', async () => {
   const workFolder = folderWith({ 'a.txt': 'Alpha', 'b.txt': `${'a long line\n'.repeat(700)}The end` });
   const puppet = await startPuppet(harness, { workFolder });
-  await puppet.start('mousepad', 'a.txt');
+  expect((await puppet.start('mousepad', 'a.txt')).allowed.reason).toBe('Only opens a program');
+  expect((await puppet.window('read')).description.title).toBe('Read “a.txt - Mousepad”');
   expect((await puppet.start('featherpad', 'b.txt')).text).toMatch(/More follows: use offset \d+/);
   expect((await puppet.window('read', { offset: 6000 })).text).toContain('The end');
   expect((await puppet.window('maximize')).text).toContain('maximised');
