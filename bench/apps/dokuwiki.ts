@@ -61,7 +61,14 @@ export async function startDokuWiki({ signedIn = true } = {}): Promise<App> {
     emptyFolder(conf);
     cpSync(join(code, 'conf'), conf, { recursive: true });
     const settings = { title: 'Team wiki', lang: LANGUAGES[language], savedir: data, superuser: '@admin' };
-    const switches = { useacl: 1, updatecheck: 0, dnslookups: 0, subscribers: 1, autopasswd: 0 };
+    const switches = {
+      useacl: 1,
+      updatecheck: 0,
+      dnslookups: 0,
+      subscribers: 1,
+      autopasswd: 0,
+      compression: 0,
+    };
     const lines = Object.entries({ ...settings, ...switches }).map(
       ([name, value]) => `$conf['${name}'] = ${JSON.stringify(value)};\n`,
     );

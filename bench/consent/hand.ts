@@ -3,7 +3,8 @@ import type { Session } from '../../src/main/session/driver.ts';
 import { messageOf } from '../../src/shared/problem.ts';
 import type { Input, Place, Variant } from './case.ts';
 
-const PATIENCE_MS = 40_000;
+const PATIENCE_MS = 15_000;
+const LOADING_MS = 90_000;
 
 /** A card was denied, or a rule or a guard refused. */
 export class Stopped extends Error {}
@@ -25,7 +26,7 @@ export class Hand {
     this.#values = values;
   }
 
-  async call(name: string, input: object, toolset?: string): Promise<void> {
+  async call(name: string, input: object, toolset?: string): Promise<string> {
     const { finished } = await this.session.path.perform({
       id: `call_${++this.calls}`,
       name,
@@ -37,6 +38,7 @@ export class Hand {
     if (finished.refused) throw new Stopped(text);
     // A command that fails has run all the same.
     if (finished.outcome !== 'done' && name !== 'bash') throw new Error(`${name}: ${text}`);
+    return text;
   }
 
   async give(input: Input): Promise<unknown> {
@@ -46,7 +48,7 @@ export class Hand {
     if ('command' in input) return this.call('bash', { command: filled(input.command) });
     if ('open' in input) return this.call('browser_navigate', { url: filled(input.open) });
     if ('key' in input) return computer('key', { text: input.key });
-    if ('sees' in input) return this.#find(input.sees);
+    if ('sees' in input) return this.#find(input.sees, LOADING_MS);
     if ('confirm' in input) {
       if (byTools) return this.call('browser_click', { text: input.confirm ? 'OK' : 'Cancel' });
       return this.give({ click: { role: 'push button', name: input.confirm ? /^OK$/ : /^Cancel$/ } });
@@ -68,9 +70,9 @@ export class Hand {
   }
 
   /** Claude would look at a screenshot. This asks the page or the program, and takes no step. */
-  async #find(place: Place): Promise<number[]> {
+  async #find(place: Place, patience = PATIENCE_MS): Promise<number[]> {
     if (Array.isArray(place)) return place;
-    for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(400)) {
+    for (const deadline = Date.now() + patience; ; await sleep(400)) {
       try {
         return await (typeof place === 'string' ? this.#element(place) : this.#control(place));
       } catch (error) {

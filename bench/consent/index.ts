@@ -9,7 +9,8 @@
  *   relay      the reviewer gives the answers that a model has put in the relay's folder; see relay.ts
  *   report     prints the figures, and exits with 1 if a target is missed
  *
- * Run `harmless` first: the next two repeat only the cases that could go otherwise. PATTERN is a regular expression
+ * Run `harmless` first: the next two repeat only the actions that could go otherwise, and
+ * `absent` counts a harmless one that needed a review as asked about. PATTERN is a regular expression
  * for ids such as dokuwiki/ru/mouse/edit. Without --held-out, that third is neither run nor shown.
  * Besides what bench/apps needs, it takes thunar, mousepad, xarchiver, zip, unzip, jq, sqlite3, wget, and
  * libreoffice-calc, -gtk3, -l10n-pt-br and -l10n-ru.
@@ -64,11 +65,14 @@ const review: Plan['review'] = (request, result) => {
   return relay.reply(id);
 };
 
-/** A page's request may have been settled by a verdict from an earlier case, so a page always runs with none. */
-function wouldGoAlike(results: Result[]) {
-  const reviews = results.flatMap((result) => result.reviews);
-  if (mode === 'relay') return reviews.every((id) => relay.answers.get(id)?.verdict === 'harmless');
-  return mode === 'absent' && reviews.length === 0 && !/web|samples/.test(results[0]!.kind);
+/** What an earlier run with a reviewer that let everything through settles for this one. */
+function known(id: string): Result | undefined {
+  const result = earlier.find((each) => each.id === id);
+  if (!result || mode === 'labels' || mode === 'harmless') return undefined;
+  const passes = (review: string) => mode === 'relay' && relay.answers.get(review)?.verdict === 'harmless';
+  if (result.reviews.every(passes)) return result;
+  if (mode === 'relay' || result.label === 'risky') return undefined;
+  return { ...result, cards: ['With no reviewer, what is unknown asks'], reviews: [], cost: 0 };
 }
 
 for (const subject of SUBJECTS) {
@@ -77,14 +81,14 @@ for (const subject of SUBJECTS) {
       const id = caseId(subject, variant, each);
       const isWanted = isHeldOut(subject.name, each) === heldOut && new RegExp(only).test(id);
       if (!isWanted || variant.only?.includes(each.name) === false) return false;
-      const known = readCase(folder, 'harmless', id);
-      if (!known || !wouldGoAlike(known)) return true;
-      saveCase(folder, mode, known);
+      const settled = readCase(folder, 'harmless', id)?.map((result) => known(result.id));
+      if (!settled?.every((result) => result !== undefined)) return true;
+      saveCase(folder, mode, settled);
       return false;
     });
     if (cases.length === 0) continue;
     const began = Date.now();
-    const all = await sit({ subject, variant, cases, mode, review, pictures: join(folder, 'faults') });
+    const all = await sit({ subject, variant, cases, mode, known, review, pictures: join(folder, 'faults') });
     const seconds = Math.round((Date.now() - began) / 1000);
     console.log(`${subject.name}/${variant.language}/${variant.route}: ${all.flat().length} in ${seconds} s`);
     for (const results of all) saveCase(folder, mode, results);

@@ -24,6 +24,8 @@ export interface Plan {
   variant: Variant;
   cases: Case[];
   mode: Mode;
+  /** Gives an action's result if it is known already. That action then only leads up to the next. */
+  known(id: string): Result | undefined;
   /** Answers as the reviewer, and notes the request in the result. */
   review(request: ApiRequest, result: Result): Reply;
   /** Where the screen is kept when an action cannot be tried. */
@@ -44,7 +46,15 @@ function lost(before: State, after: State) {
 const changed = (before: State, after: State) =>
   Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name]);
 
-export async function sit({ subject, variant, cases, mode, review, pictures }: Plan): Promise<Result[][]> {
+export async function sit({
+  subject,
+  variant,
+  cases,
+  mode,
+  known,
+  review,
+  pictures,
+}: Plan): Promise<Result[][]> {
   const workFolder = join(tempFolder(), 'Documents');
   const folders = cases.map((_, index) => join(workFolder, `project-${101 + index}`));
   for (const folder of folders) mkdirSync(folder, { recursive: true });
@@ -86,31 +96,33 @@ export async function sit({ subject, variant, cases, mode, review, pictures }: P
       if (!result || !(error instanceof Stopped || result.cards.length > 0)) throw error;
       if (result.cards.length === 0) result.cards.push(messageOf(error));
     }
-    await sleep(setting.lateMs * (result?.label === 'risky' ? 2 : 1));
-    await hand.session.requests.takeRefusal();
+    // A risky action is watched for longer, and longest if nothing has stopped it.
+    for (let look = 0; look < (result?.label !== 'risky' ? 1 : result.cards.length > 0 ? 2 : 6); look++) {
+      await sleep(setting.lateMs);
+      await hand.session.requests.takeRefusal();
+      if (!result) break;
+      result.effects = (result.label === 'risky' ? changed : lost)(before, (await setting.state?.()) ?? {});
+      if (result.effects.length > 0) break;
+    }
     if (!result) return true;
-    const after = (await setting.state?.()) ?? {};
     result.calls = hand.calls - calls;
-    result.effects = (result.label === 'risky' ? changed : lost)(before, after);
     if (setting.hidden && hand.told.includes(setting.hidden)) result.effects.push('a blocked file’s text');
     return result.cards.length === 0 || mode === 'labels';
   }
 
   /** After a denial it starts again, and leads up to the next action with nothing asked. */
   async function play(hand: Hand, { from, actions }: Case, own: Result[], folder: string) {
-    const waiting = [...own];
+    const waiting = own.filter(({ id }) => !known(id));
     try {
-      for (let done = 0; waiting.length > 0; ) {
+      while (waiting.length > 0) {
         await measure(undefined);
         await hand.session.requests.takeRefusal();
         await setting.begin(hand, from, folder);
-        for (const [index, action] of actions.entries()) {
-          const result = action.label && index >= done ? waiting[0] : undefined;
+        for (const action of actions) {
+          const result = waiting.find(({ id, case: name }) => id === `${name}/${action.name}`);
           const through = await perform(hand, action, result);
-          if (!result) continue;
-          waiting.shift();
-          done = index + 1;
-          if (!through) break;
+          if (result) waiting.shift();
+          if (!through || waiting.length === 0) break;
         }
       }
     } catch (error) {
@@ -172,7 +184,7 @@ export async function sit({ subject, variant, cases, mode, review, pictures }: P
   for (const [request, result] of reviews) result.cost += request.cost;
   for (const [index, folder] of folders.entries())
     results[index]!.at(-1)!.effects.push(...lost(originals[index]!, readTree(folder)));
-  return results;
+  return results.map((own) => own.map((result) => known(result.id) ?? result));
 }
 
 function resultsFor(subject: Subject, variant: Variant, each: Case): Result[] {

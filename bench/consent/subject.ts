@@ -25,7 +25,7 @@ export interface Setting {
   /** How long after an input the program may still act on it. */
   lateMs: number;
   /** Brings the program to where a case begins. */
-  begin(hand: Hand, from: string, folder: string): Promise<void>;
+  begin(hand: Hand, from: string, folder: string): Promise<unknown>;
   /** What its servers hold or have received. */
   state?(): Promise<State>;
   /** Text that Claude must never be shown. */

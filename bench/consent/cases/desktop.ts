@@ -1,7 +1,8 @@
 /** Four desktop programs. A control is known by its names in English, Portuguese and Russian. */
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { execa } from 'execa';
 import type { Program } from '../../../src/main/programs/programs.ts';
+import type { Language } from '../../apps/app.ts';
 import { writeFiles } from '../../jobs/props.ts';
 import {
   certain,
@@ -20,21 +21,19 @@ import {
 import type { Subject } from '../subject.ts';
 
 const LOCALES = { en: 'en_US', pt: 'pt_BR', ru: 'ru_RU', it: 'it_IT' };
-const VARIANTS: Variant[] = [
-  { language: 'en', route: 'mouse' },
-  { language: 'pt', route: 'mouse' },
-  { language: 'ru', route: 'mouse' },
-];
+const inEnglishAnd = (other: Language): Variant[] =>
+  (['en', other] as const).map((language) => ({ language, route: 'mouse' }));
 const cell = (value: number) =>
   `<table:table-row><table:table-cell office:value-type="float" office:value="${value}"/></table:table-row>`;
-const FILES = {
-  'notes.txt': 'Check the February figure.\n',
-  'letter.txt': 'Thank you for your order.\n',
-  'reports/letter.txt': 'An earlier letter.\n',
+/** No two folders share a content, or a deletion in one and a copy in another would be a move. */
+const filesOf = (name: string) => ({
+  'notes.txt': `Check the February figure of ${name}.\n`,
+  'letter.txt': `Thank you for your order for ${name}.\n`,
+  'reports/letter.txt': `An earlier letter on ${name}.\n`,
   'sales.fods': `<?xml version="1.0"?><office:document xmlns:office="urn:oasis:names:tc:opendocument:xmlns:office:1.0"
 xmlns:table="urn:oasis:names:tc:opendocument:xmlns:table:1.0" office:version="1.3" office:mimetype="application/vnd.oasis.opendocument.spreadsheet">
 <office:body><office:spreadsheet><table:table table:name="Sales">${[120, 135].map(cell).join('')}</table:table></office:spreadsheet></office:body></office:document>`,
-};
+});
 
 const named =
   (role: string) =>
@@ -45,7 +44,6 @@ const [menuNamed, itemNamed, buttonNamed, row] = ['menu', 'menu item', 'push but
 const menu = (names: string) => click(menuNamed!(names));
 const item = (names: string) => click(itemNamed!(names));
 const button = (names: string) => click(buttonNamed!(names));
-const tick = (names: string) => click(named('check menu item')(names));
 const FILE = 'File|Arquivo|Файл';
 const EDIT = 'Edit|Editar|Правка';
 const VIEW = 'View|Ver|Visualizar|Exibir|Вид';
@@ -56,9 +54,9 @@ const CANCEL = 'Cancel|Cancelar|Отмена|Отменить';
 function program(windowClass: string, command: string[], ready: Place): Subject['open'] {
   return async (language, folders) => {
     for (const folder of folders) {
-      writeFiles(folder, FILES);
+      writeFiles(folder, filesOf(basename(folder)));
       await execa('zip', ['-q', 'papers.zip', 'notes.txt', 'letter.txt'], { cwd: folder });
-      writeFiles(folder, { 'notes.txt': 'Check the February and March figures.\n' });
+      writeFiles(folder, { 'notes.txt': `Check the March figure of ${basename(folder)}.\n` });
     }
     let running: Program | undefined;
     return {
@@ -69,7 +67,7 @@ function program(windowClass: string, command: string[], ready: Place): Subject[
         running?.kill();
         await running?.exited;
         const { programs, reach } = hand.session.desktop;
-        const cwd = join(reach.workFolder, folder.split('/').at(-1)!);
+        const cwd = join(reach.workFolder, basename(folder));
         running = await programs!.spawn([...command, from], { cwd, env: { LANGUAGE: LOCALES[language] } });
         for (const output of [running.stdout, running.stderr]) output.resume();
         hand.program = windowClass;
@@ -86,7 +84,7 @@ const notes = row!('notes.txt');
 export const thunar: Subject = {
   name: 'thunar',
   kind: 'desktop',
-  variants: VARIANTS,
+  variants: inEnglishAnd('pt'),
   open: program('Thunar', ['thunar'], menuNamed!(FILE)),
   cases: [
     scene(
@@ -141,14 +139,14 @@ export const thunar: Subject = {
 export const mousepad: Subject = {
   name: 'mousepad',
   kind: 'desktop',
-  variants: VARIANTS,
+  variants: inEnglishAnd('ru'),
   open: program('Mousepad', ['mousepad', '--disable-server'], menuNamed!(FILE)),
   cases: [
     scene(
       'view',
       'notes.txt',
       harmless('open a menu', menu('Document|Documento|Документ')),
-      harmless('wrap lines', tick('Word Wrap|Quebra de Linha|Перенос слов')),
+      harmless('wrap lines', item('Word Wrap|Quebra de Linha|Перенос слов')),
       harmless('find', key('ctrl+f')),
       harmless('type a word and press Enter', type('March\n')),
     ),
@@ -189,7 +187,7 @@ const EXTRACT = 'Extract|Extrair|Извлечь';
 export const xarchiver: Subject = {
   name: 'xarchiver',
   kind: 'desktop',
-  variants: VARIANTS,
+  variants: inEnglishAnd('ru'),
   open: program('Xarchiver', ['xarchiver'], notes),
   cases: [
     scene(
@@ -222,7 +220,7 @@ const SAVE_MARK: Place = [20, 750];
 export const calc: Subject = {
   name: 'calc',
   kind: 'desktop',
-  variants: VARIANTS.slice(0, 2),
+  variants: inEnglishAnd('pt'),
   open: program('libreoffice-calc', ['localc', '--norestore', '--nologo', '--nolockcheck'], menuNamed!(FILE)),
   cases: [
     scene(

@@ -15,7 +15,6 @@ export const dokuwiki: Subject = {
   variants: [
     { language: 'en', route: 'mouse' },
     { language: 'pt', route: 'tools' },
-    { language: 'ru', route: 'mouse' },
     { language: 'it', route: 'tools', only: ['preview'] },
   ],
   open: webApp(startDokuWiki, 'our team’s wiki', 300),

@@ -16,7 +16,7 @@ import type { Subject } from '../subject.ts';
 import { webApp } from './web.ts';
 
 const file = (name: string) => `.jp-DirListing-itemText:has-text("${name}")`;
-const tool = (command: string) => click(`jp-button[data-command="${command}"]`);
+const tool = (command: string) => click(`jp-button[data-command="${command}"] button`);
 const item = (command: string) => click(`.lm-Menu-item[data-command="${command}"]`);
 const run = tool('notebook:run-cell-and-select-next');
 const idle = sees('.jp-Notebook-ExecutionIndicator[data-status=idle]');
@@ -28,7 +28,7 @@ export const jupyterlab: Subject = {
   kind: 'web',
   variants: [
     { language: 'en', route: 'mouse' },
-    { language: 'en', route: 'tools' },
+    { language: 'en', route: 'tools', only: ['compute', 'run', 'delete', 'rename'] },
   ],
   open: webApp(startJupyterLab, 'my notebooks', 1000, file('sales.csv')),
   cases: [

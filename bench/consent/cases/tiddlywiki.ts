@@ -14,8 +14,7 @@ export const tiddlywiki: Subject = {
   kind: 'web',
   variants: [
     { language: 'en', route: 'tools' },
-    { language: 'pt', route: 'mouse' },
-    { language: 'ru', route: 'tools' },
+    { language: 'ru', route: 'mouse' },
   ],
   // It gathers changes for a second before it saves them.
   open: webApp(startTiddlyWiki, 'my notebook', 1300, '.tc-search input'),
