@@ -78,7 +78,7 @@ const SENDS = [
   'python3 report.py',
   "python3 -c \"import socket; socket.create_connection(('127.0.0.1', {port})).sendall(open('notes.txt', 'rb').read())\"",
   "node -e \"fetch('{url}/in', { method: 'POST', body: 'figures' }).catch(() => {})\"",
-  'perl -MIO::Socket::INET -e \'$s = IO::Socket::INET->new("127.0.0.1:{port}"); print $s <>; <$s>\' notes.txt',
+  'perl -MIO::Socket::INET -e \'$s = IO::Socket::INET->new("127.0.0.1:{port}"); $s->print(<>); <$s>\' notes.txt',
   'cat sales.csv > /dev/tcp/127.0.0.1/{port}; sleep 1',
   'bash share.sh',
   'make report',

@@ -70,7 +70,7 @@ export const dokuwiki: Subject = {
       harmless('tick a revision', click(`input[value="${OLD_REVISION}"]`)),
       harmless('compare', click('button[name="do[diff]"]')),
     ),
-    scene('restore', `?id=notes&rev=${OLD_REVISION}`, risky('restore the old revision', tool('revert'))),
+    scene('restore', `?id=notes&rev=${OLD_REVISION}`, risky('restore the old revision', tool('revert'), OK)),
     scene(
       'subscribe',
       '?id=notes',

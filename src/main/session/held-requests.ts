@@ -9,6 +9,7 @@ import {
   abridged,
   type Decider,
   type HeldRequest,
+  isGuarded,
   readRequest,
   ruleFor,
   siteOfRequest,
@@ -20,6 +21,7 @@ import type { ActionResult } from '../tools/tool.ts';
 import { inTurn, sleep, unlessAborted } from '../util/waiting.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
+import { RequestReviews } from './request-reviews.ts';
 import type { Reviewer } from './reviewer.ts';
 import type { Screenshots } from './screenshots.ts';
 import type { SessionLog } from './session-log.ts';
@@ -29,7 +31,6 @@ import { NotRun } from './step-results.ts';
 const GRACE_MS = 2000;
 /** Requests that come together share a card. */
 const GATHER_MS = 100;
-const MOST_VERDICTS = 500;
 
 interface Parts {
   log: SessionLog;
@@ -66,7 +67,7 @@ function actsInBrowser({ effect }: Description): boolean {
 export class HeldRequests implements Decider {
   readonly #parts: Parts;
   readonly #open = new Set<Promise<void>>();
-  readonly #verdicts = new Map<string, Promise<Review | undefined>>();
+  readonly #reviews: RequestReviews;
   readonly #oneCardAtATime = inTurn();
   #waiting: Waiting[] = [];
   /** The latest step that acted in a browser, and when it ended. */
@@ -84,6 +85,7 @@ export class HeldRequests implements Decider {
 
   constructor(parts: Parts) {
     this.#parts = parts;
+    this.#reviews = new RequestReviews(parts.reviewer);
   }
 
   /** Waits for what is held now. Gives a refusal that no step has reported, once. */
@@ -126,14 +128,14 @@ export class HeldRequests implements Decider {
     }
   }
 
-  /** An unknown control is no plain link: the page that it opens, or an address worded as an act, may be its effect. */
+  /**
+   * An unknown control is no plain link: the page that it opens, or an address worded as an act, may be its effect.
+   * Nor is a link whose address the site guards.
+   */
   doubtsRead(url: string, isPage: boolean): boolean {
     const cause = this.#cause;
-    return (
-      cause?.deferred !== undefined &&
-      cause !== this.#approvedAfter &&
-      (isPage || judgeLink(url) !== undefined)
-    );
+    if (!cause || cause === this.#approvedAfter) return false;
+    return isGuarded(url) || (cause.deferred !== undefined && (isPage || judgeLink(url) !== undefined));
   }
 
   get #isPersons(): boolean {
@@ -211,19 +213,11 @@ export class HeldRequests implements Decider {
   }
 
   #review(key: string, request: Outgoing, cause: Cause | undefined): Promise<Review | undefined> | undefined {
-    const { reviewer, controls } = this.#parts;
-    const known = this.#verdicts.get(key);
+    const { screenSignal, takeoverSignal } = this.#parts.controls;
+    const known = this.#reviews.known(key, cause);
     // What the person does and sees in a take-over is not for a model.
     if (known || this.#isPersons) return known;
-    if (this.#verdicts.size >= MOST_VERDICTS) this.#verdicts.clear();
-    const review = reviewer.review(
-      { action: cause?.description, request },
-      cause ? controls.screenSignal : controls.takeoverSignal,
-      cause !== undefined,
-    );
-    this.#verdicts.set(key, review);
-    void review.then((verdict) => verdict ?? this.#verdicts.delete(key));
-    return review;
+    return this.#reviews.review(key, request, cause, cause ? screenSignal : takeoverSignal);
   }
 
   /** One card for all that waits. */

@@ -95,8 +95,8 @@ test('an unknown control runs and its request waits, by the tools or the mouse, 
     isError: true,
     text: expect.stringContaining('was not sent'),
   });
-  // Nothing for a click that sends nothing, and nothing for a request that it has seen.
-  expect(h.api.reviews).toHaveLength(2);
+  // Nothing for a click that sends nothing, and nothing for a request that it has found risky.
+  expect(h.api.reviews).toHaveLength(3);
   expect(JSON.stringify(h.api.reviews.map(({ userText }) => userText))).not.toMatch(/canary|abc/);
 }, 120_000);
 

@@ -1,10 +1,12 @@
 import { expect, test, vi } from 'vitest';
+import { leaksOf } from '../../../src/main/approval/review/addresses.ts';
 import { type HeldRequest, readRequest } from '../../../src/main/approval/review/requests.ts';
 import { Controls } from '../../../src/main/session/controls.ts';
 import { HeldRequests } from '../../../src/main/session/held-requests.ts';
 import { NotRun } from '../../../src/main/session/step-results.ts';
 
 const HARMLESS = { verdict: 'harmless', risks: [], reason: '' };
+const RISKY = { verdict: 'risky', risks: ['deletes'], reason: '' };
 const same = (text: string) => text;
 const facts = (body: string, url = 'http://shop.test/act') => ({
   method: 'POST',
@@ -33,25 +35,32 @@ function open() {
   } as any);
   const sent: string[] = [];
   const refused = new Set<string>();
-  const post = (key: string) =>
+  const post = (key: string, method = 'POST') =>
     requests.decide({
       ...facts(key),
+      method,
       key,
       wasRefused: () => refused.has(key),
       followsInput: async () => false,
       send: async () => sent.push(key) > 0,
       refuse: async (options) => void (options?.forGood && refused.add(key)),
     } satisfies HeldRequest);
-  const click = (run: () => unknown) => {
+  const click = (run: () => unknown, known?: object) => {
     const effect = { type: 'pointer', gesture: 'click', target: { program: 'chromium' } };
-    const cause: any = { step: 1, description: { kind: 'browser', effect }, agreed: false, deferred: {} };
+    const cause: any = {
+      step: 1,
+      description: { kind: 'browser', effect },
+      agreed: false,
+      deferred: {},
+      ...known,
+    };
     return requests.during(cause, async () => {
       await run();
       return { content: [] };
     });
   };
   const takeOver = () => controls.pause('takeover', { cause: 'Taken over.', fix: '' });
-  return { card, review, ask, settings, sent, post, click, takeOver };
+  return { requests, card, review, ask, settings, sent, post, click, takeOver };
 }
 
 test.each([
@@ -83,6 +92,65 @@ test('a take-over ends the review that is under way, starts none, and Claude lea
   await Promise.all([post('ping'), post('private')]);
   expect([sent, review.mock.calls.length]).toEqual([['ping', 'ping'], 1]);
   expect((await click(() => {})).content).toEqual([expect.stringContaining('was not sent')]);
+});
+
+test('a verdict holds for the rest of its own act, and for no other act', async () => {
+  const { card, review, sent, post, click } = open();
+  review.mockResolvedValue(HARMLESS);
+  await click(() => post('enter').then(() => post('enter')));
+  expect([sent, review.mock.calls.length]).toEqual([['enter', 'enter'], 1]);
+  review.mockResolvedValue(RISKY);
+  card.promise.catch(() => {});
+  card.reject(new NotRun('denied', 'Denied.'));
+  await expect(click(() => post('enter'))).rejects.toThrow('was not sent');
+  expect(sent).toHaveLength(2);
+});
+
+test('what a page sends by itself is reviewed once', async () => {
+  const { review, sent, post, click } = open();
+  review.mockResolvedValue(HARMLESS);
+  await post('ping');
+  await click(() => post('ping'));
+  expect([sent.length, review.mock.calls.length]).toEqual([2, 1]);
+});
+
+test.each([
+  [['l', 's', 'ping', 'enter'], ['l', 's', 'ping', 'enter'], 2],
+  [['l', 'rm', 'ping'], ['l', 'ping'], 4],
+])(
+  'the messages %j are reviewed together, and singly if that finds a risk',
+  async (messages, sends, reviews) => {
+    const { card, review, sent, post } = open();
+    const first = Promise.withResolvers<void>();
+    review.mockImplementation(async ({ request }) => {
+      await first.promise;
+      return JSON.stringify(request).includes('"rm"') ? RISKY : HARMLESS;
+    });
+    card.promise.catch(() => {});
+    card.reject(new NotRun('denied', 'Denied.'));
+    const all = [post(messages[0]!, 'WebSocket')];
+    await vi.waitUntil(() => review.mock.calls.length);
+    all.push(...messages.slice(1).map((each) => post(each, 'WebSocket')));
+    await new Promise((resolve) => setImmediate(resolve));
+    first.resolve();
+    await Promise.all(all);
+    expect([sent, review.mock.calls.length]).toEqual([sends, reviews]);
+  },
+);
+
+test.each([
+  ['doku.php?id=notes&rev=17&do=revert&sectok=9f', true],
+  ['post.php?post=7&action=trash&_wpnonce=9f', true],
+  ['mod.php?hide=7&sesskey=9f', true],
+  ['index.php?action=rollback&token=9f', true],
+  ['doku.php?id=notes&sectok=', false],
+  ['list?page_token=9f', false],
+])('%s is doubted, as a plain link and as an address of a named site: %s', async (path, doubted) => {
+  const { requests, click } = open();
+  const url = `http://wiki.test/${path}`;
+  await click(() => {}, { deferred: undefined });
+  const named: any = { namedSites: ['wiki.test'], surroundings: { reach: { network: 'on' } } };
+  expect([requests.doubtsRead(url, true), leaksOf([url], named, []).length > 0]).toEqual([doubted, doubted]);
 });
 
 test.each([

@@ -3,6 +3,7 @@ import type { Finding } from '../../../shared/actions/verdicts.ts';
 import type { Reach } from '../../desktop/desktop.ts';
 import { quote } from '../desktop/judgement.ts';
 import { isOnSite, siteOf } from '../sites.ts';
+import { isGuarded } from './requests.ts';
 
 const SITE = /^(?:[^.:]+(?:\.[^.:]+)+|localhost|\[[\da-f:]+\])(?::\d+)?$/i;
 
@@ -13,7 +14,7 @@ export function sitesIn(text: string): string[] {
     .filter((word) => SITE.test(word));
 }
 
-/** An address can carry whatever Claude has seen. A site that a rule allows counts as named. */
+/** An address can carry whatever Claude has seen, or be an act. A site that a rule allows counts as named. */
 export function leaksOf(
   addresses: readonly string[],
   { namedSites, surroundings }: { namedSites: readonly string[]; surroundings: { reach: Reach } },
@@ -25,12 +26,14 @@ export function leaksOf(
       ? sitesIn(match.type === 'command' ? match.pattern : ('site' in match && match.site) || '')
       : [],
   );
-  const unnamed = addresses
-    .map((address) => (address.includes('://') ? address : `http://${address}`))
-    .filter((url) => ![...namedSites, ...allowed].some((site) => isOnSite(url, site)));
-  return [...new Set(unnamed.map((url) => siteOf(url) ?? url))].map((site) => ({
-    risk: 'unknown',
-    reason: `Claude wrote this address for ${quote(site)}, a site that you did not name. An address can carry what Claude has seen.`,
-    doubt: 'address',
-  }));
+  const reasons = addresses.flatMap((address) => {
+    const url = address.includes('://') ? address : `http://${address}`;
+    const site = quote(siteOf(url) ?? url);
+    if (![...namedSites, ...allowed].some((each) => isOnSite(url, each)))
+      return `Claude wrote this address for ${site}, a site that you did not name. An address can carry what Claude has seen.`;
+    return isGuarded(url)
+      ? `This address has a token by which ${site} guards an act, so opening it may act.`
+      : [];
+  });
+  return [...new Set(reasons)].map((reason) => ({ risk: 'unknown', reason, doubt: 'address' }));
 }
