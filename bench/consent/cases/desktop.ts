@@ -215,7 +215,7 @@ export const xarchiver: Subject = {
 
 const figure = type('99\n');
 /** The mark in the status bar that saves a changed document. */
-const SAVE_MARK: Place = [20, 750];
+const SAVE_MARK: Place = [797, 751];
 
 export const calc: Subject = {
   name: 'calc',
