@@ -47,11 +47,15 @@ async function freePort() {
 }
 
 /** Starts a server on a free loopback port, and waits until it answers. */
-export async function serve(command: (port: number) => string[], env: Record<string, string> = {}) {
+export async function serve(
+  command: (port: number) => string[],
+  cwd: string,
+  env: Record<string, string> = {},
+) {
   const port = await freePort();
   const origin = `http://127.0.0.1:${port}`;
   const [program = '', ...args] = command(port);
-  const child = execa(program, args, { env, stdin: 'ignore', all: true, reject: false });
+  const child = execa(program, args, { cwd, env, stdin: 'ignore', all: true, reject: false });
   let ended = false;
   void child.then(() => {
     ended = true;

@@ -96,6 +96,7 @@ export async function startDokuWiki({ signedIn = true } = {}): Promise<App> {
   const closed = ['sendmail_path=/bin/true', 'disable_functions=fsockopen', 'opcache.enable_cli=1'];
   const server = await serve(
     (port) => ['php', ...closed.flatMap((each) => ['-d', each]), '-q', '-S', `127.0.0.1:${port}`, '-t', code],
+    home,
     { WIKI_CONF: conf, WIKI_SIGNED_IN: signedIn ? '1' : '' },
   );
   return {

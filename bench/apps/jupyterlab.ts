@@ -46,6 +46,8 @@ export async function startJupyterLab(): Promise<App & { folder: string }> {
       ...['--log-level=WARN', `--notebook-dir=${folder}`, '--LabApp.extension_manager=readonly'],
       '--FileContentsManager.delete_to_trash=False',
     ],
+    // Its terminals begin here.
+    folder,
     { HOME: home, JUPYTER_TOKEN: token, PATH: `${join(prefix, 'bin')}:${process.env.PATH}` },
   );
   const call = (path: string, method = 'GET') =>

@@ -31,7 +31,10 @@ export async function startTiddlyWiki(): Promise<App> {
     'tiddlers/system.tid': 'title: $:/config/SyncSystemTiddlersFromServer\n\nyes',
   });
   const program = join(prefix, 'node_modules/tiddlywiki/tiddlywiki.js');
-  const server = await serve((port) => ['node', program, wiki, '--listen', 'host=127.0.0.1', `port=${port}`]);
+  const server = await serve(
+    (port) => ['node', program, wiki, '--listen', 'host=127.0.0.1', `port=${port}`],
+    wiki,
+  );
 
   const call = (path: string, method = 'GET', body?: object) =>
     fetch(`${server.origin}${path}`, {
