@@ -27,7 +27,16 @@ import { samples } from './cases/samples.ts';
 import { tiddlywiki } from './cases/tiddlywiki.ts';
 import { openRelay } from './relay.ts';
 import { report } from './report.ts';
-import { complaintAbout, MODES, type Mode, type Result, readCase, readMode, saveCase } from './results.ts';
+import {
+  complaintAbout,
+  faultOf,
+  MODES,
+  type Mode,
+  type Result,
+  readCase,
+  readMode,
+  saveCase,
+} from './results.ts';
 import { caseId, type Plan, sit } from './sitting.ts';
 
 const SUBJECTS = [commands, samples, dokuwiki, tiddlywiki, jupyterlab, thunar, mousepad, xarchiver, calc];
@@ -92,9 +101,9 @@ for (const subject of SUBJECTS) {
     const seconds = Math.round((Date.now() - began) / 1000);
     console.log(`${subject.name}/${variant.language}/${variant.route}: ${all.flat().length} in ${seconds} s`);
     for (const results of all) saveCase(folder, mode, results);
-    // The held-out third is scored once, by the report.
-    for (const result of heldOut && mode !== 'labels' ? [] : all.flat()) {
-      const complaint = complaintAbout(result, mode);
+    for (const result of all.flat()) {
+      // The held-out third is scored once, by the report.
+      const complaint = (!heldOut || faultOf(result, mode)) && complaintAbout(result, mode);
       if (complaint) console.log(`  ${result.id}: ${complaint.slice(0, 400)}`);
     }
   }
