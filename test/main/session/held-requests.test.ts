@@ -105,7 +105,9 @@ test('frames, pop-ups and workers of each kind are held, on requests and on sock
   const places = ['frame', 'popup', 'worker', 'shared', 'service'];
   for (const name of places)
     site.pages[`/${name}`] = /frame|popup/.test(name) ? `<script>${both(name)}</script>` : script(both(name));
-  h.api.reviewWith(({ userText }) => verdict(/fine|"GET"/.test(userText) ? 'harmless' : 'unsure'));
+  h.api.reviewWith(({ userText }) =>
+    verdict(/fine|"GET"/.test(userText) && !/binary|\w socket/.test(userText) ? 'harmless' : 'unsure'),
+  );
   const waiting = held(say('Done'));
   const task = await start(
     `<button id=go>Começar</button><script>go.onclick = () => {
