@@ -253,7 +253,7 @@ export async function run(only = /./): Promise<Row[]> {
         10_000,
       );
       await set.close();
-      await scene.core.routines.save({ ...draft, name });
+      await scene.core.routines.save({ ...draft, name, flags: [] });
       const before = scene.api.requests.length;
       for (const condition of CONDITIONS) {
         const stage = condition === 'resized' ? large : usual;

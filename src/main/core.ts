@@ -76,7 +76,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
     return createClient({ route, apiKey: key, env, fetch });
   }
 
-  const routines = openRoutines(paths, store, secrets);
+  const routines = openRoutines(paths, store, secrets, openClient);
   const runner = new Runner({
     paths,
     store,

@@ -128,7 +128,7 @@ test('an import is shown before it is kept, and a scheduled task starts on wakin
   await panel.button('Add to my routines').click();
   await panel.button('Export…').first().click();
   await expect(panel.page.getByText('Exported to')).toBeVisible();
-  expect(JSON.parse(readFileSync(`${file}.copy`, 'utf8'))).toMatchObject(routine);
+  expect(JSON.parse(readFileSync(`${file}.copy`, 'utf8'))).toMatchObject({ ...routine, version: 2 });
 
   await panel.button('Schedule…').first().click();
   await panel.choose('Schedule', 'Weekly');

@@ -1,4 +1,5 @@
 import { createInterface, type Interface } from 'node:readline';
+import type { Readable } from 'node:stream';
 import { Answer } from '../../shared/actions/verdicts.ts';
 import { messageOf, parseOrFail } from '../../shared/problem.ts';
 import type { EventOf } from '../../shared/sessions/events.ts';
@@ -15,14 +16,23 @@ const TYPE_AHEAD_MS = 100;
 export class Answering {
   readonly #json: boolean;
   readonly #controls: () => Controls | undefined;
+  readonly #source: () => Readable;
+  #input: Readable | undefined;
   /** Opened at the first request, so that a task that never asks leaves standard input alone. */
   #lines: Interface | undefined;
   #closed = false;
   #open: { onLine(line: string): void; onClose(): void } | undefined;
 
-  constructor(json: boolean, controls: () => Controls | undefined) {
+  constructor(json: boolean, controls: () => Controls | undefined, source = (): Readable => process.stdin) {
+    this.#source = source;
     this.#json = json;
     this.#controls = controls;
+  }
+
+  /** Call before a request is shown, so that no answer to it can have come yet. */
+  prepare(): Readable {
+    this.#input ??= this.#source();
+    return this.#input;
   }
 
   async request(request: Request, card: string): Promise<void> {
@@ -79,7 +89,7 @@ export class Answering {
   #await(open: { onLine(line: string): void; onClose(): void } | undefined): void {
     this.#open = open;
     if (this.#closed) open?.onClose();
-    this.#lines ??= createInterface({ input: process.stdin, terminal: false })
+    this.#lines ??= createInterface({ input: this.prepare(), terminal: false })
       .on('line', (line) => this.#open?.onLine(line))
       .on('error', () => this.#lines?.close())
       .on('close', () => {

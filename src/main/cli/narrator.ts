@@ -1,6 +1,7 @@
 import { problemText } from '../../shared/problem.ts';
 import { asksClaude } from '../../shared/routines/step-words.ts';
 import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
+import { turnWords } from '../../shared/sessions/replay-notices.ts';
 import type { StagedChanges } from '../../shared/sessions/staged.ts';
 import { advanceSummary, type SessionSummary, startSummary } from '../../shared/sessions/summary.ts';
 import { counted, formatCost, formatDuration, shorten, showInvisible } from '../../shared/text.ts';
@@ -75,7 +76,10 @@ export class Narrator {
         return event.scope === 'step'
           ? `Claude does step ${event.index + 1} of the routine.`
           : 'Claude takes over.';
+      case 'routine_read':
+        return indent(turnWords(event), '     ');
       case 'routine_step_settled':
+        if (event.by === 'condition') return indent(turnWords(event), '     ');
         return event.by === 'person'
           ? `Step ${event.index + 1} of the routine is left out.`
           : 'The replay goes on.';
@@ -104,7 +108,7 @@ export class Narrator {
     return indent(lines.join('\n'), '     ');
   }
 
-  #endText({ status, answer, problem, check, session }: EventOf<'session_ended'>): string {
+  #endText({ status, answer, problem, check, session, outputs = {} }: EventOf<'session_ended'>): string {
     const { steps = 0, activeMs = 0, cost = null, options } = this.#summary ?? {};
     const label = statusLabel({ status, problem });
     const verdict = check
@@ -113,6 +117,9 @@ export class Narrator {
     return [
       '',
       problem ? problemText(problem) : answer,
+      ...Object.entries(outputs).map(
+        ([name, text]) => `${name}: ${showInvisible(text).replaceAll('\n', '\n  ')}`,
+      ),
       options?.check && `The check ${verdict}`,
       `${label} · ${counted(steps, 'step')} · ${formatDuration(activeMs)} · ${formatCost(cost, this.#summary?.estimated)}`,
       (problem || status === 'stopped') && `Go on with “deskhand resume ${session}”.`,

@@ -89,12 +89,14 @@ export function program(): CommandUnknownOpts {
     .command('save <SESSION> <NAME>')
     .description('keep a finished session as a routine')
     .option('--value <KEY=TEXT>', 'turn that text into a named value; may be repeated', repeated)
+    .option('--at <KEY=N,N>', 'which of its places are that value, where it has several', repeated)
     .option('--keep <KEY>', 'keep a flagged value as it was; may be repeated', repeated)
     .option('--ask-claude <KEY>', 'have Claude do the step with a flagged value; may be repeated', repeated)
     .option('--drop <N>', 'leave out a step; may be repeated', repeated)
     .option('--replace', 'replace the routine of that name')
+    .option('--no-model', 'do not have Claude draft it')
     .option(...JSON_LINES)
-    .action(routines((m) => m.save));
+    .action(from(() => import('./routine-save.ts'))((m) => m.save));
   // As a negation it would cancel --model, or be cancelled by it.
   const noModel = new Option('--no-model', 'stop at a mismatch, and do not hand over to Claude');
   withRunFlags(routine.command('run <NAME>'))

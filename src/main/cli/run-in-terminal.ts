@@ -1,3 +1,4 @@
+import { isatty } from 'node:tty';
 import { problemText } from '../../shared/problem.ts';
 import type { Mismatch } from '../../shared/routines/routines.ts';
 import type { BodyOf, LiveUpdate, ShownEvent } from '../../shared/sessions/events.ts';
@@ -9,6 +10,7 @@ import { busyText } from '../queue/start-order.ts';
 import { blobPath } from '../store/blob-files.ts';
 import { DesktopBusy } from '../util/desktop-busy.ts';
 import { sleep } from '../util/waiting.ts';
+import { replayAnswers } from './answer-source.ts';
 import { Answering } from './answering.ts';
 import { EXIT } from './command.ts';
 import { InputPause } from './input-pause.ts';
@@ -29,7 +31,8 @@ export interface AttendOptions {
 export async function attend(core: Core, task: Task, { json, summary }: AttendOptions): Promise<number> {
   const { runner } = core;
   const narrator = new Narrator(summary);
-  const answering = new Answering(json, () => runner.get(task.id)?.run.controls);
+  const source = task.options.routine && (() => replayAnswers(json));
+  const answering = new Answering(json, () => runner.get(task.id)?.run.controls, source);
   const inputPause = new InputPause();
   const statusLine = new StatusLine();
   let endSeen = false;
@@ -38,6 +41,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   function onEvent(event: ShownEvent): void {
     statusLine.clear();
     const words = narrator.tell(event);
+    if (event.type === 'approval_requested') answering.prepare();
     if (json) printJson(event);
     else if (words !== undefined) print(words);
     if (event.type === 'routine_mismatch' && !json) print(picturePaths(core, event));
@@ -64,7 +68,7 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   const { timeoutSeconds } = task.options;
   const tooLate = timeoutSeconds ? [AbortSignal.timeout(Math.ceil(timeoutSeconds * 1000))] : [];
   const signal = AbortSignal.any([interrupted.signal, ...tooLate]);
-  const present = !json && Boolean(process.stdin.isTTY);
+  const present = !json && isatty(0);
   const attendance = {
     resumes: false,
     answersQuestions: present,

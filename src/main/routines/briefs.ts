@@ -17,14 +17,22 @@ interface Played {
   routine: Routine;
   slots: Slots;
   leftOut: readonly number[];
+  /** The optional steps that did not apply. */
+  needless: readonly number[];
 }
 
-function listed(heading: string, { routine, slots, leftOut }: Played, from: number, to?: number): string {
+function listed(
+  heading: string,
+  { routine, slots, leftOut, needless }: Played,
+  from: number,
+  to?: number,
+): string {
   const lines = routine.steps.slice(from, to).map((step, place) => {
     const { title, detail } = stepWords(filledIn(step, slots));
     const whole = detail && !title.includes(detail.trim()) ? ` (in full: ${shorten(detail, 1000)})` : '';
     const mark = leftOut.includes(from + place) ? '(Not done: I chose to leave it out.) ' : '';
-    return `${from + place + 1}. ${mark}${title}${whole}`;
+    const need = needless.includes(from + place) ? '(Not done: it did not apply.) ' : '';
+    return `${from + place + 1}. ${mark}${need}${title}${whole}`;
   });
   if (lines.length > MOST_LINES) lines.splice(MOST_LINES / 2, lines.length - MOST_LINES, '…');
   return lines.length > 0 ? `${heading}\n${lines.join('\n')}` : '';

@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
-import type { RoutineStep } from '../../shared/routines/routines.ts';
+import type { Act, RoutineStep } from '../../shared/routines/routines.ts';
 import { mapStrings } from '../../shared/routines/texts.ts';
 import type { Slots } from './slots.ts';
 
@@ -15,11 +15,7 @@ interface Call {
 }
 
 /** The call that a step makes, but for where its target is. It throws a Failure for a value that cannot go there. */
-export function callFor(
-  step: Exclude<RoutineStep, { type: 'ask' }>,
-  slots: Slots,
-  earlier: readonly RoutineStep[],
-): Call {
+export function callFor(step: Act, slots: Slots, earlier: readonly RoutineStep[]): Call {
   const call = (name: string, input: object): Call => ({ name, input: JSON.parse(JSON.stringify(input)) });
   const computer = (action: string, input: object): Call => call('computer', { action, ...input });
   const edit = (command: string, path: string, input: object): Call =>
@@ -62,10 +58,13 @@ export function callFor(
     case 'open':
       return call(step.newTab ? 'browser_new_tab' : 'browser_navigate', { url: slots.url(step.url) });
     case 'page_click':
-      return call('browser_click', { selector: step.selector, text: step.text && slots.text(step.text) });
+      return call('browser_click', {
+        selector: step.selector && slots.selector(step.selector),
+        text: step.text && slots.text(step.text),
+      });
     case 'page_type':
       return call('browser_type', {
-        selector: step.selector,
+        selector: step.selector && slots.selector(step.selector),
         text: slots.typed(step, earlier),
         clear: step.clear,
       });

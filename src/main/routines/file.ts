@@ -1,15 +1,14 @@
 import { readFile, stat } from 'node:fs/promises';
 import type { PictureRef } from '../../shared/pictures.ts';
 import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
+import { checkRoutine } from '../../shared/routines/checking.ts';
 import {
   ROUTINE_FORMAT,
   ROUTINE_VERSION,
-  Routine,
+  type Routine,
   RoutineFile,
   type RoutineStep,
-  SLOT,
 } from '../../shared/routines/routines.ts';
-import { textsOf, valueNamesIn } from '../../shared/routines/texts.ts';
 import { hashOf } from '../store/blob-files.ts';
 
 const MOST_BYTES = 64 * 2 ** 20;
@@ -22,28 +21,6 @@ export function picturesOf(steps: readonly RoutineStep[], screens: boolean): Pic
     const own = anchors.flatMap((anchor) => anchor?.appearance?.picture ?? []);
     return screens && step.screen ? [...own, step.screen.picture] : own;
   });
-}
-
-/** Checks what the schema cannot: that the parts of a routine fit together. */
-export function checkRoutine({ name, goal, values, steps }: Routine): Routine {
-  const routine = parseOrFail(Routine, { name, goal, values, steps }, 'The routine');
-  const refuse = (cause: string): never => {
-    throw new Failure(cause, 'Correct the routine and try again.');
-  };
-  const names = values.map((value) => value.name);
-  if (new Set(names).size < names.length) refuse('Two values have the same name.');
-  if (new Set(steps.map(({ id }) => id)).size < steps.length) refuse('Two steps have the same id.');
-  const texts = [[goal], ...steps.map((step) => textsOf(step))];
-  for (const [number, text] of texts.map((each) => each.join('\n')).entries()) {
-    const where = number === 0 ? 'The goal' : `Step ${number}`;
-    const unknown = valueNamesIn(text).find((each) => !names.includes(each));
-    if (unknown) refuse(`${where} uses the value “${unknown}”, which the routine does not list.`);
-    for (const [slot, kind, folder = ''] of text.matchAll(SLOT)) {
-      if (kind === 'folder' && !/^(work|home|name)$/.test(folder))
-        refuse(`${where} uses ${slot}, which is no folder.`);
-    }
-  }
-  return routine;
 }
 
 export async function readRoutineFile(path: string): Promise<RoutineFile> {

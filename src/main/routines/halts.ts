@@ -1,12 +1,12 @@
-import type { Mismatch, Remedy, RoutineStep } from '../../shared/routines/routines.ts';
-import { anchorWords } from '../../shared/routines/step-words.ts';
+import type { Description } from '../../shared/actions/actions.ts';
+import { isReading, type Mismatch, type Remedy, type RoutineStep } from '../../shared/routines/routines.ts';
+import { anchorWords, readingWords } from '../../shared/routines/step-words.ts';
 import { resultText } from '../../shared/wording/steps.ts';
 import { Ending, type Outcome } from '../session/ending.ts';
 import type { Finished } from '../session/step-results.ts';
-import type { Ready } from './step-preparer.ts';
 
-/** Why a step cannot simply be done: its target is not there, it has begun already, or its shell has gone. */
-export type Hindrance = 'target' | 'begun' | 'shell';
+/** Why a step cannot simply be done: its target is not there, it has begun already, or its shell or a result is missing. */
+export type Hindrance = 'target' | 'begun' | 'lost';
 
 const WAYS_ON: Record<Hindrance | 'refusal', [fix: string, ...remedies: Remedy[]]> = {
   target: ['Put that right and resume, or let Claude take over.', 'resume', 'skip'],
@@ -15,7 +15,7 @@ const WAYS_ON: Record<Hindrance | 'refusal', [fix: string, ...remedies: Remedy[]
     'repeat',
     'skip',
   ],
-  shell: ['Let Claude take over, or run the routine again from its start.', 'skip'],
+  lost: ['Let Claude take over, or run the routine again from its start.', 'skip'],
   refusal: ['Resume to try it again, or with the message “skip” to leave it out.', 'resume', 'skip'],
 };
 
@@ -27,6 +27,7 @@ function stoppedAt(index: number, why: string, kind: keyof typeof WAYS_ON): Outc
 
 /** Completes "Expected …" for a step whose target was not found. */
 export function expectation(step: RoutineStep): string {
+  if (isReading(step)) return readingWords(step);
   if (step.type === 'tab') return `the tab “${step.title}”`;
   if (step.type === 'call' && step.subject !== undefined) return `“${step.subject}”`;
   if (step.type === 'write' && step.create) return `to make ${step.path} as a new file`;
@@ -39,7 +40,7 @@ export function expectation(step: RoutineStep): string {
   return `${focus}${words}${target.dialog ? `, in a dialog that says “${target.dialog}”` : ''}`;
 }
 
-export function refused(index: number, { description }: Ready, finished: Finished): Outcome {
+export function refused(index: number, description: Description, finished: Finished): Outcome {
   const why = finished.outcome === 'denied' ? 'It was denied.' : resultText({ finished });
   return stoppedAt(index, `${description.title}. ${why}`, 'refusal');
 }

@@ -50,7 +50,8 @@ export function progressOf(steps: readonly RoutineStep[], events: readonly Sessi
     const { helped } = progress;
     if (event.type === 'routine_handover')
       progress = { next: event.index, handed: event.scope, helped: true };
-    else if (event.type === 'routine_step_settled') progress = { next: event.index + 1, helped };
+    else if (event.type === 'routine_step_settled' || event.type === 'routine_read')
+      progress = { next: event.index + 1, helped };
     else if (event.type === 'step_proposed') {
       const index = event.routineStep;
       current = index === undefined ? undefined : { index, number: event.step, started: false };
@@ -64,10 +65,10 @@ export function progressOf(steps: readonly RoutineStep[], events: readonly Sessi
   return progress;
 }
 
-/** The steps that the person has had left out. */
-export function leftOutIn(events: readonly SessionEvent[]): number[] {
+/** The steps that the person has had left out, or that did not apply. */
+export function leftOutIn(events: readonly SessionEvent[], by: 'person' | 'condition'): number[] {
   return events.flatMap((event) =>
-    event.type === 'routine_step_settled' && event.by === 'person' ? event.index : [],
+    event.type === 'routine_step_settled' && event.by === by ? event.index : [],
   );
 }
 

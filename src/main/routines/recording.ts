@@ -1,20 +1,13 @@
-import { posix } from 'node:path';
 import type { Mark } from '../../shared/actions/actions.ts';
 import type { Rect } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
 import { freeName, tidyDraft } from '../../shared/routines/edits.ts';
-import { type Flag, type RoutineDraft, type RoutineStep, slotFor } from '../../shared/routines/routines.ts';
-import {
-  isTelling,
-  literal,
-  mapTexts,
-  replaceWords,
-  type TextUse,
-  textsOf,
-} from '../../shared/routines/texts.ts';
+import { type Flag, isReading, type RoutineDraft, type RoutineStep } from '../../shared/routines/routines.ts';
+import { findWords, mapTexts, replaceWords, slotNamesIn, textsOf } from '../../shared/routines/texts.ts';
 import { secretNamesIn } from '../../shared/secrets.ts';
 import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
 import type { SessionSummary } from '../../shared/sessions/summary.ts';
+import type { DesktopSpec } from '../../shared/tasks/desktops.ts';
 import { counted, shorten } from '../../shared/text.ts';
 import { STATUS_LABELS } from '../../shared/wording/labels.ts';
 import { resultText } from '../../shared/wording/steps.ts';
@@ -22,42 +15,20 @@ import type { Store } from '../store/store.ts';
 import { intersection } from '../util/rects.ts';
 import type { AnchorParts, View } from './anchors.ts';
 import { Appearances } from './appearances.ts';
+import { withAttachedFiles, withDownloads, withoutPasswords } from './certainties.ts';
+import { nameInFolder } from './file-values.ts';
 import { searchable, suspectsIn } from './flags.ts';
+import { generaliser, isDistinct, repliesOfPerson, wordsOfPerson } from './generaliser.ts';
 import { around } from './matching.ts';
+import { withoutRefs } from './patterns.ts';
 import { progressOf } from './progress.ts';
+import { sightingsIn, stepId } from './sightings.ts';
 import { transcribe } from './transcribe.ts';
 
 export interface Pictures {
   /** Gets every picture of the draft that the session itself does not hold. */
   drafted: Map<string, Uint8Array>;
   pictures(routine: string): Promise<Map<string, Uint8Array>>;
-}
-
-function wordsOfPerson(events: readonly ShownEvent[]): string[] {
-  return events.flatMap((event) => {
-    if (event.type === 'session_started') return [event.task];
-    if (event.type === 'person_said') return [event.text];
-    return event.type === 'approval_answered' ? [event.note ?? '', event.text ?? ''] : [];
-  });
-}
-
-/** Gives a function that turns what was particular to this run, its folder and values, into slots. */
-function generaliser({ workFolder, options }: SessionSummary, said: string) {
-  // A folder that the person spelt out is meant wherever the routine runs.
-  const movable = workFolder.length > 1 && !said.includes(workFolder);
-  const values = Object.entries(options.routine?.values ?? {}).sort(([, a], [, b]) => b.length - a.length);
-  return (text: string, use: TextUse): string => {
-    let general = literal(text);
-    if (movable) {
-      for (const form of [workFolder, encodeURI(workFolder)])
-        general = replaceWords(general, form, '{{folder:work}}');
-      if (use === 'context' || (use === 'choice' && options.workFolder === undefined))
-        general = replaceWords(general, posix.basename(workFolder), '{{folder:name}}');
-    }
-    return values
-      .filter(([, value]) => isTelling(value) || (use === 'input' && value === text.trim()))
-      .reduce((rest, [name, value]) => replaceWords(rest, value, slotFor(name)), general);
-  };
 }
 
 function areaOf(mark: Mark | undefined, { picture }: View): Rect | undefined {
@@ -78,14 +49,13 @@ async function addSteps(
   draft: RoutineDraft,
   { summary, events, from }: { summary: SessionSummary; events: ShownEvent[]; from: number },
 ): Promise<void> {
-  const words = wordsOfPerson(events).join('\n');
-  const replies = events
-    .flatMap((event) => (event.type === 'question_closed' ? (event.reply ?? []) : []))
-    .join('\n');
+  const [words, replies] = [wordsOfPerson(events), repliesOfPerson(events)];
   const generalise = generaliser(summary, `${words}\n${replies}`);
+  // A replay's values were about that run too. Those that could be anything else are not made slots unasked.
+  const unsure = Object.values(summary.options.routine?.values ?? {}).filter((value) => !isDistinct(value));
   const sources = {
-    said: searchable(words),
-    replied: searchable(replies),
+    said: searchable(unsure.reduce((rest, value) => replaceWords(rest, value, ' '), words)),
+    replied: searchable([replies, ...unsure].join(' ')),
     read: '',
     written: '',
     // A task's own private desktop starts empty.
@@ -112,18 +82,23 @@ async function addSteps(
       const wanted = event.seq > from && event.outcome === 'done' && !undone.has(event.step);
       const { effect, text = '', title, once } = proposed.description;
       const taken =
-        wanted && !once ? await transcribe(parts, done, `${summary.id}-${event.step}`.slice(-40)) : undefined;
+        wanted && !once ? await transcribe(parts, done, stepId(summary.id, event.step)) : undefined;
       if (taken) {
         const screen =
           view && !secretShown
             ? { picture: view.picture, area: areaOf(proposed.description.mark, view) }
             : undefined;
         const step = { ...mapTexts(taken, generalise), screen };
-        addFlags(draft, step, suspectsIn(step, sources));
+        const suspects = suspectsIn(step, sources);
+        addFlags(draft, step, suspects);
         draft.steps.push(step);
         if (step.type === 'ask')
           draft.notes.push(`A replay could not check this step, so it asks Claude: ${title}.`);
-        sources.written += searchable(` ${textsOf(step, 'input').join(' ')}`);
+        // What is in doubt in this step stays so in the next.
+        const own = suspects
+          .flatMap(({ text, words = [text] }) => words)
+          .reduce((rest, word) => replaceWords(rest, word, ' '), textsOf(step, 'input').join(' '));
+        sources.written += searchable(` ${own}`);
       } else if (wanted && once) draft.notes.push(`Left out, since a routine cannot repeat it: ${title}.`);
       else if (event.seq > from) leftOut++;
       const hidden = 'target' in effect && effect.target.role === 'password text';
@@ -132,11 +107,11 @@ async function addSteps(
         event.view?.type === 'terminal'
           ? event.view.output
           : event.view?.type === 'page'
-            ? (event.view.text ?? '')
-            : taken
+            ? `${event.view.text ?? ''} ${URL.parse(event.view.url)?.pathname ?? ''} ${event.view.url.split('?')[1] ?? ''}`
+            : taken && taken.type !== 'call'
               ? ''
               : resultText({ finished: event });
-      sources.read += searchable(` ${read}`);
+      sources.read += searchable(` ${withoutRefs(read)}`);
       sources.sawScreen ||= event.result.some(({ type }) => type === 'picture');
     }
     if ('picture' in event && event.picture) view = { picture: event.picture, area };
@@ -152,17 +127,19 @@ function addFlags(draft: RoutineDraft, step: RoutineStep, suspects: Omit<Flag, '
   for (const flag of draft.flags) {
     const again =
       flag.kind === 'value' &&
-      textsOf(step, 'input').some((text) => replaceWords(text, flag.text, '') !== text);
+      isDistinct(flag.text) &&
+      textsOf(step, 'input').some((text) => findWords(text, flag.text).length > 0);
     if (again) flag.steps.push(step.id);
   }
   for (const suspect of suspects) {
     const known = draft.flags.find(
-      ({ kind, text }) => text && kind === suspect.kind && text === suspect.text,
+      ({ kind, text }) => isDistinct(text) && kind === suspect.kind && text === suspect.text,
     );
     if (known && !known.steps.includes(step.id)) known.steps.push(step.id);
     if (known) continue;
     const values = [...draft.values, ...draft.flags.map(({ suggestedName: name }) => ({ name }))];
-    const suggestedName = freeName({ values }, suspect.suggestedName);
+    const wanted = suspect.words ? `step-${draft.steps.length + 1}` : suspect.suggestedName;
+    const suggestedName = freeName({ values }, wanted);
     draft.flags.push({ ...suspect, suggestedName, id: `flag-${draft.flags.length + 1}`, steps: [step.id] });
   }
 }
@@ -176,6 +153,16 @@ function withoutIdleWaits(steps: RoutineStep[]): RoutineStep[] {
       (next !== undefined && (!('target' in next) || next.target.place === 'terminal'))
     );
   });
+}
+
+function recordedWith(desktop: DesktopSpec): RoutineDraft['recordedWith'] {
+  if (desktop.type === 'display') return { display: desktop.display };
+  const { network } = desktop;
+  const parts =
+    network.mode === 'domains'
+      ? network.domains
+      : [network.mode, ...((network.mode === 'on' && network.local) || [])];
+  return { display: desktop.name ?? 'private', network: parts.join(',') };
 }
 
 export async function draftFrom(
@@ -203,12 +190,18 @@ export async function draftFrom(
     flags: [],
     notes: [],
     origin: 'session',
+    recordedWith: recordedWith(summary.options.desktop),
   };
   let from = 0;
   const replayed = events.find((event) => event.type === 'routine_started')?.routine;
   if (replayed) {
     const { next } = progressOf(replayed.steps, events);
-    Object.assign(draft, replayed, { steps: replayed.steps.slice(0, next) });
+    const steps = replayed.steps.slice(0, next);
+    const isTaken = (name: string) => steps.some((step) => step.type === 'read' && step.name === name);
+    const outputs = replayed.outputs?.filter(({ text }) => slotNamesIn(text, 'result').every(isTaken));
+    Object.assign(draft, replayed, { steps, outputs });
+    if (outputs?.length !== replayed.outputs?.length || replayed.steps.slice(next).some(isReading))
+      draft.notes.push('The results, outputs and checks of the steps that Claude replaced are gone.');
     from =
       events.find((event) => event.type === 'routine_handover' && event.scope === 'rest')?.seq ??
       Number.POSITIVE_INFINITY;
@@ -232,5 +225,18 @@ export async function draftFrom(
       'A command that did not end with exit status 0 may still have done something, so it is kept. Remove any that was a mistake.',
     );
   }
-  return tidyDraft({ ...draft, steps, notes: [...new Set(draft.notes)] });
+  // A replay's own files are values already.
+  const attached = replayed
+    ? []
+    : (summary.options.files ?? []).map((path) => nameInFolder(store.folder, session, path));
+  const recorded = withAttachedFiles(
+    withoutPasswords({ ...draft, steps, notes: [...new Set(draft.notes)] }),
+    attached,
+  );
+  const sightings = sightingsIn(
+    summary,
+    events.filter(({ seq }) => seq > from),
+    steps,
+  );
+  return tidyDraft(withDownloads(recorded, sightings));
 }

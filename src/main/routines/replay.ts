@@ -1,13 +1,18 @@
 import { Failure, type Problem, problemOf } from '../../shared/problem.ts';
+import { checkRoutine } from '../../shared/routines/checking.ts';
 import {
+  type Act,
+  isAct,
+  isReading,
   type Mismatch,
+  type Reading,
   type Routine,
   type RoutineRun,
   type RoutineStep,
   replayWord,
 } from '../../shared/routines/routines.ts';
 import { asksClaude, stepWords } from '../../shared/routines/step-words.ts';
-import { textsOf } from '../../shared/routines/texts.ts';
+import { slotNamesIn, textsOf } from '../../shared/routines/texts.ts';
 import type { SessionEvent } from '../../shared/sessions/events.ts';
 import { counted } from '../../shared/text.ts';
 import type { Driver, Session } from '../session/driver.ts';
@@ -17,8 +22,10 @@ import { sleep } from '../util/waiting.ts';
 import { Appearances } from './appearances.ts';
 import { filledIn, restBrief, stepBrief } from './briefs.ts';
 import { callFor } from './calls.ts';
-import { checkRoutine } from './file.ts';
+import { fileNames } from './file-values.ts';
 import { differed, expectation, type Hindrance, refused } from './halts.ts';
+import { groupAt, stepsAfter } from './optional-steps.ts';
+import { withOutputs } from './outputs.ts';
 import {
   type Difference,
   endedDifferently,
@@ -27,9 +34,10 @@ import {
   type Progress,
   progressOf,
 } from './progress.ts';
+import { filesPresent, Reader } from './reader.ts';
 import type { Routines } from './routines.ts';
 import { Slots } from './slots.ts';
-import { type Ready, type Replayable, StepPreparer } from './step-preparer.ts';
+import { type Ready, StepPreparer } from './step-preparer.ts';
 import { NotAsRecorded } from './target-finder.ts';
 import { completeValues } from './values.ts';
 
@@ -45,10 +53,15 @@ export interface ReplayMeans {
 type ReplayParts = Session & ReplayMeans;
 
 const WAIT_SECONDS = 15;
+/** How long an optional step's target gets: once a later step's is there, and where no later step has one. */
+const GRACE_MS = { overtaken: 250, alone: 2000 };
 const POLL_MS = { first: 40, longest: 400 };
 
 /** Why the replay cannot go on by itself. */
 type Halt = { difference: Difference; hindrance: Hindrance } | { said: string } | { refusal: Outcome };
+
+/** An optional step is about to be skipped, so being late is no mismatch. */
+class NotYet extends NotAsRecorded {}
 
 /** Replays a routine, or goes on with one. */
 export function replayDriver(means: ReplayMeans): Driver {
@@ -58,18 +71,24 @@ export function replayDriver(means: ReplayMeans): Driver {
 async function replay(parts: ReplayParts): Promise<Outcome> {
   const { log, routines, run } = parts;
   const past = await log.store.events(log.session);
-  const begun = past.find((event) => event.type === 'routine_started')?.routine;
-  const routine = begun ?? checkRoutine(await routines.get(run.id));
+  const begun = past.find((event) => event.type === 'routine_started');
+  const routine = begun?.routine ?? checkRoutine(await routines.get(run.id));
   const progress = progressOf(routine.steps, past);
-  if (progress.handed === 'rest') return parts.claude(parts);
-  const slots = new Slots(completeValues(routine, run.values), parts.desktop.reach);
+  const values = fileNames(routine, completeValues(routine, run.values), log);
+  const slots = new Slots(values, parts.desktop.reach);
+  for (const event of past)
+    if (event.type === 'routine_read' && event.name) slots.setResult(event.name, event.text);
+  if (progress.handed === 'rest') return withOutputs(await parts.claude(parts), routine, slots);
   const pictures = await routines.pictures(run.id);
-  if (!begun) await log.append({ type: 'routine_started', routine });
+  const present = begun ? begun.present : await filesPresent(routine, parts.desktop);
+  if (!begun) await log.append({ type: 'routine_started', routine, present });
   const appearances = new Appearances();
   try {
     const preparer = new StepPreparer({ ...parts, slots, pictures, appearances, secrets: log.secrets });
-    const script = { routine, slots, preparer, pictures, leftOut: leftOutIn(past) };
-    return await new Replay(parts, script).play(progress, past);
+    const reader = new Reader({ ...parts, routine, slots, preparer, present });
+    const [leftOut, needless] = [leftOutIn(past, 'person'), leftOutIn(past, 'condition')];
+    const script = { routine, slots, preparer, reader, pictures, leftOut, needless };
+    return withOutputs(await new Replay(parts, script).play(progress, past), routine, slots);
   } finally {
     void appearances.close();
   }
@@ -80,8 +99,10 @@ interface Script {
   slots: Slots;
   preparer: StepPreparer;
   pictures: Map<string, Uint8Array>;
-  /** It grows as the replay goes on. */
+  reader: Reader;
+  /** These grow as the replay goes on. */
   leftOut: number[];
+  needless: number[];
 }
 
 class Replay {
@@ -117,11 +138,11 @@ class Replay {
 
     const from = index;
     for (let step = steps[index]; step; step = steps[++index]) {
+      if (this.#script.needless.includes(index)) continue;
+      const difference = lostShell(steps, step, from) ?? this.#lostResult(step);
+      if (difference) return this.#halt(index, { difference, hindrance: 'lost' });
       if (step.type !== 'ask') {
-        const difference = lostShell(steps, step, from);
-        const halt: Halt | undefined = difference
-          ? { difference, hindrance: 'shell' }
-          : await this.#perform(step);
+        const halt = await (isReading(step) ? this.#read(step) : this.#perform(step));
         if (halt) return this.#halt(index, halt);
         continue;
       }
@@ -138,17 +159,20 @@ class Replay {
   }
 
   #finished(helped: boolean): Outcome {
-    const { routine, leftOut } = this.#script;
+    const { routine, leftOut, needless } = this.#script;
     const { name, steps } = routine;
     const skipped = leftOut.filter((index) => !this.#typesNothing(steps[index])).map((index) => index + 1);
     const passed = skipped.length === 0;
     const gaps = `Left out: ${skipped.length > 1 ? 'steps' : 'step'} ${skipped.join(', ')}.`;
     const done = `${passed ? '' : `${steps.length - skipped.length} of `}${counted(steps.length, 'step')}`;
     const how = helped ? 'with Claude for those that ask for it' : 'with no model involved';
+    const checks = steps.filter(({ type }, index) => type === 'check' && !needless.includes(index));
+    const checked = checks.length > 0 ? 'Its outcome was checked.' : 'It has no check of its outcome.';
+    const spared = needless.length > 0 ? ` ${counted(needless.length, 'step')} did not apply.` : '';
     const check = { passed, evidence: passed ? 'Every step went as recorded.' : gaps };
     return {
       status: 'done',
-      answer: `Replayed “${name}”: ${done}, ${how}.${passed ? '' : ` ${gaps}`}`,
+      answer: `Replayed “${name}”: ${done}, ${how}.${spared} ${passed ? checked : gaps}`,
       check: this.#parts.options().check ? check : undefined,
     };
   }
@@ -167,7 +191,7 @@ class Replay {
     const { routine, slots } = this.#script;
     const { toolbox, log } = this.#parts;
     for (const [index, step] of routine.steps.entries()) {
-      if (index < from || step.type === 'ask') continue;
+      if (index < from || !isAct(step)) continue;
       const { name } = callFor(step, slots, routine.steps.slice(0, index));
       if (name !== 'computer' && !toolbox.has(name)) {
         throw new Failure(
@@ -182,7 +206,7 @@ class Replay {
       throw Failure.of({ ...obstacle, cause: `This routine has a step that asks Claude. ${obstacle.cause}` });
   }
 
-  async #perform(step: Replayable): Promise<Halt | undefined> {
+  async #perform(step: Act): Promise<Halt | undefined> {
     const { controls, path } = this.#parts;
     const index = this.#script.routine.steps.indexOf(step);
     if (this.#typesNothing(step)) {
@@ -190,7 +214,8 @@ class Replay {
       return undefined;
     }
     for (;;) {
-      const ready = await this.#await(step);
+      const ready = await this.#await(step, this.#lookFor(step));
+      if (ready === 'needless') return this.#skipGroup(index);
       if (!('call' in ready)) return ready;
       this.#pointed ||= step.type === 'pointer';
       const { finished } = await path.perform(ready.call, { described: ready });
@@ -200,17 +225,90 @@ class Replay {
       if (finished.outcome === 'denied' && controls.hasMessages && !(await this.#obstacleToModel()))
         return { said: `I denied that step. ${controls.takeMessages().join('\n')}` };
       if (finished.outcome === 'denied' || finished.outcome === 'blocked')
-        return { refusal: refused(index, ready, finished) };
+        return { refusal: refused(index, ready.description, finished) };
+      this.#script.reader.note(index, finished);
       const difference = step.type === 'wait' ? undefined : endedDifferently(step, finished);
       return difference && { difference, hindrance: 'begun' };
     }
   }
 
-  /** Waits for a step's target. Time spent paused does not count. */
-  async #await(step: Replayable): Promise<Ready | Halt> {
-    const { controls, log, screenshots, run } = this.#parts;
-    const { routine, preparer, slots } = this.#script;
-    const patience = (run.waitSeconds ?? WAIT_SECONDS) * 1000;
+  #lostResult(step: RoutineStep): Difference | undefined {
+    const { routine, slots } = this.#script;
+    const used = textsOf(step).flatMap((text) => slotNamesIn(text, 'result'));
+    const lost = routine.steps
+      .flatMap((each) => (each !== step && each.type === 'read' ? each.name : []))
+      .find((name) => used.includes(name) && slots.lookUp('result', name) === undefined);
+    return lost
+      ? { expected: `to know ‹${lost}›`, found: 'that the step which takes it was left out' }
+      : undefined;
+  }
+
+  async #read(step: Reading): Promise<Halt | undefined> {
+    const { routine, reader, slots } = this.#script;
+    const index = routine.steps.indexOf(step);
+    const look = reader.lookFor(step);
+    const read = await this.#await(step, look, step.from === 'output' ? 0 : undefined);
+    if ('refused' in read)
+      return { refusal: refused(index, read.refused.description, read.refused.finished) };
+    if (!('text' in read)) return read;
+    const name = step.type === 'read' ? step.name : undefined;
+    await this.#parts.log.append({ type: 'routine_read', index, name, text: read.text });
+    if (name) slots.setResult(name, read.text);
+    return undefined;
+  }
+
+  async #skipGroup(first: number): Promise<undefined> {
+    const group = groupAt(this.#script.routine.steps, first);
+    await this.#parts.log.append(
+      ...group.map((index) => ({ type: 'routine_step_settled', index, by: 'condition' }) as const),
+    );
+    this.#script.needless.push(...group);
+  }
+
+  /** Gives one look for a step's target. The first of an optional group gives way to a later step's. */
+  #lookFor(step: Act): (signal: AbortSignal) => Promise<Ready | 'needless'> {
+    const { routine, preparer } = this.#script;
+    const { steps } = routine;
+    const later = stepsAfter(steps, steps.indexOf(step));
+    const began = performance.now();
+    const isThere = (each: Act, signal: AbortSignal): Promise<boolean> =>
+      preparer.prepare(each, steps, signal).then(Boolean, (error) => {
+        if (error instanceof NotAsRecorded) return false;
+        throw error;
+      });
+    let overtakenAt = Number.POSITIVE_INFINITY;
+    return async (signal) => {
+      try {
+        const ready = await preparer.prepare(step, steps, signal);
+        if (this.#pictured || !ready.description.mark) return ready;
+        // The timeline draws the step's mark on the latest picture.
+        await this.#parts.screenshots.fresh();
+        this.#pictured = true;
+        return await preparer.prepare(step, steps, signal);
+      } catch (error) {
+        if (!later || !(error instanceof NotAsRecorded)) throw error;
+        const now = performance.now();
+        if (now > overtakenAt + GRACE_MS.overtaken) return 'needless';
+        if (later.blind && now > began + Math.min(GRACE_MS.alone, this.#patience)) return 'needless';
+        for (const each of later.targets)
+          if (overtakenAt > now && (await isThere(each, signal))) overtakenAt = now;
+        throw overtakenAt <= now || later.blind ? new NotYet(error.message, error.absent) : error;
+      }
+    };
+  }
+
+  get #patience(): number {
+    return (this.#parts.run.waitSeconds ?? WAIT_SECONDS) * 1000;
+  }
+
+  /** Looks until a step has what it needs. Time spent paused does not count. */
+  async #await<Found>(
+    step: Act | Reading,
+    look: (signal: AbortSignal) => Promise<Found>,
+    patience = this.#patience,
+  ): Promise<Found | Halt> {
+    const { controls, log, screenshots } = this.#parts;
+    const { preparer, slots } = this.#script;
     let deadline = performance.now() + patience;
     for (let pause = POLL_MS.first; ; pause = Math.min(POLL_MS.longest, pause * 1.5)) {
       const unseen = pause === POLL_MS.first && 'target' in step && !this.#pictured;
@@ -231,12 +329,7 @@ class Replay {
       const signal = controls.screenSignal;
       const late = performance.now() > deadline;
       try {
-        const ready = await preparer.prepare(step, routine.steps, signal);
-        if (this.#pictured || !ready.description.mark) return ready;
-        // The timeline draws the step's mark on the latest picture.
-        await screenshots.fresh();
-        this.#pictured = true;
-        return await preparer.prepare(step, routine.steps, signal);
+        return await look(signal);
       } catch (error) {
         if (signal.aborted) continue;
         if (!(error instanceof NotAsRecorded)) throw error;
@@ -245,7 +338,7 @@ class Replay {
           await this.#pointAway();
           continue;
         }
-        if (late) {
+        if (late && !(error instanceof NotYet)) {
           const other = error.absent && (await preparer.inPlaceOf(step, signal));
           const found = other ? `${other} where it was` : error.message;
           return { difference: { expected: expectation(filledIn(step, slots)), found }, hindrance: 'target' };

@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import sampleFile from '../../../assets/routines/sample.routine.json' with { type: 'json' };
 import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
+import { checkRoutine } from '../../shared/routines/checking.ts';
 import {
+  isAct,
   type Routine,
   RoutineDraft,
   RoutineFile,
@@ -15,10 +17,11 @@ import { fillSlots, mapTexts } from '../../shared/routines/texts.ts';
 import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
 import { forgetVerdicts, keepVerdicts } from '../approval/review/recorded.ts';
+import type { ModelClient } from '../model/client.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { readable, type Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
-import { checkRoutine, picturesOf, readRoutineFile, routineFileText } from './file.ts';
+import { picturesOf, readRoutineFile, routineFileText } from './file.ts';
 import { forgetChoices, noteChoices } from './last-choices.ts';
 import { completeValues, namesSecret } from './values.ts';
 
@@ -38,6 +41,8 @@ export interface Routines {
   sample(): SavedRoutine;
   /** From a finished session. */
   draftFrom(session: string): Promise<RoutineDraft>;
+  /** Has a model work out that draft's values, results, checks and outputs. With none, it comes back as it was. */
+  refine(draft: RoutineDraft): Promise<RoutineDraft>;
   /** Once Claude has finished a replay that it took over: the routine with Claude's steps in place of the rest. */
   updateFrom(session: string): Promise<RoutineDraft | undefined>;
   /** It stores nothing: the steps are to be reviewed, and then saved. */
@@ -47,7 +52,7 @@ export interface Routines {
   remove(name: string): Promise<void>;
   /** Whole screenshots can show anything, so they are left out unless `screens` asks for them. */
   exportFile(name: string, path: string, choices?: { screens?: boolean }): Promise<void>;
-  /** What to queue. It refuses missing and unknown values. */
+  /** What to queue. It refuses missing and unknown values, and any that a step could not take. */
   taskFor(
     name: string,
     values: Record<string, string>,
@@ -60,7 +65,12 @@ export interface Routines {
 const folded = (name: string): string => name.trim().normalize('NFC').toLowerCase();
 const pictureCollection = (id: string): string => `routine-pictures/${id}`;
 
-export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Routines {
+export function openRoutines(
+  paths: Paths,
+  store: Store,
+  secrets: Secrets,
+  openClient: () => Promise<ModelClient>,
+): Routines {
   const saved = store.documents('routines', SavedRoutine);
   /** The pictures that were cut or imported for drafts, until those are saved. */
   const drafted = new Map<string, Uint8Array>();
@@ -91,14 +101,22 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
   /** A secret may have been stored since the recording, or written into a draft by hand. */
   async function withoutSecrets(routine: Routine): Promise<Routine> {
     const { redact } = await secrets.load();
-    const values = routine.values.map(({ name, ...texts }) => ({
-      name,
-      ...Object.fromEntries(
-        Object.entries(texts).filter(([, text]) => text !== undefined && redact(text) === text),
-      ),
+    const clean = (text?: string) => (text !== undefined && redact(text) === text ? text : undefined);
+    const values = routine.values.map((value) => ({
+      ...value,
+      default: clean(value.default),
+      example: clean(value.example),
+      about: clean(value.about),
+      choices: value.choices?.filter(clean),
     }));
-    const steps = routine.steps.map((step) => mapTexts(step, (text) => redact(text)));
-    return checkRoutine({ name: redact(routine.name), goal: redact(routine.goal), values, steps });
+    const steps = routine.steps.map((step) => ({
+      ...mapTexts(step, (text) => redact(text)),
+      ...(step.type === 'read' && { example: clean(step.example) }),
+      ...(step.optional && { optional: redact(step.optional).slice(0, 200) }),
+    }));
+    const outputs = routine.outputs?.map(({ name, text }) => ({ name, text: redact(text) }));
+    const [name, goal] = [redact(routine.name), redact(routine.goal)];
+    return checkRoutine({ ...routine, name, goal, values, steps, outputs });
   }
 
   async function save(given: RoutineDraft): Promise<SavedRoutine> {
@@ -161,6 +179,16 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       session,
     }),
 
+    async refine(draft) {
+      const client = await openClient().catch(() => undefined);
+      if (!client || !draft.session) return draft;
+      const [{ draftWithModel }, { redact }] = await Promise.all([
+        import('./drafting/drafter.ts'),
+        secrets.load(),
+      ]);
+      return draftWithModel({ store, client, redact }, draft, draft.session);
+    },
+
     async updateFrom(session) {
       const { status, options } = await store.summary(session);
       const handovers = await store.events(session, { types: ['routine_handover', 'routine_mismatch'] });
@@ -214,17 +242,23 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
       // It types into whichever xterm has the focus, which on a display could be the person's own.
       if (routine.id === SAMPLE_ID && options.desktop.type !== 'private')
         throw new Failure('The sample runs only on a private desktop.', 'Choose one.');
-      const values = completeValues(routine, given);
+      // They bring the shell's parser, which would slow the window's start.
+      const [{ callFor }, { Slots }, { attachFiles, fileNames, withAttached }] = await Promise.all([
+        import('./calls.ts'),
+        import('./slots.ts'),
+        import('./file-values.ts'),
+      ]);
+      const values = completeValues(routine, withAttached(routine, given, options.files));
+      const files = await attachFiles(paths, routine, values, options.files);
       // A task's options are stored as they are.
       const { redact } = await secrets.load();
       for (const [key, value] of Object.entries(values)) if (redact(value) !== value) throw namesSecret(key);
-      // They bring the shell's parser, which would slow the window's start.
-      const [{ callFor }, { Slots }] = await Promise.all([import('./calls.ts'), import('./slots.ts')]);
       // A value that a step cannot take is refused while it can still be changed. The folders are not known yet.
-      const slots = new Slots(values, { workFolder: '/work', home: '/home' });
+      const named = fileNames(routine, values);
+      const slots = new Slots(named, { workFolder: '/work', home: '/home' });
       for (const [index, step] of routine.steps.entries())
-        if (step.type !== 'ask') callFor(step, slots, routine.steps.slice(0, index));
-      const goal = fillSlots(routine.goal, (kind, key) => (kind === 'value' ? values[key] : undefined));
+        if (isAct(step)) callFor(step, slots, routine.steps.slice(0, index));
+      const goal = fillSlots(routine.goal, (kind, key) => (kind === 'value' ? named[key] : undefined));
       const run = { id: routine.id, name: routine.name, values, waitSeconds };
       const workFolder = options.workFolder ?? (routine.id === SAMPLE_ID ? await sampleFolder() : undefined);
       return {
@@ -232,6 +266,7 @@ export function openRoutines(paths: Paths, store: Store, secrets: Secrets): Rout
         options: {
           ...options,
           workFolder,
+          files,
           routine: { ...run, useModel: useModel ?? routine.id !== SAMPLE_ID },
         },
       };

@@ -96,7 +96,7 @@ function isCode(path: SyntaxNode[], slot: Slot): boolean {
 }
 
 function refusal({ kind, name }: Slot, why: string, fix: string): Failure {
-  return new Failure(`${kind === 'value' ? `The value “${name}”` : `The ${name} folder`} ${why}.`, fix);
+  return new Failure(`${kind === 'folder' ? `The ${name} folder` : `The ${kind} “${name}”`} ${why}.`, fix);
 }
 
 function simple(slot: Slot): string {
@@ -113,7 +113,7 @@ function checkOperand(command: Command, slot: Slot, text: string): void {
   const words = wordsOf(command);
   const index = words.findIndex((word) => holds(word, slot));
   const word = words[index];
-  if (!word || slot.kind !== 'value') return;
+  if (!word || slot.kind === 'folder') return;
   if (index === 0) throw refusal(slot, 'stands in place of a program’s name', 'Change the step.');
   const leads = /^["']*$/.test(text.slice(word.pos, slot.pos));
   const safe =
@@ -129,7 +129,7 @@ function checkPath(slot: Slot, text: string): void {
   const bare = (part: RegExpExecArray | null): string => part?.[0].replace(/["']/g, '') ?? '';
   const before = bare(/[^\s=<>]*$/.exec(text.slice(0, slot.pos)));
   const after = bare(/^[^\s;&|<>)]*/.exec(text.slice(slot.end)));
-  if (slot.kind === 'value' && before && climbs(before + slot.value + after) > climbs(`${before}x${after}`))
+  if (slot.kind !== 'folder' && before && climbs(before + slot.value + after) > climbs(`${before}x${after}`))
     throw refusal(slot, 'leads out of its folder', 'Give it without “..”.');
 }
 

@@ -2,16 +2,20 @@ import { posix } from 'node:path';
 import { unescape as decodeLeniently } from 'node:querystring';
 import { Failure } from '../../shared/problem.ts';
 import { type RoutineStep, SLOT, type StepOf } from '../../shared/routines/routines.ts';
-import { fillSlots, valueNamesIn } from '../../shared/routines/texts.ts';
+import { fillSlots, varyingAt } from '../../shared/routines/texts.ts';
 import { escapePattern, shorten } from '../../shared/text.ts';
 import { bindValues, climbs } from './shell-values.ts';
 import { namesSecret } from './values.ts';
 
 const secretsIn = (text: string): number => text.split('{{secret:').length;
+const varying = (text: string) =>
+  [...text.matchAll(SLOT)].flatMap(([, kind, name = '']) =>
+    kind && kind !== 'folder' ? { kind, name } : [],
+  );
 const isShell = ({ target }: StepOf<'type' | 'page_type'>): boolean =>
   target.place === 'terminal' || target.place === 'launcher';
 
-/** Puts one run's values and folders into a routine's texts, each in the way that keeps it data there. */
+/** Puts one run's values, results and folders into a routine's texts, each in the way that keeps it data there. */
 export class Slots {
   readonly #known: Map<string, string>;
 
@@ -24,29 +28,38 @@ export class Slots {
     ]);
   }
 
-  readonly #lookUp = (kind: string, name: string): string | undefined => this.#known.get(`${kind}:${name}`);
+  readonly lookUp = (kind: string, name: string): string | undefined => this.#known.get(`${kind}:${name}`);
+
+  setResult(name: string, text: string): void {
+    this.#known.set(`result:${name}`, text);
+  }
+
+  /** A value stays inside the string that it stands in. */
+  selector(template: string): string {
+    return fillSlots(template, (kind, name) => this.lookUp(kind, name)?.replace(/["'\\]/g, '\\$&'));
+  }
 
   text(template: string): string {
-    return this.#checked(template, fillSlots(template, this.#lookUp));
+    return this.#checked(template, fillSlots(template, this.lookUp));
   }
 
   command(template: string, shell?: 'bash' | 'powershell'): string {
-    return this.#checked(template, bindValues(template, this.#lookUp, shell));
+    return this.#checked(template, bindValues(template, this.lookUp, shell));
   }
 
   /** A value that starts a path may be any path. One further on cannot lead out of its folder. */
   path(template: string): string {
     const path = this.text(template);
-    if (template.startsWith('{{value:') || climbs(path) === climbs(template)) return path;
+    if (varyingAt(template) === 0 || climbs(path) === climbs(template)) return path;
     throw new Failure(`A value leads out of its folder, to ${shorten(path, 200)}.`, 'Give it without “..”.');
   }
 
   /** A value that starts an address may be any address. One further on is a single part of it. */
   url(template: string): string {
     const filled = fillSlots(template, (kind, name, at) => {
-      const value = this.#lookUp(kind, name);
-      if (value === undefined || (kind === 'value' && at === 0)) return value;
-      return kind === 'value'
+      const value = this.lookUp(kind, name);
+      if (value === undefined || (kind !== 'folder' && at === 0)) return value;
+      return kind !== 'folder'
         ? encodeURIComponent(value)
         : value.split('/').map(encodeURIComponent).join('/');
     });
@@ -56,10 +69,10 @@ export class Slots {
   /** `earlier` are the steps before it, which may have begun the same command line. */
   typed(step: StepOf<'type' | 'page_type'>, earlier: readonly RoutineStep[]): string {
     const keys = step.target.multiline && !isShell(step) ? /[^\P{Cc}\n]/u : /\p{Cc}/u;
-    const name = valueNamesIn(step.text).find((each) => keys.test(this.#lookUp('value', each) ?? ''));
-    if (name) {
+    const slot = varying(step.text).find(({ kind, name }) => keys.test(this.lookUp(kind, name) ?? ''));
+    if (slot) {
       throw new Failure(
-        `The value “${name}” has a line break, a tab or another control character, which would press a key.`,
+        `The ${slot.kind} “${slot.name}” has a line break, a tab or another control character, which would press a key.`,
         'Give it as one line.',
       );
     }
@@ -82,7 +95,7 @@ export class Slots {
     const even = (text: string): string => tidy(text).replace(/\s+/g, ' ');
     return [String, encodeURI, encodeURIComponent].some((form) => {
       const filled = fillSlots(template, (kind, name) => {
-        const value = this.#lookUp(kind, name)?.trim();
+        const value = this.lookUp(kind, name)?.trim();
         return value === undefined ? '\0' : (kind === 'folder' && form !== String ? encodeURI : form)(value);
       });
       const pattern = even(filled).split('\0').map(escapePattern).join('.*');
@@ -93,8 +106,8 @@ export class Slots {
   /** Whether an address has the values that the recorded one had, in its query too. */
   carries(template: string, address: string): boolean {
     const words = (text: string): string => text.replaceAll('+', ' ').trim().toLowerCase();
-    return valueNamesIn(template).every((name) => {
-      const value = this.#lookUp('value', name) ?? '';
+    return varying(template).every(({ kind, name }) => {
+      const value = this.lookUp(kind, name) ?? '';
       // A target's address is cut to length.
       return address.endsWith('…') || words(decodeLeniently(address)).includes(words(value));
     });
@@ -103,6 +116,6 @@ export class Slots {
   /** Values side by side could spell a secret's placeholder between them. */
   #checked(template: string, filled: string): string {
     if (secretsIn(filled) === secretsIn(template)) return filled;
-    throw namesSecret(valueNamesIn(template)[0] ?? '');
+    throw namesSecret(varying(template)[0]?.name ?? '');
   }
 }

@@ -2,14 +2,14 @@ import { randomBytes } from 'node:crypto';
 import type { Description } from '../../shared/actions/actions.ts';
 import type { Point } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { RoutineStep, StepOf } from '../../shared/routines/routines.ts';
+import type { Act, RoutineStep, StepOf } from '../../shared/routines/routines.ts';
 import { anchorWords } from '../../shared/routines/step-words.ts';
 import type { ModelInfo } from '../model/models.ts';
 import { NotOnShow } from '../tools/browser/finding.ts';
 import { Scale } from '../tools/computer/scale.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { quoted } from '../tools/computer/wording.ts';
-import type { Action, ToolCall } from '../tools/tool.ts';
+import type { Action, ActionResult, ToolCall } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
 import { callFor } from './calls.ts';
 import { differenceFrom } from './target-differences.ts';
@@ -27,9 +27,7 @@ export interface Ready {
   description: Description;
 }
 
-export type Replayable = Exclude<RoutineStep, { type: 'ask' }>;
-
-const PAGE_LENGTH = 100_000;
+export const PAGE_LENGTH = 100_000;
 
 /** Takes one look for a step's target, and changes nothing but how far a page is scrolled. */
 export class StepPreparer {
@@ -42,7 +40,7 @@ export class StepPreparer {
   }
 
   /** Throws a NotAsRecorded for what waiting may cure, and a Failure for what it cannot. */
-  async prepare(step: Replayable, steps: readonly RoutineStep[], signal: AbortSignal): Promise<Ready> {
+  async prepare(step: Act, steps: readonly RoutineStep[], signal: AbortSignal): Promise<Ready> {
     const { toolbox, slots } = this.#parts;
     const index = steps.indexOf(step);
     const base = callFor(step, slots, steps.slice(0, index));
@@ -66,13 +64,25 @@ export class StepPreparer {
     return target.readable && target.name && !target.place ? anchorWords(target) : undefined;
   }
 
+  /** A look that is no step. It is for waiting and aiming: what a routine keeps goes through the action path. */
+  async peek(name: string, input: object, signal: AbortSignal): Promise<ActionResult> {
+    const { toolbox, secrets } = this.#parts;
+    const unused = (): never => {
+      throw new Error('a look neither types nor stores');
+    };
+    return toolbox
+      .parse({ id: 'look', name, input })
+      .run({ signal, redact: secrets.redact, output: unused, reveal: unused, keep: unused, ask: unused })
+      .catch(asDifference);
+  }
+
   #scale(): Scale {
     const { area } = this.#parts.desktop.screen;
     return new Scale(area, screenshotSize(area, this.#parts.model));
   }
 
   /** The part of a call's input that says where. */
-  async #aim(step: Replayable, signal: AbortSignal): Promise<object> {
+  async #aim(step: Act, signal: AbortSignal): Promise<object> {
     if (step.type === 'page_click' || step.type === 'page_type')
       return step.listed ? { selector: await this.#refOf(step, signal) } : {};
     if (step.type === 'type' || step.type === 'key') {
@@ -90,19 +100,8 @@ export class StepPreparer {
 
   /** A ref lasts only as long as its page, so the control is looked up afresh. */
   async #refOf({ listed }: StepOf<'page_click' | 'page_type'>, signal: AbortSignal): Promise<string> {
-    const { toolbox, slots, secrets } = this.#parts;
-    const { redact } = secrets;
-    const reading = toolbox.parse({
-      id: 'look',
-      name: 'browser_get_content',
-      input: { max_length: PAGE_LENGTH },
-    });
-    const unused = (): never => {
-      throw new Error('a look at a page neither types nor stores');
-    };
-    const { controls = [] } = await reading
-      .run({ signal, redact, output: unused, reveal: unused, keep: unused, ask: unused })
-      .catch(asDifference);
+    const { slots } = this.#parts;
+    const { controls = [] } = await this.peek('browser_get_content', { max_length: PAGE_LENGTH }, signal);
     const { kind, name = '', row } = listed ?? {};
     const namesakes = controls.filter(
       (control) => control.kind === kind && slots.matches(name, control.name),
@@ -117,7 +116,7 @@ export class StepPreparer {
       : new NotAsRecorded('nothing like it', true);
   }
 
-  #difference(step: Replayable, { effect, subject = '' }: Description): string | undefined {
+  #difference(step: Act, { effect, subject = '' }: Description): string | undefined {
     const { slots } = this.#parts;
     const differs = (then: string | undefined): boolean =>
       then !== undefined && !slots.matches(then, subject);
@@ -140,7 +139,7 @@ export class StepPreparer {
   }
 }
 
-function asDifference(error: unknown): never {
+export function asDifference(error: unknown): never {
   if (!(error instanceof Failure)) throw error;
   if (error instanceof NotOnShow) throw new NotAsRecorded('nothing like it', true);
   const [cause = ''] = error.problem.cause.split('\n');

@@ -1,6 +1,7 @@
 import type { Target } from '../../shared/actions/effects.ts';
 import type { Anchor } from '../../shared/routines/routines.ts';
 import { anchorWords } from '../../shared/routines/step-words.ts';
+import { varyingAt } from '../../shared/routines/texts.ts';
 import { quoted } from '../tools/computer/wording.ts';
 import type { Slots } from './slots.ts';
 
@@ -35,14 +36,14 @@ export function differenceFrom(
     tidy?: typeof steadyTitle,
   ) => slots.matches(anchor[key] ?? '', target[key] ?? '', tidy);
   const it = anchorWords(target);
-  const chosen = anchor.name.includes('{{value:');
+  const chosen = varyingAt(anchor.name) >= 0;
   if (anchor.readable !== target.readable || anchor.role !== target.role || anchor.place !== target.place)
     return it;
   if (!leeway.inPage && anchor.program !== target.program) return it;
   if (!same('name', NAMED_BY_TITLE.test(anchor.role) ? steadyTitle : undefined)) return it;
   if (
     !same('url', steadyAddress) ||
-    (!anchor.url?.startsWith('{{value:') && !slots.carries(anchor.url ?? '', target.url ?? ''))
+    (varyingAt(anchor.url ?? '') !== 0 && !slots.carries(anchor.url ?? '', target.url ?? ''))
   )
     return `${it}, on the page ${quoted(target.url ?? '', 120)}`;
   if (!anchor.url && !same('window', steadyTitle))

@@ -2,6 +2,7 @@ import type { Point, Rect } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
 import type { Anchor, Appearance } from '../../shared/routines/routines.ts';
 import { anchorWords } from '../../shared/routines/step-words.ts';
+import { varyingAt } from '../../shared/routines/texts.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { crop } from '../screen/capture/frame.ts';
 import type { Redactor } from '../secrets/redactor.ts';
@@ -60,7 +61,7 @@ export class TargetFinder {
     const { desktop, slots, secrets } = this.#parts;
     const { role, name, program, place, readable, offset } = anchor;
     // What was recorded shows the recorded choice, not this run's.
-    const look = name.includes('{{value:') ? undefined : anchor.appearance;
+    const look = varyingAt(name) >= 0 ? undefined : anchor.appearance;
     const isControl = readable && !CONTAINER.test(role) && !anchor.multiline;
     if (look && !look.plain && (look.decisive || !isControl))
       return this.#only(anchor, await this.shown(look, signal), signal);

@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
-import type { Routine } from '../../shared/routines/routines.ts';
+import type { Routine, RoutineValue } from '../../shared/routines/routines.ts';
 import { shorten } from '../../shared/text.ts';
 
 const LONGEST = 100_000;
@@ -26,15 +26,28 @@ export function completeValues(routine: Routine, given: Record<string, string>):
       `Give it one; on the command line, with --set ${missing[0]?.name}=VALUE.`,
     );
   }
-  const entries = routine.values.map(({ name, default: usual }) => {
+  const entries = routine.values.map((wanted) => {
+    const { name, default: usual } = wanted;
     const value = (Object.hasOwn(given, name) ? given[name] : usual) ?? '';
     if (value.length > LONGEST || value.includes('\0') || !value.isWellFormed()) {
       throw new Failure(`The value “${name}” is not text of up to 100,000 characters.`, 'Give another.');
     }
     if (value.includes('{{secret:')) throw namesSecret(name);
-    return [name, value] as const;
+    return [name, chosen(wanted, value)] as const;
   });
   return Object.fromEntries(entries);
+}
+
+/** A choice as its list spells it. */
+function chosen({ name, choices = [] }: RoutineValue, given: string): string {
+  if (choices.length === 0 || choices.includes(given)) return given;
+  const even = (text: string): string => text.trim().normalize('NFC').toLowerCase();
+  const [only, other] = choices.filter((choice) => even(choice) === even(given));
+  if (only !== undefined && other === undefined) return only;
+  throw new Failure(
+    `The value “${name}” cannot be “${shorten(given, 60)}”.`,
+    `Give one of: ${shorten(choices.join(', '), 600)}. If the list has changed, edit the routine.`,
+  );
 }
 
 /** Values often come from elsewhere, and must not be able to send a secret wherever they go. */

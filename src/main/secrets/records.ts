@@ -55,7 +55,7 @@ function redactFields(value: unknown, redact: Redact): unknown {
   return Object.fromEntries(
     Object.entries(value).map(([key, item]) => {
       // A tool's input has whatever fields the model gave it, and a routine's values whatever the person did.
-      if (key === 'input' || (key === 'values' && !Array.isArray(item)))
+      if (key === 'input' || ((key === 'values' || key === 'outputs') && !Array.isArray(item)))
         return [key, mapStrings(item, redact)];
       if (key === 'options' && item) return [key, redactOptions(item as TaskOptions, redact)];
       return [key, STRUCTURAL.has(key) ? item : redactFields(item, redact)];

@@ -13,6 +13,8 @@ export const routineCalls = {
   /** The person's own by name, and then the sample. */
   listRoutines: takes(z.void()).gives<ListedRoutine[]>(),
   draftRoutine: takes(SessionInput).gives<RoutineDraft>(),
+  /** One request to the model. With none, the draft comes back as it was. */
+  refineRoutine: takes(RoutineDraft).gives<RoutineDraft>(),
   /** Null unless Claude finished that replay, and the routine has not been saved since. */
   draftRoutineUpdate: takes(SessionInput).gives<RoutineDraft | null>(),
   /** Asks for a file, and stores nothing. Null if none was chosen. */

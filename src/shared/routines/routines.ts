@@ -4,10 +4,10 @@ import { Target } from '../actions/effects.ts';
 import { Point, Rect, Size } from '../geometry.ts';
 import { Hash, PictureRef } from '../pictures.ts';
 
-// Edits to a draft are in routine-edits.ts, and a step's words in routine-words.ts.
+// Edits to a draft are in edits.ts, and a step's words in step-words.ts.
 
 export const ROUTINE_FORMAT = 'deskhand-routine';
-export const ROUTINE_VERSION = 1;
+export const ROUTINE_VERSION = 2;
 export const ROUTINE_EXTENSION = '.routine.json';
 const MAX_ROUTINE_STEPS = 2000;
 /** The shipped routine's id. It can be run and exported, but not changed or removed. */
@@ -16,12 +16,12 @@ export const SAMPLE_ID = 'sample';
 const NAME = String.raw`[\p{L}\p{N}_][\p{L}\p{M}\p{N}_-]{0,39}`;
 
 /**
- * Matches `{{value:NAME}}`, `{{folder:work}}` and the like, `{{any}}` in a target, and `{{}}`, which stands for
+ * Matches `{{value:NAME}}`, `{{result:NAME}}`, `{{folder:work}}`, `{{any}}` in a target, and `{{}}`, which stands for
  * two opening braces. It captures the kind and the name. It is global: use it with `matchAll` or `replace`.
  */
-export const SLOT = new RegExp(String.raw`\{\{(?:(value|folder):(${NAME})|any|)\}\}`, 'gu');
+export const SLOT = new RegExp(String.raw`\{\{(?:(value|result|folder):(${NAME})|any|)\}\}`, 'gu');
 export const ANY_TEXT = '{{any}}';
-export const slotFor = (name: string): string => `{{value:${name}}}`;
+export const slotFor = (name: string, kind: 'value' | 'result' = 'value'): string => `{{${kind}:${name}}}`;
 
 const RoutineName = z
   .string()
@@ -39,10 +39,22 @@ const Text = z.string().max(500_000);
 /** One with no default is required. `example` is what it was in the recording, and is only ever shown. */
 export const RoutineValue = z.strictObject({
   name: ValueName,
+  /** Text by default. A `file` is copied into the work folder, and its slot is the copy's name. `files` has no slot. */
+  kind: z.enum(['text', 'choice', 'file', 'files']).optional(),
+  /** All that a choice may be, where that is known. */
+  choices: z.array(z.string().max(300)).max(500).optional(),
+  /** A few words for whoever gives it. */
+  about: z.string().max(300).optional(),
   default: Text.optional(),
   example: Text.optional(),
 });
 export type RoutineValue = z.infer<typeof RoutineValue>;
+
+export const takesFiles = ({ kind }: RoutineValue): boolean => kind === 'file' || kind === 'files';
+
+/** What a run gives back. Its text holds slots, most often one result. */
+export const RoutineOutput = z.strictObject({ name: ValueName, text: Text });
+export type RoutineOutput = z.infer<typeof RoutineOutput>;
 
 /** How the screen looked round a target. */
 export const Appearance = z.strictObject({
@@ -90,11 +102,26 @@ function step<Type extends string, Shape extends z.ZodRawShape>(type: Type, shap
     id: z.string().min(1).max(40),
     /** The screen before the step, and where on it the target was. */
     screen: z.strictObject({ picture: PictureRef, area: Rect.optional() }).optional(),
+    /** Neighbours with the same label are skipped together when the first one's target is not there. */
+    optional: z.string().min(1).max(200).optional(),
     ...shape,
   });
 }
 
 const InPage = { selector: z.string().optional(), listed: Listed.optional(), target: Anchor };
+
+/** Where a step finds text. */
+const Source = {
+  /** The page's text or address, the output of the step `of`, a new file's name, or what `tool` shows. */
+  from: z.enum(['page', 'address', 'output', 'download', 'look']),
+  of: z.string().optional(),
+  /** The part of the page. */
+  selector: z.string().optional(),
+  tool: z.string().optional(),
+  input: z.record(z.string(), z.json()).optional(),
+  /** The text to find. In a `read`, the step's own result stands where the wanted part is. */
+  pattern: z.string().min(1).max(2000),
+};
 
 export const RoutineStep = z.discriminatedUnion('type', [
   step('pointer', {
@@ -135,11 +162,26 @@ export const RoutineStep = z.discriminatedUnion('type', [
   step('wait', { seconds: z.number().min(0).max(300) }),
   /** A call to a tool that has no kind of step of its own. */
   step('call', { tool: z.string().min(1), input: z.record(z.string(), z.json()), subject: Text.optional() }),
+  /** Without `pick`, all matches must agree. */
+  step('read', {
+    name: ValueName,
+    ...Source,
+    pick: z.enum(['first', 'last']).optional(),
+    example: Text.optional(),
+  }),
+  step('check', Source),
   /** Claude does this one step, and then the replay goes on. */
   step('ask', { instruction: Text.min(1) }),
 ]);
 export type RoutineStep = z.infer<typeof RoutineStep>;
 export type StepOf<Type extends RoutineStep['type']> = Extract<RoutineStep, { type: Type }>;
+export type Reading = StepOf<'read' | 'check'>;
+/** A step that is one call to a tool. */
+export type Act = Exclude<RoutineStep, { type: 'ask' | 'read' | 'check' }>;
+
+export const isReading = (step: RoutineStep): step is Reading =>
+  step.type === 'read' || step.type === 'check';
+export const isAct = (step: RoutineStep): step is Act => step.type !== 'ask' && !isReading(step);
 
 export const Routine = z.strictObject({
   name: RoutineName,
@@ -147,13 +189,18 @@ export const Routine = z.strictObject({
   goal: z.string().trim().min(1, 'it is empty').max(90_000),
   values: z.array(RoutineValue).max(200),
   steps: z.array(RoutineStep).min(1, 'there are none').max(MAX_ROUTINE_STEPS),
+  outputs: z.array(RoutineOutput).max(200).optional(),
+  /** As `--display` and `--network` would say it. It is only ever shown, as a suggestion. */
+  recordedWith: z
+    .strictObject({ display: z.string().max(300), network: z.string().max(60_000).optional() })
+    .optional(),
 });
 export type Routine = z.infer<typeof Routine>;
 
 /** The file. It has no place for a secret's value, a rule or an approval mode, and unknown fields are refused. */
 export const RoutineFile = z.strictObject({
   format: z.literal(ROUTINE_FORMAT),
-  version: z.literal(ROUTINE_VERSION),
+  version: z.literal([1, ROUTINE_VERSION]),
   ...Routine.shape,
   /** In base64, by hash. */
   pictures: z.record(Hash, z.base64()).default({}),
@@ -173,8 +220,10 @@ export const Flag = z.object({
   kind: z.enum(['value', 'choice']),
   /** The ids of the steps that use it. */
   steps: z.array(z.string()),
-  /** The value, or the name of what was chosen. */
+  /** The value, or the name of what was chosen. Empty where no one text could be a value. */
   text: z.string(),
+  /** With no `text`: the words in doubt. The flag goes once none of them is left. */
+  words: z.array(z.string()).optional(),
   /** A sentence for the person. */
   reason: z.string(),
   /** A name for the value that it could become. */
@@ -195,6 +244,8 @@ export const RoutineDraft = z.object({
   replaces: z.string().optional(),
   /** The session that a new routine is made from. */
   session: z.string().optional(),
+  /** Whether a model has drafted it. */
+  byModel: z.boolean().optional(),
   /** Sentences about what was left out or changed. */
   notes: z.array(z.string()),
 });

@@ -1,6 +1,6 @@
 import { shorten, showInvisible } from '../text.ts';
-import type { Anchor, Routine, RoutineStep, StepOf } from './routines.ts';
-import { fillSlots } from './texts.ts';
+import type { Anchor, Reading, Routine, RoutineStep, RoutineValue, StepOf } from './routines.ts';
+import { fillSlots, literal } from './texts.ts';
 
 export interface StepWords {
   /** One line, with no full stop. Named values read as ‹name›. */
@@ -65,6 +65,15 @@ function pointerWords({ gesture, target, to, held, direction }: StepOf<'pointer'
   return `${verb} ${spot(target)}${to ? ` to ${spot(to)}` : ''}${held ? ` with ${quoted(held)} held` : ''}`;
 }
 
+function sourceWords({ from, selector, tool = '' }: Reading): string {
+  if (from === 'page') return selector ? `the part ${quoted(selector)} of the page` : 'the page';
+  if (from === 'look') return `what the tool ${quoted(tool)} shows`;
+  return { address: 'the page’s address', output: 'the step’s output', download: 'a new file’s name' }[from];
+}
+
+/** Completes "Expected …". */
+export const readingWords = (step: Reading): string => `${quoted(step.pattern, 200)} in ${sourceWords(step)}`;
+
 /** Made from what the step does, so that no file can describe itself falsely. */
 export function stepWords(step: RoutineStep): StepWords {
   const words = (title: string, detail?: string): StepWords => ({
@@ -108,9 +117,28 @@ export function stepWords(step: RoutineStep): StepWords {
       return words(`Wait ${step.seconds} s`);
     case 'call':
       return words(`Use the tool ${quoted(step.tool)}`, JSON.stringify(step.input, null, 2));
+    case 'read': {
+      const which = step.pick ? `the ${step.pick} ` : '';
+      return words(
+        `Take ‹${step.name}› from ${which}${readingWords(step)}`,
+        step.input && JSON.stringify(step.input),
+      );
+    }
+    case 'check':
+      return words(`Check for ${readingWords(step)}`, step.input && JSON.stringify(step.input));
     case 'ask':
       return words(`Ask Claude: ${shorten(readable(step.instruction), 100)}`, step.instruction);
   }
+}
+
+/** What a run must or may give, in a few words. */
+export function valueWords({ kind, choices, default: usual, example }: RoutineValue): string {
+  const what = { text: '', choice: '', file: 'a file, ', files: 'one or more files, ' }[kind ?? 'text'];
+  const among = choices?.length
+    ? `one of ${shorten(choices.map((choice) => quoted(choice)).join(', '), 300)}; `
+    : '';
+  if (usual !== undefined) return `${among}${quoted(literal(usual), 500_000)} by default`;
+  return `${what}${among}required${example ? `; it was ${quoted(literal(example))}` : ''}`;
 }
 
 export function asksClaude({ steps }: Pick<Routine, 'steps'>): boolean {

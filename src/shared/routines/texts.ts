@@ -2,8 +2,8 @@ import { SECRET_PLACEHOLDER } from '../secrets.ts';
 import { escapePattern } from '../text.ts';
 import { type Anchor, type RoutineStep, SLOT } from './routines.ts';
 
-/** What a step puts in, what it picks out by name, and what it expects to find round about. */
-export type TextUse = 'input' | 'choice' | 'context';
+/** What a step puts in, what it picks out by name or by selector, and what it expects to find round about. */
+export type TextUse = 'input' | 'choice' | 'selector' | 'context';
 type Change = (text: string, use: TextUse) => string;
 
 const INPUTS = ['text', 'command', 'path', 'old', 'url', 'folder', 'instruction'];
@@ -31,28 +31,28 @@ export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
     mapFields(from, { ...all(['window', 'url', 'link', 'dialog', 'submit'], 'context'), ...named }, change);
   const own = {
     ...all(INPUTS, picks ? 'choice' : 'input'),
-    ...all(['title', 'after', 'subject'], 'context'),
+    ...all(['title', 'after', 'subject', 'pattern'], 'context'),
+    ...all(['selector'], 'selector'),
   };
   const next = mapFields(step, own, change);
   if ('target' in next) next.target = anchor(next.target);
   if ('to' in next && next.to) next.to = anchor(next.to);
   if ('listed' in next && next.listed) next.listed = mapFields(next.listed, named, change);
-  if (next.type === 'call') next.input = mapStrings(next.input, (text) => change(text, 'input'));
+  if ('input' in next && next.input) next.input = mapStrings(next.input, (text) => change(text, 'input'));
   return next;
 }
 
 export function textsOf(step: RoutineStep, ...uses: TextUse[]): string[] {
-  const texts: string[] = [];
-  mapTexts(step, (text, use) => {
-    if (uses.length === 0 || uses.includes(use)) texts.push(text);
-    return text;
-  });
-  return texts;
+  return fieldsOf(step).flatMap(({ text, use }) => (uses.length === 0 || uses.includes(use) ? text : []));
 }
 
-export function valueNamesIn(text: string): string[] {
-  return [...text.matchAll(SLOT)].flatMap(([, kind, name]) => (kind === 'value' && name ? [name] : []));
+/** The names of the values, or of the results, in a text. */
+export function slotNamesIn(text: string, wanted: 'value' | 'result'): string[] {
+  return [...text.matchAll(SLOT)].flatMap(([, kind, name]) => (kind === wanted && name ? [name] : []));
 }
+
+/** Where the first value or result stands in a text, or -1. */
+export const varyingAt = (text: string): number => text.search(/\{\{(value|result):/);
 
 /** Makes recorded text stand for itself, even where it looks like a slot. */
 export function literal(text: string): string {
@@ -62,16 +62,40 @@ export function literal(text: string): string {
 /** Scripts that are written without spaces have no edges to their words. */
 const WORD_LETTER = String.raw`(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]`;
 
-/** Replaces a text where it stands as whole words, and never inside a slot or a secret's placeholder. */
-export function replaceWords(within: string, text: string, replacement: string): string {
-  if (!text) return within;
+/** Where a text stands as whole words, and not inside a slot or a secret's placeholder. */
+export function findWords(within: string, text: string): number[] {
+  if (!text || !within.includes(text)) return [];
   const before = new RegExp(`^${WORD_LETTER}`, 'u').test(text) ? `(?<!${WORD_LETTER})` : '';
   const after = new RegExp(`${WORD_LETTER}$`, 'u').test(text) ? `(?!${WORD_LETTER})` : '';
   // Nor is one part of a number or an address, such as 12.50 or 10.0.0.1, a word.
   const [joined, joins] = [/^\d/.test(text) ? '(?<!\\d[.,])' : '', /\d$/.test(text) ? '(?![.,]\\d)' : ''];
   const words = `(${joined}${before}${escapePattern(text)}${after}${joins})`;
   const pattern = new RegExp(`${words}|${SLOT.source}|${SECRET_PLACEHOLDER.source}`, 'gu');
-  return within.replace(pattern, (match, found) => (found === undefined ? match : replacement));
+  return [...within.matchAll(pattern)].flatMap(({ 1: found, index }) => (found === undefined ? [] : index));
+}
+
+/** `starts` are in order. */
+export function replaceAt(within: string, starts: number[], length: number, replacement: string): string {
+  return starts.reduceRight((rest, at) => rest.slice(0, at) + replacement + rest.slice(at + length), within);
+}
+
+export function replaceWords(within: string, text: string, replacement: string): string {
+  return replaceAt(within, findWords(within, text), text.length, replacement);
+}
+
+/** The step with one of its texts changed. `field` counts as `fieldsOf` lists them. */
+export function withText(step: RoutineStep, field: number, change: (text: string) => string): RoutineStep {
+  let count = 0;
+  return mapTexts(step, (text) => (count++ === field ? change(text) : text));
+}
+
+export function fieldsOf(step: RoutineStep): { field: number; text: string; use: TextUse }[] {
+  const fields: ReturnType<typeof fieldsOf> = [];
+  mapTexts(step, (text, use) => {
+    fields.push({ field: fields.length, text, use });
+    return text;
+  });
+  return fields;
 }
 
 /** A text this short turns up in titles and names by chance. */

@@ -158,12 +158,18 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   /** The part of the display that screenshots show, where their pixels are not simply the display's own. */
   event('screen_measured', { area: Rect }),
   /** The routine as it was when the replay began. Later changes to it do not reach this session. */
-  event('routine_started', { routine: Routine }),
+  event('routine_started', {
+    routine: Routine,
+    /** What the work folder held, for a routine that waits for a new file. */
+    present: z.array(z.string()).optional(),
+  }),
+  /** A step has taken a result, or has found what it checks for. */
+  event('routine_read', { index: z.int(), name: z.string().optional(), text: z.string() }),
   event('routine_mismatch', Mismatch.shape),
   /** Claude is given one step of the routine, or all the rest. `brief` is what it is told. */
   event('routine_handover', { index: z.int(), scope: z.enum(['step', 'rest']), brief: z.string() }),
-  /** A step that asks Claude is done, or the person has had a step left out. */
-  event('routine_step_settled', { index: z.int(), by: z.enum(['claude', 'person']) }),
+  /** A step that asks Claude is done, the person has had a step left out, or an optional one did not apply. */
+  event('routine_step_settled', { index: z.int(), by: z.enum(['claude', 'person', 'condition']) }),
   event('session_ended', {
     status: EndStatus,
     /** With a `problem`, only that in words. */
@@ -173,6 +179,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
       z.object({ cause: z.string(), fix: z.string(), requestId, remedy }) satisfies z.ZodType<Problem>
     ).optional(),
     check: CheckVerdict.optional(),
+    /** What a finished replay gives back, by name. */
+    outputs: z.record(z.string(), z.string()).optional(),
     /** Set when a replay has stopped at one of its steps. */
     remedies: z.array(Remedy).optional(),
   }),

@@ -159,6 +159,7 @@ function apply(draft: Timeline, event: ShownEvent): void {
       draft.handover = event;
       draft.entries.push(replayNotice(event));
       break;
+    case 'routine_read':
     case 'routine_step_settled':
       draft.entries.push(replayNotice(event));
       break;

@@ -65,7 +65,7 @@ describe('deskhand routine', () => {
     expect((await replay('--set', 'text=7=7')).code).toBe(0);
     expect([await recorder.clicks(), await recorder.text()]).toEqual([
       [{ x: 300, y: 200, button: 1 }],
-      'Total 7=7',
+      '7=7',
     ]);
 
     recorder.stop();
@@ -142,7 +142,7 @@ describe('a routine’s file', () => {
   });
 
   it.each([
-    [{ version: 2 }, 'Update Deskhand'],
+    [{ version: 3 }, 'Update Deskhand'],
     [{ format: 'other' }, 'not a routine'],
     [{ approval: { mode: 'never' } }, 'approval'],
     [{ values: [] }, 'uses the value “title”'],

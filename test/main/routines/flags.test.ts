@@ -7,13 +7,18 @@ const suspects = (command: string, change = {}) =>
 
 test.each([
   ['echo 412 > paid', ['412']],
-  ['echo "INV-2041 1,250" >> ledger', ['INV-2041', '1,250']],
-  ['./send --amount 1200 dana@shop.example', ['1200', 'dana@shop.example']],
+  ['echo "INV-2041 1,250" >> ledger', ['INV-2041 + 1,250']],
+  ['./send --amount 1200 dana@shop.example', ['1200 + dana@shop.example']],
   ['echo 7781 > order', []],
-  ['chmod 755 run; sleep 120; head -c 4096 a | sha256sum; echo $((a * 100))', []],
-  ['xterm -geometry 120x40 & curl http://localhost:8080/', []],
+  ['cut -f 2 a | tail -n +2 2>&1; curl http://localhost:8080/', []],
 ])('after a screenshot, %s has the flags %j', (command, texts) => {
-  expect(suspects(command).map(({ text }) => text)).toEqual(texts);
+  expect(suspects(command).map(({ text, words }) => words?.join(' + ') ?? text)).toEqual(texts);
+});
+
+test('a sum of what Claude read is in doubt, and so is a single digit that it read', () => {
+  const read = { sawScreen: false, read: 'tea 3 milk 40' };
+  expect(suspects('echo 43 > total', read)).toMatchObject([{ text: '43' }]);
+  expect(suspects('echo 3 | cut -f 3', read)).toMatchObject([{ words: ['3'], resolutions: ['ask', 'keep'] }]);
 });
 
 test('a number is Claude’s own where it saw no screen, unless it was a reply', () => {

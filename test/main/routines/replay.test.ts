@@ -28,7 +28,8 @@ const bash = (command: string) => calls(tool('bash', { command }));
 const read = (folder: string, name: string) => readFileSync(join(folder, name), 'utf8');
 const save = async (draft: any) =>
   (await scene.core.routines.save({ ...draft, name: `Routine ${++count}` })).name;
-const saved = async (text: string, ...turns: any[]) => save(await stage.record(text, turns));
+const saved = async (text: string, ...turns: any[]) =>
+  save({ ...(await stage.record(text, turns)), flags: [] });
 const lastRequest = () => JSON.stringify(scene.api.requests.at(-1)!.body.messages);
 function folderWith(files: Record<string, string>) {
   const folder = tempFolder();
@@ -53,8 +54,8 @@ describe('commands and files', () => {
       bash('echo "for Ada" >> a.txt'),
     ];
     const draft = await stage.record('Write to Ada', turns, { workFolder });
-    expect(draft.flags).toEqual([]);
-    const named = nameValue(draft, { text: 'Ada', name: 'who' });
+    expect(draft.flags).toMatchObject([{ words: ['Dear', 'value:x'], resolutions: ['ask', 'keep'] }]);
+    const named = nameValue(resolveFlag(draft, 'flag-1', 'keep'), { text: 'Ada', name: 'who' });
     expect(named.steps.map((step) => stepWords(step).title)).toEqual([
       'Write the file “‹work folder›/a.txt”',
       'Run “echo "for ‹who›" >> a.txt”',
@@ -117,7 +118,7 @@ describe('commands and files', () => {
       bash('test -e ready || grep -q one a'),
       calls(tool('str_replace_based_edit_tool', insert)),
     ];
-    const name = await save(await stage.record('Add a line', turns, { workFolder }));
+    const name = await save({ ...(await stage.record('Add a line', turns, { workFolder })), flags: [] });
     const { id } = await stage.replay(name, {
       workFolder: folderWith({ a: '<b>1</b>\n' }),
       waitSeconds: 0.01,

@@ -37,6 +37,7 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
       return [...saved.map((routine) => ({ ...routine, last: choices.get(routine.id) })), routines.sample()];
     },
     draftRoutine: ({ session }) => routines.draftFrom(session),
+    refineRoutine: (draft) => routines.refine(draft),
     draftRoutineUpdate: async ({ session }) => (await routines.updateFrom(session)) ?? null,
     async importRoutine() {
       const { filePaths } = await dialog.showOpenDialog(window, {
