@@ -53,7 +53,7 @@ test('a session becomes a routine, which runs with new values, stops where thing
   expect(await panel.violations()).toEqual([]);
   await panel.field('named').fill('amount owed');
   await panel.button('Make it a required value').press('Enter');
-  await panel.button('Remove').first().press('Enter');
+  await region(panel, 'Steps').getByRole('button', { name: 'Remove' }).first().press('Enter');
   await panel.button('Make a value').last().press('Enter');
   await panel.page.keyboard.press('Tab');
   await panel.page.keyboard.type('Dana');

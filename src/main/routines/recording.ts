@@ -57,7 +57,7 @@ async function addSteps(
     said: searchable(unsure.reduce((rest, value) => replaceWords(rest, value, ' '), words)),
     replied: searchable([replies, ...unsure].join(' ')),
     read: '',
-    written: '',
+    written: searchable(draft.steps.flatMap((step) => textsOf(step, 'input')).join(' ')),
     // A task's own private desktop starts empty.
     sawScreen: summary.options.desktop.type === 'display' || Boolean(summary.options.desktop.name),
   };

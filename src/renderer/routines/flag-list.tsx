@@ -49,8 +49,10 @@ function FlagRow({ flag, draft, onEdit }: Props & { flag: Flag }) {
     <li className="library-row">
       <div className="library-words">
         <p id={about} className="prose">
-          <strong>{flag.text ? `“${shorten(readable(flag.text), 200)}”` : 'A choice'}</strong> in{' '}
-          {numbers.length > 1 ? 'steps' : 'step'} {numbers.join(', ')}
+          <strong>
+            {flag.text ? `“${shorten(readable(flag.text), 200)}”` : flag.words ? 'The text' : 'A choice'}
+          </strong>{' '}
+          in {numbers.length > 1 ? 'steps' : 'step'} {numbers.join(', ')}
         </p>
         <p className="muted">{flag.reason}</p>
         <div className="row flag-choices">

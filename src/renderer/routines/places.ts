@@ -18,12 +18,14 @@ export function openRoutines(place: Place = { page: 'list' }): void {
   go({ view: 'routines' });
 }
 
+export const draftKey = (key: string): string => `routine:${key}`;
+
 /** Opens the editor. Changes left unsaved under the same key are taken up again. */
 export async function editRoutine(
   key: string,
   load: () => Promise<RoutineDraft> | RoutineDraft,
 ): Promise<void> {
-  const draft = `routine:${key}`;
+  const draft = draftKey(key);
   if (!getDraft(draft)) setDraft(draft, await load());
   openRoutines({ page: 'edit', draft });
 }

@@ -1,9 +1,9 @@
-import { useId, useState } from 'react';
+import { type ReactNode, useId, useState } from 'react';
 import { Failure } from '../../shared/problem.ts';
 import { nameableTexts, removeStep, rename } from '../../shared/routines/edits.ts';
 import type { RoutineDraft, RoutineStep } from '../../shared/routines/routines.ts';
 import { readable } from '../../shared/routines/step-words.ts';
-import { counted, showInvisible } from '../../shared/text.ts';
+import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { announce } from '../stores/messages.ts';
 import { ArmedButton } from '../widgets/armed-button.tsx';
@@ -16,9 +16,12 @@ import { useWork } from '../widgets/use-work.ts';
 import { FlagList } from './flag-list.tsx';
 import { parkFocus, takeFocus } from './focus.ts';
 import { openRoutines } from './places.ts';
+import { ReadingForm } from './reading-form.tsx';
 import { RecordedScreen } from './recorded-screen.tsx';
+import { StepForm } from './step-form.tsx';
 import { StepList } from './step-list.tsx';
 import { ValueForm } from './value-form.tsx';
+import { OutputList, ValueList } from './value-list.tsx';
 
 const TITLES: Record<RoutineDraft['origin'], string> = {
   session: 'Save as a routine',
@@ -34,7 +37,7 @@ interface Props {
 }
 
 export function RoutineEditor({ draft, onChange }: Props) {
-  const { name, goal, values, steps, flags, notes, origin, replaces } = draft;
+  const { name, goal, steps, flags, notes, origin, replaces } = draft;
   const [earlier, setEarlier] = useState<RoutineDraft[]>([]);
   const { busy, problem, run } = useWork();
   const nameId = useId();
@@ -44,6 +47,24 @@ export function RoutineEditor({ draft, onChange }: Props) {
     onChange(next);
     announce(spoken);
   }
+
+  const attempt = (make: () => RoutineDraft, spoken: string) => run(async () => edit(make(), spoken));
+
+  /** A form in a popover, which closes when it has made its edit. */
+  const editor = (
+    label: string,
+    spoken: string,
+    form: (onDone: (next: RoutineDraft) => void) => ReactNode,
+  ) => (
+    <Popover label={label} className="button small quiet" face={label}>
+      {(close) =>
+        form((next) => {
+          close();
+          edit(next, spoken);
+        })
+      }
+    </Popover>
+  );
 
   function undo(): void {
     const last = earlier.at(-1);
@@ -73,20 +94,13 @@ export function RoutineEditor({ draft, onChange }: Props) {
           {() => step.screen && <RecordedScreen screen={step.screen} routine={replaces} />}
         </Popover>
       )}
-      {nameableTexts(step).length > 0 && (
-        <Popover label="Make a value" className="button small quiet" face="Make a value">
-          {(close) => (
-            <ValueForm
-              draft={draft}
-              step={step}
-              onDone={(next) => {
-                close();
-                edit(next, 'The value is named.');
-              }}
-            />
-          )}
-        </Popover>
-      )}
+      {nameableTexts(step).length > 0 &&
+        editor('Make a value', 'The value is named.', (onDone) => (
+          <ValueForm draft={draft} step={step} onDone={onDone} />
+        ))}
+      {editor('Edit', 'The step is changed.', (onDone) => (
+        <StepForm draft={draft} step={step} onDone={onDone} />
+      ))}
       <button
         type="button"
         className="button small quiet"
@@ -97,7 +111,7 @@ export function RoutineEditor({ draft, onChange }: Props) {
           const next = currentTarget.closest('li')?.nextElementSibling?.querySelector('button');
           if (next?.popoverTargetElement) next.focus();
           else parkFocus();
-          edit(removeStep(draft, step.id), 'The step is removed.');
+          attempt(() => removeStep(draft, step.id), 'The step is removed.');
         }}
       >
         Remove
@@ -111,6 +125,12 @@ export function RoutineEditor({ draft, onChange }: Props) {
         <Note tone="attention" icon="alert">
           <strong>Read every step before you add it.</strong> It can do all that is listed here. It brings no
           secret and no permission, so your own approval settings apply when it runs.
+        </Note>
+      )}
+      {draft.byModel && (
+        <Note icon="check">
+          <strong>Claude drafted this.</strong> With the recorded values it does just what the session did.
+          Check that all that changes from run to run is a value or a result.
         </Note>
       )}
       <div className="field">
@@ -133,29 +153,25 @@ export function RoutineEditor({ draft, onChange }: Props) {
         </p>
       </Labelled>
       <FlagList draft={draft} onEdit={edit} />
-      {values.length > 0 && (
-        <section aria-label="Values">
-          <h2 className="eyebrow">Values</h2>
-          <ul className="library-list">
-            {values.map((value) => (
-              <li key={value.name} className="library-row">
-                <p className="prose">
-                  <strong>‹{value.name}›</strong>{' '}
-                  <span className="muted">
-                    {value.default === undefined
-                      ? 'must be given for each run'
-                      : `is “${showInvisible(value.default)}” unless you give another`}
-                  </span>
-                </p>
-              </li>
-            ))}
-          </ul>
-        </section>
-      )}
+      <ValueList draft={draft} onEdit={attempt} />
+      <OutputList draft={draft} onEdit={attempt} />
       <section aria-label="Steps">
         <h2 className="eyebrow">{counted(steps.length, 'step')}</h2>
         {steps.length > 0 && (
           <StepList steps={steps} flagged={flags.flatMap((flag) => flag.steps)} actions={actions} />
+        )}
+        {steps.length > 0 && (
+          <div className="row routine-footnote">
+            {editor('Take a result', 'The step is added.', (onDone) => (
+              <ReadingForm type="read" draft={draft} onDone={onDone} />
+            ))}
+            {editor('Add a check', 'The step is added.', (onDone) => (
+              <ReadingForm type="check" draft={draft} onDone={onDone} />
+            ))}
+            {!steps.some(({ type }) => type === 'check') && (
+              <span className="hint">Nothing checks yet that a run has worked.</span>
+            )}
+          </div>
         )}
         {notes.length > 0 && <p className="hint routine-footnote">{notes.join(' ')}</p>}
       </section>

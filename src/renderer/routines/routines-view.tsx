@@ -9,6 +9,7 @@ import { EmptyState } from '../widgets/empty-state.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
+import { Drafting, useDrafting } from './drafting.tsx';
 import { editRoutine, PLACE_KEY, type Place } from './places.ts';
 import { RoutineEditor } from './routine-editor.tsx';
 import { RoutineRow } from './routine-row.tsx';
@@ -21,6 +22,8 @@ export function RoutinesView() {
   const [place] = useDraft<Place>(PLACE_KEY);
   const key = place?.page === 'edit' ? place.draft : '';
   const [draft, setDraft] = useDraft<RoutineDraft>(key);
+  const drafting = useDrafting((keys) => keys[key]);
+  if (drafting) return <Drafting draft={key} />;
   if (draft) return <RoutineEditor key={key} draft={draft} onChange={setDraft} />;
   return <Saved place={place} />;
 }

@@ -1,8 +1,13 @@
 import '../task-form/task-form.css';
-import { useEffect, useId, useRef } from 'react';
+import { useEffect, useRef } from 'react';
 import type { ListedRoutine } from '../../shared/ipc/routines.ts';
 import { Failure } from '../../shared/problem.ts';
-import { type RoutineValue, SAMPLE_ID, type SavedRoutine } from '../../shared/routines/routines.ts';
+import {
+  type RoutineValue,
+  SAMPLE_ID,
+  type SavedRoutine,
+  takesFiles,
+} from '../../shared/routines/routines.ts';
 import { asksClaude, readable } from '../../shared/routines/step-words.ts';
 import type { When } from '../../shared/schedules.ts';
 import { defaultsIn, type TaskOptions } from '../../shared/tasks/tasks.ts';
@@ -25,8 +30,10 @@ import { isEnter } from '../widgets/keys.ts';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { openRoutines, PLACE_KEY, sampleOptions } from './places.ts';
+import { RecordedDesktop } from './recorded-desktop.tsx';
 import { runDefaults } from './run-defaults.ts';
 import { StepList } from './step-list.tsx';
+import { ValueField } from './value-field.tsx';
 import { finishWhen, startingWhen, WhenFields } from './when-fields.tsx';
 
 /** Only what the person changed. A `when` of null is their choice of now. */
@@ -69,9 +76,15 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
   const given = ({ name }: RoutineValue) => (Object.hasOwn(values, name) ? values[name] : undefined);
 
   async function submit(): Promise<void> {
-    const missing = routine.values.find((value) => value.default === undefined && !given(value));
+    // Dropped files may stand for a value that takes files.
+    const isDropped = (value: RoutineValue) => takesFiles(value) && Boolean(options.files?.length);
+    const missing = routine.values.find(
+      (value) => value.default === undefined && !given(value) && !isDropped(value),
+    );
     if (missing) throw new Failure(`“${missing.name}” needs a value.`, 'Fill it in.');
-    const entered = routine.values.filter((value) => given(value) !== undefined);
+    const entered = routine.values.filter((value) =>
+      takesFiles(value) ? given(value) : given(value) !== undefined,
+    );
     const work = {
       routine: routine.id,
       values: Object.fromEntries(entered.map((value) => [value.name, given(value) ?? ''])),
@@ -120,6 +133,11 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
         )}
         <WhenFields value={when ?? undefined} onChange={(next) => keep({ ...choices, when: next ?? null })} />
         <DesktopPicker scope={scope} value={options.desktop} onChange={(desktop) => change({ desktop })} />
+        <RecordedDesktop
+          routine={routine}
+          chosen={options.desktop}
+          onChoose={(desktop) => change({ desktop })}
+        />
         <Labelled label="Ask before">
           <ApprovalSwitch value={options.approval} onChange={(approval) => change({ approval })} />
         </Labelled>
@@ -163,41 +181,5 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
         </FormFooter>
       </Form>
     </Page>
-  );
-}
-
-function ValueField({
-  value,
-  text,
-  onChange,
-}: {
-  value: RoutineValue;
-  text: string;
-  onChange(text: string): void;
-}) {
-  const id = useId();
-  const required = value.default === undefined;
-  // A single line would drop the line breaks.
-  const Box = (value.default ?? value.example)?.includes('\n') ? 'textarea' : 'input';
-  return (
-    <div className="field">
-      <label className="field-label" htmlFor={id}>
-        {value.name}
-      </label>
-      <Box
-        id={id}
-        className="input routine-value"
-        dir="auto"
-        spellCheck={false}
-        aria-required={required}
-        aria-describedby={`${id}-hint`}
-        value={text}
-        onChange={({ target }) => onChange(target.value)}
-      />
-      <p id={`${id}-hint`} className="hint">
-        {required &&
-          `Required.${value.example ? ` In the recording it was “${shorten(value.example, 60)}”.` : ''}`}
-      </p>
-    </div>
   );
 }

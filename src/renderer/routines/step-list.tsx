@@ -34,7 +34,7 @@ const Words = memo(({ id, step, flagged }: { id: string; step: RoutineStep; flag
   return (
     <div className="library-words">
       <p id={id} className="prose">
-        {title}{' '}
+        {title} {step.optional && <span className="chip">Only if needed: {readable(step.optional)}</span>}{' '}
         {flagged && (
           <span className="chip" data-tone="attention">
             To decide

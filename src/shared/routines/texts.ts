@@ -4,14 +4,15 @@ import { type Anchor, type RoutineStep, SLOT } from './routines.ts';
 
 /** What a step puts in, what it picks out by name or by selector, and what it expects to find round about. */
 export type TextUse = 'input' | 'choice' | 'selector' | 'context';
-type Change = (text: string, use: TextUse) => string;
+/** `key` is the name of the field that holds the text. */
+type Change = (text: string, use: TextUse, key: string) => string;
 
 const INPUTS = ['text', 'command', 'path', 'old', 'url', 'folder', 'instruction'];
 
 function mapFields<T extends object>(from: T, uses: Record<string, TextUse>, change: Change): T {
   const changed = Object.entries(from).map(([key, value]) => {
     const use = uses[key];
-    return [key, use && typeof value === 'string' ? change(value, use) : value];
+    return [key, use && typeof value === 'string' ? change(value, use, key) : value];
   });
   return Object.fromEntries(changed);
 }
@@ -38,7 +39,8 @@ export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
   if ('target' in next) next.target = anchor(next.target);
   if ('to' in next && next.to) next.to = anchor(next.to);
   if ('listed' in next && next.listed) next.listed = mapFields(next.listed, named, change);
-  if ('input' in next && next.input) next.input = mapStrings(next.input, (text) => change(text, 'input'));
+  if ('input' in next && next.input)
+    next.input = mapStrings(next.input, (text) => change(text, 'input', 'input'));
   return next;
 }
 
@@ -89,10 +91,10 @@ export function withText(step: RoutineStep, field: number, change: (text: string
   return mapTexts(step, (text) => (count++ === field ? change(text) : text));
 }
 
-export function fieldsOf(step: RoutineStep): { field: number; text: string; use: TextUse }[] {
+export function fieldsOf(step: RoutineStep): { field: number; key: string; text: string; use: TextUse }[] {
   const fields: ReturnType<typeof fieldsOf> = [];
-  mapTexts(step, (text, use) => {
-    fields.push({ field: fields.length, text, use });
+  mapTexts(step, (text, use, key) => {
+    fields.push({ field: fields.length, key, text, use });
     return text;
   });
   return fields;

@@ -1,11 +1,12 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import sample from '../../../assets/routines/sample.routine.json' with { type: 'json' };
 import { readRoutineFile } from '../../../src/main/routines/file.ts';
 import { openScreen } from '../../../src/main/screen/screen.ts';
-import { type Api, calls, computer, say, startApi } from '../../support/api/index.ts';
-import { deskhandWith } from '../../support/deskhand.ts';
+import { type Api, calls, computer, say, startApi, tool } from '../../support/api/index.ts';
+import { deskhandWith, LAUNCHER } from '../../support/deskhand.ts';
 import { startDisplay, type TestDisplay, until } from '../../support/display.ts';
 import { startRecorder } from '../../support/recorder.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -128,6 +129,35 @@ describe('deskhand routine', () => {
       stderr: expect.stringContaining('--allow-model'),
     });
     expect([(await run(['resume', session, 'Skip.'])).code, log()]).toEqual([0, '1\n2\n3\n']);
+  });
+});
+
+describe('in a script', () => {
+  it('makes “2” a value only in the places named, and leaves a loop its rows', async () => {
+    const env = { DESKHAND_HOME: tempFolder(), HOME: tempFolder(), PATH: process.env.PATH! };
+    const { run } = deskhandWith(env);
+    const folder = tempFolder();
+    const command = `printf 'h\\tx\\na\\t9\\n' | tail -n +2 | cut -f 2 >> log 2>&1; echo 2 >> log`;
+    api.script(calls(tool('bash', { command })), say('Done'));
+    const { session } = await run(['run', 'Note 2', ...onDisplay()], { env: api.env });
+    const save = ['routine', 'save', session, 'Note', '--value', 'n=2'];
+    expect(await run(save)).toMatchObject({
+      code: 2,
+      stderr: expect.stringMatching(/4\. step 1: .*echo «2»/),
+    });
+    expect((await run([...save, '--at', 'n=4'])).code).toBe(0);
+
+    const replay = (flags: string[]) =>
+      `${LAUNCHER} routine run Note --set n=$n ${flags.join(' ')} >/dev/null 2>&1`;
+    const loop = async (flags: string[]) => {
+      const script = `printf '7\\ny\\n' | while read n; do ${replay(flags)}; echo $n $?; done`;
+      return (await execa('bash', ['-c', script], { detached: true, env, extendEnv: false })).stdout;
+    };
+    expect(await loop(onDisplay(folder))).toBe('7 0\ny 0');
+    const asking = [...onDisplay(folder), '--always-ask', 'shell'];
+    expect(await loop(asking)).toBe('7 1\ny 1');
+    expect(await loop(asking.filter((flag) => flag !== '--json'))).toBe('7 1\ny 1');
+    expect(readFileSync(join(folder, 'log'), 'utf8')).toBe('9\n7\n9\ny\n');
   });
 });
 

@@ -3,6 +3,7 @@ import type { SessionSummary } from '../../../shared/sessions/summary.ts';
 import { STATUS_LABELS } from '../../../shared/wording/labels.ts';
 import { api } from '../../bridge.ts';
 import { RetryWithoutSandbox } from '../../desktops/sandbox-notes.tsx';
+import { OutputTable } from '../../routines/output-table.tsx';
 import { attempt } from '../../stores/messages.ts';
 import { go } from '../../stores/navigation.ts';
 import { AttachedFiles } from '../../task-form/task-files.tsx';
@@ -71,6 +72,7 @@ export function OutcomeCard({ ending, summary, open, begun }: Props) {
           <bdi>{check.evidence}</bdi>
         </p>
       )}
+      {ending.outputs && <OutputTable outputs={ending.outputs} />}
       {answer && <Markdown text={answer} />}
       {!answer && !problem && !check && <p className="muted">{WITH_NO_ANSWER[status]}</p>}
     </Card>

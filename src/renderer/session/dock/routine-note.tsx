@@ -1,9 +1,8 @@
 import '../../routines/routines.css';
-import type { RoutineDraft } from '../../../shared/routines/routines.ts';
 import { asksClaude } from '../../../shared/routines/step-words.ts';
 import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
 import { NO_MODEL_LABEL } from '../../../shared/wording/labels.ts';
-import { api } from '../../bridge.ts';
+import { saveAsRoutine } from '../../routines/drafting.tsx';
 import { editRoutine } from '../../routines/places.ts';
 import { useAnswer } from '../../stores/queries.ts';
 import { ProblemNote } from '../../widgets/note.tsx';
@@ -39,11 +38,11 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
   );
   if (!options.routine && (status !== 'done' || !acted)) return null;
   const standstill = endingMismatch(timeline);
-  const offer = (label: string, load: () => Promise<RoutineDraft> | RoutineDraft) => (
+  const offer = (label: string, open: (key: string) => Promise<void>) => (
     <button
       type="button"
       className="button small"
-      onClick={() => run(() => editRoutine(`session:${session}:${ending?.seq}`, load))}
+      onClick={() => run(() => open(`session:${session}:${ending?.seq}`))}
     >
       {label}
     </button>
@@ -61,7 +60,7 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
         ) : (
           <p className="grow">Repeat this later, without Claude.</p>
         )}
-        {!options.routine && offer('Save as routine', () => api.draftRoutine({ session }))}
+        {!options.routine && offer('Save as routine', (key) => saveAsRoutine(key, session))}
         {mismatch && !standstill && (
           <Popover label="What differed" className="button small quiet" face="What differed">
             {() => (
@@ -74,7 +73,7 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
         {!standstill && ending?.remedies?.includes('skip') && (
           <WordButton summary={summary} word="skip" className="button small" />
         )}
-        {updatable && update && offer('Update the routine', () => update)}
+        {updatable && update && offer('Update the routine', (key) => editRoutine(key, () => update))}
       </div>
       <ProblemNote problem={problem} />
     </>
