@@ -76,6 +76,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
     return createClient({ route, apiKey: key, env, fetch });
   }
 
+  const openClient = async (key?: string): Promise<ModelClient> => clientFor(await readRoute(), key);
   const routines = openRoutines(paths, store, secrets, openClient);
   const runner = new Runner({
     paths,
@@ -97,7 +98,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
     desktops,
     routines,
     runner,
-    openClient: async (key) => clientFor(await readRoute(), key),
+    openClient,
     async close() {
       await runner.close();
       await desktops.close();

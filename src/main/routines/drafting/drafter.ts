@@ -5,7 +5,6 @@ import type { ShownEvent } from '../../../shared/sessions/events.ts';
 import type { ModelClient } from '../../model/client.ts';
 import { costOf, tokensOf } from '../../model/cost.ts';
 import { classifyFault } from '../../model/faults.ts';
-import { modelInfo } from '../../model/models.ts';
 import { buildRequest } from '../../model/request.ts';
 import type { Store } from '../../store/store.ts';
 import { sightingsIn } from '../sightings.ts';
@@ -62,7 +61,8 @@ export async function draftWithModel(
   );
   if (text.length > LONGEST_QUESTION) return without('the session is too long');
 
-  const model = modelInfo(summary.options.model);
+  const { route, baseUrl } = client;
+  const model = route.model(summary.options.model);
   const { tools: _, ...request } = buildRequest({
     ...{ model, effort: 'medium', system: INSTRUCTIONS, tools: [], ttl: null, unbound: false },
     messages: [{ role: 'user', content: [{ type: 'text', text }] }],
@@ -87,7 +87,10 @@ export async function draftWithModel(
     if (message.stop_reason !== 'end_turn') return without('it gave no whole answer');
     said = message.content.map((block) => (block.type === 'text' ? block.text : '')).join('');
   } catch (error) {
-    return without(classifyFault(error, { baseUrl: client.baseUrl }).problem.cause);
+    return without(
+      classifyFault(error, { provider: route.provider, baseUrl, model: route.wireId(model.id) }).problem
+        .cause,
+    );
   }
   try {
     const answer = Answer.safeParse(JSON.parse(said)).data;
