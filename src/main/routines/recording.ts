@@ -53,11 +53,12 @@ async function addSteps(
   const generalise = generaliser(summary, `${words}\n${replies}`);
   // A replay's values were about that run too. Those that could be anything else are not made slots unasked.
   const unsure = Object.values(summary.options.routine?.values ?? {}).filter((value) => !isDistinct(value));
+  const replayed = events.find((event) => event.type === 'routine_started')?.routine.steps ?? [];
   const sources = {
     said: searchable(unsure.reduce((rest, value) => replaceWords(rest, value, ' '), words)),
     replied: searchable([replies, ...unsure].join(' ')),
     read: '',
-    written: searchable(draft.steps.flatMap((step) => textsOf(step, 'input')).join(' ')),
+    written: searchable(replayed.flatMap((step) => textsOf(step, 'input')).join(' ')),
     // A task's own private desktop starts empty.
     sawScreen: summary.options.desktop.type === 'display' || Boolean(summary.options.desktop.name),
   };
