@@ -37,6 +37,8 @@ export interface Judgement {
   effect: Effect;
   /** For a command in a sandbox. */
   needs?: Needs;
+  /** It enters a command in a terminal or a launcher. */
+  enters?: boolean;
 }
 
 export interface Ran {
@@ -98,8 +100,8 @@ export class Gatekeeper {
     const blocked = blockedPaths(ownRules, surroundings.ruled, desktop.reach.home);
     // With “Never” and nothing blocked, what it finds would change nothing.
     const matters = options().approval.mode !== 'never' || (blocked.length > 0 && !desktop.reach.sandboxed);
-    const commands = matters ? commandsOf(description.effect, this.#history) : [];
-    const unnamed = await unnamedFiles(commands, surroundings, blocked, desktop, signal);
+    const commands = commandsOf(effect, this.#history);
+    const unnamed = await unnamedFiles(matters ? commands : [], surroundings, blocked, desktop, signal);
     const verdict = judge(
       description,
       {
@@ -116,7 +118,7 @@ export class Gatekeeper {
       { approval: options().approval, rules: ownRules },
     );
     const needs = effect.type === 'command' && desktop.sandbox ? needsOf(effect, surroundings) : undefined;
-    return { verdict, effect, needs };
+    return { verdict, effect, needs, enters: 'target' in effect && commands.length > 0 };
   }
 
   /** For findings that the reviewer has made. */

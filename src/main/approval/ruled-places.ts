@@ -57,6 +57,21 @@ export function blockedPaths(
   return paths.flatMap((path) => [inHome(path, home), ...(places?.get(path) ?? [])]);
 }
 
+/** Tells the paths that a session's rules block. `home` is that of the desktop, if the path lies in it. */
+export async function blockTest(
+  rules: readonly Rule[],
+  session: string,
+): Promise<(path: string, home?: string) => boolean> {
+  const paths = rules
+    .filter((rule) => rule.decision === 'block' && (rule.session ?? session) === session)
+    .flatMap(pathOf);
+  const own = (await Promise.all(paths.map((path) => spellings(inHome(path), localFiles())))).flat();
+  return (path, home) =>
+    (home ? paths.filter((each) => each.startsWith('~')).map((each) => inHome(each, home)) : own).some(
+      (pattern) => standing(path, pattern) === 'inside',
+    );
+}
+
 /** A task's programs can open whatever it is given, so it is given nothing that a rule blocks. */
 export async function assertNotBlocked(rules: readonly Rule[], given: (string | undefined)[]): Promise<void> {
   for (const rule of rules.filter(({ decision }) => decision === 'block')) {

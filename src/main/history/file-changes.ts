@@ -1,5 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { isLive } from '../../shared/sessions/summary.ts';
+import { openRuleBook } from '../approval/rule-book.ts';
+import { blockTest } from '../approval/ruled-places.ts';
 import { filesChanged, hasStagedFiles } from '../files/staging/listing.ts';
 import type { Staging } from '../files/staging/settle.ts';
 import { sweepSnapshots } from '../files/work/snapshot.ts';
@@ -15,10 +17,18 @@ export interface WorkParts {
   secrets: Secrets;
 }
 
+export const blocksOf = (store: Store, session: string) => async () =>
+  blockTest(await openRuleBook(store).list(), session);
+
 /** The keyring is opened only for a session that has staged files. */
-export async function stagingOf({ paths, secrets }: WorkParts, session: string): Promise<Staging> {
+export async function stagingOf({ paths, store, secrets }: WorkParts, session: string): Promise<Staging> {
   const isStaged = hasStagedFiles({ paths, session });
-  return { paths, session, secrets: isStaged ? await secrets.load() : createSecretSet() };
+  return {
+    paths,
+    session,
+    secrets: isStaged ? await secrets.load() : createSecretSet(),
+    blocks: blocksOf(store, session),
+  };
 }
 
 /** Records how a session's files stand now, if that is news. A running task does so itself when it ends. */

@@ -1,14 +1,15 @@
 import { randomBytes } from 'node:crypto';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { BodyOf, EventBody } from '../../shared/sessions/events.ts';
 import type { Task } from '../../shared/tasks/tasks.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import { assertNotBlocked } from '../approval/ruled-places.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { Desktops } from '../desktop/desktops.ts';
-import { filesChanged, stagedNames } from '../files/staging/listing.ts';
+import { filesChanged, hasStagedFiles, stagedNames } from '../files/staging/listing.ts';
 import { sweepSnapshots } from '../files/work/snapshot.ts';
 import { beginTurn, prepareWorkFolder, tidyWorkFolder } from '../files/work/work-folder.ts';
-import { listChanges } from '../history/file-changes.ts';
+import { blocksOf, listChanges } from '../history/file-changes.ts';
 import type { ModelClient } from '../model/client.ts';
 import type { Route } from '../model/route.ts';
 import type { Routines } from '../routines/routines.ts';
@@ -22,6 +23,14 @@ import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { DesktopBusy } from '../util/desktop-busy.ts';
 import type { Paths } from '../util/paths.ts';
+
+/** A stopped task waits no longer than this for its files to be applied. */
+const APPLYING_MS = 3000;
+const STILL_APPLYING = {
+  type: 'notice',
+  level: 'info',
+  text: 'Its files are still being put in your folder, and will be listed then.',
+} as const;
 
 export interface RunnerParts {
   paths: Paths;
@@ -151,7 +160,13 @@ export class Runner {
       const driver = driverFor(options, routines, async () => opened ?? openClient());
       const { workFolder: chosen, files } = options;
       await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
-      const staging = { paths, session, secrets, onChange: () => listChanges(this.#parts, session) };
+      const staging = {
+        paths,
+        session,
+        secrets,
+        blocks: blocksOf(store, session),
+        onChange: () => listChanges(this.#parts, session),
+      };
       const isStaged = stagedNames(staging, 'waiting');
       workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files, secrets, isStaged });
       const desktop = await desktops.acquire({ session, options, workFolder, staging, toolPlaces }, signal);
@@ -196,11 +211,16 @@ export class Runner {
     const { paths } = this.#parts;
     const outcome = 'means' in readiness ? await run.work(readiness.means) : readiness.failure;
     if ('means' in readiness) await readiness.means.desktop.endCommands?.().catch(() => {});
-    const listed = await filesChanged({ paths, session: id, secrets: run.log.secrets }, followUp);
+    const staging = { paths, session: id, secrets: run.log.secrets, blocks: blocksOf(this.#parts.store, id) };
+    const listing = filesChanged(staging, followUp);
+    const hurries = outcome.status === 'stopped' && hasStagedFiles(staging);
+    const limit = hurries ? [sleep(APPLYING_MS, undefined, { ref: false })] : [];
+    const listed = await Promise.race([listing, ...limit]);
     if ('means' in readiness) await readiness.means.desktop.release().catch(() => {});
-    await tidyWorkFolder(paths, id).catch(() => {});
-    const ended = await run.conclude(outcome, ...listed);
+    if (listed) await tidyWorkFolder(paths, id).catch(() => {});
+    const ended = await run.conclude(outcome, ...(listed || [STILL_APPLYING]));
     this.#running.delete(id);
+    if (!listed) listing.then(() => listChanges(this.#parts, id)).catch(() => {});
     return ended;
   }
 

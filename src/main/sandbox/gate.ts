@@ -13,6 +13,8 @@ const Owner = z.object({
   confined: z.boolean(),
   /** Names the command that it came from. */
   ticket: z.string().optional(),
+  /** In a terminal: when the shell started the command that it came from, in seconds since the machine did. */
+  jobStart: z.number().optional(),
 });
 export type Owner = z.infer<typeof Owner>;
 const Greeting = z.object({ key: z.string(), owner: Owner.nullable() });

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { uptime } from 'node:os';
 import { basename } from 'node:path';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { shorten } from '../../shared/text.ts';
@@ -10,9 +11,11 @@ import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { SandboxRules } from './sandbox-rules.ts';
 import { NotRun } from './step-results.ts';
-import { type Terms, termsFor, UNRESTRICTED } from './terms.ts';
+import { mayConnect, type Terms, termsFor, UNRESTRICTED } from './terms.ts';
 
 const FETCHERS = /^(curl|wget2?|git-remote-https?)$/;
+/** The kernel rounds a process's start down. */
+const START_TICK_SECONDS = 0.01;
 const DENIED = 'The person denied this connection.';
 const UNANSWERED = 'This connection needs the person’s approval, which cannot be asked for now.';
 
@@ -44,6 +47,8 @@ export class Connections implements Guard {
   readonly #byProgram = new Map<string, Source>();
   readonly #inTurn = inTurn();
   readonly #news = new Set<string>();
+  /** When each command was entered in a terminal, and whether it may connect. */
+  readonly #entered: { at: number; passes: boolean }[] = [];
   #cards = 0;
   #browserSeen = false;
 
@@ -53,11 +58,13 @@ export class Connections implements Guard {
   }
 
   /** For a step that is about to run. */
-  clear(step: number, { effect, verdict, needs }: Judgement): Clearance | undefined {
+  clear(step: number, { effect, verdict, needs, enters }: Judgement): Clearance | undefined {
+    const isFree = this.#parts.options().approval.mode === 'never';
+    // A line that could not be read ends what the one before it was allowed.
+    if (enters || ('target' in effect && verdict.decision === 'ask' && effect.target.place === 'terminal'))
+      this.#entered.push({ at: uptime() - START_TICK_SECONDS, passes: !isFree && mayConnect(verdict) });
     if (effect.type !== 'command' || !needs) return undefined;
-    const { options, confines } = this.#parts;
-    const { passes, ...terms } =
-      options().approval.mode === 'never' ? UNRESTRICTED : termsFor(needs, verdict, confines);
+    const { passes, ...terms } = isFree ? UNRESTRICTED : termsFor(needs, verdict, this.#parts.confines);
     const ticket = randomUUID();
     this.#byTicket.set(ticket, { command: effect.command, step, passes, approved: new Set() });
     let cards = this.#cards;
@@ -101,7 +108,7 @@ export class Connections implements Guard {
     if (source.denied) return DENIED;
     const free = options().approval.mode === 'never';
     const fetches = source.passes === 'fetches' && FETCHERS.test(basename(owner?.program ?? ''));
-    if (source.passes === 'all') return undefined;
+    if (source.passes === 'all' || this.#isOfApprovedJob(connection)) return undefined;
     if ((free || fetches) && !(await rules.ruleOn(connection, 'ask'))) return undefined;
     // Browsers give up on requests all the time.
     if (!owner && this.#browserSeen) return UNANSWERED;
@@ -111,8 +118,14 @@ export class Connections implements Guard {
     return (await this.#inTurn(() => this.#ask(source, connection))) ?? rules.refusal(connection);
   }
 
+  /** A terminal's command has no ticket of its own, so it is known by when its shell started it. */
+  #isOfApprovedJob({ owner }: Connection): boolean {
+    const started = owner?.confined === false ? owner.jobStart : undefined;
+    return started !== undefined && this.#entered.findLast(({ at }) => at <= started)?.passes === true;
+  }
+
   #sourceOf({ owner }: Connection): Source {
-    const key = JSON.stringify(owner);
+    const key = JSON.stringify(owner && { ...owner, jobStart: undefined });
     const known = this.#byTicket.get(owner?.ticket ?? '') ?? this.#byProgram.get(key);
     if (known) return known;
     const source = { command: owner?.commandLine || 'an unknown program', approved: new Set<string>() };

@@ -13,13 +13,18 @@ export interface Terms extends Pick<Clearance, 'rights' | 'shell'> {
 
 export const UNRESTRICTED: Terms = { rights: 'desktop', shell: 'lasting' };
 
+const risksOf = (verdict: Verdict): Risk[] =>
+  verdict.decision === 'ask' ? verdict.findings.map(({ risk }) => risk) : (verdict.authority.risks ?? []);
+export const mayConnect = (verdict: Verdict): boolean =>
+  risksOf(verdict).some((risk) => CONNECTING.includes(risk));
+
 /** What a command gets in a sandbox: what it needs, as far as that was harmless or has been allowed. */
 export function termsFor(needs: Needs, verdict: Verdict, confines: boolean): Terms {
   const asked = verdict.decision === 'ask';
   // The reviewer may have settled it, and that lifts no rule on where it leads.
   const approved = asked && !verdict.reviewable;
-  const risks = asked ? verdict.findings.map(({ risk }) => risk) : (verdict.authority.risks ?? []);
-  const connects = risks.some((risk) => CONNECTING.includes(risk));
+  const risks = risksOf(verdict);
+  const connects = mayConnect(verdict);
   const fetches = needs.fetches && needs.plain;
   const passes = connects || (fetches && approved) ? 'all' : fetches ? 'fetches' : undefined;
   if (!confines) return { ...UNRESTRICTED, passes };

@@ -130,3 +130,24 @@ test.each(['chromium', 'firefox'])('%s, started by a command, is not held', asyn
   expect(cards.filter(({ step }) => step !== 2)).toEqual([]);
   expect(visits).toContain('/');
 });
+
+test('an approved send in a terminal covers its own connection, and not the next command’s', async () => {
+  const server = await site();
+  const workFolder = folderWith({ 'send.sh': `curl -s ${server.host}/script; touch /tmp/second` });
+  const run = onDesktop(h.core);
+  const typed = (first: string, text: string) => () =>
+    run(first).then(() => calls(computer('type', { text })));
+  h.api.script(
+    bash('xterm >/dev/null 2>&1 &'),
+    typed(
+      'xdotool search --sync --onlyvisible --class xterm windowactivate --sync',
+      `curl -s -d a ${server.host}/sent; touch /tmp/first\n`,
+    ),
+    typed(waitFor('first'), 'sh send.sh\n'),
+    () => run(waitFor('second')).then(() => say('Done')),
+  );
+  const task = await h.start({ mode: 'risky', desktop: reaching(server), workFolder });
+  const cards = await answerAll(task, ({ summary }) => !summary.startsWith('Let'));
+  expect(cards.map(({ summary }) => summary.split(' ')[0])).toEqual(['Type', 'Type', 'Let']);
+  expect(server.visits).toEqual(['/sent']);
+});

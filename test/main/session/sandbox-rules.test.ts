@@ -1,6 +1,7 @@
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { reviewStaged } from '../../../src/main/history/staged-work.ts';
 import { say } from '../../support/api/index.ts';
 import { withHarness } from '../../support/harness.ts';
 import { answerAll, bash, folderWith, onDesktop, reaching, results, site, waitFor } from './sandboxed.ts';
@@ -26,6 +27,22 @@ test('with “Never”, no program in the sandbox reads or moves a blocked folde
     true,
     true,
   ]);
+});
+
+test('what a script makes at a blocked path does not reach the folder while the rule stands', async () => {
+  const workFolder = folderWith({
+    mine: 'text',
+    'make.sh': 'mkdir tax; echo 1 | tee tax/a 1.kdbx new; mv mine 2.kdbx',
+  });
+  await block({ type: 'path', path: join(workFolder, 'tax') });
+  await block({ type: 'path', path: join(workFolder, '*.kdbx') });
+  h.api.script(bash('sh make.sh'), say('Done'));
+  const task = await h.finish({ desktop: reaching(), workFolder });
+  await reviewStaged(h.core, task.id, ({ path }) => (path === '1.kdbx' ? 'discard' : 'apply'));
+  expect(readdirSync(workFolder)).toEqual(['make.sh', 'mine', 'new']);
+  for (const { id } of await h.core.rules.list()) await h.core.rules.remove(id);
+  await reviewStaged(h.core, task.id, () => 'apply');
+  expect(readdirSync(workFolder)).toEqual(['2.kdbx', 'make.sh', 'new', 'tax']);
 });
 
 test('a rule holds for a command that is already running, until it is removed', async () => {

@@ -83,7 +83,7 @@ test.each([
   expect(readFileSync(join(workFolder, 'a'), 'utf8')).toBe(content);
 });
 
-test('Stop ends the task’s programs while its new files are still being applied', async () => {
+test('Stop ends the task and its programs while its new files are still being applied', async () => {
   const [workFolder, seconds, end] = [folderWith({}), uniqueSeconds(), held(say('Done'))];
   h.api.script(bash(`touch made; sleep ${seconds} &`), end);
   const task = await start(workFolder);
@@ -95,10 +95,14 @@ test('Stop ends the task’s programs while its new files are still being applie
     await until(() => settle.mock.calls.length > 0 && sleepers(seconds) === 1, 'the applying');
     task.run.stop();
     await until(() => sleepers(seconds) === 0, 'the end of the program');
+    expect((await task.ended).status).toBe('stopped');
   } finally {
     slow.release();
   }
-  expect([(await task.ended).status, readdirSync(workFolder)]).toEqual(['stopped', ['made']]);
+  const listed = await until(
+    async () => (await h.core.store.events(task.id, { types: ['files_changed'] }))[0],
+  );
+  expect([listed.files.map(({ path }) => path), readdirSync(workFolder)]).toEqual([['made'], ['made']]);
 });
 
 test('deleting in PCManFM asks once, at the end of the turn', async () => {

@@ -8,7 +8,7 @@ import { readBaseline } from '../work/baseline.ts';
 import { SetAside } from '../work/placing.ts';
 import { type Area, areasOf, readRecord, recordFolder } from '../work/records.ts';
 import { reopen } from '../work/tidy.ts';
-import { copyEntry, type Entry, inFolder } from '../work/tree.ts';
+import { copyEntry, type Entry, inFolder, readable } from '../work/tree.ts';
 import { applyChanges } from './applying.ts';
 import { compare, type Difference } from './compare.ts';
 import { renewLayer } from './layers.ts';
@@ -21,6 +21,8 @@ export interface Staging {
   session: string;
   /** What the copies of earlier versions must not hold in clear. */
   secrets: SecretSet;
+  /** Gives the test for what the person's rules block. A sandbox cannot hide such a path before it exists. */
+  blocks?(): Promise<(path: string, home?: string) => boolean>;
   /** Called when the files may have changed between two turns. */
   onChange?(): Promise<void>;
 }
@@ -119,7 +121,18 @@ async function settleArea(work: Work, { mounted, renew }: State, choose?: Choice
   const dropped = area.desktop ? undefined : readBaseline(staging.paths, staging.session).dropped;
   const isOwn = (path: string, entry: Entry): boolean =>
     [ledger.own.get(path), lookOf(dropped?.get(path))].includes(lookOf(entry));
-  const { free, rows } = await sortChanges(area, layer, differences, isOwn);
+  const sorted = await sortChanges(area, layer, differences, isOwn);
+  // As rows, they can be discarded.
+  const blocked = await blockedAmong(
+    [...sorted.free, ...sorted.rows.flatMap(({ changes }) => changes)],
+    work,
+  );
+  const free = sorted.free.filter((change) => !blocked.has(change));
+  const rows = [
+    ...sorted.rows,
+    ...sorted.free.flatMap((change) => (blocked.has(change) ? rowOf(area, change.path, [change]) : [])),
+  ];
+  const isBlocked = (row: Row): boolean => row.changes.some((change) => blocked.has(change));
 
   const saves = savedByPerson(ledger, differences, renew === 'never');
   const isSave = ({ path, concern, conflict }: Change): boolean =>
@@ -128,8 +141,11 @@ async function settleArea(work: Work, { mounted, renew }: State, choose?: Choice
     return { ...row, area, layer, fault, conflict: row.changes.some(({ conflict }) => conflict) };
   };
   const chosen = Map.groupBy(
-    rows.map((row) => hold(row)),
-    (row) => (row.changes.every(isSave) ? 'apply' : choose?.(row)),
+    rows.map((row) => hold(row, isBlocked(row) ? 'a rule of yours blocks this path' : undefined)),
+    (row) => {
+      if (row.fault) return choose?.(row) === 'discard' ? 'discard' : undefined;
+      return row.changes.every(isSave) ? 'apply' : choose?.(row);
+    },
   );
   const [applying = [], discarding = [], waiting = []] = (['apply', 'discard', undefined] as const).map(
     (key) => chosen.get(key),
@@ -168,6 +184,12 @@ async function settleArea(work: Work, { mounted, renew }: State, choose?: Choice
   result.stale ||= stale || givenUp.length > 0;
   result.waiting = result.waiting.concat(waiting);
   result.discarded = result.discarded.concat(discarding);
+}
+
+async function blockedAmong(changes: Change[], { staging, area }: Work): Promise<Set<Change>> {
+  const blocks = changes.length > 0 ? await staging.blocks?.() : undefined;
+  const isBlocked = (path: string) => blocks?.(join(area.root, readable(path)), area.desktop && area.root);
+  return new Set(changes.filter(({ path, from }) => isBlocked(path) || (from && isBlocked(from.path))));
 }
 
 function differencesOf(rows: Row[]): Difference[] {
