@@ -36,7 +36,7 @@ export interface TaskChoices {
 }
 
 /** Opens the window on `screen`. The app gets nothing of this process's environment. */
-export async function openPanel(screen: TestDisplay, options: PanelOptions = {}) {
+export async function openPanel(screen: Pick<TestDisplay, 'env' | 'xauthority'>, options: PanelOptions = {}) {
   const { displays = [], home = tempFolder(), env, firstRun, switches } = options;
   const cookies = join(tempFolder(), 'Xauthority');
   writeFileSync(

@@ -37,7 +37,8 @@ export function changes(
   if (named.length > 0 && !apply && !discard)
     throw new UsageError('Paths go with --apply or --discard.', 'Add one of them, or leave the paths out.');
   return withSession(given, async (parts, session) => {
-    const { redact } = await parts.secrets.load();
+    const secrets = await parts.secrets.load();
+    const { redact } = secrets;
     const isExactly = (row: Held, name: string): boolean => name === row.id || name === pathOfRow(row);
     const isNamed = (row: Held, name: string): boolean =>
       isExactly(row, name) || isInside(pathOfRow(row), name);
@@ -57,7 +58,7 @@ export function changes(
       }));
     }
 
-    const { rows } = await describeRows(waiting, { redact }, Infinity);
+    const { rows } = await describeRows(waiting, { secrets }, Infinity);
     const applied = said === undefined ? (await changedFiles(parts.paths, session, Infinity)).files : [];
     if (json) {
       for (const file of applied) printJson({ session, state: 'applied', ...file, path: redact(file.path) });

@@ -1,10 +1,8 @@
+import { hasDocumentName } from '../../shared/documents.ts';
 import type { DocumentFile } from './model.ts';
 
-const OFFICE_NAME = /\.((doc|dot|xls|xlt|ppt|pps|pot)[xm]?|xlsb|o[dt][tspg])$/i;
 /** Programs accept this much before a PDF's header. */
 const PDF_LEAD = 1024;
-
-export const hasDocumentName = (name: string): boolean => /\.pdf$/i.test(name) || OFFICE_NAME.test(name);
 
 /** `compound` is the container of the old Office formats, and of the new ones when they are encrypted. */
 export function containerOf({ bytes, name }: DocumentFile): 'pdf' | 'zip' | 'compound' | undefined {

@@ -4,18 +4,18 @@ import { Failure, type Problem } from '../../shared/problem.ts';
 import type { DisplayInfo } from '../../shared/tasks/desktops.ts';
 import { startPreviewThread } from './capture/preview.ts';
 import type { DisplayAddress } from './x11/address.ts';
-import { connectDisplay, SOCKET_FOLDER, type XConnection } from './x11/connection.ts';
-import { type Layout, readLayout } from './x11/monitors.ts';
+import { connectDisplay, SOCKET_FOLDER } from './x11/connection.ts';
+import { readLayout } from './x11/monitors.ts';
 
 export type InspectedDisplay = Omit<DisplayInfo, 'preview'> & { preview: Picture };
 
 const PREVIEW_EDGE = 480;
 
-const WAYLAND: Problem = {
+export const XWAYLAND: Problem = {
   cause:
-    'This display is part of a Wayland session. Claude cannot see or drive Wayland programs, the panel or the ' +
-    'desktop itself. Only older X11 programs take its input, and screenshots may be black.',
-  fix: 'Use a private desktop, or log in with an X11 (“Xorg”) session.',
+    'This display is XWayland, which is not the whole screen. It holds only the older X11 programs of a Wayland ' +
+    'session. The desktop and all other programs are out of sight and reach, and most often it cannot be pictured at all.',
+  fix: 'Use a private desktop, which works fully under Wayland.',
 };
 const UNREADABLE: Problem = {
   cause: 'The screen of this display cannot be read, so Claude would see nothing.',
@@ -54,10 +54,15 @@ function socketsIn(folder: string): string[] {
   }
 }
 
-async function isWayland(x: XConnection, { monitors }: Layout, own: boolean): Promise<boolean> {
-  if ((await x.request('QueryExtension', 'XWAYLAND')).present) return true;
-  if (monitors.some(({ name }) => name.startsWith('XWAYLAND'))) return true;
-  return own && (process.env.XDG_SESSION_TYPE === 'wayland' || Boolean(process.env.WAYLAND_DISPLAY));
+/** The server itself is asked, since any X server may be started from a Wayland session. Before 23.1 only its outputs tell. */
+export async function isXWayland(address: DisplayAddress): Promise<boolean> {
+  const x = await connectDisplay(address);
+  try {
+    if ((await x.request('QueryExtension', 'XWAYLAND')).present) return true;
+    return (await readLayout(x)).monitors.some(({ name }) => name.startsWith('XWAYLAND'));
+  } finally {
+    x.close();
+  }
 }
 
 /** Looks at a display without taking it, so it works while a task runs there. */
@@ -71,7 +76,7 @@ export async function inspectDisplay(address: DisplayAddress): Promise<Inspected
     const small = { width: Math.ceil(width * scale), height: Math.ceil(height * scale) };
     const { picture, readable } = await thread.remote.preview(address, { x: 0, y: 0, width, height }, small);
     const own = isOwnDisplay(address.display);
-    const caveat = (await isWayland(x, layout, own)) ? WAYLAND : readable ? undefined : UNREADABLE;
+    const caveat = (await isXWayland(address)) ? XWAYLAND : readable ? undefined : UNREADABLE;
     return { display: address.display, ...layout, preview: picture, own, ...(caveat && { caveat }) };
   } finally {
     x.close();
@@ -79,12 +84,16 @@ export async function inspectDisplay(address: DisplayAddress): Promise<Inspected
   }
 }
 
-/** The displays that let this process in. */
+/** The displays that let this process in. XWayland's would pass for the person's screen, so it has to be named. */
 export async function listDisplays(): Promise<InspectedDisplay[]> {
   const unlessUnreachable = (error: unknown): [] => {
     if (error instanceof Failure) return [];
     throw error;
   };
-  const found = findDisplayNames().map((display) => inspectDisplay({ display }).catch(unlessUnreachable));
+  const found = findDisplayNames().map((display) =>
+    isXWayland({ display })
+      .then<InspectedDisplay | []>((partial) => (partial ? [] : inspectDisplay({ display })))
+      .catch(unlessUnreachable),
+  );
   return (await Promise.all(found)).flat();
 }

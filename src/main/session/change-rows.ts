@@ -3,11 +3,15 @@ import type { Picture, PictureRef } from '../../shared/pictures.ts';
 import type { BodyOf } from '../../shared/sessions/events.ts';
 import type { StagedChange, StagedChanges } from '../../shared/sessions/staged.ts';
 import { counted } from '../../shared/text.ts';
+import { drawPages, readDocument } from '../documents/documents.ts';
+import { containerOf, isDocument } from '../documents/formats.ts';
+import type { DocumentFile } from '../documents/model.ts';
 import { isCredential } from '../files/sensitive-paths.ts';
 import type { Held, Settlement } from '../files/staging/settle.ts';
 import { isFile } from '../files/staging/sorting.ts';
 import { digestIn } from '../files/work/baseline.ts';
 import { type Entry, readable, readHead } from '../files/work/tree.ts';
+import type { SecretSet } from '../secrets/secret-set.ts';
 import { unifiedDiff } from '../tools/editor/diff.ts';
 import { imageType, pictureOf } from '../tools/editor/image.ts';
 
@@ -18,12 +22,16 @@ const MOST_PICTURE_BYTES = 20 * 2 ** 20;
 const MOST_DIFF_LENGTH = 20_000;
 const PREVIEW = { longEdge: 480, tokens: 400, perRequest: 1 };
 const MOST_NAMED = 30;
+/** For all the documents of one list, since the card waits for them. */
+const DOCUMENTS_MS = 15_000;
 
 export interface RowMeans {
-  redact(text: string): string;
+  secrets: SecretSet;
   /** Without it, pictures are left out. */
   putPicture?(picture: Picture): Promise<PictureRef>;
 }
+
+type Timed = RowMeans & { signal: AbortSignal };
 
 export const pathOfRow = ({ area, path }: Held): string => (area.desktop ? '~/' : '') + readable(path);
 
@@ -32,7 +40,8 @@ export async function describeRows(held: Held[], means: RowMeans, most = MOST_RO
   const rank = (row: Held): number => (row.conflict ? 0 : reasonOf(row) === 'loses' ? 2 : 1);
   const sorted = held.toSorted((a, b) => rank(a) - rank(b) || (pathOfRow(a) < pathOfRow(b) ? -1 : 1));
   const rows: StagedChange[] = [];
-  for (const row of sorted.slice(0, most)) rows.push(await describe(row, means, rows.length < MOST_PREVIEWS));
+  const timed = { ...means, signal: AbortSignal.timeout(DOCUMENTS_MS) };
+  for (const row of sorted.slice(0, most)) rows.push(await describe(row, timed, rows.length < MOST_PREVIEWS));
   return { rows, more: held.length - rows.length };
 }
 
@@ -42,9 +51,9 @@ export function reasonOf({ changes }: Held): StagedChange['reason'] {
   );
 }
 
-async function describe(row: Held, means: RowMeans, preview: boolean): Promise<StagedChange> {
+async function describe(row: Held, means: Timed, preview: boolean): Promise<StagedChange> {
   const { id, conflict, fault, changes, area, layer } = row;
-  const path = means.redact(pathOfRow(row));
+  const path = means.secrets.redact(pathOfRow(row));
   const own = changes.find((change) => change.path === row.path);
   const change = !own || (own.real && own.staged) ? 'changed' : own.real ? 'deleted' : 'made';
   const facts = { id, path, change, reason: reasonOf(row), conflict, fault } as const;
@@ -68,7 +77,7 @@ async function describe(row: Held, means: RowMeans, preview: boolean): Promise<S
   return { ...facts, real: real?.version, staged: staged?.version, diff: diff && shortened(diff) };
 }
 
-async function versionOf(root: string, path: string, { kind, size, mode }: Entry, means: RowMeans | false) {
+async function versionOf(root: string, path: string, { kind, size, mode }: Entry, means: Timed | false) {
   const found: { version: NonNullable<StagedChange['real']>; text?: string } = {
     version: { kind, size, mode },
   };
@@ -79,12 +88,33 @@ async function versionOf(root: string, path: string, { kind, size, mode }: Entry
     const bytes = await readHead(root, path, size);
     if (imageType(bytes))
       found.version.picture = await means.putPicture?.((await pictureOf(bytes, path, PREVIEW)).picture);
-    else if (size <= MOST_TEXT_BYTES && isUtf8(bytes) && !bytes.includes(0))
-      found.text = means.redact(`${bytes}`);
+    else if (isDocument({ bytes, name: path })) {
+      const [text, picture] = await documentShown({ bytes, name: path }, means);
+      return { text, version: { ...found.version, picture } };
+    } else if (size <= MOST_TEXT_BYTES && isUtf8(bytes) && !bytes.includes(0))
+      found.text = means.secrets.redact(`${bytes}`);
   } catch {
     // It is listed all the same, by its name and size.
   }
   return found;
+}
+
+/** The text is all of it or nothing, since a diff of the start would hide a later change. */
+function documentShown(file: DocumentFile, means: Timed) {
+  async function text(): Promise<string | undefined> {
+    const { parts, count } = await readDocument(
+      file,
+      { range: [1, Infinity], maxLength: MOST_TEXT_BYTES },
+      means,
+    );
+    return parts.length < count ? undefined : parts.map((part) => `[${part.title}]\n${part.text}\n`).join('');
+  }
+  async function firstPage(): Promise<PictureRef | undefined> {
+    if (!means.putPicture || containerOf(file) !== 'pdf') return undefined;
+    const [page] = await drawPages(file, { pages: [1], longEdge: PREVIEW.longEdge }, means);
+    return page && means.putPicture((await pictureOf(page.png, file.name, PREVIEW)).picture);
+  }
+  return Promise.all([text(), firstPage()]);
 }
 
 function shortened(diff: string): string {

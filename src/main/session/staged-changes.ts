@@ -98,7 +98,7 @@ export async function askAboutChanges(session: Session, rules: RuleBook, answer:
 async function ask({ consent, log }: Session, waiting: Held[], answer: string): Promise<Choice | undefined> {
   const findings = findingsOf(waiting);
   const changes = await describeRows(waiting, {
-    redact: log.secrets.redact,
+    secrets: log.secrets,
     putPicture: (picture) => log.putPicture(picture),
   });
   try {

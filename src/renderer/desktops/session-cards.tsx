@@ -1,5 +1,6 @@
 import './desktops.css';
-import { useEffect, useId } from 'react';
+import { useEffect, useId, useState } from 'react';
+import { hasDocumentName } from '../../shared/documents.ts';
 import type { FileChange } from '../../shared/sessions/events.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
 import type { Timeline } from '../../shared/sessions/timeline.ts';
@@ -10,6 +11,7 @@ import { attempt } from '../stores/messages.ts';
 import { useAnswer } from '../stores/queries.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { CHANGE_TONES } from '../widgets/tones.ts';
+import { DocumentDialog } from './document-dialog.tsx';
 import { useWarned } from './use-warned.tsx';
 
 /** What a session that has ended did in its work folder. */
@@ -88,6 +90,7 @@ function FilesCard({ timeline: { summary, entries, files: listed } }: { timeline
 function FileRow({ session, file, onReplace }: { session: string; file: FileChange; onReplace(): void }) {
   const { path, change, original } = file;
   const name = useId();
+  const [previewed, setPreviewed] = useState(false);
   const button = (text: string, onClick: () => unknown, title?: string) => (
     <button
       type="button"
@@ -110,10 +113,12 @@ function FileRow({ session, file, onReplace }: { session: string; file: FileChan
       {change !== 'deleted' && (
         <span className="files-actions">
           {original && button('Replace original', onReplace, original)}
+          {hasDocumentName(path) && button('Preview', () => setPreviewed(true))}
           {button('Open', () => attempt(api.openWorkFile({ session, path })))}
           {button('Show in folder', () => attempt(api.showWorkFile({ session, path })))}
         </span>
       )}
+      {previewed && <DocumentDialog session={session} path={path} onClose={() => setPreviewed(false)} />}
     </li>
   );
 }

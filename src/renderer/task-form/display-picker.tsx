@@ -90,7 +90,7 @@ export function DisplayPicker({ scope, value, onChange }: Props) {
       ) : (
         <Note icon="screen" role="status">
           {displays || listing.problem
-            ? 'No display was found. You can type one below.'
+            ? 'No X display was found. A Wayland desktop is not one: choose a private desktop there. You can also type a display below.'
             : 'Looking for displays…'}
         </Note>
       )}

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { DocumentPreview } from '../documents.ts';
 import type { RecordedLoss } from '../losses.ts';
 import { SecretName, type StoredSecret } from '../secrets.ts';
 import {
@@ -17,6 +18,10 @@ export const historyCalls = {
   findSessions: takes(HistoryQuery).gives<SessionHit[]>(),
   /** The labels of the desktops that sessions have used, and the last 30 days' spending. */
   getHistoryOverview: takes(z.void()).gives<{ desktops: string[]; spending: DailySpending[] }>(),
+  /** One page, slide or sheet of a document in the session's work folder, counted from 1. */
+  previewDocument: takes(
+    SessionInput.extend({ path: z.string(), number: z.int().min(1) }),
+  ).gives<DocumentPreview>(),
   /** An empty title gives the session its task's first line again. */
   labelSession: takes(
     SessionInput.extend({ title: z.string().max(1000).optional(), pinned: z.boolean().optional() }),

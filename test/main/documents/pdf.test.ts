@@ -31,6 +31,15 @@ test('text is given as it stands on the page, whatever the order in which it was
   expect(await textOf(turned)).toMatch(/^Net +100\nTax +20$/);
 });
 
+test('Arabic and Hebrew come in reading order, and a tall font keeps to its line', async () => {
+  expect((await read(savedFile('scripts.pdf').bytes)).parts[0]!.text.split(/\n+/)).toEqual([
+    'مرحبا بالعالم رقم 123 فاتورة',
+    'שלום עולם 45.60 סך',
+    'Total: مبلغ كبير end',
+    '请在五月前付款 100 元',
+  ]);
+});
+
 test('what was filled into a form stands beside its label', async () => {
   const field =
     '<< /Type /Annot /Subtype /Widget /FT /Tx /T (n) /V (Harbour Road) /Rect [100 696 300 712] >>';

@@ -10,6 +10,7 @@ import { restore, reviewStaged } from '../../../src/main/history/staged-work.ts'
 import { sleep } from '../../../src/main/util/waiting.ts';
 import { calls, computer, held, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
+import { pdfOf, textAt } from '../../support/documents.ts';
 import { withHarness } from '../../support/harness.ts';
 import { tempFolder } from '../../support/temp.ts';
 import { OFFLINE, only, outside, sh } from '../sandbox/support.ts';
@@ -60,6 +61,18 @@ test('one card ends the turn, the person keeps some, and Claude learns which', a
   expect([contents(workFolder), await needsYou()]).toEqual(['a:new b:old c:new d:made', []]);
   await restore(h.core, task.id);
   expect(contents(workFolder)).toBe('a:old b:old c:old');
+});
+
+test('a changed document shows how its text differs, and its first page', async () => {
+  const workFolder = tempFolder();
+  writeFileSync(join(workFolder, 'bill.pdf'), pdfOf([textAt(50, 700, 'Total 100')]));
+  h.api.script(calls(bash("sed -i 's/Total 100/Total 900/' bill.pdf")), say('Done.'));
+  const task = await h.start({ desktop: OFFLINE, mode: 'risky', workFolder });
+  const card = await task.event('approval_requested');
+  expect(card.changes.rows[0].diff).toContain('-Total 100\n+Total 900');
+  expect(card.changes.rows[0].staged.picture).toBeDefined();
+  task.run.stop();
+  await task.ended;
 });
 
 test('words that come while the card waits reach Claude, and a file that may always be changed is not on it', async () => {

@@ -14,8 +14,11 @@ export async function stagedChanges(parts: WorkParts, session: string): Promise<
   const { paths, store, secrets } = parts;
   if (!hasStagedFiles({ paths, session }) || isLive((await store.summary(session)).status))
     return { rows: [], more: 0 };
-  const [{ waiting }, { redact }] = await Promise.all([reviewStaged(parts, session), secrets.load()]);
-  return describeRows(waiting, { redact, putPicture: (picture) => store.putPicture(session, picture) });
+  const [{ waiting }, loaded] = await Promise.all([reviewStaged(parts, session), secrets.load()]);
+  return describeRows(waiting, {
+    secrets: loaded,
+    putPicture: (picture) => store.putPicture(session, picture),
+  });
 }
 
 export async function settleChanges(

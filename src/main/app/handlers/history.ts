@@ -39,6 +39,11 @@ export function historyHandlers(context: PanelContext): Handlers<typeof historyC
 
   return {
     findSessions: (query) => history.findSessions(query),
+    async previewDocument(request) {
+      // Loaded on first use, to keep the window's start quick.
+      const { previewDocument } = await import('../desktops/document-preview.ts');
+      return previewDocument(core, request, quitting);
+    },
     async getHistoryOverview() {
       const [desktops, spending] = await Promise.all([
         store.desktopsUsed(),

@@ -26,6 +26,21 @@ function boxFrom(write: (pointer: number) => unknown): Box {
   return { left: Math.min(x1, x2), right: Math.max(x1, x2), bottom: Math.min(y1, y2), top: Math.max(y1, y2) };
 }
 
+function placeOf(text: number, index: number): Pick<Glyph, 'box' | 'turns'> {
+  const [a = 1, b = 0, c = 0, d = 1] = numbersFrom('float', 6, (at) =>
+    pdfium.FPDFText_GetMatrix(text, index, at),
+  );
+  const turns = (Math.round(Math.atan2(b, a) / (Math.PI / 2)) + 4) % 4;
+  const box = boxFrom((at) => pdfium.FPDFText_GetLooseCharBox(text, index, at));
+  const size = Math.abs(pdfium.FPDFText_GetFontSize(text, index)) * Math.hypot(c, d);
+  const [low, high] = turns % 2 ? (['left', 'right'] as const) : (['bottom', 'top'] as const);
+  if (size < 2 || box[high] - box[low] <= 1.3 * size) return { box, turns };
+  // Some fonts claim the height of their tallest sign, which would join a line to its neighbours.
+  const origin = numbersFrom('double', 2, (at) => pdfium.FPDFText_GetCharOrigin(text, index, at, at + 8));
+  const start = (origin[1 - (turns % 2)] ?? 0) - (turns === 0 || turns === 3 ? 0.25 : 0.95) * size;
+  return { box: { ...box, [low]: start, [high]: start + 1.2 * size }, turns };
+}
+
 function letters(page: number): Glyph[] {
   const text = pdfium.FPDFText_LoadPage(page);
   const glyphs: Glyph[] = [];
@@ -38,13 +53,11 @@ function letters(page: number): Glyph[] {
       if (letter !== '\r') glyphs.push({ text: letter === '\n' ? letter : ' ', turns: 0 });
       continue;
     }
-    const [a = 1, b = 0] = numbersFrom('float', 6, (at) => pdfium.FPDFText_GetMatrix(text, index, at));
     glyphs.push({
       text: letter
         .replace(/\p{Cc}/u, '\ufffd')
         .replace(/[\ufb00-\ufb06]/, (joined) => joined.normalize('NFKC')),
-      box: boxFrom((at) => pdfium.FPDFText_GetLooseCharBox(text, index, at)),
-      turns: (Math.round(Math.atan2(b, a) / (Math.PI / 2)) + 4) % 4,
+      ...placeOf(text, index),
     });
     if (broken) glyphs.push({ text: '\n', turns: 0 });
   }

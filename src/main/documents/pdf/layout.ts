@@ -1,9 +1,11 @@
 import type { Box, Glyph } from './glyphs.ts';
+import { FROM_THE_RIGHT, type Letter, phrasesOf } from './reading-order.ts';
 
 /** Letters that stand together on a line: a table's cell, or a line of one column. */
 interface Run extends Box {
   text: string;
   turns: number;
+  letters: Letter[];
 }
 
 /** In heights of the line. A wider gap parts two runs. */
@@ -42,7 +44,8 @@ function runsOf(glyphs: Glyph[]): Run[] {
       raised = small;
       run.left = Math.min(run.left, box.left);
       run.right = Math.max(run.right, box.right);
-    } else runs.push({ ...box, text, turns });
+    } else runs.push({ ...box, text, turns, letters: [] });
+    runs.at(-1)?.letters.push({ ...box, text });
     space = '';
   }
   return runs.filter(({ text }) => text);
@@ -59,6 +62,15 @@ function linesOf(runs: Run[]): [Run, ...Run[]][] {
   return lines;
 }
 
+/** From the left. Words that read from the right come in any order, so their runs are made again from where the letters stand. */
+function inOrder(line: Run[]): Letter[] {
+  if (!line.some(({ text }) => FROM_THE_RIGHT.test(text))) return line.toSorted((a, b) => a.left - b.left);
+  return phrasesOf(
+    line.flatMap(({ letters }) => letters),
+    WORD_GAP,
+  );
+}
+
 function laidOut(runs: Run[]): string {
   const left = runs.reduce((least, run) => Math.min(least, run.left), Number.POSITIVE_INFINITY);
   const widths = runs.map((run) => (run.right - run.left) / run.text.length).sort((a, b) => a - b);
@@ -72,7 +84,7 @@ function laidOut(runs: Run[]): string {
       above = first;
       let text = '';
       let right = Number.NEGATIVE_INFINITY;
-      for (const run of line.toSorted((a, b) => a.left - b.left)) {
+      for (const run of inOrder(line)) {
         const start = Math.min(MAX_COLUMNS, Math.round((run.left - left) / column));
         const near = run.left - right <= WORD_GAP * heightOf(run);
         text = (near ? `${text} ` : text.padEnd(Math.max(start, text ? text.length + 2 : 0))) + run.text;

@@ -14,17 +14,19 @@ export const { malloc, free } = runtime.wasmExports;
 export const memoryAt = (pointer: number, length: number): Buffer =>
   Buffer.from(runtime.HEAPU8.buffer, pointer, length);
 
-const scratch = malloc(64);
+const ARRAYS = { int: Int32Array, float: Float32Array, double: Float64Array };
+const SCRATCH_BYTES = 64;
+const scratch = malloc(SCRATCH_BYTES);
 
 /** The numbers that a function writes to a pointer. */
 export function numbersFrom(
-  type: 'float' | 'int',
+  type: keyof typeof ARRAYS,
   count: number,
   write: (pointer: number) => unknown,
 ): number[] {
-  memoryAt(scratch, 4 * count).fill(0);
+  memoryAt(scratch, SCRATCH_BYTES).fill(0);
   write(scratch);
-  return [...new (type === 'float' ? Float32Array : Int32Array)(runtime.HEAPU8.buffer, scratch, count)];
+  return [...new ARRAYS[type](runtime.HEAPU8.buffer, scratch, count)];
 }
 
 /** The text of a function that gives the length when it is called with no buffer. */

@@ -1,6 +1,7 @@
+import { hasDocumentName } from '../../../shared/documents.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { counted } from '../../../shared/text.ts';
-import { hasDocumentName, isDocument } from '../../documents/formats.ts';
+import { isDocument } from '../../documents/formats.ts';
 import { MAX_DOCUMENT_BYTES } from '../../documents/limits.ts';
 import { fileFault, tooLarge } from '../../files/faults.ts';
 import type { Files } from '../../files/files.ts';

@@ -1,5 +1,6 @@
 import './change-list.css';
 import { useState } from 'react';
+import { hasDocumentName } from '../../../shared/documents.ts';
 import type { StagedChange, StagedChanges } from '../../../shared/sessions/staged.ts';
 import { showInvisible } from '../../../shared/text.ts';
 import { CHANGE_LABELS, CONFLICT_WARNING, changeDetails } from '../../../shared/wording/staged.ts';
@@ -56,7 +57,7 @@ export function ChangeList({ session, changes: { rows, more }, ticks }: Props) {
                 <bdi className="change-path">{name}</bdi>
               </label>
               <span className="hint grow">{changeDetails(row)}</span>
-              {hasPreview(row) ? (
+              {hasPreview(row) && (
                 <button
                   type="button"
                   className="button small quiet"
@@ -66,17 +67,17 @@ export function ChangeList({ session, changes: { rows, more }, ticks }: Props) {
                 >
                   {open === id ? 'Hide' : 'Show'}
                 </button>
-              ) : (
-                staged?.kind === 'file' && (
-                  <button
-                    type="button"
-                    className="button small quiet"
-                    aria-label={`Open a copy of the new ${name}`}
-                    onClick={() => attempt(api.openStagedFile({ session, id }))}
-                  >
-                    Open a copy
-                  </button>
-                )
+              )}
+              {/* A document's preview leaves out its formatting. */}
+              {staged?.kind === 'file' && (!hasPreview(row) || hasDocumentName(path)) && (
+                <button
+                  type="button"
+                  className="button small quiet"
+                  aria-label={`Open a copy of the new ${name}`}
+                  onClick={() => attempt(api.openStagedFile({ session, id }))}
+                >
+                  Open a copy
+                </button>
               )}
             </div>
             {conflict && (

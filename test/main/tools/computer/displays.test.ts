@@ -110,7 +110,7 @@ test('capture and input stay inside one monitor, and a new layout must be accept
   expect((await recorder.clicks()).map(({ x }) => x)).toEqual([900, 1100]);
 });
 
-test('reachable displays are listed with a preview, and Wayland is explained', async () => {
+test('reachable displays are listed with a preview, also from a Wayland session', async () => {
   const [ours, locked] = [await start('960x600'), await start()];
   await ours.run('xsetroot', '-solid', '#0000ff');
   vi.stubEnv('DESKHAND_DISPLAYS', `${ours.display}, ${locked.display}`);
@@ -121,5 +121,5 @@ test('reachable displays are listed with a preview, and Wayland is explained', a
   await expect(inspectDisplay({ display: locked.display })).rejects.toThrow('Xauthority');
   vi.stubEnv('DISPLAY', ours.display);
   vi.stubEnv('XDG_SESSION_TYPE', 'wayland');
-  expect((await inspectDisplay(ours.address)).caveat?.cause).toMatch('Wayland');
+  expect((await listDisplays()).map(({ own, caveat }) => [own, caveat])).toEqual([[true, undefined]]);
 });
