@@ -8,7 +8,7 @@ const MAIN_LAYERS = [
   'app cli',
   'checks',
   'core.ts',
-  'schedules',
+  'schedules rows',
   'queue',
   'history',
   'agent routines',

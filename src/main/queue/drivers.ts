@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
+import type { Batch } from '../../shared/routines/rows.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { modelDriver } from '../agent/loop.ts';
 import type { ModelClient } from '../model/client.ts';
@@ -11,6 +12,7 @@ export function driverFor(
   { routine: run }: TaskOptions,
   routines: Routines,
   openClient: () => Promise<ModelClient>,
+  batch?: Batch,
 ): Driver {
   if (!run) return modelDriver(openClient);
   async function reachModel(): Promise<ModelClient> {
@@ -20,5 +22,5 @@ export function driverFor(
       'To allow one, choose “Let Claude take over”, or resume it with --allow-model.',
     );
   }
-  return replayDriver({ run, routines, reachModel, claude: modelDriver(reachModel) });
+  return replayDriver({ run, batch, routines, reachModel, claude: modelDriver(reachModel) });
 }

@@ -3,6 +3,7 @@ import { Listed } from '../actions/actions.ts';
 import { Target } from '../actions/effects.ts';
 import { Point, Rect, Size } from '../geometry.ts';
 import { Hash, PictureRef } from '../pictures.ts';
+import { PlaceInBatch } from './rows.ts';
 
 // Edits to a draft are in edits.ts, and a step's words in step-words.ts.
 
@@ -260,6 +261,7 @@ export const RoutineRun = z.object({
   useModel: z.boolean(),
   /** How long a step waits for its target; 15 by default. */
   waitSeconds: z.number().positive().max(3600).optional(),
+  batch: PlaceInBatch.optional(),
 });
 export type RoutineRun = z.infer<typeof RoutineRun>;
 

@@ -55,6 +55,8 @@ export const PrivateDesktopSpec = z.object({
   network: Network.default({ mode: 'on' }),
   /** False only when the person chose to run without the sandbox. */
   sandbox: z.boolean().default(true),
+  /** The session whose throwaway it uses, as the rows of a table use the first one's. */
+  sharedWith: z.string().optional(),
 });
 export type PrivateDesktopSpec = z.infer<typeof PrivateDesktopSpec>;
 

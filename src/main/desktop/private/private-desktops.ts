@@ -65,8 +65,10 @@ export type Prepare = (
   desktop: Omit<DesktopHost, 'release'> & { spec: PrivateDesktopSpec },
 ) => Promise<unknown>;
 
-export function desktopKey(spec: Pick<PrivateDesktopSpec, 'name'>, session: string): string {
-  return spec.name === undefined ? `throwaway:${session}` : `named:${spec.name.normalize()}`;
+export function desktopKey(spec: Pick<PrivateDesktopSpec, 'name' | 'sharedWith'>, session: string): string {
+  return spec.name === undefined
+    ? `throwaway:${spec.sharedWith ?? session}`
+    : `named:${spec.name.normalize()}`;
 }
 
 export function createPrivateDesktops({
