@@ -79,6 +79,7 @@ deb:
     - chromium (>= 100) | google-chrome-stable | firefox-esr (>= 100)
     - libsecret-tools
     - xdg-utils
+    - pkexec
     - mousepad
     - pcmanfm
     - libatk-adaptor

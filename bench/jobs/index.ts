@@ -20,6 +20,7 @@ import { LAUNCHER } from '../../test/support/deskhand.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import { median } from '../support.ts';
 import { calc } from './calc.ts';
+import { calculator } from './calculator.ts';
 import { files } from './files.ts';
 import { form } from './form.ts';
 import { type Job, type Result, type Scene, Untested } from './job.ts';
@@ -31,7 +32,7 @@ import { HEAD, keep, row } from './results.ts';
 import { script } from './script.ts';
 import { second } from './second.ts';
 
-const JOBS: Record<string, Job> = { notice, form, calc, files, login, script, recipe, second };
+const JOBS: Record<string, Job> = { notice, form, calc, files, login, script, recipe, second, calculator };
 /** It replays the session of `login`, which therefore runs with it. */
 const ROUTINE = 'routine';
 const NAMES = [...Object.keys(JOBS), ROUTINE];

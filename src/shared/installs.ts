@@ -46,9 +46,8 @@ export function offerSize({ wanted, needed }: InstallOffer): string {
     .join(', ');
 }
 
-/** A line for each package. */
 export function offerList({ wanted, needed }: InstallOffer): string {
   const line = ({ name, version, size, file }: PackageFacts): string =>
     `${[name, version].filter(Boolean).join(' ')} (${formatBytes(size)}${file ? `, unsigned, from ${file}` : ''})`;
-  return [...wanted, ...needed].map(line).join('\n');
+  return [...wanted, ...needed].map(line).join(', ');
 }

@@ -10,3 +10,9 @@ export interface SystemCheck {
   /** What to install, so that one command can cover several findings. */
   install?: string[];
 }
+
+/** The browser that Deskhand can install in one step. */
+export interface BrowserOffer {
+  name: string;
+  from: string;
+}

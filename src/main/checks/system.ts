@@ -6,6 +6,7 @@ import { type AppSearch, findApps } from '../sandbox/apps.ts';
 import { type Distribution, findDistribution, installAdvice } from '../util/distribution.ts';
 import { childEnvironment } from '../util/environment.ts';
 import { which } from '../util/which.ts';
+import { tryBrowser } from './browser.ts';
 
 /** A check before its fix is worded: one that has something to install gets the command for that. */
 type Finding = Omit<SystemCheck, 'fix'> & { fix?: string };
@@ -45,21 +46,45 @@ function checkAccessibility(): Finding {
   return { ...about, status: 'warning', detail, install: ['at-spi2-core'] };
 }
 
-function checkApps({ snapBrowsers }: Distribution, search?: AppSearch): Finding[] {
+async function checkBrowser(
+  distribution: Distribution,
+  search?: AppSearch,
+): Promise<Omit<Finding, 'id' | 'label'>> {
   const { apps, problems } = findApps(search);
   const isBrowser = ({ id }: { id: string }) => id === 'firefox' || id === 'chromium';
   const browsers = apps.filter(isBrowser);
-  const terminal = apps.find(({ id }) => id === 'terminal');
-  const unusable = problems.find(isBrowser);
-  const remedy = snapBrowsers
-    ? { fix: 'Install the .deb of Google Chrome or Mozilla’s of Firefox: Snaps cannot start in the sandbox.' }
-    : { install: ['chromium'] };
-  const browser: Omit<Finding, 'id' | 'label'> =
-    browsers.length > 0
-      ? { status: 'ok', detail: browsers.map(({ label }) => label).join(', ') }
-      : { status: 'warning', detail: unusable?.cause ?? 'Private desktops have no web browser.', ...remedy };
+  const browser = browsers.find(({ id }) => id === 'chromium') ?? browsers[0];
+  if (!browser) {
+    const detail = problems.find(isBrowser)?.cause ?? 'Private desktops have no web browser.';
+    const fix = 'Run “deskhand install-browser”, which installs the .deb of Google Chrome.';
+    return {
+      status: 'warning',
+      detail,
+      ...(distribution.snapBrowsers ? { fix } : { install: ['chromium'] }),
+    };
+  }
+  const trial = await tryBrowser(browser);
+  const names = browsers.map(({ label }) => label).join(', ');
+  if (trial.outcome === 'untried')
+    return { status: 'ok', detail: `${names}. With no sandbox, none was started.` };
+  if (trial.outcome === 'fails') {
+    const detail = `${browser.label} does not start in the sandbox (${trial.said}).`;
+    return {
+      status: 'warning',
+      detail,
+      fix: `Check that ${browser.command[0]} starts by itself, and install it again if not.`,
+    };
+  }
+  const alone = trial.nests
+    ? ''
+    : ' This system allows no sandbox inside another, so it runs in Deskhand’s alone, and more commands ask.';
+  return { status: 'ok', detail: `${names}. ${browser.label} drew a page in the sandbox.${alone}` };
+}
+
+async function checkApps(distribution: Distribution, search?: AppSearch): Promise<Finding[]> {
+  const terminal = findApps(search).apps.find(({ id }) => id === 'terminal');
   return [
-    { id: 'browser', label: 'Browser', ...browser },
+    { id: 'browser', label: 'Browser', ...(await checkBrowser(distribution, search)) },
     {
       id: 'terminal',
       label: 'Terminal',
@@ -111,7 +136,7 @@ export async function checkSystem(
   const findings = [
     ...PROGRAMS.map(checkProgram),
     checkAccessibility(),
-    ...checkApps(distribution, search),
+    ...(await checkApps(distribution, search)),
     await checkFonts(),
     checkWayland(),
   ];

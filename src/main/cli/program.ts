@@ -80,6 +80,10 @@ export function program(): CommandUnknownOpts {
     .option('--try-model', 'have the model click a target in a test picture, which costs two small requests')
     .action(from(() => import('./doctor.ts'))((m) => m.doctor));
   root
+    .command('install-browser')
+    .description('install a browser that can start on private desktops')
+    .action(from(() => import('./install-browser.ts'))((m) => m.installBrowserCommand));
+  root
     .command('acknowledge')
     .description('show what stored data was lost, and let tasks run without it')
     .action(from(() => import('./acknowledge.ts'))((m) => m.acknowledge));

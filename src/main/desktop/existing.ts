@@ -39,15 +39,18 @@ export async function openExisting(
   // Left to themselves, toolkits would rather open on the person's Wayland session than on this display.
   const env = { DISPLAY: display, GDK_BACKEND: 'x11', QT_QPA_PLATFORM: 'xcb' };
   const cookie: Record<string, string> = xauthority ? { XAUTHORITY: xauthority } : {};
+  let path: Promise<string> | undefined;
   return {
     ...host,
     programs: {
-      spawn: (argv, options) =>
-        local.spawn(argv, {
+      async spawn(argv, options) {
+        path ??= import('../programs/login-path.ts').then(({ loginPath }) => loginPath(local));
+        return local.spawn(argv, {
           ...options,
           cwd: options?.cwd ?? workFolder,
-          env: { ...env, ...cookie, ...options?.env },
-        }),
+          env: { ...env, ...cookie, PATH: await path, ...options?.env },
+        });
+      },
     },
     briefing: `${intro} Commands run as the person, with their files. The work folder is ${workFolder}.`,
   };

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { quote } from '../util/quote.ts';
 import type { App } from './apps.ts';
 import { RING_FIRST } from './browser-bell.ts';
+import { INSIDE } from './sandbox.ts';
 
 /** Under the desktop's home. Each folder in it is one browser profile. */
 export const PROFILES = '.config/deskhand-browsers';
@@ -30,6 +31,17 @@ export function chromiumFlags(profileFolder: string): string[] {
   ];
 }
 
+/** Whether a program here can make a sandbox of its own. Ubuntu's AppArmor profile for bubblewrap forbids that. */
+export const CAN_NEST = 'unshare -Urpnf true 2>/dev/null';
+
+/** Starts a Chromium in Deskhand's sandbox, which is then its only one where it cannot make its own. */
+export const IN_SANDBOX = [
+  'sh',
+  '-c',
+  `${CAN_NEST} || set -- "$@" --no-sandbox --test-type; exec "$@"`,
+  'sh',
+];
+
 /**
  * A shell function, for a profile that is not in use. Chromium's offer to save a password holds the password beside
  * a button that shows it, and no flag turns the offer off. Of two values for one key, Chromium takes the last.
@@ -44,8 +56,8 @@ export const NEVER_SAVE_PASSWORDS = `never_save_passwords() (
 /** What the launcher and the shell run for a program. Browsers get their profile in the desktop's home. */
 export function launchScript({ id, command }: App, home: string): string {
   const profile = join(home, PROFILES, id);
-  const script = (before: string, flags: string[]): string =>
-    `#!/bin/sh\n${before}\nexec ${[...command, ...flags].map(quote).join(' ')} "$@"\n`;
+  const script = (before: string, flags: string[], prefix: string[] = []): string =>
+    `#!/bin/sh\n${before}\nexec ${[...prefix, ...command, ...flags].map(quote).join(' ')} "$@"\n`;
   if (id === 'firefox') return script(waitForFirefox(profile), ['--profile', profile]);
   if (id === 'terminal') return script('export PATH="$PATH:$HOME/.local/bin" PYTHONNOUSERSITE=', []);
   if (id !== 'chromium') return script('', []);
@@ -53,7 +65,11 @@ export function launchScript({ id, command }: App, home: string): string {
   // end with the browser.
   // In /tmp, confined code could hand it addresses through its socket.
   const before = `${RING_FIRST}\nexport TMPDIR="$XDG_RUNTIME_DIR"\n${NEVER_SAVE_PASSWORDS}\nnever_save_passwords ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
-  return script(before, [...chromiumFlags(profile), '--restore-last-session']);
+  return script(
+    before,
+    [...chromiumFlags(profile), '--restore-last-session'],
+    home === INSIDE.home ? IN_SANDBOX : [],
+  );
 }
 
 /**

@@ -20,14 +20,22 @@ export function escapeXml(text: string): string {
   );
 }
 
-/** JWM's configuration: a bar with a labelled button for each program, then the open windows. */
+/** Leaves room for the open windows. */
+const BUTTONS_WIDTH = 1000;
+const widthOf = (apps: App[]): number => apps.reduce((sum, { label }) => sum + 50 + 7 * label.length, 0);
+
+/** JWM's configuration: a bar with a labelled button for each program that fits and a menu of the rest, then the open windows. */
 export function launcherConfig(apps: App[], scripts: string): string {
   const { desk, bar, raised, title, text, dim } = COLOURS;
-  const buttons = apps.map(({ id, label, icon }) => {
+  const entry = (tag: string, { id, label, icon }: App, verb = ''): string => {
     const command = escapeXml(`${quote(join(scripts, id))} >/dev/null 2>&1 </dev/null`);
     const picture = icon ? ` icon="${escapeXml(icon)}"` : '';
-    return `<TrayButton label="${escapeXml(label)}"${picture}>exec:${command}</TrayButton><Spacer width="12"/>`;
-  });
+    return `<${tag} label="${escapeXml(label)}"${picture}>${verb}${command}</${tag}>`;
+  };
+  const fitting = apps.filter((_, index) => widthOf(apps.slice(0, index + 1)) <= BUTTONS_WIDTH);
+  const more = apps.slice(fitting.length).map((app) => entry('Program', app));
+  const buttons = fitting.map((app) => `${entry('TrayButton', app, 'exec:')}<Spacer width="12"/>`);
+  if (more.length > 0) buttons.push('<TrayButton label="More programs">root:m</TrayButton>');
   const colours = (front: string, back: string): string =>
     `<Foreground>${front}</Foreground><Background>${back}</Background><Outline>${back}</Outline>`;
   const style = (name: string, attributes: string, body: string): string =>
@@ -43,6 +51,7 @@ ${buttons.join('\n')}
 <Spacer width="12"/>
 <TaskList maxwidth="200"/>
 </Tray>
+<RootMenu onroot="m" height="30">${more.join('\n')}</RootMenu>
 ${style('TrayStyle', flat, colours(text, bar) + active)}
 ${style('TaskListStyle', `${flat} list="all"`, `${colours(dim, title)}<Active>${colours(text, desk)}</Active>`)}
 ${style('MenuStyle', flat, colours(text, bar) + active)}

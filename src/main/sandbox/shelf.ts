@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { InstalledProgram, PackageFacts } from '../../shared/installs.ts';
+import { realPath } from '../util/folders.ts';
 import type { App } from './apps.ts';
 
 /*
@@ -39,7 +40,7 @@ export function shelfOf(home: string): string {
 }
 
 export function shelfOfNamed(dataFolder: string, name: string): string {
-  return shelfOf(join(dataFolder, 'desktops', 'named', name.normalize()));
+  return shelfOf(join(realPath(dataFolder), 'desktops', 'named', name.normalize()));
 }
 
 export function makeLayersFolder(shelf: string): string {

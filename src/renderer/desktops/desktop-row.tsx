@@ -6,6 +6,7 @@ import { useActivity } from '../stores/activity.ts';
 import { openTask } from '../stores/navigation.ts';
 import { ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
+import { InstalledPrograms } from './installed-programs.tsx';
 import { Confirm, useWarned } from './use-warned.tsx';
 
 export const nameOf = ({ name }: DesktopEntry): string => name ?? 'Throwaway desktop';
@@ -79,6 +80,7 @@ export function DesktopRow({ desktop, stored, onOpen }: Props) {
       )}
       {display && !usedBy && closing.note}
       <ProblemNote problem={problem} />
+      {name && <InstalledPrograms key={`${stored}`} desktop={name} />}
     </li>
   );
 }

@@ -6,6 +6,7 @@ import { openTask } from '../stores/navigation.ts';
 import { ArmedButton } from '../widgets/armed-button.tsx';
 import { Note } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
+import { BrowserOffer } from './browser-offer.tsx';
 import { useDesktopCheck } from './use-desktops.ts';
 
 interface Props {
@@ -49,6 +50,7 @@ export function SandboxNotes({ value, onChange }: Props) {
           <strong>{cause}</strong> {fix}
         </Note>
       ))}
+      {!!check?.apps.length && <BrowserOffer />}
     </>
   );
 }

@@ -3,6 +3,7 @@ import type { MachineReport } from '../../shared/ipc/application.ts';
 import type { SystemCheck } from '../../shared/system.ts';
 import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
+import { BrowserOffer } from '../desktops/browser-offer.tsx';
 import { CopyButton } from '../widgets/copy-button.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
@@ -22,6 +23,7 @@ export function SystemStep() {
   return (
     <>
       {report && <Findings {...report} />}
+      <BrowserOffer onInstalled={check} />
       <ProblemNote problem={problem} />
       <div className="row">
         <button type="button" className="button small" aria-disabled={busy} onClick={check}>

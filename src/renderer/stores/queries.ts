@@ -72,6 +72,7 @@ export function useAnswer<Name extends CallName>(
 const LISTS: CallName[] = [
   'listMemories',
   'listSkills',
+  'listPrograms',
   'listRoutines',
   'listRules',
   'listSecrets',

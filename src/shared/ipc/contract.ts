@@ -7,6 +7,7 @@ import { approvalCalls } from './approvals.ts';
 import type { Client } from './call.ts';
 import { type DesktopTopics, desktopCalls } from './desktops.ts';
 import { type HistoryTopics, historyCalls } from './history.ts';
+import { installCalls } from './installs.ts';
 import { libraryCalls } from './library.ts';
 import { type RoutineTopics, routineCalls } from './routines.ts';
 import { setupCalls } from './setup.ts';
@@ -19,6 +20,7 @@ export const calls = {
   ...applicationCalls,
   ...approvalCalls,
   ...desktopCalls,
+  ...installCalls,
   ...libraryCalls,
   ...routineCalls,
 };

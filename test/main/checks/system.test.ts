@@ -19,6 +19,7 @@ test('finds nothing wrong on a machine that is set up for the tests', async () =
   vi.stubEnv('XDG_SESSION_TYPE', 'x11');
   const checks = await checkSystem();
   expect(checks.length).toBeGreaterThan(12);
+  expect(checks.find(({ id }) => id === 'browser')?.detail).toContain('drew a page in the sandbox');
   expect(checks.filter(({ status, fix }) => status !== 'ok' || fix)).toEqual([]);
 });
 
@@ -54,7 +55,7 @@ test('does not count a Snap as a browser, or advise installing another', async (
 
 test('warns about Wayland', async () => {
   vi.stubEnv('WAYLAND_DISPLAY', 'wayland-test');
-  expect((await byId()).wayland).toMatchObject({
+  expect((await byId(undefined, onlyIn(tempFolder()))).wayland).toMatchObject({
     status: 'warning',
     fix: expect.stringContaining('private desktop'),
   });

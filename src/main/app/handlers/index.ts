@@ -7,6 +7,7 @@ import { applicationHandlers } from './application.ts';
 import { approvalHandlers } from './approvals.ts';
 import { desktopHandlers } from './desktops.ts';
 import { historyHandlers } from './history.ts';
+import { installHandlers } from './installs.ts';
 import { libraryHandlers } from './library.ts';
 import { routineHandlers } from './routines.ts';
 import { setupHandlers } from './setup.ts';
@@ -20,6 +21,7 @@ export function answerCalls(context: PanelContext): Answer {
     ...applicationHandlers(context),
     ...approvalHandlers(context),
     ...desktopHandlers(context),
+    ...installHandlers(context),
     ...libraryHandlers(context),
     ...routineHandlers(context),
   };

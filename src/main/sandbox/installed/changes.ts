@@ -7,6 +7,7 @@ import { lstat, mkdir, readdir, rename, rm, statSync, writeFile } from '../../ut
 import { removeTree } from '../../util/folders.ts';
 import { tryLock, waitForLock } from '../../util/lock.ts';
 import { runProgram } from '../../util/run-program.ts';
+import { unlessAborted } from '../../util/waiting.ts';
 import { type Contents, listFile, mainPackage, readShelf, type StoredPackage } from '../shelf.ts';
 import { Apt, pinned } from './apt.ts';
 import { mergeTrees, type Source, writeTree } from './layer-tree.ts';
@@ -22,6 +23,9 @@ interface Built {
   contents: Contents;
   warnings: string[];
 }
+
+/** After this, a desktop opens with its old layer, and gets the new one when that is ready. */
+const RENEWAL_MS = 20_000;
 
 const systemState = (): number => statSync('/var/lib/dpkg/status', { throwIfNoEntry: false })?.mtimeMs ?? 0;
 
@@ -77,16 +81,21 @@ export async function removeProgram(name: string, shelf: string, signal: AbortSi
   );
 }
 
-/** A layer holds indexes of the system's files too, so it is made again once the system's packages have changed. */
-export async function showPrograms({ shelf, gone }: OpenDesktop): Promise<void> {
-  await change(shelf, async (contents, scratch) => {
-    await removeTree(join(shelf, 'offered'));
-    const same = { contents, warnings: [] };
-    // The old layer is better than a desktop that does not open, as on a full disk.
-    return contents.system === systemState()
-      ? same
-      : build(contents.programs, shelf, scratch, gone).catch(() => same);
-  });
+/** For a desktop that is starting. A layer holds indexes of the system's files too, so it may have to be made again. */
+export async function showPrograms(desktop: OpenDesktop): Promise<void> {
+  const { shelf, gone } = desktop;
+  const contents = readShelf(shelf);
+  await showLayer(desktop, contents);
+  await rm(join(shelf, 'offered'), { recursive: true, force: true });
+  if (contents.system === systemState()) {
+    const lock = tryLock(join(shelf, 'lock'));
+    return lock && removeLitter(shelf).finally(lock.release);
+  }
+  // The old layer is better than a desktop that does not open, as on a full disk.
+  const renewing = change(shelf, ({ programs }, scratch) => build(programs, shelf, scratch, gone)).catch(
+    () => {},
+  );
+  await unlessAborted(renewing, AbortSignal.timeout(RENEWAL_MS)).catch(() => {});
 }
 
 async function checkRoom({ wanted, needed }: Plan, shelf: string): Promise<void> {
@@ -114,8 +123,13 @@ async function change(
     const { contents, warnings } = await make(readShelf(shelf), scratch);
     await writeFile(join(scratch, 'list'), JSON.stringify(contents), { flush: true });
     const desktop = openDesktops.get(shelf);
-    if (desktop) await showLayer(desktop, contents);
-    await rename(join(scratch, 'list'), listFile(shelf));
+    try {
+      if (desktop) await showLayer(desktop, contents);
+      await rename(join(scratch, 'list'), listFile(shelf));
+    } catch (error) {
+      if (desktop) await showLayer(desktop, readShelf(shelf)).catch(() => {});
+      throw error;
+    }
     return warnings;
   } finally {
     await Promise.all([removeTree(scratch), removeLitter(shelf)]).finally(lock.release);

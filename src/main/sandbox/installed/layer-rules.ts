@@ -21,7 +21,7 @@ const NEVER = [
     (name) => `/etc/${name}/policies`,
   ),
   ...FIREFOXES.map((folder) => `${folder}/distribution/policies.json`),
-  ...['/var/lib/dpkg', '/var/lib/alternatives'],
+  ...['/var/lib/dpkg', '/var/lib/alternatives', '/var/lib/ucf'],
 ];
 /** A browser reads settings and code from these, so those that the system has take nothing. */
 const BROWSERS = [

@@ -11,7 +11,7 @@ import { runInWorkshop } from './workshop.ts';
 const VIEW = `
 umask 022
 mkdir -p layer/usr layer/etc layer/opt layer/var/lib view/usr view/opt view/var written/usr written/etc written/opt written/var/lib/dpkg work/usr work/opt work/var
-(cd /usr && find . -maxdepth 3 -path ./share/doc -prune -o -type d -print0 2>/dev/null) | (cd written/usr && xargs -0 mkdir -p)
+(cd /usr && { find . -maxdepth 3 -path ./share/doc -prune -o -type d -print0; find share/man -type d -print0; } 2>/dev/null || :) | (cd written/usr && xargs -0 mkdir -p)
 (cd /etc && find . ! -perm -o=r -prune -o -print0 2>/dev/null | tar -c --null --no-recursion -T - 2>/dev/null) | tar -x --no-same-owner -C written/etc
 cp -Rn layer/etc/. written/etc || :
 cp -R /var/lib/dpkg/alternatives written/var/lib/dpkg 2>/dev/null || :
@@ -27,7 +27,7 @@ const SKIPPED = `ldconfig dpkg-trigger dpkg-maintscript-helper dpkg-statoverride
 
 /** Runs each package's own script, then what dpkg's triggers would. It prints the names of those that failed. */
 const SET_UP = `
-mkdir -p /tmp/bin /var/cache/debconf /var/lib/ucf/cache /var/log /var/tmp /run
+mkdir -p /tmp/bin /var/cache/debconf /var/lib/ucf/cache /var/lib/misc /var/log /var/tmp /run
 for name in ${SKIPPED.replace(/\s+/g, ' ')}; do ln -s /bin/true /tmp/bin/$name; done
 export PATH=/tmp/bin:$PATH DEBIAN_FRONTEND=noninteractive PKGSYSTEM_ENABLE_FSYNC=0 DPKG_MAINTSCRIPT_NAME=postinst
 export DPKG_MAINTSCRIPT_ARCH=$(dpkg --print-architecture) DPKG_ADMINDIR=/var/lib/dpkg DPKG_ROOT=

@@ -4,7 +4,7 @@ import type { Desktop } from '../../desktop/desktop.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { runScript } from '../../programs/run-script.ts';
 import { findApps } from '../../sandbox/apps.ts';
-import { chromiumFlags, NEVER_SAVE_PASSWORDS, PROFILES } from '../../sandbox/browsers.ts';
+import { chromiumFlags, IN_SANDBOX, NEVER_SAVE_PASSWORDS, PROFILES } from '../../sandbox/browsers.ts';
 import { INSIDE } from '../../sandbox/sandbox.ts';
 
 export interface LaunchPlan {
@@ -48,7 +48,7 @@ export function planLaunch(
       ? join(reach.home, PROFILES, app.id)
       : join(dataFolder, 'browsers', address.display.replace(/\.0$/, '').replace(/[^\w.-]/g, '_'));
   // In /tmp, confined code could hand it addresses through its socket.
-  const start = reach.sandboxed ? ['env', `TMPDIR=${INSIDE.runtime}`] : [];
+  const start = reach.sandboxed ? [...IN_SANDBOX, 'env', `TMPDIR=${INSIDE.runtime}`] : [];
   return { command: [...start, ...app.command, ...chromiumFlags(profile), ...FLAGS, 'about:blank'], profile };
 }
 

@@ -41,10 +41,7 @@ export const installTool: ToolProvider = {
     const added = shelf ? readShelf(shelf).programs.map(({ name }) => name) : [];
     return {
       ...customTool('install_program', shelf ? FOR_DESKTOP : FOR_SYSTEM, Input, action),
-      guidance:
-        added.length > 0
-          ? `These were added to this desktop, with buttons on its bar: ${added.join(', ')}.`
-          : undefined,
+      guidance: added.length > 0 ? `Packages added to this desktop: ${added.join(', ')}.` : undefined,
       async close() {
         await Promise.allSettled(begun.map(async (planned) => (await planned).discard?.()));
       },

@@ -44,7 +44,7 @@ function result(lines: string[], present: string[]): ActionResult {
 function howToStart({ name, buttons, commands }: StoredProgram): string {
   return [
     `${name} is installed.`,
-    buttons.length > 0 && `On the bar: ${buttons.map(({ label }) => `“${label}”`).join(', ')}.`,
+    buttons.length > 0 && `In the launcher: ${buttons.map(({ label }) => `“${label}”`).join(', ')}.`,
     commands.length > 0 && `Commands: ${shorten(commands.join(', '), 300)}.`,
   ]
     .filter(Boolean)

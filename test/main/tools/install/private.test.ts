@@ -66,11 +66,11 @@ it('adds a program to a running desktop alone, which keeps it until it is remove
     summary: expect.stringMatching(
       /^Install abacus 1:2.5, rosary 1.0 on this private desktop \(1 more package needed, [\d.]+ kB to download, 307 kB on disk\)$/,
     ),
-    text: 'abacus 1:2.5 (102 kB)\nrosary 1.0 (102 kB)\nbeads 1.0 (102 kB)',
+    text: 'abacus 1:2.5 (102 kB), rosary 1.0 (102 kB), beads 1.0 (102 kB)',
     effect: { type: 'install', place: 'desktop', packages: ['abacus', 'rosary'], unsigned: [] },
   });
   expect(text.split('\n')).toEqual([
-    'abacus is installed. On the bar: “Abacus & co”. Commands: abacus.',
+    'abacus is installed. In the launcher: “Abacus & co”. Commands: abacus.',
     'rosary is installed. Commands: rosary.',
     'The set-up script of rosary failed (no luck).',
   ]);
@@ -102,8 +102,8 @@ it('adds a program to a running desktop alone, which keeps it until it is remove
   const { layer } = readShelf(shelf);
   writeFileSync(listFile(shelf), JSON.stringify({ ...readShelf(shelf), system: 1 }));
   const again = await acquire(NAMED);
+  await expect.poll(() => readShelf(shelf).layer).not.toBe(layer);
   expect((await sh(again, 'counter')).out).toBe('one two');
-  expect(readdirSync(join(shelf, 'layers'))).not.toContain(layer);
 
   await removeProgram('abacus', shelf, never);
   expect((await sh(again, 'command -v abacus counter; rosary')).out).toBe('one two');
@@ -153,8 +153,8 @@ printf '#!/bin/sh\\necho "$APPDIR"' >AppRun; chmod +x AppRun; printf '[Desktop E
 
   const { description, text } = await install('my tally.deb', join(work, 'Slide_Rule-3.1-x86_64.AppImage'));
   expect(description.effect).toMatchObject({ unsigned: ['my tally.deb', 'Slide_Rule-3.1-x86_64.AppImage'] });
-  expect(description.text).toContain('tally 1.0 (102 kB, unsigned, from my tally.deb)\nslide-rule 3.1');
-  expect(text).toContain('slide-rule is installed. On the bar: “Slide Rule”.');
+  expect(description.text).toContain('tally 1.0 (102 kB, unsigned, from my tally.deb), slide-rule 3.1');
+  expect(text).toContain('slide-rule is installed. In the launcher: “Slide Rule”.');
   expect((await sh(host, 'tally; echo; slide-rule; cat /etc/tally')).out).toBe(
     'one two\n/opt/slide-rule\nmade',
   );

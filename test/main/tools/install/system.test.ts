@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, it, vi } from 'vitest';
+import { restricts } from '../../../../src/main/approval/rule-matching.ts';
 import { calls, say, tool } from '../../../support/api/index.ts';
 import { withHarness } from '../../../support/harness.ts';
 import { makeRepository } from '../../../support/repository.ts';
@@ -64,4 +65,10 @@ it('takes nothing from a source that is not signed', async () => {
 it('refuses a file, since there is no sandbox', async () => {
   install('abacus.deb');
   expect(resultOf(await harness.finish())).toMatch(/unsigned.*only in a private desktop’s sandbox/);
+});
+
+it.each(['sudo', 'apt install', 'apt-get install abacus'])('keeps to a rule that blocks “%s”', (pattern) => {
+  const effect = { type: 'install', place: 'desktop', packages: ['beads', 'abacus'], unsigned: [] };
+  expect(restricts({ type: 'command', pattern }, { effect } as any)).toBe(true);
+  expect(restricts({ type: 'command', pattern: `${pattern} other` }, { effect } as any)).toBe(false);
 });
