@@ -1,5 +1,4 @@
 import { Failure } from '../../shared/problem.ts';
-import type { Batch } from '../../shared/routines/rows.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { modelDriver } from '../agent/loop.ts';
 import type { ModelClient } from '../model/client.ts';
@@ -12,7 +11,6 @@ export function driverFor(
   { routine: run }: TaskOptions,
   routines: Routines,
   openClient: () => Promise<ModelClient>,
-  batch?: Batch,
 ): Driver {
   if (!run) return modelDriver(openClient);
   async function reachModel(): Promise<ModelClient> {
@@ -22,5 +20,5 @@ export function driverFor(
       'To allow one, choose “Let Claude take over”, or resume it with --allow-model.',
     );
   }
-  return replayDriver({ run, batch, routines, reachModel, claude: modelDriver(reachModel) });
+  return replayDriver({ run, routines, reachModel, claude: modelDriver(reachModel) });
 }

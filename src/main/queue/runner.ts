@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Batch } from '../../shared/routines/rows.ts';
 import type { BodyOf, EventBody } from '../../shared/sessions/events.ts';
 import type { Task } from '../../shared/tasks/tasks.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
@@ -48,8 +47,6 @@ export interface StartOptions extends SessionObserver {
   attendance: Attendance;
   /** Gives up before the session has begun. */
   signal: AbortSignal;
-  /** For a replay that does one of its rows. */
-  batch?: Batch;
 }
 
 export interface Running {
@@ -97,7 +94,7 @@ export class Runner {
    * Begins or continues a session. It throws DesktopBusy, with nothing recorded, when the task has to wait.
    * Other faults of the desktop, the work folder or the key end the session, which can then be continued.
    */
-  async start(given: Task, { attendance, signal, batch, ...observer }: StartOptions): Promise<Running> {
+  async start(given: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
     const { store, secrets, desktops } = this.#parts;
     const spec = given.options.desktop;
     const known = spec.type === 'private' ? desktops.private.resolve(spec) : spec;
@@ -106,12 +103,7 @@ export class Runner {
     const [{ Run }, secretSet] = await Promise.all([import('../session/run.ts'), secrets.load()]);
     if (task.followUp)
       await (await import('../history/erasing.ts')).clearFolderName(this.#parts, task.id, secretSet);
-    const readiness = await this.#getReady(
-      { ...task, text: secretSet.redact(task.text) },
-      secretSet,
-      signal,
-      batch,
-    );
+    const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, secretSet, signal);
     const desktop = 'means' in readiness ? readiness.means.desktop : undefined;
     desktop?.screen.cover(secretSet, desktop.targets.secrets);
     const log = new SessionLog(task.id, store, secretSet, observer);
@@ -153,7 +145,6 @@ export class Runner {
     { id: session, text, options }: Task,
     secrets: SecretSet,
     signal: AbortSignal,
-    batch: Batch | undefined,
   ): Promise<Readiness> {
     const { paths, store, rules, desktops, routines } = this.#parts;
     let workFolder = options.workFolder ?? '';
@@ -166,7 +157,7 @@ export class Runner {
         options.routine ? undefined : openClient(),
         readSettings(store),
       ]);
-      const driver = driverFor(options, routines, async () => opened ?? openClient(), batch);
+      const driver = driverFor(options, routines, async () => opened ?? openClient());
       const { workFolder: chosen, files } = options;
       await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
       const staging = {

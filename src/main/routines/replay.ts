@@ -11,7 +11,6 @@ import {
   type RoutineStep,
   replayWord,
 } from '../../shared/routines/routines.ts';
-import type { Batch } from '../../shared/routines/rows.ts';
 import { asksClaude, stepWords } from '../../shared/routines/step-words.ts';
 import { slotNamesIn, textsOf } from '../../shared/routines/texts.ts';
 import type { SessionEvent } from '../../shared/sessions/events.ts';
@@ -44,8 +43,6 @@ import { completeValues } from './values.ts';
 
 export interface ReplayMeans {
   run: RoutineRun;
-  /** Set when the run is one of its rows. */
-  batch?: Batch;
   routines: Routines;
   /** Rejects with a Failure when there is no key, or the replay may use no model. */
   reachModel(): Promise<unknown>;

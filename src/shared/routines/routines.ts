@@ -3,7 +3,6 @@ import { Listed } from '../actions/actions.ts';
 import { Target } from '../actions/effects.ts';
 import { Point, Rect, Size } from '../geometry.ts';
 import { Hash, PictureRef } from '../pictures.ts';
-import { PlaceInBatch } from './rows.ts';
 
 // Edits to a draft are in edits.ts, and a step's words in step-words.ts.
 
@@ -257,11 +256,12 @@ export const RoutineRun = z.object({
   id: z.string(),
   name: z.string(),
   values: z.record(z.string(), Text),
+  /** Set when the values are those of this row of a table. */
+  row: z.int().optional(),
   /** Whether Claude may do the steps that ask for it, and take over at a mismatch. */
   useModel: z.boolean(),
   /** How long a step waits for its target; 15 by default. */
   waitSeconds: z.number().positive().max(3600).optional(),
-  batch: PlaceInBatch.optional(),
 });
 export type RoutineRun = z.infer<typeof RoutineRun>;
 
