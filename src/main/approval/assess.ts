@@ -5,6 +5,7 @@ import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/sec
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import type { ApprovedAct } from './desktop/confirmation.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
+import { judgeAttaching, judgeScript } from './desktop/pages.ts';
 import { withoutStagedLosses } from './desktop/staged-losses.ts';
 import { judgeFile, type Surroundings, touchesDeskhand } from './paths.ts';
 import { judgeCommand, type ShellCommand } from './shell/judge-command.ts';
@@ -83,6 +84,8 @@ function withOneCredential(findings: Finding[]): Finding[] {
 export function commandsOf(effect: Effect, history: InputHistory): ShellCommand[] {
   if (effect.type === 'command') return [effect];
   if (
+    effect.type === 'attach' ||
+    effect.type === 'script' ||
     effect.type === 'none' ||
     effect.type === 'other' ||
     effect.type === 'file' ||
@@ -103,6 +106,19 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
     }
     case 'install':
       return { findings: [installFinding(effect)], harmless: '', commands: [], concern: 'mixed' };
+    case 'attach': {
+      const isOwn = effect.files.some(({ realPath }) => touchesDeskhand(realPath, surroundings));
+      const findings = judgeAttaching(effect, surroundings);
+      return {
+        findings,
+        harmless: '',
+        forbidden: isOwn ? OWN_DATA : undefined,
+        commands: [],
+        concern: 'mixed',
+      };
+    }
+    case 'script':
+      return { findings: [judgeScript(effect)], harmless: '', commands: [], concern: 'mixed' };
     case 'file':
       return {
         findings: judgeFile(effect, surroundings),

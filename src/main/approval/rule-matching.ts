@@ -26,6 +26,7 @@ const ACTIVATING_KEYS = ['Return', 'KP_Enter', 'space'];
 const sameName = (a: string | undefined, b: string): boolean => fold(a ?? '').trim() === fold(b).trim();
 
 function isPress(effect: Effect): boolean {
+  if (effect.type === 'attach') return true;
   return effect.type === 'pointer' && effect.gesture !== 'scroll' && effect.gesture !== 'move';
 }
 
@@ -101,6 +102,7 @@ function usedPaths({ effect, assessment, surroundings }: Subject): UsedPath[] {
   const typed = effect.type === 'text' ? effect.text.split(/[\r\n\t]/) : [];
   const named = [
     ...(effect.type === 'file' ? [effect.path, effect.realPath] : []),
+    ...(effect.type === 'attach' ? effect.files.flatMap(({ path, realPath }) => [path, realPath]) : []),
     ...addresses.flatMap((address) => (address && localPathOf(address)) || []),
     ...typed.map((line) => inHome(line, surroundings.reach.home)),
     ...assessment.commands.map(({ cwd }) => cwd),

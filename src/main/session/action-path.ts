@@ -91,7 +91,34 @@ export class ActionPath {
   }
 
   /** Whatever becomes of the call is recorded and returned. It throws only when the session is ending. */
-  async perform(call: ToolCall, { upcoming = [], described }: PerformOptions = {}): Promise<StepRecord> {
+  async perform(call: ToolCall, options: PerformOptions = {}): Promise<StepRecord> {
+    const [first = call, ...rest] = this.#partsOf(call);
+    const performPart = (part: ToolCall) =>
+      this.#performOne(part, { ...options, upcoming: [...rest, ...(options.upcoming ?? [])] });
+    let record = await performPart(first);
+    while (record.finished.outcome === 'done' && rest.length > 0) {
+      const next = await performPart(rest.shift() ?? call);
+      const result = [...record.finished.result, ...next.finished.result];
+      record = { ...next, finished: { ...next.finished, result } };
+    }
+    return first === call ? record : { ...record, call };
+  }
+
+  /** Only the last has the call's own id, so that after a crash the call is not taken for done. */
+  #partsOf(call: ToolCall): ToolCall[] {
+    try {
+      const { parts = [] } = this.#parts.toolbox.parse(call);
+      return parts.map((part, index) => ({
+        ...part,
+        id: index < parts.length - 1 ? `${call.id}#${index}` : call.id,
+      }));
+    } catch {
+      // Bad input is recorded as a step like any other.
+      return [];
+    }
+  }
+
+  async #performOne(call: ToolCall, { upcoming = [], described }: PerformOptions): Promise<StepRecord> {
     const { controls, requests } = this.#parts;
     const step: Step = { call };
     try {
@@ -115,7 +142,8 @@ export class ActionPath {
 
   async #describe(call: ToolCall): Promise<DescribedAction> {
     const { toolbox, controls } = this.#parts;
-    const action = toolbox.parse(call);
+    const own = toolbox.parse(call);
+    const action = (isComputerCall(call) && toolbox.requestSource?.accompany(own)) || own;
     return { action, description: await action.describe(controls.screenSignal) };
   }
 

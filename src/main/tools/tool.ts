@@ -86,6 +86,8 @@ export interface Action {
   /** The call's input with the description's `text` replaced, for an action that the person may edit. */
   withText?(text: string): unknown;
   run(context: RunContext): Promise<ActionResult>;
+  /** Calls that are made in its place, each as a step of its own, up to the first that does not succeed. */
+  parts?: Pick<ToolCall, 'name' | 'input'>[];
 }
 
 /** One or more of the model's tools, with the state that they share during a session. */
@@ -99,7 +101,10 @@ export interface Tool {
   /** Gives undefined for another tool's call, and throws a Failure for bad input. */
   parse(call: ToolCall): Action | undefined;
   /** For a tool whose program sends nothing but reads until that is allowed. */
-  requests?: RequestSource;
+  requests?: RequestSource & {
+    /** Lets the tool take part in the mouse's or keyboard's action, which may reach its program. */
+    accompany(action: Action): Action;
+  };
   /** Ends whatever the tool started. `stopped` is true after Stop, when no command may stay running. */
   close?(stopped: boolean): Promise<void>;
 }
@@ -152,6 +157,11 @@ export function together(...tools: Tool[]): Tool {
     definitions: tools.flatMap(({ definitions }) => definitions),
     parse: (call) => tools.map((tool) => tool.parse(call)).find(Boolean),
   };
+}
+
+export function inParts(title: string, parts: Action['parts']): Action {
+  const refuse = () => Promise.reject(new Error('an action was taken whole, and not in its parts'));
+  return { title, parts, describe: refuse, run: refuse };
 }
 
 /** An action that can be described from its input alone. */

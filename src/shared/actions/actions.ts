@@ -49,6 +49,8 @@ export const Description = z.object({
   subject: z.string().optional(),
   /** What the call's ref stood for when the model was given it; null if that is not known. */
   listed: Listed.nullable().optional(),
+  /** The same for the ref at which a drag ends. */
+  listedTo: Listed.nullable().optional(),
   /** A routine must not repeat it. */
   once: z.boolean().optional(),
 });

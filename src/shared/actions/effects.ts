@@ -50,6 +50,8 @@ export const Target = z.object({
   dialog: z.string().optional(),
   /** It lies in a file chooser, and this program gets the file. */
   choosesFileFor: z.string().optional(),
+  /** It goes past the browser's warning about a site's certificate, whose fault this names. */
+  certificate: z.string().optional(),
   /** The tab that it lies on, in a program's own dialog. */
   tab: z.string().optional(),
   /**
@@ -115,6 +117,19 @@ export const Effect = z.discriminatedUnion('type', [
     realPath: z.string(),
     /** The stored secrets that it writes where they were not before. */
     secrets: z.array(z.string()).optional(),
+  }),
+  /** Hands files to a page. Where the target has no file input, that takes a click on it. */
+  z.object({
+    type: z.literal('attach'),
+    files: z.array(z.object({ path: z.string(), realPath: z.string() })),
+    target: Target,
+  }),
+  /** Code that runs in a page. `nearSecrets`: the page holds a password or a stored secret. */
+  z.object({
+    type: z.literal('script'),
+    source: z.string(),
+    target: Target,
+    nearSecrets: z.boolean().optional(),
   }),
   z.object({ type: z.literal('navigate'), url: z.string() }),
   z.object({

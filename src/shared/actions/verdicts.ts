@@ -27,9 +27,9 @@ export const Finding = z.object({
   path: z.string().optional(),
   /**
    * Set when nothing is known to be risky, and the reviewer may settle it. It says what is unknown: a control, the
-   * answer to a dialog, an address, or a request. Only a control's effect can wait in a held request.
+   * answer to a dialog, an address, a request or a script. Only a control's effect can wait in a held request.
    */
-  doubt: z.enum(['control', 'dialog', 'address', 'request']).optional(),
+  doubt: z.enum(['control', 'dialog', 'address', 'request', 'script']).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
 

@@ -1,6 +1,7 @@
 import type { Target } from '../../../shared/actions/effects.ts';
 import type { Risk } from '../../../shared/actions/verdicts.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
+import { siteOf } from '../sites.ts';
 import { judgeLink } from './addresses.ts';
 import { judgeChosen, judgeForm, mayPay } from './forms.ts';
 import {
@@ -164,6 +165,13 @@ function judgeOther(target: Target): InputVerdict {
 /** What clicking a readable control, or pressing it from the keyboard, would do. */
 export function judgeControl(target: Target): InputVerdict {
   const { role, link } = target;
+  if (target.certificate) {
+    const site = quote(siteOf(target.url) ?? 'the site');
+    return risky(
+      'consents',
+      `It accepts the certificate of ${site}, which the browser does not trust (${target.certificate}). Someone else could be posing as that site.`,
+    );
+  }
   if (isField(target)) return harmless('Only places the cursor');
   if (BUTTON.test(role)) return judgeButton(target);
   if (SWITCH.test(role)) return judgeSwitch(target);

@@ -4,7 +4,9 @@ import { sleep } from '../../util/waiting.ts';
 const ARRIVAL_MS = 15_000;
 /** And then for the rest: pictures, frames and requests made by scripts, which on some pages never end. */
 const TRIMMINGS_MS = 2500;
-const QUIET_MS = 120;
+/** A message on a socket may have no answer. */
+const ANSWER_MS = 300;
+const AWAITED = /^(XHR|Fetch|Ping|Script)$/;
 /** Stands for a tab that Playwright has not announced yet. */
 export const NEW_TAB = Symbol('new tab');
 
@@ -15,11 +17,21 @@ export class Activity {
   readonly #tabs = new Set<unknown>();
   readonly #arriving = new Set<unknown>();
   readonly #trimmings = new Set<unknown>();
-  #lastAt = 0;
+  /** How many things have ended. The page may have more to do after each. */
+  ends = 0;
+  #startedAt = 0;
+  #arrivedAt = 0;
+  #answerBy = 0;
 
   reset(): void {
     this.#arriving.clear();
     this.#trimmings.clear();
+    this.#answerBy = 0;
+    this.renewPatience();
+  }
+
+  renewPatience(): void {
+    this.#startedAt = this.#arrivedAt = 0;
   }
 
   begin(key: unknown): void {
@@ -28,7 +40,7 @@ export class Activity {
 
   end(key: unknown): void {
     const [arrived, trimmed] = [this.#arriving.delete(key), this.#trimmings.delete(key)];
-    if (arrived || trimmed) this.#lastAt = performance.now();
+    if (arrived || trimmed) this.ends++;
   }
 
   see(method: string, params: Record<string, unknown>): void {
@@ -70,11 +82,18 @@ export class Activity {
         this.end(NEW_TAB);
         break;
       case 'Network.requestWillBeSent':
-        if (params.type === 'XHR' || params.type === 'Fetch') this.#trimmings.add(requestId);
+        if (AWAITED.test(String(params.type))) this.#trimmings.add(requestId);
         break;
       case 'Network.loadingFinished':
       case 'Network.loadingFailed':
         this.end(requestId);
+        break;
+      case 'Network.webSocketFrameSent':
+        this.#answerBy = performance.now() + ANSWER_MS;
+        break;
+      case 'Network.webSocketFrameReceived':
+        if (performance.now() < this.#answerBy) this.ends++;
+        this.#answerBy = 0;
         break;
       case 'Page.javascriptDialogOpening':
         this.dialogAddress = String(params.url);
@@ -82,17 +101,17 @@ export class Activity {
     }
   }
 
-  /** Waits for quiet, or until `isOver`. Gives false when something is still on its way. */
-  async settle(isOver: () => boolean, signal: AbortSignal): Promise<boolean> {
-    const start = performance.now();
-    for (let arrivedAt = start; !isOver(); await sleep(15, signal)) {
+  /** Waits until nothing is under way, or `isOver`, or patience has run out. */
+  async settle(isOver: () => boolean, signal: AbortSignal): Promise<'quiet' | 'over' | 'on its way'> {
+    this.#startedAt ||= this.#arrivedAt = performance.now();
+    for (; !isOver(); await sleep(5, signal)) {
       const now = performance.now();
       if (this.#arriving.size > 0) {
-        if (now - start > ARRIVAL_MS) return false;
-        arrivedAt = now;
-      } else if (now - arrivedAt > TRIMMINGS_MS) break;
-      else if (this.#trimmings.size === 0 && now - Math.max(arrivedAt, this.#lastAt) > QUIET_MS) break;
+        if (now - this.#startedAt > ARRIVAL_MS) return 'on its way';
+        this.#arrivedAt = now;
+      } else if (now - this.#arrivedAt > TRIMMINGS_MS) break;
+      else if (this.#trimmings.size === 0 && now > this.#answerBy) return 'quiet';
     }
-    return true;
+    return 'over';
   }
 }

@@ -36,12 +36,12 @@ export function pathOf(address: string): string | undefined {
  */
 export class LocalFiles {
   readonly #judged = new Set<string>();
-  readonly #files: Files;
+  readonly files: Files;
   readonly #reach: Reach;
   readonly #dataFolder: string;
 
   constructor(files: Files, reach: Reach, dataFolder: string) {
-    this.#files = files;
+    this.files = files;
     this.#reach = reach;
     this.#dataFolder = dataFolder;
   }
@@ -52,11 +52,11 @@ export class LocalFiles {
 
   async allows(address: string): Promise<boolean> {
     const path = pathOf(address);
-    const real = path && (await this.#files.resolve(path).catch(() => undefined));
+    const real = path && (await this.files.resolve(path).catch(() => undefined));
     if (!path || !real) return false;
     if (this.#judged.has(real)) return true;
     const [reach, dataFolder] = [this.#reach, this.#dataFolder];
-    const workFolder = await this.#files.resolve(reach.workFolder).catch(() => reach.workFolder);
+    const workFolder = await this.files.resolve(reach.workFolder).catch(() => reach.workFolder);
     const folders = [workFolder, ...[...this.#judged].map((each) => posix.dirname(each))];
     return (
       folders.some((folder) => isInside(real, folder)) &&

@@ -6,13 +6,16 @@ import type { Programs } from '../../programs/programs.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { Activity, NEW_TAB } from './activity.ts';
 import type { LocalFiles } from './addresses.ts';
+import { Choosers } from './choosers.ts';
 import { orAfter } from './deadline.ts';
 import { watchDownloads } from './downloads.ts';
 import { freeProfile, type LaunchPlan } from './launch.ts';
 import { PageScripts } from './page-scripts.ts';
-import { pipeTransport, wakeTabs } from './pipe.ts';
+import { PDF_PATTERN, Pdfs } from './pdfs.ts';
+import { type Message, pipeTransport, wakeTabs } from './pipe.ts';
 import { loadChromium } from './playwright.ts';
 import { HELD_PATTERNS, RequestHold } from './request-hold.ts';
+import { Wire } from './wire.ts';
 
 const START_MS = 45_000;
 const PROBE_MS = 2000;
@@ -45,8 +48,10 @@ export class Browser {
   readonly #owner: Owner;
   readonly activity: Activity;
   readonly context: BrowserContext;
+  readonly choosers: Choosers;
   readonly hold: RequestHold;
   readonly scripts = new PageScripts();
+  readonly pdfs = new Pdfs(this.scripts);
   readonly dialogs = new Map<Page, OpenDialog>();
   /** Its process, as the desktop numbers it. */
   pid: number | undefined;
@@ -55,7 +60,12 @@ export class Browser {
   #notes: string[] = [];
   #current: Page | undefined;
 
-  private constructor(context: BrowserContext, activity: Activity, hold: RequestHold, owner: Owner) {
+  private constructor(
+    context: BrowserContext,
+    { activity, hold, choosers }: Pick<Browser, 'activity' | 'hold' | 'choosers'>,
+    owner: Owner,
+  ) {
+    this.choosers = choosers;
     this.hold = hold;
     this.context = context;
     this.activity = activity;
@@ -86,21 +96,25 @@ export class Browser {
       if (!input || !output) throw new Error('it was given no pipe');
       const chromium = await loadChromium();
       const activity = new Activity();
-      let hold: RequestHold | undefined;
+      let listeners: { takes(message: Message): boolean }[] = [];
       const transport = pipeTransport(input, output, (message) => {
         if (message.method) activity.see(message.method, message.params ?? {});
-        return hold?.takes(message) ?? false;
+        return listeners.some((listener) => listener.takes(message));
       });
       void program.exited.then(() => transport.close());
       if (replaced) await wakeTabs(transport);
       if (output.destroyed) throw new Error('it ended at once');
-      hold = new RequestHold(transport, owner);
+      const wire = new Wire(transport);
+      const hold = new RequestHold(wire, owner);
+      let browser: Browser | undefined;
+      const choosers = new Choosers(wire, (text) => browser?.note(text));
+      listeners = [wire, choosers, hold];
       // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
       const connection = await chromium.connectOverCDP(transport, options);
       const [context] = connection.contexts();
       if (!context) throw new Error('it has no window');
-      const browser = new Browser(context, activity, hold, owner);
+      browser = new Browser(context, { activity, hold, choosers }, owner);
       await browser.#equip(await connection.newBrowserCDPSession(), profile);
       if (browser.tabs.length === 0) await context.waitForEvent('page', { timeout: START_MS });
       if (replaced) browser.note('The Chromium that was open has been restarted, with its tabs.');
@@ -122,6 +136,7 @@ export class Browser {
   async #equip(cdp: CDPSession, profile: string): Promise<void> {
     cdp.on('Fetch.requestPaused', async (paused) => {
       const { requestId, request, resourceType } = paused;
+      if (paused.responseStatusCode || paused.responseErrorReason) return this.pdfs.answered(cdp, paused);
       if (!request.url.startsWith('file:')) return this.hold.paused(cdp, paused);
       const allowed = (await this.#owner.tenant.localFiles?.allows(request.url)) ?? true;
       if (!allowed && resourceType === 'Document')
@@ -132,7 +147,7 @@ export class Browser {
       // The tab may have gone meanwhile.
       await answer.catch(() => {});
     });
-    await cdp.send('Fetch.enable', { patterns: [{ urlPattern: 'file:*' }, ...HELD_PATTERNS] });
+    await cdp.send('Fetch.enable', { patterns: [{ urlPattern: 'file:*' }, ...HELD_PATTERNS, PDF_PATTERN] });
     this.downloads = await watchDownloads({
       cdp,
       profile,
@@ -158,6 +173,10 @@ export class Browser {
     this.#notes = [...this.#notes, text].slice(-MOST_NOTES);
   }
 
+  get hasNotes(): boolean {
+    return this.#notes.length > 0;
+  }
+
   takeNotes(): string[] {
     return this.#notes.splice(0);
   }
@@ -172,11 +191,20 @@ export class Browser {
     return session;
   }
 
-  /** The browser knows a title even while the page is busy or held up by a dialog. */
-  async titleOf(page: Page): Promise<string> {
+  /** The browser knows this even while the page is busy or held up by a dialog. */
+  async #entryOf(page: Page): Promise<{ title: string; url: string } | undefined> {
     const asking = this.session(page).then((cdp) => cdp.send('Page.getNavigationHistory'));
     const history = await orAfter(asking, PROBE_MS, undefined);
-    return history?.entries[history.currentIndex]?.title ?? '';
+    return history?.entries[history.currentIndex];
+  }
+
+  async titleOf(page: Page): Promise<string> {
+    return (await this.#entryOf(page))?.title ?? '';
+  }
+
+  /** As in the address bar. */
+  async addressOf(page: Page): Promise<string> {
+    return page.url().startsWith('chrome-error:') ? ((await this.#entryOf(page))?.url ?? '') : page.url();
   }
 
   /** The tab in front, whoever put it there: these tools, the mouse or the person. */
@@ -196,6 +224,10 @@ export class Browser {
       const answer = await unlessAborted(orAfter(asking, PROBE_MS, SILENT), signal);
       return answer === SILENT && page === this.#current ? SHOWN - 0.5 : answer;
     };
+    if (this.tabs.length === 1) {
+      this.#current = this.tabs[0];
+      return this.#current;
+    }
     const last = this.tabs.find((page) => page === this.#current);
     const own = last ? await standing(last) : HIDDEN;
     if (own === FOCUSED) return last;

@@ -37,7 +37,10 @@ export function controlText(control: Control, redact: Redact = (text) => text): 
     `e${ref}`,
     kind,
     name && `"${name}"`,
-    value && `= "${shorten(redact(value).replace(/\r?\n/g, '↵'), 1000)}"`,
+    value &&
+      `= "${redact(value)
+        .replace(/\r?\n/g, '↵')
+        .replace(/ {2,}/g, (run) => '\u00a0'.repeat(run.length))}"`,
     link && !/^javascript:|#$/.test(link) && cut(link, 80),
     listed.length > 0 && `(${listed.join(' | ')})`,
     ...states,
@@ -60,29 +63,21 @@ export async function readContent(
   request: Request,
 ): Promise<Piece[]> {
   const { scripts, format, limit } = request;
-  const pieces = await scripts.numbering(frame, (script) =>
-    script.evaluate(
-      ({ dom: { page }, reading }, { refs, format, limit }) => {
-        const roots = refs?.map(reading.element) ?? [page.body ?? page.documentElement];
-        return roots.flatMap((root) => (root ? [...reading[format](root, limit), '\n'] : []));
-      },
-      { refs, format, limit },
-    ),
-  );
+  const pieces = await scripts.askInTurn(frame, 'read', refs, format, limit);
   const all: Piece[][] = [];
   let length = 0;
   for (const piece of pieces ?? []) {
     if (length > 4 * limit) break;
     const part =
       typeof piece === 'string' || piece.kind !== 'frame' ? [piece] : await readInner(frame, piece, request);
-    length += joined(part).length;
+    length += part[0] === piece ? 0 : joined(part).length;
     all.push(part);
   }
   return all.flat();
 }
 
 async function readInner(outer: Frame, control: Control, request: Request): Promise<Piece[]> {
-  const inner = await (await request.scripts.element(outer, control.ref))?.contentFrame();
+  const inner = await request.scripts.innerFrame(outer, control.ref);
   const usable = inner && (await request.localFiles.mayUse(inner.url()));
   const content = usable ? await readContent(inner, undefined, request) : [];
   return joined(content).trim() ? ['\n', control, '\n', ...content, '\n[end of frame]\n'] : [];

@@ -2,9 +2,11 @@ import { Failure } from '../../../shared/problem.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import type { OpenDialog } from './browser.ts';
 import type { Step } from './input-step.ts';
+import { perform, report } from './outcome.ts';
 import type { Facts } from './page/facts.ts';
-import { targetFrom, windowOf } from './targets.ts';
-import { dialogNotice, dialogWords, type Tab, type Visit } from './visit.ts';
+import { dialogNotice, dialogWords, type Tab } from './tab.ts';
+import { targetFrom } from './targets.ts';
+import type { Visit } from './visit.ts';
 
 /** While a JavaScript dialog is open, it is all that input can reach. */
 export type DialogStep = (visit: Visit, tab: Tab, open: OpenDialog) => Promise<Step>;
@@ -17,7 +19,7 @@ async function stepIn(
   run: Step['run'],
 ): Promise<Step> {
   const { message, accept } = dialogWords(open);
-  const window = await windowOf(tab, visit.context.desktop.address);
+  const window = await visit.windowOf(tab);
   const form = open.dialog.type() === 'prompt' ? { fields: [message] } : undefined;
   const gone = (): string | null =>
     tab.browser.dialogs.get(tab.page) === open ? null : 'That dialog is no longer open.';
@@ -46,7 +48,7 @@ export function dialogButton(label: string): DialogStep {
         await unlessAborted(answering, context.signal);
         return `Answered ${name}.`;
       };
-      return visit.perform(tab, answer, context);
+      return perform(visit, tab, answer, context);
     });
   };
 }
@@ -61,7 +63,9 @@ export function dialogField(selector: string, text: string): DialogStep {
       { role: 'entry', name: open.dialog.message(), editable: true },
       (context) => {
         open.reply = context.reveal(text.replace(/[\r\n]+$/, ''));
-        return visit.result(['It will be sent with OK.'], context, { page: tab.page, url: tab.page.url() });
+        return report(visit, ['It will be sent with OK.'], context, {
+          was: { page: tab.page, url: tab.page.url() },
+        });
       },
     );
   };

@@ -5,15 +5,21 @@ import { shorten, showInvisible } from '../../../shared/text.ts';
 import { siteOf } from '../../approval/sites.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { quoted } from '../computer/wording.ts';
-import type { Action } from '../tool.ts';
+import type { Action, ListedControl } from '../tool.ts';
 import { pathOf, readAddress } from './addresses.ts';
 import { contentText, excerpt, type Format, readContent } from './content.ts';
 import { assertUsable, findAll } from './finding.ts';
 import { listControls } from './listing.ts';
+import { perform, report } from './outcome.ts';
 import type { Piece } from './page/reading.ts';
-import { dialogNotice, type Tab, type Visit } from './visit.ts';
+import { WATCHED_LENGTH } from './page-memory.ts';
+import { viewPdf } from './pdf-view.ts';
+import { ask, dialogNotice, type Tab } from './tab.ts';
+import type { Visit } from './visit.ts';
 
 const LOAD_MS = 25_000;
+/** What proxies answer for a bad certificate. */
+const CERTIFICATE_STATUS = 526;
 
 interface Loaded {
   said?: string;
@@ -35,6 +41,11 @@ async function load({ page }: Tab, address: string, signal: AbortSignal): Promis
         said: 'The site wants a user name and password, in a dialog that only the mouse and keyboard can work.',
       };
     if (!reason) throw error;
+    if (reason.startsWith('ERR_CERT_'))
+      return {
+        said: `The browser does not trust the site’s certificate (${reason}).`,
+        errorStatus: CERTIFICATE_STATUS,
+      };
     throw new Failure(
       `${shorten(address, 200)} did not load (${reason}).`,
       'Check the address and the network.',
@@ -59,7 +70,7 @@ export function openAction(visit: Visit, given: string, inNewTab: boolean): Acti
     const open = browser.dialogs.get(page);
     if (open) throw new Failure(dialogNotice(open));
     await browser.show(page, signal);
-    return { browser, page };
+    return { browser, page, localFiles: visit.localFiles };
   }
 
   return {
@@ -92,14 +103,14 @@ export function openAction(visit: Visit, given: string, inNewTab: boolean): Acti
         loaded = await load(tab, address, context.signal);
         return loaded.said;
       };
-      const result = await visit.perform(tab, work, context, { always: true });
+      const result = await perform(visit, tab, work, context, { names: true });
       if (result.view?.type === 'page') result.view.errorStatus = loaded.errorStatus;
       return result;
     },
   };
 }
 
-const harmless = (title: string, summary: string, url?: string): Description => ({
+export const harmless = (title: string, summary: string, url?: string): Description => ({
   kind: 'browser',
   title,
   summary,
@@ -112,11 +123,12 @@ export interface ContentRequest {
   format: Format;
   max_length: number;
   offset: number;
+  pages?: number[];
 }
 
 export function contentAction(
   visit: Visit,
-  { selector, format, max_length, offset }: ContentRequest,
+  { selector, format, max_length, offset, pages }: ContentRequest,
 ): Action {
   const title = 'Read the page';
   const { localFiles } = visit;
@@ -126,24 +138,33 @@ export function contentAction(
       harmless(title, 'Read the page in the browser', (await visit.tab(signal)).page.url()),
     async run(context) {
       const tab = await visit.tab(context.signal);
-      if (tab.browser.dialogs.has(tab.page)) return visit.result([], context);
+      if (tab.browser.dialogs.has(tab.page)) return report(visit, [], context);
+      const { redact, signal } = context;
+      const pdf = await ask(
+        tab,
+        () => assertUsable(tab).then(async () => ({ bytes: await tab.browser.pdfs.of(tab) })),
+        signal,
+      );
+      if (pdf.bytes) return viewPdf(visit, tab, pdf.bytes, pages && [pages[0] ?? 1, pages[1] ?? -1], signal);
       const limit = offset + max_length;
-      const request = { scripts: tab.browser.scripts, localFiles, format, limit };
-      const read = async (): Promise<Piece[]> => {
-        await assertUsable(tab, localFiles);
-        if (!selector) return readContent(tab.page.mainFrame(), undefined, request);
-        const parts: Piece[][] = [];
-        for (const { frame, refs } of await findAll(tab, { selector }, localFiles))
-          parts.push(await readContent(frame, refs, request), ['\n']);
-        return parts.flat();
+      const read = async (): Promise<{ whole: string; controls: ListedControl[] }> => {
+        if (!selector && format === 'text') {
+          const { lines, controls } = await visit.memory.read(tab, redact, Math.max(limit, WATCHED_LENGTH));
+          return { whole: lines.join('\n'), controls };
+        }
+        const request = { scripts: tab.browser.scripts, localFiles, format, limit };
+        const pieces: Piece[][] = [];
+        for (const { frame, refs } of selector
+          ? await findAll(tab, { selector })
+          : [{ frame: tab.page.mainFrame(), refs: undefined }])
+          pieces.push(await readContent(frame, refs, request), ['\n']);
+        const controls = listControls(pieces.flat(), redact);
+        tab.browser.scripts.noteTold(tab.page, controls);
+        return { whole: contentText(pieces.flat(), redact), controls };
       };
-      const pieces = await visit.ask(tab, read, context.signal);
-      const controls = listControls(pieces, context.redact);
-      tab.browser.scripts.noteTold(tab.page, controls);
-      const text =
-        excerpt(contentText(pieces, context.redact), offset, max_length) ||
-        'There is no text to read here. Take a screenshot.';
-      return { ...(await visit.result([], context, undefined, text)), controls };
+      const { whole, controls } = await ask(tab, read, signal);
+      const text = excerpt(whole, offset, max_length) || 'There is no text to read here. Take a screenshot.';
+      return { ...(await report(visit, [], context, { news: () => text })), controls };
     },
   };
 }
@@ -155,7 +176,7 @@ export function listAction(visit: Visit): Action {
     describe: async () => harmless(title, 'List the browser’s tabs'),
     async run(context) {
       const { browser } = visit;
-      if (!browser) return visit.result([], context);
+      if (!browser) return report(visit, [], context);
       const { signal, redact } = context;
       const active = await browser.activeTab(signal);
       const lines = browser.tabs.map(async (page, index) => {
@@ -163,7 +184,10 @@ export function listAction(visit: Visit): Action {
         return `${index}: “${name}” ${shorten(redact(page.url()), 200)}${page === active ? ' (in front)' : ''}`;
       });
       const text = (await unlessAborted(Promise.all(lines), signal)).join('\n');
-      return visit.result([], context, active && { page: active, url: active.url() }, text);
+      return report(visit, [], context, {
+        was: active && { page: active, url: active.url() },
+        news: () => text,
+      });
     },
   };
 }
@@ -181,7 +205,7 @@ export function tabAction(visit: Visit, verb: 'Switch to' | 'Close', index: numb
       const { browser, page: active } = await visit.tab(signal);
       const page = index === undefined ? active : browser.tabs[index];
       if (!page) throw new Failure(`There is no tab ${index}.`, `Use 0 to ${browser.tabs.length - 1}.`);
-      chosen = { browser, page, url: page.url() };
+      chosen = { browser, page, localFiles: visit.localFiles, url: page.url() };
       const name = (await unlessAborted(browser.titleOf(page), signal)) || page.url();
       const subject = shorten(showInvisible(shorten(name, 41)), 40);
       return {
@@ -196,7 +220,7 @@ export function tabAction(visit: Visit, verb: 'Switch to' | 'Close', index: numb
       const open = browser.dialogs.get(page);
       if (verb === 'Switch to') {
         await browser.show(page, context.signal);
-        if (open) return visit.result([], context);
+        if (open) return report(visit, [], context);
       } else if (open) throw new Failure(dialogNotice(open));
       const work = async (): Promise<undefined> => {
         if (verb === 'Switch to') return;
@@ -205,7 +229,7 @@ export function tabAction(visit: Visit, verb: 'Switch to' | 'Close', index: numb
         await page.close({ runBeforeUnload: true });
         await closed;
       };
-      return visit.perform(chosen, work, context, { always: true });
+      return perform(visit, chosen, work, context, { names: true });
     },
   };
 }

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
-import type { CDPSession, ConnectOverCDPTransport } from 'playwright-core';
+import type { CDPSession } from 'playwright-core';
 import { z } from 'zod';
 import type { Decider, HeldRequest } from '../../approval/review/requests.ts';
 import { parsedOrUndefined } from '../../store/documents.ts';
 import { sleep } from '../../util/waiting.ts';
-import { orAfter } from './deadline.ts';
-import { ANSWER, REPORT, SOCKETS_SOURCE } from './page/sockets.ts';
+import { ANSWER, ANSWER_KEY, REPORT, SOCKETS_SOURCE } from './page/sockets.ts';
+import { TIMERS_SOURCE } from './page/timers.ts';
 import type { Message } from './pipe.ts';
+import type { Wire } from './wire.ts';
 
 /** Pictures, scripts and the like are only ever read, and need not stop on their way. */
 export const HELD_PATTERNS = (['Document', 'XHR', 'Fetch', 'Ping', 'Other'] as const).map((resourceType) => ({
@@ -15,15 +16,17 @@ export const HELD_PATTERNS = (['Document', 'XHR', 'Fetch', 'Ping', 'Other'] as c
 }));
 
 const READS = /^(GET|HEAD|OPTIONS)$/;
-/** Above the numbers of Playwright's requests, and of those that wake tabs. */
-const FIRST_OWN_ID = 1.5e9;
 /** A page's word of a click can arrive after the request that the click caused. */
 const INPUT_LAG_MS = 300;
-const ANSWER_MS = 2000;
 const MOST_REDIRECTS = 100;
 
 const SecretField = z.object({ secretName: z.string().min(1) });
-const Report = z.object({ id: z.int(), url: z.url(), base64: z.base64() });
+const Report = z.object({
+  id: z.int(),
+  url: z.url(),
+  text: z.string().optional(),
+  base64: z.base64().default(''),
+});
 
 interface Paused {
   requestId: string;
@@ -42,7 +45,7 @@ interface Paused {
 /** Keeps all that one browser's frames and workers send, other than reads, until it is decided. */
 export class RequestHold {
   readonly #owner: { decider: Decider | undefined };
-  readonly #transport: ConnectOverCDPTransport;
+  readonly #wire: Wire;
   readonly #open = new Set<Promise<void>>();
   /** The frames that show a page already. A tab's main frame has the tab's own id. */
   readonly #frames = new Set<unknown>();
@@ -50,12 +53,10 @@ export class RequestHold {
   readonly #refused = new Set<string>();
   /** The origins of the latest requests that were sent, by their ids. */
   readonly #sent = new Map<string, string>();
-  readonly #answers = new Map<number, (succeeded: boolean) => void>();
-  #lastId = FIRST_OWN_ID;
   #inputAt = 0;
 
-  constructor(transport: ConnectOverCDPTransport, owner: { decider: Decider | undefined }) {
-    this.#transport = transport;
+  constructor(wire: Wire, owner: { decider: Decider | undefined }) {
+    this.#wire = wire;
     this.#owner = owner;
   }
 
@@ -105,11 +106,7 @@ export class RequestHold {
   }
 
   /** Sees each message before Playwright, which lets a new frame or worker start. Gives true for one of its own. */
-  takes({ id = 0, method, params = {}, sessionId, error }: Message): boolean {
-    if (id > FIRST_OWN_ID) {
-      this.#answers.get(id)?.(error === undefined);
-      return true;
-    }
+  takes({ method, params = {}, sessionId }: Message): boolean {
     if (method === 'Target.attachedToTarget') {
       const { type, targetId } = Object(params.targetInfo);
       if (type === 'page' || type === 'iframe') this.#frames.add(targetId);
@@ -125,9 +122,12 @@ export class RequestHold {
   #equip(session: string, type: unknown, isInner: boolean): boolean {
     const kinds: unknown[] = isInner ? ['iframe', 'worker'] : ['page', 'service_worker', 'shared_worker'];
     if (!kinds.includes(type)) return false;
-    const send = (method: string, params = {}): void => void this.#command(session, method, params);
+    const send = (method: string, params = {}): void => this.#wire.send(session, method, params);
     if (type === 'page' || type === 'iframe')
-      send('Page.addScriptToEvaluateOnNewDocument', { source: SOCKETS_SOURCE, runImmediately: true });
+      send('Page.addScriptToEvaluateOnNewDocument', {
+        source: `${SOCKETS_SOURCE};${TIMERS_SOURCE}`,
+        runImmediately: true,
+      });
     else send('Runtime.evaluate', { expression: SOCKETS_SOURCE });
     // It must come second: a pop-up has no context to bind to until a script has run.
     send('Runtime.addBinding', { name: REPORT });
@@ -145,21 +145,12 @@ export class RequestHold {
     if (field) this.#secretNames.add(field.secretName);
     const report = Report.safeParse(news).data;
     if (!report) return;
-    const answer = (allowed: boolean): Promise<boolean> =>
-      this.#command(session, 'Runtime.evaluate', {
-        expression: `${ANSWER}(${report.id}, ${allowed})`,
-        contextId,
-      });
-    const body = Buffer.from(report.base64, 'base64');
+    const answer = async (allowed: boolean): Promise<boolean> => {
+      const expression = `${ANSWER}('${ANSWER_KEY}', ${report.id}, ${allowed})`;
+      return !(await this.#wire.ask(session, 'Runtime.evaluate', { expression, contextId })).error;
+    };
+    const body = report.text === undefined ? Buffer.from(report.base64, 'base64') : Buffer.from(report.text);
     this.#hold({ method: 'WebSocket', url: report.url, body }, body, answer, true);
-  }
-
-  /** Gives whether it succeeded. A page that is held up by a dialog answers only later, and is not waited for. */
-  #command(sessionId: string | undefined, method: string, params: object): Promise<boolean> {
-    const id = ++this.#lastId;
-    this.#transport.send({ id, method, params, sessionId });
-    const answered = new Promise<boolean>((resolve) => this.#answers.set(id, resolve));
-    return orAfter(answered, ANSWER_MS, true).finally(() => this.#answers.delete(id));
   }
 
   /** `shown` is as much of the body as the browser shows, which for an upload has the files' names. */

@@ -1,46 +1,24 @@
-import type { ElementHandle, Frame } from 'playwright-core';
+import type { Frame } from 'playwright-core';
 import { TARGET_TEXT_LIMIT, Target } from '../../../shared/actions/effects.ts';
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
-import { openWindows, type WindowFacts } from '../../screen/accessibility/windows.ts';
-import type { DisplayAddress } from '../../screen/x11/address.ts';
-import { connectDisplay } from '../../screen/x11/connection.ts';
-import { controlText } from './content.ts';
+import type { WindowFacts } from '../../screen/accessibility/windows.ts';
+import { briefly, type Part } from './finding.ts';
 import type { Facts } from './page/facts.ts';
-import { painted, type Tab } from './visit.ts';
+import type { Place, Purpose, Spot } from './page/locating.ts';
+import type { Control } from './page/reading.ts';
+import type { Tab } from './tab.ts';
 
 const MOST_FIELDS = 12;
 const FIELD_NAME_LIMIT = 40;
 
-/** An element, and what input to it would reach. */
-export interface Located {
-  frame: Frame;
-  ref: number;
-  subject: ElementHandle<Element>;
-  /** What gets the click, and where. */
-  surface: ElementHandle<Element>;
-  position: Point;
-  /** That spot in pixels of the display. */
-  point: Point;
+/** An element, and what input to it would reach. Its `point` and `box` are in its own frame's pixels. */
+export interface Located extends Part, Omit<Place, 'facts'> {
+  /** That point in the pixels of the tab, and of the display. */
+  at: Point;
+  onDisplay: Point;
   target: Target;
-  /** Tells one element from its twin. */
-  identity: number;
-  isOption: boolean;
-  /** Playwright's own checks before a click cannot run on this page. */
-  force: boolean;
-}
-
-/** The tab's window as the X server knows it, which is also where the accessibility reader gets its names. */
-export async function windowOf({ browser, page }: Tab, address: DisplayAddress): Promise<WindowFacts> {
-  const title = await browser.titleOf(page);
-  const x = await connectDisplay(address);
-  try {
-    const own = (await openWindows(x)).filter(({ pid }) => pid === browser.pid);
-    return own.find((each) => each.title.startsWith(title)) ?? own[0] ?? { program: 'Chromium', title };
-  } finally {
-    x.close();
-  }
 }
 
 /** Cuts every text to length, and leaves out what is empty or false. */
@@ -72,15 +50,7 @@ function addressOf(frame: Frame): string {
 async function viewportOf({ browser, page }: Tab): Promise<Point & { scale: number }> {
   const [{ cssVisualViewport }, view] = await Promise.all([
     browser.session(page).then((cdp) => cdp.send('Page.getLayoutMetrics')),
-    page.evaluate(() => ({
-      screenX,
-      screenY,
-      outerWidth,
-      outerHeight,
-      innerWidth,
-      innerHeight,
-      devicePixelRatio,
-    })),
+    browser.scripts.ask(page.mainFrame(), 'view'),
   ]);
   const scale = view.devicePixelRatio;
   const density = scale / (cssVisualViewport.zoom ?? 1);
@@ -94,68 +64,49 @@ async function viewportOf({ browser, page }: Tab): Promise<Point & { scale: numb
   };
 }
 
-/** Scrolls an element into view and describes it. A click needs a spot that nothing covers; typing does not. */
+/** Where a spot of a frame is in its tab, and what covers it on the way there. */
+export async function inTab(tab: Tab, frame: Frame, spot: Spot): Promise<Spot & { cover?: Control }> {
+  const parent = frame.parentFrame();
+  if (!parent) return spot;
+  // In the page, a handle is its element.
+  const element = (await frame.frameElement()) as unknown as Element;
+  const { cover, ...outer } = await tab.browser.scripts.ask(parent, 'outOfFrame', element, spot);
+  const whole = await inTab(tab, parent, outer);
+  return { ...whole, cover: whole.cover ?? cover };
+}
+
+/** Scrolls an element into view and describes it. */
 export async function locate(
   tab: Tab,
-  { frame, ref }: Pick<Located, 'frame' | 'ref'>,
-  purpose: 'click' | 'type',
-  address: DisplayAddress,
+  { frame, ref }: Part,
+  purpose: Purpose,
+  windowOf: Promise<WindowFacts>,
 ): Promise<Located> {
   const { scripts } = tab.browser;
-  const aimed = await scripts.numbering(frame, (script) =>
-    script.evaluate(
-      ({ dom, reading, aiming, facts }, { ref, purpose }) => {
-        const element = reading.element(ref);
-        if (!element || !aiming.isUsable(element)) return undefined;
-        let aim = aiming.aim(element);
-        if (purpose === 'type') {
-          const fields = [dom.controlOf(element) ?? element, ...dom.inside(element)].filter(dom.isField);
-          const [field] = fields;
-          if (!field || fields.length > 1)
-            return { fault: 'is not a text field', of: reading.control(element) };
-          if (field.matches('[readonly]')) return { fault: 'is read-only', of: reading.control(field) };
-          aim = { subject: field, surface: field, position: { x: 0, y: 0 } };
-        }
-        if ('obstacle' in aim) {
-          if (!aim.obstacle) return { fault: 'is out of sight', of: reading.control(element) };
-          return { fault: 'would get the click instead', of: reading.control(aim.obstacle) };
-        }
-        const { subject, surface, position } = aim;
-        if ([subject, surface].some(dom.isDisabled))
-          return { fault: 'is disabled', of: reading.control(subject) };
-        const refs = { subject: reading.refOf(subject), surface: reading.refOf(surface) };
-        return {
-          refs,
-          position,
-          facts: facts(subject),
-          isOption: subject.matches('select option'),
-          force: dom.misleadsScripts(),
-        };
-      },
-      { ref, purpose },
-    ),
-  );
-  const gone = new Failure('The element is no longer on show.', 'Read the page again.');
-  if (aimed?.of) {
-    const which = controlText({ ...aimed.of, value: undefined, states: [] });
-    throw new Failure(`${which} ${aimed.fault}, so nothing was done.`);
-  }
-  if (!aimed) throw gone;
-  const { refs, position, facts, isOption, force } = aimed;
-  const [subject, surface, window] = await Promise.all([
-    scripts.element(frame, refs.subject),
-    scripts.element(frame, refs.surface),
-    windowOf(tab, address),
-    painted(tab.page),
+  const [place, window, view] = await Promise.all([
+    scripts.ask(frame, 'locate', ref, purpose),
+    windowOf,
+    viewportOf(tab),
   ]);
-  const [box, view] = await Promise.all([surface?.boundingBox(), viewportOf(tab)]);
-  if (!subject || !surface || !box) throw gone;
-  const onDisplay = (x: number, y: number): Point => ({
+  const refusal = (control: Control, fault: string): Failure =>
+    new Failure(`${briefly({ ...control, states: [] })} ${fault}, so nothing was done.`);
+  if (!place) throw new Failure('The element is no longer on show.', 'Read the page again.');
+  if ('fault' in place) throw refusal(place.of, place.fault);
+  // The pages around a frame scroll a moment after it.
+  if (frame.parentFrame()) await scripts.ask(tab.page.mainFrame(), 'painted');
+  const { facts, ...rest } = place;
+  const { point: at, box, cover } = await inTab(tab, frame, { point: place.point, box: place.box });
+  if (cover && (purpose === 'click' || purpose === 'point'))
+    throw refusal(cover, 'would get the click instead');
+  const onDisplay = ({ x, y }: Point): Point => ({
     x: Math.round(view.x + x * view.scale),
     y: Math.round(view.y + y * view.scale),
   });
+  // The browser's page about a fault has no address of its own.
+  const url = addressOf(frame).startsWith('chrome-error:')
+    ? await tab.browser.addressOf(tab.page)
+    : addressOf(frame);
   const size = { width: Math.round(box.width * view.scale), height: Math.round(box.height * view.scale) };
-  const target = targetFrom(facts, window, addressOf(frame), { ...onDisplay(box.x, box.y), ...size });
-  const point = onDisplay(box.x + position.x, box.y + position.y);
-  return { frame, ref, subject, surface, position, point, target, identity: refs.subject, isOption, force };
+  const target = targetFrom(facts, window, url, { ...onDisplay(box), ...size });
+  return { ...rest, frame, ref, at, onDisplay: onDisplay(at), target };
 }

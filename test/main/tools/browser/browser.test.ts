@@ -51,9 +51,9 @@ describe('opening', () => {
   test('only navigating starts the browser, and the result says where it is', async () => {
     await expect(say('get_content')).rejects.toThrow('Use browser_navigate');
     const ran = await tools.call('browser_navigate', { url: `127.0.0.1:${site.port}/other` });
-    expect(ran.text).toBe(`Page: “Other” ${site.url('/other')}`);
+    expect(ran.text).toBe(`Page: “Other” ${site.url('/other')}\nAnother page`);
     expect(ran.description.effect).toEqual({ type: 'navigate', url: site.url('/other') });
-    expect(ran.view).toEqual({ type: 'page', title: 'Other', url: site.url('/other') });
+    expect(ran.view).toEqual({ type: 'page', title: 'Other', url: site.url('/other'), text: 'Another page' });
     expect(ran.picture).toMatchObject({ width: 1280, height: 800 });
     await place.display.findWindow('Other');
   });
@@ -105,7 +105,6 @@ describe('reading', () => {
       'Text',
       '[field "Note" = "a↵b"] [select "Size" = "S" (S)]',
     ]);
-    await expect(say('type', { selector: 'Size', text: 'S' })).rejects.toThrow('is not a text field');
   });
 
   test('shows text and controls across frames and shadow roots, and their refs work', async () => {
@@ -178,7 +177,7 @@ describe('clicking and typing', () => {
     expect(message).toMatch(/^2 elements match:\n.* in “Tea Remove”\n.* in “Jam Remove”/);
     await say('click', { selector: /(e\d+).*Jam/.exec(message)![1] });
     await reported().toEqual(['jam']);
-    await expect(say('click', { selector: 'p[' })).rejects.toThrow('is not a selector');
+    await expect(say('click', { selector: 'p[' })).rejects.toThrow('Nothing on show');
     await expect(say('click', { text: 'Absent' })).rejects.toThrow('Nothing on show');
   });
 
@@ -194,9 +193,11 @@ describe('clicking and typing', () => {
   test('picks options, and works a hidden checkbox through its label', async () => {
     await show(`<select onchange="report(value)"><option>Red<option value="g">Green<option value="b">Blue</select>
       <input id="c" type="checkbox" hidden onchange="report(checked)"><label for="c">Wrap it</label>`);
-    expect(await say('click', { selector: 'select', text: 'Green' })).toBe('Picked “Green”.');
+    expect(await say('click', { selector: 'select', text: 'Green' })).toMatch(
+      /^Picked “Green”.\n\+ \[e\d+ select = "Green"/,
+    );
     await say('click', { text: 'Blue' });
-    expect(await say('click', { text: 'Wrap it' })).toContain('It is checked.');
+    expect(await say('click', { text: 'Wrap it' })).toContain('checkbox "Wrap it" checked]');
     await reported().toEqual(['g', 'b', true]);
   });
 
@@ -205,7 +206,7 @@ describe('clicking and typing', () => {
       <label>Name (in full): <input onchange="report('b' + value)"></label>
       <input placeholder="Work email *" onchange="report('c' + value)"><input aria-label="Home email">`);
     for (const selector of ['Address', 'Name (in full):', 'work email'])
-      expect(await say('type', { selector, text: '1\t' })).toBe('Typed.');
+      expect(await say('type', { selector, text: '1\t' })).toMatch(/^Typed.\n.* = "1"/);
     await reported().toEqual(['a1', 'b1', 'c1']);
     await expect(say('type', { selector: 'email', text: '1' })).rejects.toThrow('2 elements match');
     await expect(say('type', { selector: 'Age (years)', text: '1' })).rejects.toThrow('Nothing on show');
@@ -215,7 +216,7 @@ describe('clicking and typing', () => {
     await show(`<button onclick="hidden = true">Hide</button><button onclick="location.reload()">Again</button>
       <button onclick="document.title = 'Next'">Retitle</button>`);
     const selector = refIn(await say('get_content'), 'Hide');
-    expect(await say('click', { selector })).toBe('Clicked.');
+    expect(await say('click', { selector })).toBe('Clicked.\n- [button "Hide"]');
     await expect(say('click', { selector })).rejects.toThrow(/no longer on show.*"Again"/s);
     expect(await say('click', { text: 'Again' })).toContain('Page: “Test”');
     expect(await say('click', { text: 'Retitle' })).toContain('Page: “Next”');
@@ -256,7 +257,7 @@ describe('clicking and typing', () => {
       <button onclick="p.type = 'text'">Show</button>`);
     const text = '{{secret:pin}}';
     const typed = await tools.call('browser_type', { selector: '#p', text });
-    await reported().toEqual([SECRET]);
+    await reported().toContain(SECRET);
     expect(risksOf(typed.description.effect)).toEqual(['credential']);
     await say('type', { selector: '#t', text });
     await say('click', { text: 'Show' });

@@ -115,7 +115,7 @@ test('bad input and a browser that will not start are explained', async () => {
   fakeChromium('echo "FATAL: No usable sandbox!" >&2; exit 1');
   const tools = await openTool(browserTool);
   onTestFinished(tools.close);
-  expect(tools.tool.definitions).toHaveLength(8);
+  expect(tools.tool.definitions).toHaveLength(19);
   expect(() => tools.parse('browser_click', { text: ' ' })).toThrow('Give a selector or a text');
   expect(() => tools.parse('browser_switch_tab', { index: -1 })).toThrow('index');
   expect(() => tools.parse('browser_type', { selector: 'a', text: '\b' })).toThrow('which no key types');

@@ -66,7 +66,7 @@ test('in a named private desktop the tools share the launcher’s logins, which 
   await desktops.private.closeAll();
 
   const third = await task('three');
-  expect(await third.say('navigate', { url: site.url() })).toBe(`Page: “Home” ${site.url()}`);
+  expect(await third.say('navigate', { url: site.url() })).toContain(`Page: “Home” ${site.url()}\nwho=ada`);
   expect(await third.say('get_content')).toContain('who=ada');
   await third.end();
 }, 180_000);

@@ -3,8 +3,8 @@ import type { Dom } from './dom.ts';
 
 export type Aiming = ReturnType<typeof aimingKit>;
 
-/** `surface` is what gets the click, which for a control can be its label. The point is within its padding box. */
-export type Aim = { subject: Element; surface: Element; position: Point } | { obstacle: Element | undefined };
+/** `surface` is what gets the click, which for a control can be its label. */
+export type Aim = { subject: Element; surface: Element; point: Point } | { obstacle: Element | undefined };
 
 /** Finds elements by their words, and the spot where a click reaches them. */
 export function aimingKit(dom: Dom) {
@@ -47,10 +47,17 @@ export function aimingKit(dom: Dom) {
       if (labelled) offer(labelled, [dom.textOf(element)], 0);
       if (element instanceof HTMLSelectElement)
         for (const option of element.options) offer(option, [option.label], 0);
-      if (dom.roleOf(element)) offer(element, [dom.nameOf(element), dom.captionOf(element)], 0);
+      if (dom.roleOf(element))
+        offer(
+          element,
+          [dom.nameOf(element), dom.captionOf(element), ...dom.labelledBy(element).slice(0, 1)],
+          0,
+        );
       else if (element.matches('img')) offer(dom.controlOf(element) ?? element, [dom.nameOf(element)], 1);
       else if (dom.childrenOf(element).some((child) => child instanceof Text && child.data.trim()))
         offer(element, [dom.textOf(element)], 1);
+      if (element.matches('[aria-label], [title]') && !dom.roleOf(element) && dom.handlesClicks(element))
+        offer(element, [dom.nameOf(element)], 1);
     }
     const rank = Math.min(4, ...new Set(ranks.values()));
     const best = [...ranks.keys()].filter((element) => ranks.get(element) === rank);
@@ -58,11 +65,29 @@ export function aimingKit(dom: Dom) {
     return { rank, found: best.filter((element) => !enclosing.has(element)) };
   }
 
-  function elementAt({ x, y }: Point): Element | undefined {
-    let hit = dom.guarded(dom.page.elementFromPoint(x, y));
+  /** Bare text that a component shows in a slot is reported as the component itself. */
+  function slotAt(host: Element, { x, y }: Point): Element | undefined {
+    const range = new Range();
+    const isThere = (node: Node): boolean => {
+      range.selectNodeContents(node);
+      return [...range.getClientRects()].some(
+        (box) => x >= box.left && x <= box.right && y >= box.top - 1 && y <= box.bottom + 1,
+      );
+    };
+    const texts = [...host.childNodes].filter((node) => node instanceof Text);
+    const shown = texts.filter((text) => text.assignedSlot && text.data.trim());
+    const slot = shown.find(isThere)?.assignedSlot;
+    // Its line is taller than its letters.
+    return (
+      slot ?? host.shadowRoot?.elementsFromPoint(x, y).find((each) => each.getRootNode() === host.shadowRoot)
+    );
+  }
+
+  function elementAt(point: Point): Element | undefined {
+    let hit = dom.guarded(dom.page.elementFromPoint(point.x, point.y));
     while (hit?.shadowRoot) {
-      const inner = dom.guarded(hit.shadowRoot.elementFromPoint(x, y));
-      if (!inner || inner === hit) break;
+      const inner = dom.guarded(hit.shadowRoot.elementFromPoint(point.x, point.y));
+      if (!inner || inner === hit) return dom.guarded(slotAt(hit, point)) ?? hit;
       hit = inner;
     }
     return hit ?? undefined;
@@ -80,47 +105,67 @@ export function aimingKit(dom: Dom) {
     });
   }
 
+  /** A component stands for the one control that it draws. */
+  function ownControl(element: Element): Element | undefined {
+    const [only, other] =
+      element.shadowRoot && !dom.roleOf(element) ? [...dom.inside(element)].filter(dom.roleOf) : [];
+    return (
+      (element.matches('option') && element.closest('select')) || (!other && only) || dom.controlOf(element)
+    );
+  }
+
+  const controlAt = (hit: Element): Element | undefined => hit.closest('select') ?? dom.controlOf(hit);
+  const isOn = (hit: Element, surface: Element): boolean =>
+    dom.lineage(hit).includes(surface) && !hit.matches('iframe, frame');
+
   /** Only a spot whose click goes to the element's own control will do: never one on a button inside a box. */
-  function aimAsItIs(element: Element): Aim {
-    const list = element.matches('option') ? element.closest('select') : null;
-    const control = list ?? dom.controlOf(element);
+  function reaches(element: Element, surface: Element, point: Point): boolean {
+    const hit = elementAt(point);
+    return hit !== undefined && isOn(hit, surface) && controlAt(hit) === ownControl(element);
+  }
+
+  /** With `anywhere`, a spot on a control inside the element will do too. */
+  function aimAsItIs(element: Element, anywhere = false): Aim {
     let obstacle: Element | undefined;
     for (const surface of surfacesOf(element)) {
       for (const point of pointsOn(surface)) {
         const hit = elementAt(point);
         if (!hit) continue;
-        const reached = hit.closest('select') ?? dom.controlOf(hit);
-        if (dom.lineage(hit).includes(surface) && reached === control && !hit.matches('iframe, frame')) {
-          const { left, top } = surface.getBoundingClientRect();
-          const position = { x: point.x - left - surface.clientLeft, y: point.y - top - surface.clientTop };
-          return { subject: list ? element : (control ?? hit), surface, position };
-        }
-        obstacle ??= reached ?? hit;
+        if (reaches(element, surface, point))
+          return {
+            subject: element.matches('select option') ? element : (ownControl(element) ?? hit),
+            surface,
+            point,
+          };
+        if (anywhere && isOn(hit, surface)) return { subject: element, surface, point };
+        obstacle ??= controlAt(hit) ?? hit;
       }
     }
     return { obstacle };
   }
 
-  function aim(element: Element): Aim {
-    const scroll = (block: ScrollLogicalPosition) =>
-      surfacesOf(element)[0]?.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
-    scroll('nearest');
-    const first = aimAsItIs(element);
-    if ('subject' in first) return first;
-    // The edges of the window are where bars and banners lie.
-    scroll('center');
-    return aimAsItIs(element);
+  /** What a library draws over an input in its place. It gets the click, and so is what must be judged. */
+  function standsFor(cover: Element, input: Element): boolean {
+    const near = dom
+      .lineage(input)
+      .slice(1, 4)
+      .filter((box) => !box.matches('html, body, form'));
+    return (
+      input.matches('input') && !dom.roleOf(cover) && near.some((box) => dom.lineage(cover).includes(box))
+    );
   }
 
-  /** Gives a field the focus, with all its text selected or the cursor at its end. False if it will not take it. */
-  function focus(field: HTMLElement, selectAll: boolean): boolean {
-    dom.guarded(field).focus();
-    const root = dom.guarded(dom.guarded(field).getRootNode()) as Document | ShadowRoot;
-    if (root.activeElement !== field) return false;
-    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
-    else getSelection()?.selectAllChildren(field);
-    if (!selectAll) getSelection()?.modify('move', 'forward', 'documentboundary');
-    return true;
+  function reveal(element: Element, block: ScrollLogicalPosition): void {
+    surfacesOf(element)[0]?.scrollIntoView({ block, inline: 'nearest', behavior: 'instant' });
+  }
+
+  function aim(element: Element, anywhere: boolean): Aim {
+    reveal(element, 'nearest');
+    const first = aimAsItIs(element, anywhere);
+    if ('subject' in first) return first;
+    // The edges of the window are where bars and banners lie.
+    reveal(element, 'center');
+    return aimAsItIs(element, anywhere);
   }
 
   function usableAmong(elements: Element[]): Element[] {
@@ -128,5 +173,5 @@ export function aimingKit(dom: Dom) {
     return elements.filter((element) => isUsable(element, modal));
   }
 
-  return { usableAmong, isUsable, byText, aim, focus };
+  return { usableAmong, isUsable, byText, elementAt, reaches, aimAsItIs, standsFor, reveal, aim };
 }

@@ -71,7 +71,7 @@ export function domKit(guard: Guard) {
   function isField(element: Element): boolean {
     if (element instanceof HTMLInputElement)
       return !BUTTON_INPUT.test(element.type) && !/^(checkbox|radio|range|hidden)$/.test(element.type);
-    if (element instanceof HTMLTextAreaElement) return true;
+    if (element instanceof HTMLTextAreaElement || Reflect.get(element, 'editContext')) return true;
     return (
       element instanceof HTMLElement &&
       element.isContentEditable &&
@@ -106,7 +106,9 @@ export function domKit(guard: Guard) {
   /** A pointer cursor is inherited, so it marks only the outermost element that has it. */
   function handlesClicks(element: Element): boolean {
     if (element.matches('html, body, label')) return false;
-    if (element instanceof HTMLElement && element.onclick) return true;
+    // React gives its root a handler, whatever is in it.
+    if (element instanceof HTMLElement && element.onclick)
+      return !Object.keys(element).some((key) => key.startsWith('__reactContainer'));
     const points = (each?: Element) => each !== undefined && styleOf(each).cursor === 'pointer';
     return element.hasAttribute('onclick') || (points(element) && !points(parentOf(element)));
   }
@@ -139,14 +141,24 @@ export function domKit(guard: Guard) {
     ...((element as Partial<HTMLInputElement>).labels ?? []),
   ];
 
+  /** The words of each element that this one names as its label. */
+  function labelledBy(element: Element): string[] {
+    const root = guarded(element.getRootNode()) as Document | ShadowRoot;
+    const ids = element.getAttribute('aria-labelledby')?.match(/\S+/g) ?? [];
+    return ids.flatMap((id) => guarded(root.getElementById?.(id)) ?? []).map((each) => textOf(each, true));
+  }
+
   /** The name that the page gives outright, as opposed to one taken from the content. */
   function givenName(element: Element): string {
-    const root = guarded(element.getRootNode()) as Document | ShadowRoot;
-    const sources = tidy(element.getAttribute('aria-labelledby'))
-      .split(' ')
-      .flatMap((id) => guarded(root.getElementById?.(id)) ?? []);
-    const words = (elements: Element[]) => tidy(elements.map((each) => textOf(each, true)).join(' '));
-    return words(sources) || tidy(element.getAttribute('aria-label')) || words(labelsOf(element));
+    return (
+      tidy(labelledBy(element).join(' ')) ||
+      tidy(element.getAttribute('aria-label')) ||
+      tidy(
+        labelsOf(element)
+          .map((each) => textOf(each, true))
+          .join(' '),
+      )
+    );
   }
 
   /** What a control shows or hints. */
@@ -178,6 +190,12 @@ export function domKit(guard: Guard) {
     return chain.find(handlesClicks);
   }
 
+  function focused(): Element {
+    let element = guarded(guard.page.activeElement) ?? guard.page.documentElement;
+    while (element.shadowRoot?.activeElement) element = guarded(element.shadowRoot.activeElement);
+    return element;
+  }
+
   const isChecked = (element: Element): boolean =>
     element.matches('input:checked, [aria-checked=true], [aria-pressed=true]');
   const isDisabled = (element: Element): boolean => element.matches(':disabled, [aria-disabled=true]');
@@ -194,10 +212,11 @@ export function domKit(guard: Guard) {
       isShown,
       textOf,
       labelsOf,
+      labelledBy,
       givenName,
       captionOf,
       nameOf,
     },
-    ...{ isField, isPassword, roleOf, handlesClicks, controlOf, isChecked, isDisabled },
+    ...{ isField, isPassword, roleOf, handlesClicks, controlOf, focused, isChecked, isDisabled },
   };
 }

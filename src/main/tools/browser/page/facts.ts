@@ -110,6 +110,11 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
     return searches || element.matches('input[type=search]') ? 'search' : undefined;
   }
 
+  function certificateFault(element: Element): string | undefined {
+    if (location.protocol !== 'chrome-error:' || element.id !== 'proceed-link') return undefined;
+    return /ERR_(CERT|SSL)\w+/.exec(dom.page.querySelector('#error-code')?.textContent ?? '')?.[0];
+  }
+
   return (element) => {
     const chain = dom.lineage(element);
     const control = dom.roleOf(element);
@@ -131,6 +136,7 @@ export function factsKit(dom: Dom): (element: Element) => Facts {
       checked: dom.isChecked(element),
       opensMenu: !field && /^(true|menu|listbox)$/.test(element.getAttribute('aria-haspopup') ?? ''),
       link: role === 'link' && href !== null ? (URL.parse(href, element.baseURI)?.href ?? href) : undefined,
+      certificate: certificateFault(element),
       clickable: !control && dom.handlesClicks(element),
       ...contextOf(element, chain),
     };

@@ -17,7 +17,9 @@ export type Reading = ReturnType<typeof readingKit>;
 
 /** Turns a page into text and controls, and numbers the controls. */
 export function readingKit(dom: Dom) {
-  const elements = new Map<number, WeakRef<Element>>();
+  /** Where a library keeps the value of a control that it draws itself. */
+  const STOWED = 'input[aria-hidden=true][tabindex="-1"]:not([type=file], [type=checkbox], [type=radio])';
+  const elements = new Map<number, WeakRef<Element> | undefined>();
   const refs = new WeakMap<Element, number>();
   const counter = { next: 1 };
 
@@ -32,9 +34,15 @@ export function readingKit(dom: Dom) {
     if (dom.isPassword(element)) return undefined;
     if (element instanceof HTMLSelectElement)
       return [...element.selectedOptions].map(({ label }) => label).join(', ');
-    if (!dom.isField(element) && !element.matches('input[type=range]')) return undefined;
+    if (element instanceof HTMLInputElement && element.files)
+      return [...element.files].map(({ name }) => name).join(', ');
+    if (!dom.isField(element) && !element.matches('input[type=range]'))
+      return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
     // biome-ignore lint/performance/useDomNodeTextContent: an editor's lines are separate only as they are drawn
-    return (element as Partial<HTMLInputElement>).value ?? (element as HTMLElement).innerText.trim();
+    return (
+      (element as Partial<HTMLInputElement>).value ??
+      (element as HTMLElement).innerText.trim().replaceAll('\n\n', '\n')
+    );
   }
 
   function control(element: Element): Control {
@@ -47,6 +55,7 @@ export function readingKit(dom: Dom) {
       open: element.matches('[aria-expanded=true], details[open] > summary'),
       disabled: dom.isDisabled(element),
       invalid: element.matches(':user-invalid, [aria-invalid=true]'),
+      readonly: element.matches('input[readonly], textarea[readonly]'),
       filled: dom.isPassword(element) && Boolean(input?.value),
     };
     const address = element instanceof HTMLAnchorElement ? element.href : '';
@@ -69,7 +78,10 @@ export function readingKit(dom: Dom) {
     function add(piece: Piece): void {
       if (piece === '' || (piece === '\n' && pieces.at(-1) === piece)) return;
       pieces.push(piece);
-      length += typeof piece === 'string' ? piece.trim().length : 8 + Math.min(piece.name.length, 100);
+      length +=
+        typeof piece === 'string'
+          ? piece.trim().length
+          : 8 + Math.min(piece.name.length, 100) + (piece.value?.length ?? 0);
     }
     return { pieces, add, isFull: () => length > limit };
   }
@@ -89,9 +101,11 @@ export function readingKit(dom: Dom) {
       if (isFull() || !dom.isDrawn(element)) return;
       const { display, visibility, whiteSpace, textDecorationLine, verticalAlign } = dom.styleOf(element);
       const shown = visibility === 'visible';
-      const block = !named && (element.matches('br') || !/^(inline|contents|table-cell|ruby)/.test(display));
+      const isCell =
+        display === 'table-cell' || /^(gridcell|cell|(column|row)header)$/.test(element.role ?? '');
+      const block = !named && !isCell && (element.matches('br') || !/^(inline|contents|ruby)/.test(display));
       if (block) add(lineEnd);
-      if (display === 'table-cell' && element.previousElementSibling) add(' | ');
+      if (isCell && element.previousElementSibling) add(' | ');
       const level = /^h([1-6])$/.exec(element.localName)?.[1];
       if (level && !named) add(`${'#'.repeat(Number(level))} `);
       // Unmarked, an old price would read as today's, and 8 with a raised 99 as 899.
@@ -102,30 +116,39 @@ export function readingKit(dom: Dom) {
       const labelled = element instanceof HTMLLabelElement ? element.control : null;
       let quiet = named || (labelled !== null && !labelled.hasAttribute('aria-label'));
       if (shown && labelled && !dom.isShown(labelled)) add(control(labelled));
+      if (element.matches(STOWED)) return;
       if (shown && (dom.roleOf(element) || element.matches('iframe, frame'))) {
         add(control(element));
         quiet = true;
       } else if (shown && !named && dom.handlesClicks(element)) {
-        // A long text is read in place, after a mark that makes it clickable.
+        // A long text, or one among other controls, is read in place, after a mark that makes it clickable.
         const found = control(element);
-        quiet = found.name.length <= 100;
-        add(quiet ? found : { ...found, name: '' });
+        const isControl = (each: Element): boolean =>
+          dom.roleOf(each) !== undefined || dom.handlesClicks(each);
+        const holdsControls = dom.inside(element).some(isControl);
+        quiet = found.name.length <= 100 && !holdsControls;
+        // A box with no words of its own only wraps what is in it.
+        const wraps =
+          holdsControls &&
+          !dom.textOf(element, false, (each) => isControl(each) || each.matches('label, legend'));
+        if (!wraps) add(quiet ? found : { ...found, name: '' });
       } else if (shown && !named && element instanceof HTMLImageElement && element.alt) {
         add(`(image: ${element.alt})`);
       }
       const opaque = dom.isField(element) || element.matches('select, iframe, frame');
-      const inner = display === 'table-cell' && holdsData(element) ? ' ' : lineEnd;
+      const inner = isCell && holdsData(element) ? ' ' : lineEnd;
       for (const child of opaque ? [] : dom.childrenOf(element)) {
         if (child instanceof Element) visit(child, quiet, inner);
         else if (child instanceof Text && shown && !quiet && !isFull())
           // A no-break space keeps indentation through the tidying of lines.
           add(
             /^(pre|break)/.test(whiteSpace)
-              ? child.data.replace(/(?<=\n) +/g, (run) => '\u00a0'.repeat(run.length))
+              ? child.data.replace(/(?<=\n) +|^ {2,}/g, (run) => '\u00a0'.repeat(run.length))
               : child.data.replace(/\s+/g, ' '),
           );
       }
       add(strike);
+      if (isCell && /ending$/.test(element.ariaSort ?? '')) add(` (${element.ariaSort})`);
       if (block) add(lineEnd);
     }
     visit(root, false, '\n');
@@ -159,5 +182,20 @@ export function readingKit(dom: Dom) {
   /** Whether this document handed out the ref, though its element may have gone since. */
   const gave = (ref: number): boolean => elements.has(ref);
 
-  return { counter, gave, refOf, element, control, text, html };
+  /** Takes refs from their elements, which get new ones when they are next read. */
+  function retire(old: number[]): void {
+    for (const ref of old) {
+      const found = elements.get(ref)?.deref();
+      if (found) refs.delete(found);
+      if (found) elements.set(ref, undefined);
+    }
+  }
+
+  /** Some elements, or else the whole document. */
+  function read(wanted: number[] | undefined, format: 'text' | 'html', limit: number): Piece[] {
+    const roots = wanted?.map(element) ?? [dom.page.body ?? dom.page.documentElement];
+    return roots.flatMap((root) => (root ? [...{ text, html }[format](root, limit), '\n'] : []));
+  }
+
+  return { counter, gave, refOf, element, control, retire, read };
 }

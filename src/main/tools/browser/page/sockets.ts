@@ -1,12 +1,16 @@
+import { randomUUID } from 'node:crypto';
+
 /** The function by which a page or a worker reports to Deskhand, and the one by which it is answered. */
 export const REPORT = '__deskhandReport';
 export const ANSWER = '__deskhandAnswer';
+/** Only Deskhand can answer, not a script in the page. */
+export const ANSWER_KEY = randomUUID();
 
 /**
  * The browser's protocol can hold requests, but not WebSocket messages. So this runs before any script, in every
  * frame and worker, and has each message wait for an answer. A socket's messages keep their order.
  */
-function holdSockets(report: string, answer: string): void {
+function holdSockets(report: string, answer: string, key: string): void {
   if (answer in globalThis) return;
   const tell = (news: object): void => Reflect.get(globalThis, report)(JSON.stringify(news));
   const waiting = new Map<number, (allowed: boolean) => void>();
@@ -16,7 +20,7 @@ function holdSockets(report: string, answer: string): void {
   let count = 0;
 
   Object.defineProperty(globalThis, answer, {
-    value: (id: number, allowed: boolean) => waiting.get(id)?.(allowed),
+    value: (given: string, id: number, allowed: boolean) => given === key && waiting.get(id)?.(allowed),
   });
 
   function enqueue(socket: WebSocket, job: () => unknown): void {
@@ -40,7 +44,8 @@ function holdSockets(report: string, answer: string): void {
     );
     const reader = new Reader();
     reader.onload = () => tell({ id, url: this.url, base64: `${reader.result}`.split(',').at(-1) });
-    reader.readAsDataURL(new Bytes([message], { type: 'application/octet-stream' }));
+    if (typeof message === 'string') tell({ id, url: this.url, text: message });
+    else reader.readAsDataURL(new Bytes([message], { type: 'application/octet-stream' }));
     enqueue(this, async () => (await allowed) && send.call(this, message));
   };
   WebSocket.prototype.close = function (...given) {
@@ -65,4 +70,4 @@ function holdSockets(report: string, answer: string): void {
   );
 }
 
-export const SOCKETS_SOURCE = `(${holdSockets})('${REPORT}', '${ANSWER}')`;
+export const SOCKETS_SOURCE = `(${holdSockets})('${REPORT}', '${ANSWER}', '${ANSWER_KEY}')`;
