@@ -124,7 +124,7 @@ export class ActionPath {
     try {
       await this.#parts.connections.settled();
       const waited = await requests.beforeStep();
-      const cleared = await this.#clear(step, described ?? (await this.#describe(call)), upcoming, waited);
+      const cleared = await this.#clear(step, await this.#describe(call, described), upcoming, waited);
       return await this.#finish(step, await this.#run(step, cleared));
     } catch (error) {
       if (step.number === undefined) controls.signal.throwIfAborted();
@@ -140,11 +140,11 @@ export class ActionPath {
     return this.#finish({ call }, { outcome: 'skipped', result: [{ type: 'text', text }] });
   }
 
-  async #describe(call: ToolCall): Promise<DescribedAction> {
+  async #describe(call: ToolCall, described?: DescribedAction): Promise<DescribedAction> {
     const { toolbox, controls } = this.#parts;
-    const own = toolbox.parse(call);
-    const action = (isComputerCall(call) && toolbox.requestSource?.accompany(own)) || own;
-    return { action, description: await action.describe(controls.screenSignal) };
+    const own = described?.action ?? toolbox.parse(call);
+    const action = toolbox.requestSource?.accompany(call, own) ?? own;
+    return { action, description: described?.description ?? (await action.describe(controls.screenSignal)) };
   }
 
   /** The target and the settings can change during any wait, so it goes round until a verdict needs none. */

@@ -23,6 +23,8 @@ export interface ToolCall {
   input: unknown;
   /** In a replay, the routine's step that it carries out. */
   routineStep?: number;
+  /** In a replay: later steps work the browser's own file chooser, so that must open. */
+  opensChooser?: boolean;
 }
 
 export function isComputerCall(call: ToolCall): boolean {
@@ -103,7 +105,7 @@ export interface Tool {
   /** For a tool whose program sends nothing but reads until that is allowed. */
   requests?: RequestSource & {
     /** Lets the tool take part in the mouse's or keyboard's action, which may reach its program. */
-    accompany(action: Action): Action;
+    accompany(call: ToolCall, action: Action): Action;
   };
   /** Ends whatever the tool started. `stopped` is true after Stop, when no command may stay running. */
   close?(stopped: boolean): Promise<void>;

@@ -24,7 +24,6 @@ export class Choosers {
   readonly #note: (text: string) => void;
   readonly #sessions = new Set<string>();
   #intercepts = false;
-  /** A page has asked in a way that only the browser's own chooser can answer. */
   #needsOwn = false;
 
   constructor(wire: Wire, note: (text: string) => void) {
@@ -65,6 +64,11 @@ export class Choosers {
         return !(await ask('DOM.setFileInputFiles', { files, backendNodeId })).error;
       },
     };
+  }
+
+  /** For the next action only. */
+  letOwnOpen(): void {
+    this.#needsOwn = true;
   }
 
   /** Notes it when the work leaves a new request waiting. */

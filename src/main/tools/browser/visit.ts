@@ -7,7 +7,7 @@ import type { Programs } from '../../programs/programs.ts';
 import { openWindows, type WindowFacts } from '../../screen/accessibility/windows.ts';
 import { connectDisplay, type XConnection } from '../../screen/x11/connection.ts';
 import { unlessAborted } from '../../util/waiting.ts';
-import type { Action, ToolContext } from '../tool.ts';
+import { type Action, isComputerCall, type ToolCall, type ToolContext } from '../tool.ts';
 import { LocalFiles } from './addresses.ts';
 import type { Browser, Tenant } from './browser.ts';
 import { byMouse } from './by-mouse.ts';
@@ -54,8 +54,10 @@ export class Visit implements RequestSource {
     );
   }
 
-  accompany(action: Action): Action {
-    return byMouse(this, action);
+  accompany(call: ToolCall, action: Action): Action {
+    if (call.opensChooser) this.browser?.choosers.letOwnOpen();
+    const isOff = this.context.options.toolsOff.includes('browser');
+    return isComputerCall(call) ? byMouse(action, () => (isOff ? undefined : this.browser)) : action;
   }
 
   decideWith(decider: Decider): void {

@@ -38,11 +38,9 @@ export function readingKit(dom: Dom) {
       return [...element.files].map(({ name }) => name).join(', ');
     if (!dom.isField(element) && !element.matches('input[type=range]'))
       return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
+    if ('value' in element) return `${element.value}`;
     // biome-ignore lint/performance/useDomNodeTextContent: an editor's lines are separate only as they are drawn
-    return (
-      (element as Partial<HTMLInputElement>).value ??
-      (element as HTMLElement).innerText.trim().replaceAll('\n\n', '\n')
-    );
+    return (element as HTMLElement).innerText.trim().replaceAll('\n\n', '\n');
   }
 
   function control(element: Element): Control {
