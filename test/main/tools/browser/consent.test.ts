@@ -109,11 +109,7 @@ test('with the tools off the browser’s own chooser opens, and Claude is told t
     calls(tool('run_shell', { command: `chromium ${site.url()}`, desktop: true })),
     () => window('Form').then(() => calls(computer('left_click', { coordinate: [600, 400] }))),
     () => window('Open File').then(() => calls(computer('type', { text: `${path}\n` }))),
-    async () => {
-      await xdotool('type', `${path}\n`);
-      console.log('WINDOW', await window('Cancelled|receipt').then((id) => xdotool('getwindowname', id)));
-      return say('Done');
-    },
+    say('Done'),
   );
   await h.finish({ desktop: only(`127.0.0.1:${site.port}`), workFolder, toolsOff: ['browser'] });
   expect(h.api.requests.at(-1)!.results[0]).toMatchObject({
