@@ -168,7 +168,10 @@ export async function typeInto(
     if (target.multiline && target.place !== 'terminal') {
       await keyboard.press(clear ? 'Control+KeyA' : 'Control+End');
       const code = text.replace(/\r?\n$/, '');
-      if (code && (await scripts.ask(frame, 'pasteCode', subject, reveal(code)))) {
+      const shows = code ? await scripts.ask(frame, 'pasteCode', subject, reveal(code)) : undefined;
+      if (shows === false)
+        throw new Failure('The text was pasted, but the editor does not show it.', 'Read the page again.');
+      if (shows) {
         begun = runs.length;
         return code === text ? undefined : keyboard.press('Enter');
       }

@@ -15,6 +15,7 @@ export function workingKit(dom: Dom, reading: Reading, aiming: Aiming) {
     'contextmenu',
   ];
   const NEXT_BOX_MS = 150;
+  const PASTE_MS = 5000;
   let watch = new AbortController();
   let press: 'awaited' | 'arrived' | 'astray' = 'awaited';
   /** What each field held after the last key that it got. */
@@ -133,14 +134,29 @@ export function workingKit(dom: Dom, reading: Reading, aiming: Aiming) {
   const mask = (field: HTMLElement, on: boolean): void =>
     field.style.setProperty('-webkit-text-security', on ? 'disc' : '', 'important');
 
-  /** A code editor would add indents and closing brackets to keys, and takes pasted text as it is. False for any other field. */
-  function pasteCode(ref: number, text: string): boolean {
+  /**
+   * A code editor would add indents and closing brackets to keys, and takes pasted text as it is. Gives whether the
+   * text's end then shows in it, or undefined for any other field.
+   */
+  async function pasteCode(ref: number, text: string): Promise<boolean | undefined> {
     const [field, clipboardData] = [need(ref), new DataTransfer()];
-    if (!field.closest('.CodeMirror, .cm-editor, .monaco-editor, .ace_editor')) return false;
+    const editor = field.closest('.CodeMirror, .cm-editor, .monaco-editor, .ace_editor');
     clipboardData.setData('text/plain', text);
-    return !field.dispatchEvent(
-      new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true, composed: true }),
-    );
+    const paste = new ClipboardEvent('paste', {
+      clipboardData,
+      bubbles: true,
+      cancelable: true,
+      composed: true,
+    });
+    if (!editor || field.dispatchEvent(paste)) return undefined;
+    const ending = text.trim().split('\n').at(-1)?.replace(/\s/g, '').slice(-20) ?? '';
+    return until(() => editor.textContent.replace(/\s/g, '').includes(ending), PASTE_MS);
+  }
+
+  async function until(isSo: () => boolean, ms: number): Promise<boolean> {
+    for (const end = performance.now() + ms; !isSo() && performance.now() < end; )
+      await new Promise((resolve) => (AbortSignal.timeout(10).onabort = resolve));
+    return isSo();
   }
 
   /** Whether the focus is in a box that has no room, which the page may be about to leave for the next. */
@@ -149,10 +165,7 @@ export function workingKit(dom: Dom, reading: Reading, aiming: Aiming) {
     return field instanceof HTMLInputElement && field.maxLength > 0 && field.value.length >= field.maxLength;
   }
 
-  async function awaitRoom(): Promise<void> {
-    for (const end = performance.now() + NEXT_BOX_MS; focusIsFull() && performance.now() < end; )
-      await new Promise((resolve) => (AbortSignal.timeout(10).onabort = resolve));
-  }
+  const awaitRoom = (): Promise<boolean> => until(() => !focusIsFull(), NEXT_BOX_MS);
 
   /** What the fields that got keys hold, in order. A page may have emptied them since, on taking the text. */
   function endTyping(secret?: string): string | undefined {
