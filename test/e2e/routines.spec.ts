@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { drafting } from '../main/routines/drafting.ts';
 import { calls, say, tool } from '../support/api/index.ts';
 import type { Panel } from '../support/panel.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -106,6 +107,74 @@ test('a session becomes a routine, which runs with new values, stops where thing
     /^Ledger.*1 step/,
     'Sample',
   ]);
+});
+
+test('Claude’s draft is reviewed and edited, and a run takes a choice and gives an output', async ({
+  panel,
+  api,
+  desktop,
+}) => {
+  const shot = (name: string) =>
+    process.env.SHOTS && panel.page.screenshot({ path: `${process.env.SHOTS}/${name}.png` });
+  api.script(
+    bash('echo "Code: K$((2 * 21))" | cut -d " " -f 1,2 | tail -n 2'),
+    bash('echo K42 2 Travel'),
+    say('Done.'),
+  );
+  api.reviewWith(
+    drafting(({ seen, edit }) => ({
+      values: [
+        { name: 'kind', kind: 'choice', example: 'Travel', choices: ['Travel'], about: 'What it was for' },
+      ],
+      results: [{ name: 'code', example: 'K42', seen: seen('Code'), pattern: 'Code: {{result:code}}' }],
+      edits: [edit('K42', '{{result:code}}'), edit('Travel', '{{value:kind}}')],
+      fixed: [1, 2],
+      outputs: [{ name: 'code', text: '{{result:code}}' }],
+    })),
+  );
+  await panel.addTask('Claim 2 for Travel', { display: desktop, ask: 'Never' });
+  await panel.button('Save as routine').click();
+  await expect(panel.page.getByText('Claude drafted this.')).toBeVisible();
+  const dialog = panel.page.getByRole('dialog');
+
+  await panel.button('Make a value').last().click();
+  await dialog.getByLabel('The part that changes').fill('2');
+  await dialog.getByLabel('Name of the value').fill('count');
+  await panel.button('Make the value').click();
+  await expect(dialog).toContainText('may not mean the same in each');
+  for (const place of [/K\$\(\( ?2/, /tail -n ?2$/, /Step 3/])
+    await dialog.getByRole('checkbox', { name: place }).first().check();
+  await shot('places');
+  expect(await panel.violations()).toEqual([]);
+  await panel.button('Make the value').click();
+  await panel.button('Change count').click();
+  await shot('change');
+  await panel.button('Not here').nth(1).click();
+
+  await panel.button('Change kind').click();
+  await dialog.getByLabel('Choices').fill('Travel\nHotel');
+  await panel.button('Change the value').click();
+  await panel.button('Edit').last().click();
+  await dialog.getByLabel('Command').fill('echo Filed {{result:code}} {{value:count}} {{value:kind}}');
+  await shot('edit');
+  await panel.button('Change the step').click();
+  await panel.button('Add a check').click();
+  await dialog.getByLabel('Text that must be there').fill('Filed K63 3 Hotel');
+  await panel.button('Add the step').click();
+  await expect(region(panel, 'Steps')).toContainText(/\(\(‹count› \* 21.*tail -n 2.*Check for “Filed K63/s);
+  await shot('editor');
+  await panel.button('Save the routine').click();
+
+  await panel.button('Run…').first().click();
+  await panel.field('count').fill('3');
+  await panel.field('kind').selectOption('Hotel');
+  await shot('run');
+  await panel.button('Use that').click();
+  await panel.choose('Ask before', 'Never');
+  await panel.button('Run').click();
+  await expect(panel.outcome('Finished')).toContainText(/codeK63.*Its outcome was checked/);
+  await shot('done');
+  expect(await panel.violations()).toEqual([]);
 });
 
 test('an import is shown before it is kept, and a scheduled task starts on waking', async ({

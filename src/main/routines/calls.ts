@@ -1,6 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
 import type { Act, RoutineStep } from '../../shared/routines/routines.ts';
-import { mapStrings } from '../../shared/routines/texts.ts';
 import type { Slots } from './slots.ts';
 
 export const EDITOR = 'str_replace_based_edit_tool';
@@ -61,6 +60,7 @@ export function callFor(step: Act, slots: Slots, earlier: readonly RoutineStep[]
       return call('browser_click', {
         selector: step.selector && slots.selector(step.selector),
         text: step.text && slots.text(step.text),
+        how: step.how,
       });
     case 'page_type':
       return call('browser_type', {
@@ -71,13 +71,10 @@ export function callFor(step: Act, slots: Slots, earlier: readonly RoutineStep[]
     case 'tab':
       return call(`browser_${step.verb}_tab`, { index: step.index });
     case 'call':
-      if (!HAS_OWN_STEPS.test(step.tool))
-        return call(
-          step.tool,
-          mapStrings(step.input, (text) => slots.text(text)),
-        );
+    case 'page_call':
+      if (!HAS_OWN_STEPS.test(step.tool)) return call(step.tool, slots.input(step.input));
       throw new Failure(
-        `A “call” step cannot use the tool “${step.tool}”.`,
+        `A “${step.type}” step cannot use the tool “${step.tool}”.`,
         'Use that tool’s own kind of step.',
       );
   }

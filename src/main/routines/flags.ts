@@ -90,9 +90,15 @@ function learntIn(code: string[], { said, replied, read, written, sawScreen }: S
 }
 
 function choiceIn(step: RoutineStep, { said, written }: Sources): Suspect[] {
-  if (step.type !== 'page_click' && (step.type !== 'pointer' || /scroll|move/.test(step.gesture))) return [];
+  if (step.type === 'page_call' && !step.listed?.row) return [];
+  if (
+    step.type !== 'page_click' &&
+    step.type !== 'page_call' &&
+    (step.type !== 'pointer' || /scroll|move/.test(step.gesture))
+  )
+    return [];
   const { name, role, appearance, editable, place } = step.target;
-  const row = step.type === 'page_click' ? step.listed?.row : undefined;
+  const row = step.type === 'pointer' ? undefined : step.listed?.row;
   const suspect = (text: string, what: string): Suspect[] => [
     {
       kind: 'choice',

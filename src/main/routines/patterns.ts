@@ -10,8 +10,8 @@ const WORD = /[\p{L}\p{N}]/u;
 const even = (text: string): string => text.replace(/[\0\uffff]/g, '').replace(/[^\S\n]+/g, ' ');
 const linesOf = (text: string): string[] => text.split('\n').flatMap((line) => line.trim() || []);
 
-/** A control's ref is another on every page load. */
-export const withoutRefs = (text: string): string => text.replace(/\[e\d+ /g, '[');
+/** A control's ref is another on every page load, and its position in a window may be. */
+export const withoutRefs = (text: string): string => text.replace(/\[e\d+ /g, '[').replace(/@\d+,\d+\b/g, '');
 
 /** Whether a place in a line lies inside a word or a number, so that “12” is not found in “112” or “12.50”. */
 function splitsWord(line: string, at: number): boolean {

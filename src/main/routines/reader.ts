@@ -2,7 +2,6 @@ import { posix } from 'node:path';
 import type { ResultView } from '../../shared/actions/actions.ts';
 import { Failure } from '../../shared/problem.ts';
 import { isReading, type Reading, type Routine } from '../../shared/routines/routines.ts';
-import { mapStrings } from '../../shared/routines/texts.ts';
 import { shorten } from '../../shared/text.ts';
 import { resultText } from '../../shared/wording/steps.ts';
 import type { Desktop } from '../desktop/desktop.ts';
@@ -90,7 +89,7 @@ export class Reader {
 
   #callFor({ from, selector, tool = '', input = {} }: Reading): { name: string; input: object } {
     const { slots } = this.#parts;
-    if (from === 'look') return { name: tool, input: mapStrings(input, (text) => slots.text(text)) };
+    if (from === 'look') return { name: tool, input: slots.input(input) };
     const part = selector ? { selector: slots.selector(selector) } : {};
     return {
       name: 'browser_get_content',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Reading, RoutineStep } from '../../shared/routines/routines.ts';
-import { mapStrings } from '../../shared/routines/texts.ts';
+import { mapInput } from '../../shared/routines/texts.ts';
 import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
 import type { SessionSummary } from '../../shared/sessions/summary.ts';
 import { resultText } from '../../shared/wording/steps.ts';
@@ -50,7 +50,10 @@ export function sightingsIn(
       if (view.url !== address) add({ from: 'address' }, view.url);
       address = view.url;
       const part = selector && !refIn(selector) ? { selector } : {};
-      if (format !== 'html') add({ from: 'page', ...part }, textIn('page', view, said));
+      const text = textIn('page', view, said);
+      // Other tools than the reader tell what has changed, and a replay reads the page as it is.
+      const now = tool === 'browser_get_content' ? text : text.replace(/^- .*$|^\+ | \(under “.*”\)$/gm, '');
+      if (format !== 'html') add({ from: 'page', ...part }, now);
       // A file of the work folder that the browser names, and that Claude had not, is one that it fetched.
       for (const line of said.replace(view.text ?? '', '').split('\n')) {
         const name = line.includes('file://') ? undefined : line.split(inFolder)[1];
@@ -60,7 +63,7 @@ export function sightingsIn(
       add({ from: 'output', of: step.id }, textIn('output', view, said));
     } else if (!step && !BOOKKEEPING.test(tool) && !event.result.some(({ type }) => type === 'picture')) {
       const { kind, effect } = description;
-      const general = mapStrings(LookInput.parse(input), (text) => generalise(text, 'input'));
+      const general = mapInput(LookInput.parse(input), (text) => generalise(text, 'input'));
       if (kind === 'look' || (effect.type === 'file' && effect.operation === 'read'))
         add({ from: 'look', tool, input: general }, textIn('look', view, said));
     }

@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { unescape as decodeLeniently } from 'node:querystring';
 import { Failure } from '../../shared/problem.ts';
 import { type RoutineStep, SLOT, type StepOf } from '../../shared/routines/routines.ts';
-import { fillSlots, varyingAt } from '../../shared/routines/texts.ts';
+import { fillSlots, isSelector, mapInput, varyingAt } from '../../shared/routines/texts.ts';
 import { escapePattern, shorten } from '../../shared/text.ts';
 import { bindValues, climbs } from './shell-values.ts';
 import { namesSecret } from './values.ts';
@@ -45,6 +45,26 @@ export class Slots {
 
   command(template: string, shell?: 'bash' | 'powershell'): string {
     return this.#checked(template, bindValues(template, this.lookUp, shell));
+  }
+
+  /** A tool's input. What a field is called says whether a text there could be more than data. */
+  input<T>(template: T): T {
+    return mapInput(template, (text, key) => {
+      if (isSelector(key)) return this.selector(text);
+      if (/^paths?$/.test(key)) return this.path(text);
+      if (key === 'url') return this.url(text);
+      for (const { kind, name } of varying(text)) {
+        const value = this.lookUp(kind, name) ?? '';
+        const refuse = (why: string): Failure =>
+          new Failure(`The ${kind} “${name}” ${why}.`, 'Give another, or change the step.');
+        if (key === 'program') throw refuse('stands in place of a program’s name');
+        if (key === 'script' && !/^[\p{L}\p{M}\p{N}_.@-]*$/u.test(value))
+          throw refuse('stands in a script, so it may have only letters, digits and _ . @ -');
+        if (key === 'args' && varyingAt(text) === 0 && /^-(?![\d.,]+$)/.test(value))
+          throw refuse('starts with a hyphen, and the program would take it for an option');
+      }
+      return key === 'args' ? this.path(text) : this.text(text);
+    });
   }
 
   /** A value that starts a path may be any path. One further on cannot lead out of its folder. */

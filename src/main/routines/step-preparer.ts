@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
-import type { Description } from '../../shared/actions/actions.ts';
+import type { Description, Listed } from '../../shared/actions/actions.ts';
 import type { Point } from '../../shared/geometry.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { Act, RoutineStep, StepOf } from '../../shared/routines/routines.ts';
+import type { Act, RoutineStep } from '../../shared/routines/routines.ts';
 import { anchorWords } from '../../shared/routines/step-words.ts';
 import type { ModelInfo } from '../model/models.ts';
 import { NotOnShow } from '../tools/browser/finding.ts';
@@ -84,7 +84,13 @@ export class StepPreparer {
   /** The part of a call's input that says where. */
   async #aim(step: Act, signal: AbortSignal): Promise<object> {
     if (step.type === 'page_click' || step.type === 'page_type')
-      return step.listed ? { selector: await this.#refOf(step, signal) } : {};
+      return step.listed ? { selector: await this.#refOf(step.listed, signal) } : {};
+    if (step.type === 'page_call') {
+      return {
+        ...(step.listed && { selector: await this.#refOf(step.listed, signal) }),
+        ...(step.listedTo && { to: await this.#refOf(step.listedTo, signal) }),
+      };
+    }
     if (step.type === 'type' || step.type === 'key') {
       // A dialog that cannot be read has only its looks to tell it from another.
       const look = step.target.appearance;
@@ -99,10 +105,9 @@ export class StepPreparer {
   }
 
   /** A ref lasts only as long as its page, so the control is looked up afresh. */
-  async #refOf({ listed }: StepOf<'page_click' | 'page_type'>, signal: AbortSignal): Promise<string> {
+  async #refOf({ kind, name, row }: Listed, signal: AbortSignal): Promise<string> {
     const { slots } = this.#parts;
     const { controls = [] } = await this.peek('browser_get_content', { max_length: PAGE_LENGTH }, signal);
-    const { kind, name = '', row } = listed ?? {};
     const namesakes = controls.filter(
       (control) => control.kind === kind && slots.matches(name, control.name),
     );
@@ -135,7 +140,9 @@ export class StepPreparer {
     });
     if (own) return step.type === 'type' || step.type === 'key' ? `the keyboard focus on ${own}` : own;
     const drop = effect.type === 'pointer' ? effect.dropTarget : undefined;
-    return step.type === 'pointer' && step.to && drop ? differenceFrom(step.to, drop, slots) : undefined;
+    return 'to' in step && step.to && drop
+      ? differenceFrom(step.to, drop, slots, { inPage: step.type === 'page_call' })
+      : undefined;
   }
 }
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { Listed } from '../../shared/actions/actions.ts';
 import { Gesture, type RoutineStep, type StepOf } from '../../shared/routines/routines.ts';
 import type { EventOf } from '../../shared/sessions/events.ts';
 import { isComputerAction, readRequest } from '../tools/computer/requests.ts';
@@ -24,12 +25,20 @@ const Input = z.object({
   ...{ command: text, path: text, file_text: text, content: text, old_str: text, new_str: text },
   ...{ insert_text: text, url: text, selector: text, text, action: text },
   ...{ insert_line: number, timeout: number, duration: number, index: number, restart: flag, clear: flag },
+  how: z.enum(['double', 'right']).optional().catch(undefined),
 });
+const Refs = z.object({ listed: Listed.optional(), listedTo: Listed.optional() });
 const fieldsOf = (input: unknown) => Input.parse(input ?? {});
 /** A shell's way of saying that there was no such program, which makes the command a failure. */
 const NOT_RUN = [126, 127];
 /** These only read, though they have a row in the approval switch. */
-const READERS = ['browser_get_content', 'browser_list_tabs', 'search_memory', 'use_skill'];
+const READERS = [
+  'browser_get_content',
+  'browser_list_tabs',
+  'browser_screenshot',
+  'search_memory',
+  'use_skill',
+];
 
 /** Gives undefined for a step that a replay could not check. */
 async function computerStep(
@@ -94,7 +103,7 @@ function editorStep({ input: given, description }: Proposed, id: string): Routin
 
 function pageStep({ input, description: { effect, listed } }: Proposed, id: string): RoutineStep | undefined {
   if (!('target' in effect)) return undefined;
-  const { selector, text, clear } = fieldsOf(input);
+  const { selector, text, clear, how } = fieldsOf(input);
   const target = bareAnchor(effect.target);
   const where = listed === undefined ? { selector } : { listed: listed ?? undefined };
   if (effect.type !== 'text')
@@ -103,10 +112,31 @@ function pageStep({ input, description: { effect, listed } }: Proposed, id: stri
       id,
       ...where,
       text: text ?? (listed === null ? target.name : undefined),
+      ...(how && { how }),
       target,
     };
   const field = listed === null ? { listed: { kind: 'field', name: target.name } } : where;
   return { type: 'page_type', id, ...field, text: effect.text, clear, target };
+}
+
+/** Gives undefined if it is not known what one of the call's refs stood for. */
+function pageCall({ tool, input, description }: Proposed, id: string): RoutineStep | undefined {
+  const { effect } = description;
+  const refs = Refs.safeParse(description).data;
+  if (!refs || !('target' in effect)) return undefined;
+  const { selector, to, ...rest } = input as StepOf<'page_call'>['input'];
+  const drop = effect.type === 'pointer' ? effect.dropTarget : undefined;
+  return {
+    ...{
+      type: 'page_call',
+      id,
+      tool,
+      ...refs,
+      target: bareAnchor(effect.target),
+      to: drop && bareAnchor(drop),
+    },
+    input: { ...rest, ...(selector && !refs.listed && { selector }), ...(to && !refs.listedTo && { to }) },
+  };
 }
 
 /** Gives undefined for a step that only looked, or that turned out to have failed. */
@@ -171,6 +201,7 @@ export async function transcribe(
     case 'browser_type':
       return pageStep(proposed, id) ?? byClaude;
     default:
+      if ('target' in effect && view?.type === 'page') return pageCall(proposed, id) ?? byClaude;
       // Its input says where on the screen to act, and only Claude can tell where that is on another day.
       if ('target' in effect && effect.type !== 'window') return byClaude;
       return { type: 'call', id, tool, input: proposed.input as StepOf<'call'>['input'], subject };

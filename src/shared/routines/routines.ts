@@ -156,8 +156,17 @@ export const RoutineStep = z.discriminatedUnion('type', [
   step('insert', { path: z.string(), line: z.int().min(0), after: Text.optional(), text: Text }),
   step('undo', { path: z.string() }),
   step('open', { url: z.string(), newTab: z.boolean().optional() }),
-  step('page_click', { ...InPage, text: z.string().optional() }),
+  step('page_click', { ...InPage, text: z.string().optional(), how: z.enum(['double', 'right']).optional() }),
   step('page_type', { ...InPage, text: Text, clear: z.boolean().optional() }),
+  /** Any other tool's call that is aimed at a page or its controls. `to` is where a drag ends. */
+  step('page_call', {
+    tool: z.string().min(1),
+    input: z.record(z.string(), z.json()),
+    listed: Listed.optional(),
+    target: Anchor,
+    listedTo: Listed.optional(),
+    to: Anchor.optional(),
+  }),
   step('tab', { verb: z.enum(['switch', 'close']), index: z.int().min(0).optional(), title: z.string() }),
   step('wait', { seconds: z.number().min(0).max(300) }),
   /** A call to a tool that has no kind of step of its own. */

@@ -109,7 +109,11 @@ export function stepWords(step: RoutineStep): StepWords {
       return words(`Open ${quoted(step.url)}${step.newTab ? ' in a new tab' : ''}`, step.url);
     case 'page_click': {
       const row = step.listed?.row ? `, beside ${quoted(step.listed.row)}` : '';
-      return words(`Click ${anchorWords(step.target)}${row}`);
+      return words(`${VERBS[`${step.how ?? 'left'}_click`]} ${anchorWords(step.target)}${row}`);
+    }
+    case 'page_call': {
+      const where = `${anchorWords(step.target)}${step.to ? ` and ${anchorWords(step.to)}` : ''}`;
+      return words(`Use the tool ${quoted(step.tool)} on ${where}`, JSON.stringify(step.input, null, 2));
     }
     case 'tab':
       return words(`${step.verb === 'close' ? 'Close' : 'Switch to'} the tab ${quoted(step.title)}`);

@@ -17,16 +17,25 @@ function mapFields<T extends object>(from: T, uses: Record<string, TextUse>, cha
   return Object.fromEntries(changed);
 }
 
-/** JSON with each of its strings changed, at any depth. */
-export function mapStrings<T>(json: T, change: (text: string) => string): T {
-  return JSON.parse(JSON.stringify(json), (_, value) => (typeof value === 'string' ? change(value) : value));
+/** These say how a tool acts, and are never data. */
+const SETTINGS = /^(keys|direction|action|format)$/;
+export const isSelector = (key: string): boolean => key === 'selector' || key === 'to';
+
+/** A tool's input with each of its texts changed, at any depth. `key` is the name of the nearest field. */
+export function mapInput<T>(json: T, change: (text: string, key: string) => string, key = ''): T {
+  if (typeof json === 'string') return (SETTINGS.test(key) ? json : change(json, key)) as T;
+  if (Array.isArray(json)) return json.map((item) => mapInput(item, change, key)) as T;
+  if (typeof json !== 'object' || json === null) return json;
+  return Object.fromEntries(
+    Object.entries(json).map(([name, item]) => [name, mapInput(item, change, name)]),
+  ) as T;
 }
 
 const all = (keys: string[], use: TextUse) => Object.fromEntries(keys.map((key) => [key, use]));
 
 /** The step with each of its texts that may hold a slot changed. */
 export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
-  const picks = step.type === 'pointer' || step.type === 'page_click';
+  const picks = step.type === 'pointer' || step.type === 'page_click' || step.type === 'page_call';
   const named = all(['name', 'caption', 'row'], picks ? 'choice' : 'context');
   const anchor = (from: Anchor): Anchor =>
     mapFields(from, { ...all(['window', 'url', 'link', 'dialog', 'submit'], 'context'), ...named }, change);
@@ -39,8 +48,11 @@ export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
   if ('target' in next) next.target = anchor(next.target);
   if ('to' in next && next.to) next.to = anchor(next.to);
   if ('listed' in next && next.listed) next.listed = mapFields(next.listed, named, change);
+  if ('listedTo' in next && next.listedTo) next.listedTo = mapFields(next.listedTo, named, change);
   if ('input' in next && next.input)
-    next.input = mapStrings(next.input, (text) => change(text, 'input', 'input'));
+    next.input = mapInput(next.input, (text, key) =>
+      change(text, isSelector(key) ? 'selector' : 'input', key),
+    );
   return next;
 }
 

@@ -8,6 +8,8 @@ function helpersFor({ userText }: ApiRequest) {
   return {
     seen: (words: string | RegExp): number =>
       steps.flatMap((step: any) => step.afterwards).findLast(({ text }: any) => text.match(words)).seen,
+    /** What a pattern's group matches in what was seen. */
+    seenLine: (pattern: RegExp) => pattern.exec(userText)![1],
     /** In the first text that has it. */
     edit: (old: string, next: string) => edits(old, next)[0],
     everywhere: edits,
