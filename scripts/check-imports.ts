@@ -6,7 +6,7 @@ import { dirname, join } from 'node:path';
 /** From the top down. Those in one row do not import each other. docs/internals/architecture.md says what each is for. */
 const MAIN_LAYERS = [
   'app cli',
-  'checks',
+  'checks mcp',
   'core.ts',
   'schedules rows',
   'queue',

@@ -19,6 +19,7 @@ const HARMLESS: readonly string[] = [
   'model',
   'effort',
   'capture',
+  'eventCommand',
   'theme',
   'parallel',
   'retentionDays',

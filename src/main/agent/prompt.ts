@@ -21,7 +21,16 @@ export function systemPrompt(
   guidance: readonly string[],
   secrets: readonly SecretInfo[],
 ): string {
-  const parts = [ROLE, ...guidance, briefing, secrets.length > 0 ? secretsGuidance(secrets) : ''];
+  return `${ROLE}\n\n${guidanceText(briefing, guidance, secrets)}`.trimEnd();
+}
+
+/** What any driver's model is told of the desktop, its tools and the secrets. */
+export function guidanceText(
+  briefing: string,
+  guidance: readonly string[],
+  secrets: readonly SecretInfo[],
+): string {
+  const parts = [...guidance, briefing, secrets.length > 0 ? secretsGuidance(secrets) : ''];
   return parts.filter(Boolean).join('\n\n');
 }
 

@@ -73,6 +73,26 @@ export function program(): CommandUnknownOpts {
     .command('stop [SESSION]')
     .description('stop one task, or all')
     .action(from(() => import('./stop.ts'))((m) => m.stop));
+  const cards = from(() => import('./pending.ts'));
+  root
+    .command('pending')
+    .description('list the requests that wait for you, in any process')
+    .option(...JSON_LINES)
+    .action(cards((m) => m.pending));
+  root
+    .command('approve <ID>')
+    .description('approve one, with your passphrase')
+    .action(cards((m) => m.approve));
+  root
+    .command('deny <ID>')
+    .description('deny one')
+    .option('--note <TEXT>', 'tell Claude why')
+    .action(cards((m) => m.deny));
+  withRunFlags(root.command('mcp'))
+    .description('give a desktop to an MCP client, over standard input and output')
+    .optionsGroup('For the client:')
+    .option('--ask-in-client', 'let the client show you the requests, and pass on your answers')
+    .action(from(() => import('./mcp.ts'))((m) => m.serve));
   root
     .command('doctor')
     .description('check this machine, the key and the API')

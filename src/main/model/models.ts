@@ -27,6 +27,8 @@ export interface ModelInfo {
   computerTool: 'computer_toolset_20260801' | 'computer_20251124' | 'computer_20250124';
   /** Whether it gets a schema for each of Anthropic's built-in tools, in place of the tool's type. */
   plainTools: boolean;
+  /** It works for someone else's agent, which gets the desktop's tools and none of the person's own library. */
+  outside?: boolean;
   positions: Positions;
   thinking: 'adaptive' | 'budget';
   caches: boolean;
@@ -140,6 +142,14 @@ export function localModel(id: string, profile: ProviderSettings['local']): Mode
     compacts: false,
   };
 }
+
+/** Stands for the model behind an MCP client. It gets pictures that any of them can take. */
+export const CLIENTS_MODEL: ModelInfo = {
+  ...modelInfo('client'),
+  plainTools: true,
+  images: V4_5.images,
+  outside: true,
+};
 
 export function modelChoices(): ModelChoice[] {
   return TABLE.map(([id, name, , { input, output }]) => ({

@@ -11,10 +11,12 @@ import { sweepSnapshots } from '../files/work/snapshot.ts';
 import { beginTurn, prepareWorkFolder, tidyWorkFolder } from '../files/work/work-folder.ts';
 import { blocksOf, listChanges } from '../history/file-changes.ts';
 import type { ModelClient } from '../model/client.ts';
+import { CLIENTS_MODEL } from '../model/models.ts';
 import type { Route } from '../model/route.ts';
 import type { Routines } from '../routines/routines.ts';
 import type { SecretSet, Secrets } from '../secrets/secrets.ts';
 import type { Attendance } from '../session/controls.ts';
+import type { Driver } from '../session/driver.ts';
 import { type Outcome, outcomeOf } from '../session/ending.ts';
 import type { Run, RunMeans } from '../session/run.ts';
 import { SessionLog, type SessionObserver } from '../session/session-log.ts';
@@ -23,6 +25,7 @@ import { readSettings } from '../store/settings.ts';
 import type { Store } from '../store/store.ts';
 import { DesktopBusy } from '../util/desktop-busy.ts';
 import type { Paths } from '../util/paths.ts';
+import type { Away } from './away.ts';
 
 /** A stopped task waits no longer than this for its files to be applied. */
 const APPLYING_MS = 3000;
@@ -47,6 +50,8 @@ export interface StartOptions extends SessionObserver {
   attendance: Attendance;
   /** Gives up before the session has begun. */
   signal: AbortSignal;
+  /** Supplies the calls, in place of Claude or a routine. */
+  driver?: Driver;
 }
 
 export interface Running {
@@ -68,6 +73,8 @@ export class Runner {
   readonly #parts: RunnerParts;
   readonly #running = new Map<string, Running>();
   readonly #startListeners = new Set<(running: Running) => void>();
+  /** The person's command for events may outlast the session that it is told of. */
+  readonly #telling = new Set<Promise<void>>();
   readonly #stopListening: () => void;
   readonly #swept: Promise<void>;
 
@@ -94,20 +101,36 @@ export class Runner {
    * Begins or continues a session. It throws DesktopBusy, with nothing recorded, when the task has to wait.
    * Other faults of the desktop, the work folder or the key end the session, which can then be continued.
    */
-  async start(given: Task, { attendance, signal, ...observer }: StartOptions): Promise<Running> {
+  async start(given: Task, { attendance, signal, driver, ...observer }: StartOptions): Promise<Running> {
     const { store, secrets, desktops } = this.#parts;
     const spec = given.options.desktop;
     const known = spec.type === 'private' ? desktops.private.resolve(spec) : spec;
     const task = { ...given, options: { ...given.options, desktop: known } };
     await requireGuards(store, task);
-    const [{ Run }, secretSet] = await Promise.all([import('../session/run.ts'), secrets.load()]);
+    const [{ Run }, { Away }, secretSet] = await Promise.all([
+      import('../session/run.ts'),
+      import('./away.ts'),
+      secrets.load(),
+    ]);
     if (task.followUp)
       await (await import('../history/erasing.ts')).clearFolderName(this.#parts, task.id, secretSet);
-    const readiness = await this.#getReady({ ...task, text: secretSet.redact(task.text) }, secretSet, signal);
+    const readiness = await this.#getReady(
+      { ...task, text: secretSet.redact(task.text) },
+      secretSet,
+      signal,
+      driver,
+    );
     const desktop = 'means' in readiness ? readiness.means.desktop : undefined;
     desktop?.screen.cover(secretSet, desktop.targets.secrets);
-    const log = new SessionLog(task.id, store, secretSet, observer);
+    const log = new SessionLog(task.id, store, secretSet, {
+      ...observer,
+      onEvent(event) {
+        observer.onEvent?.(event);
+        away.hear(event);
+      },
+    });
     const run = new Run(log, task.options, attendance);
+    const away: Away = new Away({ run, desktop });
     const begun = (async () => {
       signal.throwIfAborted();
       await log.append(...(await this.#opening(task, readiness.workFolder, desktop)));
@@ -126,7 +149,7 @@ export class Runner {
       throw error;
     }
     for (const listener of this.#startListeners) listener(running);
-    resolve(this.#see(task, run, readiness));
+    resolve(this.#see(task, run, readiness, away));
     return running;
   }
 
@@ -139,12 +162,14 @@ export class Runner {
   async close(): Promise<void> {
     this.#stopListening();
     await Promise.all([this.stopAll(), this.#swept]);
+    await Promise.all(this.#telling);
   }
 
   async #getReady(
     { id: session, text, options }: Task,
     secrets: SecretSet,
     signal: AbortSignal,
+    outside?: Driver,
   ): Promise<Readiness> {
     const { paths, store, rules, desktops, routines } = this.#parts;
     let workFolder = options.workFolder ?? '';
@@ -154,10 +179,10 @@ export class Runner {
       // Loaded on first use, like the session itself, to keep the window's start quick.
       const [{ driverFor }, opened, { toolPlaces }] = await Promise.all([
         import('./drivers.ts'),
-        options.routine ? undefined : openClient(),
+        options.routine || outside ? undefined : openClient(),
         readSettings(store),
       ]);
-      const driver = driverFor(options, routines, async () => opened ?? openClient());
+      const driver = outside ?? driverFor(options, routines, async () => opened ?? openClient());
       const { workFolder: chosen, files } = options;
       await assertNotBlocked(await rules.list(), [chosen, ...(files ?? [])]);
       const staging = {
@@ -176,7 +201,14 @@ export class Runner {
       });
       return {
         workFolder,
-        means: { desktop, rules, driver, route, openClient: async () => opened ?? openClient() },
+        means: {
+          desktop,
+          rules,
+          driver,
+          route,
+          model: outside && CLIENTS_MODEL,
+          openClient: async () => opened ?? openClient(),
+        },
       };
     } catch (error) {
       if (error instanceof DesktopBusy || signal.aborted) throw error;
@@ -207,8 +239,9 @@ export class Runner {
   }
 
   /** Sees a session through to its end. */
-  async #see({ id, followUp }: Task, run: Run, readiness: Readiness): Running['ended'] {
+  async #see({ id, followUp }: Task, run: Run, readiness: Readiness, away: Away): Running['ended'] {
     const { paths } = this.#parts;
+    await away.listen(paths.data);
     const outcome = 'means' in readiness ? await run.work(readiness.means) : readiness.failure;
     if ('means' in readiness) await readiness.means.desktop.endCommands?.().catch(() => {});
     const staging = { paths, session: id, secrets: run.log.secrets, blocks: blocksOf(this.#parts.store, id) };
@@ -218,7 +251,10 @@ export class Runner {
     const listed = await Promise.race([listing, ...limit]);
     if ('means' in readiness) await readiness.means.desktop.release().catch(() => {});
     if (listed) await tidyWorkFolder(paths, id).catch(() => {});
+    await away.close();
     const ended = await run.conclude(outcome, ...(listed || [STILL_APPLYING]));
+    const told: Promise<void> = away.told().then(() => void this.#telling.delete(told));
+    this.#telling.add(told);
     this.#running.delete(id);
     if (!listed) listing.then(() => listChanges(this.#parts, id)).catch(() => {});
     return ended;

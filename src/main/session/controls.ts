@@ -114,6 +114,12 @@ export class Controls {
     }
   }
 
+  /** Ends the step that is under way, and takes back its card. The next may start after `takeNews`. */
+  withdraw(why: string): void {
+    this.#undisturbed.abort(new Failure(why));
+    this.#notTakenOver.abort(this.#undisturbed.signal.reason);
+  }
+
   /** Called when the screen stops being the agent's. The model is told whatever the listener gives. */
   onDisturbance(listener: () => string | undefined): void {
     this.#disturbanceListeners.add(listener);

@@ -71,7 +71,7 @@ export class Reviewer {
     const { log, limits, options } = this.#parts;
     const { reviewer = true } = options();
     const client = reviewer && limits.hasMoney ? await this.#client() : undefined;
-    const model = client?.route.reviewer(this.#parts.model);
+    const model = client?.route.reviewer(client.route.model(options().model));
     if (!client || !model) return undefined;
     const { redact } = log.secrets;
     const text = JSON.stringify(questionAbout(log.personsWords.join('\n'), subject), (_, value) =>

@@ -6,6 +6,7 @@ import { Gatekeeper } from '../approval/gatekeeper.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelClient } from '../model/client.ts';
+import type { ModelInfo } from '../model/models.ts';
 import type { Route } from '../model/route.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { Toolbox } from '../tools/toolbox.ts';
@@ -29,6 +30,8 @@ export interface RunMeans {
   rules: RuleBook;
   driver: Driver;
   route: Route;
+  /** For a driver with a model of its own. */
+  model?: ModelInfo;
   /** For the reviewer. */
   openClient(): Promise<ModelClient>;
 }
@@ -127,11 +130,11 @@ export class Run {
     );
   }
 
-  async #open({ desktop, rules, route, openClient }: RunMeans): Promise<Session> {
+  async #open({ desktop, rules, route, openClient, ...means }: RunMeans): Promise<Session> {
     const { log, controls } = this;
     const { session, store, secrets } = log;
     const options = (): TaskOptions => this.#options;
-    const model = route.model(options().model);
+    const model = means.model ?? route.model(options().model);
     const past = await store.events(session, { types: ['step_proposed', 'step_finished', 'usage'] });
     const shared = { session, desktop, dataFolder: store.folder };
     const toolbox = await Toolbox.open({

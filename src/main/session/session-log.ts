@@ -25,6 +25,8 @@ type WithoutSession<Update> = Update extends unknown ? Omit<Update, 'session'> :
 function personsWordsIn(event: SessionEvent): string[] {
   switch (event.type) {
     case 'session_started':
+      // A site or a file that a client names is not one that the person has named.
+      if (event.options.client) return [];
       return [event.task, ...Object.values(event.options.routine?.values ?? {})];
     case 'person_said':
       return [event.text];

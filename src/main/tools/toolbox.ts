@@ -33,6 +33,9 @@ export const PROVIDERS: ToolProvider[] = [
   reportTool,
 ];
 
+/** An outside client is given nothing that the person has kept, and has its own way to end. */
+const NOT_FOR_CLIENTS = [memoryTool, skillsTool, sessionLogsTool, earlierTasksTool, reportTool];
+
 /** The tools of one running session. */
 export class Toolbox {
   /** Why each tool that is left out is. */
@@ -47,7 +50,8 @@ export class Toolbox {
   static async open(context: ToolContext): Promise<Toolbox> {
     const toolbox = new Toolbox(context);
     const wanted = PROVIDERS.filter(({ kind }) => !kind || !context.options.toolsOff.includes(kind));
-    for (const provider of wanted) await toolbox.#open(provider);
+    for (const provider of wanted)
+      if (!context.model.outside || !NOT_FOR_CLIENTS.includes(provider)) await toolbox.#open(provider);
     return toolbox;
   }
 

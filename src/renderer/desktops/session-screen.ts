@@ -18,7 +18,8 @@ export function screenOf(
   const { id, status, display, options } = summary;
   const spec = options.desktop;
   const takeover = pause?.reason === 'takeover';
-  if (spec.type === 'display')
+  // A client's desktop belongs to its server's process, so it is not among the panel's.
+  if (spec.type === 'display' || (options.client && isLive(status)))
     return isLive(status) ? { source: { session: id }, key: display, usable: takeover } : undefined;
   const desktop = desktops.find(({ name, session }) =>
     spec.name ? name === spec.name.normalize() : session === id,

@@ -4,7 +4,7 @@ import type { SystemCheck } from '../../shared/system.ts';
 import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { BrowserOffer } from '../desktops/browser-offer.tsx';
-import { CopyButton } from '../widgets/copy-button.tsx';
+import { CommandLine } from '../widgets/command-line.tsx';
 import { Note, ProblemNote } from '../widgets/note.tsx';
 import { useWork } from '../widgets/use-work.ts';
 
@@ -57,10 +57,7 @@ function Findings({ checks, command }: MachineReport) {
       {command && (
         <div className="field">
           <p>Run this in a terminal, then check again:</p>
-          <div className="row welcome-command">
-            <code className="grow prose">{command}</code>
-            <CopyButton text={command} />
-          </div>
+          <CommandLine text={command} />
         </div>
       )}
       {lacking.length > 0 && (

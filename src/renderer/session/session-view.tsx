@@ -124,7 +124,11 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
         <StepList
           task={summary.task}
           rows={rows}
-          activity={summary.status === 'running' && !timeline.retry && !replaying ? stream : undefined}
+          activity={
+            summary.status === 'running' && !timeline.retry && !replaying && !summary.options.client
+              ? stream
+              : undefined
+          }
           selected={selected}
           filter={filter}
           onFilter={filterBy}

@@ -15,6 +15,7 @@ interface Props {
 
 function placeholderFor({ summary, question }: Timeline, elsewhere: boolean): string {
   if (elsewhere) return 'This session is answered at its terminal';
+  if (summary.options.client && isLive(summary.status)) return `Tell ${summary.options.client} something…`;
   if (question) return 'Answer Claude…';
   if (summary.options.routine?.useModel === false) return 'This replay runs without Claude';
   return isLive(summary.status) ? 'Tell Claude something…' : 'Ask for a follow-up…';

@@ -5,7 +5,9 @@ import { RulesSection } from '../safety/rules-section.tsx';
 import { SecretsSection } from '../safety/secrets-section.tsx';
 import { useSetup } from '../stores/setup.ts';
 import { Page } from '../widgets/page.tsx';
+import { AgentsSection } from './agents-section.tsx';
 import { ApiSection } from './api-section.tsx';
+import { AwaySection } from './away-section.tsx';
 import { DisplaysSection } from './displays-section.tsx';
 import { HelpSection } from './help-section.tsx';
 import { SectionIndex, sectionId } from './section-index.tsx';
@@ -25,6 +27,8 @@ const SECTIONS = {
   Secrets: SecretsSection,
   Tools: ToolsSection,
   'Running tasks': RunningSection,
+  'While you are away': AwaySection,
+  'Coding agents': AgentsSection,
   'Existing displays': DisplaysSection,
   Storage: StorageSection,
   Appearance: AppearanceSection,

@@ -19,7 +19,7 @@ interface Setup {
 
 export const useSetup = create<Setup>(() => ({
   loaded: false,
-  info: { version: '', models: [] },
+  info: { version: '', models: [], command: 'deskhand' },
   settings: DEFAULT_SETTINGS,
   saves: 0,
 }));

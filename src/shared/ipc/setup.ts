@@ -10,6 +10,8 @@ const ApiKey = z.string().trim().min(1, 'it is empty').max(4000);
 export interface AppInfo {
   version: string;
   models: ModelChoice[];
+  /** The path of the `deskhand` command. */
+  command: string;
   /** Set when DESKHAND_PROVIDER overrides the setting. */
   providerOverride?: Provider;
   /** Set when ANTHROPIC_BASE_URL overrides the setting. */
@@ -27,6 +29,9 @@ export const setupCalls = {
   testKey: takes(z.object({ key: ApiKey.optional() })).gives(),
   /** Has the model click a target in a test picture. It fails with why the model cannot drive a screen. */
   tryModel: takes(z.void()).gives<string>(),
+  hasPassphrase: takes(z.void()).gives<boolean>(),
+  /** Null turns approving from a terminal off. */
+  setPassphrase: takes(z.object({ passphrase: z.string().max(1000).nullable() })).gives(),
   listDisplays: takes(z.void()).gives<DisplayInfo[]>(),
   /** For a display that the person typed. */
   inspectDisplay: takes(ExistingDisplaySpec.pick({ display: true, xauthority: true })).gives<DisplayInfo>(),

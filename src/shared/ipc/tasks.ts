@@ -26,7 +26,7 @@ export const taskCalls = {
 
   /** Every session that is live or unsettled, and the latest ended ones. */
   getRecentSessions: takes(z.void()).gives<SessionSummary[]>(),
-  /** `here` is false for a live session that another process owns: only Stop reaches it. */
+  /** `here` is false for a live session that a command in a terminal owns: only Stop reaches it. */
   getSession: takes(SessionInput.extend({ after: z.int().min(0) })).gives<{
     summary: SessionSummary;
     /** ShownEvents, as one text: thousands of objects are slow to clone between threads and processes. */

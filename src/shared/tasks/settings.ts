@@ -13,6 +13,8 @@ export const Settings = z.object({
   baseUrl: BaseUrl,
   /** The last address that the person entered was refused. Until they settle that, the key is sent nowhere. */
   baseUrlRefused: z.boolean(),
+  /** A shell command that hears when a task waits or ends. */
+  eventCommand: z.string().trim().max(2000),
   theme: z.enum(['system', 'light', 'dark']),
   /** How many tasks may run at once, each on a desktop of its own. */
   parallel: z.int().min(1).max(16),
@@ -37,6 +39,7 @@ export const DEFAULT_SETTINGS: Settings = {
   ...DEFAULT_PROVIDER_SETTINGS,
   baseUrl: '',
   baseUrlRefused: false,
+  eventCommand: '',
   theme: 'system',
   parallel: 3,
   toolPlaces: {},

@@ -62,6 +62,8 @@ export const TaskOptions = TaskDefaults.extend({
   check: z.boolean().optional(),
   /** The task is a replay of this routine. It needs no API key until Claude is needed. */
   routine: RoutineRun.optional(),
+  /** The MCP client that started it, by the name that it gave. */
+  client: z.string().optional(),
 });
 export type TaskOptions = z.infer<typeof TaskOptions>;
 

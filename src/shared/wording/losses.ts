@@ -18,6 +18,7 @@ const SETTING_NAMES: Record<string, string> = {
   local: 'Local model',
   baseUrl: 'Base URL',
   baseUrlRefused: 'Base URL',
+  eventCommand: 'Command for events',
   theme: 'Theme',
   parallel: 'Tasks at once',
   toolPlaces: 'Where tools run',

@@ -8,6 +8,7 @@ import {
 import { anyKeyDown } from '../../screen/x11/focus.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { PanelContext } from '../context.ts';
+import { steeringFor } from '../steering.ts';
 import type { PanelPlace } from './panel-place.ts';
 import type { ShownCard } from './shown-card.ts';
 import { stopEverything } from './stop-everything.ts';
@@ -38,9 +39,13 @@ export function registerShortcuts(
     const [request, x] = await Promise.all([card.inSight(), place.display()]);
     while (x && (await anyKeyDown(x))) await sleep(POLL_MS, quitting);
     if (performance.now() - start > LONGEST_HOLD_MS) return;
-    if (request) core.runner.get(request.session)?.run.controls.answer({ id: request.id, decision });
+    if (request) await (await steeringFor(core, request.session))?.answer({ id: request.id, decision });
     // Showing the card lets the next press answer it.
-    else if (core.runner.all().some(({ run }) => run.controls.waiting)) await place.reveal();
+    else if (
+      core.runner.all().some(({ run }) => run.controls.waiting) ||
+      feed.live().some(({ options, status }) => options.client && status === 'waiting')
+    )
+      await place.reveal();
   }
 
   async function obey(name: ShortcutName): Promise<void> {

@@ -6,9 +6,12 @@ import type { Core } from '../../core.ts';
 import { desktopKey } from '../../desktop/private/private-desktops.ts';
 import type { LiveCaptureOptions } from '../../screen/live/live-capture.ts';
 import type { LiveView } from '../../screen/live/live-view.ts';
+import { steeringFor } from '../steering.ts';
 
 /** The page loads one picture while it asks for the next two. */
 const KEPT_PICTURES = 3;
+
+type Parts = Pick<Core, 'desktops' | 'runner' | 'store' | 'paths'>;
 
 interface Subject extends LiveCaptureOptions {
   /** Of a private desktop. */
@@ -34,13 +37,15 @@ function letGoOf(view: OpenView): Promise<void> {
 
 /** The live views that the page has open, and who may use the desktops through them. */
 export class Views {
-  readonly #core: Pick<Core, 'desktops' | 'runner' | 'store'>;
+  readonly #core: Parts;
   readonly #urlOf: (name: string) => string;
   readonly #open = new Map<string, OpenView>();
+  /** Other processes' sessions that the person has taken over. Their controls cannot be read at each key. */
+  readonly #takenOver = new Set<string>();
   /** Counts the times that all were closed, to catch one that was still opening. */
   #page = 0;
 
-  constructor(core: Pick<Core, 'desktops' | 'runner' | 'store'>, urlOf: (name: string) => string) {
+  constructor(core: Parts, urlOf: (name: string) => string) {
     this.#core = core;
     this.#urlOf = urlOf;
   }
@@ -93,8 +98,19 @@ export class Views {
     await Promise.all(views.map(letGoOf));
   }
 
+  /** Asks whichever process runs the session whether its desktop is the person's now. */
+  async checkTakeOver(session: string): Promise<boolean> {
+    const steering = await steeringFor(this.#core, session);
+    const isTakenOver = (await steering?.isTakenOver().catch(() => false)) ?? false;
+    if (isTakenOver && !this.#core.runner.get(session)) this.#takenOver.add(session);
+    else this.#takenOver.delete(session);
+    return isTakenOver;
+  }
+
   /** Call when a task may have taken a desktop back, or moved its pointer. */
   review(): void {
+    for (const session of this.#takenOver)
+      this.checkTakeOver(session).catch(() => this.#takenOver.delete(session));
     for (const view of this.#open.values()) {
       view.live.nudge();
       if (!this.#isThePersons(view)) void view.live.interrupt();
@@ -118,7 +134,8 @@ export class Views {
     const session = subject.user();
     if (session === undefined) return true;
     const controls = this.#core.runner.get(session)?.run.controls;
-    return controls?.pauseReason === 'takeover' && !controls.signal.aborted;
+    if (!controls) return this.#takenOver.has(session);
+    return controls.pauseReason === 'takeover' && !controls.signal.aborted;
   }
 
   #private(key: string): Subject {
@@ -136,7 +153,13 @@ export class Views {
   async #ofSession(session: string): Promise<Subject> {
     const { options, status } = await this.#core.store.summary(session);
     const spec = options.desktop;
-    if (spec.type === 'private') return this.#private(desktopKey(spec, session));
+    if (spec.type === 'private') {
+      const steering = this.#core.runner.get(session) ? undefined : await steeringFor(this.#core, session);
+      const address = await steering?.address();
+      return address
+        ? { address, shared: false, user: () => session }
+        : this.#private(desktopKey(spec, session));
+    }
     if (!isLive(status))
       throw new Failure('This task has ended.', 'Its steps show what the screen was like.');
     const { display, xauthority, monitor } = spec;

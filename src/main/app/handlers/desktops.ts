@@ -15,12 +15,12 @@ import { Views } from '../desktops/views.ts';
 import { addFiles, assertNotLaunched, replace } from '../desktops/work-files.ts';
 import { notifyOfUnsavedWork } from '../notifications/unsaved-work.ts';
 import { liveUrl, serveLivePictures } from '../protocols.ts';
+import { steeringFor } from '../steering.ts';
 
 /** The system's opener may not return until the program that it started has ended. */
 const OPENER_MS = 2000;
 /** Handing back waits this long for a paste that is still being typed. */
 const HAND_BACK_MS = 5000;
-const TAKEN_OVER = { cause: 'You took over.', fix: 'Hand back when you have finished.' };
 
 /** Gives a function that waits while the window is hidden or minimised. */
 function visibility(window: BrowserWindow): () => Promise<void> {
@@ -83,16 +83,17 @@ export function desktopHandlers(context: PanelContext): Handlers<typeof desktopC
     nextFrame: ({ view }) => untilShown().then(() => views.next(view)),
     closeView: ({ view }) => views.close(view),
     relayInput: ({ view, input }) => views.relay(view, input),
-    takeOver({ session }) {
-      const running = runner.get(session);
-      if (!running?.desktop) throw new Failure('This task is not running here, so it cannot be taken over.');
-      running.run.controls.pause('takeover', TAKEN_OVER);
+    async takeOver({ session }) {
+      const steering = await steeringFor(core, session);
+      if (!steering) throw new Failure('This task is not running here, so it cannot be taken over.');
+      await steering.takeOver();
+      await views.checkTakeOver(session);
     },
-    isTakenOver: ({ session }) => runner.get(session)?.run.controls.pauseReason === 'takeover',
+    isTakenOver: ({ session }) => views.checkTakeOver(session),
     async handBack({ session }) {
       await Promise.race([views.letGo(session), sleep(HAND_BACK_MS)]);
-      const controls = runner.get(session)?.run.controls;
-      if (controls?.pauseReason === 'takeover') controls.resume();
+      await (await steeringFor(core, session))?.handBack();
+      await views.checkTakeOver(session);
       views.review();
     },
 

@@ -1,3 +1,4 @@
+import { dirname, join } from 'node:path';
 import { app, clipboard, dialog, nativeTheme, shell } from 'electron';
 import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { setupCalls } from '../../../shared/ipc/setup.ts';
@@ -5,6 +6,7 @@ import type { DisplayInfo } from '../../../shared/tasks/desktops.ts';
 import { Provider } from '../../../shared/tasks/providers.ts';
 import { modelChoices } from '../../model/models.ts';
 import { type InspectedDisplay, inspectDisplay, listDisplays } from '../../screen/displays.ts';
+import { openPassphrase } from '../../secrets/passphrase.ts';
 import { changeSettings, readSettings } from '../../store/settings.ts';
 import type { PanelContext } from '../context.ts';
 
@@ -26,6 +28,11 @@ export function setupHandlers({ core, queue, pictures, window }: PanelContext): 
     getAppInfo: () => ({
       version: app.getVersion(),
       models: modelChoices(),
+      command:
+        process.env.APPIMAGE ??
+        (app.isPackaged
+          ? join(dirname(process.execPath), 'deskhand')
+          : join(app.getAppPath(), 'bin/deskhand')),
       providerOverride: Provider.safeParse(process.env.DESKHAND_PROVIDER?.trim().toLowerCase()).data,
       baseUrlOverride: process.env.ANTHROPIC_BASE_URL?.trim() || undefined,
     }),
@@ -43,6 +50,8 @@ export function setupHandlers({ core, queue, pictures, window }: PanelContext): 
       const { checkAim } = await import('../../checks/aim.ts');
       return checkAim(await core.openClient(), (await readSettings(store)).model);
     },
+    hasPassphrase: () => openPassphrase(core.paths.data).isSet(),
+    setPassphrase: ({ passphrase }) => openPassphrase(core.paths.data).set(passphrase),
     listDisplays: async () => (await listDisplays()).map(shown),
     inspectDisplay: async (address) => shown(await inspectDisplay(address)),
     async chooseFolder() {

@@ -2,9 +2,11 @@ import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { taskCalls } from '../../../shared/ipc/tasks.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/sessions/summary.ts';
+import type { Steering } from '../../queue/steering.ts';
 import type { PanelContext } from '../context.ts';
 import { openDrafts } from '../drafts.ts';
 import { followUnsettled } from '../needs-you.ts';
+import { steeringFor } from '../steering.ts';
 
 export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> {
   const { core, queue } = context;
@@ -12,8 +14,11 @@ export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> 
   const drafts = openDrafts(context);
   const dismiss = followUnsettled(context);
 
-  async function refuseForeign(session: string): Promise<void> {
-    if (runner.get(session) || !isLive((await store.summary(session)).status) || runner.get(session)) return;
+  /** Gives undefined for a session that has ended. */
+  async function steer(session: string): Promise<Steering | undefined> {
+    const steering = await steeringFor(core, session);
+    if (steering || !isLive((await store.summary(session)).status)) return steering;
+    if (runner.get(session)) return steeringFor(core, session);
     throw new Failure('A command in a terminal is running this task.', 'Steer it there, or stop it here.');
   }
 
@@ -38,24 +43,22 @@ export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> 
         history.shownEventsJson(session, after),
       ]);
       const running = runner.get(session);
-      const here = !isLive(summary.status) || ownedBefore || running !== undefined;
+      const here =
+        !isLive(summary.status) || ownedBefore || !!summary.options.client || running !== undefined;
       return { summary, eventsJson, here, live: running?.run.log.arriving };
     },
     async retrySession({ session }) {
       const { task, options } = await store.summary(session);
-      const id = await queue.add(task, options);
+      const id = await queue.add(task, { ...options, client: undefined });
       await dismiss(session);
       return id;
     },
     dismissSession: ({ session }) => dismiss(session),
-    async pauseSession({ session }) {
-      await refuseForeign(session);
-      runner.get(session)?.run.controls.pause('person', { cause: 'You paused the task.', fix: '' });
-    },
+    pauseSession: async ({ session }) => (await steer(session))?.pause(),
     async resumeSession({ session }) {
-      await refuseForeign(session);
-      runner.get(session)?.run.controls.resume();
-      await queue.followUp(session, '');
+      const steering = await steer(session);
+      await steering?.resume();
+      if (!steering || runner.get(session)) await queue.followUp(session, '');
     },
     async stopSession({ session }) {
       const running = runner.get(session);
@@ -63,18 +66,17 @@ export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> 
       else await store.requestStop(session);
     },
     async tellSession({ session, text }) {
-      if (runner.get(session)?.run.controls.tell(text)) return;
-      await refuseForeign(session);
+      if (await (await steer(session))?.tell(text)) return;
       await queue.followUp(session, text);
     },
     async changeOptions({ session, change }) {
-      const running = runner.get(session);
-      if (running) return running.run.changeOptions(change);
-      await refuseForeign(session);
+      const steering = await steer(session);
+      if (steering) return steering.changeOptions(change);
       const options = { ...(await store.summary(session)).options, ...change };
       await store.append(session, [{ type: 'options_changed', options }]);
       if (queue.state.tasks.some(({ id }) => id === session)) await queue.edit(session, { options });
     },
-    answerApproval: ({ session, answer }) => runner.get(session)?.run.controls.answer(answer) ?? false,
+    answerApproval: async ({ session, answer }) =>
+      (await steeringFor(core, session))?.answer(answer) ?? false,
   };
 }

@@ -15,7 +15,7 @@ export interface Notifier {
 }
 
 /**
- * Tells the person when one of the panel's tasks ends or waits; a command's are followed at its terminal.
+ * Tells the person when one of the panel's tasks, or an MCP client's, ends or waits; a command's are followed at its terminal.
  * A notification only leads to the session: an answer needs the card and its picture.
  *
  * On a display where a task works, a notification would cover its target or the Pause button, and be in the
@@ -87,7 +87,9 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
   runner.onStart(({ run }) => own.add(run.log.session));
   feed.listen(({ events, summaries }) => {
     if (window.isDestroyed()) return;
-    for (const { id, title } of summaries.filter((summary) => own.has(summary.id))) {
+    for (const { id, title } of summaries.filter(
+      (summary) => own.has(summary.id) || summary.options.client,
+    )) {
       let latest: Message | undefined;
       for (const event of events.filter(({ session }) => session === id)) {
         const message = messageFor(event, title);

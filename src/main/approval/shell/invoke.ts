@@ -104,6 +104,7 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
   const namesDeskhand = args.some((arg) => /(^|[^/\w])deskhand\b/i.test(arg.text));
   report.reachesDeskhand ||=
     /^deskhand(-.*\.appimage|\.appimage)?$/i.test(base) ||
+    /\bdeskhand\W+(pending|approve|deny)\b/.test([...tokens, input?.text?.text].join(' ')) ||
     (namesDeskhand && /^(secret-tool|keyring|kwallet-query|pkill|killall|npx)$/.test(base));
 
   const describesItself =
