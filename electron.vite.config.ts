@@ -3,6 +3,7 @@ import { basename } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { bundledNotices } from './packaging/licences.ts';
+import { startUpChunk } from './packaging/start-up-chunks.ts';
 
 /** Every `*.entry.ts` runs in a thread or process of its own, and is found by `entryUrl`. */
 const entries = Object.fromEntries(
@@ -18,7 +19,13 @@ export default defineConfig({
       rollupOptions: {
         input: { index: 'src/main/app/index.ts', cli: 'src/main/cli/index.ts', ...entries },
         // One flat folder, so that any module finds an entry beside itself.
-        output: { chunkFileNames: '[name]-[hash].js' },
+        output: {
+          chunkFileNames: '[name]-[hash].js',
+          codeSplitting: {
+            includeDependenciesRecursively: false,
+            groups: [{ name: startUpChunk, debugName: 'start-up' }],
+          },
+        },
       },
     },
   },
