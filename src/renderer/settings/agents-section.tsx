@@ -14,7 +14,7 @@ export function AgentsSection() {
         A coding agent can use a private desktop through Deskhand, with no API key. You watch and approve
         here.
       </p>
-      <Select label="Agent" choices={CLIENTS} value={client} onChange={setClient} />
+      <Select<Client> label="Agent" choices={CLIENTS} value={client} onChange={setClient} />
       <label className="check">
         <input
           type="checkbox"
