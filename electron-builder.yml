@@ -15,7 +15,7 @@ publish: null
 files:
   - out/**
   - assets/*.png
-  # Electron and its downloader are there for npm's users. Everything else but these is bundled into out/.
+  # Everything but these is bundled into out/.
   - "!node_modules/!(@embedpdf|@napi-rs|playwright-core|x11){,/**}"
   - "!node_modules/playwright-core/lib/{vite,tools/skills}{,/**}"
   - "!node_modules/@embedpdf/pdfium/dist/!(index.js|pdfium.wasm){,/**}"

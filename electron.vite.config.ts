@@ -1,9 +1,12 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { bundledNotices } from './packaging/licences.ts';
 import { startUpChunk } from './packaging/start-up-chunks.ts';
+
+// The code is compiled for the Electron that runs it, which may be older than the package that gives its types.
+process.env.ELECTRON_MAJOR_VER = readFileSync('.electron-version', 'utf8').split('.')[0];
 
 /** Every `*.entry.ts` runs in a thread or process of its own, and is found by `entryUrl`. */
 const entries = Object.fromEntries(

@@ -2,7 +2,7 @@
 import { cpSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { metadata, ROOT } from './config.ts';
+import { ELECTRON_VERSION, metadata, ROOT } from './config.ts';
 import { BUNDLED_NOTICES, noticeOf, SEPARATOR } from './licences.ts';
 
 export const APP_FOLDER = join(
@@ -12,11 +12,15 @@ export const APP_FOLDER = join(
 export const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 
 export async function electronBuilder(...args: string[]): Promise<void> {
-  await execa('node', ['node_modules/electron-builder/cli.js', '--linux', ...args], {
-    cwd: ROOT,
-    stdio: 'inherit',
-    timeout: 1_800_000,
-  });
+  await execa(
+    'node',
+    ['node_modules/electron-builder/cli.js', '--linux', `-c.electronVersion=${ELECTRON_VERSION}`, ...args],
+    {
+      cwd: ROOT,
+      stdio: 'inherit',
+      timeout: 1_800_000,
+    },
+  );
 }
 
 /** Makes the folder that every package holds. In it, `deskhand` is the launcher and `deskhand-bin` is Electron. */

@@ -17,6 +17,7 @@ interface Config {
 }
 
 export const ROOT = join(import.meta.dirname, '..');
+export const ELECTRON_VERSION = readFileSync(join(ROOT, '.electron-version'), 'utf8').trim();
 export const config: Config = parse(readFileSync(join(ROOT, 'electron-builder.yml'), 'utf8'));
 export const metadata: { version: string; dependencies: Record<string, string> } = JSON.parse(
   readFileSync(join(ROOT, 'package.json'), 'utf8'),

@@ -29,7 +29,7 @@ const isOfficial = ['libEGL.so', 'libGLESv2.so'].every((name) =>
 );
 if (!isOfficial && !args.includes('--allow-test-electron')) {
   refuse(`This Electron is not the official build, so it is fit for tests but not for a release.
-To get the official one: rm node_modules/electron/dist && node node_modules/electron/install.js
+To get the official one: rm node_modules/electron/dist && npm run build
 To make packages for testing: npm run dist -- --allow-test-electron`);
 }
 

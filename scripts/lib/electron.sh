@@ -1,21 +1,36 @@
+# The electron package gives the types and lets tools find the binary. The binary is the version in .electron-version.
 ELECTRON=node_modules/electron
+ELECTRON_VERSION=$(<.electron-version)
+CACHE=${XDG_CACHE_HOME:-$HOME/.cache}/deskhand
 
-electron_is_ready() { [[ -x $ELECTRON/dist/electron && -f $ELECTRON/path.txt ]]; }
+electron_is_ready() { [[ -x $ELECTRON/dist/electron ]] && cmp -s .electron-version "$ELECTRON/set-up-for.txt"; }
 
-# With these two in place, npx, electron-vite and Playwright all find the binary.
+# With the first two in place, npx, electron-vite and Playwright all find the binary.
 link_electron() {
   ln -sfn "$(readlink -f "$1")" "$ELECTRON/dist"
   printf electron >"$ELECTRON/path.txt"
+  cp .electron-version "$ELECTRON/set-up-for.txt"
 }
 
+# That version's own package has the downloader and the checksums. It is no dependency of ours, because npm fails with a
+# required one whose download fails, and on Node 20 leaves out an optional one.
 download_electron() {
-  [[ -z ${ELECTRON_SKIP_BINARY_DOWNLOAD:-} && -n $ELECTRON && -w $ELECTRON ]] || return 1
-  note 'Downloading Electron…'
-  local output
-  output=$(timeout --foreground 900 node "$ELECTRON/install.js" 2>&1) && electron_is_ready && return
-  note "Electron's own download failed: ${output%%$'\n'*}"
-  rm -rf "$ELECTRON/dist"
-  return 1
+  local home=$CACHE/official-$ELECTRON_VERSION output
+  local package=$home/node_modules/electron
+  if [[ ! -f $package/path.txt ]]; then
+    [[ -z ${ELECTRON_SKIP_BINARY_DOWNLOAD:-} ]] || return 1
+    note 'Downloading Electron…'
+    output=$({
+      mkdir -p "$home" && npm install --prefix "$home" --global=false --dry-run=false --no-save --ignore-scripts \
+        --no-audit --no-fund --loglevel=error "electron@$ELECTRON_VERSION" >/dev/null &&
+        timeout --foreground 900 node "$package/install.js"
+    } 2>&1) || {
+      note "Electron's own download failed: ${output%%$'\n'*}"
+      rm -rf "$home"
+      return 1
+    }
+  fi
+  echo "$package/dist"
 }
 
 set_up_electron() {
@@ -23,20 +38,16 @@ set_up_electron() {
   rm -rf "$ELECTRON/dist"
   local dist=${ELECTRON_OVERRIDE_DIST_PATH:-/nowhere}
   [[ -x $dist/electron ]] || dist=$(fetch_electron) || return
-  electron_is_ready || link_electron "$dist"
+  link_electron "$dist"
 }
 
 # Prints the folder of the official Electron or, failing that, of conda-forge's.
 fetch_electron() {
-  if download_electron; then
-    readlink -f "$ELECTRON/dist"
-    return
-  fi
-  note "Using conda-forge's build of Electron, which is fit for running and testing but not for releases."
-  scripts/electron-from-conda "${XDG_CACHE_HOME:-$HOME/.cache}/deskhand" && return
+  download_electron && return
+  note "Using conda-forge's build of Electron, which is older, and fit for running and testing but not for releases."
+  scripts/electron-from-conda "$CACHE" && return
   note 'Electron could not be installed. Do one of these, and try again:' \
-    "  - allow its own download: unset ELECTRON_SKIP_BINARY_DOWNLOAD, or set ELECTRON_MIRROR to a mirror," \
-    '    and if you installed Deskhand with npm, install it again' \
+    "  - allow its own download: unset ELECTRON_SKIP_BINARY_DOWNLOAD, or set ELECTRON_MIRROR to a mirror" \
     '  - set ELECTRON_OVERRIDE_DIST_PATH to a folder that holds an unpacked Electron'
   has micromamba ||
     note "  - install micromamba, a small client for conda-forge: https://mamba.readthedocs.io"

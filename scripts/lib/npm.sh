@@ -7,18 +7,17 @@ check_node() {
 }
 
 # npm writes node_modules/.package-lock.json last, so an interrupted install does not pass.
-# Electron is optional only so that npm goes on when its download fails, which npm does by leaving it out.
 npm_packages_match() {
   node -e '
     const read = (path) => JSON.parse(fs.readFileSync(path, "utf8")).packages;
     const installed = read("node_modules/.package-lock.json");
     const differs = ([path, { version, optional }]) =>
-      path !== "" && (installed[path] ? installed[path].version !== version : !optional || path === "node_modules/electron");
+      path !== "" && (installed[path] ? installed[path].version !== version : !optional);
     process.exit(Object.entries(read("package-lock.json")).some(differs) ? 1 : 0);
   ' 2>/dev/null
 }
 
-# Install scripts are skipped: only Electron's matters, and its failure must not undo the rest.
+# No package needs its install script.
 set_up_npm_packages() {
   npm_packages_match && return
   note 'Installing npm packages…'

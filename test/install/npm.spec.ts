@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { ROOT } from '../../packaging/config.ts';
+import { ELECTRON_VERSION, ROOT } from '../../packaging/config.ts';
 import { which } from '../../src/main/util/which.ts';
 import { type Site, startSite } from '../support/site.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -23,7 +23,7 @@ test.beforeEach(async () => {
 test.afterEach(() => mirror.stop());
 
 async function stockMirror() {
-  const version = `v${process.versions.electron}`;
+  const version = `v${ELECTRON_VERSION}`;
   const name = `electron-${version}-linux-${process.arch}.zip`;
   const file = join(tempFolder(), name);
   await run('python3', '-c', ZIP_FOLDER, dirname(process.execPath), file);
@@ -78,8 +78,7 @@ test('from a git URL, with Electron’s download failing, conda-forge’s stands
   await run('git', 'bundle', 'create', '--quiet', person.outside('bundle'), 'HEAD');
   await person.run(['git', 'clone', '--quiet', 'bundle', 'source']);
   const installed = await install({ person, api, screen }, `git+file://${person.home}/source`);
-  expect(mirror.visits).not.toEqual([]);
-  await person.run(['rm', '-rf', 'source', '.npm']);
+  await person.run(['rm', '-rf', 'source', '.npm', '.cache']);
   expect(await firstStart(installed)).toContain("Using conda-forge's build");
   expect(existsSync(person.outside('npm/lib/node_modules/deskhand/src'))).toBe(false);
   await runTaskBothWays(installed);

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { cpSync, mkdirSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
@@ -13,7 +13,7 @@ function write(path: string, content: string) {
   writeFileSync(path, content, { mode: 0o755 });
 }
 
-/** The package as npm installs it: Electron hoisted beside it, and the command a relative link. */
+/** The package as npm installs it: the command is a relative link. Its npm reaches no registry. */
 function install({
   cli = '',
   electron = 'real' as 'real' | 'stub' | 'none',
@@ -26,15 +26,18 @@ function install({
   cpSync(join(PROJECT, 'scripts'), join(root, 'scripts'), { recursive: true });
   // As the real one does, this names its version and prints a folder in the cache.
   write(join(root, 'scripts/electron-from-conda'), `#!/bin/sh\nELECTRON_VERSION=1.2.3\n${conda}\n`);
-  for (const folder of ['.bin', 'electron']) mkdirSync(join(modules, folder));
+  write(join(root, '.electron-version'), '4.5.6\n');
+  write(join(root, 'offline/npm'), '#!/bin/sh\nexit 1\n');
+  mkdirSync(join(modules, '.bin'));
   symlinkSync('../deskhand/bin/deskhand', join(modules, '.bin/deskhand'));
-  write(join(modules, 'electron/install.js'), 'throw "No route"');
-  if (electron === 'real') symlinkSync(dirname(process.execPath), join(modules, 'electron/dist'));
-  if (electron === 'stub') write(join(modules, 'electron/dist/electron'), REPORTS_ITS_START);
+  const official = join(root, '.cache/deskhand/official-4.5.6/node_modules/electron');
+  if (electron !== 'none') write(join(official, 'path.txt'), 'electron');
+  if (electron === 'real') symlinkSync(dirname(process.execPath), join(official, 'dist'));
+  if (electron === 'stub') write(join(official, 'dist/electron'), REPORTS_ITS_START);
   if (built) for (const name of ['cli', 'index']) write(join(root, `out/main/${name}.js`), cli);
   const run = (args: string[], { env = {}, input = '', cwd = '/' } = {}) =>
     execa(join(modules, '.bin/deskhand'), args, {
-      env: { PATH: process.env.PATH, HOME: root, ...env },
+      env: { PATH: `${root}/offline:${process.env.PATH}`, HOME: root, ...env },
       extendEnv: false,
       reject: false,
       input,
@@ -83,15 +86,13 @@ test.each([
 });
 
 test.each([
-  ['its download fails', {}, false],
-  ['its download is skipped', { ELECTRON_SKIP_BINARY_DOWNLOAD: '1' }, false],
-  ['npm has left its package out', {}, true],
-])("fetches conda-forge's Electron, once, when %s", async (_when, env, leftOut) => {
+  ['its download fails', {}],
+  ['its download is skipped', { ELECTRON_SKIP_BINARY_DOWNLOAD: '1' }],
+])("fetches conda-forge's Electron, once, when %s", async (_when, env) => {
   const conda =
     'mkdir -p "$1/electron-1.2.3" && cp stub "$1/electron-1.2.3/electron" && echo "$1/electron-1.2.3"';
   const { root, run } = install({ electron: 'none', conda });
   write(join(root, 'stub'), REPORTS_ITS_START);
-  if (leftOut) rmSync(join(root, '../electron'), { recursive: true });
   const stdout = `as-node=1\n${root}/out/main/cli.js\ndoctor`;
   expect(await run(['doctor'], { env })).toMatchObject({
     stdout,

@@ -20,11 +20,6 @@ test('the menu entry names the window’s class', () => {
   expect(menuEntry()).toContain(`\nStartupWMClass=${WINDOW_CLASS}\n`);
 });
 
-test('the fallback is the same version of Electron', () => {
-  const { electron } = JSON.parse(read('package.json')).optionalDependencies;
-  expect(read('scripts/electron-from-conda')).toContain(`\nELECTRON_VERSION=${electron}\n`);
-});
-
 test('a notice has every licence file, however the package states its licence', () => {
   const folder = tempFolder();
   const manifest = {
@@ -44,7 +39,13 @@ test.each([
   [['rpm', '--allow-test-electron'], 2, 'Usage'],
 ])('with no official Electron, packing with %j is refused', async (args, exitCode, message) => {
   const copy = tempFolder();
-  for (const path of ['packaging', 'src/main/util', 'package.json', 'electron-builder.yml'])
+  for (const path of [
+    'packaging',
+    'src/main/util',
+    'package.json',
+    'electron-builder.yml',
+    '.electron-version',
+  ])
     cpSync(join(ROOT, path), join(copy, path), { recursive: true });
   mkdirSync(join(copy, 'node_modules/electron/dist'), { recursive: true });
   for (const name of ['execa', 'yaml'])

@@ -33,7 +33,7 @@ function checkout({ uid = 1000, packages = 'libold', stubs = {} } = {}) {
   write('scripts/electron-from-conda', `#!/bin/sh\n${LOGS}\ntest -d conda && echo "$PWD/conda"\n`);
   write('conda/electron', '');
   for (const path of ['package-lock.json', 'node_modules/.package-lock.json']) write(path, LOCK);
-  write('node_modules/electron/install.js', 'throw "No route"');
+  for (const path of ['.electron-version', 'node_modules/electron/set-up-for.txt']) write(path, '41.2.3\n');
   for (const path of ['dist/electron', 'path.txt']) write(`node_modules/electron/${path}`, '');
   const programs = {
     id: `echo ${uid}`,
@@ -88,14 +88,21 @@ test("uses conda-forge's Electron when the download fails or is skipped, and exp
   expect((await run('setup build')).code).toBe(0);
 });
 
-test('prefers the official Electron', async () => {
-  const { write, remove, run } = checkout();
-  remove('node_modules/electron/dist');
+test('prefers the official Electron, and follows the one setting for its version', async () => {
+  const { root, write, run } = checkout({
+    stubs: { npm: `${LOGS}\nmkdir "$3/node_modules" && cp -r package "$3/node_modules/electron"` },
+  });
   write(
-    'node_modules/electron/install.js',
-    "require('fs').cpSync('conda', __dirname + '/dist', { recursive: true })",
+    'package/install.js',
+    "fs = require('fs'); fs.cpSync('conda', __dirname + '/dist', { recursive: true }); fs.writeFileSync(__dirname + '/path.txt', '')",
   );
-  expect(await run('setup run')).toMatchObject({ code: 0, log: '' });
+  write('.electron-version', '45.6.7\n');
+  expect(await run('setup run')).toMatchObject({
+    code: 0,
+    log: expect.stringMatching(/^npm install .* electron@45.6.7\n$/),
+  });
+  expect(realpathSync(join(root, 'node_modules/electron/dist'))).toContain('/official-45.6.7/');
+  expect(await run('setup run')).toEqual({ code: 0, said: '', log: '' });
 });
 
 test.each([
