@@ -72,7 +72,7 @@ export function callFor(step: Act, slots: Slots, earlier: readonly RoutineStep[]
       return call(`browser_${step.verb}_tab`, { index: step.index });
     case 'call':
     case 'page_call':
-      if (!HAS_OWN_STEPS.test(step.tool)) return call(step.tool, slots.input(step.input));
+      if (!HAS_OWN_STEPS.test(step.tool)) return call(step.tool, slots.input(step.tool, step.input));
       throw new Failure(
         `A “${step.type}” step cannot use the tool “${step.tool}”.`,
         'Use that tool’s own kind of step.',

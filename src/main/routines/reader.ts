@@ -89,7 +89,7 @@ export class Reader {
 
   #callFor({ from, selector, tool = '', input = {} }: Reading): { name: string; input: object } {
     const { slots } = this.#parts;
-    if (from === 'look') return { name: tool, input: slots.input(input) };
+    if (from === 'look') return { name: tool, input: slots.input(tool, input) };
     const part = selector ? { selector: slots.selector(selector) } : {};
     return {
       name: 'browser_get_content',

@@ -48,9 +48,9 @@ export class Slots {
   }
 
   /** A tool's input. What a field is called says whether a text there could be more than data. */
-  input<T>(template: T): T {
+  input<T>(tool: string, template: T): T {
     return mapInput(template, (text, key) => {
-      if (isSelector(key)) return this.selector(text);
+      if (isSelector(tool, key)) return this.selector(text);
       if (/^paths?$/.test(key)) return this.path(text);
       if (key === 'url') return this.url(text);
       for (const { kind, name } of varying(text)) {

@@ -19,7 +19,8 @@ function mapFields<T extends object>(from: T, uses: Record<string, TextUse>, cha
 
 /** These say how a tool acts, and are never data. */
 const SETTINGS = /^(keys|direction|action|format)$/;
-export const isSelector = (key: string): boolean => key === 'selector' || key === 'to';
+export const isSelector = (tool: string | undefined, key: string): boolean =>
+  key === 'selector' || (key === 'to' && tool === 'browser_drag');
 
 /** A tool's input with each of its texts changed, at any depth. `key` is the name of the nearest field. */
 export function mapInput<T>(json: T, change: (text: string, key: string) => string, key = ''): T {
@@ -51,7 +52,7 @@ export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
   if ('listedTo' in next && next.listedTo) next.listedTo = mapFields(next.listedTo, named, change);
   if ('input' in next && next.input)
     next.input = mapInput(next.input, (text, key) =>
-      change(text, isSelector(key) ? 'selector' : 'input', key),
+      change(text, isSelector(next.tool, key) ? 'selector' : 'input', key),
     );
   return next;
 }
