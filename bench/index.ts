@@ -3,6 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import type { Row } from './support.ts';
 
 const BENCHMARKS = [
+  'peers',
   'steps',
   'settling',
   'typing',
@@ -35,9 +36,10 @@ console.log('| Measure | Deskhand | Against | Target | Met |\n|---|---|---|---|-
 let allMet = true;
 for (const name of asked.length > 0 ? asked : BENCHMARKS) {
   const rows: Row[] = await (await import(`./${name}.ts`)).run();
-  for (const { measure, ours, against, target, met } of rows) {
-    console.log(`| ${measure} | ${ours} | ${against} | ${target} | ${met ? 'yes' : '**no**'} |`);
-    allMet &&= met;
+  for (const { measure, ours, against = '', target = '', met } of rows) {
+    const verdict = met === undefined ? '' : met ? 'yes' : '**no**';
+    console.log(`| ${measure} | ${ours} | ${against} | ${target} | ${verdict} |`);
+    allMet &&= met ?? true;
   }
 }
 process.exit(allMet ? 0 : 1);

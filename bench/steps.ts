@@ -12,7 +12,7 @@ const REFERENCE_EVERY = 5;
 const THINKING_MS = 700;
 
 async function measure(size: string, control: Control): Promise<Row> {
-  const { display, site, api, button, click, start, gaps, stop } = await openClicking(size, control);
+  const { display, site, api, button, click, start, gaps, stop } = await openClicking(size, { control });
   const [width, height] = size.split('x').map(Number) as [number, number];
   const shot = join(display.home, 'shot.png');
   const reference: number[] = [];

@@ -6,6 +6,7 @@ import type {
 import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import type { WireMessage } from '../model/request.ts';
 import type { SessionLog } from '../session/session-log.ts';
+import { ended } from '../util/stages.ts';
 import { innerBlocks, type Message, pictureOf, textBlock } from './blocks.ts';
 
 /** The system prompt and tools, which stay the same for a whole conversation. */
@@ -92,6 +93,7 @@ export class Conversation {
   async add(message: Message): Promise<void> {
     const body = this.#log.redacted({ type: 'message', ...message });
     await Promise.all([this.#log.append(body), this.#take(body)]);
+    ended('disk');
   }
 
   async unbind(): Promise<void> {

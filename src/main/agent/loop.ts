@@ -6,6 +6,7 @@ import { asListed } from '../model/listing.ts';
 import type { Driver, Session } from '../session/driver.ts';
 import type { Outcome } from '../session/ending.ts';
 import { REPORT_EVENTS, type Reports, standingReports } from '../tools/report.ts';
+import { ended } from '../util/stages.ts';
 import { runBatch } from './batch.ts';
 import { callsIn, pictureBlock, resultBlock, textBlock, wordsIn } from './blocks.ts';
 import { Caller } from './caller.ts';
@@ -41,6 +42,7 @@ async function runLoop(session: Session, dialogue: Dialogue): Promise<Outcome> {
 
   for (let idle = 0; ; ) {
     const reply = await dialogue.nextReply();
+    ended('reply');
     const content = usableContent(reply);
     const calls = callsIn(content);
     const acts = reply.stop_reason === 'tool_use' && calls.length > 0;

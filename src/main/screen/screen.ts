@@ -5,6 +5,7 @@ import { Failure } from '../../shared/problem.ts';
 import type { Redactor } from '../secrets/redactor.ts';
 import { entryUrl } from '../util/entry.ts';
 import { contains, intersection } from '../util/rects.ts';
+import { ended } from '../util/stages.ts';
 import { startThread, type Thread } from '../util/threads.ts';
 import { inTurn, unlessAborted } from '../util/waiting.ts';
 import type { SecretPlaces } from './accessibility/queries.ts';
@@ -211,9 +212,11 @@ function createScreen({ x, disown, thread, sender, layout, capture }: Parts): Sc
     try {
       const { changed = false, composing } = mayBeComposed(input) ? await suspendInputMethods(x) : {};
       await explained(() => Promise.all([assertInside(input), assertNotOwn(input), watcher.begin()]), signal);
+      ended('checks');
       let seen = true;
       if (input.type === 'text') seen = await type(input.text, current.signal);
       else await sender.send(input, current.signal);
+      ended('input');
       const focus = changed ? await findFocus(x) : undefined;
       if (focus?.pings && !(await ping(x, focus.window, READING_MS, current.signal))) seen = false;
       // Fcitx is on or off for each field, and these keys may have led to another.

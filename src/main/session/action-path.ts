@@ -13,6 +13,7 @@ import {
   type ToolCall,
 } from '../tools/tool.ts';
 import type { Toolbox } from '../tools/toolbox.ts';
+import { ended } from '../util/stages.ts';
 import type { Connections } from './connections.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
@@ -144,7 +145,9 @@ export class ActionPath {
     const { toolbox, controls } = this.#parts;
     const own = described?.action ?? toolbox.parse(call);
     const action = toolbox.requestSource?.accompany(call, own) ?? own;
-    return { action, description: described?.description ?? (await action.describe(controls.screenSignal)) };
+    const description = described?.description ?? (await action.describe(controls.screenSignal));
+    ended('target');
+    return { action, description };
   }
 
   /** The target and the settings can change during any wait, so it goes round until a verdict needs none. */
@@ -160,6 +163,7 @@ export class ActionPath {
     for (let waited = (await limits.beforeStep()) || held; ; waited = false) {
       controls.screenSignal.throwIfAborted();
       const judgement = await gatekeeper.judge(description, controls.signal);
+      ended('judging');
       const { verdict } = judgement;
       const findings = verdict.decision === 'ask' ? verdict.findings : [];
 
@@ -268,6 +272,7 @@ export class ActionPath {
     if (description.kind !== 'look') await this.#parts.sandboxRules.enforce();
     controls.screenSignal.throwIfAborted();
     await log.append({ type: 'step_started', step: number, allowed });
+    ended('disk');
     signal.throwIfAborted();
     step.startedAt = performance.now();
     const output = log.liveText((text) => ({ type: 'output_delta', step: number, text }));
@@ -290,6 +295,7 @@ export class ActionPath {
         action.run(context),
       );
     } finally {
+      ended('picture');
       output.end();
       gatekeeper.ran(judgement, { whole: Boolean(result && !result.failed), approved });
     }
@@ -320,6 +326,7 @@ export class ActionPath {
       result: [...(result.result ?? []), ...(letGo ? [{ type: 'text', text: letGo } as const] : [])],
     });
     await log.append(...proposal, finished);
+    ended('disk');
     return { call: step.call, description, finished };
   }
 }

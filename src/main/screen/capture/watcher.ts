@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Point, Rect, Size } from '../../../shared/geometry.ts';
 import type { Picture } from '../../../shared/pictures.ts';
 import { fillParts, grown, intersection, union } from '../../util/rects.ts';
+import { ended } from '../../util/stages.ts';
 import { sleep } from '../../util/waiting.ts';
 import { coverParts } from './blanking.ts';
 import { encode } from './encode.ts';
@@ -140,12 +141,15 @@ export class Watcher {
       if (now - start >= LONGEST_MS.action) break;
       await sleep(POLL_MS, signal);
     }
+    ended('reaction', performance.now() - Math.max(start, mirror.activity.time));
+    ended('rest');
     if (!judge().reacted) {
       await mirror.refresh({ whole: true });
       judged = undefined;
     }
     const [picture, { changed }] = [this.#picture(size, !judge().reacted), judge()];
     await picture;
+    ended('encoding');
     this.#settledAt = performance.now();
     const settled = { picture: await picture, changed: this.#withEarlier(changed) };
     return unpainted && (await mirror.hasUnpaintedWindow()) ? { ...settled, pending: 'painting' } : settled;
