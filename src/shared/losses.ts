@@ -19,6 +19,7 @@ const HARMLESS: readonly string[] = [
   'model',
   'effort',
   'capture',
+  'input',
   'eventCommand',
   'theme',
   'parallel',

@@ -18,7 +18,9 @@ async function describeSystem(): Promise<string> {
 
 /** Only choices and numbers. Whatever a person can type into, such as the base URL, may hold a password. */
 async function describeSettings({ core }: PanelContext): Promise<string> {
-  const { model, effort, approval, desktop, capture, parallel, baseUrl } = await readSettings(core.store);
+  const { model, effort, approval, desktop, capture, input, parallel, baseUrl } = await readSettings(
+    core.store,
+  );
   const { provider } = await core.apiKey.status();
   const anthropic = baseUrl || process.env.ANTHROPIC_BASE_URL ? 'own base URL' : 'Anthropic’s API';
   return [
@@ -27,6 +29,7 @@ async function describeSettings({ core }: PanelContext): Promise<string> {
     `ask ${approval.mode}`,
     `desktop ${desktop.type}`,
     `capture ${capture}`,
+    `input ${input}`,
     `${parallel} at once`,
     provider === 'anthropic' ? anthropic : provider,
   ].join(', ');

@@ -12,7 +12,7 @@ import { tryBrowser } from './browser.ts';
 type Finding = Omit<SystemCheck, 'fix'> & { fix?: string };
 
 const PROGRAMS: [program: string, ifAbsent: 'missing' | 'warning', loss: string][] = [
-  ['xdotool', 'missing', 'Deskhand cannot move the pointer or press keys'],
+  ['xdotool', 'missing', 'Deskhand cannot send input through it, or ask Firefox to quit'],
   ['scrot', 'missing', 'Deskhand cannot take screenshots of every kind of display'],
   ['Xvfb', 'warning', 'there are no private desktops'],
   ['jwm', 'warning', 'there are no private desktops'],

@@ -93,6 +93,7 @@ export function taskOptions(settings: TaskDefaults, flags: RunFlags): TaskOption
     reviewer: flags.reviewer === false ? false : defaults.reviewer,
     toolsOff: [...new Set([...defaults.toolsOff, ...each('without', flags.without, ToolKind)])],
     capture: checked('capture', flags.capture, TaskDefaults.shape.capture) ?? defaults.capture,
+    input: checked('input', flags.input, TaskDefaults.shape.input.unwrap()) ?? defaults.input,
     workFolder: flags.workdir === undefined ? undefined : existing('workdir', flags.workdir, 'folder'),
     files: flags.file?.map((path) => existing('file', path, 'file or folder')),
     toolPlace: toolPlaceFrom(flags),

@@ -26,6 +26,7 @@ export function withRunFlags<Args extends unknown[]>(command: Command<Args>) {
     .option('--file <PATH>', 'copy a file into the work folder first; may be repeated', repeated)
     .option('--check', 'the task is a test, and must pass')
     .option('--capture <HOW>', 'how to take screenshots: auto or scrot')
+    .option('--input <HOW>', 'how to move the mouse and press keys: auto or xdotool')
     .optionsGroup('For an X display:')
     .option('--monitor <NAME>', 'the monitor to use, in place of the primary one')
     .option('--xauthority <FILE>', 'the file with the display’s cookie')

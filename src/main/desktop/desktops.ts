@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import type { DesktopSpec, ToolPlace } from '../../shared/tasks/desktops.ts';
+import type { ToolPlace } from '../../shared/tasks/desktops.ts';
 import { type TaskOptions, toolPlaceFor } from '../../shared/tasks/tasks.ts';
 import { localFiles } from '../files/local.ts';
 import type { Staging } from '../files/staging/settle.ts';
@@ -13,7 +13,7 @@ import { createPrivateDesktops, type Prepare, type PrivateDesktops } from './pri
 
 export interface DesktopRequest {
   session: string;
-  options: Pick<TaskOptions, 'desktop' | 'capture' | 'toolPlace' | 'files'>;
+  options: Pick<TaskOptions, 'desktop' | 'capture' | 'input' | 'toolPlace' | 'files'>;
   workFolder: string;
   /** With it, a sandboxed desktop stages the session's files. */
   staging?: Staging;
@@ -59,10 +59,10 @@ export function createDesktops(dataFolder: string, prepare?: Prepare): Desktops 
     async acquire(request, signal) {
       const host = await openHost(request, signal);
       try {
-        const { desktop, capture, files } = request.options;
+        const { files } = request.options;
         const given = givenFilesBriefing(dataFolder, request.session, files);
         const briefing = [host.briefing, given].filter(Boolean).join('\n\n');
-        return await equip({ ...host, briefing }, desktop, capture);
+        return await equip({ ...host, briefing }, request.options);
       } catch (error) {
         await host.release();
         throw error;
@@ -77,8 +77,7 @@ export function createDesktops(dataFolder: string, prepare?: Prepare): Desktops 
 
 async function equip(
   host: DesktopHost,
-  spec: DesktopSpec,
-  capture: TaskOptions['capture'],
+  { desktop: spec, capture, input }: DesktopRequest['options'],
 ): Promise<Desktop> {
   const { address, programs, reach } = host;
   // Loaded on first use, to keep the window's start quick.
@@ -88,7 +87,7 @@ async function equip(
   ]);
   const targets = await openTargets(address, host.accessibilityBus);
   const monitor = spec.type === 'display' ? spec.monitor : undefined;
-  const screen = await openScreen(address, { monitor, capture }).catch(async (error: unknown) => {
+  const screen = await openScreen(address, { monitor, capture, input }).catch(async (error: unknown) => {
     await targets.close();
     throw error;
   });

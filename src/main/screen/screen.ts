@@ -13,6 +13,7 @@ import type { CaptureMethod } from './capture/capture.ts';
 import type { Sample, Settled } from './capture/watcher.ts';
 import { type Input, InputSender } from './input/input.ts';
 import { openKeyboard } from './input/keymap.ts';
+import type { InputRoute } from './input/strokes.ts';
 import { splitIntoPassages } from './input/typing.ts';
 import { restoreInputMethods, suspendInputMethods } from './input-method/index.ts';
 import { LayoutWatch } from './layout.ts';
@@ -29,6 +30,7 @@ export interface ScreenOptions {
   /** By default the primary monitor, or else the first. */
   monitor?: string;
   capture: CaptureMethod;
+  input?: InputRoute;
 }
 
 /** What is known of where input lands. */
@@ -86,7 +88,7 @@ export async function openScreen(address: DisplayAddress, options: ScreenOptions
     await x.request('ChangeWindowAttributes', x.root, {
       eventMask: EVENT_MASK.structure | EVENT_MASK.substructure,
     });
-    const sender = new InputSender(await openKeyboard(x));
+    const sender = new InputSender(await openKeyboard(x), options.input);
     await sender.release();
     await restoreInputMethods(x);
     const layout = await LayoutWatch.open(x, options.monitor);

@@ -77,7 +77,7 @@ export function ToolsSection() {
 }
 
 export function RunningSection() {
-  const { parallel, capture } = useSettings();
+  const { parallel, capture, input = 'auto' } = useSettings();
   return (
     <div className="field-grid">
       <Field
@@ -95,6 +95,14 @@ export function RunningSection() {
           choices={{ auto: 'Automatic', scrot: 'Always scrot' }}
           value={capture}
           onChange={(next) => changeSettings({ capture: next })}
+        />
+      </Labelled>
+      <Labelled label="Mouse and keys" hint="Automatic is faster. Choose xdotool if clicks go missing.">
+        <Segmented
+          label="Mouse and keys"
+          choices={{ auto: 'Automatic', xdotool: 'Always xdotool' }}
+          value={input}
+          onChange={(next) => changeSettings({ input: next })}
         />
       </Labelled>
     </div>

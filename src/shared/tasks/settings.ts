@@ -36,6 +36,7 @@ export const DEFAULT_SETTINGS: Settings = {
   maxCost: 5,
   toolsOff: [],
   capture: 'auto',
+  input: 'auto',
   ...DEFAULT_PROVIDER_SETTINGS,
   baseUrl: '',
   baseUrlRefused: false,

@@ -41,6 +41,8 @@ export const TaskDefaults = z.object({
   toolsOff: z.array(ToolKind),
   /** `auto` reads frames over the X connection where it can, and uses scrot elsewhere. */
   capture: z.enum(['auto', 'scrot']),
+  /** How the pointer is moved and keys are pressed. Unset means `auto`, which is over the X connection. */
+  input: z.enum(['auto', 'xdotool']).optional(),
 });
 export type TaskDefaults = z.infer<typeof TaskDefaults>;
 

@@ -11,6 +11,7 @@ const SETTING_NAMES: Record<string, string> = {
   maxCost: 'Cost limit',
   toolsOff: 'Tools',
   capture: 'Screen capture',
+  input: 'Mouse and keys',
   provider: 'Provider',
   bedrock: 'Amazon Bedrock',
   vertex: 'Google Vertex AI',

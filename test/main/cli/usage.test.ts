@@ -41,7 +41,7 @@ test('the defaults are a throwaway desktop, risky actions, 500 steps and $5', ()
 
 test('whatever the panel can set has a flag', () => {
   const line =
-    '--display localhost:10 --monitor DP-1 --always-ask key,type --block shell --without browser --effort low --max-cost .5 --capture scrot --tool-prefix ssh';
+    '--display localhost:10 --monitor DP-1 --always-ask key,type --block shell --without browser --effort low --max-cost .5 --capture scrot --input xdotool --tool-prefix ssh';
   expect(parse(line)).toMatchObject({
     desktop: { type: 'display', display: 'localhost:10', monitor: 'DP-1' },
     approval: { kinds: { key: 'ask', type: 'ask', shell: 'block' } },
@@ -49,6 +49,7 @@ test('whatever the panel can set has a flag', () => {
     effort: 'low',
     maxCost: 0.5,
     capture: 'scrot',
+    input: 'xdotool',
     toolPlace: { type: 'prefix', prefix: 'ssh' },
   });
   expect(parse('--display 工作 --network a.test,b.test').desktop).toMatchObject({

@@ -126,6 +126,8 @@ export interface Requests {
   ): { child: number; destX: number; destY: number };
   UngrabKeyboard(time: number): void;
   UngrabServer(): void;
+  /** With no source window, the four numbers after the destination are unused. */
+  WarpPointer(from: 0, to: number, ...place: [0, 0, 0, 0, x: number, y: number]): void;
 }
 
 export interface XTest {

@@ -34,6 +34,9 @@ const NEARBY = { width: 96, height: 32 };
 const RIM = 3;
 /** A press and a release on one of these sets nothing off. */
 const INERT_ROLES = /^(slider|scroll bar|split pane|separator|text|entry|terminal|canvas|drawing area)$/;
+const isInert = (target?: Target): boolean => INERT_ROLES.test(target?.role ?? '');
+/** A browser hands these every press and release, however brief. A game on a canvas may look only once a frame. */
+const isPageControl = (target?: Target): boolean => Boolean(target?.url && controlWords(target));
 
 interface Plan {
   kind: Description['kind'];
@@ -42,7 +45,7 @@ interface Plan {
   count?: number;
   /** The words before a control's name, and before a bare point. */
   verb: [string, string];
-  input(at: Point, inert: boolean): Input;
+  input(at: Point, target: Target | undefined): Input;
 }
 
 function plan(request: PointerRequest, held: string[], to: Point | undefined, buttonHeld: boolean): Plan {
@@ -62,7 +65,7 @@ function plan(request: PointerRequest, held: string[], to: Point | undefined, bu
         kind: 'click',
         gesture: type,
         verb: [`${verb} on`, `${verb} at`],
-        input: (at, inert) => ({ type, at, inert }),
+        input: (at, target) => ({ type, at, inert: isInert(target) }),
       };
     }
     case 'left_click_drag':
@@ -70,7 +73,7 @@ function plan(request: PointerRequest, held: string[], to: Point | undefined, bu
         kind: 'drag',
         gesture: 'drag',
         verb: ['Drag', 'Drag from'],
-        input: (at, inert) => ({ type: 'drag', at, to: to ?? at, held, inert }),
+        input: (at, target) => ({ type: 'drag', at, to: to ?? at, held, inert: isInert(target) }),
       };
     case 'scroll': {
       const { scroll_direction: direction, scroll_amount: notches } = request;
@@ -84,7 +87,14 @@ function plan(request: PointerRequest, held: string[], to: Point | undefined, bu
     }
     default: {
       const [verb, button, count] = CLICKS[request.action];
-      const input = (at: Point): Input => ({ type: 'click', at, button, count, held });
+      const input: Plan['input'] = (at, target) => ({
+        type: 'click',
+        at,
+        button,
+        count,
+        held,
+        brief: isPageControl(target),
+      });
       return { kind: 'click', gesture: 'click', button, count, verb: [verb, `${verb} at`], input };
     }
   }
@@ -181,10 +191,9 @@ export function pointerAction(request: PointerRequest, desktop: Desktop, scale: 
       const at = spots[0]?.at ?? given ?? (await screen.pointer());
       const control =
         kind === 'click' && gesture !== 'press' ? regionOf(at, spots[0]?.target, scale) : undefined;
-      const inert = INERT_ROLES.test(spots[0]?.target.role ?? '');
       const target = spots[0]?.target;
       const mayLaunch = gesture === 'click' && button === 'left' && target?.place === 'window-manager';
-      return perform(screen, scale, input(at, inert), signal, { control, mayLaunch });
+      return perform(screen, scale, input(at, target), signal, { control, mayLaunch });
     },
   };
 }

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { InputRelay } from '../../../../src/main/screen/live/input-relay.ts';
 import { openScreen } from '../../../../src/main/screen/screen.ts';
 import { NOTHING_CHANGED } from '../../../../src/main/tools/computer/perform.ts';
@@ -123,6 +123,24 @@ describe('the pointer', () => {
     expect(presses).toEqual(['3/5', '2/0', '1/0', '1/0', '1/0', '5/8', '5/8']);
     expect(await held()).toBe(false);
   });
+});
+
+test('xdotool, when it is chosen, sends the same input', async () => {
+  const other = await startDisplay({ wm: false });
+  onTestFinished(other.stop);
+  const heard = await startRecorder(other);
+  const { act, close } = await openComputer(other.address, { input: 'xdotool' });
+  onTestFinished(close);
+  await act('key', { text: 'shift+a', repeat: 2 });
+  expect(await heard.text()).toBe('AA');
+  await act('double_click', { coordinate: [100, 200], text: 'ctrl' });
+  await act('scroll', { scroll_direction: 'down', scroll_amount: 2 });
+  const presses = (await heard.events('ButtonPress')).map(({ button, state }) => `${button}/${state}`);
+  expect(presses).toEqual(['1/4', '1/4', '5/0', '5/0']);
+  expect((await heard.clicks())[0]).toEqual({ x: 100, y: 200, button: 1 });
+  vi.stubEnv('PATH', '/nowhere');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  await expect(act('key', { text: 'a' })).rejects.toThrow('xdotool is not installed');
 });
 
 describe('Stop', () => {
