@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { lazyBuiltIns } from './packaging/lazy-built-ins.ts';
 import { bundledNotices } from './packaging/licences.ts';
 import { startUpChunk } from './packaging/start-up-chunks.ts';
 
@@ -17,7 +18,7 @@ const entries = Object.fromEntries(
 
 export default defineConfig({
   main: {
-    plugins: [bundledNotices()],
+    plugins: [bundledNotices(), lazyBuiltIns()],
     build: {
       rollupOptions: {
         input: { index: 'src/main/app/index.ts', cli: 'src/main/cli/index.ts', ...entries },
