@@ -14,6 +14,7 @@ const MAIN_LAYERS = [
   'agent routines',
   'session',
   'tools',
+  'connectors',
   'approval model',
   'desktop',
   'sandbox screen',

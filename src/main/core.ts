@@ -2,6 +2,7 @@ import { mayInclude, OnHold } from '../shared/losses.ts';
 import { Failure } from '../shared/problem.ts';
 import { KEY_VARIABLES, needsKey } from '../shared/tasks/providers.ts';
 import { openRuleBook, type RuleBook } from './approval/rule-book.ts';
+import type { Connectors } from './connectors/connectors.ts';
 import { createDesktops, type Desktops } from './desktop/desktops.ts';
 import { type History, maskedHistory } from './history/masked-history.ts';
 import type { ModelClient } from './model/client.ts';
@@ -34,6 +35,8 @@ export interface Core {
   desktops: Desktops;
   routines: Routines;
   runner: Runner;
+  /** Loaded on first use. */
+  connectors(): Promise<Connectors>;
   /** A client for the key given, or else the one in use. Throws a Failure when there is none. */
   openClient(key?: string): Promise<ModelClient>;
   /** Stops this process's tasks, and ends all that it started. */
@@ -78,7 +81,10 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
 
   const openClient = async (key?: string): Promise<ModelClient> => clientFor(await readRoute(), key);
   const routines = openRoutines(paths, store, secrets, openClient);
+  const connectors = async (): Promise<Connectors> =>
+    new (await import('./connectors/connectors.ts')).Connectors({ store, secrets, vault, rules, env });
   const runner = new Runner({
+    connectors,
     paths,
     store,
     secrets,
@@ -98,6 +104,7 @@ export async function openCore({ env = process.env, fetch, opening }: CoreOption
     desktops,
     routines,
     runner,
+    connectors,
     openClient,
     async close() {
       await runner.close();

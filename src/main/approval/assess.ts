@@ -3,6 +3,7 @@ import type { Effect, Target } from '../../shared/actions/effects.ts';
 import type { Finding } from '../../shared/actions/verdicts.ts';
 import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
+import { delicatePlaces, toolFinding } from './connector-calls.ts';
 import type { ApprovedAct } from './desktop/confirmation.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
 import { judgeAttaching, judgeScript } from './desktop/pages.ts';
@@ -44,7 +45,7 @@ export interface Assessment {
   /** The addresses that it would fetch as Claude wrote them. */
   addresses?: string[];
   /** What the findings are about, which decides the kind of rule that could allow it. */
-  concern: 'commands' | 'unreadable' | 'input' | 'file' | 'mixed';
+  concern: 'commands' | 'unreadable' | 'input' | 'file' | 'tool' | 'mixed';
 }
 
 const OWN_DATA = 'It would reach Deskhand’s own data or commands.';
@@ -88,6 +89,7 @@ export function commandsOf(effect: Effect, history: InputHistory): ShellCommand[
     effect.type === 'script' ||
     effect.type === 'none' ||
     effect.type === 'other' ||
+    effect.type === 'connector' ||
     effect.type === 'file' ||
     effect.type === 'install'
   )
@@ -103,6 +105,18 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
     case 'other': {
       const findings: Finding[] = [{ risk: 'unknown', reason: 'Deskhand cannot tell what this tool does.' }];
       return { findings, harmless: '', commands: [], concern: 'mixed' };
+    }
+    case 'connector': {
+      const delicate = delicatePlaces(effect, surroundings);
+      const isOwn = effect.paths.some(({ realPath }) => touchesDeskhand(realPath, surroundings));
+      return {
+        findings: [...delicate, toolFinding(effect)],
+        harmless: '',
+        forbidden: isOwn ? OWN_DATA : undefined,
+        commands: [],
+        addresses: effect.addresses,
+        concern: delicate.length > 0 ? 'mixed' : 'tool',
+      };
     }
     case 'install':
       return { findings: [installFinding(effect)], harmless: '', commands: [], concern: 'mixed' };

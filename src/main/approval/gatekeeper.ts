@@ -5,6 +5,7 @@ import type { SessionEvent } from '../../shared/sessions/events.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { commandsOf } from './assess.ts';
+import { outsideDesktop } from './connector-calls.ts';
 import { type ApprovedAct, confirms } from './desktop/confirmation.ts';
 import { advanceHistory, EMPTY_HISTORY, type InputHistory } from './desktop/judge-input.ts';
 import { UNKNOWN_LINE } from './desktop/lines.ts';
@@ -105,7 +106,10 @@ export class Gatekeeper {
     const verdict = judge(
       description,
       {
-        surroundings: { ...surroundings, ...unnamed },
+        surroundings:
+          effect.type === 'connector'
+            ? outsideDesktop(effect, surroundings, blocked)
+            : { ...surroundings, ...unnamed },
         history: this.#history,
         secrets,
         sharedDisplay: desktop.spec.type === 'display',

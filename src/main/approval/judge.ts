@@ -9,7 +9,7 @@ import { assess, type Facts } from './assess.ts';
 import { CONFIRMS, confirms } from './desktop/confirmation.ts';
 import { signInNotice, signsIn } from './desktop/sign-in.ts';
 import { leaksOf } from './review/addresses.ts';
-import { allowanceFor, type Offer, offerFor, restricts } from './rule-matching.ts';
+import { allowanceFor, type Offer, offerFor, restricts, sameMatch } from './rule-matching.ts';
 
 export interface Policy {
   approval: ApprovalSettings;
@@ -58,7 +58,7 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
     offer,
   });
   const ruleThat = (decision: Rule['decision']): Rule | undefined =>
-    rules.find((rule) => rule.decision === decision && restricts(rule.match, subject));
+    rules.find((rule) => rule.decision === decision && restricts(rule.match, subject, decision));
 
   if (assessment.forbidden) return block('guard', assessment.forbidden);
   if (approval.kinds[kind] === 'block')
@@ -103,6 +103,8 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   if (facts.requestsHeld && !isTrust && !leavesPage && findings.every(({ doubt }) => doubt === 'control'))
     return { ...allow('judge', 'Whatever it sends is held'), deferred: { offer } };
   if (hints.length === 0) return review([...findings, ...leaks], offer);
+  if (offer?.match.type === 'tool' && rules.some(({ match }) => sameMatch(match, offer.match)))
+    return ask('', offer, 'It has changed since you allowed it.');
   const notice = signInNotice(effect);
   const signIn = notice && 'target' in effect ? effect.target : undefined;
   return { ...ask('', offer, notice), signIn };

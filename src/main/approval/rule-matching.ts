@@ -45,7 +45,8 @@ function isAt(target: Target, { program, site }: { program?: string; site?: stri
 }
 
 /** For rules that ask or block, which reach as far as their words could mean, by any tool. */
-export function restricts(match: RuleMatch, { effect, assessment, surroundings }: Subject): boolean {
+export function restricts(match: RuleMatch, subject: Subject, decision?: Rule['decision']): boolean {
+  const { effect, assessment, surroundings } = subject;
   const target = 'target' in effect ? effect.target : undefined;
   switch (match.type) {
     case 'command':
@@ -56,7 +57,13 @@ export function restricts(match: RuleMatch, { effect, assessment, surroundings }
       return assessment.commands.some(({ command }) => commandMatches(match.pattern, command));
     case 'program':
       return target !== undefined && isAt(target, match);
+    case 'tool':
+      return (
+        effect.type === 'connector' && effect.connector === match.connector && effect.tool === match.tool
+      );
     case 'site': {
+      if (effect.type === 'connector')
+        return effect.sites.some((site) => isOnSite(`http://${site}`, match.site));
       const named = assessment.commands.flatMap(
         ({ command }) => command.match(/https?:\/\/[^\s'"]+/gi) ?? [],
       );
@@ -84,7 +91,14 @@ export function restricts(match: RuleMatch, { effect, assessment, surroundings }
         inHome(match.path, surroundings.reach.home),
         ...(surroundings.ruled?.get(match.path) ?? []),
       ];
-      return usedPaths({ effect, assessment, surroundings }).some(({ path, whole }) =>
+      // A connector may only list a folder that holds what is blocked, so that asks and is not refused.
+      const used =
+        effect.type === 'connector'
+          ? effect.paths.flatMap(({ path, realPath, isFolder }) =>
+              [path, realPath].map((each) => ({ path: each, whole: isFolder && decision === 'ask' })),
+            )
+          : usedPaths(subject);
+      return used.some(({ path, whole }) =>
         patterns.some((pattern) => {
           const found = standing(path, pattern);
           return found === 'inside' || (whole && found === 'holds');
@@ -140,6 +154,8 @@ export function offerFor({ effect, assessment, surroundings }: Subject): Offer |
     const pattern = suggestCommandRule(command.command, command.cwd, surroundings)?.pattern;
     return pattern ? offer({ type: 'command', pattern }) : undefined;
   }
+  if (effect.type === 'connector')
+    return offer({ type: 'tool', connector: effect.connector, tool: effect.tool, version: effect.version });
   if (effect.type === 'file') return offer({ type: 'path', path: effect.realPath });
   if (!('target' in effect) || !effect.target.program) return undefined;
   const { name, program, dialog, url } = effect.target;
@@ -171,6 +187,12 @@ export function allowanceFor(rules: readonly Rule[], subject: Subject): Rule | u
     );
   }
   const offer = offerFor(subject);
+  if (offer?.match.type === 'tool') {
+    const { version } = offer.match;
+    return allowances.find(
+      ({ match }) => match.type === 'tool' && match.version === version && restricts(match, subject),
+    );
+  }
   return allowances.find(
     ({ match, risks }) =>
       offer && sameMatch(match, offer.match) && offer.risks?.every((risk) => risks?.includes(risk)),
@@ -179,8 +201,11 @@ export function allowanceFor(rules: readonly Rule[], subject: Subject): Rule | u
 
 export function sameMatch(a: RuleMatch, b: RuleMatch): boolean {
   // Whether a dialog's title is set off from its text depends on which tool read it.
-  const plain = (match: RuleMatch): RuleMatch =>
-    match.type === 'control' ? { ...match, dialog: match.dialog?.replaceAll(': ', ' ') } : match;
+  const plain = (match: RuleMatch): RuleMatch => {
+    if (match.type === 'control') return { ...match, dialog: match.dialog?.replaceAll(': ', ' ') };
+    // Allowing a tool that has changed replaces the earlier allowance.
+    return match.type === 'tool' ? { ...match, version: undefined } : match;
+  };
   const canonical = (match: RuleMatch): string =>
     JSON.stringify(plain(match), Object.keys(match).sort()).replace(/ +"/g, '"');
   return canonical(a) === canonical(b);

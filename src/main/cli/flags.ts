@@ -96,6 +96,7 @@ export function taskOptions(settings: TaskDefaults, flags: RunFlags): TaskOption
     input: checked('input', flags.input, TaskDefaults.shape.input.unwrap()) ?? defaults.input,
     workFolder: flags.workdir === undefined ? undefined : existing('workdir', flags.workdir, 'folder'),
     files: flags.file?.map((path) => existing('file', path, 'file or folder')),
+    connectors: flags.connector && each('connector', flags.connector, z.string()),
     toolPlace: toolPlaceFrom(flags),
     check: flags.check,
   };

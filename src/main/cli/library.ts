@@ -60,7 +60,7 @@ function printReview({ name, description, files, cautions }: SkillReview): void 
 }
 
 /** A closed standard input says no. */
-async function saysYes(question: string): Promise<boolean> {
+export async function saysYes(question: string): Promise<boolean> {
   write(`${question} [y/N] `);
   for await (const line of createInterface({ input: process.stdin })) return /^y(es)?$/i.test(line.trim());
   print('\nStandard input is closed, so nobody can say yes.');

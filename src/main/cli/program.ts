@@ -156,6 +156,68 @@ export function program(): CommandUnknownOpts {
     .description('delete one')
     .action(routines((m) => m.remove));
 
+  const connector = root.command('connector').description('manage the MCP servers that Claude may use');
+  const connectors = from(() => import('./connector.ts'));
+  const YES = ['--yes', 'add and start without asking'] as const;
+  const TIMEOUT = ['--timeout <SECONDS>', 'how long the server may stay silent (60 by default)'] as const;
+  connector
+    .command('list', { isDefault: true })
+    .description('list them, as they were when last started')
+    .option(...JSON_LINES)
+    .action(connectors((m) => m.list));
+  connector
+    .command('add <NAME> <SERVER...>')
+    .description('add one by its address, or by its command after “--”')
+    .option('--env <NAME=VALUE>', 'a variable for the command; may be repeated', repeated)
+    .option('--cwd <DIR>', 'the folder to run the command in')
+    .option('--header <NAME:VALUE>', 'a header for the address; may be repeated', repeated)
+    .option(...TIMEOUT)
+    .option(...YES)
+    .action(connectors((m) => m.add));
+  connector
+    .command('import <FILE> [NAME]')
+    .description('add those in an mcpServers file, or with “-” in standard input')
+    .option(...TIMEOUT)
+    .option(...YES)
+    .action(connectors((m) => m.importFile));
+  connector
+    .command('show <NAME>')
+    .description('print its command, state and tools')
+    .option(...JSON_LINES)
+    .action(connectors((m) => m.show));
+  connector
+    .command('check <NAME>')
+    .description('start it, and print the same afresh')
+    .option(...JSON_LINES)
+    .action(connectors((m) => m.check));
+  connector
+    .command('allow <NAME> [TOOL...]')
+    .description('let tools run without asking')
+    .option('--read-only', 'all that the server marks as read-only')
+    .action(connectors((m) => m.setPolicy('allow')));
+  for (const [verb, policy, words] of [
+    ['ask', 'ask', 'always ask before tools, even with --ask never'],
+    ['block', 'block', 'never run tools'],
+    ['reset', 'default', 'remove the rules for tools'],
+  ] as const) {
+    connector
+      .command(`${verb} <NAME> <TOOL...>`)
+      .description(words)
+      .action(connectors((m) => m.setPolicy(policy)));
+  }
+  connector
+    .command('login <NAME>')
+    .description('sign in with OAuth')
+    .action(connectors((m) => m.login));
+  connector
+    .command('logout <NAME>')
+    .description('delete its sign-in')
+    .action(connectors((m) => m.logout));
+  connector
+    .command('remove <NAME>')
+    .description('delete one, with its allowances and tokens')
+    .action(connectors((m) => m.remove));
+
   const memory = root.command('memory').description('manage what Claude remembers');
   memory
     .command('list', { isDefault: true })

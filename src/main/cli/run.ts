@@ -37,11 +37,12 @@ async function closeDesktops({ desktops }: Core): Promise<void> {
 }
 
 /** Resuming cannot change the work folder or the files, so bad ones are refused before there is a session. */
-export async function optionsFor({ store, paths }: Core, flags: RunFlags): Promise<TaskOptions> {
+export async function optionsFor({ store, paths, connectors }: Core, flags: RunFlags): Promise<TaskOptions> {
   const options = taskOptions(await readSettings(store), flags);
   try {
     if (options.workFolder) checkWorkFolder(options.workFolder, paths.data);
     await inspectDrops(paths, options.files ?? []);
+    for (const name of options.connectors ?? []) await (await connectors()).get(name);
   } catch (error) {
     asUsage(error);
   }

@@ -20,8 +20,13 @@ export function withRunFlags<Args extends unknown[]>(command: Command<Args>) {
     .option('--ask <WHEN>', 'when to ask before an action: every, risky or never')
     .option('--no-reviewer', 'ask about whatever is unknown, and have no second model settle it')
     .option('--always-ask <KINDS>', 'kinds of action that always ask, with commas between', repeated)
-    .option('--block <KINDS>', `kinds that never run: click drag scroll move type key ${TOOLS}`, repeated)
+    .option(
+      '--block <KINDS>',
+      `kinds that never run: click drag scroll move type key ${TOOLS} connectors`,
+      repeated,
+    )
     .option('--without <TOOLS>', `tools to leave out: ${TOOLS}`, repeated)
+    .option('--connector <NAME>', 'let it use this connector; may be repeated', repeated)
     .option('--workdir <DIR>', 'the work folder; by default the task gets one of its own')
     .option('--file <PATH>', 'copy a file into the work folder first; may be repeated', repeated)
     .option('--check', 'the task is a test, and must pass')

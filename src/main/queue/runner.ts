@@ -42,6 +42,7 @@ export interface RunnerParts {
   rules: RuleBook;
   desktops: Desktops;
   routines: Routines;
+  connectors: RunMeans['connectors'];
   readRoute(): Promise<Route>;
   openClient(route: Route): Promise<ModelClient>;
 }
@@ -204,6 +205,7 @@ export class Runner {
         means: {
           desktop,
           rules,
+          connectors: this.#parts.connectors,
           driver,
           route,
           model: outside && CLIENTS_MODEL,

@@ -1,4 +1,5 @@
 import { Failure } from '../../shared/problem.ts';
+import { CONNECTOR_TOOL, mapArguments } from '../../shared/routines/connector-steps.ts';
 import type { Act, RoutineStep } from '../../shared/routines/routines.ts';
 import type { Slots } from './slots.ts';
 
@@ -72,6 +73,11 @@ export function callFor(step: Act, slots: Slots, earlier: readonly RoutineStep[]
       return call(`browser_${step.verb}_tab`, { index: step.index });
     case 'call':
     case 'page_call':
+      if (step.tool === CONNECTOR_TOOL)
+        return call(
+          step.tool,
+          mapArguments(step.input, (text) => slots.text(text)),
+        );
       if (!HAS_OWN_STEPS.test(step.tool)) return call(step.tool, slots.input(step.tool, step.input));
       throw new Failure(
         `A “${step.type}” step cannot use the tool “${step.tool}”.`,

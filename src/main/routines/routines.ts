@@ -5,6 +5,7 @@ import { z } from 'zod';
 import sampleFile from '../../../assets/routines/sample.routine.json' with { type: 'json' };
 import { Failure, messageOf, parseOrFail } from '../../shared/problem.ts';
 import { checkRoutine } from '../../shared/routines/checking.ts';
+import { connectorsOf } from '../../shared/routines/connector-steps.ts';
 import {
   isAct,
   type Routine,
@@ -260,6 +261,7 @@ export function openRoutines(
         if (isAct(step)) callFor(step, slots, routine.steps.slice(0, index));
       const goal = fillSlots(routine.goal, (kind, key) => (kind === 'value' ? named[key] : undefined));
       const run = { id: routine.id, name: routine.name, values, waitSeconds };
+      const connectors = [...new Set([...(options.connectors ?? []), ...connectorsOf(routine)])];
       const workFolder = options.workFolder ?? (routine.id === SAMPLE_ID ? await sampleFolder() : undefined);
       return {
         text: `Routine: ${routine.name}\n${goal}`.slice(0, MAX_TASK_LENGTH).toWellFormed(),
@@ -267,6 +269,7 @@ export function openRoutines(
           ...options,
           workFolder,
           files,
+          connectors: connectors.length > 0 ? connectors : undefined,
           routine: { ...run, useModel: useModel ?? routine.id !== SAMPLE_ID },
         },
       };

@@ -9,6 +9,7 @@ import type { ModelClient } from '../model/client.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { Route } from '../model/route.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
+import type { ToolContext } from '../tools/tool.ts';
 import { Toolbox } from '../tools/toolbox.ts';
 import { ActionPath } from './action-path.ts';
 import { Connections } from './connections.ts';
@@ -28,6 +29,7 @@ import { askAboutChanges, watchTakeOvers } from './staged-changes.ts';
 export interface RunMeans {
   desktop: Desktop;
   rules: RuleBook;
+  connectors: ToolContext['connectors'];
   driver: Driver;
   route: Route;
   /** For a driver with a model of its own. */
@@ -143,6 +145,7 @@ export class Run {
       model,
       store,
       secrets,
+      connectors: means.connectors,
       askPerson: (question, takeover, signal) => controls.ask(question, takeover, signal),
     });
     const { area } = desktop.screen;

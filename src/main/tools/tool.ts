@@ -7,6 +7,7 @@ import type { Picture } from '../../shared/pictures.ts';
 import { parseOrFail } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { RequestSource } from '../approval/review/requests.ts';
+import type { Connectors } from '../connectors/connectors.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { Rights, ShellKind } from '../sandbox/confinement.ts';
@@ -98,6 +99,8 @@ export interface Tool {
 
   /** A part of the system prompt. */
   guidance?: string;
+  /** Why a part of it is left out. */
+  missing?: string[];
   /** Text for the first message of a new session. */
   opening?(task: string): Promise<string | undefined>;
   /** Gives undefined for another tool's call, and throws a Failure for bad input. */
@@ -118,6 +121,7 @@ export interface ToolContext {
   desktop: Desktop;
   store: Store;
   secrets: SecretSet;
+  connectors(): Promise<Connectors>;
   /** Deskhand's data folder. */
   dataFolder: string;
   /** Waits for the person's reply, which follows the results, or for the end of their takeover. With nobody there, it throws a Failure. */

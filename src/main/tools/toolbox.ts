@@ -4,6 +4,7 @@ import { shorten } from '../../shared/text.ts';
 import { askPersonTool } from './ask-person.ts';
 import { browserTool } from './browser/index.ts';
 import { computerTool } from './computer/index.ts';
+import { connectorsTool } from './connectors/index.ts';
 import { earlierTasksTool } from './earlier-tasks.ts';
 import { editorTool } from './editor/index.ts';
 import { installTool } from './install/index.ts';
@@ -24,6 +25,7 @@ export const PROVIDERS: ToolProvider[] = [
   shellTool,
   editorTool,
   browserTool,
+  connectorsTool,
   installTool,
   memoryTool,
   skillsTool,
@@ -109,6 +111,9 @@ export class Toolbox {
   async #open(provider: ToolProvider): Promise<void> {
     const opened = await provider.open(this.#context);
     if (typeof opened === 'string') this.missing.push(opened);
-    else if (opened) this.#tools.set(provider, opened);
+    else if (opened) {
+      this.#tools.set(provider, opened);
+      this.missing.push(...(opened.missing ?? []));
+    }
   }
 }

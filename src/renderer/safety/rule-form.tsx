@@ -12,7 +12,8 @@ import { Entry } from './entry.tsx';
 
 interface Draft {
   decision: NewRule['decision'];
-  type: RuleMatch['type'];
+  /** A tool's rules are beside its connector. */
+  type: Exclude<RuleMatch['type'], 'tool'>;
   text: string;
   program: string;
 }

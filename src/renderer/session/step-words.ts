@@ -14,6 +14,7 @@ const OFF_SCREEN_ICONS: Partial<Record<ActionKind, IconName>> = {
   files: 'diff',
   memory: 'note',
   skills: 'note',
+  connectors: 'note',
 };
 
 /** The picture that stands for a step, or the icon of one that happens off the screen. */

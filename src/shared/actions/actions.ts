@@ -11,7 +11,7 @@ export const ToolKind = z.enum(TOOL_KINDS);
 export type ToolKind = z.infer<typeof ToolKind>;
 
 /** The rows of the per-kind approval switch. */
-export const GatedKind = z.enum([...INPUT_KINDS, ...TOOL_KINDS]);
+export const GatedKind = z.enum([...INPUT_KINDS, ...TOOL_KINDS, 'connectors']);
 export type GatedKind = z.infer<typeof GatedKind>;
 
 /** `look` covers looking, waiting and talking to the person, and never asks. `other` has no row, and follows the mode. */

@@ -140,6 +140,22 @@ export const Effect = z.discriminatedUnion('type', [
     /** The files among them, which no signature vouches for. */
     unsigned: z.array(z.string()),
   }),
+  z.object({
+    type: z.literal('connector'),
+    connector: z.string(),
+    tool: z.string(),
+    /** Stands for the tool's definition and its server. */
+    version: z.string(),
+    /** The server's own claim. */
+    readOnly: z.boolean(),
+    /** The arguments. */
+    text: z.string(),
+    /** Whatever in them could be a path on this computer, or a site. */
+    paths: z.array(z.object({ path: z.string(), realPath: z.string(), isFolder: z.boolean() })),
+    sites: z.array(z.string()),
+    /** The arguments that are a web address and nothing else. */
+    addresses: z.array(z.string()),
+  }),
   /** Anything else. It cannot be judged, so it counts as risky. `text` holds whatever secrets are filled into. */
   z.object({ type: z.literal('other'), text: z.string() }),
 ]);

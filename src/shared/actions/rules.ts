@@ -18,6 +18,8 @@ export const RuleMatch = z.discriminatedUnion('type', [
   z.object({ type: z.literal('site'), site: Name }),
   /** A file, or everything in a folder. */
   z.object({ type: z.literal('path'), path: Name }),
+  /** A connector's tool. An allowance holds only for the `version` that it was given for. */
+  z.object({ type: z.literal('tool'), connector: Name, tool: z.string(), version: z.string().optional() }),
 ]);
 export type RuleMatch = z.infer<typeof RuleMatch>;
 

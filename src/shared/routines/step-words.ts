@@ -1,4 +1,5 @@
 import { shorten, showInvisible } from '../text.ts';
+import { CONNECTOR_TOOL } from './connector-steps.ts';
 import type { Anchor, Reading, Routine, RoutineStep, RoutineValue, StepOf } from './routines.ts';
 import { fillSlots, literal } from './texts.ts';
 
@@ -119,8 +120,13 @@ export function stepWords(step: RoutineStep): StepWords {
       return words(`${step.verb === 'close' ? 'Close' : 'Switch to'} the tab ${quoted(step.title)}`);
     case 'wait':
       return words(`Wait ${step.seconds} s`);
-    case 'call':
-      return words(`Use the tool ${quoted(step.tool)}`, JSON.stringify(step.input, null, 2));
+    case 'call': {
+      const { connector, tool, arguments: given = {} } = step.input;
+      if (step.tool !== CONNECTOR_TOOL)
+        return words(`Use the tool ${quoted(step.tool)}`, JSON.stringify(step.input, null, 2));
+      const title = `Use the tool ${quoted(`${tool}`, 128)} of the connector ${quoted(`${connector}`)}`;
+      return words(title, JSON.stringify(given, null, 2));
+    }
     case 'read': {
       const which = step.pick ? `the ${step.pick} ` : '';
       return words(

@@ -1,5 +1,6 @@
 import { SECRET_PLACEHOLDER } from '../secrets.ts';
 import { escapePattern } from '../text.ts';
+import { CONNECTOR_TOOL, mapArguments } from './connector-steps.ts';
 import { type Anchor, type RoutineStep, SLOT } from './routines.ts';
 
 /** What a step puts in, what it picks out by name or by selector, and what it expects to find round about. */
@@ -50,7 +51,9 @@ export function mapTexts(step: RoutineStep, change: Change): RoutineStep {
   if ('to' in next && next.to) next.to = anchor(next.to);
   if ('listed' in next && next.listed) next.listed = mapFields(next.listed, named, change);
   if ('listedTo' in next && next.listedTo) next.listedTo = mapFields(next.listedTo, named, change);
-  if ('input' in next && next.input)
+  if (next.type === 'call' && next.tool === CONNECTOR_TOOL)
+    next.input = mapArguments(next.input, (text) => change(text, 'input', 'input'));
+  else if ('input' in next && next.input)
     next.input = mapInput(next.input, (text, key) =>
       change(text, isSelector(next.tool, key) ? 'selector' : 'input', key),
     );

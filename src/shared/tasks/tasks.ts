@@ -57,6 +57,8 @@ export const TaskOptions = TaskDefaults.extend({
   workFolder: z.string().optional(),
   /** Files to copy into the work folder before the task starts. */
   files: z.array(z.string()).max(1000).optional(),
+  /** The names of the connectors that it may use. */
+  connectors: z.array(z.string()).max(100).optional(),
   /** For an existing display, in place of that display's setting. */
   toolPlace: ToolPlace.optional(),
   timeoutSeconds: z.number().positive().max(2_000_000).optional(),

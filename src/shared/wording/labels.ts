@@ -49,6 +49,7 @@ export const KIND_LABELS: Record<Exclude<ActionKind, 'look'>, string> = {
   browser: 'Browser',
   memory: 'Memory',
   skills: 'Skills',
+  connectors: 'Connectors',
   other: 'Other tools',
 };
 

@@ -32,13 +32,14 @@ const NOUNS: Record<string, [one: string, many?: string]> = {
   routines: ['routine'],
   'routine-pictures': ['picture of a routine', 'pictures of routines'],
   schedules: ['schedule'],
+  connectors: ['connector'],
   memories: ['memory', 'memories'],
   skills: ['review of a skill', 'reviews of skills'],
   losses: ['notice of an earlier loss', 'notices of earlier losses'],
 };
 
 const UNKNOWN = {
-  documents: 'rules, settings, routines, schedules, memories',
+  documents: 'rules, settings, routines, schedules, memories, connectors',
   tasks: 'queued tasks',
   sessions: 'sessions',
 };

@@ -21,6 +21,8 @@ export function describeMatch({ decision, match }: Pick<Rule, 'decision' | 'matc
         : `any input to ${match.program}`;
     case 'site':
       return `anything on ${match.site}`;
+    case 'tool':
+      return `using the tool “${match.tool}” of the connector “${match.connector}”${decision === 'allow' ? ', unless it changes' : ''}`;
     case 'path':
       return decision === 'allow' ? `using the file ${match.path}` : `using ${match.path} or anything in it`;
   }
