@@ -29,7 +29,7 @@ export function desktopTools(core: Core, options: TaskOptions): Promise<BetaTool
 }
 
 async function toolsOn(
-  { desktops, store, paths }: Core,
+  { desktops, store, paths, connectors }: Core,
   given: TaskOptions,
   spec: DesktopSpec,
 ): Promise<BetaToolUnion[]> {
@@ -46,7 +46,7 @@ async function toolsOn(
     const askPerson = async (): Promise<void> => {};
     const context = { session, options, desktop, store, secrets, askPerson, dataFolder: paths.data };
     try {
-      const toolbox = await Toolbox.open({ ...context, model: CLIENTS_MODEL });
+      const toolbox = await Toolbox.open({ ...context, model: CLIENTS_MODEL, connectors });
       await toolbox.close(true);
       return toolbox.definitions;
     } finally {

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import type { BetaToolUnion } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import { z } from 'zod';
 import { Failure, parseOrFail } from '../../shared/problem.ts';
+import { connectorsOf } from '../../shared/routines/connector-steps.ts';
 import { readable } from '../../shared/routines/step-words.ts';
 import { type TaskOptions, TaskText } from '../../shared/tasks/tasks.ts';
 import type { Core } from '../core.ts';
@@ -67,6 +68,13 @@ export function ownTools({ routines }: Core, work: ClientWork, hasModel: boolean
     z.strictObject({ name: z.string(), values: z.record(z.string(), z.string()).default({}) }),
     async ({ name, values }, options, call) => {
       const routine = await routines.get(name);
+      // Naming a routine must not lead out of the sandbox.
+      const more = connectorsOf(routine).find((each) => !options.connectors?.includes(each));
+      if (more)
+        throw new Failure(
+          `That routine uses the connector “${more}”.`,
+          `The person can allow it by starting this server with --connector ${more}.`,
+        );
       const given = { ...values };
       for (const { name: key, kind } of routine.values) {
         const paths = (kind === 'file' || kind === 'files') && values[key]?.split('\n').filter(Boolean);
