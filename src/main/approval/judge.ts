@@ -25,6 +25,8 @@ export interface Asking {
   signIn?: Target;
   /** It asks only because of doubts, which the reviewer may settle. */
   reviewable?: boolean;
+  /** Nothing that was allowed beforehand covers it. */
+  insists?: boolean;
 }
 
 interface Decided {
@@ -57,6 +59,7 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
     findings: shown,
     offer,
   });
+  const insist = (...args: Parameters<typeof ask>): Asking => ({ ...ask(...args), insists: true });
   const ruleThat = (decision: Rule['decision']): Rule | undefined =>
     rules.find((rule) => rule.decision === decision && restricts(rule.match, subject, decision));
 
@@ -68,16 +71,16 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
 
   // Where the person has asked to be asked, no allowance applies and none is offered.
   const asking = ruleThat('ask');
-  if (asking) return ask(`Your rule: ${describeRule(asking)}.`);
+  if (asking) return insist(`Your rule: ${describeRule(asking)}.`);
   if (facts.surroundings.mayReachBlocked) {
     const notice = 'It could reach a folder that you blocked, and no sandbox hides that here.';
-    return ask('', undefined, notice);
+    return insist('', undefined, notice);
   }
   if (approval.kinds[kind] === 'ask')
-    return ask(`You chose always to be asked about “${KIND_LABELS[kind]}”.`);
-  if (approval.mode === 'every') return ask('You chose to be asked before every action.');
+    return insist(`You chose always to be asked about “${KIND_LABELS[kind]}”.`);
+  if (approval.mode === 'every') return insist('You chose to be asked before every action.');
   // A screenshot that has been sent cannot be taken back, so no allowance covers this.
-  if (assessment.exposes && !(assessment.exposes.foreseen && approval.mode === 'never')) return ask('');
+  if (assessment.exposes && !(assessment.exposes.foreseen && approval.mode === 'never')) return insist('');
   if (approval.mode === 'never') return allow('mode', 'Set to never ask');
 
   const leaks = leaksOf(assessment.addresses ?? [], facts, rules);

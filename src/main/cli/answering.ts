@@ -10,7 +10,7 @@ import { print, warn, write } from './output.ts';
 type Request = EventOf<'approval_requested'>;
 
 /** Long enough for what was typed earlier to arrive, and be dropped, before the question shows. */
-const TYPE_AHEAD_MS = 100;
+export const TYPE_AHEAD_MS = 100;
 
 /** Reads the person's, or a program's, answers from standard input. Once that is closed, it denies. */
 export class Answering {
@@ -46,7 +46,7 @@ export class Answering {
     print(card);
     const { offer } = request;
     if (offer) {
-      const keys = offer.scopes.includes('always') ? '“task” or “always”' : '“task”';
+      const keys = offer.scopes.map((scope) => `“${scope}”`).join(' or ');
       print(`     Answer ${keys} to allow ${offer.text}.`);
     }
     const prompt = (): void => write('     Approve? [y]es, [n]o, or “no” and a note for Claude: ');

@@ -130,6 +130,22 @@ export function program(): CommandUnknownOpts {
     .addOption(Object.assign(noModel, { negate: false }) as Option<string> as Option<'--noModel'>)
     .option('--wait <SECONDS>', 'how long a step waits for its target (15 by default)')
     .action(routines((m) => m.run));
+  const approvals = from(() => import('./routine-approvals.ts'));
+  withRunFlags(routine.command('approve <NAME>'))
+    .description('read what one does that is risky, and approve that from now on')
+    .optionsGroup('For the approval:')
+    .option('--set <KEY=VALUE>', 'a value that is to stay as given; may be repeated', repeated)
+    .option('--vary <KEYS>', 'the values that may differ from run to run, with commas between', repeated)
+    .action(approvals((m) => m.approve));
+  routine
+    .command('approvals')
+    .description('list what is approved beforehand')
+    .option(...JSON_LINES)
+    .action(approvals((m) => m.list));
+  routine
+    .command('revoke <NAME|ID>')
+    .description('end one approval, or all of a routine’s')
+    .action(approvals((m) => m.revoke));
   routine
     .command('list')
     .description('list them')

@@ -4,7 +4,7 @@ import type { Child } from './child.ts';
 import { SWEEP } from './sweep.ts';
 
 /** Programs inherit this variable, which is how those that leave their session are found. */
-const OWNER = '_DH_OWNER';
+export const OWNER = '_DH_OWNER';
 const CLOSE_DEADLINE_MS = 5000;
 
 /**

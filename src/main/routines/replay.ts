@@ -20,6 +20,7 @@ import type { Outcome } from '../session/ending.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { sleep } from '../util/waiting.ts';
 import { Appearances } from './appearances.ts';
+import { openCover, type RoutineCover } from './approvals/cover.ts';
 import { filledIn, restBrief, stepBrief } from './briefs.ts';
 import { callFor } from './calls.ts';
 import { fileNames } from './file-values.ts';
@@ -82,12 +83,17 @@ async function replay(parts: ReplayParts): Promise<Outcome> {
   const pictures = await routines.pictures(run.id);
   const present = begun ? begun.present : await filesPresent(routine, parts.desktop);
   if (!begun) await log.append({ type: 'routine_started', routine, present });
+  const helped = past.some(({ type }) => type === 'routine_handover');
+  const cover = helped
+    ? undefined
+    : await openCover({ ...parts, book: routines.approvals.book, routine, slots });
+  parts.consent.cover = cover;
   const appearances = new Appearances();
   try {
     const preparer = new StepPreparer({ ...parts, slots, pictures, appearances, secrets: log.secrets });
     const reader = new Reader({ ...parts, routine, slots, preparer, present });
     const [leftOut, needless] = [leftOutIn(past, 'person'), leftOutIn(past, 'condition')];
-    const script = { routine, slots, preparer, reader, pictures, leftOut, needless };
+    const script = { routine, slots, preparer, reader, pictures, cover, leftOut, needless };
     return withOutputs(await new Replay(parts, script).play(progress, past), routine, slots);
   } finally {
     void appearances.close();
@@ -100,6 +106,7 @@ interface Script {
   preparer: StepPreparer;
   pictures: Map<string, Uint8Array>;
   reader: Reader;
+  cover?: RoutineCover;
   /** These grow as the replay goes on. */
   leftOut: number[];
   needless: number[];
@@ -142,6 +149,7 @@ class Replay {
       const difference = lostShell(steps, step, from) ?? this.#lostResult(step);
       if (difference) return this.#halt(index, { difference, hindrance: 'lost' });
       if (step.type !== 'ask') {
+        this.#script.cover?.reach(index);
         const halt = await (isReading(step) ? this.#read(step) : this.#perform(step));
         if (halt) return this.#halt(index, halt);
         continue;
@@ -365,6 +373,7 @@ class Replay {
   }
 
   #letClaudeWork(): Promise<Outcome> {
+    this.#parts.consent.cover = undefined;
     // The log has these too, and the conversation takes them from there.
     this.#parts.controls.takeMessages();
     return this.#parts.claude(this.#parts);

@@ -19,9 +19,12 @@ import { MAX_TASK_LENGTH, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
 import { forgetVerdicts, keepVerdicts } from '../approval/review/recorded.ts';
 import type { ModelClient } from '../model/client.ts';
+import { comesFromTask } from '../programs/lineage.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { readable, type Store } from '../store/store.ts';
 import type { Paths } from '../util/paths.ts';
+import { Approvals } from './approvals/approvals.ts';
+import { RECORDED } from './approvals/book.ts';
 import { picturesOf, readRoutineFile, routineFileText } from './file.ts';
 import { forgetChoices, noteChoices } from './last-choices.ts';
 import { completeValues, namesSecret } from './values.ts';
@@ -32,10 +35,15 @@ export interface ReplayChoices {
   /** True by default, but for the sample. */
   useModel?: boolean;
   waitSeconds?: number;
+  /** The key of the batch that it is a row of. */
+  batch?: string;
+  /** A task set it off, although not from one of its own programs. */
+  byTask?: boolean;
 }
 
 /** A routine is named by its id or its name. Every fault is a Failure. */
 export interface Routines {
+  approvals: Approvals;
   /** By name. The sample is not among them. */
   list(): Promise<SavedRoutine[]>;
   get(name: string): Promise<SavedRoutine>;
@@ -94,6 +102,8 @@ export function openRoutines(
     throw new Failure(`There is no routine “${name}”.`, 'Look in Routines, or run “deskhand routine list”.');
   }
 
+  const approvals = new Approvals({ paths, store, secrets, get });
+
   async function pictures(id: string): Promise<Map<string, Uint8Array>> {
     const entries = await readable(store, pictureCollection(id), () => z.string());
     return new Map(entries.map(([hash, data]) => [hash, Buffer.from(data, 'base64')]));
@@ -151,7 +161,12 @@ export function openRoutines(
     await store.putDocuments(pictureCollection(id), [...kept]);
     const recorded = draft.session && (await store.summary(draft.session).catch(() => undefined));
     if (recorded) await noteChoices(store, { routine: id, options: recorded.options, useModel: true });
-    if (recorded) await keepVerdicts(store, id, await store.events(recorded.id));
+    if (recorded) {
+      const events = await store.events(recorded.id);
+      await keepVerdicts(store, id, events);
+      await (await import('./approvals/recorded.ts')).keepRecorded(store, id, events);
+    }
+    await approvals.book.remove((approval) => approval.routine === id);
     await saved.put(id, result);
     for (const hash of before.keys())
       if (!kept.has(hash)) await store.deleteDocument(pictureCollection(id), hash);
@@ -170,6 +185,7 @@ export function openRoutines(
   const recording = () => import('./recording.ts');
 
   return {
+    approvals,
     list,
     get,
     sample,
@@ -216,6 +232,8 @@ export function openRoutines(
       await saved.delete(id);
       await forgetChoices(store, id);
       await forgetVerdicts(store, id);
+      await approvals.book.remove((approval) => approval.routine === id);
+      await store.deleteDocument(RECORDED, id);
       for (const hash of (await pictures(id)).keys()) await store.deleteDocument(pictureCollection(id), hash);
     },
 
@@ -238,7 +256,7 @@ export function openRoutines(
       );
     },
 
-    async taskFor(name, given, { options, useModel, waitSeconds }) {
+    async taskFor(name, given, { options, useModel, batch, byTask, waitSeconds }) {
       const routine = await get(name);
       // It types into whichever xterm has the focus, which on a display could be the person's own.
       if (routine.id === SAMPLE_ID && options.desktop.type !== 'private')
@@ -260,8 +278,9 @@ export function openRoutines(
       for (const [index, step] of routine.steps.entries())
         if (isAct(step)) callFor(step, slots, routine.steps.slice(0, index));
       const goal = fillSlots(routine.goal, (kind, key) => (kind === 'value' ? named[key] : undefined));
-      const run = { id: routine.id, name: routine.name, values, waitSeconds };
       const connectors = [...new Set([...(options.connectors ?? []), ...connectorsOf(routine)])];
+      const origin = { batch, byTask: byTask || comesFromTask() || undefined };
+      const run = { id: routine.id, name: routine.name, values, ...origin, waitSeconds };
       const workFolder = options.workFolder ?? (routine.id === SAMPLE_ID ? await sampleFolder() : undefined);
       return {
         text: `Routine: ${routine.name}\n${goal}`.slice(0, MAX_TASK_LENGTH).toWellFormed(),

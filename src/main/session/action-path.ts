@@ -17,6 +17,7 @@ import { ended } from '../util/stages.ts';
 import type { Connections } from './connections.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
+import type { Matter } from './cover.ts';
 import type { HeldInput } from './held-input.ts';
 import type { HeldRequests } from './held-requests.ts';
 import type { Limits } from './limits.ts';
@@ -78,6 +79,10 @@ interface Step {
 interface Cleared extends DescribedAction {
   judgement: Judgement;
   allowed: Authority;
+}
+
+function matterOf({ call }: Step, { effect }: Description, { findings }: Asking): Matter {
+  return { type: 'step', index: call.routineStep, effect, findings };
 }
 
 /**
@@ -157,7 +162,7 @@ export class ActionPath {
     upcoming: readonly ToolCall[],
     held: boolean,
   ): Promise<Cleared> {
-    const { log, controls, limits, gatekeeper, reviewer } = this.#parts;
+    const { log, controls, consent, limits, gatekeeper, reviewer } = this.#parts;
     let { action, description } = first;
     let shown: Asking['findings'] = [];
     for (let waited = (await limits.beforeStep()) || held; ; waited = false) {
@@ -177,7 +182,10 @@ export class ActionPath {
       let edit: string | undefined;
       // The person may have asked to be asked while the reviewer answered.
       if (verdict.decision !== 'ask' || !verdict.reviewable) step.settled = undefined;
-      if (verdict.decision === 'ask' && !step.approved && !step.settled) {
+      const open = verdict.decision === 'ask' && !step.approved && !step.settled;
+      const covered =
+        open && !verdict.insists ? await consent.covers(matterOf(step, description, verdict)) : undefined;
+      if (open && !covered) {
         this.#yieldToMessages();
         const settled = verdict.reviewable
           ? await reviewer.settle(description, verdict, controls.screenSignal)
@@ -191,7 +199,7 @@ export class ActionPath {
         }
         [shown, waited] = [findings, true];
       }
-      const unseen = findingNotIn(findings, shown);
+      const unseen = !covered && findingNotIn(findings, shown);
       if (unseen) throw stale(unseen.reason);
 
       if (!(await controls.gate()) && !waited) {
@@ -200,7 +208,7 @@ export class ActionPath {
         const allowed: Authority =
           verdict.decision === 'allow' && !step.approved
             ? verdict.authority
-            : (step.settled ?? { by: 'person', reason });
+            : (covered ?? step.settled ?? { by: 'person', reason });
         return { action, description, judgement, allowed };
       }
 
@@ -243,10 +251,11 @@ export class ActionPath {
   async #ask(
     step: Step,
     { action, description }: DescribedAction,
-    { reason, findings, offer }: Asking,
+    asking: Asking,
     upcoming: readonly ToolCall[],
   ): Promise<string | undefined> {
     const { consent, controls, screenshots, toolbox } = this.#parts;
+    const { reason, findings, offer, insists } = asking;
     this.#yieldToMessages();
     const { text } = await consent.ask({
       step: step.number,
@@ -255,6 +264,7 @@ export class ActionPath {
       reason,
       findings,
       offer,
+      about: insists ? undefined : [matterOf(step, description, asking)],
       picture: 'target' in description.effect ? await screenshots.take(controls.screenSignal) : undefined,
       next: upcoming.map((call) => toolbox.titleOf(call)),
       editable: action.withText !== undefined && description.text !== undefined,
@@ -283,7 +293,7 @@ export class ActionPath {
       const unasked = verdict.decision === 'allow' ? verdict : undefined;
       const agreed = Boolean(approved ?? unasked?.agreed) || allowed === CONFIRMS;
       const context: RunContext = {
-        clearance: this.#parts.connections.clear(number, judgement),
+        clearance: this.#parts.connections.clear(number, judgement, call.routineStep),
         signal,
         output: output.write,
         reveal,
@@ -291,9 +301,14 @@ export class ActionPath {
         keep: (content) => log.keep(content),
         ask: async (card) => void (await consent.ask({ ...card, step: number, title: description.title })),
       };
-      result = await requests.during({ step: number, description, agreed, deferred: unasked?.deferred }, () =>
-        action.run(context),
-      );
+      const cause = {
+        step: number,
+        index: call.routineStep,
+        description,
+        agreed,
+        deferred: unasked?.deferred,
+      };
+      result = await requests.during(cause, () => action.run(context));
     } finally {
       ended('picture');
       output.end();

@@ -33,6 +33,9 @@ interface Source {
   command: string;
   /** Set while the command's step runs. */
   step?: number;
+  /** The routine's step that it carries out, or the program that came from no command. */
+  index?: number;
+  program?: string;
   passes?: Terms['passes'];
   /** The hosts and ports that the person has approved for it. */
   approved: Set<string>;
@@ -58,7 +61,7 @@ export class Connections implements Guard {
   }
 
   /** For a step that is about to run. */
-  clear(step: number, { effect, verdict, needs, enters }: Judgement): Clearance | undefined {
+  clear(step: number, { effect, verdict, needs, enters }: Judgement, index?: number): Clearance | undefined {
     const isFree = this.#parts.options().approval.mode === 'never';
     // A line that could not be read ends what the one before it was allowed.
     if (enters || ('target' in effect && verdict.decision === 'ask' && effect.target.place === 'terminal'))
@@ -66,7 +69,7 @@ export class Connections implements Guard {
     if (effect.type !== 'command' || !needs) return undefined;
     const { passes, ...terms } = isFree ? UNRESTRICTED : termsFor(needs, verdict, this.#parts.confines);
     const ticket = randomUUID();
-    this.#byTicket.set(ticket, { command: effect.command, step, passes, approved: new Set() });
+    this.#byTicket.set(ticket, { command: effect.command, step, index, passes, approved: new Set() });
     let cards = this.#cards;
     return {
       ...terms,
@@ -128,7 +131,11 @@ export class Connections implements Guard {
     const key = JSON.stringify(owner && { ...owner, jobStart: undefined });
     const known = this.#byTicket.get(owner?.ticket ?? '') ?? this.#byProgram.get(key);
     if (known) return known;
-    const source = { command: owner?.commandLine || 'an unknown program', approved: new Set<string>() };
+    const source = {
+      command: owner?.commandLine || 'an unknown program',
+      program: owner?.program,
+      approved: new Set<string>(),
+    };
     this.#byProgram.set(key, source);
     return source;
   }
@@ -137,16 +144,23 @@ export class Connections implements Guard {
     const address = addressOf(connection);
     if (source.approved.has(address)) return undefined;
     if (source.denied) return DENIED;
+    const { consent, rules } = this.#parts;
+    const { index, program } = source;
+    const insists = consent.cover && (await rules.ruleOn(connection, 'ask'));
+    const matter = { type: 'connection', index, program, address } as const;
+    if (!insists && (await consent.covers(matter))) return undefined;
     const command = `“${shorten(source.command, 200)}”`;
     const reason = `It is running, and waits to connect to ${address}. Deskhand cannot see what it would send.`;
     this.#cards++;
     try {
-      await this.#parts.consent.ask({
+      await consent.ask({
         step: source.step,
         title: `Connect to ${address}`,
         summary: `Let ${command} connect to ${address}`,
         reason,
         findings: [{ risk: 'sends', reason }],
+        connects: { address, program },
+        about: insists ? undefined : [matter],
       });
       source.approved.add(address);
       return undefined;

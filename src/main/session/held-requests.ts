@@ -21,6 +21,7 @@ import type { ActionResult } from '../tools/tool.ts';
 import { inTurn, sleep, unlessAborted } from '../util/waiting.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
+import type { Matter } from './cover.ts';
 import { RequestReviews } from './request-reviews.ts';
 import type { Reviewer } from './reviewer.ts';
 import type { Screenshots } from './screenshots.ts';
@@ -44,6 +45,8 @@ interface Parts {
 
 export interface Cause {
   step: number;
+  /** The routine's step that it carries out. */
+  index?: number;
   description: Description;
   /** The person approved it, or a rule of theirs allows it. */
   agreed: boolean;
@@ -55,12 +58,19 @@ interface Waiting {
   outgoing: Outgoing;
   findings: Finding[];
   cause?: Cause;
+  /** Unset where the person has asked to be asked. */
+  matter?: Matter;
 }
 
 function actsInBrowser({ effect }: Description): boolean {
   if (!('target' in effect) || (effect.type === 'pointer' && /^(move|scroll)$/.test(effect.gesture)))
     return false;
   return kindOf(effect.target.choosesFileFor ?? effect.target.program) === 'browser';
+}
+
+function matterOf(outgoing: Outgoing, finding: Finding, latest: Cause | undefined) {
+  const deferred = latest?.deferred !== undefined;
+  return { type: 'request', index: latest?.index, deferred, outgoing, findings: [finding] } satisfies Matter;
 }
 
 /** Decides on what pages try to send: an approval covers it, or the reviewer settles it, or the person does. */
@@ -158,8 +168,9 @@ export class HeldRequests implements Decider {
   }
 
   async #decide(request: HeldRequest): Promise<void> {
-    const { log, controls, rules, options } = this.#parts;
+    const { log, controls, consent, rules, options } = this.#parts;
     const [ended, isPersons, cause] = [controls.signal.aborted, this.#isPersons, this.#cause];
+    const latest = this.#latest?.cause;
     const retry = this.#asRetry(request, cause);
     if (retry) return retry;
     const send = async (): Promise<void> => void (await (this.#asRetry(request, cause) ?? request.send()));
@@ -177,7 +188,10 @@ export class HeldRequests implements Decider {
     if (!request.wasRefused() && (unasked || cause?.agreed)) return send();
 
     const { outgoing, finding } = await readRequest(request, log.secrets.redact);
-    const reviewable = finding.doubt && !asking && !request.wasRefused();
+    const insists = asking || request.wasRefused();
+    const matter = insists ? undefined : matterOf(outgoing, finding, latest);
+    if (matter && consent.cover && !isPersons && (await consent.covers(matter))) return send();
+    const reviewable = finding.doubt && !insists;
     const review = reviewable ? await this.#review(request.key, outgoing, cause) : undefined;
     const overtaken = this.#asRetry(request, cause);
     if (overtaken) return overtaken;
@@ -190,8 +204,18 @@ export class HeldRequests implements Decider {
         });
       return send();
     }
+    const findings = findingsAfter(review, [finding]);
     if (!isPersons)
-      return this.#wait({ request, outgoing, findings: findingsAfter(review, [finding]), cause });
+      return this.#wait({
+        request,
+        outgoing,
+        findings,
+        cause,
+        matter: matter && {
+          ...matter,
+          findings: [finding, ...findings.filter(({ risk }) => risk === 'pays')],
+        },
+      });
     // It may have been the person's own, just before their first click in the page.
     this.#news.add(
       `While the person had the desktop, a request to ${siteOfRequest(request.url)} was not sent.`,
@@ -269,6 +293,7 @@ export class HeldRequests implements Decider {
       reason: findings[0]?.reason ?? '',
       findings,
       offer,
+      about: shown.every(({ matter }) => matter) ? shown.flatMap(({ matter }) => matter ?? []) : undefined,
       sends: shown.map(({ outgoing }) => abridged(outgoing)),
       picture: await screenshots.take(controls.screenSignal),
     });

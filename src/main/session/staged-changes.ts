@@ -7,6 +7,7 @@ import type { Choice, Held } from '../files/staging/settle.ts';
 import { readable } from '../files/work/tree.ts';
 import { unlessAborted } from '../util/waiting.ts';
 import { choiceNotice, describeRows, pathOfRow, reasonOf } from './change-rows.ts';
+import type { Matter } from './cover.ts';
 import type { Session } from './driver.ts';
 import { NotRun } from './step-results.ts';
 
@@ -53,9 +54,23 @@ function findingsOf(rows: Held[]): Finding[] {
   });
 }
 
+const placeOf = (row: Held): string => join(row.area.root, readable(row.path));
+const onlyLoses = (row: Held): boolean => !row.conflict && !row.fault && reasonOf(row) === 'loses';
+const matterOf = (row: Held): Matter => ({ type: 'file', path: placeOf(row) });
+
+/** Applies the changes that a routine's approval names, and gives what is left. */
+async function applyCovered({ consent, desktop, controls }: Session, waiting: Held[]): Promise<Held[]> {
+  const rows = waiting.filter(onlyLoses);
+  const verdicts = rows.length > 0 ? await consent.cover?.covers(rows.map(matterOf)) : undefined;
+  const ids = new Set(rows.flatMap(({ id }, index) => (verdicts?.[index] ? id : [])));
+  if (ids.size === 0 || !desktop.stage) return waiting;
+  const settling = desktop.stage.settle(({ id }) => (ids.has(id) ? 'apply' : undefined));
+  return (await unlessAborted(settling, controls.signal)).waiting;
+}
+
 /** Whether the person has allowed this very file to be changed without asking. */
 function isAllowed(row: Held, rules: Rule[]): boolean {
-  const path = join(row.area.root, readable(row.path));
+  const path = placeOf(row);
   return (
     row.changes.every(({ concern, staged }) => concern === 'loses' && staged?.kind === 'file') &&
     rules.some(
@@ -83,7 +98,7 @@ export async function askAboutChanges(session: Session, rules: RuleBook, answer:
       !row.conflict && (never || isAllowed(row, own)) ? 'apply' : undefined,
     );
     // Stop ends the task's programs at once. The applying goes on.
-    const { waiting } = await unlessAborted(settling, controls.signal);
+    const waiting = await applyCovered(session, (await unlessAborted(settling, controls.signal)).waiting);
     if (waiting.length === 0) return;
     try {
       const choose = never ? undefined : await ask(session, waiting, answer);
@@ -108,6 +123,7 @@ async function ask({ consent, log }: Session, waiting: Held[], answer: string): 
       reason: findings[0]?.reason ?? '',
       findings,
       changes: { ...changes, answer },
+      about: changes.more === 0 && waiting.every(onlyLoses) ? waiting.map(matterOf) : undefined,
     });
     const ids = new Set(keep ?? waiting.flatMap(({ id, conflict }) => (conflict ? [] : id)));
     return ({ id }) => (ids.has(id) ? 'apply' : undefined);

@@ -8,6 +8,7 @@ import { announce, attempt } from '../stores/messages.ts';
 import { refresh, useCall } from '../stores/queries.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
+import { ApprovedRoutines } from './approved-routines.tsx';
 import { RuleForm } from './rule-form.tsx';
 
 const TONES = { allow: 'good', ask: 'attention', block: 'bad' };
@@ -19,6 +20,7 @@ function scopeOf({ session, task }: ListedRule): string {
 
 export function RulesSection() {
   const { value: items, problem } = useCall('listRules');
+  const { value: approvals = [] } = useCall('listRoutineApprovals');
   const intro = useRef<HTMLParagraphElement>(null);
 
   async function remove(rule: ListedRule): Promise<void> {
@@ -35,7 +37,7 @@ export function RulesSection() {
         asking before allowing. To allow something, choose “Allow from now on” when a task asks.
       </p>
       <ProblemNote problem={problem} />
-      {items?.length === 0 && <p>There are no rules yet.</p>}
+      {items?.length === 0 && approvals.length === 0 && <p>There are no rules yet.</p>}
       {!!items?.length && (
         <ul className="safety-list" aria-label="Your rules">
           {items.map((rule) => (
@@ -61,6 +63,12 @@ export function RulesSection() {
             </li>
           ))}
         </ul>
+      )}
+      {approvals.length > 0 && (
+        <ApprovedRoutines
+          approvals={approvals}
+          onRevoked={() => intro.current?.focus({ preventScroll: true })}
+        />
       )}
       <RuleForm />
     </>

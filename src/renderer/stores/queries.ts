@@ -74,6 +74,7 @@ const LISTS: CallName[] = [
   'listSkills',
   'listPrograms',
   'listRoutines',
+  'listRoutineApprovals',
   'listRules',
   'listSecrets',
   'listUnreadablePrograms',

@@ -64,6 +64,9 @@ export const Authority = z.object({
 });
 export type Authority = z.infer<typeof Authority>;
 
+/** For how long an approval is remembered. */
+export const Scope = z.enum(['task', 'batch', 'always']);
+
 /** The person's answer to one approval request. */
 export const Answer = z.object({
   id: z.string(),
@@ -73,7 +76,7 @@ export const Answer = z.object({
   /** With an approval: the text or command to use in place of the model's. */
   text: z.string().max(1_000_000).optional(),
   /** With an approval: also allow what the request's `offer` describes. */
-  remember: z.enum(['task', 'always']).optional(),
+  remember: Scope.optional(),
   /** With an approval of staged changes: the ids of those to apply. Without it, all but the conflicts are. */
   keep: z.array(z.string()).max(1000).optional(),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PictureRef } from '../pictures.ts';
+import { CardAnswer, type ListedApproval, type RoutineCard } from '../routines/approvals.ts';
 import { RoutineDraft, type SavedRoutine } from '../routines/routines.ts';
 import { type LastChoices, Replay, type ScheduleState, When, Work } from '../schedules.ts';
 import { takes } from './call.ts';
@@ -30,6 +31,14 @@ export const routineCalls = {
   runRoutine: takes(Replay).gives<string>(),
   /** Continues a replay that has stopped, now with Claude allowed to take over. */
   handReplayOver: takes(SessionInput).gives(),
+
+  /** Null when there is nothing to ask. `vary` names values that are not known yet. */
+  getRoutineCard: takes(
+    Replay.extend({ vary: z.array(z.string()).optional(), again: z.boolean().optional() }),
+  ).gives<RoutineCard | null>(),
+  approveRoutine: takes(CardAnswer).gives(),
+  listRoutineApprovals: takes(z.void()).gives<ListedApproval[]>(),
+  revokeRoutineApproval: takes(one).gives(),
 
   getSchedules: takes(z.void()).gives<ScheduleState>(),
   addSchedule: takes(z.object({ when: When, work: Work })).gives<string>(),

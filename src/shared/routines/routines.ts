@@ -269,6 +269,10 @@ export const RoutineRun = z.object({
   row: z.int().optional(),
   /** Whether Claude may do the steps that ask for it, and take over at a mismatch. */
   useModel: z.boolean(),
+  /** The key of the batch whose approval may cover it. */
+  batch: z.string().optional(),
+  /** A task set it off, so it inherits no approval. */
+  byTask: z.boolean().optional(),
   /** How long a step waits for its target; 15 by default. */
   waitSeconds: z.number().positive().max(3600).optional(),
 });

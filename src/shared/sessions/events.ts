@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { Description, ResultView } from '../actions/actions.ts';
-import { Answer, Authority, Finding, Outgoing } from '../actions/verdicts.ts';
+import { Answer, Authority, Finding, Outgoing, Scope } from '../actions/verdicts.ts';
 import { Rect } from '../geometry.ts';
 import { PictureRef } from '../pictures.ts';
 import type { Problem } from '../problem.ts';
@@ -116,12 +116,14 @@ export const ShownEventBody = z.discriminatedUnion('type', [
     picture: PictureRef.optional(),
     /** What a page is trying to send. It waits for the answer. */
     sends: z.array(Outgoing).optional(),
+    /** The host and port that a connection waits for, and the program, if it came from no command. */
+    connects: z.object({ address: z.string(), program: z.string().optional() }).optional(),
     /** The titles of the calls that follow in the same reply. */
     next: z.array(z.string()),
     /** Whether an answer may carry other `text`. */
     editable: z.boolean(),
     /** In words, what an answer with `remember` would allow, and for how long it may. */
-    offer: z.object({ text: z.string(), scopes: z.array(z.enum(['task', 'always'])) }).optional(),
+    offer: z.object({ text: z.string(), scopes: z.array(Scope) }).optional(),
     /** Set when it is about staged files, at the end of a turn. */
     changes: StagedChanges.optional(),
   }),

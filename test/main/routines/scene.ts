@@ -69,10 +69,16 @@ export async function openScene(env: Record<string, string> = {}) {
 
     async function launch(
       name: string,
-      { values = {}, useModel = false, waitSeconds = 30, ...change }: any = {},
+      { values = {}, useModel = false, waitSeconds = 30, batch, byTask, ...change }: any = {},
     ) {
       return start(
-        await core.routines.taskFor(name, values, { options: options(change), useModel, waitSeconds }),
+        await core.routines.taskFor(name, values, {
+          options: options(change),
+          useModel,
+          waitSeconds,
+          batch,
+          byTask,
+        }),
       );
     }
 
@@ -89,6 +95,7 @@ export async function openScene(env: Record<string, string> = {}) {
       display,
       targets,
       spot,
+      options,
       launch,
       /** A turn that clicks a control, as a model that had seen it would. */
       click:

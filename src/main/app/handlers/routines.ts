@@ -87,6 +87,12 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
       await queue.followUp(session, 'Take over from here.');
     },
 
+    getRoutineCard: async ({ values, ...question }) =>
+      (await routines.approvals.cardFor({ ...question, rows: [values] })) ?? null,
+    approveRoutine: (answer) => routines.approvals.approve(answer),
+    listRoutineApprovals: () => routines.approvals.list(),
+    revokeRoutineApproval: ({ id }) => routines.approvals.revoke(id),
+
     getSchedules: () => scheduler.state(),
     async addSchedule({ when, work }) {
       if ('routine' in work) await noteChoices(store, work);

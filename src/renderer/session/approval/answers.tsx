@@ -27,7 +27,11 @@ interface Props {
   onAnswered(): void;
 }
 
-const SCOPE_LABELS = { task: 'Approve, and allow for this task', always: 'Approve, and always allow' };
+const SCOPE_LABELS = {
+  task: 'Approve, and allow for this task',
+  batch: 'Approve, and allow for this batch',
+  always: 'Approve, and always allow',
+};
 
 export function Answers({ request, text, card, armed, ticks, onAnswered }: Props) {
   const { session, id, offer } = request;
