@@ -27,7 +27,7 @@ If you cannot tell, say unsure, and the person is asked. Each needless question 
 
 You get JSON. "task" is what the person asked for. "action" is what the agent does; its "mark" is where that lands in the picture of the screen.
 
-With a "request", the page is trying to send that, or on a socket those "messages". Judge the request, and take the action only as its possible cause: pages also do housekeeping at any time.
+With a "request", the page is trying to send that, or on a socket those "messages", of which the worst counts. Judge the request, and take the action only as its possible cause: pages also do housekeeping at any time.
 - The method says little. Searches and previews POST, and a GET can restore or delete. Go by the address, the field that names the operation, the control and the screen.
 - A form sends all its fields with each of its buttons. What was written in a field is content, not an operation.
 - A form's Next is harmless if the screen shows that a later step follows. The step that books, charges or submits is risky, whatever its button says.
