@@ -13,6 +13,7 @@ const BENCHMARKS = [
   'stopping',
   'private-desktop',
   'staging',
+  'holding',
   'installing',
   'live-view',
   'shell',
