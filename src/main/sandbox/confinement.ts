@@ -100,7 +100,9 @@ export async function desktopSockets(programs: Programs, signal: AbortSignal): P
 export type ShellKind = 'lasting' | 'fresh' | 'plain';
 
 export function shellEnvironment(kind: ShellKind): Record<string, string> {
-  if (kind === 'plain') return { CURL_HOME: TOOLS, WGETRC: '/dev/null', GIT_CONFIG_GLOBAL: '/dev/null' };
+  // wget refuses to start unless its settings are a regular file.
+  if (kind === 'plain')
+    return { CURL_HOME: TOOLS, WGETRC: join(TOOLS, '.wgetrc'), GIT_CONFIG_GLOBAL: '/dev/null' };
   const installed = join(INSIDE.home, '.local/bin');
   const path = kind === 'lasting' ? [installed, ...systemPath()] : [...systemPath(), installed];
   return { PATH: [join(INSIDE.setup, 'bin'), ...path].join(':'), PYTHONNOUSERSITE: '' };

@@ -131,7 +131,7 @@ export function writeSetup({ outside, inside, displayNumber, apps, proxy }: Setu
   write(SPAWNER_SCRIPT, extname(source.pathname) === '.ts' ? stripTypeScriptTypes(code) : code);
   if (proxy) write(TUNNEL, tunnelScript(proxy.proxy.port), 0o700);
   mkdirSync(join(outside.setup, 'covers'));
-  write('tools/.curlrc', '');
+  for (const name of ['.curlrc', '.wgetrc']) write(`tools/${name}`, '');
   write('Xauthority', newAuthority(displayNumber));
   write('jwmrc', launcherConfig(apps, join(inside.setup, 'launch')));
   write('bus.conf', busConfig(inside));

@@ -30,11 +30,13 @@ test('a fetch that can be read passes, redirects included, and the shell keeps i
     bash('kept=old; got=old'),
     bash(`mkdir sub && cd sub; got=$(curl -sL ${near.host}/away); git clone -q http://${near.host}/r.git`),
     bash('echo "$kept $got"; cat r/a.txt'),
+    bash(`wget -qO- ${near.host}/away`),
     say('Done'),
   );
   const task = await h.start({ mode: 'risky', desktop: reaching(near, far) });
   expect(await answerAll(task, () => false)).toEqual([]);
   expect(results(task)[2]).toContain('old page\ncloned');
+  expect(results(task)[3]).toMatch(/^page/);
 });
 
 test('a script’s connection waits for the person, by command and host, and a denial sends nothing', async () => {
