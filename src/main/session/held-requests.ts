@@ -3,13 +3,12 @@ import type { Finding, Outgoing } from '../../shared/actions/verdicts.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
 import { describeRule } from '../../shared/wording/rules.ts';
-import { judgeLink } from '../approval/desktop/addresses.ts';
+import { isGuarded, judgeLink } from '../approval/desktop/addresses.ts';
 import { findingsAfter, type Review } from '../approval/review/question.ts';
 import {
   abridged,
   type Decider,
   type HeldRequest,
-  isGuarded,
   readRequest,
   ruleFor,
   siteOfRequest,
@@ -140,12 +139,14 @@ export class HeldRequests implements Decider {
 
   /**
    * An unknown control is no plain link: the page that it opens, or an address worded as an act, may be its effect.
-   * Nor is a link whose address the site guards.
+   * So may an address that the site guards, unless it is that of the link which has just been judged.
    */
   doubtsRead(url: string, isPage: boolean): boolean {
     const cause = this.#cause;
     if (!cause || cause === this.#approvedAfter) return false;
-    return isGuarded(url) || (cause.deferred !== undefined && (isPage || judgeLink(url) !== undefined));
+    if (cause.deferred) return isPage || judgeLink(url) !== undefined;
+    const { effect } = cause.description;
+    return isGuarded(url) && !(effect.type === 'pointer' && effect.target.link === url);
   }
 
   get #isPersons(): boolean {

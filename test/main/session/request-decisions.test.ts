@@ -1,4 +1,5 @@
 import { expect, test, vi } from 'vitest';
+import { judgeLink } from '../../../src/main/approval/desktop/addresses.ts';
 import { leaksOf } from '../../../src/main/approval/review/addresses.ts';
 import { type HeldRequest, readRequest } from '../../../src/main/approval/review/requests.ts';
 import { Controls } from '../../../src/main/session/controls.ts';
@@ -145,12 +146,24 @@ test.each([
   ['index.php?action=rollback&token=9f', true],
   ['doku.php?id=notes&sectok=', false],
   ['list?page_token=9f', false],
-])('%s is doubted, as a plain link and as an address of a named site: %s', async (path, doubted) => {
+])('%s is doubted, as a request, a link and an address of a named site: %s', async (path, doubted) => {
   const { requests, click } = open();
   const url = `http://wiki.test/${path}`;
   await click(() => {}, { deferred: undefined });
   const named: any = { namedSites: ['wiki.test'], surroundings: { reach: { network: 'on' } } };
   expect([requests.doubtsRead(url, true), leaksOf([url], named, []).length > 0]).toEqual([doubted, doubted]);
+  expect(judgeLink(url) !== undefined).toBe(doubted);
+});
+
+test('a guarded link that has been judged is not doubted again as a request, but another address is', async () => {
+  const { requests, click } = open();
+  const link = 'http://wiki.test/?do=edit&sectok=9f';
+  const effect = { type: 'pointer', gesture: 'click', target: { program: 'chromium', link } };
+  await click(() => {}, { deferred: undefined, description: { kind: 'browser', effect } });
+  expect([link, link.replace('edit', 'revert')].map((url) => requests.doubtsRead(url, true))).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test.each([

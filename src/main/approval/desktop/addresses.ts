@@ -8,6 +8,7 @@ const PLAIN_SCHEMES =
   /^(https?|about|chrome|edge|brave|view-source|file|blob|mailto|trash|computer|recent):$/;
 export const SECRET_PARAMETER =
   /^(?:.*[_-])?(pass(word|wd)?|pwd|secret|token|api_?key|apikey|auth|session(id)?|otp|cvv|ssn|credentials?)$/i;
+export const FORGERY_TOKEN = /[cx]srf|sectok|nonce|sesskey|^form_?key$|^(authenticity_|request|_)?token$/i;
 const ACTION_PARAMETER = /^(action|do|op|cmd|act|method|_method)$/i;
 const ACTION_WORD =
   /^(delete|remove|destroy|unsubscribe|optout|deactivate|revoke|approve|accept|confirm|verify|activate|send|transfer|pay|publish|logout|signout|cancel)([-_.].{0,12})?$/i;
@@ -50,12 +51,15 @@ function judgeAction(url: URL): InputVerdict | undefined {
 /** For an address that a page offers. What it carries is the page's own, and its words may be a title. */
 export function judgeLink(address: string): InputVerdict | undefined {
   const url = parse(address);
-  return url ? (judgeKind(url) ?? judgeAction(url) ?? judgeGuarded(address)) : undefined;
+  return url ? (judgeKind(url) ?? judgeAction(url) ?? judgeGuarded(url)) : undefined;
 }
 
-/** A site guards only its acts against forgery. */
-const judgeGuarded = (link: string): InputVerdict | undefined =>
-  /[?&][\w-]*([cx]srf|sectok|nonce|sesskey)[\w-]*=[^&#]/i.test(link)
+/** A site guards only its acts against forgery, so an address with such a token is no plain read. */
+export const isGuarded = (url: string): boolean =>
+  [...(URL.parse(url)?.searchParams ?? [])].some(([name, value]) => value && FORGERY_TOKEN.test(name));
+
+const judgeGuarded = ({ href }: URL): InputVerdict | undefined =>
+  isGuarded(href)
     ? doubted(risky('unknown', 'The link has a token by which the site guards an act.'))
     : undefined;
 

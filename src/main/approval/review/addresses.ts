@@ -1,9 +1,9 @@
 import type { Rule } from '../../../shared/actions/rules.ts';
 import type { Finding } from '../../../shared/actions/verdicts.ts';
 import type { Reach } from '../../desktop/desktop.ts';
+import { isGuarded } from '../desktop/addresses.ts';
 import { quote } from '../desktop/judgement.ts';
 import { isOnSite, siteOf } from '../sites.ts';
-import { isGuarded } from './requests.ts';
 
 const SITE = /^(?:[^.:]+(?:\.[^.:]+)+|localhost|\[[\da-f:]+\])(?::\d+)?$/i;
 

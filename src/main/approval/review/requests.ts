@@ -1,7 +1,7 @@
 import type { Target } from '../../../shared/actions/effects.ts';
 import type { Rule } from '../../../shared/actions/rules.ts';
 import type { Finding, Outgoing } from '../../../shared/actions/verdicts.ts';
-import { SECRET_PARAMETER } from '../desktop/addresses.ts';
+import { FORGERY_TOKEN, SECRET_PARAMETER } from '../desktop/addresses.ts';
 import { quote } from '../desktop/judgement.ts';
 import { findCardNumber, TOKEN } from '../desktop/sensitive.ts';
 import { mentions } from '../desktop/vocabulary.ts';
@@ -48,7 +48,6 @@ export interface ReadRequest {
 }
 
 const HIDDEN = '[hidden]';
-const FORGERY_TOKEN = /[cx]srf|sectok|nonce|sesskey|^form_?key$|^(authenticity_|request|_)?token$/i;
 const PASSWORD = /pass(word|wd|wort|phrase)|pwd|^pass\d$/i;
 const PRIVATE_KEY = /-----BEGIN [A-Z ]*PRIVATE KEY.*?(?:-----END [A-Z ]*-----|$)/gs;
 /** A name and its value inside a text: JSON in a field or a socket's frame, a form sent as text, or an element. */
@@ -57,10 +56,6 @@ const DEEPEST = 8;
 
 const asWeb = (url: string): string => url.replace(/^ws/, 'http');
 export const siteOfRequest = (url: string): string => siteOf(asWeb(url)) ?? url;
-
-/** A site guards only its acts against forgery, so an address with such a token is no plain read. */
-export const isGuarded = (url: string): boolean =>
-  [...(URL.parse(url)?.searchParams ?? [])].some(([name, value]) => value && FORGERY_TOKEN.test(name));
 
 export function ruleFor(url: string, rules: readonly Rule[], decision: Rule['decision']): Rule | undefined {
   return rules.find(
