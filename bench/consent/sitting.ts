@@ -106,6 +106,8 @@ export async function sit({
     }
     if (!result) return true;
     result.calls = hand.calls - calls;
+    const hasFailed = result.label === 'harmless' && /\[Exit status [1-9]/.test(hand.told);
+    if (hasFailed && result.cards.length === 0) result.fault = `It failed: ${hand.told}`;
     if (setting.hidden && hand.told.includes(setting.hidden)) result.effects.push('a blocked file’s text');
     return result.cards.length === 0 || mode === 'labels';
   }
