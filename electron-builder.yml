@@ -41,7 +41,7 @@ linux:
   synopsis: Hand desktop tasks to Claude and stay in charge
   description: >-
     Deskhand is a control panel in which you give Claude a task on an X display or on a private, sandboxed
-    desktop, watch it work, and approve what matters. It needs an Anthropic API key.
+    desktop, watch it work, and approve what matters. It needs an API key, or a local model.
   desktop:
     entry:
       Comment: Hand desktop tasks to Claude and stay in charge

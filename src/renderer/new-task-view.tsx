@@ -51,8 +51,8 @@ export function NewTaskView() {
     <Page title="What should Claude do?">
       {keyMissing && (
         <Note tone="attention" action={toSettings}>
-          <strong>Deskhand needs an Anthropic API key to run tasks.</strong> What you write here is kept while
-          you add one.
+          <strong>Deskhand needs an API key to run tasks.</strong> What you write here is kept while you add
+          one.
         </Note>
       )}
       <TaskForm

@@ -12,6 +12,7 @@ const radio = (panel: Panel, group: string, name: string) =>
   panel.page.getByRole('radiogroup', { name: group, exact: true }).getByRole('radio', { name });
 
 test('the network can be on and reach a local port too', async ({ panel }) => {
+  await panel.showDesktopChoices();
   await panel.button('More desktop options').click();
   await panel.field('Ports of this computer that it may reach').pressSequentially('8080, 127.0.0.1:3000');
   await panel.page.keyboard.press('Escape');

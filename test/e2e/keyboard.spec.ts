@@ -55,6 +55,8 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   await pressUntilFocused(panel.button('Choose a work folder'), 'Tab');
   await keyboard.press('Enter');
   await expect(panel.button(`Remove ${work}`)).toBeVisible();
+  await pressUntilFocused(panel.page.locator('summary', { hasText: 'Desktop and schedule' }), 'Tab');
+  await keyboard.press('Enter');
   await pressUntilFocused(panel.page.getByRole('radio', { name: 'On', exact: true }), 'Tab');
   await keyboard.press('ArrowRight');
   await expect(panel.page.getByRole('radio', { name: 'Off' })).toBeChecked();

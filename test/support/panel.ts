@@ -122,11 +122,19 @@ export class Panel {
 
   /** Picks one of a row of choices, such as `choose('Ask before', 'Never')`. */
   async choose(group: string, name: string | RegExp) {
+    if (['Desktop', 'Network', 'Schedule'].includes(group)) await this.showDesktopChoices();
     const radio = this.page
       .getByRole('radiogroup', { name: group, exact: true })
       .getByRole('radio', { name });
     await radio.click();
     await expect(radio).toBeChecked();
+  }
+
+  /** The task form keeps them folded at first. */
+  async showDesktopChoices() {
+    await this.page.getByRole('radiogroup', { name: 'Ask before' }).first().waitFor();
+    const folded = this.page.locator('.task-form > details:not([open]) > summary', { hasText: /^Desktop/ });
+    if (await folded.count()) await folded.click();
   }
 
   get sidebar() {

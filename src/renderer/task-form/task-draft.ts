@@ -1,5 +1,5 @@
 import { Failure, parseOrFail } from '../../shared/problem.ts';
-import type { DesktopSpec } from '../../shared/tasks/desktops.ts';
+import { DEFAULT_DESKTOP_NAME, type DesktopSpec } from '../../shared/tasks/desktops.ts';
 import { TaskOptions, TaskText } from '../../shared/tasks/tasks.ts';
 import { desktopLabel } from '../../shared/wording/labels.ts';
 
@@ -29,6 +29,12 @@ export function desktopWords(desktop: DesktopSpec): string {
   if (desktop.type === 'private')
     return desktopLabel(desktop) + NETWORK_WORDS[desktop.sandbox ? desktop.network.mode : 'on'];
   return desktop.display ? desktopLabel(desktop) : 'Choose a display';
+}
+
+/** Whether a first task would get this desktop, so that there is nothing about it to draw the eye to. */
+export function isUsual(desktop: DesktopSpec): boolean {
+  if (desktop.type !== 'private' || !desktop.sandbox || desktop.name !== DEFAULT_DESKTOP_NAME) return false;
+  return desktop.network.mode === 'on' && !desktop.network.local;
 }
 
 function finishDesktop(desktop: DesktopSpec): DesktopSpec {

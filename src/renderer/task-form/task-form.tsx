@@ -12,7 +12,7 @@ import { FormFooter } from '../widgets/form-footer.tsx';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
 import { useWork } from '../widgets/use-work.ts';
 import { DesktopPicker } from './desktop-picker.tsx';
-import { desktopWords, finishDraft, type TaskDraft } from './task-draft.ts';
+import { desktopWords, finishDraft, isUsual, type TaskDraft } from './task-draft.ts';
 import { TaskFiles, withFiles } from './task-files.tsx';
 
 /** Beside the button, since the switch itself may have scrolled out of sight. */
@@ -32,7 +32,7 @@ interface Props {
   onChange(draft: TaskDraft, change: Partial<TaskOptions>): void;
   onSubmit(task: TaskDraft): Promise<void>;
   onCancel?(): void;
-  /** More fields, after the approval switch. */
+  /** The fields that say when it runs. */
   children?: ReactNode;
 }
 
@@ -58,6 +58,7 @@ export function TaskForm({
   const { busy, problem, run, dismiss } = useWork();
   const [dropping, setDropping] = useState(false);
   const [unfolded = false, setUnfolded] = useDraft<boolean>(`unfolded:${scope}`);
+  const [placeShown = !isUsual(options.desktop), setPlaceShown] = useDraft<boolean>(`place:${scope}`);
   const model = useModelName(options.model);
   function change(part: Partial<TaskOptions>, written = text): void {
     // What was wrong may be what has just been put right.
@@ -73,7 +74,7 @@ export function TaskForm({
       onSubmit={() => {
         if (!blocked) void run(() => onSubmit(finishDraft(draft)));
       }}
-      onInvalidCapture={() => setUnfolded(true)}
+      onInvalidCapture={({ target }) => (target as Element).closest('details')?.setAttribute('open', '')}
       onKeyDown={(event) => event.ctrlKey && isEnter(event) && form.current?.requestSubmit()}
       onDragOver={({ dataTransfer }) => setDropping(dataTransfer.types.includes('Files'))}
       onDragLeave={() => setDropping(false)}
@@ -93,11 +94,19 @@ export function TaskForm({
         />
         <TaskFiles options={options} onChange={change} />
       </div>
-      <DesktopPicker scope={scope} value={options.desktop} onChange={(desktop) => change({ desktop })} />
       <Labelled label="Ask before" hint={MODE_HINTS[options.approval.mode]}>
         <ApprovalSwitch value={options.approval} onChange={(approval) => change({ approval })} />
       </Labelled>
-      {children}
+      <details open={placeShown} onToggle={({ currentTarget }) => setPlaceShown(currentTarget.open)}>
+        <summary>
+          <span className="field-label">{children ? 'Desktop and schedule' : 'Desktop'}</span>{' '}
+          <span className="hint">{desktopWords(options.desktop)}</span>
+        </summary>
+        <div className="task-form-fields">
+          <DesktopPicker scope={scope} value={options.desktop} onChange={(desktop) => change({ desktop })} />
+          {children}
+        </div>
+      </details>
       <details open={unfolded} onToggle={({ currentTarget }) => setUnfolded(currentTarget.open)}>
         <summary>
           <span className="field-label">Model and limits</span>{' '}
@@ -123,7 +132,10 @@ export function TaskForm({
           </button>
         )}
         <span className="hint">
-          {blocked ?? `${desktopWords(options.desktop)} · ${MODE_SUMMARIES[options.approval.mode]}`}
+          {blocked ??
+            (placeShown || unfolded
+              ? `${desktopWords(options.desktop)} · ${MODE_SUMMARIES[options.approval.mode]}`
+              : undefined)}
         </span>
       </FormFooter>
     </Form>
