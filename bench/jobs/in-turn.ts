@@ -11,7 +11,7 @@ import { newTaskId } from '../../src/main/queue/runner.ts';
 const [flags = '{}', ...texts] = process.argv.slice(2);
 const code = await withCore(async (core) => {
   for (const text of texts) {
-    const options = await optionsFor(core, JSON.parse(flags));
+    const options = await optionsFor(core, { sandbox: true, ...JSON.parse(flags) });
     const task = { id: newTaskId(), text, options, followUp: false, createdAt: Date.now() };
     const code = await attend(core, task, { json: true });
     if (code !== 0) return code;

@@ -124,7 +124,7 @@ function checkWayland(): Finding {
     status: 'warning',
     detail:
       'This is a Wayland session. Deskhand cannot see or drive its native windows, and global shortcuts may not work.',
-    fix: 'Use a private desktop, or log in with an Xorg session.',
+    fix: 'Use a private desktop, which works fully here.',
   };
 }
 
