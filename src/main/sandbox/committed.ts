@@ -25,7 +25,7 @@ export async function unknownToGit(
   const lines = async (script: string, args: string[]): Promise<string[]> =>
     (await runScript(programs, script, args, { signal })).stdout.toString().split('\n');
   // A repository's settings can name programs, so it is read in confinement.
-  const confined = confinement('least', hidden, workFolder);
+  const confined = confinement('least', hidden, [workFolder]);
   const [indexed, actual] = await Promise.all([
     lines('exec "$@"', [...confined, 'sh', '-c', INDEXED, 'sh', ...files]),
     lines(ACTUAL, files),

@@ -31,14 +31,14 @@ const pin = (folder: string): string[] => ['--ro-bind', folder, PIN, '--tmpfs', 
  * memory, files and environment of the desktop's other processes. It shares their loopback, so that the browser
  * can open a server that it starts; the X server listens there too, but wants its cookie.
  */
-export function confinement(rights: Rights, credentials: readonly Entry[], workFolder: string): string[] {
+export function confinement(rights: Rights, credentials: readonly Entry[], workFolders: string[]): string[] {
   if (rights === 'desktop') return [];
   const inHome = (name: string): string => join(INSIDE.home, name);
   const profiles = { path: inHome(PROFILES), isFolder: true };
   const hidden = [profiles, ...credentials.filter(({ path }) => !isInside(path, profiles.path))];
   const settings = rights === 'least' ? SETTINGS.map(inHome) : [];
   const movable = foldersAbove([...hidden, ...settings.map((path) => ({ path, isFolder: true }))]).filter(
-    (folder) => [workFolder, INSIDE.home].some((root) => folder !== root && isInside(folder, root)),
+    (folder) => [...workFolders, INSIDE.home].some((root) => folder !== root && isInside(folder, root)),
   );
   return [
     ...'bwrap --unshare-user --unshare-ipc --cap-drop ALL --dev-bind / /'.split(' '),
@@ -63,7 +63,7 @@ export function confinement(rights: Rights, credentials: readonly Entry[], workF
 
 /** Some systems allow a sandbox, but no other inside it. */
 export async function canConfine(programs: Programs, workFolder: string): Promise<boolean> {
-  return (await runScript(programs, 'exec "$@" true', confinement('least', [], workFolder))).status === 0;
+  return (await runScript(programs, 'exec "$@" true', confinement('least', [], [workFolder]))).status === 0;
 }
 
 /** Lists each confined process and its parent. Only they have the tools as a mount of their own. */

@@ -33,7 +33,8 @@ export interface RowMeans {
 
 type Timed = RowMeans & { signal: AbortSignal };
 
-export const pathOfRow = ({ area, path }: Held): string => (area.desktop ? '~/' : '') + readable(path);
+export const pathOfRow = ({ area, path }: Held): string =>
+  (area.desktop ? '~/' : area.carried ? `${area.root}/` : '') + readable(path);
 
 /** The rows as a person is shown them, with those that are easiest to overlook first. */
 export async function describeRows(held: Held[], means: RowMeans, most = MOST_ROWS): Promise<StagedChanges> {

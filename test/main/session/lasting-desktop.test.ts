@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { restore } from '../../../src/main/history/staged-work.ts';
 import { calls, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
@@ -42,6 +43,17 @@ test('what is written through a file that stays open is the change of the task t
   expect([fourth.cards, read(workFolder, 'books/log')]).toEqual([[], 'old\ntwo\n']);
   expect(results(fourth)[0]).not.toContain('three');
 });
+
+test('a change to an earlier task’s file is staged, asks once, and can be undone', async () => {
+  const { folder } = await task({}, bash('echo one >letter'));
+  const letter = join(folder, 'letter');
+  const denied = await task({}, bash(`echo two >${letter}`));
+  expect([rows(denied.cards), read(letter)]).toEqual([[letter], 'one\n']);
+  const approved = await task({ approves: true }, bash(`echo three >>${letter}`));
+  expect([rows(approved.cards), read(letter)]).toEqual([[letter], 'one\nthree\n']);
+  await restore(h.core, approved.ofType('session_started')[0].session);
+  expect(read(letter)).toBe('one\n');
+}, 120_000);
 
 test('a stricter network cuts an open connection, and a wider one is there at once', async () => {
   let closed = false;

@@ -10,7 +10,7 @@ import { localFiles } from '../../files/local.ts';
 import { unspelled } from '../../files/names.ts';
 import { settle } from '../../files/staging/settle.ts';
 import { filesThrough } from '../../files/through-programs.ts';
-import { homeArea } from '../../files/work/records.ts';
+import { areasOf, homeArea } from '../../files/work/records.ts';
 import { readable } from '../../files/work/tree.ts';
 import { replacedOriginals, resolveWorkFile } from '../../files/work/work-folder.ts';
 import { prefixedPrograms } from '../../programs/prefixed.ts';
@@ -75,9 +75,11 @@ async function reach(parts: Parts, { session, path, options }: Edit): Promise<Ac
     spec.name !== undefined &&
     isInside(path, INSIDE.home) &&
     homeArea(paths.data, session, spec.name.normalize());
-  if (inWork || home) {
-    const root = !inWork && home ? home.root : await resolveWorkFile(paths, session, '.');
-    const real = inWork ? path : root + path.slice(INSIDE.home.length);
+  const earlier = areasOf(paths.data, session).find(({ carried, root }) => carried && isInside(path, root));
+  const other = earlier ?? home;
+  if (inWork || other) {
+    const root = !inWork && other ? other.root : await resolveWorkFile(paths, session, '.');
+    const real = inWork || earlier ? path : root + path.slice(INSIDE.home.length);
     if (
       (await settle(staging)).waiting.some((row) => isInside(real, join(row.area.root, readable(row.path))))
     )

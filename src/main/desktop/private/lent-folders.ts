@@ -204,7 +204,7 @@ export class LentFolders {
         this.earlier.push({ path: root, session: this.#visited.get(root) });
       }
     };
-    this.#stage = staging && (await openStage(staging, name, signal));
+    this.#stage = staging && (await openStage(staging, name, signal, earlier));
     if (!this.#stage) return showAll([]);
     // The kernel, the file system or the folder may allow no overlay.
     await showAll(this.#stage.layers).catch(async () => {

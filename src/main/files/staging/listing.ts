@@ -2,6 +2,7 @@ import { problemOf, problemText } from '../../../shared/problem.ts';
 import type { BodyOf } from '../../../shared/sessions/events.ts';
 import { lstatSync } from '../../util/disk.ts';
 import { changedFiles } from '../work/changes.ts';
+import { isWorkArea } from '../work/records.ts';
 import { below } from '../work/tree.ts';
 import { layerFolder, newLedger, readLedger } from './ledger.ts';
 import { isInUse, type Staging, settle, stagedAreas } from './settle.ts';
@@ -32,7 +33,7 @@ export async function filesChanged(
  */
 export function stagedNames(staging: Staging, which: 'any' | 'waiting'): (name: string) => boolean {
   return (name) => {
-    const area = stagedAreas(staging).find(({ desktop }) => !desktop);
+    const area = stagedAreas(staging).find(isWorkArea);
     const ledger = area && readLedger(area);
     if (!ledger || (which === 'waiting' && !ledger.waiting.has(name))) return false;
     return !!lstatSync(below(layerFolder(area, ledger.layer), name), { throwIfNoEntry: false });

@@ -6,7 +6,7 @@ import { tryLock, waitForLock } from '../../util/lock.ts';
 import type { Paths } from '../../util/paths.ts';
 import { readBaseline } from '../work/baseline.ts';
 import { SetAside } from '../work/placing.ts';
-import { type Area, areasOf, readRecord, recordFolder } from '../work/records.ts';
+import { type Area, areasOf, isWorkArea, readRecord, recordFolder } from '../work/records.ts';
 import { reopen } from '../work/tidy.ts';
 import { copyEntry, type Entry, inFolder, readable } from '../work/tree.ts';
 import { applyChanges } from './applying.ts';
@@ -91,7 +91,7 @@ export async function settleAreas(staging: Staging, state: State, choose?: Choic
     for (const area of stagedAreas(staging)) {
       const ledger = readLedger(area);
       if (!ledger || !record || (!isInUse(area, ledger) && ledger.visits.length === 0)) continue;
-      if (!area.desktop) reopen(record);
+      if (isWorkArea(area)) reopen(record);
       await settleArea({ staging, area, ledger, result }, state, choose);
     }
   } catch (cause) {
@@ -118,7 +118,7 @@ async function settleArea(work: Work, { mounted, renew }: State, choose?: Choice
   const { differences, stale } = await compare(area, ledger, mounted);
   if (!existsSync(area.root) && differences.length + ledger.settled.size > 0)
     throw new Error(`${area.root} is not there`);
-  const dropped = area.desktop ? undefined : readBaseline(staging.paths, staging.session).dropped;
+  const dropped = isWorkArea(area) ? readBaseline(staging.paths, staging.session).dropped : undefined;
   const isOwn = (path: string, entry: Entry): boolean =>
     [ledger.own.get(path), lookOf(dropped?.get(path))].includes(lookOf(entry));
   const sorted = await sortChanges(area, layer, differences, isOwn);

@@ -6,7 +6,7 @@ import { type Lock, tryLock } from '../../util/lock.ts';
 import { isInside } from '../../util/paths.ts';
 import { inTurn, sleep } from '../../util/waiting.ts';
 import { hasAttributeTools } from '../work/attributes.ts';
-import { type Area, homeArea, readRecord, workArea } from '../work/records.ts';
+import { type Area, carryArea, homeArea, readRecord, workArea } from '../work/records.ts';
 import { makeLayer } from './layers.ts';
 import { type Ledger, newLedger, readLedger, writeLedger } from './ledger.ts';
 import {
@@ -76,11 +76,12 @@ async function takeLock(staging: Staging, wanted: string, signal: AbortSignal): 
   }
 }
 
-/** Gives undefined where it is plain that files cannot be staged. */
+/** Gives undefined where it is plain that files cannot be staged. `earlier` has other tasks' folders. */
 export async function openStage(
   staging: Staging,
   desktop: string | undefined,
   signal: AbortSignal,
+  earlier: string[] = [],
 ): Promise<Stage | undefined> {
   const { paths, session } = staging;
   const record = readRecord(paths.data, session);
@@ -90,6 +91,7 @@ export async function openStage(
     ...(desktop ? [homeArea(paths.data, session, desktop)] : []),
   ];
   if (!areas.every(canStage)) return undefined;
+  areas.push(...earlier.map((root) => carryArea(paths.data, session, root)).filter(canStage));
   const wanted = `${mountLock(staging)}-wanted`;
   const lock = await takeLock(staging, wanted, signal);
   const inOrder = inTurn();

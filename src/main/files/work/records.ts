@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -77,7 +78,11 @@ export interface Area {
   records: string;
   /** Set for a named desktop's home. */
   desktop?: string;
+  /** Set for an earlier task's folder, which stays in sight for the windows that show its files. */
+  carried?: true;
 }
+
+export const isWorkArea = ({ desktop, carried }: Area): boolean => !desktop && !carried;
 
 export function workArea(dataFolder: string, session: string, { folder }: WorkRecord): Area {
   return { root: folder, records: recordFolder(realPath(dataFolder), session) };
@@ -89,13 +94,28 @@ export function homeArea(dataFolder: string, session: string, desktop: string): 
   return { root: realPath(join(data, 'desktops', 'named', desktop)), records, desktop };
 }
 
+const Carried = z.object({ root: z.string() });
+
+/** Notes that the session may change files in this real path too. */
+export function carryArea(dataFolder: string, session: string, root: string): Area {
+  const name = createHash('sha256').update(root).digest('hex').slice(0, 16);
+  const records = join(recordFolder(realPath(dataFolder), session), 'carried', name);
+  if (!existsSync(join(records, 'folder.json'))) writeJson(records, 'folder.json', { root });
+  return { root, records, carried: true };
+}
+
+const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
 /** The work folder first. */
 export function areasOf(dataFolder: string, session: string): Area[] {
   const record = readRecord(dataFolder, session);
   if (!record) return [];
-  const homes = join(recordFolder(dataFolder, session), 'homes');
-  const named = (existsSync(homes) ? readdirSync(homes) : []).map((name) =>
-    homeArea(dataFolder, session, name),
-  );
-  return [workArea(dataFolder, session, record), ...named.filter(({ root }) => existsSync(root))];
+  const work = workArea(dataFolder, session, record);
+  const homes = namesIn(join(work.records, 'homes')).map((name) => homeArea(dataFolder, session, name));
+  const carried = namesIn(join(work.records, 'carried')).flatMap((name): Area[] => {
+    const records = join(work.records, 'carried', name);
+    const noted = readJson(join(records, 'folder.json'), Carried);
+    return noted ? [{ root: noted.root, records, carried: true }] : [];
+  });
+  return [work, ...[...homes, ...carried].filter(({ root }) => existsSync(root))];
 }

@@ -16,6 +16,7 @@ import { checkWorkFolder, isOwnData } from './places.ts';
 import { SetAside } from './placing.ts';
 import {
   areasOf,
+  isWorkArea,
   readRecord,
   recordFolder,
   type SnapshotState,
@@ -223,7 +224,7 @@ export async function restoreWorkFolder(paths: Paths, session: string): Promise<
       const aside = new SetAside(paths, record.folder);
       let restored = 0;
       for (const area of areasOf(paths.data, session))
-        restored += await restoreArea(area, aside, area.desktop ? [] : baseline.dropped.keys());
+        restored += await restoreArea(area, aside, isWorkArea(area) ? baseline.dropped.keys() : []);
       writeBaseline(paths, session, { ...baseline, dropped: new Map() });
       writeRecord(paths.data, session, { ...record, dropped: [], originals: [] });
       return { restored, setAside: aside.folder };

@@ -31,11 +31,11 @@ export async function enclosureFor(
 ): Promise<Enclosure> {
   if (!programs || !sandbox) return OPEN;
   const rights = clearance?.rights ?? 'desktop';
+  const folders = [reach.workFolder, ...(reach.earlierFolders ?? []).map(({ path }) => path)];
   const found =
     rights === 'least'
       ? await Promise.all([
-          credentialsIn(reach.workFolder, programs, signal),
-          ...(reach.earlierFolders ?? []).map(({ path }) => credentialsIn(path, programs, signal)),
+          ...folders.map((folder) => credentialsIn(folder, programs, signal)),
           credentialsIn(reach.home, programs, signal, HOME_DEPTH),
           desktopSockets(programs, signal),
         ])
@@ -43,7 +43,7 @@ export async function enclosureFor(
   const all = found.flat();
   const hidden = /\bgit\s/.test(command) ? await unknownToGit(all, reach.workFolder, programs, signal) : all;
   return {
-    prefix: confinement(rights, hidden, reach.workFolder),
+    prefix: confinement(rights, hidden, folders),
     firstEnv: shellEnvironment(clearance?.shell ?? 'lasting'),
     env: settingsEnvironment(rights),
     key: JSON.stringify([rights, hidden, rights !== 'desktop' && sandbox.mounts.hidden()]),
