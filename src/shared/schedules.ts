@@ -6,7 +6,7 @@ import { TaskOptions, TaskText } from './tasks/tasks.ts';
 const time = z.iso.time({ precision: -1, error: 'expected a time such as 09:30' });
 
 /** By the clock on the wall, in whichever time zone the computer is in at the time. */
-export const When = z.discriminatedUnion('repeat', [
+export const Timed = z.discriminatedUnion('repeat', [
   z.object({ repeat: z.literal('once'), time, date: z.iso.date('expected a date') }),
   z.object({ repeat: z.literal('daily'), time }),
   /** Monday is 1. */
@@ -14,7 +14,22 @@ export const When = z.discriminatedUnion('repeat', [
   /** A month that lacks the day uses its last. */
   z.object({ repeat: z.literal('monthly'), time, day: z.int().min(1).max(31) }),
 ]);
+export type Timed = z.infer<typeof Timed>;
+
+/** Whenever a file lands in a folder. The routine's `value` gets the file. */
+export const Landing = z.object({
+  repeat: z.literal('folder'),
+  folder: z.string().startsWith('/').max(4096),
+  /** Such as `*.pdf, scan*`. Empty for any file. */
+  names: z.string().max(300),
+  value: z.string(),
+});
+export type Landing = z.infer<typeof Landing>;
+
+export const When = z.discriminatedUnion('repeat', [...Timed.options, Landing]);
 export type When = z.infer<typeof When>;
+
+export const isLanding = (when: When): when is Landing => when.repeat === 'folder';
 
 /** A routine with the person's choices for running it. */
 export const Replay = z.object({
@@ -37,7 +52,12 @@ export const Work = z.union([Replay, z.object({ text: TaskText, options: TaskOpt
 export type Work = z.infer<typeof Work>;
 
 /** `at` is when it was due. It is `pending` from being recorded until it is known to be in the queue. */
-const ScheduledRun = z.object({ at: z.number(), task: z.string(), pending: z.boolean().optional() });
+const ScheduledRun = z.object({
+  at: z.number(),
+  task: z.string(),
+  pending: z.boolean().optional(),
+  file: z.string().optional(),
+});
 type ScheduledRun = z.infer<typeof ScheduledRun>;
 
 /** Skips in a row for one reason are counted together, and `at` is the last of them. */
@@ -63,7 +83,11 @@ export interface ShownSchedule extends Pick<Schedule, 'id' | 'when' | 'work' | '
   title: string;
   /** Why it could not run as things stand, and what to do. */
   fault?: string;
-  /** Null while it is paused, and once it is over. */
+  /** It is neither paused nor over. */
+  active: boolean;
+  /** Files that landed while Deskhand was closed or the schedule was paused. */
+  held: string[];
+  /** Null unless it is active and has a time. */
   next: number | null;
   /** A run has no `session` while it is queued, or if it was cancelled or deleted. */
   runs: (ScheduledRun & { session?: Pick<SessionSummary, 'status' | 'problem'> })[];

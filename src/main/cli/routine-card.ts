@@ -44,8 +44,8 @@ function rowsText({ batch }: RoutineCard, most: number): string[] {
 
 function valuesText({ values, batch, notForGood }: RoutineCard): string[] {
   if (notForGood) return [`It cannot be approved from now on. ${notForGood}`];
-  const words = ({ name, text = '', varies }: CardValue): string =>
-    `  ${name}: ${varies ? 'may vary' : `only “${oneLine(shorten(text, 300))}”`}`;
+  const words = ({ name, text = '', isFile, varies }: CardValue): string =>
+    `  ${name}: ${varies ? 'may vary' : `only “${oneLine(shorten(text, 300))}”${isFile ? ', with its present contents' : ''}`}`;
   return values.length > 0 ? [batch ? 'With “always”:' : 'Values:', ...values.map(words)] : [];
 }
 

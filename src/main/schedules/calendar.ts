@@ -1,9 +1,9 @@
-import type { When } from '../../shared/schedules.ts';
+import type { Timed } from '../../shared/schedules.ts';
 
 // Dates here are ISO text, and instants are milliseconds since 1970.
 
 /** A time that the clocks skip falls that much later, and one that they repeat is its first. */
-export function instantOf({ time }: When, date: string, zone: string): number {
+export function instantOf({ time }: Timed, date: string, zone: string): number {
   return Temporal.PlainDateTime.from(`${date}T${time}`).toZonedDateTime(zone).epochMilliseconds;
 }
 
@@ -12,7 +12,7 @@ export function dateOf(instant: number, zone: string): string {
 }
 
 /** The schedule's first date after this one. */
-export function dateAfter(when: When, date: string): string | null {
+export function dateAfter(when: Timed, date: string): string | null {
   if (when.repeat === 'once') return when.date > date ? when.date : null;
   let day = Temporal.PlainDate.from(date).add({ days: 1 });
   if (when.repeat === 'monthly') {
@@ -25,7 +25,7 @@ export function dateAfter(when: When, date: string): string | null {
 
 /** The instants from the date `from` on that have come by `now`, and the first date that has not. */
 export function dueBy(
-  when: When,
+  when: Timed,
   from: string | null,
   now: number,
   zone: string,
@@ -42,7 +42,7 @@ export function dueBy(
 }
 
 /** The date of the first run that is still to come. */
-export function firstDate(when: When, now: number, zone: string): string | null {
+export function firstDate(when: Timed, now: number, zone: string): string | null {
   // Yesterday's run is still to come if the clocks have pushed it past midnight.
   const before = Temporal.PlainDate.from(dateOf(now, zone)).subtract({ days: 2 });
   return dueBy(when, dateAfter(when, before.toString()), now, zone).next;

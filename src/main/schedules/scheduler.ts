@@ -1,5 +1,8 @@
 import { Failure, problemOf, problemText } from '../../shared/problem.ts';
+import type { SavedRoutine } from '../../shared/routines/routines.ts';
 import {
+  isLanding,
+  type Landing,
   Schedule,
   type ScheduleState,
   type ShownSchedule,
@@ -11,12 +14,13 @@ import type { Task } from '../../shared/tasks/tasks.ts';
 import type { Queue } from '../queue/queue.ts';
 import { newTaskId } from '../queue/runner.ts';
 import type { Routines } from '../routines/routines.ts';
-import { completeValues } from '../routines/values.ts';
+import { namesSecret } from '../routines/values.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import type { Documents, Store } from '../store/store.ts';
 import { inTurn } from '../util/waiting.ts';
 import { dateOf, dueBy, firstDate, instantOf } from './calendar.ts';
 import type { Clock } from './clock.ts';
+import type { FolderWatch, Landed } from './folder-watch.ts';
 
 export interface SchedulerParts {
   store: Store;
@@ -32,6 +36,8 @@ export interface SchedulerParts {
 const LONGEST_WAIT_MS = 60_000;
 /** A clock that goes back further than this was wrong, and so is whatever was planned by it. */
 const WRONG_CLOCK_MS = 2 * 24 * 3_600_000;
+/** How often a watched folder is glanced at. */
+const GLANCE_MS = 2000;
 const KEPT_ENTRIES = 10;
 
 const CLOSED = 'Deskhand was closed.';
@@ -39,9 +45,18 @@ const OVERTAKEN = 'The computer was asleep, or its clock moved on.';
 
 export async function taskOf(
   routines: Pick<Routines, 'taskFor'>,
-  work: Work,
+  work: Work & { byTask?: boolean },
 ): Promise<Pick<Task, 'text' | 'options'>> {
   return 'routine' in work ? routines.taskFor(work.routine, work.values, work) : work;
+}
+
+/** These are loaded on first use, to keep the window's start quick. */
+const watching = () => import('./folder-watch.ts');
+const faults = () => import('./faults.ts');
+
+function workFor({ when, work }: Schedule, landed?: Landed): Work & { byTask?: boolean } {
+  if (!landed || !isLanding(when) || 'text' in work) return work;
+  return { ...work, values: { ...work.values, [when.value]: landed.path }, byTask: landed.byTask };
 }
 
 function withSkips(schedule: Schedule, instants: number[], reason: string): Schedule {
@@ -61,6 +76,8 @@ export class Scheduler {
   readonly #inTurn = inTurn();
   /** What was due before this is never started unasked. Unset once that has been recorded. */
   #openedAt: number | undefined;
+  /** For each schedule that watches a folder, and is not paused. */
+  readonly #watches = new Map<string, FolderWatch>();
   #published = '';
   #cancelWait = (): void => {};
   #closed = false;
@@ -84,12 +101,12 @@ export class Scheduler {
 
   add(when: When, given: Work): Promise<string> {
     return this.#change(async () => {
-      const { secrets, routines } = this.#parts;
-      // Refuses now what could not run later.
-      await taskOf(routines, given);
+      const { secrets } = this.#parts;
+      await this.#refuseUnfit(when, given);
       const work = 'text' in given ? { ...given, text: (await secrets.load()).redact(given.text) } : given;
       const plan = this.#planAhead(when);
       const id = newTaskId();
+      await this.#beginWatching(id, when);
       await this.#put({ id, when, work, paused: false, ...plan, runs: [], skips: [] });
       return id;
     });
@@ -97,7 +114,31 @@ export class Scheduler {
 
   /** The next run is the new time's first that is still to come. Its record, and any pause, stay. */
   setWhen(id: string, when: When): Promise<void> {
-    return this.#change(async () => this.#put({ ...(await this.#get(id)), when, ...this.#planAhead(when) }));
+    return this.#change(async () => {
+      const schedule = await this.#get(id);
+      const plan = this.#planAhead(when);
+      const before = isLanding(schedule.when) ? schedule.when.folder : undefined;
+      if (isLanding(when)) await this.#refuseUnfit(when, schedule.work);
+      this.#watches.delete(id);
+      if (isLanding(when) && when.folder !== before) await this.#beginWatching(id, when);
+      await this.#put({ ...schedule, when, ...plan });
+    });
+  }
+
+  /** `values` are for a routine. */
+  setValues(id: string, values: Record<string, string>, files: string[]): Promise<void> {
+    return this.#change(async () => {
+      const schedule = await this.#get(id);
+      const { work: old } = schedule;
+      const work = { ...old, ...('routine' in old && { values }), options: { ...old.options, files } };
+      await this.#refuseUnfit(schedule.when, work);
+      await this.#put({ ...schedule, work });
+    });
+  }
+
+  /** Runs the files that landed while nothing was watching, or leaves them out for good. */
+  settleHeld(id: string, run: boolean): Promise<void> {
+    return this.#change(async () => this.#watches.get(id)?.settleHeld(run));
   }
 
   setFiles(id: string, files: string[]): Promise<void> {
@@ -111,6 +152,7 @@ export class Scheduler {
   setPaused(id: string, paused: boolean): Promise<void> {
     return this.#change(async () => {
       const schedule = await this.#get(id);
+      if (paused) this.#watches.delete(id);
       await this.#put({ ...(paused ? schedule : this.#passOver(schedule, 'It was paused.')), paused });
     });
   }
@@ -118,7 +160,11 @@ export class Scheduler {
   /** A run that is already queued or under way stays. */
   remove(matches: (schedule: Schedule) => boolean): Promise<void> {
     return this.#change(async () => {
-      for (const { id } of (await this.#saved.list()).filter(matches)) await this.#saved.delete(id);
+      for (const { id } of (await this.#saved.list()).filter(matches)) {
+        await this.#saved.delete(id);
+        this.#watches.delete(id);
+        await this.#parts.store.deleteCollection((await watching()).filesCollection(id));
+      }
     });
   }
 
@@ -126,6 +172,8 @@ export class Scheduler {
   runNow(id: string): Promise<string> {
     return this.#change(async () => {
       const schedule = await this.#get(id);
+      if (isLanding(schedule.when))
+        throw new Failure('This schedule runs when a file lands.', `Put one in ${schedule.when.folder}.`);
       const obstacle = await this.#obstacle(schedule);
       if (obstacle)
         throw new Failure('A run of this schedule has not ended yet.', 'Finish or stop it first.');
@@ -155,13 +203,20 @@ export class Scheduler {
 
   #wait(ms: number | undefined): void {
     this.#cancelWait();
-    if (ms !== undefined && !this.#closed) this.#cancelWait = this.#parts.clock.after(ms, () => this.check());
+    if (ms === undefined || this.#closed) return;
+    const glances = this.#watches.size > 0 && ms > GLANCE_MS;
+    const cancel = this.#parts.clock.after(glances ? GLANCE_MS : ms, async () => {
+      const stirs = await Promise.all(this.#watches.values().map((watch) => watch.stirs()));
+      if (!glances || stirs.includes(true)) await this.check();
+      else if (this.#cancelWait === cancel) this.#wait(ms - GLANCE_MS);
+    });
+    this.#cancelWait = cancel;
   }
 
   /** Tells of any change, and waits for the soonest run, if there is one. */
   async #settle(): Promise<void> {
     const state = await this.#show();
-    const next = state.schedules[0]?.next ?? undefined;
+    const next = state.schedules[0]?.next ?? (this.#watches.size > 0 ? Infinity : undefined);
     this.#wait(next && Math.max(0, Math.min(next - this.#parts.clock.now(), LONGEST_WAIT_MS)));
     const text = JSON.stringify(state);
     if (text !== this.#published) this.#parts.onChange(state);
@@ -178,8 +233,8 @@ export class Scheduler {
         const earlier = { ...found, runs: found.runs.slice(0, -1) };
         schedule =
           queued || (await this.#session(run.task))
-            ? { ...found, runs: [...earlier.runs, { at: run.at, task: run.task }] }
-            : withSkips(earlier, [run.at], CLOSED);
+            ? { ...found, runs: [...earlier.runs, { ...run, pending: undefined }] }
+            : withSkips(earlier, [run.at], run.file ? `${run.file}: ${CLOSED}` : CLOSED);
       }
       if (!schedule.paused) schedule = this.#passOver(schedule, CLOSED, openedAt);
       if (schedule !== found) await this.#put(schedule);
@@ -188,6 +243,7 @@ export class Scheduler {
 
   /** Skips all that has come due by `now`. */
   #passOver(schedule: Schedule, reason: string, now = this.#parts.clock.now()): Schedule {
+    if (isLanding(schedule.when)) return schedule;
     const { instants, next } = dueBy(schedule.when, schedule.due, now, this.#parts.clock.zone());
     if (instants.length === 0) return schedule;
     return { ...withSkips(schedule, instants, reason), due: next, plannedAt: now };
@@ -195,7 +251,9 @@ export class Scheduler {
 
   async #advance(found: Schedule): Promise<void> {
     const { clock } = this.#parts;
-    if (found.paused || found.due === null || this.#closed) return;
+    if (found.paused || this.#closed) return;
+    if (isLanding(found.when)) return this.#advanceWatch(found, found.when);
+    if (found.due === null) return;
     const now = clock.now();
     if (now < found.plannedAt - WRONG_CLOCK_MS) return this.#put({ ...found, ...this.#plan(found.when) });
     const { instants, next } = dueBy(found.when, found.due, now, clock.zone());
@@ -209,15 +267,56 @@ export class Scheduler {
     );
   }
 
+  /** One file at a time. While a run could not begin, files wait and none is lost. */
+  async #advanceWatch(schedule: Schedule, when: Landing): Promise<void> {
+    const { store, clock } = this.#parts;
+    const watch =
+      this.#watches.get(schedule.id) ?? new (await watching()).FolderWatch(store, schedule.id, when);
+    this.#watches.set(schedule.id, watch);
+    const now = clock.now();
+    await watch.look(now);
+    if ((await this.#obstacle(schedule)) || (await this.#describe(schedule)).fault) return;
+    const landed = await watch.take(now);
+    if (!landed) return;
+    const skip = (why: string): Promise<void> =>
+      this.#put(withSkips(schedule, [now], `${landed.name}: ${why}`));
+    if (landed.twin) return skip(`It has the same contents as ${landed.twin}, which has been run.`);
+    await this.#queue(schedule, now, landed).catch((error: unknown) => skip(problemText(problemOf(error))));
+  }
+
+  async #beginWatching(id: string, when: When): Promise<void> {
+    if (!isLanding(when)) return;
+    const watch = new (await watching()).FolderWatch(this.#parts.store, id, when);
+    await watch.begin();
+    this.#watches.set(id, watch);
+  }
+
+  /** Refuses now what could not run later. */
+  async #refuseUnfit(when: When, work: Work): Promise<void> {
+    const { routines, secrets } = this.#parts;
+    if (!isLanding(when)) await taskOf(routines, work);
+    const routine = 'routine' in work ? await routines.get(work.routine) : undefined;
+    const { redact } = await secrets.load();
+    for (const [name, text] of Object.entries('routine' in work ? work.values : {}))
+      if (redact(text) !== text) throw namesSecret(name);
+    await this.#check(when, work, routine);
+  }
+
+  async #check(when: When, work: Work, routine: SavedRoutine | undefined): Promise<void> {
+    const stored = async () => (await this.#parts.secrets.load()).infos;
+    await (await faults()).checkSchedule(when, work, routine, stored);
+  }
+
   /** The run is recorded before it is queued, so a crash in between can lose it but never repeat it. */
-  async #queue(schedule: Schedule, at: number): Promise<string> {
-    const { text, options } = await taskOf(this.#parts.routines, schedule.work);
+  async #queue(schedule: Schedule, at: number, landed?: Landed): Promise<string> {
+    const { text, options } = await taskOf(this.#parts.routines, workFor(schedule, landed));
     const task = newTaskId();
+    const run = { at, task, file: landed?.name };
     const runs = schedule.runs.slice(1 - KEPT_ENTRIES);
-    await this.#put({ ...schedule, runs: [...runs, { at, task, pending: true }] });
+    await this.#put({ ...schedule, runs: [...runs, { ...run, pending: true }] });
     await this.#parts.queue.add(text, options, task);
     // Left pending, the record still stands for this run.
-    await this.#put({ ...schedule, runs: [...runs, { at, task }] }).catch(this.#parts.onFault);
+    await this.#put({ ...schedule, runs: [...runs, run] }).catch(this.#parts.onFault);
     return task;
   }
 
@@ -237,8 +336,10 @@ export class Scheduler {
     const zone = clock.zone();
     const shown = async ({ id, when, work, paused, due, runs, skips }: Schedule): Promise<ShownSchedule> => ({
       ...{ id, when, work, paused, skips },
-      ...(await this.#describe(work)),
-      next: paused || due === null ? null : instantOf(when, due, zone),
+      ...(await this.#describe({ when, work })),
+      active: !paused && (due !== null || isLanding(when)),
+      held: this.#watches.get(id)?.held ?? [],
+      next: paused || due === null || isLanding(when) ? null : instantOf(when, due, zone),
       runs: await Promise.all(runs.map(async (run) => ({ ...run, session: await this.#session(run.task) }))),
     });
     const schedules = await Promise.all((await this.#saved.list()).map(shown));
@@ -250,20 +351,20 @@ export class Scheduler {
     };
   }
 
-  /** A routine can be changed or removed after it was scheduled, which should not wait for a run to be seen. */
-  async #describe(work: Work): Promise<Pick<ShownSchedule, 'title' | 'fault'>> {
-    if ('text' in work) return { title: titleOf(work.text) };
-    const routine = await this.#parts.routines.get(work.routine).catch(() => undefined);
-    if (!routine) return { title: 'A routine that is gone', fault: 'Its routine has been removed.' };
-    try {
-      completeValues(routine, work.values);
-      return { title: routine.name };
-    } catch (error) {
-      return {
-        title: routine.name,
-        fault: `${problemOf(error).cause} Schedule it anew, and remove this one.`,
-      };
-    }
+  /** A routine or a file can be changed or removed after it was scheduled, which should not wait for a run to be seen. */
+  async #describe({
+    when,
+    work,
+  }: Pick<Schedule, 'when' | 'work'>): Promise<Pick<ShownSchedule, 'title' | 'fault'>> {
+    const routine =
+      'text' in work ? undefined : await this.#parts.routines.get(work.routine).catch(() => undefined);
+    const title = 'text' in work ? titleOf(work.text) : routine?.name;
+    if (title === undefined)
+      return { title: 'A routine that is gone', fault: 'Its routine has been removed.' };
+    return this.#check(when, work, routine).then(
+      () => ({ title }),
+      (error: unknown) => ({ title, fault: problemText(problemOf(error)) }),
+    );
   }
 
   #session(id: string): Promise<ShownSchedule['runs'][number]['session']> {
@@ -275,12 +376,12 @@ export class Scheduler {
 
   #plan(when: When): Pick<Schedule, 'due' | 'plannedAt'> {
     const now = this.#parts.clock.now();
-    return { due: firstDate(when, now, this.#parts.clock.zone()), plannedAt: now };
+    return { due: isLanding(when) ? null : firstDate(when, now, this.#parts.clock.zone()), plannedAt: now };
   }
 
   #planAhead(when: When): Pick<Schedule, 'due' | 'plannedAt'> {
     const plan = this.#plan(when);
-    if (!plan.due) throw new Failure('That time has passed.', 'Choose a later one.');
+    if (!plan.due && !isLanding(when)) throw new Failure('That time has passed.', 'Choose a later one.');
     return plan;
   }
 

@@ -21,6 +21,13 @@ export function documentOperations(database: Database) {
           collection,
         )
         .map(({ id, body }) => [id, parsedOrUndefined(body)]),
+    /** Undefined if there is none, or it is not JSON. */
+    getDocument(collection: string, id: string): unknown {
+      const sql = 'SELECT body FROM documents WHERE collection = ? AND id = ?';
+      return parsedOrUndefined(database.get<{ body: string }>(sql, collection, id)?.body ?? '');
+    },
+    deleteCollection: (collection: string): void =>
+      void database.run('DELETE FROM documents WHERE collection = ?', collection),
     putDocuments: (collection: string, entries: readonly Entry[]): void =>
       database.transaction(() => {
         for (const [id, value] of entries) {

@@ -1,7 +1,8 @@
 import '../task-form/task-form.css';
-import { useEffect, useRef } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { ListedRoutine } from '../../shared/ipc/routines.ts';
 import { Failure } from '../../shared/problem.ts';
+import type { RoutineCard } from '../../shared/routines/approvals.ts';
 import {
   type RoutineValue,
   SAMPLE_ID,
@@ -9,7 +10,7 @@ import {
   takesFiles,
 } from '../../shared/routines/routines.ts';
 import { asksClaude, readable } from '../../shared/routines/step-words.ts';
-import type { When } from '../../shared/schedules.ts';
+import { isLanding, type Replay, type When } from '../../shared/schedules.ts';
 import { defaultsIn, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted, formatCost, shorten } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
@@ -29,6 +30,7 @@ import { FormFooter } from '../widgets/form-footer.tsx';
 import { isEnter } from '../widgets/keys.ts';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
+import { RoutineApproval } from './approval/routine-card.tsx';
 import { openRoutines, PLACE_KEY, sampleOptions } from './places.ts';
 import { RecordedDesktop } from './recorded-desktop.tsx';
 import { runDefaults } from './run-defaults.ts';
@@ -61,6 +63,7 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
   const settings = useSetup((state) => state.settings);
   const keyMissing = useSetup(({ key }) => key?.source === null);
   const { busy, problem, run } = useWork();
+  const [card, setCard] = useState<RoutineCard>();
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.querySelector<HTMLElement>('.routine-value, :checked')?.focus(), []);
 
@@ -75,22 +78,32 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
     keep({ ...choices, options: { ...choices.options, ...part } });
   const given = ({ name }: RoutineValue) => (Object.hasOwn(values, name) ? values[name] : undefined);
 
-  async function submit(): Promise<void> {
+  const landing = when && isLanding(when) ? [when.value] : [];
+  const asked = routine.values.filter(({ name }) => !landing.includes(name));
+
+  function workOf(): Replay {
     // Dropped files may stand for a value that takes files.
     const isDropped = (value: RoutineValue) => takesFiles(value) && Boolean(options.files?.length);
-    const missing = routine.values.find(
-      (value) => value.default === undefined && !given(value) && !isDropped(value),
-    );
+    const missing = asked.find((value) => value.default === undefined && !given(value) && !isDropped(value));
     if (missing) throw new Failure(`“${missing.name}” needs a value.`, 'Fill it in.');
-    const entered = routine.values.filter((value) =>
-      takesFiles(value) ? given(value) : given(value) !== undefined,
-    );
-    const work = {
+    const entered = asked.filter((value) => (takesFiles(value) ? given(value) : given(value) !== undefined));
+    return {
       routine: routine.id,
       values: Object.fromEntries(entered.map((value) => [value.name, given(value) ?? ''])),
       useModel,
       options: finishDraft({ text: routine.name, options }).options,
     };
+  }
+
+  async function showCard(): Promise<void> {
+    const found = await api.getRoutineCard({ ...workOf(), vary: landing, again: true });
+    if (!found)
+      throw new Failure('Deskhand foresees nothing in this routine that would ask.', 'It needs no approval.');
+    setCard(found);
+  }
+
+  async function submit(): Promise<void> {
+    const work = workOf();
     const id = await (when ? api.addSchedule({ when: finishWhen(when), work }) : api.runRoutine(work));
     // As for a task, the desktop carries over, and a looser approval mode must not.
     keep({ options: { desktop: options.desktop } });
@@ -104,8 +117,21 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
     openRoutines({ page: 'list', focus: routine.id });
   }
 
+  const title = `${when ? 'Schedule' : 'Run'} “${routine.name}”`;
+  if (card) {
+    return (
+      <Page title={title}>
+        <RoutineApproval
+          card={card}
+          next={when ? 'add the schedule' : 'run'}
+          onApproved={submit}
+          onCancel={() => setCard(undefined)}
+        />
+      </Page>
+    );
+  }
   return (
-    <Page title={`${when ? 'Schedule' : 'Run'} “${routine.name}”`}>
+    <Page title={title}>
       <Form
         ref={form}
         className="task-form"
@@ -119,9 +145,9 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
           </summary>
           <StepList steps={routine.steps} />
         </details>
-        {routine.values.length > 0 && (
+        {asked.length > 0 && (
           <div className="field-grid">
-            {routine.values.map((value) => (
+            {asked.map((value) => (
               <ValueField
                 key={value.name}
                 value={value}
@@ -131,7 +157,11 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
             ))}
           </div>
         )}
-        <WhenFields value={when ?? undefined} onChange={(next) => keep({ ...choices, when: next ?? null })} />
+        <WhenFields
+          value={when ?? undefined}
+          fileValues={routine.values.filter(takesFiles).map(({ name }) => name)}
+          onChange={(next) => keep({ ...choices, when: next ?? null })}
+        />
         <DesktopPicker scope={scope} value={options.desktop} onChange={(desktop) => change({ desktop })} />
         <RecordedDesktop
           routine={routine}
@@ -172,6 +202,11 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
           >
             {when ? 'Add the schedule' : 'Run'} <kbd aria-hidden>Ctrl+Enter</kbd>
           </button>
+          {!sample && options.approval.mode === 'risky' && (
+            <button type="button" className="button" aria-disabled={busy} onClick={() => run(showCard)}>
+              Approve beforehand…
+            </button>
+          )}
           <button type="button" className="button" onClick={cancel}>
             Cancel
           </button>

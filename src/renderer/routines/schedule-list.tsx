@@ -1,17 +1,21 @@
 import { useId, useRef, useState } from 'react';
-import type { ShownSchedule, Skip } from '../../shared/schedules.ts';
+import { takesFiles } from '../../shared/routines/routines.ts';
+import { isLanding, type ShownSchedule, type Skip } from '../../shared/schedules.ts';
 import { shorten } from '../../shared/text.ts';
 import { statusLabel } from '../../shared/wording/labels.ts';
 import { api } from '../bridge.ts';
 import { useActivity } from '../stores/activity.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { openTask } from '../stores/navigation.ts';
+import { useCall } from '../stores/queries.ts';
 import { desktopWords } from '../task-form/task-draft.ts';
 import { AttachedFiles } from '../task-form/task-files.tsx';
 import { MODE_SUMMARIES } from '../task-form/task-form.tsx';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { parkFocus, takeFocus } from './focus.ts';
+import { HeldFiles, ScheduleApproval } from './schedule-needs.tsx';
+import { ScheduleValuesForm } from './schedule-values-form.tsx';
 import { TimeForm } from './time-form.tsx';
 import { useSchedules } from './use-schedules.ts';
 import { WHILE_CLOSED } from './when-fields.tsx';
@@ -51,10 +55,13 @@ interface RowProps {
 }
 
 function ScheduleRow({ schedule, focused, moment }: RowProps) {
-  const { id, title, fault, when, work, paused, next, runs, skips } = schedule;
+  const { id, title, fault, when, work, paused, active, next, runs, skips } = schedule;
   const about = useId();
-  const [changing, setChanging] = useState(false);
-  const changer = useRef<HTMLButtonElement>(null);
+  const [changing, setChanging] = useState<'when' | 'values'>();
+  const changer = useRef<HTMLElement>(null);
+  const routine = useCall('listRoutines').value?.find(
+    (each) => 'routine' in work && each.id === work.routine,
+  );
   const skip = standingSkip(schedule);
   const entries = [...runs, ...skips].sort((a, b) => b.at - a.at);
   const values = Object.entries('values' in work ? work.values : {});
@@ -67,8 +74,22 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
   ];
   function closeForm(): void {
     changer.current?.focus();
-    setChanging(false);
+    setChanging(undefined);
   }
+  const change = (what: 'when' | 'values', label: string) => (
+    <button
+      type="button"
+      className="button small quiet"
+      aria-describedby={about}
+      aria-expanded={changing === what}
+      onClick={({ currentTarget }) => {
+        changer.current = currentTarget;
+        setChanging(changing === what ? undefined : what);
+      }}
+    >
+      {label}
+    </button>
+  );
   async function remove(): Promise<void> {
     parkFocus();
     if (await attempt(api.removeSchedule({ id }))) announce('The schedule is removed.');
@@ -81,25 +102,23 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
         </h3>
         <p className="row">
           {whenWords(when)}
-          <span className="chip" data-tone={next === null ? 'plain' : 'active'}>
-            {paused ? 'Paused' : next === null ? 'No more runs' : `Next: ${moment(next)}`}
+          <span className="chip" data-tone={active ? 'active' : 'plain'}>
+            {paused
+              ? 'Paused'
+              : !active
+                ? 'No more runs'
+                : next === null
+                  ? 'Watching'
+                  : `Next: ${moment(next)}`}
           </span>
         </p>
         <p className="hint">{facts.join(' · ')}</p>
       </div>
       <div className="row library-actions">
         <DeleteButton verb="Remove" about={about} onConfirm={remove} />
-        <button
-          ref={changer}
-          type="button"
-          className="button small quiet"
-          aria-describedby={about}
-          aria-expanded={changing}
-          onClick={() => setChanging(!changing)}
-        >
-          Change the time
-        </button>
-        {(paused || next !== null) && (
+        {change('values', routine?.values.length || values.length ? 'Change the values' : 'Change the files')}
+        {change('when', isLanding(when) ? 'Change the folder' : 'Change the time')}
+        {(paused || active) && (
           <button
             type="button"
             className="button small quiet"
@@ -109,16 +128,18 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
             {paused ? 'Resume' : 'Pause'}
           </button>
         )}
-        <button
-          type="button"
-          className="button small"
-          aria-describedby={about}
-          onClick={({ detail }) => detail < 2 && attempt(api.runScheduleNow({ id }).then(openTask))}
-        >
-          Run now
-        </button>
+        {!isLanding(when) && (
+          <button
+            type="button"
+            className="button small"
+            aria-describedby={about}
+            onClick={({ detail }) => detail < 2 && attempt(api.runScheduleNow({ id }).then(openTask))}
+          >
+            Run now
+          </button>
+        )}
       </div>
-      {files.length > 0 && (
+      {files.length > 0 && changing !== 'values' && (
         <ul className="row schedule-files" aria-label="Files">
           <AttachedFiles
             files={files}
@@ -126,15 +147,30 @@ function ScheduleRow({ schedule, focused, moment }: RowProps) {
           />
         </ul>
       )}
-      {changing && <TimeForm schedule={schedule} close={closeForm} />}
-      {fault && (paused || next !== null) && (
+      {changing === 'when' && (
+        <TimeForm
+          schedule={schedule}
+          fileValues={routine?.values.filter(takesFiles).map(({ name }) => name) ?? []}
+          close={closeForm}
+        />
+      )}
+      {changing === 'values' && (
+        <ScheduleValuesForm schedule={schedule} routine={routine} close={closeForm} />
+      )}
+      <HeldFiles schedule={schedule} />
+      {'routine' in work && active && !fault && <ScheduleApproval when={when} work={work} />}
+      {fault && (paused || active) && (
         <p className="hint toned schedule-log" data-tone="bad">
           It cannot run. {fault}
         </p>
       )}
       {skip && (
         <p className="hint toned schedule-log" data-tone="attention">
-          {skip.count > 1 ? `Skipped ${skip.count} runs, the last due` : 'Skipped the run due'}{' '}
+          {isLanding(when)
+            ? 'Skipped'
+            : skip.count > 1
+              ? `Skipped ${skip.count} runs, the last due`
+              : 'Skipped the run due'}{' '}
           {moment(skip.at)}. {skip.reason}
         </p>
       )}
@@ -167,6 +203,7 @@ function RunLink({ run }: { run: ShownSchedule['runs'][number] }) {
       onClick={() => openTask(run.task)}
     >
       {session ? statusLabel(session) : `Queued: ${queued?.waitingFor}`}
+      {run.file && <bdi> · {run.file}</bdi>}
     </button>
   );
 }

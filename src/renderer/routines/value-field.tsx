@@ -56,7 +56,9 @@ export function ValueField({ value, text, onChange }: Props) {
                 hidden
                 multiple={value.kind === 'files'}
                 onChange={({ target }) => {
-                  if (target.files?.length) onChange(pathsOf(target.files).join('\n'));
+                  const kept = value.kind === 'files' && text ? text.split('\n') : [];
+                  if (target.files?.length)
+                    onChange([...new Set([...kept, ...pathsOf(target.files)])].join('\n'));
                   target.value = '';
                 }}
               />

@@ -1,19 +1,27 @@
 import './when-fields.css';
 import { Failure } from '../../shared/problem.ts';
-import { When } from '../../shared/schedules.ts';
+import { isLanding, type Timed, When } from '../../shared/schedules.ts';
 import { Labelled } from '../widgets/field.tsx';
 import { Segmented } from '../widgets/segmented.tsx';
+import { FolderFields } from './folder-fields.tsx';
 import { useSchedules } from './use-schedules.ts';
 import { ordinal, WEEKDAYS } from './when-words.ts';
 
 const REPEATS = { once: 'Later', daily: 'Daily', weekly: 'Weekly', monthly: 'Monthly' };
+const repeatsFor = (fileValues: string[]) =>
+  ({ ...REPEATS, ...(fileValues.length > 0 && { folder: 'When a file lands' }) }) as Record<
+    When['repeat'],
+    string
+  >;
 const MONTH_DAYS = Array.from({ length: 31 }, (_, index) => index + 1);
 
 export const WHILE_CLOSED =
   'Schedules run only while Deskhand is open. A run that falls due while it is closed is skipped, and one missed in sleep starts on waking.';
 
 /** Tomorrow at nine, to begin with. */
-export function startingWhen(repeat: When['repeat'], time = '09:00'): When {
+export function startingWhen(repeat: When['repeat'], before?: When, [value = '']: string[] = []): When {
+  if (repeat === 'folder') return { repeat, folder: '', names: '', value };
+  const time = before && !isLanding(before) ? before.time : '09:00';
   const tomorrow = Temporal.Now.plainDateISO().add({ days: 1 });
   if (repeat === 'once') return { repeat, time, date: tomorrow.toString() };
   if (repeat === 'weekly') return { repeat, time, days: [tomorrow.dayOfWeek] };
@@ -23,6 +31,7 @@ export function startingWhen(repeat: When['repeat'], time = '09:00'): When {
 /** Throws a Failure that says what is missing. */
 export function finishWhen(when: When): When {
   if (When.safeParse(when).success) return when;
+  if (isLanding(when)) throw new Failure('No folder is chosen.', 'Choose the one that files will land in.');
   if (!when.time) throw new Failure('The time is not complete.', 'Fill in the hour and the minute.');
   throw when.repeat === 'weekly'
     ? new Failure('No day is chosen.', 'Choose at least one.')
@@ -33,19 +42,26 @@ interface Props {
   /** Unset for now. */
   value: When | undefined;
   onChange(value: When | undefined): void;
+  /** A routine's values that take a file. With one, it can start when a file lands. */
+  fileValues?: string[];
 }
 
-export function WhenFields({ value, onChange }: Props) {
+export function WhenFields({ value, onChange, fileValues = [] }: Props) {
   return (
     <Labelled label="Schedule">
       <div className="row when-fields">
         <Segmented
           label="Schedule"
-          choices={{ now: 'Now', ...REPEATS }}
+          choices={{ now: 'Now', ...repeatsFor(fileValues) }}
           value={value?.repeat ?? 'now'}
-          onChange={(repeat) => onChange(repeat === 'now' ? undefined : startingWhen(repeat, value?.time))}
+          onChange={(repeat) =>
+            onChange(repeat === 'now' ? undefined : startingWhen(repeat, value, fileValues))
+          }
         />
-        {value && (
+        {value && isLanding(value) && (
+          <FolderFields value={value} onChange={onChange} fileValues={fileValues} />
+        )}
+        {value && !isLanding(value) && (
           <Moment
             value={value}
             onChange={onChange}
@@ -63,21 +79,25 @@ interface SetProps {
 }
 
 /** For a schedule that exists, where “Now” is no choice. */
-export function NewTimeFields({ value, onChange }: SetProps) {
+export function NewTimeFields({ value, onChange, fileValues }: SetProps & { fileValues: string[] }) {
   return (
     <div className="row when-fields">
       <Segmented
         label="Schedule"
-        choices={{ ...REPEATS, once: 'Once' }}
+        choices={{ ...repeatsFor(fileValues), once: 'Once' }}
         value={value.repeat}
-        onChange={(repeat) => onChange(startingWhen(repeat, value.time))}
+        onChange={(repeat) => onChange(startingWhen(repeat, value, fileValues))}
       />
-      <Moment value={value} onChange={onChange} />
+      {isLanding(value) ? (
+        <FolderFields value={value} onChange={onChange} fileValues={fileValues} />
+      ) : (
+        <Moment value={value} onChange={onChange} />
+      )}
     </div>
   );
 }
 
-function Moment({ value, onChange, note }: SetProps & { note?: string }) {
+function Moment({ value, onChange, note }: SetProps & { value: Timed; note?: string }) {
   const { zone } = useSchedules();
   return (
     <>

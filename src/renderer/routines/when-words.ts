@@ -9,6 +9,8 @@ export const ordinal = (day: number): string =>
 
 export function whenWords(when: When): string {
   switch (when.repeat) {
+    case 'folder':
+      return `When a file${when.names.trim() && ` named ${when.names}`} lands in ${when.folder}`;
     case 'once':
       return 'Once';
     case 'daily':

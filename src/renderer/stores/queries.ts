@@ -75,6 +75,7 @@ const LISTS: CallName[] = [
   'listPrograms',
   'listRoutines',
   'listRoutineApprovals',
+  'routineWouldAsk',
   'listRules',
   'listSecrets',
   'listUnreadablePrograms',

@@ -7,6 +7,7 @@ import { takes } from './call.ts';
 import { SessionInput } from './tasks.ts';
 
 const one = z.object({ id: z.string() });
+const Asked = Replay.extend({ vary: z.array(z.string()).optional() });
 
 export type ListedRoutine = SavedRoutine & { last?: LastChoices };
 
@@ -33,9 +34,9 @@ export const routineCalls = {
   handReplayOver: takes(SessionInput).gives(),
 
   /** Null when there is nothing to ask. `vary` names values that are not known yet. */
-  getRoutineCard: takes(
-    Replay.extend({ vary: z.array(z.string()).optional(), again: z.boolean().optional() }),
-  ).gives<RoutineCard | null>(),
+  getRoutineCard: takes(Asked.extend({ again: z.boolean().optional() })).gives<RoutineCard | null>(),
+  /** Whether such a run would wait for the person, as far as that can be foreseen. */
+  routineWouldAsk: takes(Asked).gives<boolean>(),
   approveRoutine: takes(CardAnswer).gives(),
   listRoutineApprovals: takes(z.void()).gives<ListedApproval[]>(),
   revokeRoutineApproval: takes(one).gives(),
@@ -44,6 +45,9 @@ export const routineCalls = {
   addSchedule: takes(z.object({ when: When, work: Work })).gives<string>(),
   reschedule: takes(one.extend({ when: When })).gives(),
   setScheduleFiles: takes(one.extend({ files: z.array(z.string()) })).gives(),
+  setScheduleValues: takes(one.extend({ values: Replay.shape.values, files: z.array(z.string()) })).gives(),
+  /** Runs the files that landed while nothing was watching, or leaves them out. */
+  settleHeldFiles: takes(one.extend({ run: z.boolean() })).gives(),
   pauseSchedule: takes(one.extend({ paused: z.boolean() })).gives(),
   removeSchedule: takes(one).gives(),
   /** Gives the task's id. */

@@ -14,6 +14,8 @@ export interface CardValue {
   name: string;
   /** Unset when the rows differ in it, or when it is not known yet. Such a value cannot be fixed. */
   text?: string;
+  /** It names files, so fixing it fixes their contents too. */
+  isFile: boolean;
   /** Whether it is to vary, unless the person says otherwise. */
   varies: boolean;
   /** Why it may not vary. It completes "It …". */

@@ -1,7 +1,7 @@
 import type { Covered, RoutineCard } from '../routines/approvals.ts';
 import { counted } from '../text.ts';
 
-const MOST_NAMED = 12;
+const MOST_NAMED = 50;
 
 const named = (all: string[]): string =>
   all.slice(0, MOST_NAMED).join(', ') +

@@ -9,15 +9,21 @@ import { lastChoices, noteChoices } from '../../routines/last-choices.ts';
 import { SYSTEM_CLOCK } from '../../schedules/clock.ts';
 import { Scheduler, taskOf } from '../../schedules/scheduler.ts';
 import type { PanelContext } from '../context.ts';
+import { notifyOfSchedules } from '../notifications/schedule-faults.ts';
 
 const FILTERS = [{ name: 'Deskhand routine', extensions: ['json'] }];
 
-function startScheduler({ core, queue, publish, log, quitting }: PanelContext): Scheduler {
+function startScheduler(context: PanelContext): Scheduler {
+  const { core, queue, publish, log, quitting } = context;
+  const notify = notifyOfSchedules(context);
   const scheduler = new Scheduler({
     ...core,
     queue,
     clock: SYSTEM_CLOCK,
-    onChange: (state) => publish('schedules', state),
+    onChange(state) {
+      publish('schedules', state);
+      notify(state);
+    },
     onFault: (error) => log.error('Schedules', error),
   });
   powerMonitor.on('resume', () => void scheduler.check());
@@ -89,6 +95,8 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
 
     getRoutineCard: async ({ values, ...question }) =>
       (await routines.approvals.cardFor({ ...question, rows: [values] })) ?? null,
+    routineWouldAsk: ({ values, ...question }) =>
+      routines.approvals.wouldAsk({ ...question, rows: [values] }),
     approveRoutine: (answer) => routines.approvals.approve(answer),
     listRoutineApprovals: () => routines.approvals.list(),
     revokeRoutineApproval: ({ id }) => routines.approvals.revoke(id),
@@ -100,6 +108,8 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
     },
     reschedule: ({ id, when }) => scheduler.setWhen(id, when),
     setScheduleFiles: ({ id, files }) => scheduler.setFiles(id, files),
+    setScheduleValues: ({ id, values, files }) => scheduler.setValues(id, values, files),
+    settleHeldFiles: ({ id, run }) => scheduler.settleHeld(id, run),
     pauseSchedule: ({ id, paused }) => scheduler.setPaused(id, paused),
     removeSchedule: ({ id }) => scheduler.remove((schedule) => schedule.id === id),
     runScheduleNow: ({ id }) => scheduler.runNow(id),

@@ -6,7 +6,7 @@ export interface PendingWork {
   running: number;
   queued: number;
   queuePaused: boolean;
-  /** When each active schedule is next due, soonest first, by the clock on the wall: `2026-03-06T09:00`. */
+  /** When each active schedule is next due, soonest first, by the clock on the wall: `2026-03-06T09:00`. Empty for a folder. */
   due: string[];
 }
 
@@ -25,7 +25,7 @@ function momentWords(due: string): string {
 export function quitWarning({ running, queued, queuePaused, due }: PendingWork): QuitWarning | undefined {
   const [next] = due;
   const starting = queued > 0 && !queuePaused;
-  if (running === 0 && !starting && !next) return undefined;
+  if (running === 0 && !starting && due.length === 0) return undefined;
   const schedules = `${counted(due.length, 'schedule')} will not run while Deskhand is closed.`;
   const tasks =
     running > 0
@@ -34,8 +34,9 @@ export function quitWarning({ running, queued, queuePaused, due }: PendingWork):
   const detail = [
     running > 0 && 'Quitting stops the work and closes private desktops. You can continue a task later.',
     queued > 0 && 'Queued tasks are kept, and wait until you resume the queue.',
-    next && tasks && schedules,
+    due.length > 0 && tasks && schedules,
     next && `The next run is due on ${momentWords(next)}. A run that is missed is skipped.`,
+    due.includes('') && 'A file that lands meanwhile waits for you.',
   ];
   return {
     message: tasks || schedules,

@@ -31,14 +31,15 @@ export class Approvals {
 
   /** Gives undefined when there is nothing to ask: nothing is risky, or an approval covers every row already. */
   async cardFor(question: Question): Promise<RoutineCard | undefined> {
-    // It brings the judge, which would slow the window's start.
-    const { propose } = await import('./proposal.ts');
-    const routine = await this.#parts.get(question.routine);
-    const proposal = await propose({ ...this.#parts, book: this.book }, routine, question);
+    const proposal = await this.#propose(question);
     if (!proposal) return undefined;
     this.#open.set(proposal.card.id, proposal);
     for (const id of [...this.#open.keys()].slice(0, -MOST_OPEN)) this.#open.delete(id);
     return proposal.card;
+  }
+
+  async wouldAsk(question: Question): Promise<boolean> {
+    return (await this.#propose(question)) !== undefined;
   }
 
   /** Keeps just what that card showed, whatever has become of the rows or the routine since. */
@@ -68,5 +69,11 @@ export class Approvals {
 
   async revoke(id: string): Promise<void> {
     await this.book.remove((approval) => approval.id === id);
+  }
+
+  async #propose(question: Question): Promise<Proposal | undefined> {
+    // It brings the judge, which would slow the window's start.
+    const { propose } = await import('./proposal.ts');
+    return propose({ ...this.#parts, book: this.book }, await this.#parts.get(question.routine), question);
   }
 }

@@ -6,7 +6,8 @@ import { RoutineApproval } from './stored.ts';
 const APPROVALS = 'routine-approvals';
 /** By the routine's id. */
 export const RECORDED = 'routine-recorded';
-const rowsOf = (id: string): string => `routine-approval-rows/${id}`;
+/** By the approval's id. */
+const ROWS = 'routine-approval-rows';
 
 /** The stored approvals. One that cannot be read counts as none, so its steps ask. */
 export class ApprovalBook {
@@ -29,7 +30,7 @@ export class ApprovalBook {
 
   /** The hashes of a batch's rows. */
   async rows(id: string): Promise<Set<string>> {
-    const [[, body] = []] = await this.#store.listDocuments(rowsOf(id));
+    const body = await this.#store.getDocument(ROWS, id);
     return new Set(z.array(z.string()).safeParse(body).data);
   }
 
@@ -37,7 +38,7 @@ export class ApprovalBook {
     if (rows) {
       // A crash must not leave these rows under what was allowed for others.
       await this.#store.deleteDocument(APPROVALS, approval.id);
-      await this.#store.putDocuments(rowsOf(approval.id), [['rows', rows]]);
+      await this.#store.putDocuments(ROWS, [[approval.id, rows]]);
       this.own.add(approval.id);
     }
     await this.#store.putDocuments(APPROVALS, [[approval.id, approval]]);
@@ -46,7 +47,7 @@ export class ApprovalBook {
   async remove(matches: (approval: RoutineApproval) => boolean): Promise<void> {
     for (const { id } of (await this.list()).filter(matches)) {
       await this.#store.deleteDocument(APPROVALS, id);
-      await this.#store.deleteDocument(rowsOf(id), 'rows');
+      await this.#store.deleteDocument(ROWS, id);
     }
   }
 }

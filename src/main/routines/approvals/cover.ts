@@ -33,7 +33,7 @@ function needsOf(matter: Matter): Allowance[] | undefined {
     const site = siteOf(matter.outgoing.url);
     if (site.length === 0) return undefined;
     // A page also sends by itself: drafts, locks, searches.
-    if (isDoubt && !matter.deferred) return site;
+    if (isDoubt && !matter.deferred && !pays(matter)) return site;
     return (
       step && [...site, { type: 'step', index: index ?? 0, risks: pays(matter) ? ['pays'] : ['unknown'] }]
     );
@@ -45,11 +45,11 @@ function needsOf(matter: Matter): Allowance[] | undefined {
   return onlyOpens ? site : [...site, ...step];
 }
 
-const pays = (matter: Matter): boolean =>
-  'findings' in matter && matter.findings.some(({ risk }) => risk === 'pays');
-
-const sendsPaymentDetails = (matter: Matter): boolean =>
-  matter.type === 'request' && matter.outgoing.fields.some(({ name }) => mentions('paymentFields', name));
+function pays(matter: Matter): boolean {
+  if (matter.type === 'request' && matter.outgoing.fields.some(({ name }) => mentions('paymentFields', name)))
+    return true;
+  return 'findings' in matter && matter.findings.some(({ risk }) => risk === 'pays');
+}
 
 function has(allows: readonly Allowance[], need: Allowance): boolean {
   switch (need.type) {
@@ -143,7 +143,7 @@ export class RoutineCover implements Cover {
   async #inForce(matters: readonly Matter[]): Promise<RoutineApproval | undefined> {
     const { book, options } = this.#parts;
     const { id, type, createdAt } = this.#approval;
-    this.#ended ||= type === 'always' && matters.some((each) => pays(each) || sendsPaymentDetails(each));
+    this.#ended ||= type === 'always' && matters.some(pays);
     if (this.#ended || options().approval.mode !== 'risky') return undefined;
     return (await book.list()).find((each) => each.id === id && each.createdAt === createdAt);
   }

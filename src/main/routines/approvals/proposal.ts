@@ -79,7 +79,7 @@ function valuesOf(routine: SavedRoutine, rows: Given[], locks: Map<string, strin
     const locked =
       locks.get(`value:${name}`) ?? (isRecipient ? 'names a recipient or an address' : undefined);
     const text = texts.length === 1 && !open.has(name) ? texts[0] : undefined;
-    return { name, text, locked, varies: text === undefined };
+    return { name, text, isFile: takesFiles(value), locked, varies: text === undefined };
   });
 }
 

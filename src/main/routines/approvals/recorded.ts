@@ -51,7 +51,7 @@ export async function recordedOf(
   { id: routine, steps }: Routine & { id: string },
   { workFolder }: Place,
 ): Promise<Allowance[]> {
-  const kept = z.array(Seen).safeParse(new Map(await store.listDocuments(RECORDED)).get(routine)).data ?? [];
+  const kept = z.array(Seen).safeParse(await store.getDocument(RECORDED, routine)).data ?? [];
   return kept.flatMap(({ id, risks, sites, connects, files }): Allowance[] => {
     const found = steps.findIndex((step) => step.id === id);
     if (id !== undefined && found < 0) return [];

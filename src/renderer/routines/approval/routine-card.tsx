@@ -1,5 +1,5 @@
 import './routine-card.css';
-import { type ReactNode, useEffect, useRef, useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import type { CardAnswer, CardValue, RoutineCard } from '../../../shared/routines/approvals.ts';
 import { counted, shorten, showInvisible } from '../../../shared/text.ts';
 import { cardTitle, STILL_ASKS } from '../../../shared/wording/approvals.ts';
@@ -16,18 +16,20 @@ interface Props {
   /** Called once the approval is kept. A fault of it shows on the card. */
   onApproved(): unknown;
   onCancel(): void;
-  /** Further buttons. */
-  children?: ReactNode;
+  /** What `onApproved` does, where the card's title does not say. */
+  next?: string;
 }
 
 /** Each card is a new element, which starts unarmed. */
 export const RoutineApproval = (props: Props) => <Card key={props.card.id} {...props} />;
 
-function Card({ card, onApproved, onCancel, children }: Props) {
+function Card({ card, next, onApproved, onCancel }: Props) {
   const { batch, values, notForGood } = card;
   const { armed, guard } = useArmed();
   const { busy, problem, run } = useWork();
-  const [vary, setVary] = useState(values.flatMap(({ name, varies }) => (varies ? name : [])));
+  const [vary, setVary] = useState(
+    values.flatMap(({ name, varies, isFile, locked }) => (varies || (isFile && !locked) ? name : [])),
+  );
   const kept = useRef(false);
   const section = useRef<HTMLElement>(null);
   useEffect(() => section.current?.focus(), []);
@@ -41,7 +43,7 @@ function Card({ card, onApproved, onCancel, children }: Props) {
         run(async () => {
           if (!kept.current) await api.approveRoutine({ card: card.id, scope, vary });
           kept.current = true;
-          void refresh('listRoutineApprovals');
+          void refresh('listRoutineApprovals', 'routineWouldAsk');
           await onApproved();
         })
       }
@@ -83,8 +85,7 @@ function Card({ card, onApproved, onCancel, children }: Props) {
       <ProblemNote problem={problem} />
       <div className="row">
         {batch && approve('batch', 'Approve this batch', true)}
-        {!notForGood && approve('always', 'Approve from now on', !batch)}
-        {children}
+        {!notForGood && approve('always', `Approve from now on${next ? `, and ${next}` : ''}`, !batch)}
         <button type="button" className="button" onClick={onCancel}>
           Back
         </button>
@@ -94,8 +95,8 @@ function Card({ card, onApproved, onCancel, children }: Props) {
 }
 
 function ValueTick(props: { value: CardValue; varies: boolean; onChange(varies: boolean): void }) {
-  const { name, text, locked } = props.value;
-  const only = `Only “${shorten(text ?? '', 300)}”${locked ? `, since it ${locked}` : ''}`;
+  const { name, text, isFile, locked } = props.value;
+  const only = `Only “${shorten(text ?? '', 300)}”${isFile ? ', with its present contents' : ''}${locked ? `, since it ${locked}` : ''}`;
   return (
     <label className="check">
       <input
