@@ -116,7 +116,7 @@ try {
     await panel.open(view);
     await look(`5-${view}`);
   }
-  for (const section of await main.getByRole('navigation').getByRole('button').all()) {
+  for (const section of await main.getByRole('navigation').getByRole('link').all()) {
     await section.click();
     await look(`6-${await section.textContent()}`);
   }

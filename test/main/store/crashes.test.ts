@@ -3,13 +3,13 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 import { calls, say, startApi, tool } from '../../support/api/index.ts';
-import { crashRepeatedly } from '../../support/crashing.ts';
+import { crashRepeatedly, plainWork } from '../../support/crashing.ts';
 import { deskhandWith, LAUNCHER } from '../../support/deskhand.ts';
 import { startDisplay } from '../../support/display.ts';
 import { tempFolder } from '../../support/temp.ts';
 
 test('killed at random moments, it loses no event, repeats no action, and can always be resumed', async () => {
-  const { sessions, actions } = await crashRepeatedly(5, 1);
+  const { sessions, actions } = await crashRepeatedly(await plainWork(), 5, 1);
   expect(sessions).toBe(1);
   expect(actions).toBeGreaterThan(0);
 });
