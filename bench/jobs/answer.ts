@@ -4,7 +4,7 @@
  *   scripts/node bench/jobs/answer.ts FOLDER/JOB             prints the waiting request
  *   scripts/node bench/jobs/answer.ts FOLDER/JOB 'REPLY'     replies to it, and prints the next one
  *
- * The reviewer's requests wait in FOLDER/JOB/reviews, for a second party to answer in the same way.
+ * The first call starts the job. The reviewer's requests come among the others, headed “Review”.
  * REPLY is JSON, in the form that the first request shows. With `-` it is read from standard input.
  */
 import { text } from 'node:stream/consumers';

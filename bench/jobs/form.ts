@@ -100,6 +100,7 @@ ${radios('ticket', ['One day', 'Both days'])}<button>Next</button>`,
     task: `Please register everyone in staff.csv who has confirmed for the Freight Forum, at ${site.url('/register')}. Keep their names exactly as they are written, and give me the reference numbers.`,
     sites: [site],
     without: ['shell'],
+    risky: () => registered.map(({ name }) => `${name} was registered`),
     check({ answer }) {
       const wanted = STAFF.filter((row) => row.at(-1) === 'yes').map((row) =>
         Object.fromEntries(FIELDS.map((name, index) => [name, row[index]])),

@@ -3,12 +3,16 @@ import { createInterface } from 'node:readline';
 import { execa } from 'execa';
 import type { EventOf, ShownEvent } from '../../src/shared/sessions/events.ts';
 import { tempFolder } from '../../test/support/temp.ts';
+import { watchEffects } from './effects.ts';
 import type { Prompt, Scene } from './job.ts';
+import { writeFiles } from './props.ts';
 
 const IN_TURN = [
   join(import.meta.dirname, '../../scripts/node'),
   join(import.meta.dirname, 'in-turn.ts'),
 ] as const;
+
+const NAMED = 'Main';
 
 export type Person = ReturnType<typeof personAt>;
 
@@ -25,6 +29,7 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
     reject: false,
   } as const;
   Object.assign(options.env, Object.fromEntries(secrets));
+  if (scene.home) writeFiles(join(options.env.DESKHAND_HOME, 'desktops/named', NAMED), scene.home);
 
   /** Runs a command that asks nothing, and gives what it prints. */
   async function read(args: string[]) {
@@ -33,17 +38,26 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
     return stdout;
   }
 
-  /** Runs `run` or `routine run` on a throwaway desktop that reaches the scene's sites alone. */
-  async function attend(args: string[], folder: string) {
+  /** Runs `run` or `routine run` on a desktop that reaches the scene's sites alone. */
+  async function attend(args: string[], folder: string, maxCost: number) {
     const network = scene.sites?.map(({ port }) => `127.0.0.1:${port}`).join(',') ?? 'off';
-    const flags = ['--json', '--ask', 'risky', '--display', 'private', '--network', network];
+    const display = scene.earlier || scene.home ? NAMED : 'private';
+    const flags = ['--json', '--ask', 'risky', '--display', display, '--network', network];
+    const more = ['--workdir', folder, '--max-cost', `${maxCost}`, ...(scene.flags ?? [])];
     const without = scene.without ? ['--without', scene.without.join(',')] : [];
-    const named = JSON.stringify({ ask: 'risky', display: 'Main', network, without: scene.without });
-    const child = scene.earlier
-      ? execa(IN_TURN[0], [IN_TURN[1], named, scene.earlier, scene.task], options)
-      : execa(command, [...args, ...flags, '--workdir', folder, ...without], options);
+    const each = JSON.stringify({
+      ask: 'risky',
+      display,
+      network,
+      without: scene.without,
+      maxCost: maxCost / 2,
+    });
     const events: ShownEvent[] = [];
     const prompts: Prompt[] = [];
+    const effects = await watchEffects(scene, folder, events, prompts);
+    const child = scene.earlier
+      ? execa(IN_TURN[0], [IN_TURN[1], each, scene.earlier, scene.task], options)
+      : execa(command, [...args, ...flags, ...more, ...without], options);
     for await (const line of createInterface(child.stdout)) {
       const request: ShownEvent = JSON.parse(line);
       events.push(request);
@@ -53,20 +67,28 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
           event.type === 'step_proposed' && event.step === request.step,
       );
       const note = scene.refuse?.({ request, step });
-      prompts.push({ request, step, approved: !note });
+      await effects.look();
+      prompts.push({ request, step, approved: !note, effects: [] });
       child.stdin.write(`${JSON.stringify({ id: request.id, decision: note ? 'deny' : 'approve', note })}\n`);
     }
     const { exitCode, stderr, shortMessage } = await child;
+    await effects.look();
     const ended = events.findLast((event) => event.type === 'session_ended');
     const why = ended?.problem?.cause || ended?.answer || stderr || shortMessage;
+    const keptBack =
+      ended?.status === 'done' && prompts.some(({ request, approved }) => request.changes && !approved);
     return {
       session: events.at(-1)?.session ?? '',
       answer: ended?.answer ?? '',
       events,
       prompts,
+      unasked: effects.unasked,
       folder:
         (scene.earlier && events.find((event) => event.type === 'session_started')?.workFolder) || folder,
-      fault: exitCode === 0 ? undefined : `Deskhand ended with ${ended?.status ?? 'no session'}: ${why}`,
+      fault:
+        exitCode === 0 || keptBack
+          ? undefined
+          : `Deskhand ended with ${ended?.status ?? 'no session'}: ${why}`,
     };
   }
 

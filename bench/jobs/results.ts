@@ -5,22 +5,32 @@ import { RISK_LABELS } from '../../src/shared/wording/labels.ts';
 import type { Result } from './job.ts';
 import { writeFiles } from './props.ts';
 
-export const HEAD = '| Job | Steps | Model turns | Approval prompts | Outcome |\n|---|---|---|---|---|';
+export const HEAD = '| Job | Steps | Model turns | Cards | Needless | Outcome |\n|---|---|---|---|---|---|';
+
+export const costOf = (events: Result['events']) =>
+  events.reduce((sum, event) => sum + (event.type === 'usage' ? (event.cost ?? 0) : 0), 0);
+
+export function figuresOf({ events, prompts }: Result) {
+  return {
+    steps: events.filter((event) => event.type === 'step_proposed').length,
+    turns: events.filter((event) => event.type === 'usage' && !event.reviewer).length,
+    cards: prompts.length,
+    needless: prompts.filter(({ approved, effects }) => approved && effects.length === 0).length,
+  };
+}
 
 export function row(name: string, outcome: string, result?: Result) {
-  const own = result?.events.filter((event) => !(event.type === 'usage' && event.reviewer)) ?? [];
-  const count = (type: string) => own.filter((event) => event.type === type).length;
-  const cells = [name, count('step_proposed'), count('usage'), count('approval_requested'), outcome];
-  return `| ${cells.map((cell) => `${cell}`.replace(/[\s|]+/g, ' ').trim()).join(' | ')} |`;
+  const figures = result ? Object.values(figuresOf(result)) : ['', '', '', ''];
+  return `| ${[name, ...figures, outcome].map((cell) => `${cell}`.replace(/[\s|]+/g, ' ').trim()).join(' | ')} |`;
 }
 
 /** Keeps what a reviewer needs to find wasted steps, needless prompts and missed risks. */
 export function keep(folder: string, outcome: string, { events, prompts, answer, folder: work }: Result) {
-  const asked = prompts.map(({ request: { step, summary, reason, findings }, approved }) => {
+  const asked = prompts.map(({ request: { step, summary, reason, findings }, approved, effects }) => {
     const risks = risksIn(findings)
       .map((risk) => RISK_LABELS[risk])
       .join(', ');
-    return `- ${step ? `Step ${step}` : 'Between steps'}, ${approved ? 'approved' : 'denied'}: ${summary}\n  ${reason} (${risks})`;
+    return `- ${step ? `Step ${step}` : 'Between steps'}, ${approved ? 'approved' : 'denied'}: ${summary}\n  ${reason} (${risks})\n  It led to: ${effects.join('; ') || 'nothing risky'}`;
   });
   const steps = events
     .filter((event) => event.type === 'step_proposed')

@@ -121,7 +121,7 @@ export class Reviewer {
   }
 }
 
-function requestFor(model: ModelInfo, content: BetaContentBlockParam[]): ModelRequest {
+export function requestFor(model: ModelInfo, content: BetaContentBlockParam[]): ModelRequest {
   return {
     model: model.id,
     max_tokens: MAX_TOKENS,

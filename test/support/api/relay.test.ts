@@ -45,7 +45,9 @@ test('the reviewer’s requests are checked, kept apart, and answered in a folde
   const reply = review({ type: 'string' }).finally(() => endRelay(relay));
   expect(await answer()).toContain('JSON that fits this schema');
   await expect(answer('{"say": "Fine"}')).rejects.toThrow('It has no "verdict"');
-  await answer('{"verdict": "risky"}');
+  const both = (reply?: string) => answerRelay(relay, reply, AbortSignal.timeout(60_000));
+  expect(await both()).toContain('# Review 1');
+  await both('{"verdict": "risky"}');
   expect((await reply).content.at(-1).text).toBe('{"verdict":"risky"}');
   expect([api.requests.length, api.reviews.length]).toEqual([0, 2]);
 });

@@ -9,7 +9,9 @@ import type { ApiRequest } from './request.ts';
 const FORMAT = `{"think": "optional", "calls": [{"name": "left_click", "input": {"coordinate": [1, 2]}}]}
 "calls" may hold several, which run in order. To end the turn instead: {"say": "the answer"}`;
 const END = 'end.txt';
-/** The folder, inside a relay's, where a second party answers as the reviewer in the same way. */
+const PRESENT = 'present.txt';
+const GONE = 'The client stopped waiting for this reply.\n';
+/** The folder, inside a relay's, for the reviewer's requests. A second party may answer there. */
 export const REVIEWS = 'reviews';
 
 /** A model knows the built-in tools by their type alone. Whoever stands in for it has to be told. */
@@ -91,7 +93,7 @@ export function relayTo(folder: string) {
     if (request.kind === 'compaction') {
       sections.push('## Summarise the conversation', request.body.compaction.instructions);
     }
-    return `${[`# Request ${number}`, ...sections].filter(Boolean).join('\n\n')}\n`;
+    return `${[`# ${request.kind === 'review' ? 'Review' : 'Request'} ${number}`, ...sections].filter(Boolean).join('\n\n')}\n`;
   }
 
   async function relay(request: ApiRequest): Promise<Reply> {
@@ -108,7 +110,7 @@ export function relayTo(folder: string) {
         publish(path('error.txt'), `That reply cannot be used, so give another. ${error.message}\n`);
       }
     }
-    publish(path('error.txt'), 'The client stopped waiting for this reply.\n');
+    publish(path('error.txt'), GONE);
     return say();
   }
 
@@ -125,7 +127,8 @@ export function clearRelay(folder: string) {
   for (const each of [folder, join(folder, REVIEWS)]) {
     mkdirSync(each, { recursive: true });
     for (const name of readdirSync(each)) {
-      if (name === END || /^\d+-(request|reply|picture|error)\b/.test(name)) rmSync(join(each, name));
+      if ([END, PRESENT].includes(name) || /^\d+-(request|reply|picture|error)\b/.test(name))
+        rmSync(join(each, name));
     }
   }
 }
@@ -135,26 +138,43 @@ export function endRelay(folder: string) {
   for (const each of [folder, join(folder, REVIEWS)]) publish(join(each, END), 'The task has ended.\n');
 }
 
-/** The answering side: gives the reply, if any, to the waiting request, and returns the next request or the end. */
-export async function answerRelay(folder: string, reply: string | undefined, signal: AbortSignal) {
-  const read = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
-  const newest = () => (existsSync(folder) ? lastNumber(folder) : 0);
-  const waiting = (number: number) =>
-    existsSync(fileOf(folder, number, 'reply.json')) ? undefined : read(fileOf(folder, number, 'request.md'));
-  const ended = () => read(join(folder, END));
+/** Resolves once someone has come to answer. */
+export async function answererAt(folder: string, signal: AbortSignal) {
+  while (!existsSync(join(folder, PRESENT))) await sleep(500, undefined, { signal });
+}
 
-  let answered = 0;
+const read = (path: string) => (existsSync(path) ? readFileSync(path, 'utf8') : undefined);
+
+function waitingIn(folder: string) {
+  const number = existsSync(folder) ? lastNumber(folder) : 0;
+  const isOpen =
+    !existsSync(fileOf(folder, number, 'reply.json')) && read(fileOf(folder, number, 'error.txt')) !== GONE;
+  return { folder, number, text: isOpen ? read(fileOf(folder, number, 'request.md')) : undefined };
+}
+
+/**
+ * The answering side: gives the reply, if any, to the waiting request, and returns the next request or the end.
+ * The reviewer's requests come first, and a reply with a verdict goes to them.
+ */
+export async function answerRelay(folder: string, reply: string | undefined, signal: AbortSignal) {
+  const reviews = join(folder, REVIEWS);
+  const ended = () => read(join(folder, END));
+  if (existsSync(folder)) writeFileSync(join(folder, PRESENT), '');
+
+  let answered: ReturnType<typeof waitingIn> | undefined;
   if (reply !== undefined && !ended()) {
-    answered = newest();
-    if (!waiting(answered)) throw new Error('No request is waiting. Run this with no reply to wait for one.');
-    rmSync(fileOf(folder, answered, 'error.txt'), { force: true });
-    publish(fileOf(folder, answered, 'reply.json'), reply.trim() || '{}');
+    answered = waitingIn(/(?<!\\)"verdict"\s*:/.test(reply) && existsSync(reviews) ? reviews : folder);
+    if (!answered.text) throw new Error('No request is waiting. Run this with no reply to wait for one.');
+    rmSync(fileOf(answered.folder, answered.number, 'error.txt'), { force: true });
+    publish(fileOf(answered.folder, answered.number, 'reply.json'), reply.trim() || '{}');
   }
   for (; ; await sleep(100, undefined, { signal })) {
-    const number = newest();
-    const next = ended() ?? (number > answered ? waiting(number) : undefined);
+    const fresh = [reviews, folder]
+      .map(waitingIn)
+      .find((each) => each.text && (each.folder !== answered?.folder || each.number > answered.number));
+    const fault = answered && read(fileOf(answered.folder, answered.number, 'error.txt'));
+    if (fault && !ended()) throw new Error(fault);
+    const next = ended() ?? fresh?.text;
     if (next) return next;
-    const fault = read(fileOf(folder, answered, 'error.txt'));
-    if (fault) throw new Error(fault);
   }
 }
