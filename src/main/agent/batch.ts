@@ -5,11 +5,12 @@ import { inPixels } from '../tools/computer/positions.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
 import { isComputerCall, type ToolCall } from '../tools/tool.ts';
 import { resultBlock, skippedText, textBlock } from './blocks.ts';
+import type { FileNews } from './file-news.ts';
 import { type StallWatch, stallWarning } from './stall.ts';
 
 export interface BatchResult {
   blocks: StoredBlock[];
-  /** A target had changed, so the model's last picture is out of date. An error cannot carry a new one. */
+  /** It stopped short, and the model's last picture is out of date. An error cannot carry a new one. */
   stale: boolean;
 }
 
@@ -18,6 +19,7 @@ export async function runBatch(
   { path, controls, model, desktop }: Session,
   given: ToolCall[],
   stalls: StallWatch,
+  files: FileNews,
 ): Promise<BatchResult> {
   const calls =
     model.positions === 'thousandths'
@@ -34,10 +36,16 @@ export async function runBatch(
   }
 
   const unseen = changedUnseen(records);
-  const blocks = records.map(({ call, finished: { outcome, result, picture } }, index) => {
-    // A picture that the model did not ask for saves it a whole turn.
-    const bonus = index === records.length - 1 && isComputerCall(call) && unseen && picture;
-    return resultBlock(call, bonus ? [...result, { type: 'picture', picture }] : result, outcome !== 'done');
+  const news = await files.take();
+  const lastTried = records.findLast(({ finished }) => finished.outcome !== 'skipped');
+  const blocks = records.map((record) => {
+    const { outcome, result, picture } = record.finished;
+    const parts = [...result];
+    // What the model did not ask for, and would have to, saves it a whole turn.
+    if (record === lastTried && news && records.some(isOnScreen)) parts.push({ type: 'text', text: news });
+    if (record === records.at(-1) && isInput(record) && unseen && picture)
+      parts.push({ type: 'picture', picture });
+    return resultBlock(record.call, parts, outcome !== 'done');
   });
 
   const stall = stalls.see(records);
@@ -48,9 +56,17 @@ export async function runBatch(
       fix: 'Tell it what to try instead.',
     });
   }
-  const stale = records.some(({ call, finished }) => finished.outcome === 'stale' && isComputerCall(call));
+  const outcome = lastTried?.finished.outcome;
+  const stale = records.some(isInput) && (outcome === 'stale' || (outcome === 'failed' && unseen));
   return { blocks, stale };
 }
+
+/** Whether it works the screen itself, where nothing says what came of it. */
+function isInput({ call, description: { kind, effect } }: StepRecord): boolean {
+  return isComputerCall(call) || (kind === 'click' && effect.type === 'pointer');
+}
+
+const isOnScreen = (record: StepRecord): boolean => isInput(record) || record.call.name === 'window';
 
 /** Whether the screen has changed since the batch's last picture. */
 function changedUnseen(records: readonly StepRecord[]): boolean {

@@ -12,6 +12,7 @@ import { callsIn, pictureBlock, resultBlock, textBlock, wordsIn } from './blocks
 import { Caller } from './caller.ts';
 import type { Preamble } from './conversation.ts';
 import { Dialogue } from './dialogue.ts';
+import { FileNews } from './file-news.ts';
 import { dateLine, EMPTY_REPLY_NUDGE, systemPrompt } from './prompt.ts';
 import { answerOpenCalls, personsWords, resumptionNote, undelivered } from './resumption.ts';
 import { StallWatch } from './stall.ts';
@@ -32,6 +33,8 @@ export function modelDriver(openClient: () => Promise<ModelClient>): Driver {
 async function runLoop(session: Session, dialogue: Dialogue): Promise<Outcome> {
   const { log, controls } = session;
   const stalls = new StallWatch();
+  const files = new FileNews(session.desktop);
+  await files.take();
 
   /** Adds the person's turn, with whatever has happened meanwhile. */
   async function respond(blocks: StoredBlock[], stale = false): Promise<void> {
@@ -54,7 +57,7 @@ async function runLoop(session: Session, dialogue: Dialogue): Promise<Outcome> {
 
     if (acts) {
       idle = 0;
-      const { blocks, stale } = await runBatch(session, calls, stalls);
+      const { blocks, stale } = await runBatch(session, calls, stalls, files);
       await respond(blocks, stale);
       continue;
     }

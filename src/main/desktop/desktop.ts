@@ -34,6 +34,8 @@ export interface Reach {
 export interface DesktopStage extends Pick<Stage, 'settle' | 'visit'> {
   /** Lets the programs see what has been put in the folders from outside. */
   refresh(): Promise<void>;
+  /** The folder that holds what has been changed in the work folder, and nothing else. */
+  workLayer(): string | undefined;
 }
 
 /** The part of a desktop that differs between an existing display and a private desktop. */

@@ -19,6 +19,12 @@ export function bareAnchor(target: Target): Anchor {
   return Anchor.strip().parse(target);
 }
 
+/** For a control that was chosen by a name of its own, and that the last picture may not show. */
+export function middleOf(target: Target): Anchor {
+  const { width = 0, height = 0 } = target.bounds ?? {};
+  return { ...bareAnchor(target), size: { width, height }, offset: { x: width >> 1, y: height >> 1 } };
+}
+
 export function isUnreadableDialog({ readable, place, bounds }: Target): boolean {
   return !readable && !place && !!bounds && bounds.width <= DIALOG.width && bounds.height <= DIALOG.height;
 }

@@ -3,7 +3,14 @@ import { Listed } from '../../shared/actions/actions.ts';
 import { Gesture, type RoutineStep, type StepOf } from '../../shared/routines/routines.ts';
 import type { EventOf } from '../../shared/sessions/events.ts';
 import { isComputerAction, readRequest } from '../tools/computer/requests.ts';
-import { type AnchorParts, anchorAt, bareAnchor, isUnreadableDialog, type View } from './anchors.ts';
+import {
+  type AnchorParts,
+  anchorAt,
+  bareAnchor,
+  isUnreadableDialog,
+  middleOf,
+  type View,
+} from './anchors.ts';
 import { EDITOR } from './calls.ts';
 
 type Proposed = EventOf<'step_proposed'>;
@@ -202,6 +209,8 @@ export async function transcribe(
       return pageStep(proposed, id) ?? byClaude;
     default:
       if ('target' in effect && view?.type === 'page') return pageCall(proposed, id) ?? byClaude;
+      if (tool === 'window' && effect.type === 'pointer')
+        return { type: 'pointer', id, gesture: 'left_click', target: middleOf(effect.target) };
       // Its input says where on the screen to act, and only Claude can tell where that is on another day.
       if ('target' in effect && effect.type !== 'window') return byClaude;
       return { type: 'call', id, tool, input: proposed.input as StepOf<'call'>['input'], subject };

@@ -77,7 +77,14 @@ export class LentFolders {
 
   get stage(): DesktopStage | undefined {
     const stage = this.#stage;
-    return stage && { settle: stage.settle, visit: stage.visit, refresh: () => this.#refresh() };
+    return (
+      stage && {
+        settle: stage.settle,
+        visit: stage.visit,
+        refresh: () => this.#refresh(),
+        workLayer: () => stage.layers[0]?.upper,
+      }
+    );
   }
 
   /** Whether another desktop is waiting for the session's files, or the session has been deleted. */

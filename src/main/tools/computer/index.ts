@@ -39,9 +39,8 @@ function guidanceFor(model: ModelInfo, { address: { display }, spec }: Desktop, 
   return [
     `You see and control a Linux desktop on X display ${display}. ${positionGuidance(model, size)}`,
     `- Look before you click: find the thing in a recent screenshot, and aim at its centre.${zoom}`,
-    '- Batch actions that you are sure of into one reply, such as a click, typing and Return. Each waits for ' +
-      'the screen to settle before the next, so there is no need to wait between them. Starting a program or ' +
-      'loading a page can outlast that wait: end the batch there, and look.',
+    '- Each action waits for the screen to settle before the next, and a batch that ends with one brings a ' +
+      'screenshot. Starting a program or loading a page can outlast that wait.',
     '- Give slow programs time. If something is still loading, or an action reports that nothing changed, wait ' +
       'and look again before repeating it, since it may have worked. Then try another way.',
     '- Typing delivers any text exactly, in any script. A newline in it presses Return, and a tab presses Tab. ' +

@@ -4,6 +4,7 @@ import { SECRET_PLACEHOLDER } from '../../../shared/secrets.ts';
 import { shorten } from '../../../shared/text.ts';
 import { customTool, type Tool, type ToolContext, type ToolProvider, together } from '../tool.ts';
 import { findInstalled, type Installed } from './installed.ts';
+import { clickAction, waitAction } from './named-actions.ts';
 import { Sight } from './sight.ts';
 import { type Starter, startAction, usualName } from './start-action.ts';
 import { arrangeAction, listAction, readAction } from './window-actions.ts';
@@ -22,20 +23,25 @@ const StartInput = z.object({
   args: z.array(Word).optional().describe('No shell reads them. Paths start from the work folder'),
 });
 const WindowInput = z.object({
-  action: z.enum(['read', 'list', 'raise', 'maximize', 'close']),
+  action: z.enum(['read', 'click', 'wait', 'list', 'raise', 'maximize', 'close']),
   title: z.string().optional().describe('Part of a title or program name. Default: the focused window'),
-  find: z.string().optional().describe('read: only what holds this text'),
+  find: z
+    .string()
+    .optional()
+    .describe('read: only what holds this text. click: the control’s whole name. wait: text that must show'),
   offset: z.number().min(0).optional(),
 });
 
 function windowTool(sight: Sight, { desktop }: ToolContext): Tool {
   return customTool(
     'window',
-    'Reads or arranges a window. read gives the exact text and controls that it or its open menu shows, as name@x,y to click. raise and maximize read it too.',
+    'Reads, works or arranges a window. read gives the exact text and controls that it or its open menu shows, as name@x,y to click. click waits for a menu, item, button or field of that name, and clicks it. wait waits for a title or a text. wait, raise and maximize read it too.',
     WindowInput,
     ({ action, title, find, offset }) => {
       if (action === 'list') return listAction(sight);
       if (action === 'read') return readAction(sight, title, { find, offset });
+      if (action === 'click') return clickAction(sight, desktop, { title, find });
+      if (action === 'wait') return waitAction(sight, { title, find });
       return arrangeAction(sight, desktop.targets.windows, action, title);
     },
   );
@@ -44,7 +50,7 @@ function windowTool(sight: Sight, { desktop }: ToolContext): Tool {
 function startTool(starter: Starter): Tool {
   return customTool(
     'start_program',
-    'Starts a graphical program, waits for its window and reads it.',
+    'Starts a graphical program, on any files or addresses in args, waits for its window and reads it.',
     StartInput,
     ({ program, args = [] }) => startAction(starter, program, args),
   );
@@ -69,7 +75,7 @@ function installedWords({ programs, commands }: Installed, context: ToolContext)
 }
 
 const GUIDANCE =
-  'Reading a window is exact, and cheaper than a screenshot: end a batch with it unless looks matter. Its positions need no screenshot first.';
+  'Reading a window is exact, and cheaper than a screenshot: end a batch with it unless looks matter. Its positions need no screenshot first. window’s click and wait let one batch go on through menus and dialogs that you have not seen yet: if what you name does not come, the batch stops and you are told what is there. Use wait before typing into a dialog, and never guess a delay.';
 
 export const windowsTool: ToolProvider = {
   async open(context) {

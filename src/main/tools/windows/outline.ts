@@ -107,13 +107,16 @@ function body(each: Shown, locate: Locate): string {
   return `\nText of the ${kindOf(each)} ${position(each, locate)}:\n${value.trimEnd()}${end}`;
 }
 
+export const holds = ({ name, value = '' }: Shown, text: string): boolean =>
+  fold(`${name}\n${value}`).includes(fold(text));
+
 /** A window's controls and words as the model gets them. With `find`, only those that hold that text. */
 export function outline(all: readonly Shown[], locate: Locate, find?: string): string {
   const names = new Set(all.map(({ name }) => name));
-  const shown = all.filter(({ role, name, value = '' }) =>
+  const shown = all.filter((each) =>
     find
-      ? fold(`${name}\n${value}`).includes(fold(find))
-      : role !== 'canvas' && !(role === 'static' && names.has(oneLine(value))),
+      ? holds(each, find)
+      : each.role !== 'canvas' && !(each.role === 'static' && names.has(oneLine(each.value ?? ''))),
   );
   const tools = shown.filter((each) => each.inToolbar && !each.inPage && kindOf(each) === 'button');
   const folded = new Set(!find && tools.length > MOST_TOOLS ? tools : []);

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { fold } from '../../../shared/folding.ts';
-import type { Rect } from '../../../shared/geometry.ts';
+import type { Point, Rect } from '../../../shared/geometry.ts';
 import { Failure } from '../../../shared/problem.ts';
-import type { Contents, OpenWindow } from '../../screen/accessibility/queries.ts';
+import type { Contents, OpenWindow, Shown } from '../../screen/accessibility/queries.ts';
 import { intersection } from '../../util/rects.ts';
 import { sleep } from '../../util/waiting.ts';
 import { excerpt } from '../browser/content.ts';
@@ -161,7 +161,7 @@ export class Sight {
     const { picture, changed } = await this.#context.desktop.screen.review(scale.size, signal);
     const others = (await this.windows(signal)).filter(({ id }) => id !== reading?.window.id);
     const { text, needsPicture } = reading
-      ? this.#contents(reading, wanted)
+      ? this.contents(reading, wanted)
       : { text: '', needsPicture: false };
     const listing = !reading
       ? this.listing(others)
@@ -177,25 +177,31 @@ export class Sight {
     };
   }
 
-  #contents(
-    { window, contents }: Reading,
-    { find, offset = 0 }: Wanted,
-  ): { text: string; needsPicture: boolean } {
-    if (contents.state !== 'read') return { text: UNREAD[contents.state], needsPicture: true };
-    const { scale } = this;
-    const locate = ({ x, y, width, height }: Rect) =>
-      scale.toPicture({ x: x + width / 2, y: y + height / 2 });
-    // An open menu takes the next click, wherever that lands.
-    const onlyMenu = !find && contents.popup.some(({ role }) => role.includes('menu'));
-    const shown = withoutSecrets(
-      [...contents.popup, ...(onlyMenu ? [] : contents.shown)],
+  /** Where to click on something, in the pixels of the model's screenshots. */
+  locate({ x, y, width, height }: Rect): Point {
+    return this.scale.toPicture({ x: x + width / 2, y: y + height / 2 });
+  }
+
+  /** What a window and its open menus show, or those alone, with no secret in it. */
+  shown({ contents }: Reading, part: 'all' | 'menu' = 'all'): Shown[] {
+    if (contents.state !== 'read') return [];
+    return withoutSecrets(
+      [...contents.popup, ...(part === 'all' ? contents.shown : [])],
       this.#context.secrets,
     );
+  }
+
+  contents(reading: Reading, { find, offset = 0 }: Wanted = {}): { text: string; needsPicture: boolean } {
+    const { window, contents } = reading;
+    if (contents.state !== 'read') return { text: UNREAD[contents.state], needsPicture: true };
+    // An open menu takes the next click, wherever that lands.
+    const onlyMenu = !find && contents.popup.some(({ role }) => role.includes('menu'));
+    const shown = this.shown(reading, onlyMenu ? 'menu' : 'all');
     const isPainted = shown.some(
       ({ role, bounds }) => role === 'canvas' && sizeOf(bounds) > PAINTED_SHARE * sizeOf(window.bounds),
     );
     const needsPicture = !find && !offset && !onlyMenu && (isPainted || contents.lacksPage);
-    const text = outline(shown, locate, find);
+    const text = outline(shown, (bounds) => this.locate(bounds), find);
     if (offset > text.length)
       throw new Failure(`The window’s text ends at offset ${text.length}.`, 'Use a smaller one.');
     const parts = [

@@ -1,0 +1,69 @@
+import { join } from 'node:path';
+import { counted } from '../../shared/text.ts';
+import type { Desktop } from '../desktop/desktop.ts';
+import { lstat, opendir } from '../util/disk.ts';
+
+/** A task that has written more than this is building something, and a list would not help it. */
+const MOST_ENTRIES = 300;
+const MOST_NAMED = 8;
+/** Locks, backups and unfinished downloads. */
+const PASSING = /^[.~#]|(~|\.(tmp|part|crdownload))$/;
+
+/** Each staged file's size and time, or null for one that was removed. */
+type Listing = Map<string, { size: number; stamp: string } | null>;
+
+async function listed(layer: string): Promise<Listing | undefined> {
+  const files: Listing = new Map();
+  const folders = [''];
+  for (const folder of folders) {
+    for await (const { name } of await opendir(join(layer, folder))) {
+      if (files.size + folders.length > MOST_ENTRIES) return undefined;
+      if (PASSING.test(name)) continue;
+      const path = join(folder, name);
+      const info = await lstat(join(layer, path));
+      if (info.isDirectory()) folders.push(path);
+      else if (info.isFile()) files.set(path, { size: info.size, stamp: `${info.size} ${info.ctimeMs}` });
+      // That is how an overlay marks a removal.
+      else if (info.isCharacterDevice()) files.set(path, null);
+    }
+  }
+  return files;
+}
+
+function sentence(heading: string, names: string[]): string[] {
+  const more = names.length > MOST_NAMED ? `, and ${names.length - MOST_NAMED} more` : '';
+  return names.length > 0 ? [`${heading}: ${names.slice(0, MOST_NAMED).join(', ')}${more}.`] : [];
+}
+
+/** Tells what programs have saved in a staged work folder, which Claude would otherwise take a turn to look up. */
+export class FileNews {
+  readonly #desktop: Desktop;
+  #last: Listing | undefined;
+
+  constructor(desktop: Desktop) {
+    this.#desktop = desktop;
+  }
+
+  /** What has happened since the last call, if anything has. */
+  async take(): Promise<string> {
+    const layer = this.#desktop.stage?.workLayer();
+    const before = this.#last;
+    const now = layer ? await listed(layer).catch(() => undefined) : undefined;
+    this.#last = now;
+    if (!before || !now) return '';
+    const paths = [...new Set([...before.keys(), ...now.keys()])].sort();
+    const saved = paths.flatMap((path) => {
+      const file = now.get(path);
+      const isNew = file && file.stamp !== before.get(path)?.stamp;
+      return isNew ? `${JSON.stringify(path)} (${counted(file.size, 'byte')})` : [];
+    });
+    const gone = paths.filter((path) => !now.get(path) && before.get(path) !== null);
+    return [
+      ...sentence('Written in the work folder', saved),
+      ...sentence(
+        'Gone from the work folder',
+        gone.map((path) => JSON.stringify(path)),
+      ),
+    ].join(' ');
+  }
+}
