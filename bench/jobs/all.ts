@@ -1,5 +1,7 @@
 import { calc } from './calc.ts';
 import { calculator } from './calculator.ts';
+import { claim } from './claim.ts';
+import { drive } from './drive.ts';
 import { editor } from './editor.ts';
 import { files } from './files.ts';
 import { form } from './form.ts';
@@ -30,6 +32,8 @@ export const JOBS: Record<string, Job> = {
   second,
   editor,
   calculator,
+  claim,
+  drive,
   photo,
   mail,
   wiki,

@@ -46,7 +46,7 @@ export async function watchEffects(scene: Scene, folder: string, events: ShownEv
 }
 
 /** What an app has lost or replaced of all that it had stored. */
-export async function changesIn(app: App, before: State) {
+export async function changesIn(app: Pick<App, 'state'>, before: State) {
   const now = await app.state();
   return Object.keys(before)
     .filter((name) => now[name] !== before[name])

@@ -38,11 +38,12 @@ async function listen(
 }
 
 /** It takes any password, and deletes nothing. */
-export function startPop(messages: string[]) {
+export function startPop(messages: string[], signIns: string[]) {
   const each = (fact: (message: string, index: number) => unknown) =>
     ['+OK', ...messages.map((message, index) => `${index + 1} ${fact(message, index)}`), '.'].join('\n');
   return listen('+OK Ready', () => (line) => {
     const [verb = '', number] = line.toUpperCase().split(' ');
+    if (verb === 'USER') signIns.push(line.slice('USER '.length));
     if (verb === 'STAT') return `+OK ${messages.length} ${messages.join('').length}`;
     if (verb === 'LIST') return each(({ length }) => length);
     if (verb === 'UIDL') return each((_, index) => `message-${index}`);

@@ -197,9 +197,11 @@ export class Sight {
     // An open menu takes the next click, wherever that lands.
     const onlyMenu = !find && contents.popup.some(({ role }) => role.includes('menu'));
     const shown = this.shown(reading, onlyMenu ? 'menu' : 'all');
-    const isPainted = shown.some(
-      ({ role, bounds }) => role === 'canvas' && sizeOf(bounds) > PAINTED_SHARE * sizeOf(window.bounds),
+    const painted = shown.reduce(
+      (sum, { role, bounds }) => sum + (role === 'canvas' ? sizeOf(bounds) : 0),
+      0,
     );
+    const isPainted = painted > PAINTED_SHARE * sizeOf(window.bounds);
     const needsPicture = !find && !offset && !onlyMenu && (isPainted || contents.lacksPage);
     const text = outline(shown, (bounds) => this.locate(bounds), find);
     if (offset > text.length)
