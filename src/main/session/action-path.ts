@@ -293,7 +293,7 @@ export class ActionPath {
       const unasked = verdict.decision === 'allow' ? verdict : undefined;
       const agreed = Boolean(approved ?? unasked?.agreed) || allowed === CONFIRMS;
       const context: RunContext = {
-        clearance: this.#parts.connections.clear(number, judgement, call.routineStep),
+        clearance: this.#parts.connections.clear(number, judgement, call.routineStep, approved),
         signal,
         output: output.write,
         reveal,

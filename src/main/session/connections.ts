@@ -4,7 +4,9 @@ import { basename } from 'node:path';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { shorten } from '../../shared/text.ts';
 import type { Judgement } from '../approval/gatekeeper.ts';
+import type { Asking } from '../approval/judge.ts';
 import { type Connection, type Gate, type Guard, isBrowser } from '../sandbox/gate.ts';
+import { isSystemPath } from '../sandbox/system-folders.ts';
 import type { Clearance } from '../tools/tool.ts';
 import { inTurn } from '../util/waiting.ts';
 import type { Consent } from './consent.ts';
@@ -52,6 +54,8 @@ export class Connections implements Guard {
   readonly #news = new Set<string>();
   /** When each command was entered in a terminal, and whether it may connect. */
   readonly #entered: { at: number; passes: boolean }[] = [];
+  /** The program in which the latest act was allowed to send something. */
+  #sender: string | undefined;
   #cards = 0;
   #browserSeen = false;
 
@@ -61,11 +65,21 @@ export class Connections implements Guard {
   }
 
   /** For a step that is about to run. */
-  clear(step: number, { effect, verdict, needs, enters }: Judgement, index?: number): Clearance | undefined {
+  clear(
+    step: number,
+    { effect, verdict, needs, enters }: Judgement,
+    index?: number,
+    approved?: Asking,
+  ): Clearance | undefined {
     const isFree = this.#parts.options().approval.mode === 'never';
     // A line that could not be read ends what the one before it was allowed.
     if (enters || ('target' in effect && verdict.decision === 'ask' && effect.target.place === 'terminal'))
       this.#entered.push({ at: uptime() - START_TICK_SECONDS, passes: !isFree && mayConnect(verdict) });
+    if (effect.type !== 'none') {
+      const agreed = approved ?? (verdict.decision === 'allow' && verdict);
+      const sends = 'target' in effect && !enters && !effect.target.place && agreed && mayConnect(agreed);
+      this.#sender = sends ? effect.target.program.toLowerCase() : undefined;
+    }
     if (effect.type !== 'command' || !needs) return undefined;
     const { passes, ...terms } = isFree ? UNRESTRICTED : termsFor(needs, verdict, this.#parts.confines);
     const ticket = randomUUID();
@@ -112,7 +126,8 @@ export class Connections implements Guard {
     const free = options().approval.mode === 'never';
     const fetches = source.passes === 'fetches' && FETCHERS.test(basename(owner?.program ?? ''));
     if (source.passes === 'all' || this.#isOfApprovedJob(connection)) return undefined;
-    if ((free || fetches) && !(await rules.ruleOn(connection, 'ask'))) return undefined;
+    if ((free || fetches || this.#isOfApprovedAct(connection)) && !(await rules.ruleOn(connection, 'ask')))
+      return undefined;
     // Browsers give up on requests all the time.
     if (!owner && this.#browserSeen) return UNANSWERED;
     const isPersons = controls.pauseReason === 'takeover' || (controls.signal.aborted && gate?.isPersons());
@@ -125,6 +140,12 @@ export class Connections implements Guard {
   #isOfApprovedJob({ owner }: Connection): boolean {
     const started = owner?.confined === false ? owner.jobStart : undefined;
     return started !== undefined && this.#entered.findLast(({ at }) => at <= started)?.passes === true;
+  }
+
+  /** Approving Send in a mail program covers that program's connections, until the next act. */
+  #isOfApprovedAct({ owner }: Connection): boolean {
+    if (!owner || owner.confined || this.#parts.controls.signal.aborted) return false;
+    return isSystemPath(owner.program) && basename(owner.program).toLowerCase() === this.#sender;
   }
 
   #sourceOf({ owner }: Connection): Source {

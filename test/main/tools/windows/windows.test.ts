@@ -3,13 +3,12 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { newTaskId } from '../../../../src/main/queue/runner.ts';
 import { nameValue } from '../../../../src/shared/routines/edits.ts';
-import { tool, verdict } from '../../../support/api/index.ts';
+import { calls, computer, say, tool, verdict } from '../../../support/api/index.ts';
 import { until } from '../../../support/display.ts';
 import { withHarness } from '../../../support/harness.ts';
 import { sleepers, uniqueSeconds } from '../../../support/programs.ts';
 import { startPuppet } from '../../../support/puppet.ts';
 import { folderWith } from '../../session/sandboxed.ts';
-import { choose } from './toolkits.ts';
 
 const SECRET = 'canary-7Q2-zebra';
 const harness = withHarness({ env: { DESKHAND_SECRET_pin: SECRET } });
@@ -77,11 +76,45 @@ it('arranges windows, reads only what shows, and asks once before unsaved work g
   puppet.person.approves = false;
   expect((await puppet.window('close')).outcome).toBe('denied');
   puppet.person.approves = true;
-  await choose(puppet, (await puppet.window('close')).text, /Don't Save/);
+  await puppet.window('close');
+  await puppet.window('click', { find: "Don't Save" });
   await puppet.see('No window is showing');
   await puppet.finish();
   expect(puppet.cards.map(({ findings }) => findings[0].risk)).toEqual(['deletes', 'deletes']);
   expect(readFileSync(join(workFolder, 'a.txt'), 'utf8')).toBe('Alpha');
+});
+
+it('one batch goes through a menu and a dialog by name, is told what was saved, and stops at a wrong name', async () => {
+  const { api } = harness;
+  const window = (action: string, input: object) => tool('window', { action, ...input });
+  const workFolder = folderWith({ 'a.txt': 'Alpha' });
+  api.script(
+    calls(
+      tool('start_program', { program: 'mousepad', args: ['a.txt'] }),
+      window('click', { find: 'File' }),
+      window('click', { find: 'save as' }),
+      window('wait', { title: 'Save As' }),
+      computer('key', { text: 'ctrl+a' }),
+      computer('type', { text: 'b.txt' }),
+      window('click', { find: 'Save' }),
+      window('wait', { title: 'b.txt', find: 'Alpha' }),
+    ),
+    calls(
+      window('click', { find: 'Edit' }),
+      window('click', { find: 'Frobnicate' }),
+      computer('type', { text: 'x' }),
+    ),
+    say('Done'),
+  );
+  const desktop = { type: 'private', sandbox: true, network: { mode: 'off' } };
+  const task = await harness.finish({ mode: 'risky', desktop, workFolder });
+  expect(task.outcomes()).toEqual([...Array(9).fill('done'), 'failed', 'skipped']);
+  expect(task.ofType('step_proposed')[2].description.summary).toMatch(/^Click the menu item “Save As/);
+  const [, saved, stopped] = api.requests;
+  expect(saved!.results.at(-1)!.text).toMatch(/Written in the work folder: "b.txt" \(\d bytes\)\.$/);
+  expect(stopped!.results[1]!.text).toMatch(/“Frobnicate” is not to be found.*A menu is open.*Select All/s);
+  expect(stopped!.newPictures).toHaveLength(1);
+  expect(readFileSync(join(workFolder, 'b.txt'), 'utf8').trim()).toBe('Alpha');
 });
 
 it('keeps secrets out of what it reads, and out of what find gives away', async () => {
@@ -114,11 +147,12 @@ it('replays without the model, with another file', async () => {
   await puppet.perform(tool('window', { action: 'maximize', title: 'may.txt' }));
   await puppet.window('read');
   await puppet.type('Paid ');
-  await puppet.press('ctrl+s');
+  await puppet.window('click', { find: 'File' });
+  await puppet.window('click', { find: 'Save' });
   await puppet.window('close');
   await puppet.finish();
   const draft = await core.routines.draftFrom(puppet.id);
-  expect(draft.steps.map(({ type }) => type)).toEqual(['call', 'call', 'type', 'key', 'call']);
+  expect(draft.steps.map(({ type }) => type)).toEqual(['call', 'call', 'type', 'pointer', 'pointer', 'call']);
   await core.routines.save({
     ...nameValue(draft, { text: 'may.txt', name: 'file' }),
     name: 'Pay',
