@@ -27,6 +27,8 @@ export interface Facts {
   approvedAct?: ApprovedAct;
   /** The sites that the person has named. */
   namedSites: readonly string[];
+  /** The task, and all that they have said since. */
+  personsWords?: readonly string[];
   /** The target is a page whose requests are held. */
   requestsHeld?: boolean;
 }
@@ -148,7 +150,7 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
       return { findings, harmless, forbidden, commands: [effect], addresses, concern: 'commands' };
     }
     default: {
-      const judged = judgeInput(effect, history);
+      const judged = judgeInput(effect, history, facts.personsWords);
       const input = surroundings.reach.staged
         ? withoutStagedLosses(judged, effect, !!facts.keptHome)
         : judged;

@@ -117,6 +117,7 @@ export class Gatekeeper {
         approvedPassword: this.#approvedPassword,
         approvedAct: this.#approvedAct,
         requestsHeld,
+        personsWords: this.#parts.personsWords(),
         namedSites: this.#parts.personsWords().flatMap(sitesIn),
       },
       { approval: options().approval, rules: ownRules },

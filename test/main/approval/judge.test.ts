@@ -287,3 +287,17 @@ test('a drag from a held page into a program that cannot be read does not run on
   expect(drag(target('Album', { role: 'section' }))).toBe('allow');
   expect(drag({ readable: false, role: '', name: '', program: 'Xpdf', window: 'Xpdf' })).toBe('ask');
 });
+
+test('a token asks unless it is in an address that the person wrote whole, and what such an address does still asks', () => {
+  const own = 'https://lab.example/lab?token=812a8c59374cc7d5acae3ef33d971e99';
+  const program = 'https://lab.example/setup.deb?token=812a8c59374cc7d5acae3ef33d971e99';
+  const known = { ...facts, namedSites: ['lab.example'], personsWords: [`See ${own}, and ${program}.`] };
+  const decisions = [own, `${own}&x=1`, own.replace('/lab?', '/other?'), program].map(
+    (url) =>
+      judge(action('browser', { type: 'navigate', url }), known, {
+        approval: { mode: 'risky', kinds: {} },
+        rules: [],
+      }).decision,
+  );
+  expect(decisions).toEqual(['allow', 'ask', 'ask', 'ask']);
+});

@@ -99,8 +99,11 @@ function judgeCargo(url: URL): InputVerdict | undefined {
     : undefined;
 }
 
-/** For an address that the model wrote, or what it typed into an address bar. */
-export function judgeAddress(address: string): InputVerdict {
+/**
+ * For an address that the model wrote, or what it typed into an address bar. One that stands whole in the person's
+ * words carries only what they put in it, to where they said.
+ */
+export function judgeAddress(address: string, personsWords: readonly string[] = []): InputVerdict {
   // "site:example.org cats" and "error: no such file" are searches.
   const isSearch = /^(site|filetype|intitle|inurl|define):|^(?!javascript|vbscript|data)[a-z]+: /i.test(
     address.trim(),
@@ -114,7 +117,10 @@ export function judgeAddress(address: string): InputVerdict {
       : harmless('Only searches');
   }
   const isWeb = /^https?:$/.test(url.protocol);
-  const hint = (isWeb ? judgeCargo(url) : undefined) ?? judgeKind(url) ?? judgeAction(url);
+  const isTheirs = personsWords.some((words) =>
+    words.split(/[\s<>“”"]+/).some((word) => [word, word.replace(/[).,;:!?]+$/, '')].includes(address)),
+  );
+  const hint = (isWeb && !isTheirs ? judgeCargo(url) : undefined) ?? judgeKind(url) ?? judgeAction(url);
   // `view-source:` fetches what follows it.
   const fetched = isWeb ? url.href : /^view-source:(.+)/.exec(url.href)?.[1];
   return { ...(hint ?? harmless('Only opens a page')), addresses: fetched ? [fetched] : [] };

@@ -73,6 +73,10 @@ export function judgeLineInput(effect: Typing, history: InputHistory): InputVerd
       )
     : undefined;
   if (place === 'address-bar')
-    return together(harmless('Only opens a page or searches'), ...lines.map(judgeAddress), lost);
+    return together(
+      harmless('Only opens a page or searches'),
+      ...lines.map((line) => judgeAddress(line)),
+      lost,
+    );
   return together(runs(...lines), judgeTerminalPrompt(target, entered.length > 0), lost);
 }

@@ -15,8 +15,12 @@ export type { InputVerdict } from './judgement.ts';
 export type InputEffect = Extract<Effect, { type: 'pointer' | 'keys' | 'text' | 'navigate' | 'window' }>;
 
 /** Whether a click, a key, typed text or an address needs asking about, and why. */
-export function judgeInput(effect: InputEffect, history: InputHistory): InputVerdict {
-  if (effect.type === 'navigate') return judgeAddress(effect.url);
+export function judgeInput(
+  effect: InputEffect,
+  history: InputHistory,
+  personsWords?: readonly string[],
+): InputVerdict {
+  if (effect.type === 'navigate') return judgeAddress(effect.url, personsWords);
   if (effect.type === 'window') return judgeWindow(effect);
   const session = effect.type === 'keys' ? judgeSessionKeys(effect.chord) : undefined;
   if (session) return session;

@@ -51,6 +51,21 @@ function isOffered([name, ...args]: Argv, menu: MenuProgram[], context: ToolCont
   });
 }
 
+const SAME_FILE =
+  'given=$(command -v -- "$1"); shift; for name do [ "$(command -v -- "$name")" -ef "$given" ] && exec echo "$name"; done';
+
+/** The name by which the menu knows that very program: `gimp-2.10` for `gimp`. */
+async function menuName(
+  name: string,
+  menu: MenuProgram[],
+  programs: Programs,
+  signal: AbortSignal,
+): Promise<string> {
+  const names = menu.map(({ command }) => command[0]);
+  const { stdout } = await runScript(programs, SAME_FILE, [name, ...names], { signal });
+  return names.find((each) => each === stdout.toString().trim()) ?? name;
+}
+
 /** Goes on reading, since a program whose output is not read comes to a halt. */
 function outputOf({ stdin, stdout, stderr }: Program): () => string {
   let text = '';
@@ -124,8 +139,7 @@ export function startAction(starter: Starter, program: string, args: string[]): 
   const { reach } = context.desktop;
   const inHome = (word: string): string => word.replace(/^~(?=\/|$)/, () => reach.home);
   const argv: Argv = [usualName(inHome(program), context), ...args.map(inHome)];
-  const command = commandLine(argv);
-  const title = `Start ${shorten(command, 60)}`;
+  const title = `Start ${shorten(commandLine(argv), 60)}`;
   return {
     title,
     async describe(signal) {
@@ -134,8 +148,13 @@ export function startAction(starter: Starter, program: string, args: string[]): 
           .status !== 0
       )
         throw noProgram(argv[0]);
-      const offered = isOffered(argv, (await findInstalled(programs, signal)).programs, context);
-      if (!offered && context.options.toolsOff.includes('shell')) {
+      const menu = (await findInstalled(programs, signal)).programs;
+      const menuOnly = context.options.toolsOff.includes('shell');
+      if (menuOnly && !isOffered(argv, menu, context))
+        argv[0] = await menuName(argv[0], menu, programs, signal);
+      const command = commandLine(argv);
+      const offered = isOffered(argv, menu, context);
+      if (!offered && menuOnly) {
         throw new Failure(
           `The shell is turned off for this task, so ${quoted(command, 80)} cannot be run.`,
           'Start one of the installed programs by its listed name, with no arguments but files.',

@@ -59,7 +59,7 @@ export const english: Language = {
     find and/& replace, search and replace, share price/prices, post office/code, book club/review/reviews/store, transfer window/news, best buy, buy again$,
     block quote, merge cells/center/centre, merge and, push notifications, send to back/front, send backward, empty document/file/folder/cart, to buy$, call stack,
     restart … video/tour/tutorial/game/numbering, follow link/up, confirm password/email$, accept/allow only necessary/essential/required,
-    accept/allow necessary/essential/required, pay as you go, pay slip/slips/stubs, merge requests, order by, replace with$, forgot … password, drop down`,
+    accept/allow necessary/essential/required, pay as you go, pay slip/slips/stubs, merge requests, order by, replace with$, forgot … password, drop down, tip of the day`,
   topics: 'history, options, settings, preferences, methods, policy, guide, limits, faq, help, requirements',
   negations: "don't, do not, never, not, without",
   dismiss: `^cancel$, ^no$, no thanks/thank, ^close, ^dismiss, not now, later, ^back, go back, ^skip, ^keep, ^no keep/go/stay/cancel, ^stay, reject, decline, deny, refuse, disagree, ^block$,
