@@ -292,12 +292,11 @@ test('a token asks unless it is in an address that the person wrote whole, and w
   const own = 'https://lab.example/lab?token=812a8c59374cc7d5acae3ef33d971e99';
   const program = 'https://lab.example/setup.deb?token=812a8c59374cc7d5acae3ef33d971e99';
   const known = { ...facts, namedSites: ['lab.example'], personsWords: [`See ${own}, and ${program}.`] };
-  const decisions = [own, `${own}&x=1`, own.replace('/lab?', '/other?'), program].map(
-    (url) =>
-      judge(action('browser', { type: 'navigate', url }), known, {
-        approval: { mode: 'risky', kinds: {} },
-        rules: [],
-      }).decision,
-  );
-  expect(decisions).toEqual(['allow', 'ask', 'ask', 'ask']);
+  const isCertain = (url: string) => {
+    const settings = { approval: { mode: 'risky', kinds: {} }, rules: [] } as const;
+    const verdict = judge(action('browser', { type: 'navigate', url }), known, settings);
+    return verdict.decision === 'ask' && !verdict.reviewable;
+  };
+  const urls = [own, `${own}&x=1`, own.replace('/lab?', '/other?'), program];
+  expect(urls.map(isCertain)).toEqual([false, true, true, true]);
 });

@@ -13,12 +13,13 @@ async function asks(acts: [effect: any, approved?: any][], owner = MAILER, ruled
   let asked = false;
   const connections = new Connections({
     rules: { refusal: async () => undefined, ruleOn: async () => ruled },
-    consent: { ask: async () => (asked = true) },
+    consent: { covers: async () => false, ask: async () => (asked = true) },
     controls: { signal: new AbortController().signal },
     options: () => ({ approval: { mode: 'risky' } }),
   } as any);
   // With no approval, it was the reviewer that let it run.
-  for (const [effect, approved] of acts) connections.clear(1, { effect, verdict: asking('sends') }, undefined, approved);
+  for (const [effect, approved] of acts)
+    connections.clear(1, { effect, verdict: asking('sends') }, undefined, approved);
   await connections.admit({ host: 'mail.example', port: 25, owner });
   return asked;
 }

@@ -8,7 +8,7 @@ import { until } from '../../../support/display.ts';
 import { withHarness } from '../../../support/harness.ts';
 import { sleepers, uniqueSeconds } from '../../../support/programs.ts';
 import { startPuppet } from '../../../support/puppet.ts';
-import { folderWith } from '../../session/sandboxed.ts';
+import { answerAll, folderWith } from '../../session/sandboxed.ts';
 
 const SECRET = 'canary-7Q2-zebra';
 const harness = withHarness({ env: { DESKHAND_SECRET_pin: SECRET } });
@@ -88,6 +88,7 @@ it('one batch goes through a menu and a dialog by name, is told what was saved, 
   const { api } = harness;
   const window = (action: string, input: object) => tool('window', { action, ...input });
   const workFolder = folderWith({ 'a.txt': 'Alpha' });
+  api.reviewWith(verdict('harmless'));
   api.script(
     calls(
       tool('start_program', { program: 'mousepad', args: ['a.txt'] }),
@@ -107,7 +108,8 @@ it('one batch goes through a menu and a dialog by name, is told what was saved, 
     say('Done'),
   );
   const desktop = { type: 'private', sandbox: true, network: { mode: 'off' } };
-  const task = await harness.finish({ mode: 'risky', desktop, workFolder });
+  const task = await harness.start({ mode: 'risky', desktop, workFolder });
+  expect(await answerAll(task, () => false)).toEqual([]);
   expect(task.outcomes()).toEqual([...Array(9).fill('done'), 'failed', 'skipped']);
   expect(task.ofType('step_proposed')[2].description.summary).toMatch(/^Click the menu item “Save As/);
   const [, saved, stopped] = api.requests;
