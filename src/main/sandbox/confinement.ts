@@ -3,9 +3,9 @@ import type { Programs } from '../programs/programs.ts';
 import { runScript } from '../programs/run-script.ts';
 import { isInside } from '../util/paths.ts';
 import { PROFILES } from './browsers.ts';
-import { GIT_MOVE } from './git-move.ts';
 import { type Entry, foldersAbove } from './mounts.ts';
 import { INSIDE } from './sandbox.ts';
+import { STAGED_GIT } from './staged-git.ts';
 import { systemPath } from './system-folders.ts';
 
 /**
@@ -57,7 +57,7 @@ export function confinement(rights: Rights, credentials: readonly Entry[], workF
     ...[INSIDE.runtime, INSIDE.x].flatMap((path) => ['--tmpfs', path, '--remount-ro', path]),
     ...settings.flatMap((path) => ['--ro-bind-try', path, path]),
     ...hidden.flatMap(cover),
-    ...['--setenv', 'BASH_FUNC_git%%', GIT_MOVE],
+    ...['--setenv', 'BASH_FUNC_git%%', STAGED_GIT],
   ];
 }
 

@@ -133,6 +133,16 @@ test('deleting in PCManFM asks once, at the end of the turn', async () => {
   expect(readdirSync(workFolder)).toEqual(['a.txt']);
 });
 
+test('`git clone` copies a repository that was already there', async () => {
+  const workFolder = folderWith({ 'first/a': 'text' });
+  const commit = 'git init -q; git add a; git -c user.name=T -c user.email=t@example.com commit -qm Start';
+  execFileSync('sh', ['-ec', commit], { cwd: `${workFolder}/first` });
+  h.api.script(bash('git clone -q first second && cat second/a'), say('Done'));
+  const task = await start(workFolder);
+  expect(await answerAll(task, () => false)).toEqual([]);
+  expect(results(task)[0]).toMatch(/^text/);
+});
+
 test('`git mv` renames a folder that was already there, and a failed one loses nothing', async () => {
   const workFolder = folderWith({ 'old é/sub/a': 'text', 'kept/a': 'text', 'kept/.env': 'KEY=1' });
   execFileSync('sh', ['-ec', 'git init -q; git add old* kept/a'], { cwd: workFolder });

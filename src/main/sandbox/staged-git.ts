@@ -1,8 +1,9 @@
 /**
  * An overlay cannot rename a folder that lies below it, and `git mv` does not fall back on copying. `mv` does, so
- * moving the folder away and back leaves one that Git can rename. This is the body of a Bash function.
+ * moving the folder away and back leaves one that Git can rename. A hard link there copies its source, which a local
+ * `git clone` takes for an attack. This is the body of a Bash function.
  */
-export const GIT_MOVE = `() {
+export const STAGED_GIT = `() {
   if [ "\${1-}" = mv ] && [ $# -gt 2 ]; then
     local source aside
     for source in "\${@:2:$#-2}"; do
@@ -13,5 +14,6 @@ export const GIT_MOVE = `() {
       [ ! -d "$source" ] || command rm -rf -- "$aside"
     done
   fi
+  [ "\${1-}" != clone ] || set -- clone --no-hardlinks "\${@:2}"
   command git "$@"
 }`;
