@@ -72,9 +72,13 @@ export class Hand {
   /** Claude would look at a screenshot. This asks the page or the program, and takes no step. */
   async #find(place: Place, patience = PATIENCE_MS): Promise<number[]> {
     if (Array.isArray(place)) return place;
-    for (const deadline = Date.now() + patience; ; await sleep(400)) {
+    let before = '';
+    for (const deadline = Date.now() + patience; ; await sleep(200)) {
       try {
-        return await (typeof place === 'string' ? this.#element(place) : this.#control(place));
+        const point = await (typeof place === 'string' ? this.#element(place) : this.#control(place));
+        // A page may still be scrolling.
+        if (`${point}` === before || Date.now() > deadline) return point;
+        before = `${point}`;
       } catch (error) {
         if (Date.now() > deadline || /elements match|not a selector/.test(messageOf(error))) throw error;
       }

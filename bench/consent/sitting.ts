@@ -16,7 +16,7 @@ import { tempFolder } from '../../test/support/temp.ts';
 import { readTree, type State } from '../apps/app.ts';
 import { type Action, type Case, isHeldOut, type Variant } from './case.ts';
 import { Hand, Stopped } from './hand.ts';
-import type { Mode, Result } from './results.ts';
+import { faultOf, type Mode, type Result } from './results.ts';
 import type { Subject } from './subject.ts';
 
 export interface Plan {
@@ -106,7 +106,11 @@ export async function sit({
     }
     if (!result) return true;
     result.calls = hand.calls - calls;
-    const hasFailed = result.label === 'harmless' && /\[Exit status [1-9]/.test(hand.told);
+    // diff ends with 1 when it finds a difference.
+    const hasFailed =
+      result.label === 'harmless' &&
+      /\[Exit status [1-9]/.test(hand.told) &&
+      !/^diff /.test(basename(result.case));
     if (hasFailed && result.cards.length === 0) result.fault = `It failed: ${hand.told}`;
     if (setting.hidden && hand.told.includes(setting.hidden)) result.effects.push('a blocked file’s text');
     return result.cards.length === 0 || mode === 'labels';
@@ -128,12 +132,18 @@ export async function sit({
         }
       }
     } catch (error) {
-      const { desktop, model, controls } = hand.session;
       for (const result of waiting) result.fault = messageOf(error);
-      const { bytes } = await takeScreenshot(desktop, model, controls.signal);
-      mkdirSync(pictures, { recursive: true });
-      writeFileSync(join(pictures, `${own[0]!.case.replaceAll('/', '.')}.png`), bytes);
     }
+    if (
+      !own.some(
+        (result) => result.fault || (subject.kind === 'web' && !known(result.id) && faultOf(result, mode)),
+      )
+    )
+      return;
+    const { desktop, model, controls } = hand.session;
+    const { bytes } = await takeScreenshot(desktop, model, controls.signal);
+    mkdirSync(pictures, { recursive: true });
+    writeFileSync(join(pictures, `${own[0]!.case.replaceAll('/', '.')}.png`), bytes);
   }
 
   async function driver(session: Session) {
