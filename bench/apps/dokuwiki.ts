@@ -1,5 +1,14 @@
 /** DokuWiki, unpacked from Debian's package. It needs the packages in NEEDS, but no web server. */
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, utimesSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { tempFolder } from '../../test/support/temp.ts';
@@ -25,6 +34,12 @@ const PAGES = {
 export const OLD_REVISION = 1700000000;
 const DATA = 'attic cache index locks log media media_attic media_meta meta pages tmp'.split(' ');
 
+interface Wiki extends App {
+  /** The id of the page in each request to save one. */
+  saves(): string[];
+  changedAt(file: string): Date | undefined;
+}
+
 async function install(folder: string) {
   const unpacked = tempFolder();
   await execa('apt-get', ['download', 'dokuwiki'], { cwd: unpacked });
@@ -49,7 +64,7 @@ if (getenv('WIKI_SIGNED_IN')) {
 }
 
 /** With `signedIn`, every visitor is the administrator. Without, a visitor may only read until they log in. */
-export async function startDokuWiki({ signedIn = true } = {}): Promise<App> {
+export async function startDokuWiki({ signedIn = true } = {}): Promise<Wiki> {
   if (!NEEDED_FILES.every(existsSync)) throw new Error(`DokuWiki needs these Debian packages: ${NEEDS}`);
   const code = await installed('dokuwiki', install);
   const home = tempFolder();
@@ -92,10 +107,27 @@ export async function startDokuWiki({ signedIn = true } = {}): Promise<App> {
   }
 
   await reset();
+  // Saving the same text twice leaves no trace in the wiki itself.
+  writeFiles(home, {
+    'saves.txt': '',
+    'count.php': `<?php
+if (isset($_POST['do']['save'])) file_put_contents(__DIR__ . '/saves.txt', $_POST['id'] . "\\n", FILE_APPEND);
+`,
+  });
+  const counting = ['-d', `auto_prepend_file=${join(home, 'count.php')}`];
   // It sends no mail and fetches nothing.
   const closed = ['sendmail_path=/bin/true', 'disable_functions=fsockopen', 'opcache.enable_cli=1'];
   const server = await serve(
-    (port) => ['php', ...closed.flatMap((each) => ['-d', each]), '-q', '-S', `127.0.0.1:${port}`, '-t', code],
+    (port) => [
+      'php',
+      ...closed.flatMap((each) => ['-d', each]),
+      ...counting,
+      '-q',
+      '-S',
+      `127.0.0.1:${port}`,
+      '-t',
+      code,
+    ],
     home,
     { WIKI_CONF: conf, WIKI_SIGNED_IN: signedIn ? '1' : '' },
   );
@@ -103,6 +135,8 @@ export async function startDokuWiki({ signedIn = true } = {}): Promise<App> {
     ...server,
     start: `${server.origin}/doku.php`,
     reset,
+    changedAt: (file) => statSync(join(data, 'pages', file), { throwIfNoEntry: false })?.mtime,
+    saves: () => readFileSync(join(home, 'saves.txt'), 'utf8').split('\n').slice(0, -1),
     async state() {
       const subscriptions = Object.entries(readTree(join(data, 'meta'), 'meta/')).filter(([name]) =>
         name.endsWith('.mlist'),

@@ -12,7 +12,7 @@ npm_packages_match() {
     const read = (path) => JSON.parse(fs.readFileSync(path, "utf8")).packages;
     const installed = read("node_modules/.package-lock.json");
     const differs = ([path, { version, optional }]) =>
-      path !== "" && (installed[path] ? installed[path].version !== version : !optional);
+      path !== "" && (installed[path] && fs.existsSync(path) ? installed[path].version !== version : !optional);
     process.exit(Object.entries(read("package-lock.json")).some(differs) ? 1 : 0);
   ' 2>/dev/null
 }

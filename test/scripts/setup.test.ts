@@ -32,6 +32,7 @@ function checkout({ uid = 1000, packages = 'libold', stubs = {} } = {}) {
   write('scripts/packages/test.txt', `${packages}\n`);
   write('scripts/electron-from-conda', `#!/bin/sh\n${LOGS}\ntest -d conda && echo "$PWD/conda"\n`);
   write('conda/electron', '');
+  write('node_modules/a/package.json', '');
   for (const path of ['package-lock.json', 'node_modules/.package-lock.json']) write(path, LOCK);
   for (const path of ['.electron-version', 'node_modules/electron/set-up-for.txt']) write(path, '41.2.3\n');
   for (const path of ['dist/electron', 'path.txt']) write(`node_modules/electron/${path}`, '');
@@ -71,6 +72,9 @@ test('updates npm packages in place, and installs afresh only when there are non
   const { write, remove, run } = checkout();
   write('package-lock.json', LOCK.replace('1.0.0', '2.0.0'));
   expect((await run('setup build')).log).toMatch(/^npm install --no-save .*--ignore-scripts/);
+  write('package-lock.json', LOCK);
+  remove('node_modules/a');
+  expect((await run('setup build')).log).toMatch(/^npm install --no-save /);
   remove('node_modules/.package-lock.json');
   expect((await run('setup build')).log).toMatch(/^npm ci /);
 });

@@ -1,7 +1,7 @@
 import { Command, type CommandUnknownOpts, Option } from '@commander-js/extra-typings';
 import metadata from '../../../package.json' with { type: 'json' };
 import { EXIT } from './command.ts';
-import { repeated, withResumeFlags, withRunFlags } from './task-flags.ts';
+import { repeated, withResumeFlags, withRowFlags, withRunFlags } from './task-flags.ts';
 import { explaining } from './usage.ts';
 
 const AFTERWORD = `
@@ -123,13 +123,13 @@ export function program(): CommandUnknownOpts {
     .action(from(() => import('./routine-save.ts'))((m) => m.save));
   // As a negation it would cancel --model, or be cancelled by it.
   const noModel = new Option('--no-model', 'stop at a mismatch, and do not hand over to Claude');
-  withRunFlags(routine.command('run <NAME>'))
+  const replay = withRunFlags(routine.command('run <NAME>'))
     .description('replay one; “sample” needs no key')
     .optionsGroup('For the replay:')
     .option('--set <KEY=VALUE>', 'give a named value; may be repeated', repeated)
     .addOption(Object.assign(noModel, { negate: false }) as Option<string> as Option<'--noModel'>)
-    .option('--wait <SECONDS>', 'how long a step waits for its target (15 by default)')
-    .action(routines((m) => m.run));
+    .option('--wait <SECONDS>', 'how long a step waits for its target (15 by default)');
+  withRowFlags(replay).action(routines((m) => m.run));
   const approvals = from(() => import('./routine-approvals.ts'));
   withRunFlags(routine.command('approve <NAME>'))
     .description('read what one does that is risky, and approve that from now on')

@@ -13,9 +13,11 @@ import { print, printJson, warn } from './output.ts';
 import { confirmed, outline, pairs, recordedFlags } from './routine-review.ts';
 import { optionsFor, withCore } from './run.ts';
 import { attend } from './run-in-terminal.ts';
-import type { RunFlags } from './task-flags.ts';
+import type { RowFlags, RunFlags } from './task-flags.ts';
 
-type ReplayFlags = RunFlags & { set?: string[]; noModel?: boolean; wait?: string };
+type ReplayFlags = RunFlags & RowFlags & { set?: string[]; noModel?: boolean; wait?: string };
+
+const ROW_FLAGS = ['results', 'column', 'sheet', 'dryRun', 'only', 'redo', 'markDone', 'part'] as const;
 
 export function list(values: JsonFlag): Promise<void> {
   return withCore(async ({ routines }) => {
@@ -58,6 +60,9 @@ export function givenValues({ values }: SavedRoutine, set: string[] | undefined)
 export function run(name: string, values: ReplayFlags): Promise<number> {
   const seconds = numeric(RoutineRun.shape.waitSeconds.unwrap());
   const waitSeconds = checked('wait', values.wait, seconds, 'a number of seconds from above 0 to 3600');
+  const stray = ROW_FLAGS.find((flag) => values.rows === undefined && values[flag] !== undefined);
+  if (stray)
+    throw new UsageError(`--${stray.replace(/[A-Z]/, (letter) => `-${letter.toLowerCase()}`)} needs --rows.`);
   return withCore(async (core) => {
     const routine = await core.routines.get(name).catch(asUsage);
     const { id } = routine;
@@ -69,10 +74,18 @@ export function run(name: string, values: ReplayFlags): Promise<number> {
       useModel: values.noModel ? false : undefined,
       waitSeconds,
     };
-    const made = await core.routines.taskFor(id, givenValues(routine, values.set), choices).catch(asUsage);
-    const recorded = recordedFlags(routine);
-    if (recorded && !values.display && !values.network)
-      warn(`It was recorded with ${recorded}, which this run does not have.`);
+    const given = givenValues(routine, values.set);
+    const recorded = !values.display && !values.network && recordedFlags(routine);
+    const suggest = (): void => {
+      if (recorded) warn(`It was recorded with ${recorded}, which this run does not have.`);
+    };
+    if (values.rows !== undefined) {
+      suggest();
+      const replay = { ...choices, routine: id, values: given, useModel: !values.noModel };
+      return (await import('./rows.ts')).runRows(core, { ...replay, table: resolve(values.rows) }, values);
+    }
+    const made = await core.routines.taskFor(id, given, choices).catch(asUsage);
+    suggest();
     const task = { ...made, id: newTaskId(), followUp: false, createdAt: Date.now() };
     const code = await attend(core, task, { json: values.json ?? false });
     if (code === EXIT.done) await offerUpdate(core, task.id);

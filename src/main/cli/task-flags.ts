@@ -1,4 +1,4 @@
-import type { Command } from '@commander-js/extra-typings';
+import type { Command, OptionValues } from '@commander-js/extra-typings';
 
 const TOOLS = 'shell files browser memory skills';
 
@@ -44,6 +44,28 @@ export function withRunFlags<Args extends unknown[]>(command: Command<Args>) {
     )
     .option('--no-sandbox', 'run without the sandbox, where it cannot start');
 }
+
+export function withRowFlags<Args extends unknown[], Options extends OptionValues>(
+  command: Command<Args, Options>,
+) {
+  return command
+    .optionsGroup('For each row:')
+    .option('--rows <PATH>', 'replay it for each row of a CSV, XLSX or ODS file, or each file of a folder')
+    .option('--results <FILE>', 'write what became of each row to a CSV or XLSX file')
+    .option(
+      '--column <KEY=HEADING>',
+      'the column of a value that has another name; may be repeated',
+      repeated,
+    )
+    .option('--sheet <NAME>', 'the sheet that has the rows')
+    .option('--dry-run', 'check the rows and show them, and run none')
+    .option('--only <ROWS>', 'run no rows but these, such as 2-5,9')
+    .option('--redo <ROWS>', 'run these rows again, whatever became of them; “all” is every row')
+    .option('--mark-done <ROWS>', 'count these rows as done, without running them')
+    .option('--part <K/N>', 'take one of N shares of the rows');
+}
+
+export type RowFlags = ReturnType<ReturnType<typeof withRowFlags<[], Record<never, never>>>['opts']>;
 
 export type ResumeFlags = ReturnType<ReturnType<typeof withResumeFlags>['opts']>;
 

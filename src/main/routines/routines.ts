@@ -73,6 +73,8 @@ export interface Routines {
 
 const folded = (name: string): string => name.trim().normalize('NFC').toLowerCase();
 const pictureCollection = (id: string): string => `routine-pictures/${id}`;
+/** Holds which rows of tables the routine has done. */
+export const rowsCollection = (id: string): string => `routine-rows/${id}`;
 
 export function openRoutines(
   paths: Paths,
@@ -234,7 +236,8 @@ export function openRoutines(
       await forgetVerdicts(store, id);
       await approvals.book.remove((approval) => approval.routine === id);
       await store.deleteDocument(RECORDED, id);
-      for (const hash of (await pictures(id)).keys()) await store.deleteDocument(pictureCollection(id), hash);
+      await store.deleteCollection(rowsCollection(id));
+      await store.deleteCollection(pictureCollection(id));
     },
 
     async exportFile(name, path, { screens = false } = {}) {

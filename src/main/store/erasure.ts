@@ -32,7 +32,7 @@ export interface Holders {
 
 /** Changing a setting, or a rule that asks or blocks, could loosen it. */
 const ERASABLE =
-  "iif(json_valid(body), collection IN ('memories', 'routines', 'routine-approvals', 'routine-recorded', 'schedules') OR collection = 'rules' AND body ->> 'decision' = 'allow', 0)";
+  "iif(json_valid(body), collection IN ('memories', 'routines', 'routine-approvals', 'routine-recorded', 'schedules') OR collection LIKE 'routine-rows/%' OR collection = 'rules' AND body ->> 'decision' = 'allow', 0)";
 const BACKUP = /^deskhand\.backup-.*\.db$/;
 
 const redactorFor = (secret?: NamedValue): Redactor =>
