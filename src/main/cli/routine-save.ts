@@ -107,6 +107,7 @@ export function save(session: string, name: string, flags: SaveFlags): Promise<v
         'Change the draft in the panel, or save it with --no-model.',
       );
     const saved = await routines.save({ ...draft, replaces: old?.id });
+    if (flags.json) for (const note of draft.notes) warn(note);
     if (flags.json) printJson(saved);
     else print(reviewed ? 'Saved.' : [`Saved: ${outline(saved)}`, ...draft.notes].join('\n'));
   });

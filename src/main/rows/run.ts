@@ -36,7 +36,7 @@ export type Halt = { status: 'stopped' } | { status: 'failed' | 'limit'; problem
 /** Such a routine begins by opening its page, and leaves no window behind. */
 function keepsToOneTab({ steps }: Routine): boolean {
   return steps.filter(isAct).every((step) => {
-    if (step.type === 'call') return step.tool.startsWith('browser_');
+    if (step.type === 'call') return step.tool.startsWith('browser_') && !step.tool.endsWith('_tab');
     return step.type === 'open' ? !step.newTab : /^(page_|wait)/.test(step.type);
   });
 }

@@ -192,7 +192,7 @@ export class LentFolders {
       this.#hasBase = true;
     }
     const earlier = this.#carried(loan);
-    if (workFolder && name !== undefined && (!session || readRecord(dataFolder, session)?.chosen === false)) {
+    if (workFolder && (session ? readRecord(dataFolder, session)?.chosen === false : name !== undefined)) {
       this.#visited.delete(workFolder);
       this.#visited.set(workFolder, session);
     }
@@ -222,11 +222,12 @@ export class LentFolders {
 
   #carried({ workFolder, staging }: Loan): string[] {
     const { name, dataFolder } = this.#parts;
+    if (name === undefined) return [];
     for (const [folder, session] of this.#visited)
       if (session && readRecord(dataFolder, session)?.folder !== folder) this.#visited.delete(folder);
     const fits = (folder: string): boolean =>
       hasFiles(folder) && !(workFolder && overlap(folder, workFolder));
-    const persons = name !== undefined && staging ? [personsFolder(realPath(staging.paths.work), name)] : [];
+    const persons = staging ? [personsFolder(realPath(staging.paths.work), name)] : [];
     return [
       ...new Set([...persons.filter(fits), ...[...this.#visited.keys()].filter(fits).slice(-MOST_CARRIED)]),
     ];
