@@ -45,10 +45,32 @@ export interface ShownTable {
   headings: string[];
   /** The heading of each value that has a column. */
   columns: Record<string, string>;
+  outputs: string[];
   rows: ShownRow[];
   /** Sentences about what was left out, or read in another way than it is written. */
   notes: string[];
   /** Why no row can run. */
+  problem?: Problem;
+}
+
+export type RowCounts = Record<RowStatus, number>;
+
+/** A run of a table in the panel. */
+export interface RowsProgress {
+  plan: string;
+  routine: string;
+  name: string;
+  table: string;
+  running: boolean;
+  /** How many rows this run is to do, and has done or tried. */
+  total: number;
+  ended: number;
+  /** Of the whole table. */
+  counts: RowCounts;
+  /** That of the row which is running. */
+  session?: string;
+  waitingFor?: string;
+  /** Why it ended early. */
   problem?: Problem;
 }
 
@@ -63,18 +85,19 @@ export const ROW_LABELS: Record<RowStatus, string> = {
 
 export const isDue = ({ status }: Standing): boolean => status === 'todo' || status === 'failed';
 
-export function countRows(rows: readonly Standing[]): Record<RowStatus, number> {
+export function countRows(rows: readonly Standing[]): RowCounts {
   const counts = { done: 0, running: 0, failed: 0, unknown: 0, invalid: 0, todo: 0 };
   for (const { status } of rows) counts[status]++;
   return counts;
 }
 
 /** Such as “100 rows: 97 done, 1 failed, 2 to do”. */
-export function tallyWords(rows: readonly Standing[]): string {
-  const parts = Object.entries(countRows(rows)).flatMap(([status, count]) =>
+export function tallyWords(counts: RowCounts): string {
+  const parts = Object.entries(counts).flatMap(([status, count]) =>
     count > 0 ? `${count.toLocaleString('en')} ${ROW_LABELS[status as RowStatus].toLowerCase()}` : [],
   );
-  return `${counted(rows.length, 'row')}: ${parts.join(', ')}`;
+  const all = Object.values(counts).reduce((sum, count) => sum + count);
+  return `${counted(all, 'row')}: ${parts.join(', ')}`;
 }
 
 /** Such as `2-5,9`, which is also how the command line takes them. */

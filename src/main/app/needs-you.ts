@@ -15,6 +15,8 @@ export function followUnsettled({ core: { store, history, runner }, publish, log
   runner.onStart(async ({ run, ended }) => {
     if (quitting.aborted) return mark(run.log.session);
     const { status } = await ended;
+    // A row is settled in its table.
+    if (run.options.routine?.row !== undefined) return;
     if (status !== 'done' && status !== 'stopped' && !quitting.aborted) mark(run.log.session);
   });
   quitting.addEventListener('abort', () => {

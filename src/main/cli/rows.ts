@@ -1,6 +1,5 @@
-import { problemText } from '../../shared/problem.ts';
+import { Failure, problemText } from '../../shared/problem.ts';
 import {
-  countRows,
   isDue,
   ROW_LABELS,
   type RowsRequest,
@@ -11,14 +10,17 @@ import {
 import type { ShownEvent } from '../../shared/sessions/events.ts';
 import { formatCost, formatDuration, shorten, showInvisible } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
-import { type Plan, planRows, type Row, settleRows, shownRow, shownTable } from '../rows/plan.ts';
+import { beforeRepeating, cardFor } from '../rows/approval.ts';
+import { countsOf, type Plan, planRows, type Row, shownRow, shownTable } from '../rows/plan.ts';
 import { keepResults, writeResults } from '../rows/results.ts';
 import { type Halt, RowRun } from '../rows/run.ts';
+import { settleRows } from '../rows/settling.ts';
 import { replayAnswers } from './answer-source.ts';
 import { Attendant } from './attendant.ts';
 import { asUsage, EXIT, type JsonFlag, UsageError } from './command.ts';
 import { Narrator } from './narrator.ts';
 import { print, printJson, warn } from './output.ts';
+import { askAboutRoutine } from './routine-card.ts';
 import { pairs } from './routine-review.ts';
 import { rowsNamed, shareOf } from './row-choice.ts';
 import type { RowFlags } from './task-flags.ts';
@@ -42,7 +44,7 @@ export async function runRows(core: Core, given: RowsRequest, flags: Flags): Pro
   const columns = Object.fromEntries(pairs('column', flags.column));
   const whole = await planRows(core, { ...given, columns, sheet: flags.sheet }).catch(asUsage);
   checkTable(whole);
-  const plan = { ...whole, rows: whole.rows.filter(isOurs) };
+  const plan = { ...whole, rows: whole.rows.filter(isOurs), share: flags.part };
   const named = (flag: string, text?: string): Row[] => rowsNamed(flag, text, whole.rows).filter(isOurs);
   const [again, marked] = [named('redo', flags.redo), named('mark-done', flags.markDone)];
   const both = again.find((row) => marked.includes(row));
@@ -51,19 +53,20 @@ export async function runRows(core: Core, given: RowsRequest, flags: Flags): Pro
   const due = plan.rows.filter(
     (row) => wanted.has(row) && !marked.includes(row) && (isDue(row.standing) || again.includes(row)),
   );
-  const broken = again.find(({ fault }) => fault);
-  if (broken)
-    throw new UsageError(`Row ${broken.number} cannot run again: ${plan.redact(broken.fault ?? '')}`, '');
   if (flags.dryRun) {
     for (const row of plan.rows) show(plan, row, json);
-    if (!json) print(`\n${tallyWords(plan.rows.map(({ standing }) => standing))}. ${due.length} would run.`);
+    if (!json) print(`\n${tallyWords(countsOf(plan))}. ${due.length} would run.`);
     return EXIT.done;
   }
 
   if (results !== undefined) await writeResults(plan, results).catch(asUsage);
   await settleRows(plan, marked, 'done');
+  await beforeRepeating(core.routines, plan, again);
+  const card = await cardFor(core.routines, plan, due);
+  if (card && !(await askAboutRoutine(core, card, { json })))
+    throw new Failure('The rows were not approved, so none ran.');
   await settleRows(plan, again, 'todo');
-  if (!json) print(`${plan.routine.name} · ${tallyWords(plan.rows.map(({ standing }) => standing))}\n`);
+  if (!json) print(`${plan.routine.name} · ${tallyWords(countsOf(plan))}\n`);
   const began = performance.now();
   const { halt, spent } = await attendRows(
     core,
@@ -73,12 +76,13 @@ export async function runRows(core: Core, given: RowsRequest, flags: Flags): Pro
   );
   if (results !== undefined) await writeResults(plan, results);
 
-  const standings = plan.rows.map(({ standing }) => standing);
   const problem = halt && halt.status !== 'stopped' ? halt.problem : undefined;
   if (problem) warn(problemText(problem));
-  if (json) printJson({ type: 'rows_ended', counts: countRows(standings), problem });
+  if (json) printJson({ type: 'rows_ended', counts: countsOf(plan), problem });
   else {
-    print(`\n${tallyWords(standings)} · ${formatDuration(performance.now() - began)} · ${formatCost(spent)}`);
+    print(
+      `\n${tallyWords(countsOf(plan))} · ${formatDuration(performance.now() - began)} · ${formatCost(spent)}`,
+    );
     for (const line of waysOn(plan, due.length > 0, results)) print(line);
   }
   if (halt) return { stopped: EXIT.interrupted, limit: EXIT.limit, failed: EXIT.failed }[halt.status];

@@ -30,7 +30,7 @@ export interface QueueListeners {
 /** How soon a task is tried again when another process has its desktop, or it could not be recorded. */
 const RETRY_MS = 1000;
 const COLLECTION = 'queue';
-const AT_THE_PANEL = { resumes: true, answersQuestions: true, takesOver: true };
+export const AT_THE_PANEL = { resumes: true, answersQuestions: true, takesOver: true };
 
 /** The tasks that wait, and which of them starts when. The stored queue is the truth; one process owns it. */
 export class Queue {

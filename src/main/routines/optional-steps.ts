@@ -27,3 +27,10 @@ export function stepsAfter(
     if (!step.optional) return { targets, blind: false };
   }
 }
+
+/** Whether the optional group that starts there types a password. */
+export const signsIn = (steps: readonly RoutineStep[], first: number): boolean =>
+  groupAt(steps, first).some((index) => {
+    const step = steps[index];
+    return step && 'target' in step && step.target.role === 'password text';
+  });

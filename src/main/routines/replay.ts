@@ -25,7 +25,7 @@ import { filledIn, restBrief, stepBrief } from './briefs.ts';
 import { callFor } from './calls.ts';
 import { fileNames } from './file-values.ts';
 import { differed, expectation, type Hindrance, refused } from './halts.ts';
-import { groupAt, stepsAfter } from './optional-steps.ts';
+import { groupAt, signsIn, stepsAfter } from './optional-steps.ts';
 import { withOutputs } from './outputs.ts';
 import {
   type Difference,
@@ -279,6 +279,10 @@ class Replay {
     const { steps } = routine;
     const later = stepsAfter(steps, steps.indexOf(step));
     const began = performance.now();
+    const { desktop } = this.#parts.options();
+    // An earlier row has had this desktop, so a form for signing in is not expected.
+    const signedIn = desktop.type === 'private' && desktop.sharedWith && signsIn(steps, steps.indexOf(step));
+    const alone = signedIn ? GRACE_MS.overtaken : GRACE_MS.alone;
     const isThere = (each: Act, signal: AbortSignal): Promise<boolean> =>
       preparer.prepare(each, steps, signal).then(Boolean, (error) => {
         if (error instanceof NotAsRecorded) return false;
@@ -297,7 +301,7 @@ class Replay {
         if (!later || !(error instanceof NotAsRecorded)) throw error;
         const now = performance.now();
         if (now > overtakenAt + GRACE_MS.overtaken) return 'needless';
-        if (later.blind && now > began + Math.min(GRACE_MS.alone, this.#patience)) return 'needless';
+        if (later.blind && now > began + Math.min(alone, this.#patience)) return 'needless';
         for (const each of later.targets)
           if (overtakenAt > now && (await isThere(each, signal))) overtakenAt = now;
         throw overtakenAt <= now || later.blind ? new NotYet(error.message, error.absent) : error;

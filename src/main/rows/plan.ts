@@ -1,7 +1,13 @@
 import { basename, dirname } from 'node:path';
 import { Failure, type Problem, problemText } from '../../shared/problem.ts';
 import type { SavedRoutine } from '../../shared/routines/routines.ts';
-import type { RowsRequest, ShownRow, ShownTable } from '../../shared/rows.ts';
+import {
+  countRows,
+  type RowCounts,
+  type RowsRequest,
+  type ShownRow,
+  type ShownTable,
+} from '../../shared/rows.ts';
 import { counted } from '../../shared/text.ts';
 import type { Routines } from '../routines/routines.ts';
 import type { Secrets } from '../secrets/secrets.ts';
@@ -29,6 +35,8 @@ export interface Plan extends Omit<Table, 'lines'>, Pick<ShownTable, 'columns' |
   routine: SavedRoutine;
   ledger: Ledger;
   rows: Row[];
+  /** Such as `2/4`, when `rows` are one share of the table. */
+  share?: string;
   /** Hides stored secrets, which a table may hold in any cell. */
   redact(text: string): string;
 }
@@ -80,6 +88,8 @@ export const valuesOf = ({ request }: Plan, { values }: Entry): Record<string, s
   ...values,
 });
 
+export const countsOf = ({ rows }: Plan): RowCounts => countRows(rows.map(({ standing }) => standing));
+
 export function shownRow({ redact }: Plan, { number, values, standing }: Row): ShownRow {
   const hidden = (texts: Record<string, string>) =>
     Object.fromEntries(Object.entries(texts).map(([name, text]) => [name, redact(text)]));
@@ -93,19 +103,17 @@ export function shownRow({ redact }: Plan, { number, values, standing }: Row): S
 export function shownTable(plan: Plan): ShownTable {
   const { sheets, sheet, headings, columns, notes, problem, rows, redact } = plan;
   return {
-    ...{ sheets, sheet, headings: headings.map(redact), columns, notes: notes.map(redact) },
+    ...{
+      outputs: (plan.routine.outputs ?? []).map(({ name }) => name),
+      sheets,
+      sheet,
+      headings: headings.map(redact),
+      columns,
+      notes: notes.map(redact),
+    },
     problem: problem && { cause: redact(problem.cause), fix: redact(problem.fix) },
     rows: rows.map((row) => shownRow(plan, row)),
   };
-}
-
-/** The person's word on rows, whatever became of them: they are done, or are to be done again. */
-export async function settleRows({ ledger }: Plan, rows: readonly Row[], as: 'done' | 'todo'): Promise<void> {
-  const settled = rows.filter(({ standing: { status } }) => status !== 'running' && status !== as);
-  for (const row of settled)
-    row.standing =
-      as === 'todo' ? { status: as } : { ...row.standing, status: as, note: 'You marked it as done.' };
-  await ledger.write(settled, ({ standing }) => standing);
 }
 
 function faultOf(error: unknown): string {

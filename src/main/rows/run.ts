@@ -7,6 +7,7 @@ import { formatCost } from '../../shared/text.ts';
 import type { Desktops } from '../desktop/desktops.ts';
 import { desktopKey } from '../desktop/private/private-desktops.ts';
 import { newTaskId, type Runner, type Running, type StartOptions } from '../queue/runner.ts';
+import { batchKey } from './approval.ts';
 import { identify } from './identity.ts';
 import { outcomeOf } from './outcome.ts';
 import { type Plan, type PlanParts, type Row, valuesOf } from './plan.ts';
@@ -74,6 +75,8 @@ export class RowRun {
         if (claim) faults = row.standing.status === 'done' ? 0 : faults + Number(isNew);
         await onEnd(row);
       }
+      if (this.#plan.rows.every(({ standing }) => standing.status === 'done'))
+        await this.#parts.routines.approvals.endBatch(batchKey(this.#plan));
       return this.#stopped ? { status: 'stopped' } : undefined;
     } catch (error) {
       if (signal.aborted) return { status: 'stopped' };
@@ -173,7 +176,10 @@ export class RowRun {
 
   async #taskFor(row: Row, id: string): Promise<Task> {
     const { routine, request } = this.#plan;
-    const made = await this.#parts.routines.taskFor(routine.id, valuesOf(this.#plan, row), request);
+    const made = await this.#parts.routines.taskFor(routine.id, valuesOf(this.#plan, row), {
+      ...request,
+      batch: batchKey(this.#plan),
+    });
     const { desktop, routine: run, maxCost } = made.options;
     const options = {
       ...made.options,

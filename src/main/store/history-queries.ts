@@ -17,11 +17,14 @@ function summaryOf(database: Database, session: number): SessionSummary[] {
   return row ? [JSON.parse(row.body)] : [];
 }
 
+/** The finished rows of a table would crowd out all else. */
 export function recentSessions(database: Database): SessionSummary[] {
   return database
     .all<{ number: number }>(
       `SELECT number FROM sessions WHERE owner IS NOT NULL
-       UNION SELECT * FROM (SELECT number FROM sessions ORDER BY updated_at DESC LIMIT ?)`,
+       UNION SELECT * FROM (SELECT number FROM sessions WHERE status != 'done'
+         OR (SELECT body ->> '$.options.routine.row' FROM summaries WHERE session = number) IS NULL
+         ORDER BY updated_at DESC LIMIT ?)`,
       RECENT_SESSIONS,
     )
     .flatMap(({ number }) => summaryOf(database, number))

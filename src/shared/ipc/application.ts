@@ -8,6 +8,8 @@ export type Route =
   | { view: 'new' | 'history' | 'desktops' | 'library' | 'routines' | 'welcome' | 'shortcuts' }
   /** `section` is the title of the one to scroll to. */
   | { view: 'settings'; section?: string }
+  /** The latest run of a table with that routine. */
+  | { view: 'rows'; routine: string }
   | { view: 'task'; id: string };
 
 export interface MachineReport {

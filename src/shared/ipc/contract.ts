@@ -10,6 +10,7 @@ import { type HistoryTopics, historyCalls } from './history.ts';
 import { installCalls } from './installs.ts';
 import { libraryCalls } from './library.ts';
 import { type RoutineTopics, routineCalls } from './routines.ts';
+import { type RowTopics, rowCalls } from './rows.ts';
 import { setupCalls } from './setup.ts';
 import { taskCalls } from './tasks.ts';
 
@@ -23,13 +24,14 @@ export const calls = {
   ...installCalls,
   ...libraryCalls,
   ...routineCalls,
+  ...rowCalls,
 };
 
 export type CallName = keyof typeof calls;
 export type Api = Client<typeof calls>;
 
 /** What the main process tells the window unasked. */
-export interface Topics extends DesktopTopics, HistoryTopics, ApplicationTopics, RoutineTopics {
+export interface Topics extends DesktopTopics, HistoryTopics, ApplicationTopics, RoutineTopics, RowTopics {
   /** New events of any session, from any process, with the summaries that they changed. */
   events: { events: ShownEvent[]; summaries: SessionSummary[] };
   live: LiveUpdate;

@@ -10,6 +10,7 @@ import { historyHandlers } from './history.ts';
 import { installHandlers } from './installs.ts';
 import { libraryHandlers } from './library.ts';
 import { routineHandlers } from './routines.ts';
+import { rowHandlers } from './rows.ts';
 import { setupHandlers } from './setup.ts';
 import { taskHandlers } from './tasks.ts';
 
@@ -24,6 +25,7 @@ export function answerCalls(context: PanelContext): Answer {
     ...installHandlers(context),
     ...libraryHandlers(context),
     ...routineHandlers(context),
+    ...rowHandlers(context),
   };
   return (name, input) => {
     if (typeof name !== 'string' || !Object.hasOwn(calls, name)) throw new Failure('There is no such call.');

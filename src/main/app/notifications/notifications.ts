@@ -87,12 +87,14 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
   runner.onStart(({ run }) => own.add(run.log.session));
   feed.listen(({ events, summaries }) => {
     if (window.isDestroyed()) return;
-    for (const { id, title } of summaries.filter(
+    for (const { id, title, options } of summaries.filter(
       (summary) => own.has(summary.id) || summary.options.client,
     )) {
       let latest: Message | undefined;
       for (const event of events.filter(({ session }) => session === id)) {
-        const message = messageFor(event, title);
+        // A table tells of its end once, and not for each row.
+        const silent = event.type === 'session_ended' && options.routine?.row !== undefined;
+        const message = silent ? undefined : messageFor(event, title);
         if (event.type === 'session_ended' && !runner.get(id)) own.delete(id);
         if (!message && !outdatesMessage(event)) continue;
         withdraw(id);
