@@ -70,6 +70,8 @@ function viewFor(route: Route, later: LaterViews | undefined): ReactNode {
       return <later.DesktopsView />;
     case 'routines':
       return <later.RoutinesView />;
+    case 'rows':
+      return <later.RowsView id={route.routine} />;
     case 'library':
       return <later.LibraryView />;
     case 'settings':

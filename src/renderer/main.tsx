@@ -8,10 +8,12 @@ import { followEdits } from './queued/edits.ts';
 import { followActivity } from './stores/activity.ts';
 import { followApplication } from './stores/application.ts';
 import { announceEvents } from './stores/messages.ts';
+import { followRowRuns } from './stores/row-runs.ts';
 import { loadSetup } from './stores/setup.ts';
 
 followActivity();
 followEdits();
+followRowRuns();
 announceEvents();
 followApplication();
 void loadSetup();

@@ -33,6 +33,7 @@ import { useWork } from '../widgets/use-work.ts';
 import { RoutineApproval } from './approval/routine-card.tsx';
 import { openRoutines, PLACE_KEY, sampleOptions } from './places.ts';
 import { RecordedDesktop } from './recorded-desktop.tsx';
+import { openRows } from './rows-choice.ts';
 import { runDefaults } from './run-defaults.ts';
 import { StepList } from './step-list.tsx';
 import { ValueField } from './value-field.tsx';
@@ -110,6 +111,16 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
     setPlace({ page: 'list', focus: id });
     if (when) announce('Scheduled.');
     else openTask(id);
+  }
+
+  async function forEachRow(): Promise<void> {
+    openRows({
+      routine: routine.id,
+      values,
+      useModel,
+      options: finishDraft({ text: routine.name, options }).options,
+    });
+    keep({ options: { desktop: options.desktop } });
   }
 
   function cancel(): void {
@@ -210,6 +221,11 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
           <button type="button" className="button" onClick={cancel}>
             Cancel
           </button>
+          {!when && !sample && routine.values.length > 0 && (
+            <button type="button" className="button" onClick={() => run(forEachRow)}>
+              For each row…
+            </button>
+          )}
           <span className="hint">
             {desktopWords(options.desktop)} · {MODE_SUMMARIES[options.approval.mode]}
           </span>

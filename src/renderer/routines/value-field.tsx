@@ -6,12 +6,13 @@ import { FieldFrame } from '../widgets/field.tsx';
 
 interface Props {
   value: RoutineValue;
+  label?: string;
   text: string;
   onChange(text: string): void;
 }
 
 /** Where one of a routine's values is given for a run. */
-export function ValueField({ value, text, onChange }: Props) {
+export function ValueField({ value, label = value.name, text, onChange }: Props) {
   const { name, about, example, choices = [] } = value;
   const chooser = useRef<HTMLInputElement>(null);
   const required = value.default === undefined;
@@ -29,7 +30,7 @@ export function ValueField({ value, text, onChange }: Props) {
     onChange: ({ target }: { target: { value: string } }) => onChange(target.value),
   };
   return (
-    <FieldFrame label={name} hint={hint.filter(Boolean).join(' ')}>
+    <FieldFrame label={label} hint={hint.filter(Boolean).join(' ')}>
       {(names) => {
         if (takesFiles(value)) {
           return (

@@ -1,8 +1,8 @@
 import type { SavedRoutine } from '../../shared/routines/routines.ts';
 import type { ShownTable } from '../../shared/rows.ts';
+import type { RowsChoice } from '../routines/rows-choice.ts';
 import { ValueField } from '../routines/value-field.tsx';
 import { Select } from '../widgets/select.tsx';
-import type { RowsChoice } from './place.ts';
 
 interface Props {
   routine: SavedRoutine;
@@ -17,7 +17,9 @@ const COLUMN = 'column:';
 /** Which sheet has the rows, and where each value comes from. */
 export function ColumnFields({ routine, table, choice, onChange }: Props) {
   const { columns = {}, values } = choice;
-  const headings = table.headings.filter(Boolean).map((heading) => [COLUMN + heading, `The column “${heading}”`]);
+  const headings = table.headings
+    .filter(Boolean)
+    .map((heading) => [COLUMN + heading, `The column “${heading}”`]);
   return (
     <div className="field-grid">
       {table.sheets.length > 1 && (
@@ -45,7 +47,9 @@ export function ColumnFields({ routine, table, choice, onChange }: Props) {
                 ...Object.fromEntries(headings),
                 same: 'The same for every row',
               }}
-              onChange={(chosen) => onChange({ columns: { ...columns, [name]: chosen.slice(COLUMN.length) } })}
+              onChange={(chosen) =>
+                onChange({ columns: { ...columns, [name]: chosen.slice(COLUMN.length) } })
+              }
             />
             {heading === '' && (
               <ValueField

@@ -54,7 +54,13 @@ export function RowTable({ table, onSettle }: { table: ShownTable; onSettle?: Se
             </tr>
           </thead>
           {rows.slice(0, most).map((row) => (
-            <Line key={row.row} row={row} values={String(names[0])} outputs={String(names[1])} onSettle={onSettle} />
+            <Line
+              key={row.row}
+              row={row}
+              values={String(names[0])}
+              outputs={String(names[1])}
+              onSettle={onSettle}
+            />
           ))}
         </table>
         {rows.length > most && (
@@ -68,16 +74,28 @@ export function RowTable({ table, onSettle }: { table: ShownTable; onSettle?: Se
 }
 
 /** The names come joined by commas, which no name holds, so that a row is drawn again only when it changes. */
-const Line = memo(function Line(props: { row: ShownRow; values: string; outputs: string; onSettle?: Settle }) {
+const Line = memo(function Line(props: {
+  row: ShownRow;
+  values: string;
+  outputs: string;
+  onSettle?: Settle;
+}) {
   const { row, status, note, session, values, outputs } = props.row;
-  const [given = [], taken = []] = [props.values, props.outputs].map((names) => names.split(',').filter(Boolean));
+  const [given = [], taken = []] = [props.values, props.outputs].map((names) =>
+    names.split(',').filter(Boolean),
+  );
   const cell = (name: string, text = '') => (
     <td key={name} dir="auto" title={text.slice(0, 1000)}>
       {showInvisible(shorten(text.replace(/^\/.*\//, '…/'), 200))}
     </td>
   );
   const action = (label: string, onClick: () => void, quiet = true) => (
-    <button type="button" className={quiet ? 'button small quiet' : 'button small'} aria-label={`${label}: row ${row}`} onClick={onClick}>
+    <button
+      type="button"
+      className={quiet ? 'button small quiet' : 'button small'}
+      aria-label={`${label}: row ${row}`}
+      onClick={onClick}
+    >
       {label}
     </button>
   );

@@ -7,8 +7,9 @@ import { counted } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { RoutineApproval } from '../routines/approval/routine-card.tsx';
 import { openRoutines } from '../routines/places.ts';
+import { choiceKey, type RowsChoice } from '../routines/rows-choice.ts';
 import { useDraft } from '../stores/drafts.ts';
-import { announce, attempt } from '../stores/messages.ts';
+import { attempt } from '../stores/messages.ts';
 import { useCall } from '../stores/queries.ts';
 import { useRowRuns } from '../stores/row-runs.ts';
 import { desktopWords } from '../task-form/task-draft.ts';
@@ -21,7 +22,6 @@ import { Note, ProblemNote } from '../widgets/note.tsx';
 import { Page } from '../widgets/page.tsx';
 import { useWork } from '../widgets/use-work.ts';
 import { ColumnFields } from './column-fields.tsx';
-import { choiceKey, type RowsChoice } from './place.ts';
 import { Progress } from './progress.tsx';
 import { RowTable, type Settle } from './row-table.tsx';
 import { useTable } from './use-table.ts';
@@ -32,7 +32,14 @@ export function RowsView({ id }: { id: string }) {
   const routine = routines?.find((each) => each.id === id);
   if (routine && choice) return <Rows key={id} routine={routine} choice={choice} keep={keep} />;
   if (!routines) return <ProblemNote problem={problem} />;
-  return <EmptyState heading="h1" icon="info" title="This routine has been removed" text="Its rows are in History." />;
+  return (
+    <EmptyState
+      heading="h1"
+      icon="info"
+      title="This routine has been removed"
+      text="Its rows are in History."
+    />
+  );
 }
 
 /** A value is the same for every row only where the person has said so. */
@@ -52,19 +59,33 @@ function Rows({ routine, choice, keep }: Props) {
   const running = latest?.running ? latest : undefined;
   // A check would replace the table that the card is about.
   const [asking, setAsking] = useState<{ card: RoutineCard; plan: string }>();
-  const { table, problem: unread, current, again } = useTable(asking ? undefined : requestOf(choice), running);
+  const {
+    table,
+    problem: unread,
+    current,
+    again,
+  } = useTable(asking ? undefined : requestOf(choice), running);
   const { busy, problem, run, dismiss } = useWork();
+  const [saved, setSaved] = useState<string | null>(null);
   const plan = table?.plan ?? '';
   // biome-ignore lint/correctness/useExhaustiveDependencies: `again` is new each time, and always does the same
-  const settle = useCallback<Settle>((rows, as) => void attempt(api.settleRows({ plan, rows, as })).then(again), [plan]);
+  const settle = useCallback<Settle>(
+    (rows, as) => void attempt(api.settleRows({ plan, rows, as })).then(again),
+    [plan],
+  );
 
   function change(part: Partial<RowsChoice>): void {
     dismiss();
     keep({ ...choice, ...part });
   }
-  const pick = (path: string | null | undefined) => path && change({ table: path, sheet: undefined, columns: undefined });
+  const pick = (path: string | null | undefined) =>
+    path && change({ table: path, sheet: undefined, columns: undefined });
   const chooser = (label: string, folder: boolean, primary = false) => (
-    <button type="button" className={primary ? 'button primary' : 'button'} onClick={() => attempt(api.chooseRows({ folder }).then(pick))}>
+    <button
+      type="button"
+      className={primary ? 'button primary' : 'button'}
+      onClick={() => attempt(api.chooseRows({ folder }).then(pick))}
+    >
       {label}
     </button>
   );
@@ -77,6 +98,7 @@ function Rows({ routine, choice, keep }: Props) {
 
   async function submit(): Promise<void> {
     if (!current || running) return;
+    setSaved(null);
     const card = await api.getRowsCard({ plan });
     if (card) setAsking({ card, plan });
     else await api.runRows({ plan });
@@ -100,7 +122,11 @@ function Rows({ routine, choice, keep }: Props) {
   const halted = !running && latest?.table === choice.table ? latest?.problem : undefined;
   return (
     <Page title={title}>
-      <Form className="rows-form stack" onSubmit={() => run(submit)} onDrop={({ dataTransfer }) => running || pick(pathsOf(dataTransfer.files)[0])}>
+      <Form
+        className="rows-form stack"
+        onSubmit={() => run(submit)}
+        onDrop={({ dataTransfer }) => running || pick(pathsOf(dataTransfer.files)[0])}
+      >
         {choice.table === undefined ? (
           <EmptyState
             icon="file"
@@ -115,7 +141,9 @@ function Rows({ routine, choice, keep }: Props) {
             {!running && choosers(false)}
           </div>
         )}
-        {table && !running && <ColumnFields routine={routine} table={table} choice={choice} onChange={change} />}
+        {table && !running && (
+          <ColumnFields routine={routine} table={table} choice={choice} onChange={change} />
+        )}
         {!running && table?.notes.map((note) => <Note key={note}>{note}</Note>)}
         {running && <Progress run={running} />}
         {table && rows.length > 0 && (
@@ -131,18 +159,27 @@ function Rows({ routine, choice, keep }: Props) {
                 <button
                   type="button"
                   className="button small"
-                  onClick={() => attempt(api.saveRowResults({ plan }).then((path) => path && announce(`Saved to ${path}.`)))}
+                  onClick={() => attempt(api.saveRowResults({ plan }).then((path) => setSaved(path)))}
                 >
                   Save the results…
                 </button>
               )}
             </div>
+            {saved && (
+              <Note tone="good" icon="check" role="status">
+                Saved to <bdi className="prose">{saved}</bdi>.
+              </Note>
+            )}
             <RowTable table={table} onSettle={running ? undefined : settle} />
           </>
         )}
         <FormFooter problem={unread ?? table?.problem ?? problem ?? halted}>
           {running && (
-            <button type="button" className="button" onClick={() => attempt(api.stopRows({ plan: running.plan }))}>
+            <button
+              type="button"
+              className="button"
+              onClick={() => attempt(api.stopRows({ plan: running.plan }))}
+            >
               Stop
             </button>
           )}
@@ -152,7 +189,11 @@ function Rows({ routine, choice, keep }: Props) {
             </button>
           )}
           {!running && (
-            <button type="button" className="button" onClick={() => openRoutines({ page: 'run', routine: routine.id })}>
+            <button
+              type="button"
+              className="button"
+              onClick={() => openRoutines({ page: 'run', routine: routine.id })}
+            >
               Back
             </button>
           )}

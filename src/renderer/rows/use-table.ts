@@ -46,7 +46,10 @@ export function useTable(request: RowsRequest | undefined, running: RowsProgress
     const stop = listen('row', ({ plan, row }) =>
       setChecked(({ table, ...rest }) => ({
         ...rest,
-        table: table?.plan === plan ? { ...table, rows: table.rows.map((each) => (each.row === row.row ? row : each)) } : table,
+        table:
+          table?.plan === plan
+            ? { ...table, rows: table.rows.map((each) => (each.row === row.row ? row : each)) }
+            : table,
       })),
     );
     return () => {

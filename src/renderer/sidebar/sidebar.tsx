@@ -7,14 +7,16 @@ import { openRoutines } from '../routines/places.ts';
 import { useActivity } from '../stores/activity.ts';
 import { attempt } from '../stores/messages.ts';
 import { go, type Route, useNavigation } from '../stores/navigation.ts';
+import { useRowRuns } from '../stores/row-runs.ts';
 import { Icon } from '../widgets/icon.tsx';
 import { TaskButton } from '../widgets/task-button.tsx';
 import { STATUS_TONES } from '../widgets/tones.ts';
 import { useNow } from '../widgets/use-now.ts';
 import { groupSessions } from './groups.ts';
 import { QueueGroup } from './queue-group.tsx';
+import { TableGroup } from './table-group.tsx';
 
-const LINKS: { view: Exclude<Route['view'], 'task'>; label: string; key?: string }[] = [
+const LINKS: { view: Exclude<Route['view'], 'task' | 'rows'>; label: string; key?: string }[] = [
   { view: 'history', label: 'History', key: 'K' },
   { view: 'routines', label: 'Routines' },
   { view: 'desktops', label: 'Desktops' },
@@ -24,10 +26,18 @@ const LINKS: { view: Exclude<Route['view'], 'task'>; label: string; key?: string
 
 const DAY = new Intl.DateTimeFormat('en-GB', { day: 'numeric', month: 'short' });
 
+/** A row that needs nobody is left to its table's entry, or to History. `tables` names the routines that have one. */
+function isInTable({ options: { routine }, status }: SessionSummary, tables: string): boolean {
+  if (routine?.row === undefined) return false;
+  return status === 'done' || (status === 'running' && tables.includes(routine.id));
+}
+
 export function Sidebar() {
   const { sessions, queue, loaded } = useActivity();
   const view = useNavigation(({ route }) => route.view);
-  const { needsYou, running, today } = groupSessions(Object.values(sessions), queue.tasks, Date.now());
+  const tables = useRowRuns(({ runs }) => runs.flatMap((run) => (run.running ? run.routine : [])).join());
+  const own = Object.values(sessions).filter((session) => !isInTable(session, tables));
+  const { needsYou, running, today } = groupSessions(own, queue.tasks, Date.now());
   return (
     <nav className="sidebar" aria-label="Tasks" data-area tabIndex={-1}>
       <p className="sidebar-name">Deskhand</p>
@@ -42,6 +52,7 @@ export function Sidebar() {
       <div className="sidebar-groups">
         <SessionGroup title="Needs you" sessions={needsYou} />
         <SessionGroup title="Running" sessions={running} />
+        <TableGroup />
         {loaded && <QueueGroup />}
         <SessionGroup title="Today" sessions={today} />
       </div>
