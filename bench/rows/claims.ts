@@ -30,6 +30,16 @@ export const taskFor = (origin: string) =>
   'Then tell me the file name and the time of the last change that the wiki shows for the saved page. ' +
   'I have many such claims, with other trips, people and amounts.';
 
+export const lookingUp = (origin: string) => ({
+  ...{ format: 'deskhand-routine', version: 2, name: 'Look', goal: 'Look a claim up' },
+  values: [{ name: 'trip' }],
+  steps: [
+    { id: '1', type: 'open', url: `${origin}/doku.php?id=claims:{{value:trip}}` },
+    { id: '2', type: 'read', name: 'page', from: 'page', selector: '.pageId', pattern: '{{result:page}}' },
+  ],
+  outputs: [{ name: 'page', text: '{{result:page}}' }],
+});
+
 /** Has the stand-in do the chore and draft the routine, in place of a model. */
 export function script(api: Api, origin: string) {
   const browser = (name: string, input = {}) => calls(tool(`browser_${name}`, input));

@@ -11,7 +11,7 @@ import { clearRelay, endRelay } from '../../test/support/api/relay.ts';
 import { deskhandWith } from '../../test/support/deskhand.ts';
 import { tempFolder } from '../../test/support/temp.ts';
 import { ADMIN, startDokuWiki } from '../apps/dokuwiki.ts';
-import { type Claim, pageFile, pageText, RECORDED, script, taskFor } from './claims.ts';
+import { type Claim, lookingUp, pageFile, pageText, RECORDED, script, taskFor } from './claims.ts';
 
 export type Office = Awaited<ReturnType<typeof openOffice>>;
 type Listener = (event: any, pid: number) => void;
@@ -34,6 +34,16 @@ export async function openOffice(relay?: string) {
     });
     const result = await finished;
     return { ...result, cards: result.ofType('approval_requested').length };
+  }
+
+  function tableFor(routine: string, name: string, lines: string[][]) {
+    const [table, results] = [join(folder, `${name}.csv`), join(folder, `${name}-results.csv`)];
+    writeFileSync(table, stringify(lines));
+    return {
+      run: (flags: string[] = [], listener?: Listener) =>
+        attend(['routine', 'run', routine, '--rows', table, '--results', results, ...flags], listener),
+      results: () => parse<Record<string, string>>(readFileSync(results), { columns: true, bom: true }),
+    };
   }
 
   return {
@@ -70,13 +80,16 @@ export async function openOffice(relay?: string) {
       const lines = rows.map((claim) =>
         routine.values.map((value) => cell(claim, value.example ?? value.default)),
       );
-      const [table, results] = [join(folder, `${name}.csv`), join(folder, `${name}-results.csv`)];
-      writeFileSync(table, stringify([routine.values.map((value) => value.name), ...lines]));
-      return {
-        run: (flags: string[] = [], listener?: Listener) =>
-          attend(['routine', 'run', 'Claim', '--rows', table, '--results', results, ...flags], listener),
-        results: () => parse<Record<string, string>>(readFileSync(results), { columns: true, bom: true }),
-      };
+      return tableFor('Claim', name, [routine.values.map((value) => value.name), ...lines]);
+    },
+
+    async lookUp(trips: string[], listener: Listener) {
+      const file = join(folder, 'look.routine.json');
+      writeFileSync(file, JSON.stringify(lookingUp(wiki.origin)));
+      await deskhand.run(['routine', 'import', file, '--yes']);
+      const table = tableFor('Look', 'look', [['trip'], ...trips.map((trip) => [trip])]);
+      await table.run([], listener);
+      return table.results();
     },
 
     /** Compares the results with what the wiki has stored and was sent. */

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import { Failure, type Problem, problemText } from '../../shared/problem.ts';
-import type { SavedRoutine } from '../../shared/routines/routines.ts';
+import { SAMPLE_ID, type SavedRoutine } from '../../shared/routines/routines.ts';
 import {
   countRows,
   type RowCounts,
@@ -44,6 +44,8 @@ export interface Plan extends Omit<Table, 'lines'>, Pick<ShownTable, 'columns' |
 /** Reads and checks a table, and changes nothing. It throws only if there is nothing to show of it. */
 export async function planRows({ store, routines, secrets }: PlanParts, given: RowsRequest): Promise<Plan> {
   const [routine, { redact }] = await Promise.all([routines.get(given.routine), secrets.load()]);
+  if (routine.id === SAMPLE_ID)
+    throw new Failure('The sample runs only once at a time.', 'Save a routine of your own.');
   if (routine.values.length === 0)
     throw new Failure(
       `The routine “${routine.name}” has no values, so rows could not differ.`,

@@ -48,9 +48,7 @@ export function RowTable({ table, onSettle }: { table: ShownTable; onSettle?: Se
               {names[1]?.map((name) => (
                 <th key={name}>{name}</th>
               ))}
-              <th>
-                <span className="visually-hidden">Actions</span>
-              </th>
+              <td />
             </tr>
           </thead>
           {rows.slice(0, most).map((row) => (
