@@ -8,6 +8,8 @@ const BENCHMARKS = [
   'settling',
   'typing',
   'toolkits',
+  'browsing',
+  'components',
   'cost',
   'long-run',
   'stopping',

@@ -227,7 +227,7 @@ class Replay {
       if (!('call' in ready)) return ready;
       this.#pointed ||= step.type === 'pointer';
       const { finished } = await path.perform(ready.call, { described: ready });
-      this.#pictured = finished.picture !== undefined;
+      this.#pictured = finished.picture !== undefined || finished.view?.type === 'page';
       // Nothing was done, so the target is looked for again.
       if (finished.outcome === 'stale' || finished.outcome === 'skipped') continue;
       if (finished.outcome === 'denied' && controls.hasMessages && !(await this.#obstacleToModel()))

@@ -125,13 +125,16 @@ export class ActionPath {
   }
 
   async #performOne(call: ToolCall, { upcoming = [], described }: PerformOptions): Promise<StepRecord> {
-    const { controls, requests } = this.#parts;
+    const { controls, requests, screenshots } = this.#parts;
     const step: Step = { call };
     try {
+      await screenshots.followed();
       await this.#parts.connections.settled();
       const waited = await requests.beforeStep();
       const cleared = await this.#clear(step, await this.#describe(call, described), upcoming, waited);
-      return await this.#finish(step, await this.#run(step, cleared));
+      const record = await this.#finish(step, await this.#run(step, cleared));
+      if (record.finished.view?.type === 'page') screenshots.follow(record.finished.step);
+      return record;
     } catch (error) {
       if (step.number === undefined) controls.signal.throwIfAborted();
       if (step.number === undefined && error instanceof OnHold) throw error;

@@ -84,6 +84,7 @@ export class Run {
         // While it is paused the desktop is the person's, and ending would pass it on to the next task.
         outcome = await means
           .driver(session)
+          .finally(session.screenshots.followed)
           .finally(() => this.#connections?.settled())
           .finally(() => controls.gate());
         const refusal = outcome.status === 'done' && (await session.requests.takeRefusal());

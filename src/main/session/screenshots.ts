@@ -25,11 +25,16 @@ export interface Screenshots {
   take(signal: AbortSignal): Promise<PictureRef>;
   /** Waits out any pause, and records one of the screen as the person left it. */
   fresh(): Promise<FreshLook>;
+  /** Records what a step left on the screen, while the model is already reading its result. */
+  follow(step: number): void;
+  /** Waits for that. Nothing is to be done on the screen sooner. */
+  followed(): Promise<void>;
 }
 
 /** The screenshots that Deskhand takes of its own accord. It pauses the task when the monitors change. */
 export function openScreenshots({ desktop, model, log, controls, toolbox }: Parts): Screenshots {
   let layoutChanged = false;
+  let following = Promise.resolve();
   const stopWatching = desktop.screen.onLayoutChange(() => {
     layoutChanged = true;
     controls.pause('layout', {
@@ -47,6 +52,7 @@ export function openScreenshots({ desktop, model, log, controls, toolbox }: Part
   }
 
   async function fresh(news: string[] = []): Promise<FreshLook> {
+    await following;
     await controls.gate();
     news.push(...controls.takeNews());
     const signal = controls.screenSignal;
@@ -65,5 +71,12 @@ export function openScreenshots({ desktop, model, log, controls, toolbox }: Part
     }
   }
 
-  return { take, fresh: () => fresh() };
+  function follow(after: number): void {
+    following = take(controls.screenSignal)
+      .then((picture) => log.append({ type: 'screen_captured', picture, after }))
+      // A lost display and a full disk each end the session by themselves.
+      .catch(() => {});
+  }
+
+  return { take, fresh: () => fresh(), follow, followed: () => following };
 }

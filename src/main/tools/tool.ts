@@ -69,7 +69,7 @@ export interface ActionResult {
   content: (string | Picture)[];
   /** It ran, and went wrong: the rest of the batch is skipped, and only text is sent. */
   failed?: boolean;
-  /** The screen afterwards, at the size of the model's screenshots. */
+  /** The screen afterwards, at the size of the model's screenshots. With the view of a page, the session takes it. */
   picture?: Picture;
   /** What changed on it, in that picture's pixels; null when nothing did. */
   changed?: Rect | null;

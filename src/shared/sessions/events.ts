@@ -79,8 +79,8 @@ export const ShownEventBody = z.discriminatedUnion('type', [
   /** What the person told Claude after the task itself. */
   event('person_said', { text: z.string() }),
   event('commentary', { text: z.string() }),
-  /** A screenshot that belongs to no step, such as the first. */
-  event('screen_captured', { picture: PictureRef }),
+  /** A screenshot of Deskhand's own, such as the first. With `after`, it shows what that step left. */
+  event('screen_captured', { picture: PictureRef, after: z.int().optional() }),
   event('usage', {
     model: z.string(),
     tokens: Tokens,

@@ -96,9 +96,13 @@ function apply(draft: Timeline, event: ShownEvent): void {
   draft.summary = advanceSummary(draft.summary, event);
   if (event.type !== 'person_said' && event.type !== 'options_changed') draft.retry = undefined;
   switch (event.type) {
-    case 'screen_captured':
-      draft.screen = event.picture;
+    case 'screen_captured': {
+      const { picture, after } = event;
+      const last = draft.entries.findLast((entry) => entry.type === 'step');
+      if (last?.finished) updateStep(draft, after, { finished: { ...last.finished, picture } });
+      draft.screen = picture;
       break;
+    }
     case 'retry_scheduled':
       draft.retry = event;
       break;

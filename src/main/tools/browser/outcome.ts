@@ -1,7 +1,6 @@
 import type { Frame, Page } from 'playwright-core';
 import { shorten } from '../../../shared/text.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
-import { takeScreenshot } from '../computer/screenshot.ts';
 import type { ActionResult, RunContext } from '../tool.ts';
 import { orAfter } from './deadline.ts';
 import { pdfStart } from './pdf-view.ts';
@@ -150,11 +149,9 @@ export async function report(
   { signal, redact }: RunContext,
   { was, news }: Report = {},
 ): Promise<ActionResult> {
-  const { desktop, model } = visit.context;
   const { browser, localFiles } = visit;
   const page = await browser?.activeTab(signal);
-  const [picture, title, text] = await Promise.all([
-    takeScreenshot(desktop, model, signal),
+  const [title, text] = await Promise.all([
     browser && page ? unlessAborted(browser.titleOf(page), signal) : '',
     browser && page && news?.({ browser, page, localFiles }),
   ]);
@@ -173,5 +170,5 @@ export async function report(
   }
   const open = page && browser?.dialogs.get(page);
   const all = [...lines, ...(browser?.takeNotes() ?? []), where, open && dialogNotice(open, redact), text];
-  return { content: [redact(all.filter(Boolean).join('\n')) || 'Done.'], picture, view };
+  return { content: [redact(all.filter(Boolean).join('\n')) || 'Done.'], view };
 }

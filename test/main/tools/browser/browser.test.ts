@@ -54,7 +54,6 @@ describe('opening', () => {
     expect(ran.text).toBe(`Page: “Other” ${site.url('/other')}\nAnother page`);
     expect(ran.description.effect).toEqual({ type: 'navigate', url: site.url('/other') });
     expect(ran.view).toEqual({ type: 'page', title: 'Other', url: site.url('/other'), text: 'Another page' });
-    expect(ran.picture).toMatchObject({ width: 1280, height: 800 });
     await place.display.findWindow('Other');
   });
 

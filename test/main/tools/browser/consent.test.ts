@@ -4,6 +4,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:https';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { advanceTimeline, stepsOf } from '../../../../src/shared/sessions/timeline.ts';
 import { calls, computer, say, tool, verdict } from '../../../support/api/index.ts';
 import { until } from '../../../support/display.ts';
 import { withHarness } from '../../../support/harness.ts';
@@ -91,6 +92,9 @@ test('each field, file, script and certificate is judged for what it is', async 
   );
   const steps = task.ofType('step_proposed').map(({ tool }) => tool.slice(8));
   expect(steps.slice(3, 7)).toEqual(['type', 'type', 'click', 'type']);
+  const pictures = stepsOf(advanceTimeline(undefined, task.events)!).map(({ finished }) => finished!.picture);
+  expect(pictures.at(-1)).toMatchObject({ width: 1280 });
+  expect(new Set(pictures.slice(3, 7).map((picture) => picture!.hash)).size).toBe(4);
 }, 120_000);
 
 test('with the tools off the browser’s own chooser opens, and Claude is told that Return would cancel it', async () => {
