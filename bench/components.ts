@@ -1,71 +1,81 @@
-/** The browser tools on widely used component libraries, editors, grids and date pickers from npm. */
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { extname, join } from 'node:path';
+/**
+ * The browser tools on software that others wrote: component libraries, editors, grids and date pickers from npm, and the
+ * web apps of apps/. To see each call and result of some: scripts/node bench/components.ts FOLDER_WITH_PACKAGES [NAME...]
+ */
 import { execa } from 'execa';
 import { messageOf } from '../src/shared/problem.ts';
-import { existingDisplay } from '../test/main/tools/browser/support.ts';
-import { startSite } from '../test/support/site.ts';
+import { until } from '../test/support/display.ts';
 import { tempFolder } from '../test/support/temp.ts';
-import { PACKAGES, TRIALS } from './browsing/trials.ts';
+import { CHORES } from './browsing/chores.ts';
+import { PACKAGES, type Step, TRIALS } from './browsing/trials.ts';
+import { openWorkbench, serveTrials } from './browsing/workbench.ts';
 import type { Row } from './support.ts';
 
-const TYPES: Record<string, string> = { '.js': 'text/javascript', '.css': 'text/css' };
+const [LIBRARIES, APPS] = [Object.keys(TRIALS), Object.keys(CHORES)];
 
-/** Works each page, checks the component's own state, and gives the names of those that failed. */
-export async function tryComponents(
-  folder: string,
-  log: (text: string) => void,
-  names = Object.keys(TRIALS),
-) {
-  const serveFile = (path: string) => (_: unknown, response: import('node:http').ServerResponse) =>
-    void response
-      .writeHead(200, { 'content-type': `${TYPES[extname(path)] ?? 'text/plain'}; charset=utf-8` })
-      .end(readFileSync(path));
-  const find = (_: object, path: string) => {
-    const file = join(folder, 'node_modules', path);
-    return TRIALS[path.slice(1)]?.page ?? (extname(path) && existsSync(file) ? serveFile(file) : '');
-  };
-  const site = await startSite(new Proxy({}, { get: find }));
-  const place = await existingDisplay(site);
-  const tools = await place.task();
-  writeFileSync(join(tools.workFolder, 'receipt.txt'), 'paid');
-  async function call(name: string, input: object) {
-    const start = performance.now();
-    const { text } = await tools.call(`browser_${name}`, input);
-    log(`> ${name} ${JSON.stringify(input)} (${Math.round(performance.now() - start)} ms)\n${text}`);
+/** Works each, checks its own state, and gives the names of those that failed. */
+async function failuresAmong(names: string[], folder: string, log = (_: string) => {}) {
+  const site = await serveTrials(folder);
+  const failed = [];
+  const shared = await openWorkbench([site]);
+  async function work(bench: typeof shared, steps: Step[]) {
+    let text = '';
+    for (const [name, input] of steps) {
+      log(`> ${name} ${JSON.stringify(input)}`);
+      ({ text } = await bench.call(name, input));
+      log(text);
+    }
     return text;
   }
-  const failed = [];
-  for (const name of names) {
+  async function tryLibrary(name: string) {
     const { steps, state, wanted } = TRIALS[name]!;
+    const url = site.url(`/${name}`);
+    const got = await work(shared, [['navigate', { url }], ...steps, ['run_script', { script: state }]]);
+    if (got.split('\n')[0] !== `It gave: ${wanted}`) throw new Error(got);
+  }
+  async function tryApp(name: string) {
+    const { start, steps, isDone } = CHORES[name]!;
+    const app = await start();
+    const own = await openWorkbench([app]);
     try {
-      await call('navigate', { url: site.url(`/${name}`) });
-      for (const [tool, input] of steps) await call(tool, input);
-      const got = await call('run_script', { script: state });
-      if (got.split('\n')[0] !== `It gave: ${wanted}`) throw new Error(got);
+      await work(own, [['navigate', { url: app.start }], ...steps]);
+      await until(async () => isDone(await app.state()), 'it to be stored');
+    } finally {
+      await Promise.all([own.close(), app.stop()]);
+    }
+  }
+  for (const name of names) {
+    try {
+      await (name in TRIALS ? tryLibrary : tryApp)(name);
     } catch (error) {
       console.error(`${name} failed: ${messageOf(error)}`);
       failed.push(name);
     }
   }
-  await tools.close();
-  await Promise.all([place.stop(), site.stop()]);
+  await Promise.all([shared.close(), site.stop()]);
   return failed;
 }
 
 export async function run(): Promise<Row[]> {
   const folder = tempFolder();
   await execa('npm', ['install', '--prefix', folder, '--ignore-scripts', '--legacy-peer-deps', ...PACKAGES]);
-  const failed = await tryComponents(folder, () => {});
-  const all = Object.keys(TRIALS).length;
-  const ours = `${all - failed.length} of ${all}`;
-  return [
-    {
-      measure: 'Libraries’ components worked by the browser tools',
-      ours,
-      against: '',
-      target: 'All',
-      met: failed.length === 0,
+  const failed = await failuresAmong([...LIBRARIES, ...APPS], folder);
+  return Object.entries({ 'Pages of libraries’ components': LIBRARIES, 'Chores in web apps': APPS }).map(
+    ([what, names]) => {
+      const passed = names.filter((name) => !failed.includes(name)).length;
+      return {
+        measure: `${what} that the browser tools get right`,
+        ours: `${passed} of ${names.length}`,
+        against: '',
+        target: 'All',
+        met: passed === names.length,
+      };
     },
-  ];
+  );
+}
+
+if (import.meta.main) {
+  const [folder = '.', ...names] = process.argv.slice(2);
+  const failed = await failuresAmong(names.length > 0 ? names : [...LIBRARIES, ...APPS], folder, console.log);
+  process.exit(failed.length > 0 ? 1 : 0);
 }

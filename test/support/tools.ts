@@ -5,7 +5,13 @@ import { modelInfo } from '../../src/main/model/models.ts';
 import { localPrograms } from '../../src/main/programs/local.ts';
 import { createSecretSet, type SecretSet } from '../../src/main/secrets/secret-set.ts';
 import { openStore } from '../../src/main/store/store.ts';
-import type { ActionResult, RunContext, ToolContext, ToolProvider } from '../../src/main/tools/tool.ts';
+import {
+  type ActionResult,
+  InParts,
+  type RunContext,
+  type ToolContext,
+  type ToolProvider,
+} from '../../src/main/tools/tool.ts';
 import type { Description } from '../../src/shared/actions/actions.ts';
 import { Failure, messageOf } from '../../src/shared/problem.ts';
 import type { TaskOptions } from '../../src/shared/tasks/tasks.ts';
@@ -120,7 +126,15 @@ export async function openTool(providers: ToolProvider | ToolProvider[], given: 
   async function call(name: string, input: unknown, overrides: Partial<RunContext> = {}): Promise<Ran> {
     const signal = overrides.signal ?? new AbortController().signal;
     const action = parse(name, input);
-    const description = await action.describe(signal);
+    const description = await action.describe(signal).catch((error) => {
+      if (error instanceof InParts) return error;
+      throw error;
+    });
+    if (description instanceof InParts) {
+      const ran = [];
+      for (const part of description.parts) ran.push(await call(part.name, part.input, overrides));
+      return { ...ran.at(-1)!, text: ran.map(({ text }) => text).join('\n') };
+    }
     const step = ++steps;
     await store.append(session, [
       { type: 'step_proposed', step, call: `call-${step}`, tool: name, input, description },

@@ -8,6 +8,7 @@ import type { Asking } from '../approval/judge.ts';
 import {
   type Action,
   type ActionResult,
+  InParts,
   isComputerCall,
   type RunContext,
   type ToolCall,
@@ -97,8 +98,20 @@ export class ActionPath {
   }
 
   /** Whatever becomes of the call is recorded and returned. It throws only when the session is ending. */
-  async perform(call: ToolCall, options: PerformOptions = {}): Promise<StepRecord> {
-    const [first = call, ...rest] = this.#partsOf(call);
+  perform(call: ToolCall, options: PerformOptions = {}): Promise<StepRecord> {
+    return this.#performParts(call, this.#partsOf(call), options);
+  }
+
+  async #performParts(
+    call: ToolCall,
+    parts: Action['parts'] = [],
+    options: PerformOptions = {},
+  ): Promise<StepRecord> {
+    // Only the last has the call's own id, so that after a crash the call is not taken for done.
+    const [first = call, ...rest] = parts.map((part, index) => ({
+      ...part,
+      id: index < parts.length - 1 ? `${call.id}#${index}` : call.id,
+    }));
     const performPart = (part: ToolCall) =>
       this.#performOne(part, { ...options, upcoming: [...rest, ...(options.upcoming ?? [])] });
     let record = await performPart(first);
@@ -110,14 +123,9 @@ export class ActionPath {
     return first === call ? record : { ...record, call };
   }
 
-  /** Only the last has the call's own id, so that after a crash the call is not taken for done. */
-  #partsOf(call: ToolCall): ToolCall[] {
+  #partsOf(call: ToolCall): Action['parts'] {
     try {
-      const { parts = [] } = this.#parts.toolbox.parse(call);
-      return parts.map((part, index) => ({
-        ...part,
-        id: index < parts.length - 1 ? `${call.id}#${index}` : call.id,
-      }));
+      return this.#parts.toolbox.parse(call).parts;
     } catch {
       // Bad input is recorded as a step like any other.
       return [];
@@ -136,6 +144,8 @@ export class ActionPath {
       if (record.finished.view?.type === 'page') screenshots.follow(record.finished.step);
       return record;
     } catch (error) {
+      if (error instanceof InParts && step.number === undefined)
+        return this.#performParts(call, error.parts, { upcoming });
       if (step.number === undefined) controls.signal.throwIfAborted();
       if (step.number === undefined && error instanceof OnHold) throw error;
       const record = await this.#finish(step, resultOfFault(error, controls, step.startedAt !== undefined));

@@ -4,7 +4,7 @@ import type { Description, Listed, ResultView, ToolKind } from '../../shared/act
 import type { Finding } from '../../shared/actions/verdicts.ts';
 import type { Rect } from '../../shared/geometry.ts';
 import type { Picture } from '../../shared/pictures.ts';
-import { parseOrFail } from '../../shared/problem.ts';
+import { Failure, parseOrFail } from '../../shared/problem.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import type { RequestSource } from '../approval/review/requests.ts';
 import type { Connectors } from '../connectors/connectors.ts';
@@ -90,7 +90,7 @@ export interface Action {
   withText?(text: string): unknown;
   run(context: RunContext): Promise<ActionResult>;
   /** Calls that are made in its place, each as a step of its own, up to the first that does not succeed. */
-  parts?: Pick<ToolCall, 'name' | 'input'>[];
+  parts?: Parts;
 }
 
 /** One or more of the model's tools, with the state that they share during a session. */
@@ -165,7 +165,19 @@ export function together(...tools: Tool[]): Tool {
   };
 }
 
-export function inParts(title: string, parts: Action['parts']): Action {
+export type Parts = Pick<ToolCall, 'name' | 'input'>[];
+
+/** Thrown by `describe`, where only a look shows that the action takes several steps. */
+export class InParts extends Failure {
+  readonly parts: Parts;
+
+  constructor(parts: Parts) {
+    super('That takes several steps now.');
+    this.parts = parts;
+  }
+}
+
+export function inParts(title: string, parts: Parts): Action {
   const refuse = () => Promise.reject(new Error('an action was taken whole, and not in its parts'));
   return { title, parts, describe: refuse, run: refuse };
 }

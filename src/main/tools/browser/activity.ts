@@ -4,6 +4,8 @@ import { sleep } from '../../util/waiting.ts';
 const ARRIVAL_MS = 15_000;
 /** And then for the rest: pictures, frames and requests made by scripts, which on some pages never end. */
 const TRIMMINGS_MS = 2500;
+/** That wait begins anew with each script that arrives within this time. */
+const SCRIPTS_MS = 6000;
 /** A message on a socket may have no answer. */
 const ANSWER_MS = 300;
 const AWAITED = /^(XHR|Fetch|Ping|Script)$/;
@@ -19,6 +21,9 @@ export class Activity {
   readonly #trimmings = new Set<unknown>();
   /** How many things have ended. The page may have more to do after each. */
   ends = 0;
+  /** When a script last arrived. An app may fetch hundreds, one after another, before it shows anything. */
+  scriptAt = 0;
+  readonly #scripts = new Set<unknown>();
   #startedAt = 0;
   #arrivedAt = 0;
   #answerBy = 0;
@@ -26,8 +31,13 @@ export class Activity {
   reset(): void {
     this.#arriving.clear();
     this.#trimmings.clear();
+    this.#scripts.clear();
     this.#answerBy = 0;
     this.renewPatience();
+  }
+
+  get isBusy(): boolean {
+    return this.#arriving.size + this.#trimmings.size > 0;
   }
 
   renewPatience(): void {
@@ -83,9 +93,11 @@ export class Activity {
         break;
       case 'Network.requestWillBeSent':
         if (AWAITED.test(String(params.type))) this.#trimmings.add(requestId);
+        if (params.type === 'Script') this.#scripts.add(requestId);
         break;
       case 'Network.loadingFinished':
       case 'Network.loadingFailed':
+        if (this.#scripts.delete(requestId)) this.scriptAt = performance.now();
         this.end(requestId);
         break;
       case 'Network.webSocketFrameSent':
@@ -106,10 +118,11 @@ export class Activity {
     this.#startedAt ||= this.#arrivedAt = performance.now();
     for (; !isOver(); await sleep(5, signal)) {
       const now = performance.now();
+      const scriptAt = Math.min(this.scriptAt, this.#startedAt + SCRIPTS_MS);
       if (this.#arriving.size > 0) {
         if (now - this.#startedAt > ARRIVAL_MS) return 'on its way';
         this.#arrivedAt = now;
-      } else if (now - this.#arrivedAt > TRIMMINGS_MS) break;
+      } else if (now - Math.max(this.#arrivedAt, scriptAt) > TRIMMINGS_MS) break;
       else if (this.#trimmings.size === 0 && now > this.#answerBy) return 'quiet';
     }
     return 'over';

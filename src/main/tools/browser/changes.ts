@@ -21,14 +21,25 @@ const refsIn = (line: string): number[] => [...line.matchAll(REF)].map(([, ref])
 const offsetOf = (lines: string[], index: number): number =>
   lines.slice(0, index).reduce((sum, line) => sum + line.length + 1, 0);
 
-/** The start of a page. On a long one, the menus that the last page began with too are left out. */
+const ADDRESSED_LINK = /(\[(?:e\d+ )?link "[^"]+") (?:\/|https?:)[^\s\]]*(\]| )/g;
+const unaddressed = (line: string): string => line.replace(ADDRESSED_LINK, '$1$2');
+
+/**
+ * The start of a page. Links that stand as they did on the last page come without their addresses. On a long page, the
+ * menus that the last one began with too are left out.
+ */
 export function pageStart(lines: string[], earlier: string[] = []): string {
   const text = lines.join('\n');
-  const [shared] = sharedEdges(earlier.map(bare), lines.map(bare));
+  const gist = (line: string): string => unaddressed(bare(line));
+  const known = new Set(earlier.map(gist));
+  const from = (offset: number): string =>
+    excerpt(text, offset, START_LENGTH).replace(/^.*$/gm, (line) =>
+      known.has(gist(line)) ? unaddressed(line) : line,
+    );
+  const [shared] = sharedEdges(earlier.map(gist), lines.map(gist));
   const offset = offsetOf(lines, shared);
-  if (text.length <= START_LENGTH || offset < LONG_MENU || shared === lines.length)
-    return excerpt(text, 0, START_LENGTH);
-  return `[It begins as the last page did. From offset ${offset}:]\n${excerpt(text, offset, START_LENGTH)}`;
+  if (text.length <= START_LENGTH || offset < LONG_MENU || shared === lines.length) return from(0);
+  return `[It begins as the last page did. From offset ${offset}:]\n${from(offset)}`;
 }
 
 /** The refs of each line that can be told from all others: by its own words, or else by its neighbours. */

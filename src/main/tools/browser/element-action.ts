@@ -11,6 +11,7 @@ import { findFocus, findOne, findPage, type Part, type Query, refIn } from './fi
 import type { Step } from './input-step.ts';
 import { perform } from './outcome.ts';
 import type { Purpose } from './page/locating.ts';
+import type { Control } from './page/reading.ts';
 import type { Relocate } from './pointer.ts';
 import { ask, dialogNotice, type Tab } from './tab.ts';
 import { type Located, locate } from './targets.ts';
@@ -32,7 +33,7 @@ export interface Plan {
   /** Where a drag ends. */
   to?: Query;
   /** For a list that this plan's query turns out to find. */
-  ifList?(): Plan;
+  ifList?(list: Control): Plan;
   inDialog?: DialogStep;
   /** The frame that gets the input, where that is not the element's. */
   address?: string;
@@ -119,7 +120,9 @@ export function elementAction(visit: Visit, first: Plan): Action {
     const find = (): ReturnType<typeof findOne> =>
       on === 'the focus' ? findFocus(tab) : on === 'the page' ? findPage(tab) : findOne(tab, on);
     const [found] = await Promise.all([ask(tab, find, signal), tab.browser.show(tab.page, signal)]);
-    if (plan.ifList && found.control?.options) return choose(tab, plan.ifList(), signal);
+    const { control } = found;
+    if (plan.ifList && (control?.opensList || control?.kind === 'combo box'))
+      return choose(tab, plan.ifList(control), signal);
     return { plan, step: await elementStep(visit, tab, plan, found, signal) };
   }
   return {

@@ -80,9 +80,15 @@ async function search(tab: Tab, query: Query, byPlaywright = false): Promise<Mat
 }
 
 /** A list or a file input with a field's label is worth more than an error that nothing matches. */
-async function otherControls(tab: Tab, text: string | undefined): Promise<Matches[]> {
-  return (await search(tab, { text })).filter(
+async function otherControls(tab: Tab, text: string): Promise<Matches[]> {
+  const all = await search(tab, { text });
+  const controls = all.filter(
     ({ rank, samples }) => rank % 2 === 0 && samples.every(({ control }) => NOT_TYPED_IN.test(control.kind)),
+  );
+  if (controls.length > 0 || all.length === 0) return controls;
+  throw new NotOnShow(
+    `“${text}” is on show, but is no field’s label.`,
+    'If a click or a double-click opens a field there, as in a grid, type into “:focus” after it.',
   );
 }
 

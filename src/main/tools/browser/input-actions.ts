@@ -2,11 +2,12 @@ import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { chordLabel, parseChord } from '../../screen/x11/key-names.ts';
 import { controlWords, quoted, typingTitle } from '../computer/wording.ts';
-import type { Action } from '../tool.ts';
+import { type Action, InParts, type Parts } from '../tool.ts';
 import { dialogButton, dialogField } from './dialogs.ts';
 import { elementAction, type Plan } from './element-action.ts';
 import type { Query } from './finding.ts';
 import { keysOf, press, type Typing, typeInto } from './keyboard.ts';
+import type { Control } from './page/reading.ts';
 import { click, type Direction, drag, type How, scroll } from './pointer.ts';
 import type { Visit } from './visit.ts';
 
@@ -96,6 +97,16 @@ export function dragAction(visit: Visit, { selector, to }: { selector: string; t
   });
 }
 
+/** Where a list that the page draws shows its options. */
+const OPEN_LIST = '[role=listbox], [role=menu], [class*=select-dropdown]';
+
+/** Its options are there only once it is open, and each click is judged by itself. */
+function picking({ ref, states }: Control, text: string): Parts {
+  if (!text) throw new Failure('That is a list.', 'Give the option to pick as text.');
+  const open = states.includes('open') ? [] : [{ selector: `e${ref}` }];
+  return [...open, { selector: OPEN_LIST, text }].map((input) => ({ name: 'browser_click', input }));
+}
+
 export function typeAction(visit: Visit, input: Typing & { selector: string }): Action {
   const { selector, text } = input;
   const title = typingTitle(text, 'Leave it out.');
@@ -104,7 +115,10 @@ export function typeAction(visit: Visit, input: Typing & { selector: string }): 
     on: { selector, of: 'field' },
     purpose: 'type',
     quiet: !/[\r\n]/.test(text),
-    ifList: () => clickPlan({ selector, text }),
+    ifList(list) {
+      if (list.opensList) throw new InParts(picking(list, text.trim()));
+      return clickPlan({ selector, text });
+    },
     inDialog: dialogField(selector, text),
     words: (target) => ({ title, summary: `${title} into ${controlWords(target)?.full ?? 'a field'}`, text }),
     effect: (target) => ({ type: 'text', text, target }),

@@ -11,8 +11,16 @@ const MOST_KEYS = 120;
 const ANSWER_MS = 1000;
 /** A code that is typed into a row of boxes is no longer than this. */
 const LONGEST_CODE = 40;
-/** These take a whole value in a fixed form, such as 2031-05-17. */
-const PICKERS = /^(date|time|month|week|datetime-local)$/;
+/** These take a whole value in a fixed form. */
+const FORMS: Record<string, string> = {
+  date: 'a date such as 2031-05-17',
+  time: 'a time such as 09:30',
+  month: 'a month such as 2031-05',
+  week: 'a week such as 2031-W20',
+  'datetime-local': 'a date and time such as 2031-05-17T09:30',
+  range: 'a number that is one of its steps',
+  color: 'a colour such as #1a2b3c',
+};
 
 const KEY_NAMES: Record<string, string> = {
   ...{ ctrl: 'Control', alt: 'Alt', shift: 'Shift', super: 'Meta', Return: 'Enter', KP_Enter: 'NumpadEnter' },
@@ -135,24 +143,23 @@ export async function typeInto(
   if (text !== '' && runs.at(-1)?.written === '') runs.pop();
   const [{ written: firstWritten, typed: first } = { written: '', typed: '' }] = runs;
   const secret = first === firstWritten ? undefined : first;
-  const isPicker = PICKERS.test(target.inputType ?? '');
-  let said = 'Typed.';
+  const form = FORMS[located.kind ?? ''];
+  const isTerminal = target.place === 'terminal';
+  let said = isTerminal ? 'Typed. If its output is not below, take a screenshot.' : 'Typed.';
   let begun = 0;
 
   async function typeFirst(signal: AbortSignal): Promise<void> {
-    if (isPicker) {
+    if (form) {
       if (text !== '' && first === '') return;
       if (await scripts.ask(frame, 'setValue', subject, first)) return;
-      throw new Failure(
-        'The field refused that, and keeps what it had.',
-        'It takes a value in ISO form, such as 2031-05-17 or 09:30.',
-      );
+      throw new Failure('The field refused that, and keeps what it had.', `It takes ${form}.`);
     }
     // Otherwise the new text replaces the selection, and a bare Enter submits what is there.
     if (clear && text === '') await keyboard.press('Delete');
     await typeLine(tab, located, first, signal);
     const held = await orAfter(scripts.ask(frame, 'endTyping', secret), ANSWER_MS, undefined);
-    if (held === undefined || held.replaceAll('\u00a0', ' ').includes(first.trim())) return;
+    // A terminal takes each key before its field does.
+    if (held === undefined || isTerminal || held.replaceAll('\u00a0', ' ').includes(first.trim())) return;
     if (secret && !essence(held).includes(essence(secret)))
       throw new Failure(
         'The field did not take all of the secret, so nothing after it was typed.',
@@ -165,7 +172,7 @@ export async function typeInto(
     if (!(await scripts.ask(frame, 'startTyping', subject, clear, secret !== undefined)))
       throw new Failure('The field does not take the focus, so nothing was typed.', 'Click it first.');
     // An editor keeps a selection of its own.
-    if (target.multiline && target.place !== 'terminal') {
+    if (target.multiline && !isTerminal) {
       await keyboard.press(clear ? 'Control+KeyA' : 'Control+End');
       const code = text.replace(/\r?\n$/, '');
       const shows = code ? await scripts.ask(frame, 'pasteCode', subject, reveal(code)) : undefined;

@@ -3,6 +3,7 @@ import { shorten } from '../../../shared/text.ts';
 import { sleep, unlessAborted } from '../../util/waiting.ts';
 import type { ActionResult, RunContext } from '../tool.ts';
 import { orAfter } from './deadline.ts';
+import { BLANK } from './page-memory.ts';
 import { pdfStart } from './pdf-view.ts';
 import { dialogNotice, type Tab, untilDialog } from './tab.ts';
 import type { Visit } from './visit.ts';
@@ -17,6 +18,9 @@ const BUSY_MS = 1500;
 const READ_MS = 5000;
 /** Before it is said that nothing changed: an answer may be on its way from a worker, or by a route that cannot be seen. */
 const SECOND_LOOK_MS = 150;
+/** How long a blank page is given, in all and after its last script. */
+const APP_MS = 10_000;
+const APP_PAUSE_MS = 1000;
 
 interface Options {
   /** Where the input went, if not to the tab's main frame. */
@@ -104,6 +108,7 @@ export async function perform(
     const news = async (front: Tab): Promise<string | undefined> => {
       if (!arrived && !browser.downloads?.count()) return undefined;
       const first = await newsOf(visit, front, run);
+      if (first === BLANK) return firstWords(visit, front, run);
       if (first !== '' || !isDull()) return first;
       await sleep(SECOND_LOOK_MS, signal);
       const second = await newsOf(visit, front, run);
@@ -133,6 +138,19 @@ async function newsOf(visit: Visit, tab: Tab, { signal, redact }: RunContext): P
     return pdf ? pdfStart(visit, tab, signal) : news;
   };
   return untilDialog(tab, orAfter(read(), READ_MS, undefined), signal);
+}
+
+/** An app's page stays blank for as long as it is fetching and starting its scripts. */
+async function firstWords(visit: Visit, tab: Tab, run: RunContext): Promise<string | undefined> {
+  const { activity, hold } = tab.browser;
+  const start = performance.now();
+  for (let now = start; now - start < APP_MS && !hold.isHolding; now = performance.now()) {
+    if (!activity.isBusy && now - activity.scriptAt > APP_PAUSE_MS) break;
+    await sleep(SECOND_LOOK_MS, run.signal);
+    const news = await newsOf(visit, tab, run);
+    if (news !== '') return news;
+  }
+  return BLANK;
 }
 
 interface Report {

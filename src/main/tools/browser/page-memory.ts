@@ -9,6 +9,8 @@ import type { Tab } from './tab.ts';
 /** Changes further down a page than about this many characters are not noticed. */
 export const WATCHED_LENGTH = 120_000;
 
+export const BLANK = 'It has no text to read.';
+
 interface Seen {
   document: Loaded | undefined;
   lines: string[];
@@ -69,7 +71,7 @@ export class PageMemory {
   /** The start of a page that is new to the model, or else what has changed in it, which may be nothing. */
   async news(tab: Tab, redact: Redact): Promise<string> {
     const { lines, before, isNew } = await this.read(tab, redact);
-    if (isNew) return pageStart(lines, before) || 'It has no text to read.';
+    if (isNew || before.length === 0) return pageStart(lines, before) || (isNew ? BLANK : '');
     return changesBetween(before, lines, lines.join().length > WATCHED_LENGTH);
   }
 }

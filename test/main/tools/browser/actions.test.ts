@@ -70,6 +70,40 @@ describe('a result says what changed', () => {
   });
 });
 
+test('a page reads as it looks, whatever its components pretend', async () => {
+  const page = await show(`<x-field><input aria-label="Name"></x-field><h2></h2>
+    <p><span style="margin-right: 9px">12</span><span>34</span><b>5</b></p><canvas></canvas>
+    <table><tr><td><td>Tea<td><td>3<td><td><tr><td><td></table>
+    <script>Object.defineProperty(document.querySelector('x-field'), 'childNodes', { value: [] })</script>`);
+  expect(page.replace(/e\d+ /, '').split('\n').slice(1)).toEqual([
+    '[field "Name"]',
+    '12 345',
+    '(a drawing, which only a screenshot shows)',
+    '| Tea | | 3',
+  ]);
+});
+
+test('an app that starts blank is waited for', async () => {
+  site.pages['/app.js'] = (_, response) =>
+    response.end('setTimeout(() => document.body.append("Ready"), 700)');
+  expect(await show('<body><script src="/app.js"></script>')).toMatch(/\nReady$/);
+});
+
+test('a list that the page draws is picked from as it is drawn, and a slider takes a number', async () => {
+  const page =
+    await show(`<label for="city">City</label><select id="city" hidden><option>Oslo<option>Lima</select>
+    <div role="combobox" onclick="open_.hidden = false"><span role="textbox">Oslo</span></div>
+    <div id="open_" role="listbox" hidden onclick="report(city.value = event.target.textContent); hidden = true"><p role="option">Lima</div>
+    <button onclick="report('button')">Riga</button><input type="range" aria-label="Volume" step="10" onchange="report(value)">`);
+  expect(page).toMatch(/\n\[e\d+ select "City" = "Oslo" \(Oslo \| Lima\)\]\n/);
+  expect(await say('type', { selector: 'City', text: 'Lima' })).toContain('[select "City" = "Lima"');
+  await expect(say('type', { selector: '#city', text: 'Riga' })).rejects.toThrow('Nothing on show matches');
+  await expect(say('type', { selector: 'Riga', text: 'x' })).rejects.toThrow('is on show, but is no field');
+  await expect(say('type', { selector: 'Volume', text: '83' })).rejects.toThrow('one of its steps');
+  await say('type', { selector: 'Volume', text: '80' });
+  await reported().toEqual(['Lima', '80']);
+});
+
 describe('clicks arrive', () => {
   test.each(['transform: scale(.75)', 'zoom: 1.4; padding: 30px', 'rotate: 160deg; margin-top: 1500px'])(
     'in a cross-site frame with %s',

@@ -34,6 +34,16 @@ test('of a long line only what differs is told', () => {
   expect(told).not.toMatch(/Tool (10|29)"/);
 });
 
+test('links that the last page had too come without their addresses', () => {
+  const page = (id: string) => [
+    `[e1 link "Edit" /?id=${id}] [e2 link "Help" https://a.example/ selected]`,
+    `[e3 link "${id}" /${id}]`,
+  ];
+  expect(pageStart(page('b'), page('a'))).toBe(
+    '[e1 link "Edit"] [e2 link "Help" selected]\n[e3 link "b" /b]',
+  );
+});
+
 test('a long page starts after the menus that the last one had', () => {
   const menu = Array.from({ length: 200 }, (_, n) => `[e${n} link "Department ${n}"]`);
   expect(pageStart([...menu, 'Second'], [...menu, 'First'])).toMatch(

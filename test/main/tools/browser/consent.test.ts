@@ -31,6 +31,8 @@ test('each field, file, script and certificate is judged for what it is', async 
   const site = await startSite({
     '/': `<title>Claim</title><form onsubmit="return false"><label>Name <input name="name"></label><label>Pin <input type="password"></label>
       <label>Kind <select><option>Meal<option>Travel</select></label><label><input type="checkbox"> Urgent</label></form>
+      <div role="combobox" aria-label="Speed" onclick="speeds.hidden = false">Slow</div>
+      <div id="speeds" role="listbox" hidden onclick="previousElementSibling.textContent = 'Fast'; hidden = true"><p role="option">Fast</div>
       <label style="background: #ff00aa; display: block; padding: 30px">&nbsp;<input type="file" hidden aria-label="Beleg"
         onchange="fetch('/act', { method: 'POST', body: files[0] })"></label>`,
     '/act': (_, response, body) => void response.end(`${got.push(body)}`),
@@ -43,6 +45,7 @@ test('each field, file, script and certificate is judged for what it is', async 
     { selector: 'Name', text: 'Ada' },
     { selector: 'Kind', text: 'Travel' },
     { selector: 'Urgent' },
+    { selector: 'Speed', text: 'Fast' },
     { selector: 'Pin', text: '{{secret:PIN}}' },
   ];
   const script = (script: string) => tool('browser_run_script', { script });
@@ -88,10 +91,10 @@ test('each field, file, script and certificate is judged for what it is', async 
   ]);
   expect([got, task.ofType('approval_requested').length]).toEqual([['paid'], 5]);
   expect(told).toMatch(
-    /It gave: Claim.*"Ada".*Picked “Travel”.*"Urgent" checked.*"Pin" filled.*asks for a file.*Attached.*Inside/s,
+    /It gave: Claim.*"Ada".*Picked “Travel”.*"Urgent" checked.*"Speed" = "Fast".*"Pin" filled.*asks for a file.*Attached.*Inside/s,
   );
   const steps = task.ofType('step_proposed').map(({ tool }) => tool.slice(8));
-  expect(steps.slice(3, 7)).toEqual(['type', 'type', 'click', 'type']);
+  expect(steps.slice(3, 9)).toEqual(['type', 'type', 'click', 'click', 'click', 'type']);
   const pictures = stepsOf(advanceTimeline(undefined, task.events)!).map(({ finished }) => finished!.picture);
   expect(pictures.at(-1)).toMatchObject({ width: 1280 });
   expect(new Set(pictures.slice(3, 7).map((picture) => picture!.hash)).size).toBe(4);

@@ -38,6 +38,7 @@ export function aimingKit(dom: Dom) {
       if (onlyFields && !dom.isField(element)) return;
       const folded = texts.map(fold);
       if (!folded.some((text) => text.includes(wanted)) || !isUsable(element, modal)) return;
+      if (dom.drawnFor(element.closest('select') ?? element)) return;
       const rank = (folded.includes(wanted) ? 0 : 2) + penalty;
       ranks.set(element, Math.min(rank, ranks.get(element) ?? rank));
     }

@@ -28,14 +28,19 @@ export function domKit(guard: Guard) {
     searchbox: 'entry',
   };
   const BUTTON_INPUT = /^(button|submit|reset|image|file|color)$/;
+  const DRAWN_LIST = '[role=combobox]:not(select)';
   const passwords = new WeakSet<Element>();
 
   const tidy = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
 
   const styleOf = (element: Element): CSSStyleDeclaration => getComputedStyle(guard.original(element));
 
+  /** Components that imitate a shadow root answer for these themselves, and leave out what they draw. */
+  const real = <Key extends 'parentNode' | 'childNodes'>(node: Node, key: Key): Node[Key] =>
+    Reflect.get(Node.prototype, key, guard.original(node));
+
   function parentOf(node: Element): Element | undefined {
-    const parent = node.assignedSlot ?? node.parentNode;
+    const parent = node.assignedSlot ?? real(node, 'parentNode');
     return guarded(
       parent instanceof ShadowRoot ? parent.host : parent instanceof Element ? parent : undefined,
     );
@@ -52,7 +57,9 @@ export function domKit(guard: Guard) {
     if (element instanceof HTMLDetailsElement && !element.open)
       return [...element.querySelectorAll(':scope > summary')];
     const assigned = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
-    return (assigned.length > 0 ? assigned : [...(element.shadowRoot ?? element).childNodes]).map(guarded);
+    return (assigned.length > 0 ? assigned : [...real(element.shadowRoot ?? element, 'childNodes')]).map(
+      guarded,
+    );
   }
 
   const isDrawn = (element: Element): boolean =>
@@ -93,6 +100,8 @@ export function domKit(guard: Guard) {
     if (isField(element)) return isPassword(element) ? 'password text' : 'entry';
     const given = tidy(element.getAttribute('role')).split(' ')[0] ?? '';
     let role = Object.hasOwn(ROLES, given) ? ROLES[given] : undefined;
+    // A list that the page draws may call the words of its value a text box.
+    if (role === 'entry' && element.closest(DRAWN_LIST)) return undefined;
     if (element instanceof HTMLInputElement)
       role ??= BUTTON_INPUT.test(element.type) ? 'push button' : ROLES[element.type];
     if (element.matches('button')) role ??= 'push button';
@@ -148,16 +157,33 @@ export function domKit(guard: Guard) {
     return ids.flatMap((id) => guarded(root.getElementById?.(id)) ?? []).map((each) => textOf(each, true));
   }
 
+  /** What a library draws in the place of a list that it has put out of sight. Only that may be worked. */
+  function drawnFor(list: Element): Element | undefined {
+    if (!(list instanceof HTMLSelectElement)) return undefined;
+    if (isDrawn(list) && !list.matches('[hidden], [aria-hidden=true], [tabindex="-1"]')) return undefined;
+    const after = guarded(list.nextElementSibling);
+    const before = list.ariaHidden ? guarded(list.previousElementSibling) : null;
+    const near = [...lineage(list).slice(1, 3), after, after?.querySelector(DRAWN_LIST), before];
+    return near.find((each) => each?.matches(DRAWN_LIST)) ?? undefined;
+  }
+
+  function listBehind(element: Element): HTMLSelectElement | undefined {
+    const around = element.matches(DRAWN_LIST) ? lineage(element).slice(0, 4).at(-1) : undefined;
+    return [...(around?.querySelectorAll('select') ?? [])].find((list) => drawnFor(list) === element);
+  }
+
   /** The name that the page gives outright, as opposed to one taken from the content. */
   function givenName(element: Element): string {
+    const wordsOf = (labels: Iterable<Element>): string =>
+      tidy([...labels].map((label) => textOf(label, true, (each) => each.matches(DRAWN_LIST))).join(' '));
+    const list = listBehind(element);
+    // The browser ties a label only to its own kinds of control.
+    const untied = () => guard.page.querySelectorAll(`label[for="${CSS.escape(element.id)}"]`);
     return (
+      (list && (givenName(list) || wordsOf(untied()))) ||
       tidy(labelledBy(element).join(' ')) ||
       tidy(element.getAttribute('aria-label')) ||
-      tidy(
-        labelsOf(element)
-          .map((each) => textOf(each, true))
-          .join(' '),
-      )
+      wordsOf(labelsOf(element))
     );
   }
 
@@ -217,6 +243,7 @@ export function domKit(guard: Guard) {
       captionOf,
       nameOf,
     },
+    ...{ drawnFor, listBehind },
     ...{ isField, isPassword, roleOf, handlesClicks, controlOf, focused, isChecked, isDisabled },
   };
 }

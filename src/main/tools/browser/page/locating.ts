@@ -79,9 +79,6 @@ export function locatingKit(
     }
     if (purpose === 'click' || purpose === 'point') {
       const aim = aiming.aim(element, purpose === 'point');
-      const list = element.matches('option:enabled') ? element.closest('select[aria-hidden=true]') : null;
-      // A library shows a list of its own in this one's place, and follows it.
-      if (list) return placeOf(element, list);
       if ('obstacle' in aim && aim.obstacle && aiming.standsFor(aim.obstacle, element)) {
         const cover = aiming.aimAsItIs(aim.obstacle);
         if ('point' in cover)
@@ -98,7 +95,9 @@ export function locatingKit(
     }
     aiming.reveal(element, 'nearest');
     if (purpose !== 'type') return placeOf(element, element);
-    const [field, other] = [dom.controlOf(element) ?? element, ...dom.inside(element)].filter(dom.isField);
+    const [field, other] = [dom.controlOf(element) ?? element, ...dom.inside(element)].filter(
+      (each) => dom.isField(each) || each.matches('input:is([type=range], [type=color])'),
+    );
     if (!field || other) return faulty('is not a text field');
     if (field.matches('[readonly]')) return faulty('is read-only, and may open a picker when clicked', field);
     return dom.isDisabled(field) ? faulty('is disabled', field) : placeOf(field, field);

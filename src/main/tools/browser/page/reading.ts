@@ -9,6 +9,8 @@ export interface Control {
   value?: string;
   link?: string;
   options?: string[];
+  /** It is a drop-down list that the page draws itself, and that takes no typing. */
+  opensList?: boolean;
   states: string[];
 }
 
@@ -19,6 +21,11 @@ export type Reading = ReturnType<typeof readingKit>;
 export function readingKit(dom: Dom) {
   /** Where a library keeps the value of a control that it draws itself. */
   const STOWED = 'input[aria-hidden=true][tabindex="-1"]:not([type=file], [type=checkbox], [type=radio])';
+  /** Editors keep the caret in place with these. */
+  const FILLERS = /[\u200b\u2060\ufeff]/g;
+  const LEAST_GAP = 2;
+  const LEAST_DRAWING = 100;
+  const DRAWING = ' (a drawing, which only a screenshot shows) ';
   const elements = new Map<number, WeakRef<Element> | undefined>();
   const refs = new WeakMap<Element, number>();
   const counter = { next: 1 };
@@ -30,17 +37,24 @@ export function readingKit(dom: Dom) {
     return ref;
   }
 
+  const listOf = (element: Element): HTMLSelectElement | undefined =>
+    element instanceof HTMLSelectElement ? element : dom.listBehind(element);
+
   function heldIn(element: Element): string | undefined {
     if (dom.isPassword(element)) return undefined;
-    if (element instanceof HTMLSelectElement)
-      return [...element.selectedOptions].map(({ label }) => label).join(', ');
+    const list = listOf(element);
+    if (list && !dom.isField(element)) return [...list.selectedOptions].map(({ label }) => label).join(', ');
+    if (dom.roleOf(element) === 'combo box') {
+      const shown = dom.textOf(element, false, (each) => each.matches('[role=listbox]'));
+      return dom.nameOf(element).includes(shown) ? undefined : shown;
+    }
     if (element instanceof HTMLInputElement && element.files)
       return [...element.files].map(({ name }) => name).join(', ');
     if (!dom.isField(element) && !element.matches('input[type=range]'))
       return element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
     if ('value' in element) return `${element.value}`;
     // biome-ignore lint/performance/useDomNodeTextContent: an editor's lines are separate only as they are drawn
-    return (element as HTMLElement).innerText.trim().replaceAll('\n\n', '\n');
+    return (element as HTMLElement).innerText.replace(FILLERS, '').trim().replaceAll('\n\n', '\n');
   }
 
   function control(element: Element): Control {
@@ -56,6 +70,7 @@ export function readingKit(dom: Dom) {
       readonly: element.matches('input[readonly], textarea[readonly]'),
       filled: dom.isPassword(element) && Boolean(input?.value),
     };
+    const list = listOf(element);
     const address = element instanceof HTMLAnchorElement ? element.href : '';
     return {
       ref: refOf(element),
@@ -63,8 +78,10 @@ export function readingKit(dom: Dom) {
       name: dom.nameOf(element) || (element.getAttribute('name') ?? ''),
       value: heldIn(element),
       link: address.startsWith(`${location.origin}/`) ? address.slice(location.origin.length) : address,
-      options:
-        element instanceof HTMLSelectElement ? [...element.options].map(({ label }) => label) : undefined,
+      options: list && [...list.options].map(({ label }) => label),
+      opensList:
+        (element.matches('[role=combobox]:not(select)') && (!dom.isField(element) || states.readonly)) ||
+        undefined,
       states: Object.entries(states).flatMap(([state, on]) => (on ? [state] : [])),
     };
   }
@@ -73,15 +90,22 @@ export function readingKit(dom: Dom) {
   function collector(limit: number) {
     const pieces: Piece[] = [];
     let length = 0;
+    /** The cells that have begun since the last words. Empty ones at the end of a row are left out. */
+    let cells = 0;
     function add(piece: Piece): void {
+      if (piece === '\n') cells = 0;
       if (piece === '' || (piece === '\n' && pieces.at(-1) === piece)) return;
+      if (cells > 0 && (typeof piece !== 'string' || piece.trim())) {
+        pieces.push(' | '.repeat(cells));
+        cells = 0;
+      }
       pieces.push(piece);
       length +=
         typeof piece === 'string'
           ? piece.trim().length
           : 8 + Math.min(piece.name.length, 100) + (piece.value?.length ?? 0);
     }
-    return { pieces, add, isFull: () => length > limit };
+    return { pieces, add, nextCell: () => cells++, isFull: () => length > limit };
   }
 
   /** As opposed to a cell that lays out a page. */
@@ -90,30 +114,39 @@ export function readingKit(dom: Dom) {
   }
 
   function text(root: Element, limit: number): Piece[] {
-    const { pieces, add, isFull } = collector(limit);
+    const { pieces, add, nextCell, isFull } = collector(limit);
     /**
      * `named` is true inside a control or a label, whose words are in a name already. `lineEnd` is a space inside a
      * table's cell, to keep its row on one line.
      */
     function visit(element: Element, named: boolean, lineEnd: string): void {
-      if (isFull() || !dom.isDrawn(element)) return;
-      const { display, visibility, whiteSpace, textDecorationLine, verticalAlign } = dom.styleOf(element);
+      if (isFull() || !dom.isDrawn(element) || dom.drawnFor(element)) return;
+      const style = dom.styleOf(element);
+      const { display, visibility, whiteSpace, textDecorationLine, verticalAlign } = style;
       const shown = visibility === 'visible';
       const isCell =
         display === 'table-cell' || /^(gridcell|cell|(column|row)header)$/.test(element.role ?? '');
       const block = !named && !isCell && (element.matches('br') || !/^(inline|contents|ruby)/.test(display));
       if (block) add(lineEnd);
-      if (isCell && element.previousElementSibling) add(' | ');
-      const level = /^h([1-6])$/.exec(element.localName)?.[1];
-      if (level && !named) add(`${'#'.repeat(Number(level))} `);
-      // Unmarked, an old price would read as today's, and 8 with a raised 99 as 899.
+      if (isCell && element.previousElementSibling) nextCell();
       const worded = (): boolean => shown && !named && Boolean(element.textContent?.trim());
+      const level = /^h([1-6])$/.exec(element.localName)?.[1];
+      if (level && worded()) add(`${'#'.repeat(Number(level))} `);
+      // Unmarked, an old price would read as today's, 8 with a raised 99 as 899, and 12 beside 34 as 1234.
+      const gap = (side: 'Left' | 'Right'): string =>
+        !named &&
+        display.startsWith('inline') &&
+        Number.parseFloat(style[`margin${side}`]) + Number.parseFloat(style[`padding${side}`]) >= LEAST_GAP
+          ? ' '
+          : '';
+      add(gap('Left'));
       const strike = textDecorationLine.includes('line-through') && worded() ? '~~' : '';
       add(strike);
       if ((verticalAlign === 'super' || element.localName === 'sup') && worded()) add('^');
       const labelled = element instanceof HTMLLabelElement ? element.control : null;
       let quiet = named || (labelled !== null && !labelled.hasAttribute('aria-label'));
-      if (shown && labelled && !dom.isShown(labelled)) add(control(labelled));
+      if (shown && !named && labelled && !dom.isShown(labelled) && !dom.drawnFor(labelled))
+        add(control(labelled));
       if (element.matches(STOWED)) return;
       if (shown && (dom.roleOf(element) || element.matches('iframe, frame'))) {
         add(control(element));
@@ -133,6 +166,12 @@ export function readingKit(dom: Dom) {
       } else if (shown && !named && element instanceof HTMLImageElement && element.alt) {
         add(`(image: ${element.alt})`);
       }
+      if (
+        shown &&
+        element.matches('canvas') &&
+        Math.min(element.clientWidth, element.clientHeight) > LEAST_DRAWING
+      )
+        if (!pieces.slice(-3).includes(DRAWING)) add(DRAWING);
       const opaque = dom.isField(element) || element.matches('select, iframe, frame');
       const inner = isCell && holdsData(element) ? ' ' : lineEnd;
       for (const child of opaque ? [] : dom.childrenOf(element)) {
@@ -145,7 +184,7 @@ export function readingKit(dom: Dom) {
               : child.data.replace(/\s+/g, ' '),
           );
       }
-      add(strike);
+      add(strike + gap('Right'));
       if (isCell && /ending$/.test(element.ariaSort ?? '')) add(` (${element.ariaSort})`);
       if (block) add(lineEnd);
     }

@@ -39,10 +39,11 @@ export function searchingKit(dom: Dom, reading: Reading, aiming: Aiming) {
     const labelled = () => aiming.byText(selector, everywhere(), of === 'field');
     const first = isWords ? labelled() : undefined;
     if (first?.rank === 0) return first;
-    const all = selected?.map(dom.guarded) ?? byCss(selector);
+    const all = (selected?.map(dom.guarded) ?? byCss(selector)).map((each) => dom.drawnFor(each) ?? each);
     const unseen = (element: Element): boolean => of === 'upload' && element.matches('input[type=file]');
     const found = text ? all : [...new Set([...aiming.usableAmong(all), ...all.filter(unseen)])];
-    if (found.length > 0 || selected) return { rank: 0.5, found };
+    const fields = of === 'field' ? found.filter(dom.isField) : [];
+    if (found.length > 0 || selected) return { rank: 0.5, found: fields.length > 0 ? fields : found };
     const worded = first ?? labelled();
     return { rank: worded.rank + 1, found: isWords || worded.rank < 2 ? worded.found : [] };
   }

@@ -90,7 +90,10 @@ export function workingKit(dom: Dom, reading: Reading, aiming: Aiming) {
     const set = (text: string) => Reflect.set(HTMLInputElement.prototype, 'value', text, field);
     const old = field.value;
     set(value.trim());
-    const took = field.value !== '' || value.trim() === '';
+    // A slider or a colour would take the nearest value, or its default.
+    const took = /range|color/.test(field.type)
+      ? field.value === value.trim().toLowerCase() || field.valueAsNumber === Number(value || Number.NaN)
+      : field.value !== '' || value.trim() === '';
     if (took) announce(field);
     else set(old);
     return took;
@@ -142,6 +145,8 @@ export function workingKit(dom: Dom, reading: Reading, aiming: Aiming) {
     const [field, clipboardData] = [need(ref), new DataTransfer()];
     const editor = field.closest('.CodeMirror, .cm-editor, .monaco-editor, .ace_editor');
     clipboardData.setData('text/plain', text);
+    // Without a list of files, Monaco looks for one in the real clipboard, and waits for leave to read that.
+    clipboardData.setData('text/uri-list', '');
     const paste = new ClipboardEvent('paste', {
       clipboardData,
       bubbles: true,
