@@ -263,7 +263,7 @@ describe('clicking and typing', () => {
     const content = await say('get_content');
     const error = await say('type', { selector: '#d', text }).catch((error) => error);
     expect(content).toMatch(/password filled\] \[e\d+ field = "\{\{secret:pin\}\}"/);
-    expect(error.message).toContain('ISO form');
+    expect(error.message).toContain('a date such as');
     expect(JSON.stringify([typed.text, typed.description, content, error.stack])).not.toContain(SECRET);
     const { action } = await described('type', { selector: '#t', text: 'a', clear: false });
     expect(action.withText!('b')).toEqual({ selector: '#t', text: 'b', clear: false });

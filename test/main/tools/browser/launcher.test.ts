@@ -38,7 +38,11 @@ test('a Chromium that the person started from the launcher is held in each later
   await until(async () => (await xdotool('mousemove 600 400 click 1').then(() => got.length)) > 0);
 
   for (const toolsOff of [[], ['browser']]) {
-    h.api.script(calls(computer('left_click', { coordinate: [600, 400] })), say('Done'));
+    // Nothing changes on the screen, so the step may end before the page has sent anything.
+    const reviews = h.api.reviews.length;
+    h.api.script(calls(computer('left_click', { coordinate: [600, 400] })), () =>
+      until(() => h.api.reviews.length > reviews, 'the request').then(() => say('Done')),
+    );
     const task = await h.resume(id, 'Go on', { toolsOff });
     const card = await task.event('approval_requested');
     expect(card.sends).toMatchObject([{ method: 'POST', url: site.url('/act') }]);
