@@ -5,6 +5,7 @@ import type {
 } from '@anthropic-ai/sdk/resources/beta/messages/messages';
 import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import type { WireMessage } from '../model/request.ts';
+import { base64Source } from '../model/request-bytes.ts';
 import type { SessionLog } from '../session/session-log.ts';
 import { ended } from '../util/stages.ts';
 import { innerBlocks, type Message, pictureOf, textBlock } from './blocks.ts';
@@ -119,10 +120,10 @@ export class Conversation {
     const bytes = await this.#log.store.blobs.get(picture.hash);
     // This breaks the signatures that follow, which the next request recovers from.
     if (!bytes) return textBlock('[This picture is no longer available.]');
-    const data = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength).toString('base64');
-    this.size.bytes += data.length;
+    const source = base64Source(picture.mediaType, bytes);
+    this.size.bytes += source.data.length;
     this.size.pictures += 1;
     this.size.tokens += Math.ceil(picture.width / 28) * Math.ceil(picture.height / 28);
-    return { type: 'image', source: { type: 'base64', media_type: picture.mediaType, data } };
+    return { type: 'image', source };
   }
 }

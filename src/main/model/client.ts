@@ -9,6 +9,7 @@ import { type ApiAccess, connect } from './connect.ts';
 import { classifyFault, wrongAddress } from './faults.ts';
 import { plainRequest } from './plain-request.ts';
 import { type ReplyHooks, readReply } from './reply.ts';
+import { requestBytes } from './request-bytes.ts';
 import type { Route } from './route.ts';
 
 const KEY_TEST_TIMEOUT_MS = 15_000;
@@ -81,12 +82,19 @@ export async function createClient(access: ApiAccess): Promise<ModelClient> {
       // The SDK reads the model here only to warn that it retires, and once is enough.
       const params = { ...body, betas, model: named === body.model ? '' : body.model };
       named = body.model;
+      // The clouds' clients rewrite the body, so they need it as an object.
+      const sent =
+        isLocal || provider === 'anthropic'
+          ? { body: requestBytes(body), headers: { 'content-type': 'application/json' } }
+          : { body };
       const cancel = new AbortController();
       const abort = (): void => cancel.abort(signal.reason);
       signal.throwIfAborted();
       signal.addEventListener('abort', abort);
       try {
-        const response = await sdk.beta.messages.create(params, { body, signal: cancel.signal }).asResponse();
+        const response = await sdk.beta.messages
+          .create(params, { ...sent, signal: cancel.signal })
+          .asResponse();
         const id = response.headers.get('request-id') ?? response.headers.get('x-amzn-requestid');
         if (id) onRequestId?.(id);
         assertApi(response);

@@ -39,6 +39,16 @@ export class Database {
     }
   }
 
+  /** Its commits outlast a crash at once, and a power cut from the next ordinary commit on. They wait for no disk. */
+  unflushed<T>(work: () => T): T {
+    this.connection.exec('PRAGMA synchronous = NORMAL');
+    try {
+      return work();
+    } finally {
+      this.connection.exec('PRAGMA synchronous = FULL');
+    }
+  }
+
   #prepare(sql: string): StatementSync {
     let statement = this.#statements.get(sql);
     if (!statement) {

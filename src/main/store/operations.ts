@@ -27,6 +27,9 @@ import { wake } from './wake-ups.ts';
 
 export type Operations = ReturnType<typeof operationsOn>;
 
+/** Nothing is done on the strength of these alone. The intent or the answer that follows takes them to the disk. */
+const LEAD_UP = new Set<EventBody['type']>(['usage', 'commentary', 'message', 'step_proposed']);
+
 /** Opens the data. An operation that meets damage has the database rebuilt, if it can be, and is run again. */
 export function openOperations(folder: string) {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
@@ -85,9 +88,11 @@ function operationsOn(database: Database, owners: Owners, folder: string) {
     check: (...tables: ('documents' | 'tasks' | 'sessions')[]) => check(database, tables),
     hasRoom: () => hasRoom(folder),
 
-    /** Durable once it returns. Starting or resuming a session makes this process its owner. */
-    append: (session: string, bodies: readonly EventBody[], at?: number) =>
-      announced(sessions.append(session, bodies, at)),
+    /** Durable once it returns, but see LEAD_UP. Starting or resuming a session makes this process its owner. */
+    append(session: string, bodies: readonly EventBody[], at?: number) {
+      const write = () => sessions.append(session, bodies, at);
+      return announced(bodies.every(({ type }) => LEAD_UP.has(type)) ? database.unflushed(write) : write());
+    },
     /** For a session of this process whose end could not be recorded. */
     abandon: (session: string) => announced(sessions.interrupt(session)),
     events: (session: string, filter?: EventFilter) => sessions.events(session, filter),
