@@ -1,8 +1,10 @@
+import assert from 'node:assert/strict';
 import { say } from '../test/support/api/index.ts';
 import { demandClean, openClicking } from './clicking.ts';
 import { median, type Row } from './support.ts';
 
 const TURNS = 100;
+const SCREENSHOT_TOKENS = 1334;
 /** Sonnet 5.6, in US dollars for a million tokens. */
 const PRICE = { input: 2, output: 10 };
 /** About 1,500 tokens. */
@@ -27,14 +29,16 @@ export async function run(): Promise<Row[]> {
         sum + ((sizes[0]! + index * growth) * PRICE.input + output_tokens * PRICE.output) / 1e6,
       0,
     );
+    // Were a screenshot cut short, the comparison would shrink with it.
+    assert(growth > SCREENSHOT_TOKENS);
     const compactions = api.requests.length - turns.length;
     return [
       {
         measure: `Simulated cost of ${TURNS} clicks, each with a screenshot`,
         ours: `$${api.cost.toFixed(2)} with ${compactions} compactions, ${(plain / api.cost).toFixed(1)}x cheaper`,
         against: `$${plain.toFixed(2)} with no caching or compaction`,
-        target: '≥ 10x cheaper',
-        met: plain / api.cost >= 10,
+        target: '≥ 20x cheaper',
+        met: plain / api.cost >= 20,
       },
     ];
   } finally {

@@ -12,7 +12,7 @@ const ROUNDS = sample(30, 15);
 /** These come first and are not counted, so that nobody's time has its start in it. */
 const WARM_UP = 3;
 const LATE_MS = 120;
-const THINKING_MS = 700;
+const THINKING_MS = 600;
 const SCREEN = { width: 1280, height: 800 };
 const isLate = (round: number) => round % 3 === 2;
 

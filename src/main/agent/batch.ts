@@ -9,6 +9,7 @@ import type { FileNews } from './file-news.ts';
 import { type StallWatch, stallWarning } from './stall.ts';
 
 export interface BatchResult {
+  records: StepRecord[];
   blocks: StoredBlock[];
   /** It stopped short, and the model's last picture is out of date. An error cannot carry a new one. */
   stale: boolean;
@@ -58,7 +59,7 @@ export async function runBatch(
   }
   const outcome = lastTried?.finished.outcome;
   const stale = records.some(isInput) && (outcome === 'stale' || (outcome === 'failed' && unseen));
-  return { blocks, stale };
+  return { records, blocks, stale };
 }
 
 /** Whether it works the screen itself, where nothing says what came of it. */

@@ -1,5 +1,5 @@
 import type { Tokens } from '../../shared/sessions/events.ts';
-import { CACHE_WRITE_FACTOR, promptTokens } from '../model/cost.ts';
+import { CACHE_WRITE_FACTOR, type CacheTtl, promptTokens } from '../model/cost.ts';
 import type { ModelInfo } from '../model/models.ts';
 import type { ConversationSize } from './conversation.ts';
 
@@ -63,7 +63,7 @@ export class CompactionPolicy {
     return this.#fullness(size) < 1;
   }
 
-  isDue(size: ConversationSize): boolean {
+  isDue(size: ConversationSize, ttl: CacheTtl): boolean {
     if (this.#respite > 0) return !this.fits(size);
     const tokens = size.tokens + this.#correction;
     const { prices } = this.#model;
@@ -74,7 +74,7 @@ export class CompactionPolicy {
     const compacting =
       tokens * prices.cacheRead +
       SUMMARY_TOKENS * prices.output +
-      (SUMMARY_TOKENS + FRESH_SCREEN_TOKENS) * prices.input * CACHE_WRITE_FACTOR['1h'];
+      (SUMMARY_TOKENS + FRESH_SCREEN_TOKENS) * prices.input * CACHE_WRITE_FACTOR[ttl];
     return this.#carried * prices.cacheRead > compacting * PATIENCE;
   }
 

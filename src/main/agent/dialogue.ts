@@ -2,6 +2,7 @@ import type { BetaMessage } from '@anthropic-ai/sdk/resources/beta/messages/mess
 import { Failure, problemOf } from '../../shared/problem.ts';
 import type { SessionEvent, StoredBlock } from '../../shared/sessions/events.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
+import type { CacheTtl } from '../model/cost.ts';
 import type { ModelInfo } from '../model/models.ts';
 import { buildRequest, FIRST_MAX_TOKENS, type RequestParts } from '../model/request.ts';
 import type { Route } from '../model/route.ts';
@@ -29,6 +30,7 @@ export interface DialogueParts {
 
 /** How often in a row a reply may be thrown away, or the conversation started afresh, before giving up. */
 const MAX_SETBACKS = 3;
+const CACHE_MS = { '5m': 300_000, '1h': 3_600_000 };
 const TOO_LONG = 'The conversation has grown too long.';
 
 /** Gets usable replies from the model, and keeps the conversation within every limit meanwhile. */
@@ -37,6 +39,8 @@ export class Dialogue {
   readonly #policy: CompactionPolicy;
   #conversation: Conversation;
   #compacts: boolean;
+  #ttl: CacheTtl = '5m';
+  #lastTurnAt = Date.now();
 
   private constructor(parts: DialogueParts, conversation: Conversation) {
     this.#parts = parts;
@@ -55,6 +59,10 @@ export class Dialogue {
   static async load(parts: DialogueParts, events: readonly SessionEvent[]): Promise<Dialogue | undefined> {
     const conversation = await Conversation.load(parts.log, events);
     return conversation && new Dialogue(parts, conversation);
+  }
+
+  get messages(): readonly Message[] {
+    return this.#conversation.messages;
   }
 
   get lastMessage(): Message | undefined {
@@ -76,6 +84,7 @@ export class Dialogue {
 
   /** A complete reply that was neither cut off nor refused. It is not yet part of the conversation. */
   async nextReply(): Promise<BetaMessage> {
+    this.#chooseTtl();
     await this.#prepare();
     let maxTokens = FIRST_MAX_TOKENS;
     for (let setbacks = 0; ; setbacks++) {
@@ -138,6 +147,13 @@ export class Dialogue {
     }
   }
 
+  /** An hour's entries cost 60% more to write, so they are used only once a wait has outlasted the shorter ones. */
+  #chooseTtl(): void {
+    const waited = Date.now() - this.#lastTurnAt;
+    this.#lastTurnAt += waited;
+    if (waited > CACHE_MS['5m'] && waited < CACHE_MS['1h']) this.#ttl = '1h';
+  }
+
   async #prepare(): Promise<void> {
     const { preamble, size, hasProgress } = this.#conversation;
     const { tools, provider } = this.#parts.setting();
@@ -145,18 +161,16 @@ export class Dialogue {
     // The tools differ after a change of model, settings or screen size, and a conversation cannot change them.
     else if (JSON.stringify(preamble.tools) !== JSON.stringify(tools))
       await this.#startAfresh('Claude’s tools have changed.');
-    else if (hasProgress && this.lastMessage?.role === 'user' && this.#policy.isDue(size)) {
+    else if (hasProgress && this.lastMessage?.role === 'user' && this.#policy.isDue(size, this.#ttl)) {
       await (this.#policy.fits(size) ? this.#compact() : this.#startAfresh(TOO_LONG));
     }
   }
 
   #request(): RequestParts {
     const { model, options } = this.#parts;
-    const { effort, approval } = options();
+    const { effort } = options();
     const { preamble, wire: messages, unbound } = this.#conversation;
-    // A person can take longer than five minutes to answer. Without prompts, the cheaper entry will do.
-    const mayAsk = approval.mode !== 'never' || Object.values(approval.kinds).includes('ask');
-    return { ...preamble, model, effort, messages, unbound, ttl: mayAsk ? '1h' : '5m' };
+    return { ...preamble, model, effort, messages, unbound, ttl: this.#ttl };
   }
 
   /** The API would still take the conversation, so it stays unless the model provides a summary. */

@@ -7,6 +7,7 @@ import type { Driver, Session } from '../session/driver.ts';
 import type { Outcome } from '../session/ending.ts';
 import { REPORT_EVENTS, type Reports, standingReports } from '../tools/report.ts';
 import { ended } from '../util/stages.ts';
+import { abridged } from './abridging.ts';
 import { runBatch } from './batch.ts';
 import { callsIn, pictureBlock, resultBlock, textBlock, wordsIn } from './blocks.ts';
 import { Caller } from './caller.ts';
@@ -57,8 +58,8 @@ async function runLoop(session: Session, dialogue: Dialogue): Promise<Outcome> {
 
     if (acts) {
       idle = 0;
-      const { blocks, stale } = await runBatch(session, calls, stalls, files);
-      await respond(blocks, stale);
+      const { records, blocks, stale } = await runBatch(session, calls, stalls, files);
+      await respond(await abridged(session, records, blocks, dialogue.messages), stale);
       continue;
     }
     const answer = wordsIn(content, 'text');

@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Transformer } from '@napi-rs/image';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { blobPath } from '../../../src/main/store/blob-files.ts';
 import { openMemories } from '../../../src/main/tools/memory/memories.ts';
 import { calls, computer, fail, refuse, say, stopWith, think, tool } from '../../support/api/index.ts';
@@ -144,20 +144,24 @@ test('a missing picture costs only that picture, though it breaks the signatures
   expect(kinds()).not.toContain('summary');
 });
 
-test('the cache outlasts a slow approval, and a very long batch', async () => {
+test('the cache outlasts a very long batch, and after one slow approval the later ones', async () => {
   const long = Array.from({ length: 15 }, () => [think('Next.'), computer('cursor_position')]).flat();
-  h.api.script(look, calls(...long), calls(computer('key', { text: 'a' })), say('Done'));
+  const press = calls(computer('key', { text: 'a' }));
+  h.api.script(look, calls(...long), press, press, say('Done'));
   const task = await h.start({ mode: 'every' });
-  const { id } = await task.event('approval_requested');
-  h.api.advanceClock(45 * 60_000);
-  task.controls.answer({ id, decision: 'approve' });
+  vi.useFakeTimers({ toFake: ['Date'], shouldAdvanceTime: true });
+  onTestFinished(() => void vi.useRealTimers());
+  for (const index of [0, 1]) {
+    const { id } = await task.event('approval_requested', index);
+    vi.setSystemTime(Date.now() + 45 * 60_000);
+    task.controls.answer({ id, decision: 'approve' });
+  }
   await task.ended;
   const usages = h.api.requests.map(({ usage }) => usage!);
-  for (const [index, { cache_read_input_tokens: read, cache_creation_input_tokens: written }] of usages
-    .slice(0, -1)
-    .entries()) {
-    expect(usages[index + 1]!.cache_read_input_tokens).toBe(read + written);
-  }
+  const kept = usages.map((usage) => usage.cache_read_input_tokens + usage.cache_creation_input_tokens);
+  expect(usages.map((usage) => usage.cache_read_input_tokens)).toEqual([0, kept[0], kept[1], 0, kept[3]]);
+  const forAnHour = usages.map((usage) => usage.cache_creation.ephemeral_1h_input_tokens > 0);
+  expect(forAnHour).toEqual([false, false, false, true, true]);
 });
 
 test('60 looks at a noisy 4K screen stay within a host’s limits', async () => {

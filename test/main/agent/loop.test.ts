@@ -44,7 +44,7 @@ test('calls run in order, are all answered, and the cost is what the API charged
   expect(second.results.map(({ name, pictures }) => [name, pictures.length])).toEqual([
     ['left_click', 0],
     ['type', 0],
-    ['screenshot', 1],
+    ['screenshot', 0],
   ]);
   expect(second.usage!.cache_read_input_tokens).toBeGreaterThan(4000);
   expect((await h.core.store.summary(id)).cost).toBeCloseTo(h.api.cost, 8);

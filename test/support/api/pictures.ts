@@ -42,6 +42,13 @@ export function pictureCache() {
 }
 export type PictureCache = ReturnType<typeof pictureCache>;
 
+/** What the model knows of the screen from a whole picture and a later one of its top left corner. */
+export function laidOver(corner: SentPicture, whole: SentPicture): SentPicture {
+  const [top, bottom] = [corner, whole].map(({ data }) => Buffer.from(data, 'base64'));
+  const bytes = new Transformer(bottom!).overlay(top!, 0, 0).pngSync();
+  return { ...whole, data: bytes.toString('base64'), hash: hash('sha1', bytes) };
+}
+
 /** The box round the largest patch of about this `#rrggbb` colour, in the picture's pixels. */
 export function findPatch({ data, width, height }: SentPicture, colour: string, tolerance = 32) {
   const wanted = Buffer.from(colour.slice(1), 'hex');

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import type { Usage } from './cache.ts';
-import { findPatch, type SentPicture } from './pictures.ts';
+import { findPatch, laidOver, type SentPicture } from './pictures.ts';
 import { blocksOf, type Pictures } from './prompt.ts';
 
 export interface SentResult {
@@ -11,6 +11,8 @@ export interface SentResult {
   isError: boolean;
   pictures: SentPicture[];
 }
+
+const CORNER = /^Only the top left \d+x\d+ pixels/m;
 
 const textOf = (blocks: any[]) =>
   blocks
@@ -44,7 +46,7 @@ export class ApiRequest {
   results: SentResult[] = [];
   userText = '';
   newPictures: SentPicture[] = [];
-  /** The newest picture, and how many the whole request holds. */
+  /** The newest picture, laid over the last whole one if it is a corner, and how many the whole request holds. */
   picture?: SentPicture;
   pictureCount = 0;
 
@@ -72,7 +74,12 @@ export class ApiRequest {
     this.task = textOf(contentOf(messages.slice(0, firstUser + 1)));
     this.userText = textOf(fresh);
     this.newPictures = picturesIn(fresh);
-    this.picture = [...pictures.values()].at(-1);
+    const corners = contentOf(messages)
+      .filter(({ type, content }) => type === 'tool_result' && CORNER.test(textOf(blocksOf(content))))
+      .flatMap(({ content }) => blocksOf(content));
+    const newest = [...pictures.values()].at(-1);
+    const whole = [...pictures].findLast(([block]) => !corners.includes(block))?.[1];
+    this.picture = newest && whole && newest !== whole ? laidOver(newest, whole) : newest;
     this.pictureCount = pictures.size;
     this.results = fresh
       .filter(({ type }) => type === 'tool_result')
