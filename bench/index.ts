@@ -6,6 +6,7 @@ const BENCHMARKS = [
   'peers',
   'steps',
   'settling',
+  'resting',
   'typing',
   'toolkits',
   'browsing',

@@ -42,6 +42,8 @@ export interface DesktopStage extends Pick<Stage, 'settle' | 'visit'> {
 export interface DesktopHost {
   address: DisplayAddress;
   reach: Reach;
+  /** The process from which all of a private desktop's programs descend. */
+  pid?: number;
   /** Null when the shell, editor and browser are turned off for this display. */
   programs: Programs | null;
   /** What a sandbox hides and lets out, and the folder of the programs that were added to it. */

@@ -87,10 +87,12 @@ async function equip(
   ]);
   const targets = await openTargets(address, host.accessibilityBus);
   const monitor = spec.type === 'display' ? spec.monitor : undefined;
-  const screen = await openScreen(address, { monitor, capture, input }).catch(async (error: unknown) => {
-    await targets.close();
-    throw error;
-  });
+  const screen = await openScreen(address, { monitor, capture, input, pid: host.pid }).catch(
+    async (error: unknown) => {
+      await targets.close();
+      throw error;
+    },
+  );
   return {
     ...host,
     spec,

@@ -31,6 +31,8 @@ export interface ScreenOptions {
   monitor?: string;
   capture: CaptureMethod;
   input?: InputRoute;
+  /** The process from which all of a private desktop's programs descend. */
+  pid?: number;
 }
 
 /** What is known of where input lands. */
@@ -56,7 +58,7 @@ export interface Screen {
   beforeUse(prepare: (signal: AbortSignal) => Promise<void>): void;
   /** From now on, every picture has these secrets covered where Deskhand has typed them. */
   cover(secrets: Redactor, places: SecretPlaces): void;
-  /** Call it before finding out what is on the screen. `picture` does so itself. */
+  /** Call it before finding out what is on the screen, other than by a picture. */
   ready(signal: AbortSignal): Promise<void>;
   /** Whether input at a point, or else at the keyboard focus, would reach one of Deskhand's own windows. */
   reachesOwn(point: Point | undefined, signal: AbortSignal): Promise<boolean>;
@@ -92,8 +94,8 @@ export async function openScreen(address: DisplayAddress, options: ScreenOptions
     await sender.release();
     await restoreInputMethods(x);
     const layout = await LayoutWatch.open(x, options.monitor);
-    await thread.remote.watch(address, layout.area, options.capture);
-    return createScreen({ x, disown, thread, sender, layout, capture: options.capture });
+    await thread.remote.watch(address, layout.area, options.capture, options.pid);
+    return createScreen({ x, disown, thread, sender, layout, options });
   } catch (error) {
     await disown?.().catch(() => {});
     x.close();
@@ -121,10 +123,10 @@ interface Parts {
   thread: Thread<WatcherThread>;
   sender: InputSender;
   layout: LayoutWatch;
-  capture: CaptureMethod;
+  options: ScreenOptions;
 }
 
-function createScreen({ x, disown, thread, sender, layout, capture }: Parts): Screen {
+function createScreen({ x, disown, thread, sender, layout, options }: Parts): Screen {
   const watcher = thread.remote;
   const covers = new Covers(watcher);
   const oneAtATime = inTurn();
@@ -262,7 +264,8 @@ function createScreen({ x, disown, thread, sender, layout, capture }: Parts): Sc
     async acceptLayout() {
       const before = layout.area;
       await layout.accept();
-      if (!isDeepStrictEqual(before, layout.area)) await watcher.watch(x.address, layout.area, capture);
+      if (!isDeepStrictEqual(before, layout.area))
+        await watcher.watch(x.address, layout.area, options.capture, options.pid);
     },
     async pointer() {
       const { rootX, rootY, sameScreen } = await x.request('QueryPointer', x.root);
@@ -276,7 +279,7 @@ function createScreen({ x, disown, thread, sender, layout, capture }: Parts): Sc
       prepare = given;
     },
     cover: (secrets, places) => covers.use(secrets, places),
-    ready,
+    ready: (signal) => ready(signal).then(() => explained(() => watcher.finishRest(), signal)),
     reachesOwn: (point, signal) => explained(() => watcher.reachesOwn(point), signal),
     picture: (size, signal) =>
       explained(
@@ -294,7 +297,10 @@ function createScreen({ x, disown, thread, sender, layout, capture }: Parts): Sc
       const { suspended, doubt } = await oneAtATime(() => send(input, signal));
       try {
         const waiting = launch && !(await explained(() => launch(signal), signal));
-        const plain = await explained(() => watcher.settle(size, control), signal);
+        const plain = await explained(
+          () => watcher.settle(size, { control, typed: input.type === 'text' }),
+          signal,
+        );
         // Not sooner: a program hands its keys to the input method after it has read them.
         if (suspended) await oneAtATime(() => restoreInputMethods(x));
         const settled = await explained(() => covered(plain, signal), signal);

@@ -2,7 +2,8 @@ import type { Point, Rect, Size } from '../../shared/geometry.ts';
 import { serveThread } from '../util/threads.ts';
 import type { CaptureMethod } from './capture/capture.ts';
 import { Mirror } from './capture/mirror.ts';
-import { type Sample, Watcher } from './capture/watcher.ts';
+import { type Sample, type Sent, Watcher } from './capture/watcher.ts';
+import { Workload } from './capture/workload.ts';
 import type { DisplayAddress } from './x11/address.ts';
 import { connectDisplay, type XConnection } from './x11/connection.ts';
 
@@ -16,16 +17,17 @@ function watcher(): Watcher {
 
 const functions = {
   /** Calling it again moves to another area. The server frees what the old connections held. */
-  async watch(address: DisplayAddress, area: Rect, method: CaptureMethod): Promise<void> {
+  async watch(address: DisplayAddress, area: Rect, method: CaptureMethod, desktop?: number): Promise<void> {
     for (const connection of connections) connection.close();
     const [events, reader] = await Promise.all([connectDisplay(address), connectDisplay(address)]);
     connections = [events, reader];
-    current = new Watcher(await Mirror.open(events, reader, area, method));
+    current = new Watcher(await Mirror.open(events, reader, area, method), new Workload(events, desktop));
   },
   begin: () => watcher().begin(),
   rest: (ms: number) => watcher().rest(ms),
   review: (size: Size) => watcher().review(size),
-  settle: (size: Size, control?: Rect) => watcher().settle(size, control),
+  settle: (size: Size, sent: Sent) => watcher().settle(size, sent),
+  finishRest: () => watcher().finishRest(),
   cancel: () => watcher().cancel(),
   picture: (size: Size) => watcher().picture(size),
   zoom: (region: Rect, size: Size) => watcher().zoom(region, size),

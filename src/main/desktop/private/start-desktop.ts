@@ -218,6 +218,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     const named = spec.name !== undefined;
     const lasting = {
       address,
+      pid,
       // Named even when there is no bus, so that nobody falls back on the display's property, which a task can set.
       accessibilityBus: `unix:path=${join(folder, 'accessibility')}`,
       programs: { spawn: spawner.spawn },

@@ -117,24 +117,30 @@ export interface Difference {
 
 /** Compares two frames of one area, within a rectangle. */
 export function compare(before: Frame, after: Frame, rect: Rect, ignored: Uint8Array): Difference {
-  const { area } = after;
+  const [{ area, pixels }, old] = [after, before.pixels];
   const { columns } = tileCount(area);
   const [box, strong] = [new Box(), new Box()];
   let count = 0;
   let ignoredCount = 0;
   for (let y = rect.y - area.y, bottom = y + rect.height; y < bottom; y++) {
-    const tileRow = Math.floor(y / TILE) * columns;
+    const [row, tileRow] = [y * area.width, Math.floor(y / TILE) * columns];
+    let [first, last, firstStrong, lastStrong] = [-1, -1, -1, -1];
     for (let x = rect.x - area.x, right = x + rect.width; x < right; x++) {
-      const a = (before.pixels[y * area.width + x] ?? 0) | 0;
-      const b = (after.pixels[y * area.width + x] ?? 0) | 0;
+      const a = (old[row + x] ?? 0) | 0;
+      const b = (pixels[row + x] ?? 0) | 0;
       if (a === b) continue;
-      if (ignored[tileRow + Math.floor(x / TILE)]) ignoredCount++;
+      if (ignored[tileRow + ((x / TILE) | 0)]) ignoredCount++;
       else {
         count++;
-        box.add(x, x, y);
-        if (contrast(a, b) > FAINT) strong.add(x, x, y);
+        if (first < 0) first = x;
+        last = x;
+        if (contrast(a, b) <= FAINT) continue;
+        if (firstStrong < 0) firstStrong = x;
+        lastStrong = x;
       }
     }
+    if (first >= 0) box.add(first, last, y);
+    if (firstStrong >= 0) strong.add(firstStrong, lastStrong, y);
   }
   return { box: box.rect(area), count, strong: strong.rect(area), ignoredCount };
 }

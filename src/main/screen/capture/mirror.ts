@@ -32,6 +32,8 @@ export class Mirror {
   version = 0;
   /** The last change that was neither a caret nor in ignored tiles. */
   activity = { version: 0, time: Number.NEGATIVE_INFINITY };
+  /** Whether a window has come or gone since `mark`. */
+  rearranged = false;
   readonly #x: XConnection;
   readonly #capture: Capture;
   readonly #damage: Damage | undefined;
@@ -42,6 +44,7 @@ export class Mirror {
   #ownMoves: Rect[] = [];
   /** The windows that have come onto the screen since `mark`. */
   readonly #opened = new Set<number>();
+  #onDrawn: (() => void) | undefined;
   #idleTimer: NodeJS.Timeout | undefined;
   #wantedAt = 0;
   #readMs = 0;
@@ -78,8 +81,10 @@ export class Mirror {
     x.onEvent(({ name, type, wid, area: box }) => {
       if (wid && type === MAP_NOTIFY) this.#opened.add(wid);
       if (wid && type === UNMAP_NOTIFY) this.#opened.delete(wid);
+      this.rearranged ||= type === MAP_NOTIFY || type === UNMAP_NOTIFY;
       if (name !== 'DamageNotify' || !box) return;
       this.#drawn = union(this.#drawn, { x: box.x, y: box.y, width: box.w, height: box.h });
+      this.#onDrawn?.();
       this.#lookSoon();
     });
   }
@@ -88,6 +93,13 @@ export class Mirror {
   refresh({ whole = false } = {}): Promise<void> {
     this.#wantedAt = performance.now();
     return this.#inTurn(() => this.#read(whole));
+  }
+
+  /** Resolves when something is next drawn. Only the latest caller hears of it. */
+  nextDrawing(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#onDrawn = resolve;
+    });
   }
 
   /** Whether input at a point, or else at the keyboard focus, would reach one of Deskhand's own windows. */
@@ -100,6 +112,7 @@ export class Mirror {
     if (this.drift) copyRect(this.frame, this.baseline, this.drift);
     this.drift = undefined;
     this.#opened.clear();
+    this.rearranged = false;
   }
 
   /** Whether a window that has opened since `mark` is still all one colour. */

@@ -9,17 +9,21 @@ import { encode } from './encode.ts';
 import { compare, crop, type Difference, type Frame, isCaret, TILE, tileCount } from './frame.ts';
 import type { Mirror } from './mirror.ts';
 import { looksDifferent } from './visible-difference.ts';
+import { isMachineIdle, type Load, SPAN_MS, type Workload } from './workload.ts';
 
 const POLL_MS = 6;
 const TALLEST_FIELD = 150;
-/** How long the screen must rest. One that changes in instalments may have more to come, and gets longer. */
-const QUIET_MS = { once: 80, instalments: 150 };
+/**
+ * How long the screen must rest. Two frames will do where nothing is left to make a third. One that changes in
+ * instalments may have more to come, and gets longer. A program that is still at work gets longer again.
+ */
+const QUIET_MS = { idle: 35, once: 80, instalments: 150, busy: 600 };
 const INSTALMENTS_MS = 70;
 /** How long a program gets to begin reacting. */
 const PATIENCE_MS = 600;
 const LONGEST_MS = { action: 3000, look: 1000 };
 /** Encoding starts this far into a rest, so that the picture is ready when the rest is over. */
-const HEAD_START_MS = 10;
+const HEAD_START_MS = 5;
 /** For this long a picture serves although a caret or a spinner has moved on. */
 const FRESH_MS = 250;
 /** How long a program gets to draw what Deskhand's window covered: before a picture, and before a difference counts. */
@@ -35,6 +39,14 @@ export interface Settled {
   pending?: 'painting' | 'launch';
   /** Why the keys may not have arrived as meant: an input method stayed on, or the program gave no sign of them. */
   doubt?: 'composed' | 'unseen';
+}
+
+/** What is known of the input that was sent. */
+export interface Sent {
+  /** What was clicked: its lighting up is not yet the result of the click. */
+  control?: Rect;
+  /** Programs often answer text after a timer of their own, and look idle until then. */
+  typed: boolean;
 }
 
 /** Part of the screen as it once was. */
@@ -55,6 +67,11 @@ interface Shot {
 /** Decides when the screen has settled, and makes its pictures. It runs in a thread of its own. */
 export class Watcher {
   readonly #mirror: Mirror;
+  readonly #workload: Workload;
+  /** A wait for the program's work ran out, and it has not been seen idle since. */
+  #alwaysBusy = false;
+  /** The change that the last action settled on. */
+  #settledOn: number | undefined;
   #shot: Shot | undefined;
   #held: { frame: Frame; version: number } | undefined;
   /** What lay under the last picture's covers. */
@@ -65,8 +82,9 @@ export class Watcher {
   #settledAt = Number.NEGATIVE_INFINITY;
   #wait = new AbortController();
 
-  constructor(mirror: Mirror) {
+  constructor(mirror: Mirror, workload: Workload) {
     this.#mirror = mirror;
+    this.#workload = workload;
   }
 
   /** Notes the screen, and what is moving on it, just before input. */
@@ -101,11 +119,8 @@ export class Watcher {
     return { picture, changed };
   }
 
-  /**
-   * Waits for the reaction to the input since `begin`. `control` is what was clicked: its lighting up is
-   * not yet the result of the click.
-   */
-  async settle(size: Size, control?: Rect): Promise<Settled> {
+  /** Waits for the reaction to the input since `begin`. */
+  async settle(size: Size, { control, typed }: Sent): Promise<Settled> {
     const mirror = this.#mirror;
     this.#wait = new AbortController();
     const { signal } = this.#wait;
@@ -119,28 +134,48 @@ export class Watcher {
       return judged;
     };
 
-    for (;;) {
+    await this.#workload.follow();
+    let load: Load = 'unclear';
+    for (let seen = mirror.activity; ; ) {
       const now = performance.now();
       await mirror.refresh();
+      const hasChanged = mirror.activity !== seen;
+      seen = mirror.activity;
+      if (hasChanged) this.#workload.restart();
       const last = Math.max(start, mirror.activity.time);
+      const rested = now - last;
       if (last > start) firstChange ??= last;
-      const quiet = last - (firstChange ?? last) > INSTALMENTS_MS ? QUIET_MS.instalments : QUIET_MS.once;
-      if (now - last >= HEAD_START_MS) {
+      const inInstalments = last - (firstChange ?? last) > INSTALMENTS_MS;
+      const quiet = inInstalments ? QUIET_MS.instalments : QUIET_MS.once;
+      let wait = POLL_MS;
+      if (rested >= HEAD_START_MS) {
+        const { reacted } = judge();
         // A picture of a mere highlight would hold up the picture of the result.
-        const likelyFinal = judge().reacted || now - start >= PATIENCE_MS - QUIET_MS.once;
+        const likelyFinal = reacted || now - start >= PATIENCE_MS - QUIET_MS.once;
         if (likelyFinal && this.#shot?.done !== false && !this.#shows(size)) void this.#picture(size);
-        if (!judge().reacted) firstChange = undefined;
-      }
-      if (now - last >= quiet && (judge().reacted || now - start >= PATIENCE_MS)) {
-        unpainted = await mirror.hasUnpaintedWindow();
-        if (!unpainted) {
-          mirror.motion.forgetSince(this.#begunAt, mirror.ignored);
-          break;
+        if (!reacted) firstChange = undefined;
+        const usual = reacted ? quiet : Math.max(quiet, start + PATIENCE_MS - last);
+        const least = reacted && !inInstalments && !typed && !mirror.rearranged ? QUIET_MS.idle : usual;
+        const most = reacted ? QUIET_MS.busy : LONGEST_MS.action;
+        load = rested >= least - SPAN_MS - POLL_MS ? this.#workload.measure() : 'unclear';
+        if (load === 'idle') this.#alwaysBusy = false;
+        const atWork = load === 'busy' && !this.#alwaysBusy && rested < most;
+        if (rested >= usual ? !atWork : rested >= least && load === 'idle' && isMachineIdle()) {
+          unpainted = await mirror.hasUnpaintedWindow();
+          if (!unpainted) {
+            mirror.motion.forgetSince(this.#begunAt, mirror.ignored);
+            this.#settledOn = mirror.activity.version;
+            break;
+          }
         }
+        if (rested < least) wait = Math.min(wait, last + least - performance.now());
       }
       if (now - start >= LONGEST_MS.action) break;
-      await sleep(POLL_MS, signal);
+      // While the screen keeps changing, to read at every stroke would take the program's core.
+      const waiting = sleep(Math.max(1, wait), signal);
+      await (hasChanged ? waiting : Promise.race([waiting, mirror.nextDrawing()]));
     }
+    this.#alwaysBusy ||= load === 'busy';
     ended('reaction', performance.now() - Math.max(start, mirror.activity.time));
     ended('rest');
     if (!judge().reacted) {
@@ -153,6 +188,19 @@ export class Watcher {
     this.#settledAt = performance.now();
     const settled = { picture: await picture, changed: this.#withEarlier(changed) };
     return unpainted && (await mirror.hasUnpaintedWindow()) ? { ...settled, pending: 'painting' } : settled;
+  }
+
+  /** A program describes its controls a moment after it draws them, so the next input gets the usual rest. */
+  async finishRest(): Promise<void> {
+    const mirror = this.#mirror;
+    if (performance.now() - this.#settledAt >= QUIET_MS.once) return;
+    while (
+      performance.now() - mirror.activity.time < QUIET_MS.once &&
+      performance.now() - this.#settledAt < QUIET_MS.instalments
+    ) {
+      await sleep(POLL_MS);
+      await mirror.refresh();
+    }
   }
 
   cancel(): void {
@@ -171,7 +219,8 @@ export class Watcher {
     await mirror.refresh({ whole: start - this.#settledAt > FRESH_MS });
     mirror.ignored = mirror.motion.moving(start);
     const restless = (now: number): boolean =>
-      now - mirror.activity.time < QUIET_MS.once || now - mirror.blanking.uncoveredAt < REDRAW_MS.look;
+      (now - mirror.activity.time < QUIET_MS.once && mirror.activity.version !== this.#settledOn) ||
+      now - mirror.blanking.uncoveredAt < REDRAW_MS.look;
     for (let now = start; restless(now) && now - start < LONGEST_MS.look; ) {
       await sleep(POLL_MS);
       now = performance.now();

@@ -23,6 +23,7 @@ export interface Setup {
   screen: ScreenSetup[];
   /** The bits of an id that a client chooses; the others tell the clients apart. */
   resource_mask: number;
+  resource_base: number;
   min_keycode: number;
   max_keycode: number;
   /** 0 when the least significant byte of a pixel comes first. */

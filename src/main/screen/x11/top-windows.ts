@@ -12,22 +12,22 @@ export interface TopWindow {
   isDialog: boolean;
 }
 
+/** The process at the other end of the connection that an id belongs to, where the server knows it. */
+export async function clientPid(x: XConnection, id: number): Promise<number | undefined> {
+  const { present, majorOpcode } = await x.request('QueryExtension', 'X-Resource');
+  const body = Buffer.from(new Uint32Array([1, id, PID_MASK]).buffer);
+  const reply = present ? await unlessClosed(x.rawRequest(majorOpcode, QUERY_CLIENT_IDS, body)) : undefined;
+  return reply?.readUInt32LE(0) ? reply.readUInt32LE(36) : undefined;
+}
+
 /** The windows that the window manager has, minimised ones too. */
 export async function topWindows(x: XConnection): Promise<TopWindow[]> {
-  const { present, majorOpcode } = await x.request('QueryExtension', 'X-Resource');
-  async function pidOf(window: number): Promise<number | undefined> {
-    const body = Buffer.from(new Uint32Array([1, window, PID_MASK]).buffer);
-    const reply = present ? await unlessClosed(x.rawRequest(majorOpcode, QUERY_CLIENT_IDS, body)) : undefined;
-    return reply?.readUInt32LE(0)
-      ? reply.readUInt32LE(36)
-      : (await x.numberProperty(window, '_NET_WM_PID'))[0];
-  }
   const ids = await x.numberProperty(x.root, '_NET_CLIENT_LIST');
   return Promise.all(
     ids.map(async (id) => ({
       id,
       title: (await x.textProperty(id, '_NET_WM_NAME')) ?? (await x.textProperty(id, 'WM_NAME')) ?? '',
-      pid: await pidOf(id),
+      pid: (await clientPid(x, id)) ?? (await x.numberProperty(id, '_NET_WM_PID'))[0],
       isDialog: (await x.numberProperty(id, 'WM_TRANSIENT_FOR')).length > 0,
     })),
   );
