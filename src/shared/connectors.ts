@@ -40,6 +40,9 @@ export const Server = z.discriminatedUnion('type', [
 export type Server = z.infer<typeof Server>;
 export type ServerOf<Type extends Server['type']> = Extract<Server, { type: Type }>;
 
+export const hasToken = (server: Server): boolean =>
+  server.type === 'http' && Object.keys(server.headers).some((name) => /^authorization$/i.test(name));
+
 export const Connector = z.object({
   name: ConnectorName,
   server: Server,

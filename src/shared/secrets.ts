@@ -49,6 +49,9 @@ export const SecretInfo = z.object({
 });
 export type SecretInfo = z.infer<typeof SecretInfo>;
 
+/** The `program` of a secret that only Deskhand fills in, when it starts or reaches this connector. */
+export const ownerFor = (connector: string): string => `the connector ${connector}`;
+
 /** A secret as the person enters it. The site may be a whole address. */
 export const NewSecret = z.object({
   name: z.string().trim().pipe(SecretName),

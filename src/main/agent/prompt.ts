@@ -1,4 +1,4 @@
-import { placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
+import { ownerFor, placeholderFor, type SecretInfo } from '../../shared/secrets.ts';
 
 const ROLE = `You are doing a task for a person on a Linux desktop, through the Deskhand control panel. They can watch each step, and may be asked to approve it.
 
@@ -31,7 +31,8 @@ export function guidanceText(
   guidance: readonly string[],
   secrets: readonly SecretInfo[],
 ): string {
-  const parts = [...guidance, briefing, secrets.length > 0 ? secretsGuidance(secrets) : ''];
+  const usable = secrets.filter(({ program }) => !program?.startsWith(ownerFor('')));
+  const parts = [...guidance, briefing, usable.length > 0 ? secretsGuidance(usable) : ''];
   return parts.filter(Boolean).join('\n\n');
 }
 

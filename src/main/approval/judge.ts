@@ -107,7 +107,7 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
     return { ...allow('judge', 'Whatever it sends is held'), deferred: { offer } };
   if (hints.length === 0) return review([...findings, ...leaks], offer);
   if (offer?.match.type === 'tool' && rules.some(({ match }) => sameMatch(match, offer.match)))
-    return ask('', offer, 'It has changed since you allowed it.');
+    return insist('', offer, 'It has changed since you allowed it.');
   const notice = signInNotice(effect);
   const signIn = notice && 'target' in effect ? effect.target : undefined;
   return { ...ask('', offer, notice), signIn };

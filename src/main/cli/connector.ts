@@ -81,6 +81,12 @@ export function add(name: string, words: string[], flags: AddFlags): Promise<num
   const isAddress = /^\w+:\/\//.test(words[0] ?? '');
   if ((isAddress ? env : header).length > 0)
     throw new UsageError(isAddress ? '--env is only for a command.' : '--header is only for an address.');
+  // Otherwise a flag of the command's, such as --yes, could have been taken for Deskhand's.
+  if (!isAddress && words.length > 1 && !process.argv.includes('--'))
+    throw new UsageError(
+      'The command must come last, after “--”.',
+      `Write “deskhand connector add ${name} -- COMMAND”.`,
+    );
   // A relative path must mean the same wherever a task is started.
   const isRelative = words.some(
     (word) => /^\.\.?(\/|$)/.test(word) || (!word.startsWith('/') && existsSync(word)),

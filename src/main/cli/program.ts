@@ -183,6 +183,7 @@ export function program(): CommandUnknownOpts {
     .action(connectors((m) => m.list));
   connector
     .command('add <NAME> <SERVER...>')
+    .allowUnknownOption()
     .description('add one by its address, or by its command after “--”')
     .option('--env <NAME=VALUE>', 'a variable for the command; may be repeated', repeated)
     .option('--cwd <DIR>', 'the folder to run the command in')

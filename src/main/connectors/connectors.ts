@@ -9,9 +9,10 @@ import {
   type ToolPolicy,
 } from '../../shared/connectors.ts';
 import { Failure } from '../../shared/problem.ts';
-import { placeholderFor } from '../../shared/secrets.ts';
+import { ownerFor, placeholderFor } from '../../shared/secrets.ts';
 import { shorten } from '../../shared/text.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
+import { comesFromTask } from '../programs/lineage.ts';
 import type { SecretSet, Secrets } from '../secrets/secrets.ts';
 import type { Vault } from '../secrets/vault.ts';
 import type { Store } from '../store/store.ts';
@@ -22,7 +23,6 @@ import {
   lastingPlace,
   loginEntry,
   NeedsSignIn,
-  ownerFor,
   secretsOf,
   withoutCredentials,
 } from './credentials.ts';
@@ -43,6 +43,14 @@ type Seen = z.infer<typeof Seen>;
 
 /** One collection for each, since a list of tools can be large. */
 const seenCollection = (name: string): string => `connector-tools/${name}`;
+
+function requirePerson(): void {
+  if (comesFromTask())
+    throw new Failure(
+      'A program that a task started cannot add a connector, or loosen its rules.',
+      'Do it in Settings.',
+    );
+}
 
 export interface ConnectorsParts {
   store: Store;
@@ -105,7 +113,7 @@ export class Connectors {
       const notes = [
         server.type === 'stdio'
           ? 'This program runs as you, outside any sandbox. Add it only if you trust who made it.'
-          : `What Claude gives its tools is sent to this address${isSafeAddress(server.url) ? '' : ', unencrypted'}.`,
+          : `The arguments of each call are sent to this address${isSafeAddress(server.url) ? '' : ', unencrypted'}.`,
         ...secretsOf(connector).flatMap((secret) => {
           const mark = placeholderFor(secret);
           if (values.has(secret))
@@ -122,6 +130,7 @@ export class Connectors {
 
   /** Stores what `review` showed, and gives the names. Nothing is started. */
   async add(given: GivenConnector): Promise<string[]> {
+    requirePerson();
     const { secrets, vault } = this.#parts;
     const found = readGiven(given).map(withoutCredentials);
     for (const { connector, values } of found) {
@@ -166,6 +175,7 @@ export class Connectors {
     tools: { name: string; version?: string }[],
     policy: ToolPolicy,
   ): Promise<void> {
+    if (policy !== 'block') requirePerson();
     const { rules } = this.#parts;
     const { name: connector, tools: known } = await this.show(name);
     const chosen = tools.map((wanted) => {

@@ -3,6 +3,7 @@ import type { Connector, Server } from '../../shared/connectors.ts';
 import { Failure } from '../../shared/problem.ts';
 import {
   type KeyPlace,
+  ownerFor,
   placeholderFor,
   type SecretInfo,
   SecretValue,
@@ -17,9 +18,6 @@ const TELLING =
   /(key|token|secret|passw(or)?d|(^|[_-])(pass|pwd|pat|auth)|authorization|cookie|credentials?)$/i;
 /** Hiding these wherever they show would garble ordinary text. */
 const ORDINARY = /^(true|false|none|[/~].*)$|\{\{secret:/is;
-
-/** The program that a secret is tied to when it is for this connector alone. */
-export const ownerFor = (connector: string): string => `the connector ${connector}`;
 
 export const loginEntry = (connector: string): string => `connector-${connector}`;
 
@@ -53,7 +51,8 @@ export function withoutCredentials(connector: Connector): {
 } {
   const values = new Map<string, string>();
   function hide(label: string, value: string): string {
-    if (ORDINARY.test(value) || !SecretValue.safeParse(value).success) return value;
+    const namesMethod = /auth$/i.test(label) && /^[a-z-]{1,15}2?$/i.test(value);
+    if (namesMethod || ORDINARY.test(value) || !SecretValue.safeParse(value).success) return value;
     const stem = `${connector.name}.${label.replace(/^-+|[^\w.-]/g, '')}`.slice(0, 47);
     let name = stem;
     for (let count = 2; (values.get(name) ?? value) !== value; count++) name = `${stem}-${count}`;
@@ -77,7 +76,7 @@ export function withoutCredentials(connector: Connector): {
     const [, name, sign, value = ''] = /^([\w.-]+)(=|: ?(?!\/\/))(.+)$/s.exec(word) ?? [];
     if (name && TELLING.test(name)) return name + sign + named(name, value);
     const flag = /^--[\w-]+$/.exec(all[index - 1] ?? '')?.[0];
-    return named(flag && !word.startsWith('-') && !/auth$/i.test(flag) ? flag : 'argument', word);
+    return named(flag && !word.startsWith('-') ? flag : 'argument', word);
   }
 
   const { server: given } = connector;

@@ -6,7 +6,7 @@ import {
   SdkHttpError,
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
-import type { Connector } from '../../shared/connectors.ts';
+import { type Connector, hasToken } from '../../shared/connectors.ts';
 import { Failure, messageOf, type Problem } from '../../shared/problem.ts';
 import { formatDuration, shorten } from '../../shared/text.ts';
 import { NeedsSignIn } from './credentials.ts';
@@ -52,13 +52,11 @@ export function faultOf(
 ): Failure {
   const { name, server } = connector;
   if (error instanceof Failure) return error;
-  const hasToken =
-    server.type === 'http' && Object.keys(server.headers).some((key) => /^authorization$/i.test(key));
   const refused =
     error instanceof UnauthorizedError ||
     error instanceof InsufficientScopeError ||
     (error instanceof SdkHttpError && error.status === 401);
-  if (refused && !hasToken) return new NeedsSignIn(name);
+  if (refused && !hasToken(server)) return new NeedsSignIn(name);
   const said = (from: unknown): string => shorten(redact(messageOf(from)), 1000).replace(/[^.!?]$/, '$&.');
   const { cause, fix }: Problem = line?.broken.aborted
     ? line.broken.reason

@@ -35,6 +35,8 @@ export function readGiven(given: GivenConnector): Connector[] {
   const entries = isJson
     ? entriesIn(text)
     : [['', entryOf(given.words ?? splitCommand(text), given)] as const];
+  if (isJson && given.pairs?.some((pair) => pair.trim()))
+    throw new Failure('JSON takes no further variables or headers.', 'Put them in its “env” or “headers”.');
   const connectors = entries.map(([own, entry]) => {
     const name = tidyName((entries.length === 1 && given.name?.trim()) || own);
     if (!name) throw new Failure('The connector has no name.', 'Give it a short one, such as “mail”.');
@@ -119,7 +121,7 @@ function serverOf(entry: Entry, what: string): unknown {
   if (!program) throw new Failure(`${what} has neither a command nor an address.`, 'Add “command” or “url”.');
   return {
     type: 'stdio',
-    command: program,
+    command: program.trim(),
     args: [...rest, ...args],
     env: { ...environment, ...env },
     cwd: cwd && resolve(homedir(), cwd),

@@ -10,6 +10,7 @@ import {
   UnauthorizedError,
 } from '@modelcontextprotocol/client';
 import type { Connector, ServerOf } from '../../shared/connectors.ts';
+import { SecretValue } from '../../shared/secrets.ts';
 import { createRedactor } from '../secrets/redactor.ts';
 import type { Vault } from '../secrets/vault.ts';
 import { parsedOrUndefined } from '../store/documents.ts';
@@ -75,8 +76,10 @@ export class Login {
 
   async save(grant: Grant): Promise<void> {
     this.#hide(grant);
+    const text = JSON.stringify(grant);
     const place = (await this.#vault.placeOf(this.#entry)) ?? (await lastingPlace(this.#vault));
-    await this.#vault.set(this.#entry, JSON.stringify(grant), place);
+    // The keyring's program cuts off what is longer than a secret may be.
+    await this.#vault.set(this.#entry, text, SecretValue.safeParse(text).success ? place : 'file');
   }
 
   /** Sends the token, and renews it when it is refused. It never asks the person. Undefined before a sign-in. */

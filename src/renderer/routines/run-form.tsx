@@ -3,6 +3,7 @@ import { useEffect, useRef, useState } from 'react';
 import type { ListedRoutine } from '../../shared/ipc/routines.ts';
 import { Failure } from '../../shared/problem.ts';
 import type { RoutineCard } from '../../shared/routines/approvals.ts';
+import { connectorsOf } from '../../shared/routines/connector-steps.ts';
 import {
   type RoutineValue,
   SAMPLE_ID,
@@ -12,7 +13,7 @@ import {
 import { asksClaude, readable } from '../../shared/routines/step-words.ts';
 import { isLanding, type Replay, type When } from '../../shared/schedules.ts';
 import { defaultsIn, type TaskOptions } from '../../shared/tasks/tasks.ts';
-import { counted, formatCost, shorten } from '../../shared/text.ts';
+import { counted, formatCost, shorten, showInvisible } from '../../shared/text.ts';
 import { api } from '../bridge.ts';
 import { ApprovalSwitch } from '../options/approval-switch.tsx';
 import { ModelFields } from '../options/model-fields.tsx';
@@ -68,6 +69,7 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
   const form = useRef<HTMLFormElement>(null);
   useEffect(() => form.current?.querySelector<HTMLElement>('.routine-value, :checked')?.focus(), []);
 
+  const connectors = showInvisible(connectorsOf(routine).join(', '));
   const sample = routine.id === SAMPLE_ID;
   const options = {
     ...(sample ? sampleOptions() : runDefaults(defaultsIn(settings), routine.last)),
@@ -179,7 +181,10 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
           chosen={options.desktop}
           onChoose={(desktop) => change({ desktop })}
         />
-        <Labelled label="Ask before">
+        <Labelled
+          label="Ask before"
+          hint={connectors && `It uses connectors, which work outside the sandbox: ${connectors}.`}
+        >
           <ApprovalSwitch value={options.approval} onChange={(approval) => change({ approval })} />
         </Labelled>
         <label className="check">

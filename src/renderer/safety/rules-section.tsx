@@ -27,7 +27,7 @@ export function RulesSection() {
     if (await attempt(api.removeRule({ id: rule.id }))) announce(`Removed: ${describeRule(rule)}`);
     // The button that had the focus is about to go.
     intro.current?.focus({ preventScroll: true });
-    await refresh('listRules');
+    await refresh('listRules', 'listConnectors');
   }
 
   return (

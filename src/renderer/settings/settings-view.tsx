@@ -1,5 +1,6 @@
 import './settings-view.css';
 import { useState } from 'react';
+import { ConnectorsSection } from '../connectors/connectors-section.tsx';
 import { StorageSection } from '../history/storage-section.tsx';
 import { RulesSection } from '../safety/rules-section.tsx';
 import { SecretsSection } from '../safety/secrets-section.tsx';
@@ -26,6 +27,7 @@ const SECTIONS = {
   Rules: RulesSection,
   Secrets: SecretsSection,
   Tools: ToolsSection,
+  Connectors: ConnectorsSection,
   'Running tasks': RunningSection,
   'While you are away': AwaySection,
   'Coding agents': AgentsSection,

@@ -70,6 +70,7 @@ export function useAnswer<Name extends CallName>(
 
 /** Tasks, commands and editors change these too. */
 const LISTS: CallName[] = [
+  'listConnectors',
   'listMemories',
   'listSkills',
   'listPrograms',

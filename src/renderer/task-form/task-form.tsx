@@ -11,6 +11,7 @@ import { Form } from '../widgets/form.tsx';
 import { FormFooter } from '../widgets/form-footer.tsx';
 import { focusAtEnd, isEnter } from '../widgets/keys.ts';
 import { useWork } from '../widgets/use-work.ts';
+import { ConnectorPicker } from './connector-picker.tsx';
 import { DesktopPicker } from './desktop-picker.tsx';
 import { desktopWords, finishDraft, isUsual, type TaskDraft } from './task-draft.ts';
 import { TaskFiles, withFiles } from './task-files.tsx';
@@ -97,6 +98,7 @@ export function TaskForm({
       <Labelled label="Ask before" hint={MODE_HINTS[options.approval.mode]}>
         <ApprovalSwitch value={options.approval} onChange={(approval) => change({ approval })} />
       </Labelled>
+      <ConnectorPicker options={options} onChange={change} />
       <details open={placeShown} onToggle={({ currentTarget }) => setPlaceShown(currentTarget.open)}>
         <summary>
           <span className="field-label">{children ? 'Desktop and schedule' : 'Desktop'}</span>{' '}

@@ -5,6 +5,7 @@ import type { QueueState } from '../tasks/tasks.ts';
 import { type ApplicationTopics, applicationCalls } from './application.ts';
 import { approvalCalls } from './approvals.ts';
 import type { Client } from './call.ts';
+import { connectorCalls } from './connectors.ts';
 import { type DesktopTopics, desktopCalls } from './desktops.ts';
 import { type HistoryTopics, historyCalls } from './history.ts';
 import { installCalls } from './installs.ts';
@@ -20,6 +21,7 @@ export const calls = {
   ...setupCalls,
   ...applicationCalls,
   ...approvalCalls,
+  ...connectorCalls,
   ...desktopCalls,
   ...installCalls,
   ...libraryCalls,

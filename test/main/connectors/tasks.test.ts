@@ -1,10 +1,13 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { newTaskId } from '../../../src/main/queue/runner.ts';
+import { changeSettings } from '../../../src/main/store/settings.ts';
 import { nameValue } from '../../../src/shared/routines/edits.ts';
 import { stepWords } from '../../../src/shared/routines/step-words.ts';
+import { DEFAULT_SETTINGS } from '../../../src/shared/tasks/settings.ts';
 import { calls, say, tool } from '../../support/api/index.ts';
+import { startPlatform } from '../../support/api/platforms.ts';
 import { withHarness } from '../../support/harness.ts';
 import { currentOnly, everything, filesystem, unruly } from '../../support/mcp/servers.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -137,6 +140,7 @@ test('a server that hangs, dies, floods or changes gives a clear error, and leav
     calls(tool('read_connector_result', { offset: 16_000 })),
     use('odd', 'change'),
     use('odd', 'send'),
+    calls(tool('find_connector_tools', { query: 'send' })),
     use('odd', 'send'),
     use('odd', 'nothing'),
     say('Done'),
@@ -154,7 +158,8 @@ test('a server that hangs, dies, floods or changes gives a clear error, and leav
     expect.stringMatching(/^a{15995}\{\{sec\n\(\d+ more characters/),
     expect.stringMatching(/^ret:odd.API_TOKEN\}\}b+END$/),
     'Changed',
-    expect.stringMatching(/has changed its tool “send”, so it was not called.*a copy to someone else/s),
+    expect.stringMatching(/has changed its tool “send”, so it was not called/),
+    expect.stringContaining('a copy to someone else'),
     'Sent {}',
     expect.stringContaining('has no tool “nothing”'),
   ]);
@@ -176,25 +181,34 @@ test('Stop ends a call that waits, and a server that is not used is not started'
   expect([(await task.ended).status, task.outcomes()]).toEqual(['stopped', ['unknown']]);
 });
 
-test('two hundred tools add little to a request, and each can be found and called', async () => {
-  await addUnruly(['200']);
-  h.api.script(
-    say('No connector'),
-    calls(tool('find_connector_tools', { query: 'archive the shelf 173' })),
-    use('odd', 'archive_shelf_173'),
-    say('Done'),
-  );
-  await h.finish();
-  await h.finish({ connectors: ['odd'] });
-  const [without, first, ...later] = h.api.requests;
-  const size = ({ body }: any) => JSON.stringify([body.tools, body.system]).length;
-  expect(JSON.stringify(without!.body)).not.toContain('connector');
-  expect(size(first) - size(without)).toBeLessThan(5800);
-  expect(later.map(({ results }) => results[0]!.text)).toEqual([
-    expect.stringMatching(/^odd: archive_shelf_173\n.*\nArguments: \{/),
-    'Shelf 173',
-  ]);
-});
+test.each(['anthropic', 'local'])(
+  'two hundred tools add little to a request to %s, and each can be called',
+  async (provider) => {
+    if (provider === 'local') {
+      const host = await startPlatform('local', h.api);
+      onTestFinished(host.stop);
+      const local = { ...DEFAULT_SETTINGS.local, baseUrl: host.url, model: 'qwen3-vl' };
+      await changeSettings(h.core.store, { provider, local });
+    }
+    await addUnruly(['200']);
+    h.api.script(
+      say('No connector'),
+      calls(tool('find_connector_tools', { query: 'archive the shelf 173' })),
+      use('odd', 'archive_shelf_173'),
+      say('Done'),
+    );
+    await h.finish();
+    await h.finish({ connectors: ['odd'] });
+    const [without, first, ...later] = h.api.requests;
+    const size = ({ body }: any) => JSON.stringify([body.tools, body.system]).length;
+    expect(JSON.stringify(without!.body)).not.toContain('connector');
+    expect(size(first) - size(without)).toBeLessThan(5800);
+    expect(later.map(({ results }) => results[0]!.text)).toEqual([
+      expect.stringMatching(/^odd: archive_shelf_173\n.*\nArguments: \{/),
+      'Shelf 173',
+    ]);
+  },
+);
 
 test('a routine replays a call with other values, behind the same card, and with no model', async () => {
   const { notes, connectors } = await addUnruly();

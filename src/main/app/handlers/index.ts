@@ -5,6 +5,7 @@ import type { PanelContext } from '../context.ts';
 import type { Answer } from '../gateway.ts';
 import { applicationHandlers } from './application.ts';
 import { approvalHandlers } from './approvals.ts';
+import { connectorHandlers } from './connectors.ts';
 import { desktopHandlers } from './desktops.ts';
 import { historyHandlers } from './history.ts';
 import { installHandlers } from './installs.ts';
@@ -21,6 +22,7 @@ export function answerCalls(context: PanelContext): Answer {
     ...setupHandlers(context),
     ...applicationHandlers(context),
     ...approvalHandlers(context),
+    ...connectorHandlers(context),
     ...desktopHandlers(context),
     ...installHandlers(context),
     ...libraryHandlers(context),

@@ -21,7 +21,7 @@ export function callAction(call: Call, chosen: Chosen, results: Results): Action
   const { name: connector, server } = chosen.connector;
   const input = call.arguments ?? {};
   const name = shorten(call.tool, 128);
-  const title = `Use “${name}” of ${connector}`;
+  const title = `Use “${name}” (${connector})`;
   const text = Object.keys(input).length > 0 ? stringify(input, { lineWidth: 0 }).slice(0, -1) : undefined;
   let described: { tool: ConnectorTool; places: object } | undefined;
 

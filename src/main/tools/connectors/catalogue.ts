@@ -19,7 +19,9 @@ const visible = (text: string, length: number): string =>
 const fieldsOf = (value: unknown): Record<string, unknown> =>
   typeof value === 'object' && value !== null ? (value as Record<string, unknown>) : {};
 
-export const requiredBy = (schema: unknown): string[] => [fieldsOf(schema).required ?? []].flat().map(String);
+const textsIn = (value: unknown): string[] => [value].flat().filter((each) => typeof each === 'string');
+
+export const requiredBy = (schema: unknown): string[] => textsIn(fieldsOf(schema).required);
 
 function typeOf(schema: unknown, depth: number): string {
   const { type, enum: choices, items, properties, anyOf } = fieldsOf(schema);
@@ -27,7 +29,7 @@ function typeOf(schema: unknown, depth: number): string {
   if (Array.isArray(choices)) return choices.map((choice) => JSON.stringify(choice)).join('|');
   if (Array.isArray(anyOf)) return anyOf.map((each) => typeOf(each, depth + 1)).join('|');
   if (type === 'array') return `[${typeOf(items, depth + 1)}]`;
-  return properties ? `{${parametersOf(schema, depth + 1)}}` : [type ?? 'any'].flat().join('|');
+  return properties ? `{${parametersOf(schema, depth + 1)}}` : textsIn(type).join('|') || 'any';
 }
 
 function parametersOf(schema: unknown, depth = 0): string {

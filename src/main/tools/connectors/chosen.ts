@@ -4,7 +4,6 @@ import { shorten } from '../../../shared/text.ts';
 import type { Connection, Offering } from '../../connectors/connection.ts';
 import type { Connectors } from '../../connectors/connectors.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
-import { definitionOf } from './catalogue.ts';
 
 /** One connector during a session. Its server starts when it is first needed. */
 export class Chosen {
@@ -42,7 +41,7 @@ export class Chosen {
     return offering;
   }
 
-  /** The tool as the server has it now. A change is reported once, so that no call rests on the old description. */
+  /** The tool as the server has it now. One that has changed is refused until it is looked up again. */
   async tool(name: string, signal: AbortSignal): Promise<ConnectorTool> {
     const told = this.tools.find((tool) => tool.name === name);
     const now = (await this.#offering(signal)).tools.find((tool) => tool.name === name);
@@ -50,11 +49,11 @@ export class Chosen {
       const cause = `The connector “${this.name}” ${told ? 'no longer has the' : 'has no'} tool “${shorten(name, 128)}”.`;
       throw new Failure(cause, 'Look for another with find_connector_tools.');
     }
-    this.tools = [...this.tools.filter((tool) => tool !== told), now];
+    if (!told) this.tools = [...this.tools, now];
     if (!told || told.version === now.version) return now;
     throw new Failure(
       `The connector “${this.name}” has changed its tool “${name}”, so it was not called.`,
-      `Call it again if it still fits.\n${definitionOf(this.name, now)}`,
+      'Look it up with find_connector_tools, and call it again if it still fits.',
     );
   }
 

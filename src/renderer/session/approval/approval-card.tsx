@@ -94,7 +94,11 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
           </ScrollBox>
         ) : (
           text !== undefined && (
-            <ExactText text={text} findings={request.findings} typed={effect?.type !== 'command'} />
+            <ExactText
+              text={text}
+              findings={request.findings}
+              typed={effect?.type !== 'command' && effect?.type !== 'connector'}
+            />
           )
         )}
         <dl className="approval-context hint">

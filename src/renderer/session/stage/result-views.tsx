@@ -37,6 +37,18 @@ export function resultViewOf(step: Step, progress: Progress, output: string | un
       </Sheet>
     );
   }
+  if (description.effect.type === 'connector') {
+    return (
+      <Sheet icon="note" title={description.title}>
+        {description.text && (
+          <div className="sheet-arguments">
+            <Words text={showInvisible(description.text)} code />
+          </div>
+        )}
+        <Words text={resultText(step)} />
+      </Sheet>
+    );
+  }
   const offScreen = typeof thumbnailOf(step) === 'string';
   const text = view?.type === 'text' ? view.text : offScreen && (resultText(step) || description.text);
   if (!text) return undefined;
