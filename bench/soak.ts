@@ -1,5 +1,6 @@
 /**
- * A long queue in the real window, over three desktops, with API faults, killed programs and reloads.
+ * A long queue in the real window, over three desktops, with API faults, killed programs and reloads. Among its
+ * tasks are staged files, requests that pages send, a connector's calls and batches of rows.
  * DESKHAND_SOAK_TASKS sets another number of tasks than 200.
  */
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -14,6 +15,7 @@ import { startDisplay } from '../test/support/display.ts';
 import { openPanel, type Panel } from '../test/support/panel.ts';
 import { tempFolder } from '../test/support/temp.ts';
 import { gaugesOf, type Reading } from './soak/gauges.ts';
+import { openOutside, ROWS_IN_A_BATCH } from './soak/outside.ts';
 import { type Plan, plans, turnsOf, wrongEffects } from './soak/tasks.ts';
 import type { Row } from './support.ts';
 
@@ -22,6 +24,8 @@ const QUIET_MS = 3000;
 const STUCK_MS = 180_000;
 const RELOAD_EVERY = 10;
 const BROWSE_EVERY = 24;
+/** A multiple of three, so that two tasks never edit the connector's file at once. */
+const CALL_EVERY = 6;
 /** Memory rises and falls by itself, and a leak lifts its floor. So the lowest early reading is set against the lowest late one. */
 const READINGS = [0.15, 0.2, 0.25, 0.9, 0.95, 1];
 
@@ -102,7 +106,8 @@ export async function run(): Promise<Row[]> {
   const count = Number(process.env.DESKHAND_SOAK_TASKS ?? 200);
   if (!Number.isInteger(count) || count < 12) throw new Error('DESKHAND_SOAK_TASKS must be 12 or more.');
   const all = plans(count);
-  const [screen, display, api] = await Promise.all([
+  const [outside, screen, display, api] = await Promise.all([
+    openOutside(),
     startDisplay({ size: '1440x900' }),
     startDisplay(),
     startApi({ retainBodies: false }),
@@ -111,6 +116,7 @@ export async function run(): Promise<Row[]> {
   let opened: Panel | undefined;
   try {
     const panel = await openPanel(screen, {
+      home: outside.home,
       displays: [display],
       env: { ...api.env, TMPDIR: temporary },
       switches: ['--js-flags=--expose-gc'],
@@ -120,26 +126,53 @@ export async function run(): Promise<Row[]> {
     const named = (name: string): DesktopSpec => ({
       type: 'private',
       name,
-      network: { mode: 'off' },
+      network: { mode: 'domains', domains: [`127.0.0.1:${outside.site.port}`] },
       sandbox: true,
     });
-    // A desktop stays open for as long as its work folder is the same, so the last one restarts for every task.
     const places: Partial<TaskOptions>[] = [
       { desktop: { type: 'display', ...display.address } },
-      { desktop: named('Kept'), workFolder: tempFolder() },
-      { desktop: named('Restarted') },
+      { desktop: named('One folder'), workFolder: tempFolder() },
+      { desktop: named('New folders') },
     ];
     const ids: string[] = [];
     let reloads = 0;
+
+    async function runBatch() {
+      const { table, workFolder } = outside.batch();
+      const [note] = await call(panel, 'listRoutines');
+      const approval = { mode: 'never', kinds: {} };
+      const options = {
+        ...TaskDefaults.parse(DEFAULT_SETTINGS),
+        desktop: named('One folder'),
+        workFolder,
+        approval,
+      };
+      const { plan } = await call(panel, 'checkRows', {
+        routine: note?.id,
+        values: {},
+        useModel: false,
+        options,
+        table,
+      });
+      await call(panel, 'runRows', { plan });
+      do await sleep(POLL_MS);
+      while ((await call(panel, 'listRowRuns')).some(({ running }) => running));
+    }
 
     /** Runs the tasks up to `end`, and reads the gauges once all is quiet. */
     async function soakUntil(end: number) {
       for (let index = ids.length; index < end; index++) {
         const plan = all[index]!;
-        // A browser stays open until its desktop restarts, which must come before the reading.
-        api.scriptFor(plan.name, ...turnsOf(plan, index % BROWSE_EVERY === 2 && index + 3 < end));
+        const posts = index % BROWSE_EVERY === 2 ? outside.post(plan.name) : [];
+        const connects = index % CALL_EVERY === 1;
+        api.scriptFor(plan.name, ...turnsOf(plan, connects ? outside.call(plan.name) : posts));
         const approval = { mode: 'never', kinds: plan.asks ? { type: 'ask' } : {} };
-        const options = { ...TaskDefaults.parse(DEFAULT_SETTINGS), ...places[index % 3], approval };
+        const options = {
+          ...TaskDefaults.parse(DEFAULT_SETTINGS),
+          ...places[index % 3],
+          approval,
+          connectors: connects ? ['files'] : undefined,
+        };
         ids.push(await call(panel, 'addTask', { text: `Do ${plan.name}`, options }));
       }
       await drain(panel, gauges.watch, (left) => {
@@ -148,6 +181,7 @@ export async function run(): Promise<Row[]> {
         if (due) reloads++;
         return due;
       });
+      await runBatch();
       await panel.open('New task');
       await sleep(QUIET_MS);
       return gauges.read();
@@ -155,10 +189,11 @@ export async function run(): Promise<Row[]> {
 
     const readings: Reading[] = [];
     for (const share of READINGS) readings.push(await soakUntil(Math.ceil(count * share)));
-    const wrong = [...api.rejections, ...panel.errors];
+    const wrong = [...api.rejections, ...panel.errors, ...outside.wrong()];
     for (const [index, id] of ids.entries()) wrong.push((await wrongWith(panel, id, all[index]!)) ?? '');
-    const sessions = await call(panel, 'findSessions', { limit: count * 2 });
-    if (sessions.length !== count) wrong.push(`History has ${sessions.length} sessions`);
+    const sessions = await call(panel, 'findSessions', { limit: count * 3 });
+    if (sessions.length !== count + READINGS.length * ROWS_IN_A_BATCH)
+      wrong.push(`History has ${sessions.length} sessions`);
     const faults = wrong.filter(Boolean);
     for (const fault of faults) console.error(fault);
 
@@ -167,7 +202,7 @@ export async function run(): Promise<Row[]> {
       {
         measure: 'Soak: tasks or actions lost or run twice, and errors',
         ours: `${faults.length}`,
-        against: `${count} tasks, ${broken.length} API faults, ${killed.length} killed programs, ${reloads} reloads`,
+        against: `${count} tasks, ${broken.length} API faults, ${killed.length} killed programs, ${reloads} reloads, ${READINGS.length} batches`,
         target: '0',
         met: faults.length === 0,
       },
@@ -188,6 +223,6 @@ export async function run(): Promise<Row[]> {
     ];
   } finally {
     await opened?.close();
-    await Promise.all([screen.stop(), display.stop(), api.stop()]);
+    await Promise.all([screen.stop(), display.stop(), api.stop(), outside.site.stop()]);
   }
 }

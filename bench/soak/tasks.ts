@@ -57,7 +57,7 @@ export function plans(count: number): Plan[] {
 const bash = (command: string) => tool('bash', { command });
 
 /** The task opens a window that logs its input, clicks and types there, edits a file, and closes the window. */
-export function turnsOf({ name, fault, kill }: Plan, browses: boolean): Turn[] {
+export function turnsOf({ name, fault, kill }: Plan, more: ReturnType<typeof tool>[]): Turn[] {
   const open = `echo shell >> ${name}.txt
 xev -name ${name} -geometry 600x400+40+40 -event keyboard -event button >> ${name}.log 2>&1 & echo $! > ${name}.pid
 until xdotool search --onlyvisible --name ${name} > /dev/null 2>&1; do sleep 0.02; done; pwd`;
@@ -82,8 +82,7 @@ until xdotool search --onlyvisible --name ${name} > /dev/null 2>&1; do sleep 0.0
         insert_line: 1,
         insert_text: 'editor\n',
       };
-      const browse = browses ? [tool('browser_navigate', { url: 'about:blank' })] : [];
-      return calls(tool('str_replace_based_edit_tool', insert), bash(close), ...browse);
+      return calls(tool('str_replace_based_edit_tool', insert), bash(close), ...more);
     },
     () => say(`Finished ${name}.`),
   ];
