@@ -300,3 +300,20 @@ test('a token asks unless it is in an address that the person wrote whole, and w
   const urls = [own, `${own}&x=1`, own.replace('/lab?', '/other?'), program];
   expect(urls.map(isCertain)).toEqual([false, true, true, true]);
 });
+
+test('a file manager’s keys for a view or a name need no review, and the same keys elsewhere do', () => {
+  const field = { readable: true, role: 'text', name: '', editable: true, window: 'Rename "a.pdf"' };
+  const decisions = (program: string) =>
+    [
+      action('key', {
+        type: 'keys',
+        chord: ['F2'],
+        repeat: 1,
+        target: { ...field, role: 'panel', editable: false, program },
+      }),
+      type('b.pdf\n', { ...field, program, dialog: 'Rename "a.pdf": Enter the new name:' }),
+      type('b.pdf\n', { ...field, program, window: 'Run', dialog: 'Run: Enter a command:' }),
+    ].map((each) => judge(each, facts, { approval: { mode: 'risky', kinds: {} }, rules: [] }).decision);
+  expect(decisions('Thunar')).toEqual(['allow', 'allow', 'ask']);
+  expect(decisions('Ledger')).toEqual(['ask', 'ask', 'ask']);
+});

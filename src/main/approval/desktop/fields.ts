@@ -2,8 +2,20 @@ import type { Target } from '../../../shared/actions/effects.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import { judgeByDialog, judgeSubmit } from './controls.ts';
 import { judgeForm } from './forms.ts';
-import { harmless, type InputVerdict, isWeb, quote, risky, together, unknown } from './judgement.ts';
+import {
+  harmless,
+  type InputVerdict,
+  isFileManager,
+  isWeb,
+  quote,
+  risky,
+  together,
+  unknown,
+} from './judgement.ts';
 import { mentions } from './vocabulary.ts';
+
+/** A file manager's box for a name. It refuses a name that is taken, or asks first. */
+const NAMING = /^(rename|(creat(e|ing) )?(a )?new folder|create folder)\b/i;
 
 const fieldName = ({ name, caption }: Target): string =>
   name || caption ? `the field ${quote(name || caption || '')}` : 'this field';
@@ -54,6 +66,8 @@ export function judgeEnterInField(target: Target): InputVerdict {
   if (isSearchField(target) && (form?.fields.length ?? 0) <= 1 && !form?.password)
     return harmless('Only searches');
   if (isPlainEditor(target)) return harmless('Only starts a new line');
+  if (isFileManager(target) && target.dialog && NAMING.test(target.window))
+    return harmless('Only gives a name');
   // Among a form's other fields, or in a mail's body, it only breaks the line.
   const isAlone =
     !multiline ||

@@ -102,3 +102,7 @@ export function isField({ role, editable }: Target): boolean {
 
 /** Inside a page, as opposed to a browser's own bars and dialogs. */
 export const isWeb = (target: Target): boolean => target.url !== undefined;
+
+/** Other programs of their kind can also reach a server's files. */
+export const isFileManager = ({ program }: Target): boolean =>
+  /pcmanfm|thunar|nautilus|^(nemo|caja)$/i.test(program);

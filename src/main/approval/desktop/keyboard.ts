@@ -7,6 +7,7 @@ import {
   harmless,
   type InputVerdict,
   isField,
+  isFileManager,
   isWeb,
   mayUpload,
   quote,
@@ -24,6 +25,8 @@ const BROWSER_KEYS = /^alt\+[defvbth\d]$/;
 /** These mean the same in nearly every program: the clipboard, Undo, finding, opening, zooming and going back. */
 const COMMON_KEYS =
   /^(ctrl\+([acflnotvxyz]|plus|minus|equal|0|Insert|shift\+[svz])|alt\+(Left|Right)|shift\+(Insert|F10)|Menu|F(10|11))$/;
+/** Another view, or a box that asks for a name. */
+const FILE_MANAGER_KEYS = /^(F2|ctrl\+([1-4h]|shift\+n))$/;
 const TEXT_KEYS = /^ctrl\+([biu]|BackSpace|Delete)$/;
 /** A press of one of these changes a list's choice or a slider's value, and a page can act on that at once. */
 const CHOOSES = /^(combo box|radio button|slider)$/;
@@ -98,7 +101,10 @@ function judgeChord(target: Target, chord: Chord): InputVerdict {
     return together(judgeEnter(target), name === key ? undefined : unknownKey(chord));
   const types = !command && !/^(F\d+|XF86.*)$/.test(key);
   const edits = (field || inEditor) && (types || TEXT_KEYS.test(name));
-  const isCommon = COMMON_KEYS.test(name) || (kind === 'browser' && BROWSER_KEYS.test(name));
+  const isCommon =
+    COMMON_KEYS.test(name) ||
+    (kind === 'browser' && BROWSER_KEYS.test(name)) ||
+    (isFileManager(target) && FILE_MANAGER_KEYS.test(name));
   const plain =
     edits || isCommon ? harmless(edits ? 'Only edits text' : 'A common shortcut') : unknownKey(chord);
   const enters = pastes(chord) || (types && key !== 'Delete' && key !== 'BackSpace');

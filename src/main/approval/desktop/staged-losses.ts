@@ -1,10 +1,7 @@
 import type { Risk } from '../../../shared/actions/verdicts.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import type { InputEffect, InputVerdict } from './judge-input.ts';
-import { harmless } from './judgement.ts';
-
-/** Other programs of their kind can also reach a server's files. */
-const FILE_MANAGERS = /pcmanfm|thunar|nautilus|^(nemo|caja)$/i;
+import { harmless, isFileManager } from './judgement.ts';
 
 /**
  * Where files are staged, saving over one or deleting it loses nothing: the card at the end of the turn asks. A kept
@@ -17,7 +14,7 @@ export function withoutStagedLosses(
 ): InputVerdict {
   if (!('target' in effect) || effect.target.url || verdict.findings.length === 0) return verdict;
   const { program } = effect.target;
-  const manages = !keptHome && FILE_MANAGERS.test(program);
+  const manages = !keptHome && isFileManager(effect.target);
   const staged: Risk[] = manages
     ? ['overwrites', 'deletes']
     : kindOf(program) === 'editor'

@@ -23,7 +23,7 @@ export function briefing({ reach, network, named, apps, problems }: Facts): stri
     ...problems.map(({ cause }) => cause),
     `The work folder is ${reach.workFolder}. Downloads land there, and whatever you make for the person belongs there.`,
     reach.staged
-      ? 'There is no trash. You see your changes to files at once, but the person is asked at the end of your turn before any file of theirs is overwritten or deleted, so your answer must not say that this has happened. To rename a folder that was already there, use `mv` or `git mv`: other ways fail with “Invalid cross-device link”.'
+      ? 'There is no trash. Results name the files that a program has saved or removed, so you need not look. You see your changes to files at once, but the person is asked at the end of your turn before any file of theirs is overwritten or deleted, so your answer must not say that this has happened. To rename a folder that was already there, use `mv` or `git mv`: other ways fail with “Invalid cross-device link”.'
       : 'There is no trash: deleting a file is permanent.',
   ];
   const limits = [
