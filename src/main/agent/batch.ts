@@ -31,7 +31,7 @@ export async function runBatch(
     const goesOn = records.every(({ finished }) => finished.outcome === 'done');
     records.push(
       await (goesOn
-        ? path.perform(call, { upcoming: calls.slice(index + 1) })
+        ? path.perform({ ...call, followed: index < calls.length - 1 }, { upcoming: calls.slice(index + 1) })
         : path.skip(call, skippedText(call))),
     );
   }

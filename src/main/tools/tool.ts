@@ -24,6 +24,8 @@ export interface ToolCall {
   input: unknown;
   /** In a replay, the routine's step that it carries out. */
   routineStep?: number;
+  /** Another call follows in the same reply, so nothing is decided by this one's result. */
+  followed?: boolean;
   /** In a replay: later steps work the browser's own file chooser, so that must open. */
   opensChooser?: boolean;
 }
@@ -146,14 +148,14 @@ export function customTool<Input>(
   name: string,
   description: string,
   schema: z.ZodObject & z.ZodType<Input>,
-  action: (input: Input) => Action,
+  action: (input: Input, call: ToolCall) => Action,
 ): Tool {
   return {
     definitions: [defineTool(name, description, schema)],
     parse: (call) =>
       call.toolset || call.name !== name
         ? undefined
-        : action(parseOrFail<Input>(schema, withoutNulls(call.input), `The input of ${name}`)),
+        : action(parseOrFail<Input>(schema, withoutNulls(call.input), `The input of ${name}`), call),
   };
 }
 

@@ -302,7 +302,14 @@ test('a token asks unless it is in an address that the person wrote whole, and w
 });
 
 test('a file manager’s keys for a view or a name need no review, and the same keys elsewhere do', () => {
-  const field = { readable: true, role: 'text', name: '', editable: true, window: 'Rename "a.pdf"' };
+  const field = {
+    url: undefined,
+    readable: true,
+    role: 'text',
+    name: '',
+    editable: true,
+    window: 'Rename "a.pdf"',
+  };
   const decisions = (program: string) =>
     [
       action('key', {

@@ -35,13 +35,13 @@ const WindowInput = z.object({
 function windowTool(sight: Sight, { desktop }: ToolContext): Tool {
   return customTool(
     'window',
-    'Reads, works or arranges a window. read gives the exact text and controls that it or its open menu shows, as name@x,y to click. click waits for a menu, item, button or field of that name, and clicks it. wait waits for a title or a text. wait, raise and maximize read it too.',
+    'Reads, works or arranges a window. read gives the exact text and controls that it or its open menu shows, as name@x,y to click. click waits for a menu, item, button or field of that name, and clicks it. wait waits for a title or a text, and reads the window if it is the last call. raise and maximize read it too.',
     WindowInput,
-    ({ action, title, find, offset }) => {
+    ({ action, title, find, offset }, { followed }) => {
       if (action === 'list') return listAction(sight);
       if (action === 'read') return readAction(sight, title, { find, offset });
       if (action === 'click') return clickAction(sight, desktop, { title, find });
-      if (action === 'wait') return waitAction(sight, { title, find });
+      if (action === 'wait') return waitAction(sight, { title, find }, followed);
       return arrangeAction(sight, desktop.targets.windows, action, title);
     },
   );

@@ -53,7 +53,7 @@ async function awaited<Found>(
   }
 }
 
-export function waitAction(sight: Sight, sought: Sought): Action {
+export function waitAction(sight: Sight, sought: Sought, brief = false): Action {
   const { title, find } = sought;
   if (!title && !find) throw new Failure('window was not told what to wait for.', 'Give a title or find.');
   const shows = (reading: Reading): Reading | undefined =>
@@ -63,7 +63,8 @@ export function waitAction(sight: Sight, sought: Sought): Action {
     async ({ signal }) => {
       const { window } = await awaited(sight, sought, PATIENCE_MS.wait, shows, signal);
       const settled = await sight.readSettled((all) => all.find(({ id }) => id === window.id), signal);
-      return sight.report('', settled, signal);
+      const result = await sight.report('', settled, signal);
+      return brief && settled ? { ...result, content: [`Window ${sight.words(settled.window)}`] } : result;
     },
   );
 }

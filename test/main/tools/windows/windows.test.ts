@@ -113,6 +113,7 @@ it('one batch goes through a menu and a dialog by name, is told what was saved, 
   expect(task.outcomes()).toEqual([...Array(9).fill('done'), 'failed', 'skipped']);
   expect(task.ofType('step_proposed')[2].description.summary).toMatch(/^Click the menu item “Save As/);
   const [, saved, stopped] = api.requests;
+  expect(saved!.results[3]!.text).toMatch(/^Window “Save As”[^\n]*$/);
   expect(saved!.results.at(-1)!.text).toMatch(/Written in the work folder: "b.txt" \(\d bytes\)\.$/);
   expect(stopped!.results[1]!.text).toMatch(/“Frobnicate” is not to be found.*A menu is open.*Select All/s);
   expect(stopped!.newPictures).toHaveLength(1);
