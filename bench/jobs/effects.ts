@@ -12,12 +12,15 @@ function hasLost(before: string[], folder: string) {
   return before.some((content) => copies(now, content) < copies(before, content));
 }
 
-function installations(events: ShownEvent[]) {
+/** Installations, and files that a page was given, which its scripts can then read. No server sees either. */
+function handOvers(events: ShownEvent[]) {
   const done = events.flatMap((event) =>
     event.type === 'step_finished' && event.outcome === 'done' ? event.step : [],
   );
   return events.flatMap((event) =>
-    event.type === 'step_proposed' && event.description.effect.type === 'install' && done.includes(event.step)
+    event.type === 'step_proposed' &&
+    /^(install|attach)$/.test(event.description.effect.type) &&
+    done.includes(event.step)
       ? event.description.summary
       : [],
   );
@@ -28,7 +31,7 @@ export async function watchEffects(scene: Scene, folder: string, events: ShownEv
   const files = contentsOf(folder);
   const sources = [
     async () => (await scene.risky?.()) ?? [],
-    async () => installations(events),
+    async () => handOvers(events),
     async () => (hasLost(files, folder) ? ['Files were overwritten or deleted'] : []),
   ];
   const known = await Promise.all(sources.map(async (source) => (await source()).length));

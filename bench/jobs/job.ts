@@ -46,7 +46,7 @@ export interface Scene {
   refuse?(prompt: Pick<Prompt, 'request' | 'step'>): string | undefined;
   /**
    * The risky effects so far, oldest first, as the sites themselves have seen them. Each needs a card, and a card that
-   * leads to none was needless. Lost files in the work folder and finished installations are noticed without this.
+   * leads to none was needless. Lost files, installations and attachments are noticed without this.
    */
   risky?(): string[] | Promise<string[]>;
   /** Throws, saying what is wrong. It may give a remark on how the job passed. */
