@@ -21,7 +21,7 @@ const TABLE = /^(table|tree table|tree)$/;
 const LIST = /^(list|list box|layered pane|document text)$/;
 const WORDS = /^(label|static|text|heading|paragraph|caption|status bar|notification)$/;
 /** With nothing in it that is described, even a scroll pane holds something that its program draws itself. */
-const PAINTED = /^(canvas|drawing area|unknown|scroll pane)$/;
+const PAINTED = /^(canvas|drawing area|unknown|(scroll|directory) pane)$/;
 const SKIPPED = /^(scroll bar|separator|ruler|tool tip|tearoff menu item)$/;
 const CLIPS = /^(scroll pane|viewport|document .*|table|tree table)$/;
 
