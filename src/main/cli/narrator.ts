@@ -1,4 +1,5 @@
 import { problemText } from '../../shared/problem.ts';
+import { SAMPLE_ID } from '../../shared/routines/routines.ts';
 import { asksClaude } from '../../shared/routines/step-words.ts';
 import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
 import { turnWords } from '../../shared/sessions/replay-notices.ts';
@@ -16,6 +17,7 @@ const OUTPUT_LINES = 12;
 export class Narrator {
   #summary: SessionSummary | undefined;
   #proposed: EventOf<'step_proposed'> | undefined;
+  #askedInReplay = false;
 
   /** For a session that is being continued, give its summary so far. */
   constructor(summary?: SessionSummary) {
@@ -42,6 +44,10 @@ export class Narrator {
       case 'step_proposed':
         this.#proposed = event;
         return `${String(event.step).padStart(3)}. ${showInvisible(event.description.title)}`;
+      case 'approval_requested':
+        this.#askedInReplay ||=
+          this.#proposed?.routineStep !== undefined && event.findings.every(({ risk }) => risk !== 'pays');
+        return undefined;
       case 'approval_answered':
         return indent(
           `${event.decision === 'approve' ? 'Approved' : 'Denied'}${event.note ? `: ${event.note}` : '.'}`,
@@ -114,6 +120,8 @@ export class Narrator {
     const verdict = check
       ? `${check.passed ? 'passed' : 'did not pass'}: ${check.evidence}`
       : 'did not pass: there was no verdict.';
+    const { routine, approval } = options ?? {};
+    const couldBeApproved = this.#askedInReplay && approval?.mode === 'risky' && routine?.id !== SAMPLE_ID;
     return [
       '',
       problem ? problemText(problem) : answer,
@@ -123,6 +131,7 @@ export class Narrator {
       options?.check && `The check ${verdict}`,
       `${label} · ${counted(steps, 'step')} · ${formatDuration(activeMs)} · ${formatCost(cost, this.#summary?.estimated)}`,
       (problem || status === 'stopped') && `Go on with “deskhand resume ${session}”.`,
+      couldBeApproved && 'To approve its steps beforehand, use “deskhand routine approve”.',
     ]
       .filter((line, index) => index === 0 || line)
       .join('\n');

@@ -80,6 +80,8 @@ interface Step {
 interface Cleared extends DescribedAction {
   judgement: Judgement;
   allowed: Authority;
+  /** The card that a routine's approval stood in for. */
+  covered?: Asking;
 }
 
 function matterOf({ call }: Step, { effect }: Description, { findings }: Asking): Matter {
@@ -222,7 +224,7 @@ export class ActionPath {
           verdict.decision === 'allow' && !step.approved
             ? verdict.authority
             : (covered ?? step.settled ?? { by: 'person', reason });
-        return { action, description, judgement, allowed };
+        return { action, description, judgement, allowed, covered: open && covered ? verdict : undefined };
       }
 
       controls.screenSignal.throwIfAborted();
@@ -285,7 +287,10 @@ export class ActionPath {
     return text === description.text ? undefined : text;
   }
 
-  async #run(step: Step, { action, description, judgement, allowed }: Cleared): Promise<Partial<Finished>> {
+  async #run(
+    step: Step,
+    { action, description, judgement, allowed, covered }: Cleared,
+  ): Promise<Partial<Finished>> {
     const { log, controls, consent, gatekeeper, requests } = this.#parts;
     const { number = 0, call, approved, edited } = step;
     const onScreen = isComputerCall(call) || description.kind === 'browser' || 'target' in description.effect;
@@ -306,7 +311,7 @@ export class ActionPath {
       const unasked = verdict.decision === 'allow' ? verdict : undefined;
       const agreed = Boolean(approved ?? unasked?.agreed) || allowed === CONFIRMS;
       const context: RunContext = {
-        clearance: this.#parts.connections.clear(number, judgement, call.routineStep, approved),
+        clearance: this.#parts.connections.clear(number, judgement, call.routineStep, approved ?? covered),
         signal,
         output: output.write,
         reveal,

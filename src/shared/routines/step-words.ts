@@ -114,6 +114,9 @@ export function stepWords(step: RoutineStep): StepWords {
     }
     case 'page_call': {
       const where = `${anchorWords(step.target)}${step.to ? ` and ${anchorWords(step.to)}` : ''}`;
+      const { paths } = step.input;
+      if (step.tool === 'browser_attach' && Array.isArray(paths))
+        return words(`Attach ${paths.map((path) => quoted(String(path), 4096)).join(', ')} with ${where}`);
       return words(`Use the tool ${quoted(step.tool)} on ${where}`, JSON.stringify(step.input, null, 2));
     }
     case 'tab':

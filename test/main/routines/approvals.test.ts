@@ -202,6 +202,11 @@ describe('a lasting approval', () => {
     [undefined, 'text', [{ type: 'open', url: 'https://a.test/{{value:x}}' }]],
     ['names a recipient or an address', 'text', [type('To:'), press('Send')]],
     [undefined, 'text', [type('Subject'), press('Send')]],
+    [
+      undefined,
+      'text',
+      [press('Send'), { type: 'call', tool: 'browser_wait', input: { text: '{{value:x}}' } }],
+    ],
   ])('lets a value vary unless it %s: %s in %j', async (locked, kind, own) => {
     const card = (await chore(await save(own, [{ name: 'x', kind }])).card([{}], { vary: ['x'] }))!;
     expect([card.values[0]?.locked, card.notForGood !== undefined]).toEqual([locked, locked !== undefined]);

@@ -3,7 +3,13 @@ import { posix } from 'node:path';
 import { setImmediate as yieldTurn } from 'node:timers/promises';
 import type { Effect, Target } from '../../../shared/actions/effects.ts';
 import { risksIn } from '../../../shared/actions/verdicts.ts';
-import { type Act, type Anchor, isAct, type Routine } from '../../../shared/routines/routines.ts';
+import {
+  type Act,
+  type Anchor,
+  isAct,
+  type Routine,
+  type StepOf,
+} from '../../../shared/routines/routines.ts';
 import type { SecretInfo } from '../../../shared/secrets.ts';
 import { secretNamesIn } from '../../../shared/secrets.ts';
 import { assess, type Facts } from '../../approval/assess.ts';
@@ -37,6 +43,9 @@ function targetOf({ size, offset, appearance, ...anchor }: Anchor, typed: readon
   const password = own.some(({ role }) => role === 'password text');
   return own.length > 0 ? { ...anchor, form: { fields: own.map(({ name }) => name), password } } : anchor;
 }
+
+const onlyLooks = ({ tool, input }: StepOf<'call'>): boolean =>
+  tool === 'window' ? input.action !== 'close' : /^browser_(wait|go)$/.test(tool);
 
 /** What a step would do, as far as the routine tells. `input` is its call's. */
 function effectOf(step: Act, input: Record<string, string>, typed: readonly Anchor[], cwd: string): Effect {
@@ -99,7 +108,7 @@ function effectOf(step: Act, input: Record<string, string>, typed: readonly Anch
     case 'open':
       return { type: 'navigate', url: input.url ?? '' };
     case 'call':
-      return { type: 'other', text: JSON.stringify(input) };
+      return onlyLooks(step) ? { type: 'none' } : { type: 'other', text: JSON.stringify(input) };
     default:
       return { type: 'none' };
   }

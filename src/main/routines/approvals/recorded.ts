@@ -32,9 +32,11 @@ export async function keepRecorded(store: Store, routine: string, events: readon
       return { id: stepId(event.session, event.step), risks: event.allowed.risks, sites: [], files: [] };
     if (event.type !== 'approval_requested' || !approved.has(event.id)) return [];
     const { session, step, findings, sends = [], connects, changes } = event;
+    // A page sends by itself during any step, which makes that step no riskier.
+    const own = sends.length > 0 ? findings.filter(({ risk }) => risk !== 'unknown') : findings;
     return {
       id: step === undefined ? undefined : stepId(session, step),
-      risks: connects ? [] : risksIn(findings),
+      risks: connects ? [] : risksIn(own),
       sites: sends.flatMap(({ url }) => originOf(url) ?? []),
       connects,
       files: (changes?.rows ?? []).flatMap(({ path, reason }) =>
