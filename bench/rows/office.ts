@@ -60,6 +60,8 @@ export async function openOffice(relay?: string) {
         taskFor(wiki.origin),
         '--no-reviewer',
       ]);
+      // The task has ended, but the draft is yet to be asked for.
+      if (relay) endRelay(relay, [relay]);
       const saved = code === 0 && (await deskhand.run(['routine', 'save', session, 'Claim', '--json']));
       if (relay) endRelay(relay);
       assert(saved, `${ended?.answer} ${stderr}`);

@@ -134,8 +134,8 @@ export function clearRelay(folder: string) {
 }
 
 /** Tells whoever answers that no request will follow. */
-export function endRelay(folder: string) {
-  for (const each of [folder, join(folder, REVIEWS)]) publish(join(each, END), 'The task has ended.\n');
+export function endRelay(folder: string, folders = [folder, join(folder, REVIEWS)]) {
+  for (const each of folders) publish(join(each, END), 'The task has ended.\n');
 }
 
 /** Resolves once someone has come to answer. */
