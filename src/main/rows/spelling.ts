@@ -86,8 +86,7 @@ function amounts(example: string, cells: readonly string[]): Respell | undefined
     const found = amount(cell);
     if (!found || found.readings.length === 0) return cell;
     const unmarked = !/[.,]/.test(found.digits);
-    const likeExample = marks.size === 0 && found.digits.includes(wanted);
-    const mark = found.mark ?? (unmarked || likeExample ? wanted : usual);
+    const mark = found.mark ?? (unmarked ? wanted : usual);
     const reading = found.readings.find((each) => each.mark === mark);
     if (!reading || (found.currency && currencies.size > 1)) return null;
     return (found.negative ? '-' : '') + reading.parts.join(wanted);

@@ -1,0 +1,77 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import { execa } from 'execa';
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { deskhandWith, LAUNCHER } from '../../support/deskhand.ts';
+import { startDisplay, type TestDisplay, until } from '../../support/display.ts';
+import { tempFolder } from '../../support/temp.ts';
+
+let display: TestDisplay;
+beforeAll(async () => {
+  display = await startDisplay({ wm: false });
+});
+afterAll(() => display.stop());
+
+/** A routine that notes a name, and gives it back with a code. It never finishes for “hang”. */
+async function scene(names: string[]) {
+  const deskhand = deskhandWith();
+  const folder = tempFolder();
+  const at = (name: string) => join(folder, name);
+  const command =
+    'echo {{value:who}} >> ledger; [ {{value:who}} != hang ] || sleep 60; rm -f scrap; echo Code {{value:who}}-7';
+  const routine = {
+    ...{ format: 'deskhand-routine', version: 2, name: 'Note', goal: 'Note it', values: [{ name: 'who' }] },
+    steps: [
+      { id: 'a', type: 'command', command, exitCode: 0 },
+      { id: 'b', type: 'read', name: 'code', from: 'output', of: 'a', pattern: 'Code {{result:code}}' },
+    ],
+    outputs: [{ name: 'code', text: '{{result:code}}' }],
+  };
+  writeFileSync(at('note.routine.json'), JSON.stringify(routine));
+  writeFileSync(at('rows.csv'), ['Who', ...names].join('\n'));
+  await deskhand.run(['routine', 'import', at('note.routine.json'), '--yes']);
+  return {
+    ...deskhand,
+    at,
+    args: ['routine', 'run', 'Note', '--rows', at('rows.csv'), '--workdir', folder],
+    noted: () => (existsSync(at('ledger')) ? readFileSync(at('ledger'), 'utf8').trim().split('\n') : []),
+    results: (name: string) => parse<any>(readFileSync(at(name)), { columns: true }),
+  };
+}
+
+it('asks once, goes on after a kill, and leaves the row that was cut off to the person', async () => {
+  const { start, run, at, noted, results, ...rest } = await scene(['al', 'hang', 'bo']);
+  const where = ['--display', display.display, '--xauthority', display.xauthority, '--tools', 'here'];
+  const args = [...rest.args, ...where, '--results', at('out.csv')];
+  const denied = await run(args);
+  expect([denied.code, denied.stderr, noted()]).toEqual([1, expect.stringContaining('not approved'), []]);
+
+  const first = start([...args, '--json'], { stdin: true });
+  first.send({ id: (await first.event('approval_requested')).id, decision: 'approve' });
+  await until(() => noted().includes('hang'), 'the second row');
+  first.child.kill('SIGKILL');
+  expect((await first.finished).ofType('approval_requested')).toHaveLength(1);
+
+  const second = await run(args);
+  expect([second.code, noted()]).toEqual([1, ['al', 'hang', 'bo']]);
+  expect(second.stdout).toContain('add --mark-done 3 or --redo 3');
+  expect(results('out.csv').map(({ status, code }) => [status, code])).toEqual([
+    ['done', 'al-7'],
+    ['unknown', ''],
+    ['done', 'bo-7'],
+  ]);
+
+  const last = await run([...args, '--mark-done', '3', '--redo', '2', '--ask', 'never', '--json']);
+  expect([last.code, last.ended.counts.done, noted()]).toEqual([0, 3, ['al', 'hang', 'bo', 'al']]);
+});
+
+it('does each row once when GNU parallel splits the table', async () => {
+  const names = ['al', 'bo', 'cy', 'di'];
+  const { args, env, at, results } = await scene(names);
+  const each = [...args.slice(0, -2), '--ask', 'never', '--part', '{}/2', '--results', at('out-{}.csv')];
+  await execa('parallel', ['--quote', LAUNCHER, ...each, ':::', '1', '2'], { env, extendEnv: false });
+  const parts = ['out-1.csv', 'out-2.csv'].map((name) => results(name).map(({ code }) => code));
+  expect(parts.flat().sort()).toEqual(names.map((name) => `${name}-7`));
+  expect(parts.every((part) => part.length > 0)).toBe(true);
+});
