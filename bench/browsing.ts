@@ -49,7 +49,7 @@ export async function run(): Promise<Row[]> {
       met: ours.every((click) => click.seen),
     },
     {
-      measure: 'Longest stall while the browser’s library loads',
+      measure: 'Longest stall of the process during its first browser call',
       ours: ms(stall),
       against: '',
       target: '≤ 100 ms',

@@ -3,8 +3,8 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { loadChromium } from '../../src/main/tools/browser/playwright.ts';
 import { which } from '../../src/main/util/which.ts';
+import { existingDisplay } from '../../test/main/tools/browser/support.ts';
 import { calls, say, startApi, tool } from '../../test/support/api/index.ts';
 import { deskhandWith } from '../../test/support/deskhand.ts';
 import { startDisplay } from '../../test/support/display.ts';
@@ -38,20 +38,24 @@ const PAGE = `<title>Orders</title><h1>Orders</h1><p id="news" style="position: 
   const track = (n) => n % 3 ? show(n) : n % 2 ? get(n, ${LATE_MS}) : setTimeout(get, ${LATE_MS}, n, 0);
 </script>`;
 
+/** Of this process, while its first call loads the library, starts the browser and reads the page. */
 async function longestStall() {
+  const place = await existingDisplay(site);
+  const tools = await place.task();
   const delays = monitorEventLoopDelay({ resolution: 1 });
   delays.enable();
   await sleep(20);
-  await loadChromium();
-  await sleep(20);
+  await tools.call('browser_navigate', { url: site.url() });
+  delays.disable();
+  await tools.close().then(place.stop);
   return delays.max / 1e6;
 }
 
-const stall = await longestStall();
 const site = await startSite({
   '/': PAGE,
   '/status': ({ url }, response) => void setTimeout(() => response.end('left'), Number(url!.split('=')[1])),
 });
+const stall = await longestStall();
 const api = await startApi({ retainBodies: false });
 const [own, first, second] = [await startDisplay({ bus: true }), await startDisplay(), await startDisplay()];
 const chromium = join(tempFolder(), 'chromium');
@@ -71,7 +75,7 @@ const note = (who: keyof typeof pages, n: number, time: number, text: string) =>
 let n = 0;
 api.script(calls(tool('browser_navigate', { url: site.url() })));
 api.always(async ({ results, arrivedAt }) => {
-  // From the end of one reply to the next request, which takes in judging, recording and the picture for the timeline.
+  // From the end of one reply to the next request, which takes in judging and recording.
   if (n > 0) note('ours', n, arrivedAt - api.requests.at(-2)!.finishedAt!, results[0]!.text);
   else pages.ours = results[0]!.text;
   if (results[0]!.isError) return say('Failed');
