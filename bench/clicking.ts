@@ -97,7 +97,7 @@ export async function openClicking(size: string, page: Page = {}) {
           '--display',
           display.display,
           '--max-steps',
-          '5000',
+          '10000',
           '--max-cost',
           '500',
           '--json',

@@ -3,8 +3,8 @@ import { say } from '../test/support/api/index.ts';
 import { demandClean, openClicking } from './clicking.ts';
 import { median, ms, type Row } from './support.ts';
 
-/** A turn is two steps. Each window is about one cycle of compaction, centred on step 100 or step 1,000. */
-const WINDOWS = [50, 500].map((turn) => [turn - 18, turn + 18] as const);
+/** A turn is two steps. Each window is about one cycle of compaction, centred on step 100 or step 5,000. */
+const WINDOWS = [50, 2500].map((turn) => [turn - 18, turn + 18] as const);
 
 export async function run(): Promise<Row[]> {
   const { api, click, start, gaps, stop } = await openClicking('1280x800');
@@ -29,8 +29,8 @@ export async function run(): Promise<Row[]> {
       };
     };
     return [
-      row('Step time at step 1,000', times, ms),
-      row('Memory at step 1,000', memory, (mb) => `${mb.toFixed(0)} MB`),
+      row('Step time at step 5,000', times, ms),
+      row('Memory at step 5,000', memory, (mb) => `${mb.toFixed(0)} MB`),
     ];
   } finally {
     await stop();
