@@ -21,13 +21,22 @@ export interface DesktopCheck {
   apps: Problem[];
 }
 
+/** Parts of one form that ask together share a look. */
+let looking: Promise<DesktopCheck> | undefined;
+function checkDesktops(): Promise<DesktopCheck> {
+  looking ??= api.checkDesktops().finally(() => {
+    looking = undefined;
+  });
+  return looking;
+}
+
 /** What stands in the way of a sandboxed desktop. It is looked at again on returning to the window. */
 export function useDesktopCheck(): DesktopCheck | undefined {
   const [check, setCheck] = useState<DesktopCheck>();
   useEffect(() => {
     const over = new AbortController();
     const { signal } = over;
-    const look = () => attempt(api.checkDesktops().then((found) => signal.aborted || setCheck(found)));
+    const look = () => attempt(checkDesktops().then((found) => signal.aborted || setCheck(found)));
     // It starts a program, which must not hold up the window's first frame.
     const first = requestIdleCallback(look, { timeout: FIRST_LOOK_WITHIN_MS });
     window.addEventListener('focus', look, { signal });

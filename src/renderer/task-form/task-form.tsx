@@ -2,6 +2,7 @@ import './task-form.css';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted, formatCost } from '../../shared/text.ts';
+import { useDesktopCheck } from '../desktops/use-desktops.ts';
 import { ApprovalSwitch, MODE_HINTS } from '../options/approval-switch.tsx';
 import { EFFORT_LABELS, ModelFields, useModelName } from '../options/model-fields.tsx';
 import { useDraft } from '../stores/drafts.ts';
@@ -59,7 +60,9 @@ export function TaskForm({
   const { busy, problem, run, dismiss } = useWork();
   const [dropping, setDropping] = useState(false);
   const [unfolded = false, setUnfolded] = useDraft<boolean>(`unfolded:${scope}`);
-  const [placeShown = !isUsual(options.desktop), setPlaceShown] = useDraft<boolean>(`place:${scope}`);
+  const check = useDesktopCheck();
+  const needsLook = !isUsual(options.desktop) || Boolean(check?.sandbox || check?.apps.length);
+  const [placeShown = needsLook, setPlaceShown] = useDraft<boolean>(`place:${scope}`);
   const model = useModelName(options.model);
   function change(part: Partial<TaskOptions>, written = text): void {
     // What was wrong may be what has just been put right.
