@@ -7,6 +7,7 @@ import { drawPages, readDocument } from '../documents/documents.ts';
 import { containerOf, isDocument } from '../documents/formats.ts';
 import type { DocumentFile } from '../documents/model.ts';
 import { isCredential } from '../files/sensitive-paths.ts';
+import { setAsideNotice } from '../files/staging/listing.ts';
 import type { Held, Settlement } from '../files/staging/settle.ts';
 import { isFile } from '../files/staging/sorting.ts';
 import { digestIn } from '../files/work/baseline.ts';
@@ -150,7 +151,7 @@ export function choiceNotice({ applied, discarded, waiting, setAside }: Settleme
   return {
     type: 'notice',
     level: 'info',
-    text: `${counts || 'No change was left'}.${setAside ? ` What you had saved yourself is in ${setAside}.` : ''}`,
+    text: `${counts || 'No change was left'}.${setAside ? ` ${setAsideNotice(setAside).text}` : ''}`,
     forClaude: said.map(([, , words]) => words).join(' ') || undefined,
   };
 }

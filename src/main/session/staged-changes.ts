@@ -3,6 +3,7 @@ import type { Rule } from '../../shared/actions/rules.ts';
 import type { Finding } from '../../shared/actions/verdicts.ts';
 import { counted } from '../../shared/text.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
+import { setAsideNotice } from '../files/staging/listing.ts';
 import type { Choice, Held } from '../files/staging/settle.ts';
 import { readable } from '../files/work/tree.ts';
 import { unlessAborted } from '../util/waiting.ts';
@@ -98,7 +99,9 @@ export async function askAboutChanges(session: Session, rules: RuleBook, answer:
       !row.conflict && (never || isAllowed(row, own)) ? 'apply' : undefined,
     );
     // Stop ends the task's programs at once. The applying goes on.
-    const waiting = await applyCovered(session, (await unlessAborted(settling, controls.signal)).waiting);
+    const settled = await unlessAborted(settling, controls.signal);
+    if (settled.setAside) await log.append(setAsideNotice(settled.setAside));
+    const waiting = await applyCovered(session, settled.waiting);
     if (waiting.length === 0) return;
     try {
       const choose = never ? undefined : await ask(session, waiting, answer);

@@ -55,7 +55,6 @@ export async function applyChanges(
     ledger.waiting.delete(path);
     if (own && now && !ledger.saved.has(path)) ledger.own.set(path, lookOf(now));
     else ledger.own.delete(path);
-    ledger.saved.delete(path);
   }
 
   const remove = (change: Change) =>

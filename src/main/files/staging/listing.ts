@@ -7,6 +7,10 @@ import { below } from '../work/tree.ts';
 import { layerFolder, newLedger, readLedger } from './ledger.ts';
 import { isInUse, type Staging, settle, stagedAreas } from './settle.ts';
 
+export function setAsideNotice(folder: string): BodyOf<'notice'> {
+  return { type: 'notice', level: 'info', text: `What you had saved yourself is in ${folder}.` };
+}
+
 /**
  * Applies what needs no answer, and gives the events that say how the files stand. With nothing to say it gives
  * none, unless an earlier list is to be replaced. It never rejects.
@@ -17,13 +21,16 @@ export async function filesChanged(
 ): Promise<(BodyOf<'notice'> | BodyOf<'files_changed'>)[]> {
   const notices: BodyOf<'notice'>[] = [];
   const unapplied = await settle(staging).then(
-    ({ waiting }) => waiting.length,
+    ({ waiting, setAside }) => {
+      if (setAside) notices.push(setAsideNotice(setAside));
+      return waiting.length;
+    },
     // How many there are is not known, but the task must not count as settled.
     (error: unknown) =>
       notices.push({ type: 'notice', level: 'warning', text: problemText(problemOf(error)) }),
   );
   const listed = await changedFiles(staging.paths, staging.session).catch(() => ({ files: [], more: 0 }));
-  if (!replaces && listed.files.length + unapplied === 0) return [];
+  if (!replaces && listed.files.length + unapplied === 0) return notices;
   return [...notices, { type: 'files_changed', ...listed, ...(unapplied > 0 && { unapplied }) }];
 }
 

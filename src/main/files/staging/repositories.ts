@@ -8,6 +8,13 @@ const SCRATCH = /^(index|COMMIT_EDITMSG)$/;
 /** A log's line for a new commit, a new branch or a change of branch. Amending and resetting read otherwise. */
 const ADDS = /^\S+ (\S+) [^\t]*\t(commit( \((initial|merge)\))?: |checkout: moving |branch: Created )/;
 
+/** Whether a new file moves a tag that Git had packed. Tags have no log to say so. */
+export async function movesTag(area: Area, path: string): Promise<boolean> {
+  const [, top, tag] = /^((?:.*\/)?\.git)\/(refs\/tags\/.+)$/s.exec(path) ?? [];
+  const packed = tag && (await readHead(area.root, `${top}/packed-refs`, LONGEST_LOG).catch(() => ''));
+  return !!packed && packed.toString('latin1').includes(` ${tag}\n`);
+}
+
 /** Whether changes to a repository's records only add to its history, by the account of its own logs. */
 export async function onlyAdds(
   area: Area,

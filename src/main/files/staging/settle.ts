@@ -1,4 +1,4 @@
-import { basename, dirname, join } from 'node:path';
+import { join } from 'node:path';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import type { SecretSet } from '../../secrets/secret-set.ts';
 import { existsSync, readdirSync } from '../../util/disk.ts';
@@ -8,11 +8,12 @@ import { readBaseline } from '../work/baseline.ts';
 import { SetAside } from '../work/placing.ts';
 import { type Area, areasOf, isWorkArea, readRecord, recordFolder } from '../work/records.ts';
 import { reopen } from '../work/tidy.ts';
-import { copyEntry, type Entry, inFolder, readable } from '../work/tree.ts';
+import { type Entry, readable } from '../work/tree.ts';
 import { applyChanges } from './applying.ts';
 import { compare, type Difference } from './compare.ts';
 import { renewLayer } from './layers.ts';
 import { DISCARDED, type Ledger, layerFolder, lookOf, readLedger, stampOf, writeLedger } from './ledger.ts';
+import { keepSaves, releaseSaves, savedByPerson } from './saves.ts';
 import { type Change, foldersAbove, isFile, type Row, rowOf, sortChanges } from './sorting.ts';
 
 /** A session whose files may be staged. */
@@ -43,7 +44,7 @@ export interface Settlement {
   /** Of the rows that were chosen, or that the person had saved. */
   applied: Held[];
   discarded: Held[];
-  /** Where discarded files that the person had saved are now. */
+  /** Where the files are that the person had saved, and that were discarded or that the task wrote over. */
   setAside?: string;
   /** A mounted layer no longer shows the folder as it is. */
   stale: boolean;
@@ -121,7 +122,7 @@ async function settleArea(work: Work, { mounted, renew }: State, choose?: Choice
   const dropped = isWorkArea(area) ? readBaseline(staging.paths, staging.session).dropped : undefined;
   const isOwn = (path: string, entry: Entry): boolean =>
     [ledger.own.get(path), lookOf(dropped?.get(path))].includes(lookOf(entry));
-  const sorted = await sortChanges(area, layer, differences, isOwn);
+  const sorted = await sortChanges(area, ledger, differences, isOwn);
   // As rows, they can be discarded.
   const blocked = await blockedAmong(
     [...sorted.free, ...sorted.rows.flatMap(({ changes }) => changes)],
@@ -136,7 +137,7 @@ async function settleArea(work: Work, { mounted, renew }: State, choose?: Choice
 
   const saves = savedByPerson(ledger, differences, renew === 'never');
   const isSave = ({ path, concern, conflict }: Change): boolean =>
-    !concern || (concern === 'loses' && !conflict && saves.has(path));
+    !concern || (concern === 'loses' && !conflict && !!saves.get(path)?.alone);
   const hold = (row: Row, fault?: string): Held => {
     return { ...row, area, layer, fault, conflict: row.changes.some(({ conflict }) => conflict) };
   };
@@ -176,7 +177,14 @@ async function settleArea(work: Work, { mounted, renew }: State, choose?: Choice
   const lingering = removals.filter(({ path }) => ledger.waiting.has(path));
   const mayYetGo = ({ path }: Change): boolean => stillAwaited.has(path) && !kept.has(path);
   const givenUp = [...differencesOf(discarding), ...lingering.filter((change) => !mayYetGo(change))];
-  await discard(work, layer, givenUp);
+  await keepSaves(area, ledger, layer, saves.values());
+  for (const { path, staged } of givenUp) {
+    ledger.settled.set(path, { staged: stampOf(staged), real: DISCARDED });
+    ledger.waiting.delete(path);
+  }
+  const aside = new SetAside(staging.paths, area.root);
+  await releaseSaves(area, ledger, aside);
+  result.setAside ??= aside.folder;
   writeLedger(area, ledger);
 
   if (ledger.settled.size > 0 && (renew === 'always' || (renew === 'if-done' && waiting.length === 0)))
@@ -200,32 +208,4 @@ function differencesOf(rows: Row[]): Difference[] {
 
 function foldersOf(rows: Row[]): Set<string> {
   return new Set(differencesOf(rows).flatMap(({ path }) => foldersAbove(path)));
-}
-
-/** The files that were last written while the person alone had the desktop. */
-function savedByPerson(ledger: Ledger, differences: Difference[], stillOpen: boolean): Set<string> {
-  const saves = new Set<string>();
-  for (const { path, staged } of differences) {
-    if (!isFile(staged)) continue;
-    const time = staged.touched;
-    const visits = ledger.visits.filter(({ from, to = time }) => time >= from && time <= to);
-    if (visits.length > 0) ledger.saved.add(path);
-    if (visits.some(({ shared }) => !shared)) saves.add(path);
-  }
-  ledger.visits = ledger.visits.filter(({ to }) => stillOpen && to === undefined);
-  return saves;
-}
-
-async function discard({ staging, area, ledger, result }: Work, layer: string, differences: Difference[]) {
-  const aside = new SetAside(staging.paths, area.root);
-  for (const { path, staged } of differences) {
-    if (isFile(staged) && ledger.saved.has(path)) {
-      const to = await aside.placeFor(path);
-      await inFolder(layer, dirname(path), (at) => copyEntry(at(basename(path)), to, staged.kind));
-    }
-    ledger.settled.set(path, { staged: stampOf(staged), real: DISCARDED });
-    ledger.waiting.delete(path);
-    ledger.saved.delete(path);
-  }
-  result.setAside ??= aside.folder;
 }

@@ -7,8 +7,9 @@ import { digestIn } from '../work/baseline.ts';
 import type { Area } from '../work/records.ts';
 import { below, type Entry, raw, readHead } from '../work/tree.ts';
 import type { Difference } from './compare.ts';
-import { stampOf } from './ledger.ts';
-import { onlyAdds } from './repositories.ts';
+import { type Database, databasesOf } from './databases.ts';
+import { type Ledger, layerFolder, stampOf } from './ledger.ts';
+import { movesTag, onlyAdds } from './repositories.ts';
 
 export type Concern = 'loses' | 'runs' | 'permissions';
 
@@ -17,11 +18,13 @@ export interface Change extends Difference {
   from?: Difference;
   /** What is there now is the task's own, or a program's state, so no earlier version is kept. */
   own: boolean;
+  /** The person's database, of which this file is a part. */
+  database?: Database;
   /** Why it needs an answer. */
   concern?: Concern;
 }
 
-/** Changes that are kept or left together: one file, a whole folder, or a repository's records. */
+/** Changes that are kept or left together: one file, a whole folder, a database, or a repository's records. */
 export interface Row {
   /** It is another as soon as either side is written to. */
   id: string;
@@ -110,7 +113,8 @@ async function concernOf(area: Area, layer: string, change: Change): Promise<Con
   if (!wasSo && (await runsLater(area, layer, change))) return 'runs';
   const isOpen = (entry?: Entry): boolean => !!entry && entry.kind !== 'link' && (entry.mode & 0o002) !== 0;
   if (isOpen(staged) && !isOpen(real) && !from) return 'permissions';
-  if (!real) return undefined;
+  if (change.database?.isLog && staged?.size) return 'loses';
+  if (!real) return (await movesTag(area, path)) ? 'loses' : undefined;
   if (real.kind === 'folder') return staged && (isFile(staged) ? 'loses' : own ? undefined : 'permissions');
   if (own) return undefined;
   return staged?.kind === 'file' && real.kind === 'file' && staged.mode !== real.mode
@@ -120,20 +124,33 @@ async function concernOf(area: Area, layer: string, change: Change): Promise<Con
 
 export function rowOf(area: Area, path: string, changes: Change[]): Row {
   const hash = createHash('sha256').update(area.root);
-  for (const { path, real, staged } of changes)
-    hash.update(`\0${path}\0${stampOf(real)}\0${stampOf(staged)}`);
+  for (const { path, real, staged, database } of changes)
+    hash.update(`\0${path}\0${[real, staged, database?.entry].map(stampOf).join('\0')}`);
   return { id: hash.digest('hex').slice(0, 12), path, changes };
 }
 
 /** Tells the changes that need no answer from those that do. */
 export async function sortChanges(
   area: Area,
-  layer: string,
+  ledger: Ledger,
   differences: Difference[],
   isOwn: (path: string, entry: Entry) => boolean,
 ): Promise<{ free: Change[]; rows: Row[] }> {
+  const layer = layerFolder(area, ledger.layer);
+  const databases = await databasesOf(
+    area,
+    differences.map(({ path }) => path),
+  );
   let changes = differences.map((difference): Change => {
     const { path, real } = difference;
+    const database = databases.get(path);
+    if (database && !isProgramState(area, path) && !isOwn(database.path, database.entry)) {
+      // A log fits only the database that it was written for.
+      const applied = ledger.settled.get(database.path)?.real === stampOf(database.entry);
+      const outdated = !applied && database.entry.touched > (ledger.waiting.get(path) ?? ledger.since);
+      const own = !!real && isOwn(path, real);
+      return { ...difference, database, own, conflict: outdated || (difference.conflict && !own) };
+    }
     const own =
       (isProgramState(area, path) && !difference.conflict) ||
       (!!real && (isOwn(path, real) || LEFTOVER.test(path)));
@@ -167,8 +184,10 @@ export async function sortChanges(
       change.concern = 'loses';
 
   const gone = new Set(removed.map(({ path }) => path));
-  const topOf = ({ path, concern, conflict }: Change): string | undefined =>
+  const inParts = new Set(changes.flatMap(({ database }) => database?.path ?? []));
+  const topOf = ({ path, concern, conflict, database }: Change): string | undefined =>
     within(swapped, path) ??
+    within(inParts, database?.path ?? path) ??
     (concern === 'runs' ? undefined : (gitFolderOf(path) ?? (conflict ? undefined : within(gone, path))));
   const free: Change[] = [];
   const rows: Row[] = [];
@@ -177,7 +196,8 @@ export async function sortChanges(
     // Even `git status` writes the index anew.
     const onlyIndex = held.every(({ path, conflict }) => path === `${top}/index` && !conflict);
     const isGit = top !== undefined && basename(top) === '.git';
-    const together = top !== undefined && (swapped.has(top) || isGit || held.length > MOST_SINGLY);
+    const together =
+      top !== undefined && (swapped.has(top) || inParts.has(top) || isGit || held.length > MOST_SINGLY);
     // A commit waits for as long as any file beside it does, since it may hold that change.
     const waitsBeside = () =>
       changes.some(

@@ -179,13 +179,39 @@ test.each([
   [`${GIT} commit -q --amend --allow-empty -m other`, ['.git loses']],
   ['git reset -q --soft HEAD~', ['.git loses']],
   ['git branch -qD old', ['.git loses']],
+  ['git tag v2', []],
+  ['git tag -f v1 >/dev/null', ['.git loses']],
   ['git rev-parse old >.git/refs/heads/main', ['.git loses']],
 ])('in a repository, %s leaves %j waiting', async (script, waiting) => {
-  const first = `git init -qb main; echo 1 >a; git add a; ${GIT} commit -qm one; git branch old`;
+  const first = `git init -qb main; echo 1 >a; git add a; ${GIT} commit -qm one; git tag v1; git pack-refs; git branch old`;
   const it = await setUp(`${first}; ${GIT} commit -q --allow-empty -m two`);
   const state = 'git fsck --no-dangling 2>&1; git --no-optional-locks status -sb; git log --format=%s';
   const [before, after] = [it.person(state), it.task(`${script}; ${state}`)];
   expect([await it.waiting(), it.person(state)]).toEqual([waiting, waiting.length > 0 ? before : after]);
+});
+
+test('a database goes together with its log, which can delete rows though it is a new file', async () => {
+  // It ends without closing the database, which leaves the files as a program that is still running has them.
+  const sql = (statement: string, end = 'os._exit(0)') =>
+    `python3 -uc "import os, sqlite3; db = sqlite3.connect('a.db'); print(db.executescript('${statement}').execute('select count(*) from t').fetchone()[0]); ${end}"`;
+  const count = sql('', 'db.close()');
+  const it = await setUp(
+    sql('pragma journal_mode=wal; create table t(a); insert into t values (1)', 'db.close()'),
+  );
+  it.task(sql(''));
+  expect(await it.waiting()).toEqual([]);
+  expect(it.task(sql('delete from t'))).toBe('0');
+  expect([await it.waiting(), it.person(`cp -r . ../copy; cd ../copy; ${count}`)]).toEqual([
+    ['a.db loses'],
+    '1',
+  ]);
+  expect([await it.waiting(all), it.person(count)]).toEqual([[], '0']);
+
+  await it.turn();
+  it.task(sql('insert into t values (2)'));
+  await sleep(20);
+  it.person(sql('insert into t values (3), (4)', 'db.close()'));
+  expect([await it.waiting(), it.person(count)]).toEqual([['a.db loses conflict'], '2']);
 });
 
 test('what the person changes meanwhile is a conflict, and stays one', async () => {
@@ -270,6 +296,22 @@ test('what the person saves on the desktop is applied, or set aside if they disc
   expect([await it.waiting(), it.person('cat a')]).toEqual([['b loses', 'c loses conflict'], 'saved']);
   const { setAside } = await settle(it.staging, none);
   expect([it.person('cat b c'), sh(setAside!, 'grep -r .')]).toEqual(['1\noutside', 'c:saved']);
+});
+
+test('a save that has to wait outlives the task’s writing over it', async () => {
+  const it = await setUp('echo 1 | tee a b c');
+  const leave = it.stage().visit(Promise.resolve(true));
+  await sleep(250);
+  it.task('echo saved | tee a b c');
+  await leave();
+  await sleep(20);
+  it.task('echo task >a; rm b');
+  const { setAside } = await settle(it.staging, all);
+  expect([it.person('grep -r . | sort'), sh(setAside!, 'grep -r . | sort')]).toEqual([
+    'a:task\nc:saved',
+    'a:saved\nb:saved',
+  ]);
+  expect(sh(it.paths.data, 'find -path "*/saves/*"')).toBe('');
 });
 
 test('a link that the person’s folder holds is never written through', async () => {
