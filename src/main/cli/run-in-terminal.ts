@@ -34,6 +34,11 @@ export async function attend(core: Core, task: Task, { json, summary }: AttendOp
   let unapplied = false;
 
   function onEvent(event: ShownEvent): void {
+    // A page can still cause a warning, and programs take the end for the last line.
+    if (json && endSeen && event.type === 'notice') {
+      warn(event.text);
+      return;
+    }
     statusLine.clear();
     const words = narrator.tell(event);
     attendant.see(event, narrator, () => {

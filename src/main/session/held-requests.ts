@@ -21,6 +21,7 @@ import { inTurn, sleep, unlessAborted } from '../util/waiting.ts';
 import type { Consent } from './consent.ts';
 import type { Controls } from './controls.ts';
 import type { Matter } from './cover.ts';
+import { outcomeOf } from './ending.ts';
 import { RequestReviews } from './request-reviews.ts';
 import type { Reviewer } from './reviewer.ts';
 import type { Screenshots } from './screenshots.ts';
@@ -29,6 +30,8 @@ import { NotRun } from './step-results.ts';
 
 /** A page may send a moment after the screen has settled. */
 const GRACE_MS = 2000;
+/** Pages put off saving, and a send that can still be undone, for up to half a minute. */
+const LATE_MS = 35_000;
 /** Requests that come together share a card. */
 const GATHER_MS = 100;
 
@@ -88,6 +91,8 @@ export class HeldRequests implements Decider {
   #actedAt = 0;
   /** An unknown control has run on the promise that its requests wait, and a timer may yet fire. */
   #promised = false;
+  /** So has typing, which a page may save by itself, and the person has approved no act there since. */
+  #typed = false;
   /** What Claude has still to be told. */
   #refusal: NotRun | undefined;
   readonly #news = new Set<string>();
@@ -120,6 +125,11 @@ export class HeldRequests implements Decider {
     const latest = actsInBrowser(cause.description) ? { cause, endedAt: Infinity } : undefined;
     if (effect.type !== 'none') this.#latest = latest;
     this.#promised ||= cause.deferred !== undefined;
+    if (latest)
+      this.#typed =
+        !cause.agreed &&
+        this.#parts.options().approval.mode !== 'never' &&
+        (this.#typed || /^(text|keys)$/.test(effect.type));
     try {
       const result = await run();
       const waits = latest && this.#open.size > 0;
@@ -156,7 +166,11 @@ export class HeldRequests implements Decider {
 
   /** The step that a request of this moment is taken to come from. */
   get #cause(): Cause | undefined {
-    const latest = this.#isPersons ? undefined : this.#latest;
+    return this.#isPersons ? undefined : this.#recent;
+  }
+
+  get #recent(): Cause | undefined {
+    const latest = this.#latest;
     return latest && performance.now() < latest.endedAt + GRACE_MS ? latest.cause : undefined;
   }
 
@@ -175,8 +189,11 @@ export class HeldRequests implements Decider {
     const retry = this.#asRetry(request, cause);
     if (retry) return retry;
     const send = async (): Promise<void> => void (await (this.#asRetry(request, cause) ?? request.send()));
-    if (isPersons && (!this.#promised || (await request.followsInput(this.#actedAt)))) return send();
-    if (ended) return request.refuse();
+    // A replay ends the moment that its last step does.
+    const isOwed = ended && outcomeOf(controls.signal.reason).status === 'done' && this.#recent?.agreed;
+    const isOpen = isOwed || !(this.#promised || this.#typed);
+    if (isPersons && (isOpen || (await request.followsInput(this.#actedAt)))) return send();
+    if (ended) return this.#afterEnd(request);
 
     const inForce = await rules.inForce();
     const blocking = ruleFor(request.url, inForce, 'block');
@@ -222,6 +239,17 @@ export class HeldRequests implements Decider {
       `While the person had the desktop, a request to ${siteOfRequest(request.url)} was not sent.`,
     );
     return request.refuse();
+  }
+
+  /** Nobody can be asked any more. The answer may have counted on this request, so the person is told. */
+  async #afterEnd(request: HeldRequest): Promise<void> {
+    await request.refuse();
+    const review = await this.#reviews.known(request.key, undefined);
+    if (review?.verdict === 'harmless' || performance.now() > this.#actedAt + LATE_MS) return;
+    const site = siteOfRequest(request.url);
+    await this.#parts.log.warnOnce(
+      `After the task had ended, the page tried to send something to ${site}, which was not sent. If the page had yet to save or send your work, finish that there.`,
+    );
   }
 
   /** A try at what waits for the person, or was refused, shares its fate. Gives undefined for any other request. */

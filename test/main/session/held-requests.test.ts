@@ -210,6 +210,26 @@ test('Stop ends a task whose request waits, and sends nothing', async () => {
   expect([(await task.ended).status, got]).toEqual(['stopped', []]);
 }, 120_000);
 
+test('what a page saves of Claude’s typing once the task has ended is not sent, and the person is told', async () => {
+  let late: any;
+  site.pages['/wait'] = (_, response) => {
+    late = response;
+  };
+  const task = await start(
+    `<textarea oninput="fetch('/wait').then(() => post(this.value)).finally(() => fetch('/over'))"></textarea>`,
+    [calls(tool('browser_type', { selector: 'textarea', text: 'x' })), say('Done')],
+  );
+  await task.ended;
+  late.end();
+  await until(() => site.visits.includes('/over'));
+  expect(got).toEqual([]);
+  const warning = {
+    level: 'warning',
+    text: expect.stringContaining(`127.0.0.1:${site.port}, which was not sent`),
+  };
+  await expect.poll(() => h.core.store.events(task.id, { types: ['notice'] })).toMatchObject([warning]);
+}, 120_000);
+
 test('a late request that the page tries again is sent once, and one that is denied stays blocked', async () => {
   const [first, second] = [held(calls(press('Dois'))), held(say('Done'))];
   const task = await start(

@@ -3,6 +3,7 @@ import { judgeLink } from '../../../src/main/approval/desktop/addresses.ts';
 import { leaksOf } from '../../../src/main/approval/review/addresses.ts';
 import { type HeldRequest, readRequest } from '../../../src/main/approval/review/requests.ts';
 import { Controls } from '../../../src/main/session/controls.ts';
+import { Ending } from '../../../src/main/session/ending.ts';
 import { HeldRequests } from '../../../src/main/session/held-requests.ts';
 import { NotRun } from '../../../src/main/session/step-results.ts';
 
@@ -17,7 +18,12 @@ const facts = (body: string, url = 'http://shop.test/act') => ({
 });
 
 function open() {
-  const log: any = { broken: new AbortController().signal, note() {}, secrets: { redact: same } };
+  const log: any = {
+    broken: new AbortController().signal,
+    note() {},
+    warnOnce() {},
+    secrets: { redact: same },
+  };
   const controls = new Controls(log, { resumes: true, answersQuestions: true, takesOver: true });
   const card = Promise.withResolvers<void>();
   const [review, ask] = [
@@ -61,7 +67,7 @@ function open() {
     });
   };
   const takeOver = () => controls.pause('takeover', { cause: 'Taken over.', fix: '' });
-  return { requests, card, review, ask, settings, sent, post, click, takeOver };
+  return { requests, controls, card, review, ask, settings, sent, post, click, takeOver };
 }
 
 test.each([
@@ -94,6 +100,21 @@ test('a take-over ends the review that is under way, starts none, and Claude lea
   expect([sent, review.mock.calls.length]).toEqual([['ping', 'ping'], 1]);
   expect((await click(() => {})).content).toEqual([expect.stringContaining('was not sent')]);
 });
+
+test.each([
+  ['done', ['send']],
+  ['stopped', []],
+] as const)(
+  'an approved last act still covers its request when the task is %s: %j',
+  async (status, sends) => {
+    const { controls, sent, post, click } = open();
+    await click(() => {});
+    await click(() => {}, { agreed: true, deferred: undefined });
+    controls.end(new Ending(status));
+    await post('send');
+    expect(sent).toEqual(sends);
+  },
+);
 
 test('a verdict holds for the rest of its own act, and for no other act', async () => {
   const { card, review, sent, post, click } = open();
