@@ -40,6 +40,11 @@ test('the panel shows a client’s session live, and answers, tells and takes ov
     text: expect.stringMatching(/took over.*The person says: Use the second window/s),
   });
   expect((await call('computer', { action: 'cursor_position' })).text).toMatch(/6[34]\d\D+(19|20)\d/);
+  await panel.tell('Also the totals');
+  await expect(main.getByRole('region', { name: 'Timeline' })).toContainText('Also the totals');
+  expect((await call('finish', { summary: 'Added up.' })).text).toContain('The person says: Also the totals');
   await client.close();
-  await expect(panel.outcome('Finished')).toContainText('The client has left.');
+  await expect(panel.outcome('Finished')).toContainText('Added up.');
+  await expect(panel.field('Message to Claude')).toBeDisabled();
+  await expect(panel.button('Run again')).toHaveCount(0);
 });

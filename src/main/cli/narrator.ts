@@ -92,7 +92,7 @@ export class Narrator {
       case 'session_ended':
         return this.#endText(event);
       case 'session_interrupted':
-        return `\nInterrupted. Go on with “deskhand resume ${event.session}”.`;
+        return `\nInterrupted. ${this.#goOn(event.session)}`.trimEnd();
       default:
         return undefined;
     }
@@ -114,6 +114,10 @@ export class Narrator {
     return indent(lines.join('\n'), '     ');
   }
 
+  #goOn(session: string): string {
+    return this.#summary?.options.clientDrives ? '' : `Go on with “deskhand resume ${session}”.`;
+  }
+
   #endText({ status, answer, problem, check, session, outputs = {} }: EventOf<'session_ended'>): string {
     const { steps = 0, activeMs = 0, cost = null, options } = this.#summary ?? {};
     const label = statusLabel({ status, problem });
@@ -130,7 +134,7 @@ export class Narrator {
       ),
       options?.check && `The check ${verdict}`,
       `${label} · ${counted(steps, 'step')} · ${formatDuration(activeMs)} · ${formatCost(cost, this.#summary?.estimated)}`,
-      (problem || status === 'stopped') && `Go on with “deskhand resume ${session}”.`,
+      (problem || status === 'stopped') && this.#goOn(session),
       couldBeApproved && 'To approve its steps beforehand, use “deskhand routine approve”.',
     ]
       .filter((line, index) => index === 0 || line)

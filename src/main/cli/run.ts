@@ -1,7 +1,7 @@
 import { Failure } from '../../shared/problem.ts';
 import { replayWord } from '../../shared/routines/routines.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
-import { type TaskOptions, TaskText } from '../../shared/tasks/tasks.ts';
+import { requireKnownTask, type TaskOptions, TaskText } from '../../shared/tasks/tasks.ts';
 import { unsavedWords } from '../../shared/wording/desktops.ts';
 import { type Core, openCore } from '../core.ts';
 import { inspectDrops } from '../files/work/originals.ts';
@@ -75,6 +75,7 @@ export function resume(
   return withCore(async (core) => {
     const id = await findSession(core.store, given);
     const summary = await core.store.summary(id);
+    requireKnownTask(summary.options);
     if (isLive(summary.status)) {
       throw new Failure(`Session ${id} is running now.`, `Wait for it, or run “deskhand stop ${id}” first.`);
     }

@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
 import {
   Connector,
   type ConnectorReview,
-  ConnectorTool,
   type GivenConnector,
   type ShownConnector,
   type ToolPolicy,
@@ -27,22 +25,9 @@ import {
   withoutCredentials,
 } from './credentials.ts';
 import { readGiven, tidyName } from './given.ts';
+import { lastSeen, type Seen, seenCollection } from './seen.ts';
 import type { SignInOptions } from './sign-in.ts';
 import { rulesFor, shownTool } from './tool-rules.ts';
-
-/** What was seen at a connector's last start. A fault leaves the tools as they were. */
-const Seen = z.object({
-  state: z.enum(['ready', 'sign-in', 'failed']),
-  checkedAt: z.number(),
-  problem: z.object({ cause: z.string(), fix: z.string() }).optional(),
-  about: z.string().optional(),
-  instructions: z.string().optional(),
-  tools: z.array(ConnectorTool),
-});
-type Seen = z.infer<typeof Seen>;
-
-/** One collection for each, since a list of tools can be large. */
-const seenCollection = (name: string): string => `connector-tools/${name}`;
 
 function requirePerson(): void {
   if (comesFromTask())
@@ -86,19 +71,13 @@ export class Connectors {
   async show(name: string): Promise<ShownConnector> {
     const connector = await this.get(name);
     const [seen, rules, login] = await Promise.all([
-      this.lastSeen(connector),
+      lastSeen(this.#parts.store, connector.name),
       this.#parts.rules.list(),
       this.#parts.vault.placeOf(loginEntry(connector.name)).catch(() => null),
     ]);
     const { state = 'unchecked', checkedAt, about, problem, tools = [] } = seen ?? {};
     const shown = tools.map((tool) => shownTool(rules, connector.name, tool));
     return { ...connector, state, signedIn: login !== null, checkedAt, about, problem, tools: shown };
-  }
-
-  /** It is only a copy of what the server would say, so one that cannot be read is no loss. */
-  async lastSeen({ name }: Connector): Promise<Seen | undefined> {
-    const [entry] = await this.#parts.store.listDocuments(seenCollection(name));
-    return Seen.safeParse(entry?.[1]).data;
   }
 
   /** What adding would do. Nothing is stored or started. */
@@ -231,7 +210,12 @@ export class Connectors {
     const state = result instanceof NeedsSignIn ? 'sign-in' : 'failed';
     const seen: Omit<Seen, 'checkedAt'> =
       result instanceof Failure
-        ? { tools: [], ...(await this.lastSeen(connector)), state, problem: result.problem }
+        ? {
+            tools: [],
+            ...(await lastSeen(this.#parts.store, connector.name)),
+            state,
+            problem: result.problem,
+          }
         : { ...result, state: 'ready' };
     await this.#parts.store.putDocuments(seenCollection(connector.name), [
       ['seen', { ...seen, checkedAt: Date.now() }],

@@ -12,6 +12,10 @@ export interface Result {
 
 const words = (text: string): ResultPart => ({ type: 'text', text });
 
+/** What the person has said that the client has not been told. */
+export const messagesIn = ({ controls, log }: Pick<Session, 'controls' | 'log'>): ResultPart[] =>
+  controls.takeMessages().map((text) => words(log.secrets.redact(`The person says: ${text}`)));
+
 /** Drives a session with the calls of an MCP client, one at a time, until it is told to end. */
 export class ClientDriver {
   readonly #session = Promise.withResolvers<Session>();
@@ -30,16 +34,15 @@ export class ClientDriver {
   /** It throws when the session is ending. `over` aborts if that happens before it has begun. */
   async perform(call: ToolCall, cancelled: AbortSignal, over: AbortSignal): Promise<Result> {
     const session = await unlessAborted(this.#session.promise, over);
-    const { controls, log, desktop, toolbox } = session;
+    const { log, desktop, toolbox } = session;
     const { parts, failed } = await resultOf(session, call, cancelled);
     // The client never reads the answer to a call that it has cancelled.
     if (cancelled.aborted) return { parts, failed };
-    const said = controls.takeMessages().map((text) => words(`The person says: ${text}`));
     const briefing = this.#briefed
       ? []
       : [words(guidanceText(desktop.briefing, toolbox.guidance, log.secrets.infos))];
     this.#briefed = true;
-    const all = [...parts, ...said, ...briefing];
+    const all = [...parts, ...messagesIn(session), ...briefing];
     return {
       parts: all.map((part) => (part.type === 'text' ? words(log.secrets.redact(part.text)) : part)),
       failed,

@@ -10,10 +10,12 @@ import { busyText } from '../queue/start-order.ts';
 import type { Driver } from '../session/driver.ts';
 import { DesktopBusy } from '../util/desktop-busy.ts';
 import { inTurn } from '../util/waiting.ts';
-import { ClientDriver, type Result } from './driver.ts';
+import { ClientDriver, messagesIn, type Result } from './driver.ts';
 
 /** The panel answers for a client's session, as it does for its own. */
 const AT_THE_PANEL = { resumes: true, answersQuestions: true, takesOver: true };
+
+const LEFT = 'The client has left.';
 
 /** One call of the client's, while it lasts. */
 export interface Call {
@@ -48,8 +50,8 @@ export class ClientWork {
     return this.#take(call, async (signal) => {
       if (!this.#open) {
         const driver = new ClientDriver();
-        const text = `Work for ${options.client}`;
-        this.#open = { driver, started: await this.#start({ text, options }, signal, driver.drive) };
+        const task = { text: `Work for ${options.client}`, options: { ...options, clientDrives: true } };
+        this.#open = { driver, started: await this.#start(task, signal, driver.drive) };
       }
       const { started, driver } = this.#open;
       try {
@@ -83,8 +85,8 @@ export class ClientWork {
   async leave(): Promise<void> {
     this.#left.abort();
     const open = this.#open;
-    if (open?.started.run.controls.pauseReason) open.started.run.stop();
-    await this.#inTurn(async () => this.#open?.driver.end('The client has left.'));
+    if (open?.started.run.controls.pauseReason) stopFor(LEFT, open.started.run);
+    await this.#inTurn(async () => this.#open?.driver.end(LEFT));
     await this.#open?.started.ended;
   }
 
@@ -103,7 +105,7 @@ export class ClientWork {
   async #see({ run, result }: Started, cancelled: AbortSignal): Promise<Result> {
     const stop = (): void => {
       this.#cancelled.add(run);
-      run.stop();
+      stopFor(this.#left.signal.aborted ? LEFT : 'The client cancelled the call.', run);
     };
     if (cancelled.aborted) stop();
     cancelled.addEventListener('abort', stop);
@@ -118,7 +120,8 @@ export class ClientWork {
     const onEvent = (event: ShownEvent): void => {
       if (event.type === 'session_started') workFolder = event.workFolder;
       if (event.type === 'files_changed') unapplied = event.unapplied ?? 0;
-      if (event.type === 'approval_requested' && this.#left.signal.aborted) runner.get(id)?.run.stop();
+      if (event.type === 'approval_requested' && this.#left.signal.aborted)
+        stopFor(LEFT, runner.get(id)?.run);
       this.#call?.onEvent(event);
     };
     const running = await runner
@@ -135,7 +138,8 @@ export class ClientWork {
     const over = new AbortController();
     const result = running.ended.then((ended) => {
       const text = endText(id, ended, workFolder, unapplied);
-      const end: Result = { parts: [{ type: 'text', text }], failed: ended.status !== 'done' };
+      const said = driver ? messagesIn(running.run) : [];
+      const end: Result = { parts: [{ type: 'text', text }, ...said], failed: ended.status !== 'done' };
       if (ended.status === 'limit' || (ended.status === 'stopped' && !this.#cancelled.has(running.run)))
         this.#barred = end;
       over.abort();
@@ -145,12 +149,23 @@ export class ClientWork {
   }
 }
 
+/** The person did not stop it, so the timeline says what did. */
+function stopFor(text: string, run: Running['run'] | undefined): void {
+  if (!run || run.controls.signal.aborted) return;
+  run.log.note({ type: 'notice', level: 'info', text });
+  run.stop();
+}
+
 function endText(id: string, ended: BodyOf<'session_ended'>, workFolder: string, unapplied: number): string {
   const { status, answer, problem, outputs } = ended;
-  const stopped =
-    'The person stopped this session. Do not go on; Deskhand takes no more calls until this server is restarted.';
+  const cause =
+    status === 'stopped' ? 'The person stopped this session.' : status === 'limit' && problem?.cause;
   return [
-    status === 'stopped' ? stopped : problem ? problemText(problem) : answer,
+    cause
+      ? `${cause} Do not go on; Deskhand takes no more calls until this server is restarted.`
+      : problem
+        ? problemText(problem)
+        : answer,
     outputs && `Outputs: ${JSON.stringify(outputs)}`,
     unapplied > 0 &&
       `${counted(unapplied, 'change')} to the person’s files did not take effect. They can review that with “deskhand changes ${id}”.`,

@@ -44,7 +44,7 @@ export async function createClient(access: ApiAccess): Promise<ModelClient> {
   let named: string | undefined;
 
   function notTheApi(): Failure {
-    return Failure.of(wrongAddress(baseUrl));
+    return Failure.of(wrongAddress({ provider, baseUrl }));
   }
 
   /** A website answers any path with a page, which the SDK takes for an empty reply. */

@@ -67,13 +67,15 @@ const checkBilling = (asked: Asked): string =>
 /** The SDK adds this to the base URL, and other tools' base URLs include it. */
 const ADDED_PATH = /\/v1(\/messages)?\/?$/;
 
-export function wrongAddress(baseUrl: string): Problem {
+export function wrongAddress({ provider, baseUrl }: Asked): Problem {
   const added = ADDED_PATH.exec(baseUrl)?.[0];
+  const check =
+    provider === 'local'
+      ? 'Check the address, and that the server is recent enough to speak it.'
+      : `Check the base URL, or leave it empty for ${PROVIDER_NAMES[provider]}’s own API.`;
   return {
-    cause: `There is no Claude API at ${baseUrl}.`,
-    fix: added
-      ? `Leave “${added}” off the base URL.`
-      : 'Check the base URL, or leave it empty for Anthropic’s own API.',
+    cause: `There is no ${provider === 'local' ? 'Messages' : 'Claude'} API at ${baseUrl}.`,
+    fix: added ? `Leave “${added}” off the base URL.` : check,
   };
 }
 
@@ -153,7 +155,7 @@ function classifyResponse(error: APIError, asked: Asked): Fault {
       );
     case 404:
       if (!asked.model || (asked.provider !== 'vertex' && ADDED_PATH.test(asked.baseUrl)))
-        return { kind: 'lasting', problem: wrongAddress(asked.baseUrl) };
+        return { kind: 'lasting', problem: wrongAddress(asked) };
       return fault(
         'lasting',
         `The API at ${asked.baseUrl} does not know the model “${asked.model}”, or the address is wrong.`,

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Failure, problemOf, problemText } from '../../shared/problem.ts';
 import type { LiveUpdate } from '../../shared/sessions/events.ts';
-import type { QueueState, Task, TaskOptions } from '../../shared/tasks/tasks.ts';
+import { type QueueState, requireKnownTask, type Task, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { forgetWorkFolder } from '../files/work/work-folder.ts';
 import type { ApiKey } from '../secrets/api-key.ts';
 import type { Secrets } from '../secrets/secrets.ts';
@@ -93,6 +93,7 @@ export class Queue {
       if (running && (said ? running.run.controls.tell(said) : !running.run.controls.signal.aborted)) return;
       await running?.ended;
       const { options } = await store.summary(session);
+      requireKnownTask(options);
       const earlier = (await store.queuedTasks()).find(({ id }) => id === session);
       const text = [earlier?.text, said].filter(Boolean).join('\n\n');
       this.#wanted.add(session);

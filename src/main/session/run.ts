@@ -123,14 +123,12 @@ export class Run {
   }
 
   #startTimeout(): NodeJS.Timeout | undefined {
-    const { timeoutSeconds } = this.#options;
+    const { timeoutSeconds, clientDrives } = this.#options;
     if (!timeoutSeconds) return undefined;
     const ms = timeoutSeconds * 1000;
     const cause = `The task has reached its time limit of ${formatDuration(ms)}.`;
-    return setTimeout(
-      () => this.controls.end(new Ending('limit', { cause, fix: 'Resume it to go on.' })),
-      ms,
-    );
+    const fix = clientDrives ? '' : 'Resume it to go on.';
+    return setTimeout(() => this.controls.end(new Ending('limit', { cause, fix })), ms);
   }
 
   async #open({ desktop, rules, route, openClient, ...means }: RunMeans): Promise<Session> {

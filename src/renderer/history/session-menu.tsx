@@ -66,10 +66,11 @@ function Choices({ session: summary, onMoving, close }: Props & { close(): void 
       {choice(pinned ? 'Unpin' : 'Pin', () =>
         move(() => api.labelSession({ session, pinned: !pinned }), pinned ? 'Unpinned' : 'Pinned'),
       )}
-      {choice('Run again', () => {
-        close();
-        void attempt(api.retrySession({ session }).then(openTask));
-      })}
+      {!summary.options.clientDrives &&
+        choice('Run again', () => {
+          close();
+          void attempt(api.retrySession({ session }).then(openTask));
+        })}
       {choice('Export…', () => setForm('export'))}
       {!isLive(status) && choice('Delete…', () => setForm('delete'), 'danger')}
     </div>

@@ -83,7 +83,7 @@ export function SessionHeader({ summary, title, elsewhere, atLimit, command }: P
             Stop
           </button>
         )}
-        {!live && <RetryButton summary={summary} />}
+        {!live && !options.clientDrives && <RetryButton summary={summary} />}
       </div>
     </header>
   );

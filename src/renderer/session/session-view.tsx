@@ -125,7 +125,7 @@ function Session({ timeline, title, here, stream, output }: SessionState & { tim
           task={summary.task}
           rows={rows}
           activity={
-            summary.status === 'running' && !timeline.retry && !replaying && !summary.options.client
+            summary.status === 'running' && !timeline.retry && !replaying && !summary.options.clientDrives
               ? stream
               : undefined
           }

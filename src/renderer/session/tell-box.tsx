@@ -15,14 +15,16 @@ interface Props {
 
 function placeholderFor({ summary, question }: Timeline, elsewhere: boolean): string {
   if (elsewhere) return 'This session is answered at its terminal';
-  if (summary.options.client && isLive(summary.status)) return `Tell ${summary.options.client} something…`;
+  const { client, clientDrives } = summary.options;
+  if (clientDrives) return isLive(summary.status) ? `Tell ${client} something…` : `Go on in ${client}`;
   if (question) return 'Answer Claude…';
   if (summary.options.routine?.useModel === false) return 'This replay runs without Claude';
   return isLive(summary.status) ? 'Tell Claude something…' : 'Ask for a follow-up…';
 }
 
 export function TellBox({ timeline, elsewhere, onSent }: Props) {
-  const session = timeline.summary.id;
+  const { id: session, options, status } = timeline.summary;
+  const closed = elsewhere || (options.clientDrives && !isLive(status));
   const text = useDraft<Unsent>(tellKey(session))[0]?.text ?? '';
 
   async function send(): Promise<void> {
@@ -41,7 +43,7 @@ export function TellBox({ timeline, elsewhere, onSent }: Props) {
         data-area
         dir="auto"
         placeholder={placeholderFor(timeline, elsewhere)}
-        disabled={elsewhere}
+        disabled={closed}
         value={text}
         onChange={({ target }) => setUnsent(session, () => target.value)}
         onKeyDown={(event) => {
@@ -50,7 +52,7 @@ export function TellBox({ timeline, elsewhere, onSent }: Props) {
           void send();
         }}
       />
-      {text.trim() && !elsewhere && (
+      {text.trim() && !closed && (
         <div className="row">
           <span className="hint grow">
             {timeline.request ? 'This does not answer the request.' : 'Shift+Enter adds a line.'}

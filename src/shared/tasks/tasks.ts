@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ActionKind, ToolKind } from '../actions/actions.ts';
+import { Failure } from '../problem.ts';
 import { RoutineRun } from '../routines/routines.ts';
 import { DesktopSpec, ToolPlace, toolPlaceOf } from './desktops.ts';
 
@@ -68,8 +69,23 @@ export const TaskOptions = TaskDefaults.extend({
   routine: RoutineRun.optional(),
   /** The MCP client that started it, by the name that it gave. */
   client: z.string().optional(),
+  /** That client makes each call itself, where otherwise it has handed over a task or a routine. */
+  clientDrives: z.boolean().optional(),
 });
 export type TaskOptions = z.infer<typeof TaskOptions>;
+
+/** Who does the work, as the person knows them. */
+export const agentOf = ({ client, clientDrives }: TaskOptions): string =>
+  (clientDrives && client) || 'Claude';
+
+/** Only the client knows what it was doing, so such a session is neither continued nor run again. */
+export function requireKnownTask({ client, clientDrives }: TaskOptions): void {
+  if (clientDrives)
+    throw new Failure(
+      `This session was driven by ${client}, so Deskhand does not know its task.`,
+      'Go on in that client, or start a new task.',
+    );
+}
 
 /** The options that can change in the middle of a session. */
 export const OptionChange = TaskOptions.pick({

@@ -1,6 +1,8 @@
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { ownTools } from '../../../src/main/mcp/own-tools.ts';
+import { ClientWork } from '../../../src/main/mcp/work.ts';
 import { newTaskId } from '../../../src/main/queue/runner.ts';
 import { changeSettings } from '../../../src/main/store/settings.ts';
 import { nameValue } from '../../../src/shared/routines/edits.ts';
@@ -29,7 +31,7 @@ async function addUnruly(more: string[] = [], given = {}) {
   const file = join(tempFolder(), 'notes');
   const notes = (kind: string) =>
     [...readFileSync(file, 'utf8').matchAll(new RegExp(`^${kind} (.*)`, 'gm'))].map(([, text]) => text);
-  return { notes, ...(await add('odd', unruly(file, ...more), given)) };
+  return { file, notes, ...(await add('odd', unruly(file, ...more), given)) };
 }
 
 async function answer(task: any, index: number, given: object = {}) {
@@ -210,8 +212,8 @@ test.each(['anthropic', 'local'])(
   },
 );
 
-test('a routine replays a call with other values, behind the same card, and with no model', async () => {
-  const { notes, connectors } = await addUnruly();
+test('a routine replays a call behind the same card, and its approval holds for that tool and that person', async () => {
+  const { file, notes, connectors } = await addUnruly();
   const { routines } = h.core;
   const find = calls(tool('find_connector_tools', { query: 'send' }));
   h.api.script(find, use('odd', 'send', { to: 'ada@mail.example', format: 'odd' }), say('Done'));
@@ -227,9 +229,9 @@ test('a routine replays a call with other values, behind the same card, and with
   });
   await routines.save({ ...named, name: 'Write' });
 
-  async function replay() {
-    const choices = { options: h.options({ mode: 'risky' }), useModel: false };
-    const made = await routines.taskFor('Write', { who: `o'b"o@mail.example`, how: 'plain' }, choices);
+  const [options, values] = [h.options({ mode: 'risky' }), { who: `o'b"o@mail.example`, how: 'plain' }];
+  async function replay(waitSeconds?: number) {
+    const made = await routines.taskFor('Write', values, { options, useModel: false, waitSeconds });
     return h.launch({ id: newTaskId(), ...made });
   }
   const task = await replay();
@@ -239,6 +241,30 @@ test('a routine replays a call with other values, behind the same card, and with
     `Sent {"to":"o'b\\"o@mail.example","format":"plain"}`,
   );
   expect([notes('call'), h.api.requests.length]).toEqual([['send', 'send'], 3]);
+
+  const card = await routines.approvals.cardFor({ routine: 'Write', rows: [values], options });
+  await routines.approvals.approve({ card: card!.id, scope: 'always' });
+  expect((await (await replay()).ended).status).toBe('done');
+
+  const runRoutine = ownTools(h.core, new ClientWork(h.core), false)[2]!;
+  const cancel = new AbortController();
+  const onEvent = ({ type }: any) => type === 'approval_requested' && cancel.abort();
+  const fromClient = (more = {}) =>
+    runRoutine.run(
+      { name: 'Write', values },
+      { ...options, client: 'Agent', ...more },
+      { signal: cancel.signal, onEvent },
+    );
+  await expect(fromClient()).rejects.toThrow('uses the connector “odd”');
+  expect([(await fromClient({ connectors: ['odd'] })).failed, cancel.signal.aborted]).toEqual([true, true]);
+  expect(notes('call')).toHaveLength(3);
+
+  appendFileSync(file, 'call change\n');
+  expect((await (await replay(0.1)).ended).answer).toContain('has changed its tool “send”');
+  const changed = await replay();
+  expect((await answer(changed, 0, { remember: 'always' })).offer.text).toContain('the tool of step 1');
+  await changed.ended;
+  expect((await (await replay()).ended).status).toBe('done');
 
   await connectors.remove('odd');
   expect((await (await replay()).ended).answer).toContain('needs the connector “odd”');

@@ -91,6 +91,8 @@ test('cancelling withdraws the card, leaving keeps staged changes for later, and
   }, 'the end');
   expect([notes(), readdirSync(folder)]).toEqual(['mine', ['notes.txt']]);
   await until(() => readdirSync(join(deskhand.home, 'steering')).length === 0, 'the server to end');
+  expect((await deskhand.run(['show', session.id])).stdout).toMatch(/The client has left.(?!.*resume)/s);
+  expect((await deskhand.run(['resume', session.id])).stderr).toContain('driven by Test agent');
   expect((await deskhand.run(['changes', session.id, '--apply'])).code).toBe(0);
   expect(readdirSync(folder)).toEqual([]);
 });

@@ -2,6 +2,7 @@ import type { Handlers } from '../../../shared/ipc/call.ts';
 import type { taskCalls } from '../../../shared/ipc/tasks.ts';
 import { Failure } from '../../../shared/problem.ts';
 import { isLive } from '../../../shared/sessions/summary.ts';
+import { requireKnownTask } from '../../../shared/tasks/tasks.ts';
 import type { Steering } from '../../queue/steering.ts';
 import type { PanelContext } from '../context.ts';
 import { openDrafts } from '../drafts.ts';
@@ -49,6 +50,7 @@ export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> 
     },
     async retrySession({ session }) {
       const { task, options } = await store.summary(session);
+      requireKnownTask(options);
       const id = await queue.add(task, { ...options, client: undefined });
       await dismiss(session);
       return id;

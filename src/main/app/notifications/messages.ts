@@ -20,7 +20,7 @@ export function inert(text: string, length: number): string {
 }
 
 /** Undefined for an event that calls for none, which includes what the person has just done themselves. */
-export function messageFor(event: ShownEvent, task: string): Message | undefined {
+export function messageFor(event: ShownEvent, task: string, agent = 'Claude'): Message | undefined {
   const message = (heading: string, body: string): Message => ({
     title: `${heading}: ${inert(task, 60)}`,
     body: inert(body, 200),
@@ -29,7 +29,7 @@ export function messageFor(event: ShownEvent, task: string): Message | undefined
     case 'approval_requested':
       return message('Approval needed', event.summary);
     case 'question_asked':
-      return message(event.takeover ? 'Claude asks you to take over' : 'Claude asks', event.question);
+      return message(`${inert(agent, 60)} asks${event.takeover ? ' you to take over' : ''}`, event.question);
     case 'paused':
       return event.reason === 'person' || event.reason === 'takeover'
         ? undefined

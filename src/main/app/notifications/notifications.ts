@@ -1,4 +1,5 @@
 import { Notification } from 'electron';
+import { agentOf } from '../../../shared/tasks/tasks.ts';
 import type { PanelContext } from '../context.ts';
 import { assetPath, showRoute } from '../window.ts';
 import { type Message, messageFor, outdatesMessage } from './messages.ts';
@@ -94,7 +95,7 @@ export function startNotifier({ core: { runner }, feed, window, log, quitting }:
       for (const event of events.filter(({ session }) => session === id)) {
         // A table tells of its end once, and not for each row.
         const silent = event.type === 'session_ended' && options.routine?.row !== undefined;
-        const message = silent ? undefined : messageFor(event, title);
+        const message = silent ? undefined : messageFor(event, title, agentOf(options));
         if (event.type === 'session_ended' && !runner.get(id)) own.delete(id);
         if (!message && !outdatesMessage(event)) continue;
         withdraw(id);

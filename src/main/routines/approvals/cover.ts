@@ -40,6 +40,8 @@ function needsOf(matter: Matter): Allowance[] | undefined {
   }
   if (!step) return undefined;
   const { effect } = matter;
+  if (effect.type === 'connector')
+    return [...step, { type: 'tool', index: index ?? 0, version: effect.version }];
   const site = siteOf(effect.type === 'navigate' ? effect.url : 'target' in effect ? effect.target.url : '');
   const onlyOpens = effect.type === 'navigate' && isDoubt && !pays(matter) && site.length > 0;
   return onlyOpens ? site : [...site, ...step];
@@ -57,6 +59,10 @@ function has(allows: readonly Allowance[], need: Allowance): boolean {
       return ofType(allows, 'step').some(
         ({ index, risks }) =>
           index === need.index && need.risks.every((risk) => risk === 'unknown' || risks.includes(risk)),
+      );
+    case 'tool':
+      return ofType(allows, 'tool').some(
+        ({ index, version }) => index === need.index && version === need.version,
       );
     case 'site':
       return ofType(allows, 'site').some(({ site }) => isWithin(need.site, site));
@@ -122,6 +128,7 @@ export class RoutineCover implements Cover {
     const { steps, sites, connections, files } = inWords(routine, more);
     const what = [
       ...steps.map(({ number }) => `step ${number}`),
+      ...ofType(more, 'tool').map(({ index }) => `the tool of step ${index + 1} as it has become`),
       ...sites.map((site) => `acting on and sending to ${site}`),
       ...connections.map((connection) => `connections from ${connection}`),
       ...files.map((path) => `overwriting or deleting ${path}`),

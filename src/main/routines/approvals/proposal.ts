@@ -18,6 +18,7 @@ import { placeWords } from './listing.ts';
 import { locksOf, namesRecipient } from './locks.ts';
 import { recordedOf } from './recorded.ts';
 import { type Allowance, Place } from './stored.ts';
+import { toolsOf } from './tools.ts';
 
 const MOST_ROWS_SHOWN = 1000;
 const LONGEST_CELL = 500;
@@ -135,7 +136,8 @@ export async function propose(
   const texts = rows.map(({ values }) => values);
   const foreseen = await foresee(routine, texts, place, (await secrets.load()).infos);
   const recorded = await recordedOf(store, routine, place);
-  const allows = before(merged([...foreseen, ...recorded]), handover < 0 ? undefined : handover);
+  const tools = await toolsOf(store, routine);
+  const allows = before(merged([...foreseen, ...recorded, ...tools]), handover < 0 ? undefined : handover);
   const hashes: string[] = [];
   for (const row of rows) hashes.push(await binder.row(row));
   const terms = { routine: routine.id, hash: routineHash(routine), place };

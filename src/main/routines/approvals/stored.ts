@@ -5,6 +5,8 @@ import { TaskOptions } from '../../../shared/tasks/tasks.ts';
 /** One thing that an approval lets a replay do. `index` counts the routine's steps from 0. */
 export const Allowance = z.discriminatedUnion('type', [
   z.object({ type: z.literal('step'), index: z.int(), risks: z.array(Risk) }),
+  /** The connector's tool that a step calls, as it was then. */
+  z.object({ type: z.literal('tool'), index: z.int(), version: z.string() }),
   /** An origin. Steps may act there, and pages may send there. */
   z.object({ type: z.literal('site'), site: z.string() }),
   /** From a step's command, or else from a program that came from none. */

@@ -3,6 +3,7 @@ import { Failure, messageOf } from '../../../shared/problem.ts';
 import { CONNECTOR_TOOL } from '../../../shared/routines/connector-steps.ts';
 import type { Connectors } from '../../connectors/connectors.ts';
 import { tidyName } from '../../connectors/given.ts';
+import { lastSeen } from '../../connectors/seen.ts';
 import { parsedOrUndefined } from '../../store/documents.ts';
 import { customTool, plainAction, type Tool, type ToolContext, together } from '../tool.ts';
 import { callAction } from './call.ts';
@@ -38,13 +39,12 @@ const STAGED = 'They do not see the files that you have made or changed here in 
  * an API would refuse does no harm, and a change of tools does not end the conversation.
  */
 export async function openConnectorTools(context: ToolContext, connectors: Connectors): Promise<Tool> {
-  const { options, secrets, model, desktop } = context;
+  const { options, secrets, model, desktop, store } = context;
   const chosen = new Map<string, Chosen>();
   const missing: string[] = [];
   for (const name of new Set(options.connectors?.map(tidyName))) {
     const connector = await connectors.get(name).catch(() => undefined);
-    if (connector)
-      chosen.set(name, new Chosen(connector, await connectors.lastSeen(connector), connectors, secrets));
+    if (connector) chosen.set(name, new Chosen(connector, await lastSeen(store, name), connectors, secrets));
     // A replay cannot find another way, so it stops before it has done anything.
     else if (options.routine)
       throw new Failure(

@@ -3,7 +3,7 @@ import { useRef } from 'react';
 import type { EventOf } from '../../../shared/sessions/events.ts';
 import { isLive } from '../../../shared/sessions/summary.ts';
 import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
-import type { QueuedTask } from '../../../shared/tasks/tasks.ts';
+import { agentOf, type QueuedTask } from '../../../shared/tasks/tasks.ts';
 import { DesktopCards } from '../../desktops/session-cards.tsx';
 import { Note } from '../../widgets/note.tsx';
 import { ApprovalCard } from '../approval/approval-card.tsx';
@@ -49,7 +49,9 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
       )}
       {retry && <RetryNote retry={retry} />}
       {pause && <PauseCard key={pause.seq} pause={pause} summary={summary} elsewhere={elsewhere} />}
-      {question && <QuestionCard question={question} elsewhere={elsewhere} />}
+      {question && (
+        <QuestionCard question={question} agent={agentOf(summary.options)} elsewhere={elsewhere} />
+      )}
       {request && (
         <ApprovalCard
           key={request.id}

@@ -71,9 +71,11 @@ export function PauseCard(props: { pause: EventOf<'paused'>; summary: SessionSum
 
 export function QuestionCard({
   question,
+  agent,
   elsewhere,
 }: {
   question: EventOf<'question_asked'>;
+  agent: string;
   elsewhere: boolean;
 }) {
   const taken = useTakenOver(question.session);
@@ -94,7 +96,7 @@ export function QuestionCard({
   }
   return (
     <Card
-      title={question.takeover ? 'Claude needs your help' : 'Claude has a question'}
+      title={`${agent} ${question.takeover ? 'needs your help' : 'has a question'}`}
       icon="speech"
       tone="attention"
       aside={offer}

@@ -31,11 +31,12 @@ const WITH_NO_ANSWER = {
 
 export function OutcomeCard({ ending, summary, open, begun }: Props) {
   const { status, problem, check } = ending;
-  const { files = [] } = summary.options;
+  const { files = [], clientDrives } = summary.options;
   const { label, tone, icon } = endingWords(ending);
   const answer = problem ? '' : ending.answer;
   // After Claude's own report that it could not do it, only new words from the person would help.
-  const resumable = open && status !== 'done' && (status !== 'failed' || problem !== undefined);
+  const resumable =
+    open && !clientDrives && status !== 'done' && (status !== 'failed' || problem !== undefined);
   const actions = resumable && (
     <>
       <GoOn summary={summary} label="Continue" limit={limitReached(summary)} />
@@ -74,18 +75,20 @@ export function OutcomeCard({ ending, summary, open, begun }: Props) {
       )}
       {ending.outputs && <OutputTable outputs={ending.outputs} />}
       {answer && <Markdown text={answer} />}
-      {!answer && !problem && !check && <p className="muted">{WITH_NO_ANSWER[status]}</p>}
+      {!answer && !problem && !check && !clientDrives && <p className="muted">{WITH_NO_ANSWER[status]}</p>}
     </Card>
   );
 }
 
 export function InterruptedCard({ summary }: { summary: SessionSummary }) {
-  const actions = <GoOn summary={summary} label="Continue" limit={limitReached(summary)} />;
+  const { client, clientDrives } = summary.options;
+  const actions = !clientDrives && <GoOn summary={summary} label="Continue" limit={limitReached(summary)} />;
   return (
     <Card title={STATUS_LABELS.interrupted} icon="alert" tone="attention" actions={actions}>
       <p>
-        Deskhand closed while this task was under way. If you continue, it starts from a fresh look at the
-        screen, and no step is repeated.
+        {clientDrives
+          ? `Deskhand closed while ${client} was at work.`
+          : 'Deskhand closed while this task was under way. If you continue, it starts from a fresh look at the screen, and no step is repeated.'}
       </p>
     </Card>
   );
