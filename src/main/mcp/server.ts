@@ -51,20 +51,29 @@ export interface Serving {
 export async function createServer({ core, work, options, cardText }: Serving): Promise<Server> {
   const hasModel = (await core.apiKey.status()).source !== null;
   const own = new Map(ownTools(core, work, hasModel).map((tool) => [nameOf(tool.definition), tool]));
-  const definitions = [
-    ...(await desktopTools(core, options)),
-    ...[...own.values()].map(({ definition }) => definition),
-  ];
-  const tools = definitions.flatMap((tool) =>
-    'input_schema' in tool
-      ? { name: tool.name, description: tool.description, inputSchema: tool.input_schema }
-      : [],
-  ) as Tool[];
+  let listed: Promise<Tool[]> | undefined;
   const server = new Server(
     { name: 'deskhand', version: metadata.version },
     { capabilities: { tools: {} }, instructions: INSTRUCTIONS, inputRequired: { maxRounds: 1000 } },
   );
   const shown = new Map<string, { call: WaitingCall; timer: NodeJS.Timeout }>();
+
+  /** It opens a desktop, so the greeting does not wait for it. A fault there would reach the client with no cause. */
+  function listTools(): Promise<Tool[]> {
+    listed ??= desktopTools(core, options).then(
+      (definitions) =>
+        [...definitions, ...[...own.values()].map(({ definition }) => definition)].flatMap((tool) =>
+          'input_schema' in tool
+            ? { name: tool.name, description: tool.description, inputSchema: tool.input_schema }
+            : [],
+        ) as Tool[],
+      (error: unknown) => {
+        listed = undefined;
+        throw error;
+      },
+    );
+    return listed;
+  }
 
   function clientOf({ mcpReq }: ServerContext): { name: string; elicits: boolean } {
     const envelope: Envelope | undefined = mcpReq.envelope;
@@ -75,7 +84,7 @@ export async function createServer({ core, work, options, cardText }: Serving): 
   }
 
   async function start(name: string, input: unknown, client: string, call: Call): Promise<Result> {
-    if (!tools.some((tool) => tool.name === name))
+    if (!(await listTools()).some((tool) => tool.name === name))
       throw new Failure(`There is no tool named “${shorten(name, 64)}”.`);
     const mine = { ...options, client };
     return own.get(name)?.run(input, mine, call) ?? work.perform(mine, name, input, call);
@@ -123,7 +132,7 @@ export async function createServer({ core, work, options, cardText }: Serving): 
     return { content, isError: failed };
   }
 
-  server.setRequestHandler('tools/list', () => ({ tools }));
+  server.setRequestHandler('tools/list', async () => ({ tools: await listTools() }));
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     const { signal, requestState } = context.mcpReq;
     const client = clientOf(context);

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { openPassphrase } from '../../../src/main/secrets/passphrase.ts';
 import { calls, say, startApi, tool } from '../../support/api/index.ts';
 import { deskhandWith } from '../../support/deskhand.ts';
-import { until } from '../../support/display.ts';
+import { startDisplay, until } from '../../support/display.ts';
 import { connectClient } from '../../support/mcp-client.ts';
 import { tempFolder } from '../../support/temp.ts';
 
@@ -95,6 +95,22 @@ test('cancelling withdraws the card, leaving keeps staged changes for later, and
   expect((await deskhand.run(['resume', session.id])).stderr).toContain('driven by Test agent');
   expect((await deskhand.run(['changes', session.id, '--apply'])).code).toBe(0);
   expect(readdirSync(folder)).toEqual([]);
+});
+
+test('a desktop that cannot be opened is named to the client', async () => {
+  const screen = await startDisplay({ wm: false });
+  onTestFinished(() => screen.stop());
+  const flags = [
+    '--display',
+    screen.address.display,
+    '--xauthority',
+    screen.xauthority,
+    '--monitor',
+    'Attic',
+  ];
+  const { client } = await connectClient(deskhandWith().env, flags);
+  onTestFinished(() => client.close());
+  await expect(client.listTools()).rejects.toThrow('Attic');
 });
 
 test.for([{ modern: true }, { modern: false }])(
