@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { fstatSync, openSync } from 'node:fs';
+import { fstatSync, openSync, readFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { isatty, ReadStream } from 'node:tty';
 
@@ -9,9 +9,17 @@ function hasInputWaiting(): boolean {
   return spawnSync('bash', ['-c', 'read -t 0'], { stdio: [0, 'ignore', 'ignore'] }).status === 0;
 }
 
+/** A job in the background, such as one of GNU parallel's, would be suspended as soon as it read the terminal. */
+function isInForeground(): boolean {
+  const [, , group, , , foreground] = readFileSync('/proc/self/stat', 'latin1')
+    .replace(/.*\) /s, '')
+    .split(' ');
+  return group === foreground;
+}
+
 function terminal(): Readable | undefined {
   try {
-    return new ReadStream(openSync('/dev/tty', 'r'));
+    return isInForeground() ? new ReadStream(openSync('/dev/tty', 'r')) : undefined;
   } catch {
     return undefined;
   }

@@ -1,37 +1,46 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
+import type { Answer } from '../../shared/actions/verdicts.ts';
 import { Failure } from '../../shared/problem.ts';
-import type { EventOf } from '../../shared/sessions/events.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
 import { advanceTimeline } from '../../shared/sessions/timeline.ts';
 import { showInvisible } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
+import { answerCard, type OpenCard, openCards } from '../queue/open-cards.ts';
 import { answerFromTerminal } from '../queue/remote-steering.ts';
 import { NoPassphrase, openPassphrase } from '../secrets/passphrase.ts';
 import { type JsonFlag, UsageError } from './command.ts';
 import { Narrator } from './narrator.ts';
-import { print, printJson, write } from './output.ts';
+import { indent, print, printJson, write } from './output.ts';
 import { withCore } from './run.ts';
 
 const SHORT_ID = 8;
 
-interface Waiting {
-  request: EventOf<'approval_requested'>;
-  title: string;
-  /** The card, in words. */
-  text: string;
+interface Waiting extends OpenCard {
+  /** Gives false if the card no longer waits. */
+  answer(given: Pick<Answer, 'decision' | 'note'>, passphrase?: string): Promise<boolean>;
 }
 
-async function waitingCards({ history }: Core): Promise<Waiting[]> {
-  const cards: Waiting[] = [];
+const heading = (id: string, title: string): string => `${id.slice(0, SHORT_ID)} · ${showInvisible(title)}`;
+
+async function waitingCards({ history, paths }: Core): Promise<Waiting[]> {
+  const cards = (await openCards(paths.data)).map(
+    ({ request, title, text }): Waiting => ({
+      ...{ request, title, text: `${heading(request.id, title)}\n${indent(text, '     ')}` },
+      answer: ({ decision }, passphrase) => answerCard(paths.data, request.id, decision, passphrase),
+    }),
+  );
   for (const { id, title, status } of await history.recentSessions()) {
     const events = isLive(status) ? await history.shownEvents(id) : [];
     const request = advanceTimeline(undefined, events)?.request;
     if (!request) continue;
     const narrator = new Narrator();
     for (const event of events) narrator.tell(event);
-    const heading = `${request.id.slice(0, SHORT_ID)} · ${showInvisible(title)} · session ${id}`;
-    cards.push({ request, title, text: `${heading}\n${narrator.card(request)}` });
+    cards.push({
+      ...{ request, title, text: `${heading(request.id, title)} · session ${id}\n${narrator.card(request)}` },
+      answer: (given, passphrase) =>
+        answerFromTerminal(paths.data, id, { id: request.id, ...given }, passphrase),
+    });
   }
   return cards;
 }
@@ -60,22 +69,20 @@ export function pending({ json }: JsonFlag): Promise<void> {
 
 export function approve(given: string): Promise<void> {
   return withCore(async (core) => {
-    const { request, text } = await find(core, given);
+    const { answer, text } = await find(core, given);
     if (!(await openPassphrase(core.paths.data).isSet())) throw new NoPassphrase();
     if (!process.stdin.isTTY)
       throw new Failure('Approving needs the passphrase, typed at a terminal.', 'Over ssh, use “ssh -t”.');
     print(text);
-    const answer = { id: request.id, decision: 'approve' } as const;
-    if (!(await answerFromTerminal(core.paths.data, request.session, answer, await typedUnseen())))
-      throw gone();
+    if (!(await answer({ decision: 'approve' }, await typedUnseen()))) throw gone();
     print('Approved.');
   });
 }
 
 export function deny(given: string, { note }: { note?: string }): Promise<void> {
   return withCore(async (core) => {
-    const { id, session } = (await find(core, given)).request;
-    if (!(await answerFromTerminal(core.paths.data, session, { id, decision: 'deny', note }))) throw gone();
+    const { answer } = await find(core, given);
+    if (!(await answer({ decision: 'deny', note }))) throw gone();
     print('Denied.');
   });
 }

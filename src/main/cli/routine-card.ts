@@ -1,5 +1,4 @@
 import { createInterface } from 'node:readline';
-import type { Readable } from 'node:stream';
 import { Answer } from '../../shared/actions/verdicts.ts';
 import { messageOf, parseOrFail } from '../../shared/problem.ts';
 import type { CardAnswer, CardValue, Covered, RoutineCard } from '../../shared/routines/approvals.ts';
@@ -8,6 +7,8 @@ import { counted, shorten, showInvisible } from '../../shared/text.ts';
 import { cardTitle, coveredFacts, STILL_ASKS } from '../../shared/wording/approvals.ts';
 import { RISK_LABELS } from '../../shared/wording/labels.ts';
 import type { Core } from '../core.ts';
+import { announce } from '../queue/event-command.ts';
+import { serveCard } from '../queue/open-cards.ts';
 import { sleep } from '../util/waiting.ts';
 import { replayAnswers } from './answer-source.ts';
 import { TYPE_AHEAD_MS } from './answering.ts';
@@ -16,6 +17,8 @@ import { indent, print, printJson, warn, write } from './output.ts';
 const FIRST_ROWS = 10;
 
 type Decision = CardAnswer['scope'] | 'deny';
+
+const plainYes = ({ batch }: RoutineCard): Decision => (batch ? 'batch' : 'always');
 
 const oneLine = (text: string): string => showInvisible(text).replaceAll('\n', '⏎');
 
@@ -49,12 +52,12 @@ function valuesText({ values, batch, notForGood }: RoutineCard): string[] {
   return values.length > 0 ? [batch ? 'With “always”:' : 'Values:', ...values.map(words)] : [];
 }
 
-const cardText = (card: RoutineCard): string =>
+const cardText = (card: RoutineCard, rows: number): string =>
   [
     `${oneLine(cardTitle(card))}?`,
     ...coveredText(card),
     `Where: ${oneLine(card.place)}`,
-    ...rowsText(card, FIRST_ROWS),
+    ...rowsText(card, rows),
     ...valuesText(card),
     ...card.notes,
     STILL_ASKS,
@@ -89,7 +92,7 @@ function jsonDecision(line: string, card: RoutineCard): Decision | undefined {
     if (id !== card.id) warn(`No request with the id “${id}” is waiting, so that line is ignored.`);
     else if (decision === 'deny') return 'deny';
     else if (remember === 'always' && card.notForGood) warn(card.notForGood);
-    else return card.batch && remember !== 'always' ? 'batch' : 'always';
+    else return remember === 'always' ? remember : plainYes(card);
   } catch (error) {
     warn(error instanceof SyntaxError ? 'That line is not JSON.' : messageOf(error));
   }
@@ -104,7 +107,7 @@ function prompt({ batch, notForGood }: RoutineCard): void {
 /** A bare Enter denies. */
 function typedDecision(line: string, card: RoutineCard): Decision | undefined {
   const word = line.trim().normalize('NFKC').toLowerCase();
-  if (/^y(es)?$/.test(word)) return card.batch ? 'batch' : 'always';
+  if (/^y(es)?$/.test(word)) return plainYes(card);
   if (word === 'always' && !card.notForGood) return word;
   if (/^(no?)?$/.test(word)) return 'deny';
   if (word === 'rows') print(rowsText(card, Infinity).join('\n'));
@@ -112,30 +115,48 @@ function typedDecision(line: string, card: RoutineCard): Decision | undefined {
   return undefined;
 }
 
-/** Shows a routine's card, and keeps the answer. Gives false if it was denied, or nobody is there. */
+/** Shows a routine's card, here and to `deskhand pending`, and keeps the answer. Gives false unless it was approved. */
 export async function askAboutRoutine(
-  { routines }: Core,
+  { routines, paths, store }: Core,
   card: RoutineCard,
-  { json, source }: { json: boolean; source?(): Readable },
+  { json }: { json: boolean },
 ): Promise<boolean> {
-  const input = source?.() ?? replayAnswers(json);
-  const lines = createInterface({ input, terminal: false });
+  const input = replayAnswers(json);
   const { promise, resolve } = Promise.withResolvers<Decision | 'closed'>();
-  lines.on('error', () => lines.close()).on('close', () => resolve('closed'));
-  if (input.readableEnded) resolve('closed');
-  if (json) printJson({ ...requestFor(card), at: Date.now() });
+  let waits = true;
+  function settle(decision: Decision | 'closed'): boolean {
+    const first = waits;
+    waits = false;
+    resolve(decision);
+    return first;
+  }
+  const request = { ...requestFor(card), at: Date.now() };
+  // From elsewhere only a plain yes can be given, and the rows cannot be asked for.
+  const text = cardText({ ...card, ...(card.batch && { values: [], notForGood: undefined }) }, Infinity);
+  const stopServing = await serveCard(paths.data, { request, title: card.name, text }, (decision) => {
+    const taken = settle(decision === 'deny' ? decision : plainYes(card));
+    if (taken && !json) print(`\n${decision === 'deny' ? 'Denied' : 'Approved'} from another terminal.`);
+    return taken;
+  }).catch(() => undefined);
+  const lines = createInterface({ input, terminal: false });
+  lines.on('error', () => lines.close()).on('close', () => settle('closed'));
+  if (input.readableEnded) settle('closed');
+  if (json) printJson(request);
   else {
     await sleep(TYPE_AHEAD_MS);
-    print(cardText(card));
+    print(cardText(card, FIRST_ROWS));
     prompt(card);
   }
   lines.on('line', (line) => {
     const decision = (json ? jsonDecision : typedDecision)(line, card);
-    if (decision) resolve(decision);
+    if (decision) settle(decision);
   });
+  if (waits)
+    announce(store, request, async () => card.name).catch(() => warn('Your command for events failed.'));
   const decision = await promise;
   lines.close();
-  if (!source && input !== process.stdin) input.destroy();
+  await stopServing?.();
+  if (input !== process.stdin) input.destroy();
   if (decision === 'closed' && !json) print('\nThere is no terminal, so nobody can approve.');
   if (decision === 'closed' || decision === 'deny') return false;
   await routines.approvals.approve({ card: card.id, scope: decision });

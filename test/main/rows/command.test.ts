@@ -3,6 +3,9 @@ import { join } from 'node:path';
 import { parse } from 'csv-parse/sync';
 import { execa } from 'execa';
 import { afterAll, beforeAll, expect, it } from 'vitest';
+import { answerCard } from '../../../src/main/queue/open-cards.ts';
+import { openPassphrase } from '../../../src/main/secrets/passphrase.ts';
+import { quote } from '../../../src/main/util/quote.ts';
 import { deskhandWith, LAUNCHER } from '../../support/deskhand.ts';
 import { startDisplay, type TestDisplay, until } from '../../support/display.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -47,8 +50,16 @@ it('asks once, goes on after a kill, and leaves the row that was cut off to the 
   const denied = await run(args);
   expect([denied.code, denied.stderr, noted()]).toEqual([1, expect.stringContaining('not approved'), []]);
 
+  const waiting = start([...args, '--json'], { stdin: true });
+  const { id } = await waiting.event('approval_requested');
+  expect((await run(['pending'])).stdout).toMatch(new RegExp(`^${id.slice(0, 8)} · Note.*3 rows.*hang`, 's'));
+  await expect(answerCard(rest.home, id, 'approve', 'open sesame')).rejects.toThrow('is off');
+  await openPassphrase(rest.home).set('open sesame');
+  await expect(answerCard(rest.home, id, 'approve', 'open barley')).rejects.toThrow('not the passphrase');
+  expect([(await run(['deny', id])).code, (await waiting.finished).code, noted()]).toEqual([0, 1, []]);
+
   const first = start([...args, '--json'], { stdin: true });
-  first.send({ id: (await first.event('approval_requested')).id, decision: 'approve' });
+  await answerCard(rest.home, (await first.event('approval_requested')).id, 'approve', 'open sesame');
   await until(() => noted().includes('hang'), 'the second row');
   first.child.kill('SIGKILL');
   expect((await first.finished).ofType('approval_requested')).toHaveLength(1);
@@ -74,4 +85,25 @@ it('does each row once when GNU parallel splits the table', async () => {
   const parts = ['out-1.csv', 'out-2.csv'].map((name) => results(name).map(({ code }) => code));
   expect(parts.flat().sort()).toEqual(names.map((name) => `${name}-7`));
   expect(parts.every((part) => part.length > 0)).toBe(true);
+});
+
+it('does not wait for a terminal that a job of GNU parallel cannot read', async () => {
+  const { args, env, noted } = await scene(['al']);
+  const where = ['--display', display.display, '--xauthority', display.xauthority, '--tools', 'here'];
+  const line = [
+    'parallel',
+    '--will-cite',
+    '--quote',
+    LAUNCHER,
+    ...args,
+    ...where,
+    '--part',
+    '{}/1',
+    ':::',
+    '1',
+  ];
+  const { stdout } = await execa('script', ['-qec', line.map(quote).join(' '), '/dev/null'], {
+    ...{ env, extendEnv: false, reject: false },
+  });
+  expect([stdout, noted()]).toEqual([expect.stringContaining('nobody can approve'), []]);
 });
