@@ -7,6 +7,16 @@ const named = (all: string[]): string =>
   all.slice(0, MOST_NAMED).join(', ') +
   (all.length > MOST_NAMED ? ` and ${all.length - MOST_NAMED} more` : '');
 
+/** The host that an approved site stands for, with its subdomains. */
+export const domainOf = (site: string): string => new URL(site).host.replace(/^www\.(?=.+\.)/, '');
+
+export function siteWords(site: string): string {
+  const { protocol, hostname } = new URL(site);
+  return /^[\d.]+$|^\[|^localhost$/.test(hostname)
+    ? site
+    : `${protocol}//${domainOf(site)} and its subdomains`;
+}
+
 export const cardTitle = ({ name, batch }: RoutineCard): string =>
   batch
     ? `Run “${name}” for ${counted(batch.count, 'row')} of ${batch.name}`
@@ -15,7 +25,7 @@ export const cardTitle = ({ name, batch }: RoutineCard): string =>
 /** What an approval covers besides steps, each with its heading. */
 export function coveredFacts({ sites, secrets, connections, files }: Covered): [string, string][] {
   const facts = {
-    'Acts on, and sends to': sites,
+    'Acts on, and sends to': sites.map(siteWords),
     'Uses the secrets': secrets,
     Connects: connections,
     'May overwrite or delete': files,

@@ -198,7 +198,20 @@ describe('a lasting approval', () => {
     text: '{{value:x}}',
     target: field(name),
   });
+  const pick = (selector: string) => ({
+    type: 'page_click',
+    selector,
+    text: '{{value:x}}',
+    target: { ...field('{{value:x}}'), role: 'list item', editable: undefined },
+  });
   it.each([
+    ['names a recipient or an address', 'choice', [pick('Payee'), press('Send')]],
+    [
+      'names a recipient or an address',
+      'choice',
+      [press('Share with'), pick('[role=listbox]'), press('Send')],
+    ],
+    [undefined, 'choice', [pick('Kind'), press('Send')]],
     ['is part of a command', 'text', ['rm {{value:x}}']],
     ['is part of a command', 'file', ['bash {{value:x}}']],
     ['is part of a command', 'file', ['sh < {{value:x}}']],

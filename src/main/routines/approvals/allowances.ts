@@ -5,6 +5,7 @@ import type { Routine } from '../../../shared/routines/routines.ts';
 import { stepWords } from '../../../shared/routines/step-words.ts';
 import { textsOf } from '../../../shared/routines/texts.ts';
 import { secretNamesIn } from '../../../shared/secrets.ts';
+import { domainOf } from '../../../shared/wording/approvals.ts';
 import type { Allowance } from './stored.ts';
 
 export const ofType = <Type extends Allowance['type']>(allows: readonly Allowance[], type: Type) =>
@@ -19,7 +20,7 @@ export function originOf(address: string | undefined): string | undefined {
 /** A site takes in its subdomains, with the same scheme and port. */
 export function isWithin(origin: string, site: string): boolean {
   const [own, wanted] = [new URL(origin), new URL(site)];
-  const domain = wanted.host.replace(/^www\.(?=.+\.)/, '');
+  const domain = domainOf(site);
   return own.protocol === wanted.protocol && (own.host === domain || own.host.endsWith(`.${domain}`));
 }
 

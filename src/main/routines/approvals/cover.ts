@@ -1,6 +1,7 @@
 import { type Authority, risksIn } from '../../../shared/actions/verdicts.ts';
 import type { Routine } from '../../../shared/routines/routines.ts';
 import { slotNamesIn, textsOf } from '../../../shared/routines/texts.ts';
+import { siteWords } from '../../../shared/wording/approvals.ts';
 import { mentions } from '../../approval/desktop/vocabulary.ts';
 import type { Cover, Extension, Matter } from '../../session/cover.ts';
 import type { Session } from '../../session/driver.ts';
@@ -129,7 +130,7 @@ export class RoutineCover implements Cover {
     const what = [
       ...steps.map(({ number }) => `step ${number}`),
       ...ofType(more, 'tool').map(({ index }) => `the tool of step ${index + 1} as it has become`),
-      ...sites.map((site) => `acting on and sending to ${site}`),
+      ...sites.map((site) => `acting on and sending to ${siteWords(site)}`),
       ...connections.map((connection) => `connections from ${connection}`),
       ...files.map((path) => `overwriting or deleting ${path}`),
     ];

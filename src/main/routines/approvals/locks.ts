@@ -34,15 +34,29 @@ function mayRunFile(template: string, slot: string): boolean {
   return early || count(operands.flat().join(' ')) < count(command);
 }
 
-function locksOfStep(step: RoutineStep, isAllowed: boolean, files: string[]): [string[], string][] {
+/** Whether the step's control is known as a recipient's: by its name, or by that of the list that it is picked from. */
+function isForRecipient(step: RoutineStep | undefined, before?: RoutineStep): boolean {
+  if (!step || !('target' in step)) return false;
+  const { name, caption, role } = step.target;
+  const labels = [name, caption, 'selector' in step && step.selector, 'listed' in step && step.listed?.name];
+  if (labels.some((label) => label && RECIPIENT_FIELD.test(label.replace(SLOT, '')))) return true;
+  return /item$|^option$/.test(role) && isForRecipient(before);
+}
+
+function locksOfStep(
+  step: RoutineStep,
+  before: RoutineStep | undefined,
+  isAllowed: boolean,
+  files: string[],
+): [string[], string][] {
   const inputs = slotsIn(textsOf(step, 'input'));
   const target = 'target' in step ? step.target : undefined;
   const url = step.type === 'open' ? step.url : target?.url;
   const site: [string[], string] = [slotsIn([ORIGIN.exec(url ?? '')?.[0]]), 'says which site is used'];
   if (target?.place === 'address-bar') return [[inputs, 'is typed as an address']];
   if (target?.place === 'terminal' || target?.place === 'launcher') return [[inputs, 'is part of a command']];
-  if (target && [target.name, target.caption].some((label) => RECIPIENT_FIELD.test(label ?? '')))
-    return [site, [inputs, 'names a recipient or an address']];
+  if (isForRecipient(step, before))
+    return [site, [slotsIn(textsOf(step, 'input', 'choice')), 'names a recipient or an address']];
   if (!isAllowed) return [site];
   if (step.type === 'command') {
     const isData = (slot: string): boolean =>
@@ -70,7 +84,7 @@ export function locksOf({ steps, values }: Routine, allows: readonly Allowance[]
   const allowed = new Set(allows.flatMap((each) => ('index' in each ? each.index : [])));
   return new Map(
     steps
-      .flatMap((step, index) => locksOfStep(step, allowed.has(index), files))
+      .flatMap((step, index) => locksOfStep(step, steps[index - 1], allowed.has(index), files))
       .flatMap(([slots, reason]) => slots.map((slot) => [slot, reason] as const)),
   );
 }
