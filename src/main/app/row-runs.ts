@@ -159,7 +159,7 @@ export class RowRuns {
     if (this.#runs.get(plan.routine.id)?.progress.running)
       throw new Failure('This routine is going through a table already.', 'Wait for that, or stop it.');
     if (dueIn(plan).length === 0)
-      throw new Failure('No row is left to run.', 'Choose “Run again” for those that should.');
+      throw new Failure('No row is left to run.', 'Choose “Do again” for those that should.');
     return plan;
   }
 }

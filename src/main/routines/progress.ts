@@ -1,4 +1,6 @@
+import type { ResultView } from '../../shared/actions/actions.ts';
 import type { Mismatch, RoutineStep } from '../../shared/routines/routines.ts';
+import { varyingAt } from '../../shared/routines/texts.ts';
 import type { BodyOf, SessionEvent } from '../../shared/sessions/events.ts';
 import { shorten } from '../../shared/text.ts';
 import { resultText } from '../../shared/wording/steps.ts';
@@ -18,6 +20,7 @@ export interface Progress {
 
 /** How a step that ran ended otherwise than when it was recorded. */
 export function endedDifferently(
+  steps: readonly RoutineStep[],
   step: RoutineStep,
   finished: BodyOf<'step_finished'>,
 ): Difference | undefined {
@@ -36,9 +39,35 @@ export function endedDifferently(
       expected: 'the step to work',
       found: `that it failed: ${shorten(resultText({ finished }), 300).replace(/\.$/, '')}`,
     };
-  const status = step.type === 'open' && view?.type === 'page' && view.errorStatus;
-  return status
-    ? { expected: 'the page to load', found: `that the site answered with status ${status}` }
+  return view?.type === 'page' ? pageDifference(steps, step, view) : undefined;
+}
+
+/** A click may well lead to a page that wants a sign-in, or that says that something is not there. */
+const ORDINARY_STATUSES = [401, 404, 410];
+
+function pageDifference(
+  steps: readonly RoutineStep[],
+  step: RoutineStep,
+  { errorStatus, complaint, garbled }: Extract<ResultView, { type: 'page' }>,
+): Difference | undefined {
+  const answered = `that the site answered with status ${errorStatus}`;
+  if (step.type === 'open' && errorStatus) return { expected: 'the page to load', found: answered };
+  if (!('target' in step)) return undefined;
+  if (garbled && step.type === 'page_type' && !step.garbled && varyingAt(step.text) >= 0)
+    return { expected: 'the field to take the text', found: 'that it changed or refused some of it' };
+  const { url, submit } = step.target;
+  // The recording's own first try may have been turned down too.
+  const triesAgain = steps
+    .slice(steps.indexOf(step) + 1)
+    .some((each) => 'target' in each && submit && each.target.submit === submit && each.target.url === url);
+  if (triesAgain) return undefined;
+  if (complaint)
+    return {
+      expected: 'the form to be sent',
+      found: `that ${complaint.replace(/^T/, 't').replace(/\.$/, '')}`,
+    };
+  return errorStatus && !ORDINARY_STATUSES.includes(errorStatus)
+    ? { expected: 'the site to accept it', found: answered }
     : undefined;
 }
 
@@ -48,6 +77,8 @@ export function progressOf(steps: readonly RoutineStep[], events: readonly Sessi
   let current: { index: number; number: number; started: boolean } | undefined;
   for (const event of events) {
     const { helped } = progress;
+    // What is read after Claude has finished only confirms its work.
+    if (event.type === 'routine_read' && progress.handed === 'rest') continue;
     if (event.type === 'routine_handover')
       progress = { next: event.index, handed: event.scope, helped: true };
     else if (event.type === 'routine_step_settled' || event.type === 'routine_read')
@@ -58,12 +89,15 @@ export function progressOf(steps: readonly RoutineStep[], events: readonly Sessi
     } else if (event.type === 'step_started' && current?.number === event.step) current.started = true;
     else if (event.type === 'step_finished' && current?.number === event.step && current.started) {
       const step = steps[current.index];
-      const doubt = step && step.type !== 'wait' ? endedDifferently(step, event) : undefined;
+      const doubt = step && step.type !== 'wait' ? endedDifferently(steps, step, event) : undefined;
       progress = doubt ? { next: current.index, doubt, helped } : { next: current.index + 1, helped };
     }
   }
   return progress;
 }
+
+export const hasFinished = (events: readonly SessionEvent[]): boolean =>
+  events.some((event) => event.type === 'session_ended' && event.status === 'done');
 
 /** The steps that the person has had left out, or that did not apply. */
 export function leftOutIn(events: readonly SessionEvent[], by: 'person' | 'condition'): number[] {

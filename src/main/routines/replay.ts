@@ -15,6 +15,7 @@ import { asksClaude, stepWords } from '../../shared/routines/step-words.ts';
 import { slotNamesIn, textsOf } from '../../shared/routines/texts.ts';
 import type { SessionEvent } from '../../shared/sessions/events.ts';
 import { counted } from '../../shared/text.ts';
+import { reopenRow } from '../rows/ledger.ts';
 import type { Driver, Session } from '../session/driver.ts';
 import type { Outcome } from '../session/ending.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
@@ -23,6 +24,7 @@ import { Appearances } from './appearances.ts';
 import { openCover, type RoutineCover } from './approvals/cover.ts';
 import { filledIn, restBrief, stepBrief } from './briefs.ts';
 import { callFor } from './calls.ts';
+import { closingReadings } from './closing.ts';
 import { fileNames } from './file-values.ts';
 import { differed, expectation, type Hindrance, refused } from './halts.ts';
 import { groupAt, signsIn, stepsAfter } from './optional-steps.ts';
@@ -30,6 +32,7 @@ import { withOutputs } from './outputs.ts';
 import {
   type Difference,
   endedDifferently,
+  hasFinished,
   leftOutIn,
   lostShell,
   type Progress,
@@ -79,7 +82,8 @@ async function replay(parts: ReplayParts): Promise<Outcome> {
   const slots = new Slots(values, parts.desktop.reach);
   for (const event of past)
     if (event.type === 'routine_read' && event.name) slots.setResult(event.name, event.text);
-  if (progress.handed === 'rest') return withOutputs(await parts.claude(parts), routine, slots);
+  const resumed = past.some(({ type }) => type === 'session_resumed');
+  if (resumed && !hasFinished(past) && run.row !== undefined) await reopenRow(log.store, run.id, log.session);
   const pictures = await routines.pictures(run.id);
   const present = begun ? begun.present : await filesPresent(routine, parts.desktop);
   if (!begun) await log.append({ type: 'routine_started', routine, present });
@@ -128,6 +132,7 @@ class Replay {
   async play({ next, doubt, handed, helped }: Progress, past: readonly SessionEvent[]): Promise<Outcome> {
     const { log } = this.#parts;
     const { steps } = this.#script.routine;
+    if (handed === 'rest') return this.#letClaudeFinish(hasFinished(past) ? steps.length : next);
     const resumedAt = past.findLastIndex(({ type }) => type === 'session_resumed');
     const said = past.slice(resumedAt + 1).find((event) => event.type === 'person_said')?.text;
     const word = resumedAt >= 0 && said && next < steps.length ? replayWord(said) : undefined;
@@ -216,7 +221,8 @@ class Replay {
 
   async #perform(step: Act): Promise<Halt | undefined> {
     const { controls, path } = this.#parts;
-    const index = this.#script.routine.steps.indexOf(step);
+    const { steps } = this.#script.routine;
+    const index = steps.indexOf(step);
     if (this.#typesNothing(step)) {
       await this.#leaveOut(index);
       return undefined;
@@ -235,7 +241,7 @@ class Replay {
       if (finished.outcome === 'denied' || finished.outcome === 'blocked')
         return { refusal: refused(index, ready.description, finished) };
       this.#script.reader.note(index, finished);
-      const difference = step.type === 'wait' ? undefined : endedDifferently(step, finished);
+      const difference = step.type === 'wait' ? undefined : endedDifferently(steps, step, finished);
       return difference && { difference, hindrance: 'begun' };
     }
   }
@@ -251,11 +257,11 @@ class Replay {
       : undefined;
   }
 
-  async #read(step: Reading): Promise<Halt | undefined> {
+  async #read(step: Reading, waits = step.from !== 'output'): Promise<Halt | undefined> {
     const { routine, reader, slots } = this.#script;
     const index = routine.steps.indexOf(step);
     const look = reader.lookFor(step);
-    const read = await this.#await(step, look, step.from === 'output' ? 0 : undefined);
+    const read = await this.#await(step, look, waits ? undefined : 0);
     if ('refused' in read)
       return { refusal: refused(index, read.refused.description, read.refused.finished) };
     if (!('text' in read)) return read;
@@ -424,6 +430,22 @@ class Replay {
       scope: 'rest',
       brief: restBrief(this.#script, index, why),
     });
-    return this.#letClaudeWork();
+    return this.#letClaudeFinish(index);
+  }
+
+  /** Claude's word that it has done the steps from `from` on is held against the routine's own check. */
+  async #letClaudeFinish(from: number): Promise<Outcome> {
+    const outcome = await this.#letClaudeWork();
+    if (outcome.status !== 'done') return outcome;
+    const readings = closingReadings(this.#script.routine.steps, from);
+    const missed: Reading[] = [];
+    for (const step of readings)
+      if (missed.length > 0 || this.#lostResult(step) || (await this.#read(step, false))) missed.push(step);
+    if (!readings.some(({ type }) => type === 'check')) return outcome;
+    const check = missed.find(({ type }) => type === 'check');
+    const verdict = check
+      ? `The routine’s own check does not confirm this: it expected ${expectation(filledIn(check, this.#script.slots))}.`
+      : 'Its outcome was checked.';
+    return { ...outcome, answer: `${outcome.answer}\n\n${verdict}` };
   }
 }

@@ -108,9 +108,10 @@ function editorStep({ input: given, description }: Proposed, id: string): Routin
   return { type: 'insert', id, path, line: input.insert_line ?? 0, after: description.subject, text };
 }
 
-function pageStep({ input, description: { effect, listed } }: Proposed, id: string): RoutineStep | undefined {
+function pageStep({ proposed, finished: { view } }: DoneStep, id: string): RoutineStep | undefined {
+  const { effect, listed } = proposed.description;
   if (!('target' in effect)) return undefined;
-  const { selector, text, clear, how } = fieldsOf(input);
+  const { selector, text, clear, how } = fieldsOf(proposed.input);
   const target = bareAnchor(effect.target);
   const where = listed === undefined ? { selector } : { listed: listed ?? undefined };
   if (effect.type !== 'text')
@@ -123,7 +124,8 @@ function pageStep({ input, description: { effect, listed } }: Proposed, id: stri
       target,
     };
   const field = listed === null ? { listed: { kind: 'field', name: target.name } } : where;
-  return { type: 'page_type', id, ...field, text: effect.text, clear, target };
+  const garbled = view?.type === 'page' && view.garbled;
+  return { type: 'page_type', id, ...field, text: effect.text, clear, ...(garbled && { garbled }), target };
 }
 
 /** Gives undefined if it is not known what one of the call's refs stood for. */
@@ -206,7 +208,7 @@ export async function transcribe(
     }
     case 'browser_click':
     case 'browser_type':
-      return pageStep(proposed, id) ?? byClaude;
+      return pageStep(done, id) ?? byClaude;
     default:
       if ('target' in effect && view?.type === 'page') return pageCall(proposed, id) ?? byClaude;
       if (tool === 'window' && effect.type === 'pointer')

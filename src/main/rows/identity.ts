@@ -4,6 +4,7 @@ import { type Routine, takesFiles } from '../../shared/routines/routines.ts';
 import { digestOf } from '../files/work/tree.ts';
 import { readdir, stat } from '../util/disk.ts';
 import { realPath } from '../util/folders.ts';
+import type { Entry } from './cells.ts';
 
 /** A row is known by what it holds and not by its place, so a table can be sorted or corrected between runs. */
 export interface Identity {
@@ -11,6 +12,8 @@ export interface Identity {
   exact: string;
   /** The same for rows that differ only as a spreadsheet respells them, or in what their files hold. */
   loose: string;
+  /** Of all its cells, which stay the same when the routine gains a value or loses one. */
+  line: string;
 }
 
 export const hashOf = (value: unknown): string =>
@@ -34,15 +37,22 @@ function loosely(text: string): string {
   return number ? number.replace(/^\+?0*|(\.\d*?[1-9])0+$|\.0+$/g, '$1') : plain.replace(/\s+/g, ' ');
 }
 
-export async function identify(routine: Routine, values: Record<string, string>): Promise<Identity> {
+/** `shared` are the values for all rows. With others, such as a new password, a row is still like the one that it was. */
+export async function identify(
+  routine: Routine,
+  { values, cells }: Pick<Entry, 'values' | 'cells'>,
+  shared: Record<string, string>,
+): Promise<Identity> {
   const [exact, loose]: [unknown[], string[]] = [[], []];
-  for (const [name, text] of Object.entries(values).sort(([a], [b]) => (a < b ? -1 : 1))) {
+  for (const [name, text] of Object.entries({ ...shared, ...values }).sort(([a], [b]) => (a < b ? -1 : 1))) {
     const isFile = routine.values.some((value) => value.name === name && takesFiles(value));
     const paths = isFile ? text.split('\n') : undefined;
     const contents = paths && (await Promise.all(paths.map((path) => contentsOf(path).catch(() => null))));
     exact.push([name, contents ?? text]);
-    loose.push(paths?.map((path) => basename(path)).join('/') ?? loosely(text));
+    if (Object.hasOwn(values, name))
+      loose.push(paths?.map((path) => basename(path)).join('/') ?? loosely(text));
   }
   // Without the names, so that renaming a value does not make every row new.
-  return { exact: hashOf(exact), loose: hashOf(loose.sort()) };
+  const line = cells.map(loosely).filter(Boolean);
+  return { exact: hashOf(exact), loose: hashOf(loose.sort()), line: hashOf(line.sort()) };
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { Failure } from '../../shared/problem.ts';
 import { isDue, Standing } from '../../shared/rows.ts';
 import { rowsCollection } from '../routines/routines.ts';
 import type { Store } from '../store/store.ts';
@@ -11,6 +12,7 @@ import { outcomeOf } from './outcome.ts';
 /** What is stored of a row, from just before its session starts. Its id is `TABLE:EXACT:OCCURRENCE`. */
 const Note = z.object({
   loose: z.string(),
+  line: z.string().optional(),
   /** The table's path, and the hash of all its rows, when this was written. */
   path: z.string(),
   contents: z.string(),
@@ -33,6 +35,27 @@ export interface Place extends Identity {
   standing: Standing;
   /** What was stored when `standing` was worked out, to tell whether another process has had the row since. */
   seen: string | undefined;
+}
+
+/**
+ * Call before a row's session goes on by itself. From then on the row is in doubt should that session be deleted.
+ * It throws if the row has been given to another session, since it would then be done twice.
+ */
+export async function reopenRow(store: Store, routine: string, session: string): Promise<void> {
+  const collection = rowsCollection(routine);
+  const documents = await store.listDocuments(collection);
+  for (const [id, value] of documents) {
+    const note = Note.safeParse(value).data;
+    if (note?.standing.session !== session) continue;
+    if (note.standing.status !== 'done')
+      await store.putDocuments(collection, [[id, { ...note, standing: { status: 'running', session } }]]);
+    return;
+  }
+  if (documents.length > 0)
+    throw new Failure(
+      'This row has been run again since, or is to be, so going on here could do it twice.',
+      'Run its table to see where the row stands.',
+    );
 }
 
 /** Which rows of one table a routine has done. It outlasts their sessions. */
@@ -72,20 +95,23 @@ export class Ledger {
     const present = new Set(ids);
     const byId = new Map(stored.map((each) => [each.id, each]));
     const others = stored.filter(({ id }) => !present.has(id)).reverse();
-    const [byExact, byLoose] = [
+    const [byExact, byLoose, byLine] = [
       Map.groupBy(others, ({ exact }) => exact),
       Map.groupBy(others, ({ note }) => note?.loose),
+      Map.groupBy(others, ({ note }) => note?.line),
     ];
     const places: Place[] = [];
-    for (const [index, { exact, loose, broken }] of rows.entries()) {
+    for (const [index, { exact, loose, line, broken }] of rows.entries()) {
       const id = ids[index] ?? '';
       const own = byId.get(id);
-      const twins = [...(byExact.get(exact) ?? []), ...(byLoose.get(loose) ?? [])];
+      const twins = [byExact.get(exact), byLoose.get(loose), byLine.get(line)].flatMap(
+        (found) => found ?? [],
+      );
       let standing = own && (await this.#standingOf(own.note));
       const since = twins.filter(({ note }) => !own?.note || (note?.at ?? 0) > own.note.at);
       if (!standing || isDue(standing))
         standing = (await this.#byTwins(since, broken)) ?? standing ?? { status: 'todo' };
-      places.push({ exact, loose, id, standing, seen: JSON.stringify(documents.get(id)) });
+      places.push({ exact, loose, line, id, standing, seen: JSON.stringify(documents.get(id)) });
     }
     return places;
   }
@@ -95,7 +121,7 @@ export class Ledger {
     const table = { path: this.#path, contents: this.#contents, at: Date.now() };
     const notes = places.map((place) => ({
       place,
-      note: { ...table, loose: place.loose, standing: standing(place) },
+      note: { ...table, loose: place.loose, line: place.line, standing: standing(place) },
     }));
     await this.#store.putDocuments(
       this.#collection,

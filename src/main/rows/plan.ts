@@ -74,7 +74,7 @@ export async function planRows({ store, routines, secrets }: PlanParts, given: R
   for (const entry of cells.entries) {
     const values = valuesOf(plan, entry);
     entry.fault ??= await routines.taskFor(routine.id, values, request).then(() => undefined, faultOf);
-    checked.push({ ...(await identify(routine, values)), broken: entry.fault !== undefined });
+    checked.push({ ...(await identify(routine, entry, request.values)), broken: entry.fault !== undefined });
   }
   const places = await ledger.read(checked);
   plan.rows = cells.entries.map((entry, index) => ({ ...entry, ...(places[index] as Place) }));

@@ -115,8 +115,8 @@ export class RowRun {
   }
 
   async #do(row: Row): Promise<void> {
-    const { routine } = this.#plan;
-    if ((await identify(routine, valuesOf(this.#plan, row))).exact !== row.exact) {
+    const { routine, request } = this.#plan;
+    if ((await identify(routine, row, request.values)).exact !== row.exact) {
       row.standing = {
         status: 'failed',
         note: 'A file of this row has changed since the table was checked.',

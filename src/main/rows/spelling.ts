@@ -31,6 +31,12 @@ function wordedDate(text: string): string[] | undefined {
   return month > 0 ? [day ?? dayAfter ?? '', String(month), year] : undefined;
 }
 
+function exists(parts: readonly string[], order: Order): boolean {
+  const [year = 0, month = 0, day = 0] = [...'ymd'].map((unit) => Number(parts[order.indexOf(unit)]));
+  const date = new Date(Date.UTC(year, month - 1, day));
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day;
+}
+
 function dates(example: string, cells: readonly string[]): Respell | undefined {
   const wanted = numericDate(example);
   if (!wanted || !example.match(/\d{4}|\/|^\d\d\.\d\d\.\d\d$/)) return undefined;
@@ -44,7 +50,9 @@ function dates(example: string, cells: readonly string[]): Respell | undefined {
     if (!parts) return /^\d{5}$/.test(cell) ? null : cell;
     const order = found ? (found.order ?? usual) : 'dmy';
     const agrees = orders.size < 2 && (!order || !wanted.order || order === wanted.order);
-    if (found?.shape === wanted.shape && agrees) return cell.replace(/[ T]00:00(:00)?$/, '');
+    if (!exists(parts, order ?? 'dmy')) return null;
+    if (found?.shape === wanted.shape && agrees)
+      return parts.map((part) => part.padStart(padded ? 2 : 1, '0')).join(wanted.mark);
     const year = order && parts[order.indexOf('y')];
     if (!year || !wanted.order) return null;
     const spelled = [...wanted.order].map((unit, index) => {
@@ -59,7 +67,11 @@ function dates(example: string, cells: readonly string[]): Respell | undefined {
   };
 }
 
-const AMOUNT = /^([-−(]?)\s*(\p{Sc}?)\s*([-−]?)(\d(?:[\d.,'’\s]*\d)?)\s*(\p{Sc}?)(?:\)|(-))?$/u;
+const CURRENCY = `(\\p{Sc}|${Intl.supportedValuesOf('currency').join('|')})?`;
+const AMOUNT = new RegExp(
+  String.raw`^([-−(]?)\s*${CURRENCY}\s*([-−]?)(\d(?:[\d.,'’\s]*\d)?)\s*${CURRENCY}(?:\)|(-))?$`,
+  'u',
+);
 
 /** `mark` is the decimal mark that the digits alone prove. */
 function amount(text: string) {

@@ -56,7 +56,7 @@ export async function readTable(path: string, names: readonly string[], sheet?: 
   const isTotal = (line: Line): boolean =>
     (line === body.at(-1) && !!line.sums && !body[0]?.sums) ||
     (TOTAL.test(plainName(filled(line)[0] ?? '')) &&
-      (line === body.at(-1) || !!line.sums) &&
+      (line === body.at(-1) || !!line.sums || /^(sub|grand)/.test(plainName(filled(line)[0] ?? ''))) &&
       filled(line)
         .slice(1)
         .every((cell) => !/\p{L}{4}/u.test(cell)));

@@ -83,7 +83,9 @@ export function SessionHeader({ summary, title, elsewhere, atLimit, command }: P
             Stop
           </button>
         )}
-        {!live && !options.clientDrives && <RetryButton summary={summary} />}
+        {!live && !options.clientDrives && options.routine?.row === undefined && (
+          <RetryButton summary={summary} />
+        )}
       </div>
     </header>
   );

@@ -83,6 +83,10 @@ export const ResultView = z.discriminatedUnion('type', [
     text: z.string().optional(),
     /** The HTTP status, from 400 up, with which the site answered. */
     errorStatus: z.int().optional(),
+    /** Why the browser would not send a form. */
+    complaint: z.string().optional(),
+    /** The field does not hold what was typed, even allowing for a mask. */
+    garbled: z.boolean().optional(),
   }),
   z.object({ type: z.literal('text'), text: z.string() }),
 ]);

@@ -157,7 +157,13 @@ export const RoutineStep = z.discriminatedUnion('type', [
   step('undo', { path: z.string() }),
   step('open', { url: z.string(), newTab: z.boolean().optional() }),
   step('page_click', { ...InPage, text: z.string().optional(), how: z.enum(['double', 'right']).optional() }),
-  step('page_type', { ...InPage, text: Text, clear: z.boolean().optional() }),
+  /** `garbled` says that the field did not keep the text in the recording either, as one for tags does not. */
+  step('page_type', {
+    ...InPage,
+    text: Text,
+    clear: z.boolean().optional(),
+    garbled: z.boolean().optional(),
+  }),
   /** Any other tool's call that is aimed at a page or its controls. `to` is where a drag ends. */
   step('page_call', {
     tool: z.string().min(1),

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { outcomeOf } from '../../../src/main/rows/outcome.ts';
 import { stepWords } from '../../../src/shared/routines/step-words.ts';
 import { calls, fail, say, tool } from '../../support/api/index.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -40,6 +41,7 @@ describe('figures that Claude read', () => {
       bash('cat march.txt; echo {{secret:pin}} >/dev/null'),
       calls(tool('write_file', { path: `${workFolder}/ledger.csv`, content: 'who,sum\nAcme Ltd,412.50\n' })),
       bash('tail -n +2 ledger.csv | cut -d, -f 2; echo 2 > copies'),
+      bash('ls -l 2>&1 | wc -l'),
     ];
     const files = [fileWith('march.txt', `From: Acme Ltd\nTotal: 412.50\nPin ${SECRET}`)];
     recorded = await stage.record('Enter the invoice, 2 copies', turns, { files, workFolder });
@@ -58,6 +60,7 @@ describe('figures that Claude read', () => {
       edit('echo 2', 'echo {{value:copies}}'),
     ],
     fixed: [2],
+    needless: [1, 2, 4].map((step) => ({ step, why: 'It only looked' })),
     checks: [
       { seen: seen(/^412/), pattern: '{{result:sum}}' },
       { seen: seen(/^412/), pattern: 'All is well' },
@@ -82,6 +85,8 @@ describe('figures that Claude read', () => {
       [],
       expect.stringContaining('“All is well” is left out'),
     ]);
+    expect(draft.steps.map(({ type }) => type).join(' ')).toBe('command read read write command check');
+    expect(draft.notes.join(' ')).toMatch(/remove step 1: .* remove step 4: .* needless: Run “ls -l/);
     const name = await save(draft);
     const workFolder = tempFolder();
     fileWith('a b.txt', 'From: Stale\nTotal: 1.00', workFolder);
@@ -149,7 +154,7 @@ it('a claim is filed with a choice, past a sign-in that is not needed, and gives
   let [signedIn, broken] = [false, false];
   const page = (html: string) => (_: any, response: any) =>
     void response.writeHead(200, { 'content-type': 'text/html' }).end(`<title>Claims</title>${html}`);
-  const FORM = `<form action=/file><label>Amount <input name=amount></label>
+  const FORM = `<form action=/file><label>Amount <input name=amount type=number step=any max=50000></label>
     <select name=kind aria-label=Kind><option>Meals<option>Travel<option>Hotel</select><button>File it</button></form>`;
   const LOGIN =
     '<form action=/in><label>Password <input type=password></label><button>Sign in</button></form>';
@@ -159,6 +164,7 @@ it('a claim is filed with a choice, past a sign-in that is not needed, and gives
     response.writeHead(302, { location: '/claims' }).end();
   };
   site.pages['/file'] = (request, response) => {
+    if (request.url!.includes('amount=13')) return void response.writeHead(500).end('Oh dear');
     if (broken) return page('<p>Try again later')(request, response);
     const number = 4100 + claims.push(request.url!.split('?')[1]!);
     site.pages[`/claim-${number}.txt`] = (_, file) =>
@@ -219,9 +225,35 @@ it('a claim is filed with a choice, past a sign-in that is not needed, and gives
     true,
   ]);
   expect(claims.slice(1)).toEqual(['amount=7&kind=Hotel', 'amount=7&kind=Meals']);
+  // The field drops the comma, the browser will not send the form, and the site fails.
+  const faults = { '412,50': 'refused some of it', 60000: 'the browser refuses “Amount”', 13: 'status 500' };
+  for (const [amount, why] of Object.entries(faults)) {
+    const { end } = await run('Meals', { values: { amount, kind: 'Meals', password: 'x' } });
+    expect([end.answer, claims.length]).toEqual([expect.stringContaining(why), 3]);
+  }
   broken = true;
   expect((await run('Meals', { waitSeconds: 1 })).end).toMatchObject({
     status: 'failed',
     answer: expect.stringContaining('Found only “Try again later”'),
   });
+
+  // Claude's word is held against the routine's check, and the outputs are still taken.
+  const steps = draft.steps.slice(0, draft.steps.findIndex(({ type }) => type === 'read') + 1);
+  const checked = await save({
+    ...draft,
+    steps: [...steps, { type: 'check', id: 'filed', from: 'page', pattern: 'Filed.' }],
+    outputs: draft.outputs?.filter((output) => output.name === 'code'),
+  });
+  async function takenOver(...turns: any[]) {
+    scene.api.script(...turns, say('It is filed.'));
+    const values = { amount: '7', kind: 'Meals', password: 'x' };
+    const { id, end } = await stage.replay(checked, { values, useModel: true, waitSeconds: 1 });
+    return [end.answer, end.outputs?.code, (await outcomeOf(scene.core.store, id))?.status];
+  }
+  expect(await takenOver()).toEqual([expect.stringContaining('does not confirm'), undefined, 'unknown']);
+  const retry = () => {
+    broken = false;
+    return browser('go', { to: 'reload' });
+  };
+  expect(await takenOver(retry)).toEqual(['It is filed.\n\nIts outcome was checked.', 'K4104', 'done']);
 });

@@ -21,7 +21,17 @@ export const drafting = (write: (helpers: ReturnType<typeof helpersFor>) => any)
   const { values = [], results = [], ...rest } = write(helpersFor(request));
   return say(
     JSON.stringify({
-      ...{ name: 'A chore', edits: [], ask: [], fixed: [], optional: [], checks: [], outputs: [], ...rest },
+      ...{
+        name: 'A chore',
+        edits: [],
+        ask: [],
+        fixed: [],
+        needless: [],
+        optional: [],
+        checks: [],
+        outputs: [],
+        ...rest,
+      },
       values: values.map((value: any) => ({
         kind: 'text',
         about: '',

@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
+import { reopenRow } from '../../../src/main/rows/ledger.ts';
 import { lastEffect } from '../../../src/main/rows/outcome.ts';
 import type { Plan } from '../../../src/main/rows/plan.ts';
 import { settleRows } from '../../../src/main/rows/settling.ts';
+import { draftOf } from '../../../src/shared/routines/edits.ts';
 import { withTables } from './support.ts';
 
 const tables = withTables();
@@ -34,6 +36,26 @@ it('leaves to the person a row that is only like a finished one', async () => {
   expect(nextWeek.rows[0]?.standing.note).toMatch(/^A row like it was done from rows.csv on/);
   await settleRows(nextWeek, nextWeek.rows, 'todo');
   expect(statuses(await check(undefined))).toBe('todo todo');
+});
+
+it('repeats no finished row when the routine gains a value, or one for all rows changes', async () => {
+  const check = await tables.routine([{ name: 'who' }, { name: 'pin' }]);
+  const plan = await check(table('Al,1', 'Bo,2'), { values: { pin: 'old' } });
+  await settleRows(plan, plan.rows.slice(0, 1), 'done');
+  expect(statuses(await check('who\nAl\nBo', { values: { pin: 'new' } }))).toBe('unknown todo');
+  const values = [...plan.routine.values, { name: 'sum' }];
+  await tables.core.routines.save({ ...draftOf(plan.routine), values });
+  expect(statuses(await check(table('Al,1', 'Bo,2'), { values: { pin: 'old' } }))).toBe('unknown todo');
+});
+
+it('doubts a failed row once its session is resumed, and lets only its latest session go on', async () => {
+  const check = await tables.routine([{ name: 'who' }, { name: 'sum' }]);
+  const { ledger, rows, routine } = await check(table('Al,1'));
+  await ledger.write(rows, () => ({ status: 'failed', session: 'second' }));
+  await expect(reopenRow(tables.core.store, routine.id, 'first')).rejects.toThrow('could do it twice');
+  expect(statuses(await check(undefined))).toBe('failed');
+  await reopenRow(tables.core.store, routine.id, 'second');
+  expect(statuses(await check(undefined))).toBe('unknown');
 });
 
 it('tells a session that never began from one that was deleted', async () => {

@@ -36,6 +36,7 @@ describe('a table', () => {
       'with a title, gaps and a total',
       `Amount due,\n\n${clean.replace('Bo', ',\n Bo ')}\nTotal,"1,037.25"\n`,
     ],
+    ['with a subtotal', clean.replace('Bo', 'Subtotal,1030.00\nBo')],
     ['joined from two exports', clean.replace('Bo', 'full-name,amount\nBo')],
   ])('gives the same rows %s', async (_, content) => {
     const plan = await check(content);
@@ -124,9 +125,15 @@ it.each<[string, string[], (string | null)[]]>([
   ['412.50', ['$1.00', '€2.00'], [null, null]],
   ['2026-01-05', ['31/12/2026', '1/2/2026', '5 Jan 2026'], ['2026-12-31', '2026-02-01', '2026-01-05']],
   ['2026-01-05', ['1/2/2026', '5-Jan-26', '46023'], [null, null, null]],
-  ['12/31/2025', ['2026-01-05', 'May 3, 2026', '1/2/2026'], ['01/05/2026', '05/03/2026', '1/2/2026']],
+  ['12/31/2025', ['2026-01-05', 'May 3, 2026', '1/2/2026'], ['01/05/2026', '05/03/2026', '01/02/2026']],
   ['12/31/2025', ['25/01/2026', '01/02/2026'], ['01/25/2026', '02/01/2026']],
   ['01/02/2026', ['03/04/2026', '2026-03-04'], ['03/04/2026', null]],
+  [
+    '2026-01-05',
+    ['2026-3-4', '2026-02-30', '31/31/2026', '2028-02-29'],
+    ['2026-03-04', null, null, '2028-02-29'],
+  ],
+  ['412.50', ['1.030,50 EUR', 'EUR 7,25', '2,50 KGS2'], ['1030.50', '7.25', '2,50 KGS2']],
   ['007', ['1,030', '1/2/2026'], ['1,030', '1/2/2026']],
 ])('spells cells like %s, or not at all: %j', (example, cells, spelled) => {
   expect(cells.map(respeller(example, cells))).toEqual(spelled);

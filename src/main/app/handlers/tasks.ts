@@ -51,6 +51,9 @@ export function taskHandlers(context: PanelContext): Handlers<typeof taskCalls> 
     async retrySession({ session }) {
       const { task, options } = await store.summary(session);
       requireKnownTask(options);
+      // Its table would not know, and would do the row as well.
+      if (options.routine?.row !== undefined)
+        throw new Failure('This is a row of a table.', 'Run it again from that table, with “For each row…”.');
       const id = await queue.add(task, { ...options, client: undefined });
       await dismiss(session);
       return id;

@@ -27,6 +27,7 @@ export const Answer = z.strictObject({
   edits: z.array(z.strictObject({ text: z.number(), old: z.string(), new: z.string() })),
   ask: z.array(z.strictObject({ step, instruction: z.string() })),
   fixed: z.array(step),
+  needless: z.array(z.strictObject({ step, why: z.string() })),
   optional: z.array(z.strictObject({ first: step, last: step, label: z.string() })),
   checks: z.array(z.strictObject(Found)),
   outputs: z.array(z.strictObject({ name: z.string(), text: z.string() })),

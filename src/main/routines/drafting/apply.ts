@@ -23,6 +23,7 @@ import { isDistinct } from '../generaliser.ts';
 import { matchesOf, settle } from '../patterns.ts';
 import type { Sighting } from '../sightings.ts';
 import type { Answer } from './answer.ts';
+import { withoutNeedless } from './needless.ts';
 import { keyOf, type Question } from './question.ts';
 
 type LookUp = (kind: string, name: string) => string | undefined;
@@ -204,7 +205,8 @@ export function applyAnswer(
     .map(({ name, example }): [string, string] => [slotFor(name), example])
     .concat(answer.results.map(({ name, example }) => [slotFor(name, 'result'), example]))
     .sort(([, a], [, b]) => b.length - a.length);
-  next = tidyDraft(withEchoes(next, fresh));
+  const needless = new Map(answer.needless.map(({ step, why }) => [idOf(step), why]));
+  next = withoutNeedless(tidyDraft(withEchoes(next, fresh)), needless);
 
   const fixed = new Set(answer.fixed.map(idOf));
   const trusted = next.steps.flatMap(({ id }, index) =>
@@ -223,5 +225,5 @@ export function applyAnswer(
   ];
   const name = shorten(answer.name.replace(/\s+/g, ' ').trim(), 60) || draft.name;
   checkRoutine({ ...next, name });
-  return tidyDraft({ ...next, name, flags, notes: [...draft.notes, ...notes], byModel: true });
+  return tidyDraft({ ...next, name, flags, notes: [...next.notes, ...notes], byModel: true });
 }

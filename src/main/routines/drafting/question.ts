@@ -15,6 +15,7 @@ Slots are {{value:NAME}}, {{result:NAME}}, and, in patterns, context and choices
 - edits: put slots in the texts. old must stand exactly once in that text, so take in its neighbours where need be. new is the same with slots, and must give old again when the examples are filled in. Change every place where the text means that value or result, and none where it only looks alike: the 2 of “cut -f 2” is not a quantity. Also edit context that will differ, such as an address with a new record's number.
 - ask: steps that no slot can get right, because they rest on reading, judging, reformatting or adding up what was seen, or on something seen only in a screenshot. A model does these at each run, from your instruction. Prefer results where they are exact.
 - fixed: steps with a doubt whose remaining words are truly the same in every run, such as a link in a menu.
+- needless: steps that the task would have worked without, such as a command that only looked around, or a page that was opened by mistake. Say why in a few words.
 - optional: runs of steps that apply only sometimes, such as signing in or closing a cookie banner. The first must have a target, and all are skipped when that is not there. label completes “Only if needed: …”.
 - checks: text that shows that the task worked, and that would be missing had it failed. Use the values in it, so that an earlier run's record cannot pass for this one's. Give one at least, if anything seen shows success.
 - outputs: what the person wants back from each run, as text with slots.`;

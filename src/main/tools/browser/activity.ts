@@ -16,6 +16,10 @@ export const NEW_TAB = Symbol('new tab');
 export class Activity {
   /** The address of the frame that opened the latest JavaScript dialog, which Playwright does not pass on. */
   dialogAddress = '';
+  /** The status, from 400 up, of the latest page that a tab was sent. */
+  errorStatus: number | undefined;
+  /** What the browser had against a form that it would not send. */
+  complaint: string | undefined;
   readonly #tabs = new Set<unknown>();
   readonly #arriving = new Set<unknown>();
   readonly #trimmings = new Set<unknown>();
@@ -33,6 +37,7 @@ export class Activity {
     this.#trimmings.clear();
     this.#scripts.clear();
     this.#answerBy = 0;
+    this.errorStatus = this.complaint = undefined;
     this.renewPatience();
   }
 
@@ -95,6 +100,12 @@ export class Activity {
         if (AWAITED.test(String(params.type))) this.#trimmings.add(requestId);
         if (params.type === 'Script') this.#scripts.add(requestId);
         break;
+      case 'Network.responseReceived': {
+        const { status } = Object(params.response);
+        if (params.type === 'Document' && this.#tabs.has(frameId))
+          this.errorStatus = status >= 400 ? status : undefined;
+        break;
+      }
       case 'Network.loadingFinished':
       case 'Network.loadingFailed':
         if (this.#scripts.delete(requestId)) this.scriptAt = performance.now();

@@ -110,6 +110,7 @@ function picking({ ref, states }: Control, text: string): Parts {
 export function typeAction(visit: Visit, input: Typing & { selector: string }): Action {
   const { selector, text } = input;
   const title = typingTitle(text, 'Leave it out.');
+  let garbled = false;
   const action = elementAction(visit, {
     title,
     on: { selector, of: 'field' },
@@ -122,9 +123,20 @@ export function typeAction(visit: Visit, input: Typing & { selector: string }): 
     inDialog: dialogField(selector, text),
     words: (target) => ({ title, summary: `${title} into ${controlWords(target)?.full ?? 'a field'}`, text }),
     effect: (target) => ({ type: 'text', text, target }),
-    act: ({ tab, located }, context) => typeInto(tab, located, input, context),
+    act: ({ tab, located }, context) =>
+      typeInto(tab, located, input, context, () => {
+        garbled = true;
+      }),
   });
-  return { ...action, withText: (edited) => ({ ...input, text: edited }) };
+  return {
+    ...action,
+    withText: (edited) => ({ ...input, text: edited }),
+    async run(context) {
+      const result = await action.run(context);
+      if (garbled && result.view?.type === 'page') result.view.garbled = true;
+      return result;
+    },
+  };
 }
 
 export function pressAction(

@@ -129,12 +129,21 @@ const essence = (text: string): string =>
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]/gu, '');
 
+/** Whether a field has lost letters or digits, or a number's sign or decimal mark. */
+function isGarbled(typed: string, held: string): boolean {
+  const [, minus, fraction] = /^(-?)\d[\d.,]*?(?:[.,](\d\d?))?$/.exec(typed.trim()) ?? [];
+  if (minus && !/[-−(]/.test(held)) return true;
+  if (fraction && !held.replaceAll(',', '.').includes(`.${fraction}`)) return true;
+  return !essence(held).includes(essence(typed));
+}
+
 /** As with the keyboard, a newline presses Enter and a tab presses Tab. One inside a secret does neither. */
 export async function typeInto(
   tab: Tab,
   located: Located,
   { text, clear }: Typing,
   { signal: stop, reveal }: RunContext,
+  onGarbled: () => void,
 ): Promise<string> {
   const { frame, subject, target } = located;
   const { scripts } = tab.browser;
@@ -166,6 +175,7 @@ export async function typeInto(
         'Check that it is the right field.',
       );
     said = 'Typed, but the field changed or refused some of it.';
+    if (isGarbled(first, held)) onGarbled();
   }
 
   const whole = await untilCutOff(tab, stop, async (signal) => {

@@ -46,7 +46,10 @@ async function settle(tab: Tab, frames: Frame[], { signal, redact }: RunContext)
       PAGE_MS + BUSY_MS,
       undefined,
     );
-    for (const complaint of complaints ?? []) browser.note(shorten(redact(complaint), 300));
+    for (const complaint of complaints ?? []) {
+      activity.complaint = shorten(redact(complaint), 300);
+      browser.note(activity.complaint);
+    }
     return complaints !== undefined;
   };
   for (let [alerts, holds] = [0, 0]; ; ) {
@@ -116,7 +119,12 @@ export async function perform(
     };
     // A form's next page often has the same address and title.
     const stayed = browser.scripts.loadedIn(page.mainFrame()) === document;
-    return await report(visit, lines, run, { was: stayed ? was : undefined, news });
+    const { errorStatus, complaint } = browser.activity;
+    if (errorStatus && !names) lines.push(`The site answered with status ${errorStatus}.`);
+    const result = await report(visit, lines, run, { was: stayed ? was : undefined, news });
+    if (result.view?.type === 'page' && (errorStatus || complaint))
+      Object.assign(result.view, { errorStatus, complaint });
+    return result;
   } catch (error) {
     if (signal.aborted)
       void orAfter(
