@@ -4,9 +4,14 @@
 /** Gives a cell in the example's spelling, or null where that would be a guess. */
 export type Respell = (cell: string) => string | null;
 
+/** An East Asian keyboard types digits and their marks at full width. */
+const narrow = (text: string): string => text.replace(/[，-９]/g, (sign) => sign.normalize('NFKC'));
+
 /** `cells` is the whole column, since one cell can show how another is meant. */
 export function respeller(example: string, cells: readonly string[]): Respell {
-  return dates(example, cells) ?? amounts(example, cells) ?? ((cell) => cell);
+  const narrowed = cells.map(narrow);
+  const respell = dates(example, narrowed) ?? amounts(example, narrowed);
+  return respell ? (cell) => respell(narrow(cell)) : (cell) => cell;
 }
 
 type Order = 'ymd' | 'dmy' | 'mdy';

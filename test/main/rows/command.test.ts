@@ -79,12 +79,15 @@ it('asks once, goes on after a kill, and leaves the row that was cut off to the 
 
 it('does each row once when GNU parallel splits the table', async () => {
   const names = ['al', 'bo', 'cy', 'di'];
-  const { args, env, at, results } = await scene(names);
+  const { args, env, at, results, run } = await scene(names);
   const each = [...args.slice(0, -2), '--ask', 'never', '--part', '{}/2', '--results', at('out-{}.csv')];
   await execa('parallel', ['--quote', LAUNCHER, ...each, ':::', '1', '2'], { env, extendEnv: false });
   const parts = ['out-1.csv', 'out-2.csv'].map((name) => results(name).map(({ code }) => code));
   expect(parts.flat().sort()).toEqual(names.map((name) => `${name}-7`));
   expect(parts.every((part) => part.length > 0)).toBe(true);
+  const whole = await run([...args.slice(0, -2), '--results', at('all.csv')]);
+  expect([whole.code, whole.stdout]).toEqual([0, expect.stringContaining('No row was left to run')]);
+  expect(results('all.csv').map(({ code }) => code)).toEqual(names.map((name) => `${name}-7`));
 });
 
 it('does not wait for a terminal that a job of GNU parallel cannot read', async () => {

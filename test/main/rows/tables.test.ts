@@ -133,7 +133,7 @@ it.each<[string, string[], (string | null)[]]>([
     ['2026-3-4', '2026-02-30', '31/31/2026', '2028-02-29'],
     ['2026-03-04', null, null, '2028-02-29'],
   ],
-  ['412.50', ['1.030,50 EUR', 'EUR 7,25', '2,50 KGS2'], ['1030.50', '7.25', '2,50 KGS2']],
+  ['412.50', ['1.030,50 EUR', 'EUR 7,25', '１２，５０'], ['1030.50', '7.25', '12.50']],
   ['007', ['1,030', '1/2/2026'], ['1,030', '1/2/2026']],
 ])('spells cells like %s, or not at all: %j', (example, cells, spelled) => {
   expect(cells.map(respeller(example, cells))).toEqual(spelled);
