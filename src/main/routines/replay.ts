@@ -15,7 +15,6 @@ import { asksClaude, stepWords } from '../../shared/routines/step-words.ts';
 import { slotNamesIn, textsOf } from '../../shared/routines/texts.ts';
 import type { SessionEvent } from '../../shared/sessions/events.ts';
 import { counted } from '../../shared/text.ts';
-import { reopenRow } from '../rows/ledger.ts';
 import type { Driver, Session } from '../session/driver.ts';
 import type { Outcome } from '../session/ending.ts';
 import { screenshotSize } from '../tools/computer/screenshot.ts';
@@ -40,6 +39,7 @@ import {
 } from './progress.ts';
 import { filesPresent, Reader } from './reader.ts';
 import type { Routines } from './routines.ts';
+import { reopenRow } from './row-records.ts';
 import { Slots } from './slots.ts';
 import { type Ready, StepPreparer } from './step-preparer.ts';
 import { NotAsRecorded } from './target-finder.ts';

@@ -27,6 +27,7 @@ import { Approvals } from './approvals/approvals.ts';
 import { RECORDED } from './approvals/book.ts';
 import { picturesOf, readRoutineFile, routineFileText } from './file.ts';
 import { forgetChoices, noteChoices } from './last-choices.ts';
+import { rowsCollection } from './row-records.ts';
 import { completeValues, namesSecret } from './values.ts';
 
 export interface ReplayChoices {
@@ -73,8 +74,6 @@ export interface Routines {
 
 const folded = (name: string): string => name.trim().normalize('NFC').toLowerCase();
 const pictureCollection = (id: string): string => `routine-pictures/${id}`;
-/** Holds which rows of tables the routine has done. */
-export const rowsCollection = (id: string): string => `routine-rows/${id}`;
 
 export function openRoutines(
   paths: Paths,

@@ -1,32 +1,18 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
-import { Failure } from '../../shared/problem.ts';
-import { isDue, Standing } from '../../shared/rows.ts';
-import { rowsCollection } from '../routines/routines.ts';
+import { isDue, type Standing } from '../../shared/rows.ts';
+import { RowRecord, rowsCollection } from '../routines/row-records.ts';
 import type { Store } from '../store/store.ts';
 import { type Lock, tryLock } from '../util/lock.ts';
 import { hashOf, type Identity } from './identity.ts';
 import { outcomeOf } from './outcome.ts';
-
-/** What is stored of a row, from just before its session starts. Its id is `TABLE:EXACT:OCCURRENCE`. */
-const Note = z.object({
-  loose: z.string(),
-  line: z.string().optional(),
-  /** The table's path, and the hash of all its rows, when this was written. */
-  path: z.string(),
-  contents: z.string(),
-  at: z.number(),
-  standing: Standing,
-});
-type Note = z.infer<typeof Note>;
 
 interface Stored {
   id: string;
   table: string;
   exact: string;
   /** Unset when it cannot be read. */
-  note?: Note;
+  note?: RowRecord;
 }
 
 /** A row, as the ledger knows it. */
@@ -35,27 +21,6 @@ export interface Place extends Identity {
   standing: Standing;
   /** What was stored when `standing` was worked out, to tell whether another process has had the row since. */
   seen: string | undefined;
-}
-
-/**
- * Call before a row's session goes on by itself. From then on the row is in doubt should that session be deleted.
- * It throws if the row has been given to another session, since it would then be done twice.
- */
-export async function reopenRow(store: Store, routine: string, session: string): Promise<void> {
-  const collection = rowsCollection(routine);
-  const documents = await store.listDocuments(collection);
-  for (const [id, value] of documents) {
-    const note = Note.safeParse(value).data;
-    if (note?.standing.session !== session) continue;
-    if (note.standing.status !== 'done')
-      await store.putDocuments(collection, [[id, { ...note, standing: { status: 'running', session } }]]);
-    return;
-  }
-  if (documents.length > 0)
-    throw new Failure(
-      'This row has been run again since, or is to be, so going on here could do it twice.',
-      'Run its table to see where the row stands.',
-    );
 }
 
 /** Which rows of one table a routine has done. It outlasts their sessions. */
@@ -82,7 +47,7 @@ export class Ledger {
     const documents = new Map(await this.#store.listDocuments(this.#collection));
     const stored = [...documents].map(([id, value]): Stored => {
       const [table = '', exact = ''] = id.split(':');
-      return { id, table, exact, note: Note.safeParse(value).data };
+      return { id, table, exact, note: RowRecord.safeParse(value).data };
     });
     this.#contents = hashOf(rows.map(({ exact }) => exact).sort());
     this.table = this.#recognise(stored, rows) ?? this.#contents;
@@ -143,7 +108,7 @@ export class Ledger {
     const stored = await this.#store.getDocument(this.#collection, place.id);
     if (lock && JSON.stringify(stored) === place.seen) return { release };
     release();
-    place.standing = lock ? await this.#standingOf(Note.safeParse(stored).data) : { status: 'running' };
+    place.standing = lock ? await this.#standingOf(RowRecord.safeParse(stored).data) : { status: 'running' };
     return undefined;
   }
 
@@ -161,7 +126,7 @@ export class Ledger {
   }
 
   /** Until a row is done its session has the last word, since the person may resume that. */
-  async #standingOf(note: Note | undefined): Promise<Standing> {
+  async #standingOf(note: RowRecord | undefined): Promise<Standing> {
     if (!note) return { status: 'unknown', note: 'Its record cannot be read.' };
     const { standing } = note;
     if (standing.status === 'done' || !standing.session) return standing;

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { reopenRow } from '../../../src/main/rows/ledger.ts';
+import { reopenRow } from '../../../src/main/routines/row-records.ts';
 import { lastEffect } from '../../../src/main/rows/outcome.ts';
 import type { Plan } from '../../../src/main/rows/plan.ts';
 import { settleRows } from '../../../src/main/rows/settling.ts';
