@@ -115,6 +115,8 @@ export function shellEnvironment(kind: ShellKind): Record<string, string> {
 export function settingsEnvironment(rights: Rights): Record<string, string> {
   return {
     XDG_CONFIG_HOME: join(INSIDE.home, rights === 'least' ? '.local/shell-config' : '.config'),
+    // Where it is read-only, dconf fills the output with complaints. Without it, programs use their cache.
+    XDG_RUNTIME_DIR: rights === 'desktop' ? INSIDE.runtime : '',
     SAL_USE_VCLPLUGIN: rights === 'desktop' ? 'gtk3' : 'svp',
   };
 }

@@ -46,9 +46,13 @@ while [ $# -gt 0 ]; do
   shift 2
 done`;
 
+/**
+ * In /tmp a mount point stays when its folder has gone, and takes no file. A program that still shows a document
+ * would otherwise make the folder again, and save into memory.
+ */
 const ATTACH = `
 [ "$(realpath -m "$2")" = "$2" ] || { echo "a link is in the way of $2" >&2; exit 1; }
-[ -d "$2" ] || mkdir -p "$2"
+[ -d "$2" ] || (umask 222; mkdir -p "$2")
 mount -n --rbind "$1" "$2"; mount -n --make-rprivate "$1"; umount -nl "$1"`;
 
 /** A program may stay in a folder that is detached, so that is made read-only if no file in it is being written. */
@@ -56,7 +60,6 @@ const DETACH = `
 for path do
   mount -n -o remount,bind,ro "$path" 2>/dev/null || :
   ! mountpoint -q "$path" || umount -ncl "$path"
-  rmdir "$path" 2>/dev/null || :
 done`;
 
 /** The folders between each path and the root. */

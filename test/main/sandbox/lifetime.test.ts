@@ -41,7 +41,9 @@ describe('a named desktop', () => {
       await last.release();
       const next = await acquire(spec, 'three', folder);
       expect(last.gone.aborted).toBe(false);
-      expect((await sh(next, `cat ~/note; test -e ${work} || pwd`)).out).toBe(`kept\n${other}`);
+      expect((await sh(next, `cat ~/note; [ "$(ls -A ${work})" -o -w ${work} ] || pwd`)).out).toBe(
+        `kept\n${other}`,
+      );
       last = next;
     }
     await last.release();

@@ -42,6 +42,11 @@ test('what is written through a file that stays open is the change of the task t
   const fourth = await task({ workFolder }, bash('cat books/log'));
   expect([fourth.cards, read(workFolder, 'books/log')]).toEqual([[], 'old\ntwo\n']);
   expect(results(fourth)[0]).not.toContain('three');
+  // As LibreOffice saves when the folder has gone.
+  await task({}, async (run: any) => {
+    const saving = `mkdir -p ${workFolder}/books; echo lost >${workFolder}/books/log; find ${workFolder} -type f`;
+    expect((await run(saving)).out).toBe('');
+  });
 });
 
 test('a change to an earlier task’s file is staged, asks once, and can be undone', async () => {

@@ -38,8 +38,10 @@ test.runIf(which('soffice'))(
   async () => {
     const workFolder = folderWith({ 't.csv': 'a,b' });
     h.api.script(bash('soffice --headless --convert-to xlsx t.csv'), say('Done'));
-    expect(await answerAll(await start(workFolder), () => false)).toEqual([]);
+    const task = await start(workFolder);
+    expect(await answerAll(task, () => false)).toEqual([]);
     expect(readdirSync(workFolder)).toEqual(['t.csv', 't.xlsx']);
+    expect(results(task)[0]).not.toContain('CRITICAL');
   },
   120_000,
 );
