@@ -50,7 +50,7 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
       display,
       network,
       without: scene.without,
-      maxCost: maxCost / 2,
+      maxCost: `${maxCost / 2}`,
     });
     const events: ShownEvent[] = [];
     const prompts: Prompt[] = [];
