@@ -7,6 +7,7 @@ import { type Core, openCore } from '../core.ts';
 import { inspectDrops } from '../files/work/originals.ts';
 import { checkWorkFolder } from '../files/work/places.ts';
 import { newTaskId } from '../queue/runner.ts';
+import { requireOwnRow } from '../routines/row-records.ts';
 import { usedBy } from '../session/limits.ts';
 import { readSettings } from '../store/settings.ts';
 import { proxiedFetch } from '../util/proxy.ts';
@@ -76,6 +77,7 @@ export function resume(
     const id = await findSession(core.store, given);
     const summary = await core.store.summary(id);
     requireKnownTask(summary.options);
+    await requireOwnRow(core.store, summary.options.routine, id);
     if (isLive(summary.status)) {
       throw new Failure(`Session ${id} is running now.`, `Wait for it, or run “deskhand stop ${id}” first.`);
     }

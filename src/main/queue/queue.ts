@@ -3,6 +3,7 @@ import { Failure, problemOf, problemText } from '../../shared/problem.ts';
 import type { LiveUpdate } from '../../shared/sessions/events.ts';
 import { type QueueState, requireKnownTask, type Task, type TaskOptions } from '../../shared/tasks/tasks.ts';
 import { forgetWorkFolder } from '../files/work/work-folder.ts';
+import { requireOwnRow } from '../routines/row-records.ts';
 import type { ApiKey } from '../secrets/api-key.ts';
 import type { Secrets } from '../secrets/secrets.ts';
 import { readSettings } from '../store/settings.ts';
@@ -94,6 +95,7 @@ export class Queue {
       await running?.ended;
       const { options } = await store.summary(session);
       requireKnownTask(options);
+      await requireOwnRow(store, options.routine, session);
       const earlier = (await store.queuedTasks()).find(({ id }) => id === session);
       const text = [earlier?.text, said].filter(Boolean).join('\n\n');
       this.#wanted.add(session);

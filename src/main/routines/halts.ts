@@ -48,3 +48,13 @@ export function refused(index: number, description: Description, finished: Finis
 export function differed({ index, title, expected, found }: Mismatch, hindrance: Hindrance): Outcome {
   return stoppedAt(index, `${title}. Expected ${expected}. Found ${found}.`, hindrance);
 }
+
+/** Claude has ended as if the work were done, and `missed` is what the routine did not find afterwards. */
+export function unconfirmed({ answer }: Outcome, missed: RoutineStep): Outcome {
+  const doubt = 'Claude took over, but the routine’s own check does not confirm that it worked.';
+  return {
+    status: 'failed',
+    answer: `${doubt} See what was done before you run it again.${answer && `\n\nClaude said: ${answer}`}`,
+    check: { passed: false, evidence: `Expected ${expectation(missed)}.` },
+  };
+}

@@ -3,9 +3,9 @@ import { slotNamesIn } from '../../shared/routines/texts.ts';
 import type { Outcome } from '../session/ending.ts';
 import type { Slots } from './slots.ts';
 
-/** Adds a routine's outputs to a finished run. One whose result was never taken is named as missing. */
+/** Adds a routine's outputs to a run that reached its end. One whose result was never taken is named as missing. */
 export function withOutputs(outcome: Outcome, { outputs = [] }: Routine, slots: Slots): Outcome {
-  if (outcome.status !== 'done' || outputs.length === 0) return outcome;
+  if ((outcome.status !== 'done' && !outcome.check) || outputs.length === 0) return outcome;
   const known = outputs.filter(({ text }) =>
     slotNamesIn(text, 'result').every((name) => slots.lookUp('result', name) !== undefined),
   );

@@ -25,7 +25,7 @@ import { filledIn, restBrief, stepBrief } from './briefs.ts';
 import { callFor } from './calls.ts';
 import { closingReadings } from './closing.ts';
 import { fileNames } from './file-values.ts';
-import { differed, expectation, type Hindrance, refused } from './halts.ts';
+import { differed, expectation, type Hindrance, refused, unconfirmed } from './halts.ts';
 import { groupAt, signsIn, stepsAfter } from './optional-steps.ts';
 import { withOutputs } from './outputs.ts';
 import {
@@ -83,7 +83,7 @@ async function replay(parts: ReplayParts): Promise<Outcome> {
   for (const event of past)
     if (event.type === 'routine_read' && event.name) slots.setResult(event.name, event.text);
   const resumed = past.some(({ type }) => type === 'session_resumed');
-  if (resumed && !hasFinished(past) && run.row !== undefined) await reopenRow(log.store, run.id, log.session);
+  if (resumed) await reopenRow(log.store, run, log.session);
   const pictures = await routines.pictures(run.id);
   const present = begun ? begun.present : await filesPresent(routine, parts.desktop);
   if (!begun) await log.append({ type: 'routine_started', routine, present });
@@ -438,14 +438,12 @@ class Replay {
     const outcome = await this.#letClaudeWork();
     if (outcome.status !== 'done') return outcome;
     const readings = closingReadings(this.#script.routine.steps, from);
-    const missed: Reading[] = [];
-    for (const step of readings)
-      if (missed.length > 0 || this.#lostResult(step) || (await this.#read(step, false))) missed.push(step);
-    if (!readings.some(({ type }) => type === 'check')) return outcome;
-    const check = missed.find(({ type }) => type === 'check');
-    const verdict = check
-      ? `The routine’s own check does not confirm this: it expected ${expectation(filledIn(check, this.#script.slots))}.`
-      : 'Its outcome was checked.';
-    return { ...outcome, answer: `${outcome.answer}\n\n${verdict}` };
+    const lastCheck = readings.findLastIndex(({ type }) => type === 'check');
+    for (const [place, step] of readings.entries()) {
+      if (!this.#lostResult(step) && !(await this.#read(step, false))) continue;
+      if (place <= lastCheck) return unconfirmed(outcome, filledIn(step, this.#script.slots));
+      break;
+    }
+    return lastCheck < 0 ? outcome : { ...outcome, answer: `${outcome.answer}\n\nIts outcome was checked.` };
   }
 }

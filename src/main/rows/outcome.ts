@@ -5,12 +5,11 @@ import type { EventOf, SessionEvent } from '../../shared/sessions/events.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
 import { counted, shorten } from '../../shared/text.ts';
 import { judgeLink } from '../approval/desktop/addresses.ts';
-import { isUnconfirmed } from '../routines/closing.ts';
 import type { Store } from '../store/store.ts';
 
 const TELLING = [
   ...['routine_started', 'routine_handover', 'routine_step_settled', 'files_changed', 'session_ended'],
-  ...['step_proposed', 'step_started', 'approval_requested', 'routine_read'],
+  ...['step_proposed', 'step_started', 'approval_requested'],
 ] as const;
 
 const isPlainPage = (url = ''): boolean => /^https?:[^#]+$/.test(url) && !judgeLink(url);
@@ -68,13 +67,13 @@ export async function outcomeOf(store: Store, session: string): Promise<Standing
   const ended = events.findLast((event) => event.type === 'session_ended');
   const left = events.some((event) => event.type === 'files_changed' && event.files.length > 0);
   const known = { session, folder: left ? workFolder : undefined };
+  if (status === 'failed' && ended?.check)
+    return { ...known, outputs: ended.outputs, status: 'unknown', note: shorten(answer, 500) };
   if (status === 'done') {
     const outputs = ended?.outputs;
     const doubt = unapplied
       ? `${counted(unapplied, 'change')} to files not applied.`
-      : isUnconfirmed(events)
-        ? 'Claude took over and finished, but the routine’s own check does not confirm that.'
-        : options.check && !ended?.check?.passed && 'Its check did not pass.';
+      : options.check && !ended?.check?.passed && 'Its check did not pass.';
     if (doubt) return { ...known, outputs, status: 'unknown', note: doubt };
     const strayed = events.some(
       (event) =>

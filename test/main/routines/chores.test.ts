@@ -248,12 +248,22 @@ it('a claim is filed with a choice, past a sign-in that is not needed, and gives
     scene.api.script(...turns, say('It is filed.'));
     const values = { amount: '7', kind: 'Meals', password: 'x' };
     const { id, end } = await stage.replay(checked, { values, useModel: true, waitSeconds: 1 });
-    return [end.answer, end.outputs?.code, (await outcomeOf(scene.core.store, id))?.status];
+    return [end.status, end.answer, end.outputs?.code, (await outcomeOf(scene.core.store, id))?.status];
   }
-  expect(await takenOver()).toEqual([expect.stringContaining('does not confirm'), undefined, 'unknown']);
+  expect(await takenOver()).toEqual([
+    'failed',
+    expect.stringMatching(/does not confirm.*It is filed/s),
+    undefined,
+    'unknown',
+  ]);
   const retry = () => {
     broken = false;
     return browser('go', { to: 'reload' });
   };
-  expect(await takenOver(retry)).toEqual(['It is filed.\n\nIts outcome was checked.', 'K4104', 'done']);
+  expect(await takenOver(retry)).toEqual([
+    'done',
+    'It is filed.\n\nIts outcome was checked.',
+    'K4104',
+    'done',
+  ]);
 });

@@ -75,6 +75,16 @@ it('asks once, goes on after a kill, and leaves the row that was cut off to the 
 
   const last = await run([...args, '--mark-done', '3', '--redo', '2', '--ask', 'never', '--json']);
   expect([last.code, last.ended.counts.done, noted()]).toEqual([0, 3, ['al', 'hang', 'bo', 'al']]);
+
+  // The row that was cut off is to be done anew, so its old session does not go on.
+  const again = start([...args, '--redo', '3', '--ask', 'never', '--json']);
+  await until(() => noted().length === 5, 'the row to begin again');
+  again.child.kill('SIGTERM');
+  await again.finished;
+  const cutOff = (await first.finished).ofType('session_started').at(-1).session;
+  const refused = await run(['resume', cutOff]);
+  expect([refused.code, refused.stdout]).toEqual([1, '']);
+  expect(refused.stderr).toContain('could do it twice');
 });
 
 it('does each row once when GNU parallel splits the table', async () => {

@@ -52,9 +52,10 @@ it('doubts a failed row once its session is resumed, and lets only its latest se
   const check = await tables.routine([{ name: 'who' }, { name: 'sum' }]);
   const { ledger, rows, routine } = await check(table('Al,1'));
   await ledger.write(rows, () => ({ status: 'failed', session: 'second' }));
-  await expect(reopenRow(tables.core.store, routine.id, 'first')).rejects.toThrow('could do it twice');
+  const run = { id: routine.id, row: 2 };
+  await expect(reopenRow(tables.core.store, run, 'first')).rejects.toThrow('could do it twice');
   expect(statuses(await check(undefined))).toBe('failed');
-  await reopenRow(tables.core.store, routine.id, 'second');
+  await reopenRow(tables.core.store, run, 'second');
   expect(statuses(await check(undefined))).toBe('unknown');
 });
 
