@@ -230,8 +230,8 @@ test('a routine replays a call behind the same card, and its approval holds for 
   await routines.save({ ...named, name: 'Write' });
 
   const [options, values] = [h.options({ mode: 'risky' }), { who: `o'b"o@mail.example`, how: 'plain' }];
-  async function replay(waitSeconds?: number) {
-    const made = await routines.taskFor('Write', values, { options, useModel: false, waitSeconds });
+  async function replay() {
+    const made = await routines.taskFor('Write', values, { options, useModel: false });
     return h.launch({ id: newTaskId(), ...made });
   }
   const task = await replay();
@@ -260,7 +260,6 @@ test('a routine replays a call behind the same card, and its approval holds for 
   expect(notes('call')).toHaveLength(3);
 
   appendFileSync(file, 'call change\n');
-  expect((await (await replay(0.1)).ended).answer).toContain('has changed its tool “send”');
   const changed = await replay();
   expect((await answer(changed, 0, { remember: 'always' })).offer.text).toContain('the tool of step 1');
   await changed.ended;

@@ -17,18 +17,19 @@ interface Call {
 }
 
 /** One call to a connector's tool. Its arguments are shown as YAML, which is exact and keeps the lines of a message. */
-export function callAction(call: Call, chosen: Chosen, results: Results): Action {
+export function callAction(call: Call, chosen: Chosen, results: Results, caller: 'model' | 'replay'): Action {
   const { name: connector, server } = chosen.connector;
   const input = call.arguments ?? {};
   const name = shorten(call.tool, 128);
   const title = `Use “${name}” (${connector})`;
   const text = Object.keys(input).length > 0 ? stringify(input, { lineWidth: 0 }).slice(0, -1) : undefined;
   let described: { tool: ConnectorTool; places: object } | undefined;
+  const current = (signal: AbortSignal): Promise<ConnectorTool> => chosen.tool(call.tool, caller, signal);
 
   return {
     title,
     async describe(signal) {
-      const tool = await chosen.tool(call.tool, signal);
+      const tool = await current(signal);
       // The server checks the rest. This only spares the person a card for a call that cannot work.
       const lacking = requiredBy(tool.schema).filter((field) => !Object.hasOwn(input, field));
       if (lacking.length > 0)
@@ -56,7 +57,8 @@ export function callAction(call: Call, chosen: Chosen, results: Results): Action
       };
     },
     async recheck(signal) {
-      await chosen.tool(call.tool, signal);
+      if ((await current(signal)).version !== described?.tool.version)
+        return 'The connector has changed this tool.';
       const same = isDeepStrictEqual(await placesIn(input, server), described?.places);
       return same ? null : 'A path in its arguments leads somewhere else now.';
     },
@@ -72,7 +74,7 @@ export function callAction(call: Call, chosen: Chosen, results: Results): Action
       }
     },
     async run({ signal, reveal }) {
-      const tool = described?.tool ?? (await chosen.tool(call.tool, signal));
+      const tool = described?.tool ?? (await current(signal));
       const connection = await chosen.connection();
       return results.take(await connection.call(tool, mapStrings(input, reveal), signal), connection.redact);
     },

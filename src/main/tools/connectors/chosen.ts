@@ -41,8 +41,8 @@ export class Chosen {
     return offering;
   }
 
-  /** The tool as the server has it now. One that has changed is refused until it is looked up again. */
-  async tool(name: string, signal: AbortSignal): Promise<ConnectorTool> {
+  /** The tool as the server has it now. One that has changed is refused to the model until it is looked up again. */
+  async tool(name: string, caller: 'model' | 'replay', signal: AbortSignal): Promise<ConnectorTool> {
     const told = this.tools.find((tool) => tool.name === name);
     const now = (await this.#offering(signal)).tools.find((tool) => tool.name === name);
     if (!now) {
@@ -50,7 +50,7 @@ export class Chosen {
       throw new Failure(cause, 'Look for another with find_connector_tools.');
     }
     if (!told) this.tools = [...this.tools, now];
-    if (!told || told.version === now.version) return now;
+    if (!told || told.version === now.version || caller === 'replay') return now;
     throw new Failure(
       `The connector “${this.name}” has changed its tool “${name}”, so it was not called.`,
       'Look it up with find_connector_tools, and call it again if it still fits.',

@@ -86,7 +86,8 @@ export async function openConnectorTools(context: ToolContext, connectors: Conne
         CONNECTOR_TOOL,
         `Call a connector’s tool. Unless its arguments are plain from this list, look it up with find_connector_tools first.\n${index}`,
         Call,
-        (call) => callAction(call, pick(call.connector), results),
+        (call, { routineStep }) =>
+          callAction(call, pick(call.connector), results, routineStep === undefined ? 'model' : 'replay'),
       ),
       customTool(
         'find_connector_tools',
