@@ -53,3 +53,7 @@ export const withoutMarkdown = (text: string): string => text.replace(/\*\*|`|^#
 export function escapePattern(text: string): string {
   return text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
 }
+
+export function indent(text: string, prefix = '    '): string {
+  return text.trimEnd().replace(/^/gm, prefix);
+}

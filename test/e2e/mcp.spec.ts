@@ -23,6 +23,9 @@ test('the panel shows a client’s session live, and answers, tells and takes ov
   const running = call('bash', { command: 'echo $((6*7))' });
   await expect(panel.group('Needs you')).toContainText(['Work for Test agent']);
   await panel.open('Work for Test agent');
+  await panel.button('Deny with a note').click();
+  await expect(panel.field('Note for Test agent')).toBeFocused();
+  await panel.button('Back').click();
   await panel.button('Approve').click();
   expect((await running).text).toContain('42');
   const live = panel.page.getByRole('img', { name: 'The screen, live' });
@@ -32,6 +35,7 @@ test('the panel shows a client’s session live, and answers, tells and takes ov
   await expect(panel.field('Keyboard of the desktop')).toBeFocused();
   const { width, height } = (await live.boundingBox())!;
   await live.click({ position: { x: width / 2, y: height / 4 } });
+  await expect(main).not.toContainText('Claude');
   const held = call('computer', { action: 'mouse_move', coordinate: [5, 5] });
   await panel.button('Hand back').click();
   expect(await held).toMatchObject({
@@ -45,6 +49,6 @@ test('the panel shows a client’s session live, and answers, tells and takes ov
   expect((await call('finish', { summary: 'Added up.' })).text).toContain('The person says: Also the totals');
   await client.close();
   await expect(panel.outcome('Finished')).toContainText('Added up.');
-  await expect(panel.field('Message to Claude')).toBeDisabled();
+  await expect(panel.field('Message to Test agent')).toBeDisabled();
   await expect(panel.button('Run again')).toHaveCount(0);
 });

@@ -1,5 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { answerCard } from '../../src/main/queue/open-cards.ts';
+import { openPassphrase } from '../../src/main/secrets/passphrase.ts';
 import { deskhandWith } from '../support/deskhand.ts';
 import { tempFolder } from '../support/temp.ts';
 import { expect, test } from './fixtures.ts';
@@ -11,7 +13,7 @@ const ROUTINE = {
     {
       id: 'a',
       type: 'command',
-      command: '[ {{value:who}} != Cy ] && echo Code {{value:who}}/{{value:amount}}',
+      command: 'test -n {{secret:pin}}; [ {{value:who}} != Cy ] && echo Code {{value:who}}/{{value:amount}}',
       exitCode: 0,
     },
     { id: 'b', type: 'read', name: 'code', from: 'output', of: 'a', pattern: 'Code {{result:code}}' },
@@ -20,14 +22,15 @@ const ROUTINE = {
 };
 
 test('a table is checked, run, settled and saved', async ({ open }) => {
-  const panel = await open({ env: {} });
+  const panel = await open({ env: { DESKHAND_SECRET_pin: 'tiger-4711' } });
   const folder = tempFolder();
   const [file, table, results] = ['a.routine.json', 'claims.csv', 'out.csv'].map((name) =>
     join(folder, name),
   ) as string[];
   writeFileSync(file!, JSON.stringify(ROUTINE));
   writeFileSync(table!, 'Person;Amount\nAl;1,50\nCy;\n');
-  await deskhandWith({ DESKHAND_HOME: panel.home }).run(['routine', 'import', file!, '--yes']);
+  const deskhand = deskhandWith({ DESKHAND_HOME: panel.home });
+  await deskhand.run(['routine', 'import', file!, '--yes']);
   await panel.app.evaluate(
     ({ dialog }, [from, to]) => {
       dialog.showOpenDialog = async () => ({ canceled: false, filePaths: [from!] });
@@ -47,7 +50,18 @@ test('a table is checked, run, settled and saved', async ({ open }) => {
 
   writeFileSync(table!, 'Person;Amount\nAl;1,50\nCy;2,00\n');
   await panel.page.evaluate(() => window.dispatchEvent(new Event('focus')));
-  await panel.button('Run 2 rows').click();
+  async function card(): Promise<string> {
+    await panel.button('Run 2 rows').click();
+    await expect(panel.button('Approve this batch')).toBeVisible();
+    const { events } = await deskhand.run(['pending', '--json']);
+    expect(events).toMatchObject([{ title: 'Claim', routine: { batch: { count: 2 } } }]);
+    return events[0].id;
+  }
+  await card();
+  await panel.button('Back').click();
+  expect((await deskhand.run(['deny', await card()])).code).toBe(0);
+  await openPassphrase(panel.home).set('open sesame');
+  await answerCard(panel.home, await card(), 'approve', 'open sesame');
   await expect(main.getByRole('progressbar')).toBeVisible();
   await expect(main).toContainText('2 rows: 1 done, 1 outcome unknown');
   await expect(main.getByRole('row', { name: /^2 Al/ })).toContainText('Al/1.50');

@@ -199,8 +199,9 @@ export class Panel {
   }
 
   async tell(text: string) {
-    await this.field('Message to Claude').fill(text);
-    await this.field('Message to Claude').press('Enter');
+    const box = this.page.getByRole('textbox', { name: /^Message to / });
+    await box.fill(text);
+    await box.press('Enter');
   }
 
   async denyWithNote(note: string) {

@@ -183,7 +183,7 @@ function installFinding({ place, unsigned }: Extract<Effect, { type: 'install' }
   const reach =
     place === 'desktop'
       ? 'It is added to this desktop alone, and can use its files and logins.'
-      : 'It is installed for everyone on this computer. The system asks for your password, which Claude never sees.';
+      : 'It is installed for everyone on this computer. The system asks for your password, which the model never sees.';
   return { risk: 'installs', reason: `${origin} ${reach}` };
 }
 
@@ -252,7 +252,7 @@ function secretReason(name: string, effect: Effect, start: number): string {
   const on = site ? ` on ${site}` : '';
   if (effect.uncovered) {
     const program = effect.target.program || 'This program';
-    return `${types}${on}. ${program} does not say where its text is, so Deskhand cannot cover the secret: if it shows, Claude will see it in screenshots, and the history will keep them.`;
+    return `${types}${on}. ${program} does not say where its text is, so Deskhand cannot cover the secret: if it shows, the model will see it in screenshots, and the history will keep them.`;
   }
   return hidden
     ? `${types} into a password field${on}.`

@@ -9,7 +9,7 @@ import {
   type ToolPolicy,
 } from '../../shared/connectors.ts';
 import { Failure, problemText } from '../../shared/problem.ts';
-import { shorten, showInvisible } from '../../shared/text.ts';
+import { indent, shorten, showInvisible } from '../../shared/text.ts';
 import { connectorState, serverLines, TOOL_POLICY_LABELS } from '../../shared/wording/connectors.ts';
 import type { Connectors } from '../connectors/connectors.ts';
 import { existsSync } from '../util/disk.ts';
@@ -17,7 +17,7 @@ import { childEnvironment } from '../util/environment.ts';
 import { asUsage, EXIT, type JsonFlag, UsageError } from './command.ts';
 import { checked, numeric } from './flags.ts';
 import { saysYes } from './library.ts';
-import { indent, print, printJson } from './output.ts';
+import { print, printJson } from './output.ts';
 import { withCore } from './run.ts';
 
 interface AddFlags {

@@ -1,13 +1,13 @@
 import { createInterface } from 'node:readline';
 import { fileFacts, type SkillReview, type SkillSource, unhidden } from '../../shared/library.ts';
 import { problemText } from '../../shared/problem.ts';
-import { counted, shorten } from '../../shared/text.ts';
+import { counted, indent, shorten } from '../../shared/text.ts';
 import { SKILL_STATE_LABELS } from '../../shared/wording/labels.ts';
 import type { Store } from '../store/store.ts';
 import { type Memories, openMemories } from '../tools/memory/memories.ts';
 import { type InstalledSkills, openInstalledSkills } from '../tools/skills/installed.ts';
 import { EXIT, type JsonFlag, UsageError, withStore } from './command.ts';
-import { indent, print, printJson, write } from './output.ts';
+import { print, printJson, write } from './output.ts';
 
 function onMemory(done: string, work: (memories: Memories, id: string) => Promise<unknown>) {
   return (id: string): Promise<void> =>

@@ -5,11 +5,11 @@ import type { EventOf, ShownEvent } from '../../shared/sessions/events.ts';
 import { turnWords } from '../../shared/sessions/replay-notices.ts';
 import type { StagedChanges } from '../../shared/sessions/staged.ts';
 import { advanceSummary, type SessionSummary, startSummary } from '../../shared/sessions/summary.ts';
-import { counted, formatCost, formatDuration, shorten, showInvisible } from '../../shared/text.ts';
+import { agentOf } from '../../shared/tasks/tasks.ts';
+import { counted, formatCost, formatDuration, indent, shorten, showInvisible } from '../../shared/text.ts';
 import { desktopLabel, OUTCOME_LABELS, RISK_LABELS, statusLabel } from '../../shared/wording/labels.ts';
 import { outgoingText } from '../../shared/wording/outgoing.ts';
 import { changeDetails } from '../../shared/wording/staged.ts';
-import { indent } from './output.ts';
 
 const OUTPUT_LINES = 12;
 
@@ -22,6 +22,10 @@ export class Narrator {
   /** For a session that is being continued, give its summary so far. */
   constructor(summary?: SessionSummary) {
     this.#summary = summary;
+  }
+
+  get #agent(): string {
+    return agentOf(this.#summary?.options);
   }
 
   /** Gives undefined for an event that needs no words. */
@@ -56,7 +60,7 @@ export class Narrator {
       case 'step_finished':
         return finishedText(event);
       case 'question_asked':
-        return `Claude asks: ${event.question}`;
+        return `${this.#agent} asks: ${event.question}`;
       case 'question_closed':
         return event.reply ? indent(event.reply, '> ') : undefined;
       case 'paused':
@@ -132,7 +136,7 @@ export class Narrator {
       ...Object.entries(outputs).map(
         ([name, text]) => `${name}: ${showInvisible(text).replaceAll('\n', '\n  ')}`,
       ),
-      options?.check && `The check ${verdict}`,
+      (check || options?.check) && `The check ${verdict}`,
       `${label} · ${counted(steps, 'step')} · ${formatDuration(activeMs)} · ${formatCost(cost, this.#summary?.estimated)}`,
       (problem || status === 'stopped') && this.#goOn(session),
       couldBeApproved && 'To approve its steps beforehand, use “deskhand routine approve”.',

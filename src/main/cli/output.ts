@@ -25,7 +25,3 @@ export function printJson(value: unknown): void {
 export function warn(text: string): void {
   process.stderr.write(`deskhand: ${inert(text)}\n`);
 }
-
-export function indent(text: string, prefix = '    '): string {
-  return text.trimEnd().replace(/^/gm, prefix);
-}

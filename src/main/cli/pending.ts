@@ -4,14 +4,14 @@ import type { Answer } from '../../shared/actions/verdicts.ts';
 import { Failure } from '../../shared/problem.ts';
 import { isLive } from '../../shared/sessions/summary.ts';
 import { advanceTimeline } from '../../shared/sessions/timeline.ts';
-import { showInvisible } from '../../shared/text.ts';
+import { indent, showInvisible } from '../../shared/text.ts';
 import type { Core } from '../core.ts';
 import { answerCard, type OpenCard, openCards } from '../queue/open-cards.ts';
 import { answerFromTerminal } from '../queue/remote-steering.ts';
 import { NoPassphrase, openPassphrase } from '../secrets/passphrase.ts';
 import { type JsonFlag, UsageError } from './command.ts';
 import { Narrator } from './narrator.ts';
-import { indent, print, printJson, write } from './output.ts';
+import { print, printJson, write } from './output.ts';
 import { withCore } from './run.ts';
 
 const SHORT_ID = 8;

@@ -86,7 +86,7 @@ export function program(): CommandUnknownOpts {
   root
     .command('deny <ID>')
     .description('deny one')
-    .option('--note <TEXT>', 'tell Claude why')
+    .option('--note <TEXT>', 'tell the task why')
     .action(cards((m) => m.deny));
   withRunFlags(root.command('mcp'))
     .description('give a desktop to an MCP client, over standard input and output')

@@ -1,9 +1,10 @@
 import { Failure } from '../../shared/problem.ts';
-import { counted, shorten, showInvisible } from '../../shared/text.ts';
+import { counted, indent, shorten, showInvisible } from '../../shared/text.ts';
+import { coveredText } from '../../shared/wording/routine-card.ts';
 import { asUsage, EXIT, type JsonFlag, UsageError } from './command.ts';
-import { indent, print, printJson, warn } from './output.ts';
+import { print, printJson, warn } from './output.ts';
 import { givenValues } from './routine.ts';
-import { askAboutRoutine, coveredText } from './routine-card.ts';
+import { askAboutRoutine } from './routine-card.ts';
 import { optionsFor, withCore } from './run.ts';
 import type { RunFlags } from './task-flags.ts';
 

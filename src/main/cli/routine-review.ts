@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
 import type { Routine } from '../../shared/routines/routines.ts';
 import { readable, stepWords, valueWords } from '../../shared/routines/step-words.ts';
-import { shorten, showInvisible } from '../../shared/text.ts';
+import { indent, shorten, showInvisible } from '../../shared/text.ts';
 import { quote } from '../util/quote.ts';
 import { UsageError } from './command.ts';
-import { indent, print } from './output.ts';
+import { print } from './output.ts';
 
 export function pairs(name: string, given: string[] = []): [string, string][] {
   return given.map((pair) => {

@@ -27,7 +27,7 @@ const folderOf = (dataFolder: string): string => join(dataFolder, 'steering', 'c
 export function serveCard(
   dataFolder: string,
   card: OpenCard,
-  answer: (decision: Decision) => boolean,
+  answer: (decision: Decision) => boolean | Promise<boolean>,
 ): Promise<() => Promise<void>> {
   const passphrase = openPassphrase(dataFolder);
   return serveSocket(join(folderOf(dataFolder), card.request.id), async (given) => {

@@ -3,7 +3,7 @@ import { watchPerson } from '../screen/live/person-watch.ts';
 import type { Running } from './runner.ts';
 
 const USED = {
-  cause: 'Claude has paused, so as not to get in your way.',
+  cause: 'The task has paused, so as not to get in your way.',
   fix: 'Resume when you have finished.',
 };
 
@@ -28,6 +28,6 @@ export async function pauseOnInput(
   ).catch(() => false);
   if (watching || controls.signal.aborted) return;
   const text =
-    'This display cannot tell your mouse and keyboard from Claude’s, so using them will not pause it.';
+    'This display cannot tell your mouse and keyboard from the task’s, so using them will not pause it.';
   log.note({ type: 'notice', level: 'warning', text });
 }

@@ -2,6 +2,7 @@ import { tellKey } from '../stores/drafts.ts';
 import './tell-box.css';
 import { isLive } from '../../shared/sessions/summary.ts';
 import type { Timeline } from '../../shared/sessions/timeline.ts';
+import { agentOf } from '../../shared/tasks/tasks.ts';
 import { api } from '../bridge.ts';
 import { setUnsent, type Unsent, useDraft } from '../stores/drafts.ts';
 import { attempt } from '../stores/messages.ts';
@@ -39,7 +40,7 @@ export function TellBox({ timeline, elsewhere, onSent }: Props) {
     <div className="tell-box">
       <textarea
         className="input"
-        aria-label="Message to Claude"
+        aria-label={`Message to ${agentOf(options)}`}
         data-area
         dir="auto"
         placeholder={placeholderFor(timeline, elsewhere)}

@@ -32,7 +32,7 @@ export function useFileDrop(session: string) {
     const done = given.some(({ copied }) => copied)
       ? 'Copied into the work folder.'
       : 'Nothing new was copied.';
-    announce(`${done} Finish the message to Claude, and send it.`);
+    announce(`${done} Finish the message, and send it.`);
   }
 
   return {

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import { type Problem, problemOf } from '../../shared/problem.ts';
 import type { ShownEvent } from '../../shared/sessions/events.ts';
+import { agentOf } from '../../shared/tasks/tasks.ts';
 import { showInvisible } from '../../shared/text.ts';
 import { STATUS_LABELS } from '../../shared/wording/labels.ts';
 import { listen } from '../bridge.ts';
@@ -55,12 +56,12 @@ export async function attempt(work: Promise<unknown>): Promise<boolean> {
   }
 }
 
-function spokenForm(event: ShownEvent): string | undefined {
+function spokenForm(event: ShownEvent, agent: string): string | undefined {
   switch (event.type) {
     case 'approval_requested':
       return `Approval needed: ${showInvisible(event.summary)}. ${event.reason}`;
     case 'question_asked':
-      return `Claude asks: ${event.question}`;
+      return `${agent} asks: ${event.question}`;
     case 'paused':
       return `Paused. ${event.message}`;
     case 'retry_scheduled':
@@ -76,8 +77,9 @@ function spokenForm(event: ShownEvent): string | undefined {
 export function announceEvents(): void {
   listen('events', ({ events, summaries }) => {
     const sentences = events.flatMap((event) => {
-      const text = spokenForm(event);
-      return text ? `${summaries.find(({ id }) => id === event.session)?.title ?? 'A task'}: ${text}` : [];
+      const summary = summaries.find(({ id }) => id === event.session);
+      const text = spokenForm(event, agentOf(summary?.options));
+      return text ? `${summary?.title ?? 'A task'}: ${text}` : [];
     });
     if (sentences.length > 0) announce(sentences.join(' '));
   });

@@ -37,6 +37,9 @@ export const routineCalls = {
   getRoutineCard: takes(Asked.extend({ again: z.boolean().optional() })).gives<RoutineCard | null>(),
   /** Whether such a run would wait for the person, as far as that can be foreseen. */
   routineWouldAsk: takes(Asked).gives<boolean>(),
+  /** From now until it is hidden, a terminal can answer the card. `next` completes "the panel will …". */
+  showRoutineCard: takes(one.extend({ next: z.string().max(100).optional() })).gives(),
+  hideRoutineCard: takes(one).gives(),
   approveRoutine: takes(CardAnswer).gives(),
   listRoutineApprovals: takes(z.void()).gives<ListedApproval[]>(),
   revokeRoutineApproval: takes(one).gives(),
@@ -56,4 +59,6 @@ export const routineCalls = {
 
 export interface RoutineTopics {
   schedules: ScheduleState;
+  /** From a terminal. An approval has been kept by then. */
+  routineCardAnswered: { card: string; approved: boolean };
 }

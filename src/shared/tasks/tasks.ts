@@ -75,8 +75,8 @@ export const TaskOptions = TaskDefaults.extend({
 export type TaskOptions = z.infer<typeof TaskOptions>;
 
 /** Who does the work, as the person knows them. */
-export const agentOf = ({ client, clientDrives }: TaskOptions): string =>
-  (clientDrives && client) || 'Claude';
+export const agentOf = (options: TaskOptions | undefined): string =>
+  (options?.clientDrives && options.client) || 'Claude';
 
 /** Only the client knows what it was doing, so such a session is neither continued nor run again. */
 export function requireKnownTask({ client, clientDrives }: TaskOptions): void {

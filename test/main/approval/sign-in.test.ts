@@ -75,7 +75,7 @@ test('signing in asks once, and only a card that said so covers the button', asy
 
   expect(await answer(0, {})).toMatchObject({
     step: 2,
-    reason: `It types your stored secret “PIN” into a password field on 127.0.0.1:${site.port}. Approving also lets Claude press “Sign in” in this form, once.`,
+    reason: `It types your stored secret “PIN” into a password field on 127.0.0.1:${site.port}. Approving also lets the task press “Sign in” in this form, once.`,
     findings: [{ risk: 'credential' }],
   });
   expect(await answer(1, { decision: 'deny' })).toMatchObject({ step: 4 });

@@ -10,6 +10,7 @@ import { SYSTEM_CLOCK } from '../../schedules/clock.ts';
 import { Scheduler, taskOf } from '../../schedules/scheduler.ts';
 import type { PanelContext } from '../context.ts';
 import { notifyOfSchedules } from '../notifications/schedule-faults.ts';
+import { RoutineCards } from '../routine-cards.ts';
 
 const FILTERS = [{ name: 'Deskhand routine', extensions: ['json'] }];
 
@@ -36,6 +37,7 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
   const { core, queue, window, pictures } = context;
   const { routines, store } = core;
   const scheduler = startScheduler(context);
+  const cards = new RoutineCards(context);
 
   return {
     async listRoutines() {
@@ -97,7 +99,9 @@ export function routineHandlers(context: PanelContext): Handlers<typeof routineC
       (await routines.approvals.cardFor({ ...question, rows: [values] })) ?? null,
     routineWouldAsk: ({ values, ...question }) =>
       routines.approvals.wouldAsk({ ...question, rows: [values] }),
-    approveRoutine: (answer) => routines.approvals.approve(answer),
+    showRoutineCard: ({ id, next }) => cards.show(id, next),
+    hideRoutineCard: ({ id }) => cards.hide(id),
+    approveRoutine: (answer) => cards.approve(answer),
     listRoutineApprovals: () => routines.approvals.list(),
     revokeRoutineApproval: ({ id }) => routines.approvals.revoke(id),
 

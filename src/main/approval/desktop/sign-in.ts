@@ -25,7 +25,7 @@ export function signInNotice(effect: Effect): string | undefined {
     return undefined;
   return (
     signInForm(effect.target) &&
-    `Approving also lets Claude press ${quote(effect.target.submit ?? '')} in this form, once.`
+    `Approving also lets the task press ${quote(effect.target.submit ?? '')} in this form, once.`
   );
 }
 

@@ -30,7 +30,7 @@ export function leaksOf(
     const url = address.includes('://') ? address : `http://${address}`;
     const site = quote(siteOf(url) ?? url);
     if (![...namedSites, ...allowed].some((each) => isOnSite(url, each)))
-      return `Claude wrote this address for ${site}, a site that you did not name. An address can carry what Claude has seen.`;
+      return `The model wrote this address for ${site}, a site that you did not name. An address can carry what the model has seen.`;
     return isGuarded(url)
       ? `This address has a token by which ${site} guards an act, so opening it may act.`
       : [];

@@ -125,6 +125,7 @@ function marker(text: string, tone = 'plain'): Html {
 export async function entryHtml(
   entry: TimelineEntry,
   latest: boolean,
+  agent: string,
   gallery: Gallery | undefined,
 ): Promise<Html> {
   switch (entry.type) {
@@ -135,7 +136,7 @@ export async function entryHtml(
     case 'person_said':
       return said('The person said', prose(entry.text));
     case 'question_asked':
-      return said('Claude asked', prose(entry.question));
+      return said(`${agent} asked`, prose(entry.question));
     case 'question_closed':
       return said('The person replied', prose(entry.reply ?? ''));
     case 'notice':

@@ -8,6 +8,7 @@ import {
   type Timeline,
   type TimelineEntry,
 } from '../../../shared/sessions/timeline.ts';
+import { agentOf } from '../../../shared/tasks/tasks.ts';
 import { counted, formatCost, formatDuration, showInvisible } from '../../../shared/text.ts';
 import { desktopLabel, statusLabel } from '../../../shared/wording/labels.ts';
 import { decisionOf, isRisky, riskLabels, rowsOf } from '../../../shared/wording/steps.ts';
@@ -132,7 +133,9 @@ export async function* htmlReport(source: ExportSource): AsyncGenerator<string> 
   );
   const rowHtml = (row: TimelineEntry): Promise<Html> => {
     const mismatch = mismatches.get(row.seq);
-    return mismatch ? mismatchHtml(mismatch, gallery) : entryHtml(row, row === timeline.ending, gallery);
+    return mismatch
+      ? mismatchHtml(mismatch, gallery)
+      : entryHtml(row, row === timeline.ending, agentOf(summary.options), gallery);
   };
   for (let start = 0; start < rows.length; start += AT_ONCE) {
     const batch = rows.slice(start, start + AT_ONCE);

@@ -38,6 +38,10 @@ export class Approvals {
     return proposal.card;
   }
 
+  waiting(card: string): RoutineCard | undefined {
+    return this.#open.get(card)?.card;
+  }
+
   async wouldAsk(question: Question): Promise<boolean> {
     return (await this.#propose(question)) !== undefined;
   }

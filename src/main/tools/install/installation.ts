@@ -96,7 +96,7 @@ export async function onSystem(
   const names = plan.wanted.map(({ name }) => name);
   async function run({ signal, output }: RunContext): Promise<ActionResult> {
     if (names.length === 0) return result([], plan.present);
-    output('The system is asking for your password. Claude sees nothing until this has ended.\n');
+    output('The system is asking for your password. The model sees nothing until this has ended.\n');
     const byHand = `The person can install it by hand. ${installAdvice(names)}`;
     await installAsRoot(plan.wanted.map(pinned), { byHand }, signal);
     const { wanted: lacking } = await planOnSystem(names, dataFolder, signal);

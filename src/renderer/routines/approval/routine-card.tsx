@@ -1,10 +1,11 @@
 import './routine-card.css';
-import { useEffect, useRef, useState } from 'react';
+import { useEffect, useEffectEvent, useRef, useState } from 'react';
 import type { CardAnswer, CardValue, RoutineCard } from '../../../shared/routines/approvals.ts';
 import { counted, shorten, showInvisible } from '../../../shared/text.ts';
 import { cardTitle, STILL_ASKS } from '../../../shared/wording/approvals.ts';
-import { api } from '../../bridge.ts';
+import { api, listen } from '../../bridge.ts';
 import { CoveredList } from '../../safety/covered.tsx';
+import { announce, attempt } from '../../stores/messages.ts';
 import { refresh } from '../../stores/queries.ts';
 import { ProblemNote } from '../../widgets/note.tsx';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
@@ -34,6 +35,26 @@ function Card({ card, next, onApproved, onCancel }: Props) {
   const section = useRef<HTMLElement>(null);
   useEffect(() => section.current?.focus(), []);
 
+  async function goOn(): Promise<void> {
+    kept.current = true;
+    void refresh('listRoutineApprovals', 'routineWouldAsk');
+    await onApproved();
+  }
+  const onAnswered = useEffectEvent((approved: boolean) => {
+    announce(`${approved ? 'Approved' : 'Denied'} from a terminal.`);
+    if (approved) void run(goOn);
+    else onCancel();
+  });
+  const { id } = card;
+  useEffect(() => {
+    const stop = listen('routineCardAnswered', (answer) => answer.card === id && onAnswered(answer.approved));
+    void attempt(api.showRoutineCard({ id, next }));
+    return () => {
+      stop();
+      void attempt(api.hideRoutineCard({ id }));
+    };
+  }, [id, next]);
+
   const approve = (scope: CardAnswer['scope'], label: string, primary: boolean) => (
     <button
       type="button"
@@ -41,10 +62,8 @@ function Card({ card, next, onApproved, onCancel }: Props) {
       aria-disabled={!armed || busy}
       onClick={() =>
         run(async () => {
-          if (!kept.current) await api.approveRoutine({ card: card.id, scope, vary });
-          kept.current = true;
-          void refresh('listRoutineApprovals', 'routineWouldAsk');
-          await onApproved();
+          if (!kept.current) await api.approveRoutine({ card: id, scope, vary });
+          await goOn();
         })
       }
     >

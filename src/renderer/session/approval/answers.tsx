@@ -18,6 +18,8 @@ import { useOnShow } from './use-on-show.ts';
 
 interface Props {
   request: EventOf<'approval_requested'>;
+  /** Who gets a note. */
+  agent: string;
   /** The text or command that the person may edit. */
   text: string | undefined;
   card: RefObject<HTMLElement | null>;
@@ -33,7 +35,7 @@ const SCOPE_LABELS = {
   always: 'Approve, and always allow',
 };
 
-export function Answers({ request, text, card, armed, ticks, onAnswered }: Props) {
+export function Answers({ request, agent, text, card, armed, ticks, onAnswered }: Props) {
   const { session, id, offer } = request;
   const [writing, setWriting] = useDraft<{ what: 'note' | 'edit'; text: string }>(`answer:${session}:${id}`);
   const box = useRef<HTMLTextAreaElement>(null);
@@ -83,8 +85,8 @@ export function Answers({ request, text, card, armed, ticks, onAnswered }: Props
         <textarea
           ref={box}
           className={isNote ? 'input' : 'input code'}
-          aria-label={isNote ? 'Note for Claude' : 'Your version'}
-          placeholder={isNote ? 'Tell Claude why, or what to do instead' : undefined}
+          aria-label={isNote ? `Note for ${agent}` : 'Your version'}
+          placeholder={isNote ? `Tell ${agent} why, or what to do instead` : undefined}
           dir="auto"
           spellCheck={isNote}
           value={writing.text}

@@ -20,7 +20,9 @@ interface Props {
   step: Step | undefined;
   /** The last few steps that ran. */
   earlier: Step[];
-  /** What Claude said on the way to this step. */
+  /** Who wants to do it. */
+  agent: string;
+  /** What they said on the way to this step. */
   said: string | undefined;
   elsewhere: boolean;
   onAnswered(): void;
@@ -29,7 +31,7 @@ interface Props {
 const SAID_LENGTH = 220;
 
 /** Give it the request's id as its key: each request must be a new element, which starts unarmed. */
-export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswered }: Props) {
+export function ApprovalCard({ request, step, earlier, agent, said, elsewhere, onAnswered }: Props) {
   const { armed, guard } = useArmed();
   const card = useRef<HTMLElement>(null);
   const ticks = useTicks(request.changes);
@@ -49,7 +51,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
     'On the site': site === place ? undefined : site,
     'Caused by': request.sends && step?.description.title,
     'Just before': earlier.map(({ description }) => description.title).join(' → '),
-    'Claude said': said && shorten(said, SAID_LENGTH),
+    [`${agent} said`]: said && shorten(said, SAID_LENGTH),
     'Then comes': request.next.join(' → '),
   };
 
@@ -122,6 +124,7 @@ export function ApprovalCard({ request, step, earlier, said, elsewhere, onAnswer
           <Answers
             ticks={request.changes && ticks}
             request={request}
+            agent={agent}
             text={text}
             card={card}
             armed={armed}

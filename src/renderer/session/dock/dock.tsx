@@ -56,6 +56,7 @@ export function Dock({ timeline, steps, ending, followUp, elsewhere }: Props) {
         <ApprovalCard
           key={request.id}
           request={request}
+          agent={agentOf(summary.options)}
           step={step}
           earlier={request.changes ? [] : steps.slice(-12).filter(ran).slice(-EARLIER_STEPS)}
           said={step ? saidBefore(timeline, step) : request.changes?.answer}

@@ -1,7 +1,7 @@
 import type { EventOf, PauseReason } from '../../../shared/sessions/events.ts';
 import type { SessionSummary } from '../../../shared/sessions/summary.ts';
 import type { Timeline } from '../../../shared/sessions/timeline.ts';
-import type { QueuedTask } from '../../../shared/tasks/tasks.ts';
+import { agentOf, type QueuedTask } from '../../../shared/tasks/tasks.ts';
 import { formatDuration, shorten } from '../../../shared/text.ts';
 import { TakeoverButton, useTakenOver } from '../../desktops/takeover.tsx';
 import { cancelTask } from '../../queued/actions.ts';
@@ -55,8 +55,8 @@ export function PauseCard(props: { pause: EventOf<'paused'>; summary: SessionSum
   if (pause.reason === 'takeover') {
     return (
       <Note tone="active" icon="screen">
-        <strong>{PAUSE_TITLES.takeover}.</strong> Nothing is recorded. Claude sees the screen as you hand it
-        back.
+        <strong>{PAUSE_TITLES.takeover}.</strong> Nothing is recorded. {agentOf(summary.options)} sees the
+        screen as you hand it back.
       </Note>
     );
   }

@@ -1,6 +1,7 @@
 import '../../routines/routines.css';
 import { asksClaude } from '../../../shared/routines/step-words.ts';
 import type { Step, Timeline } from '../../../shared/sessions/timeline.ts';
+import { agentOf } from '../../../shared/tasks/tasks.ts';
 import { NO_MODEL_LABEL } from '../../../shared/wording/labels.ts';
 import { saveAsRoutine } from '../../routines/drafting.tsx';
 import { editRoutine } from '../../routines/places.ts';
@@ -58,7 +59,7 @@ export function RoutineNote({ timeline, steps }: { timeline: Timeline; steps: St
             {replayWords(timeline)}
           </p>
         ) : (
-          <p className="grow">Repeat this later, without Claude.</p>
+          <p className="grow">Repeat this later, without {agentOf(options)}.</p>
         )}
         {!options.routine && offer('Save as routine', (key) => saveAsRoutine(key, session))}
         {mismatch && !standstill && (

@@ -32,7 +32,7 @@ it('asks with one card, and then through the system’s password prompt', async 
   const card = await task.event('approval_requested');
   expect(card).toMatchObject({
     summary: expect.stringMatching(/^Install abacus 1.0 on this computer \(.* to download, 102 kB on disk\)/),
-    reason: expect.stringMatching(/signed.*password, which Claude never sees/),
+    reason: expect.stringMatching(/signed.*password, which the model never sees/),
     findings: [{ risk: 'installs' }],
   });
   expect(existsSync(asked)).toBe(false);
