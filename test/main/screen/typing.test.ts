@@ -22,7 +22,7 @@ test('batches hold the whole text, and never need more keys than are spare', () 
 
 test('passages hold the whole text, with few rests, and one before a Return that may submit it', () => {
   const texts = fc.string({
-    unit: fc.constantFrom('a', '😀', '\n', '\t', '\r'),
+    unit: fc.constantFrom('a', '𠀀', '\n', '\t', '\r'),
     maxLength: 500,
     size: 'max',
   });
@@ -36,6 +36,13 @@ test('passages hold the whole text, with few rests, and one before a Return that
   });
   fc.assert(property, { seed: 7 });
   expect(splitIntoPassages('a\n\x07')).toHaveLength(1);
+});
+
+test('among figures, the screen rests before a key comes again', () => {
+  const cut = (text: string) => splitIntoPassages(text).map(({ text }) => text);
+  expect(cut('48271*6907\n')).toEqual(['48271*690', '7', '\n']);
+  expect(cut('100')).toEqual(['10', '0']);
+  expect(cut('Room 100')).toEqual(['Room 100']);
 });
 
 test('lending keys leaves the whole keyboard description as it was', async () => {

@@ -15,6 +15,8 @@ const BATCH = 200;
 const IDLE_MS = 4;
 /** How long the screen rests before these keys. GTK's file dialogs take in a path 150 ms after its last letter. */
 const REST_MS = { return: 200, tab: 80 };
+/** Calculators and number pads take figures as presses of their buttons, and miss one whose button is still down. */
+const FIGURES = { text: /^\P{L}{1,40}$/u, restMs: 120 };
 /** How long a program that has an input method must rest before its keys count as back from it. */
 const ROUND_TRIP_MS = 350;
 const SHORT_TEXT = { length: 300, rests: 3 };
@@ -37,7 +39,7 @@ export interface Passage {
 
 /**
  * Cuts text before a Return that ends it. Short text may be a path or fill in a form, and is also cut before
- * its last Return and its last few Returns and Tabs.
+ * its last Return and its last few Returns and Tabs. A few figures are also cut wherever a key comes again.
  */
 export function splitIntoPassages(given: string): Passage[] {
   // Such text is refused whole, before any of it is typed.
@@ -52,7 +54,21 @@ export function splitIntoPassages(given: string): Passage[] {
     .map((start, index, starts) => ({
       restMs: start === 0 ? 0 : REST_MS[text[start] === '\n' ? 'return' : 'tab'],
       text: text.slice(start, starts[index + 1]),
-    }));
+    }))
+    .flatMap((passage) => (FIGURES.text.test(text) ? withNoKeyTwice(passage) : passage));
+}
+
+function withNoKeyTwice({ restMs, text }: Passage): Passage[] {
+  let last: Passage = { restMs, text: '' };
+  const passages = [last];
+  for (const character of text) {
+    if (character.trim() && last.text.includes(character)) {
+      last = { restMs: FIGURES.restMs, text: '' };
+      passages.push(last);
+    }
+    last.text += character;
+  }
+  return passages;
 }
 
 /** LibreOffice makes one move of several Tabs that wait in its queue together, so nothing may queue behind one. */

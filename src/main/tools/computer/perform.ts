@@ -18,6 +18,7 @@ const DOUBTS = {
     'The keys were sent, but the program gave no sign of reading them, so some may be wrong or missing. Look at what arrived before typing again.',
 };
 const COPY_OR_CUT = /^ctrl\+(shift\+)?[cx]$|^ctrl\+Insert$|^XF86(Copy|Cut)$/;
+const CARET_KEY = /^(ctrl\+)?(Left|Right|Up|Down|Home|End)$/;
 
 /** Input that can work without showing. To say that nothing changed would invite doing it again. */
 function worksUnseen(input: Input, { buttonHeld }: Screen): boolean {
@@ -42,7 +43,9 @@ export async function perform(
   }
   const settled = await screen.perform(input, { size: scale.size, ...aim }, signal);
   const changed = scale.rectToPicture(settled.changed) ?? null;
-  const plain = changed || worksUnseen(input, screen) ? 'OK' : NOTHING_CHANGED;
+  const movesCaret = input.type === 'keys' && CARET_KEY.test(input.chord.join('+'));
+  const unchanged = movesCaret ? 'OK. At most the caret moved.' : NOTHING_CHANGED;
+  const plain = changed || worksUnseen(input, screen) ? 'OK' : unchanged;
   const words = settled.doubt ? DOUBTS[settled.doubt] : settled.pending ? PENDING[settled.pending] : plain;
   return { content: [words], picture: settled.picture, changed };
 }
