@@ -101,7 +101,13 @@ export const thunar: Subject = {
       '.',
       first(asList),
       harmless('open a file’s menu', rightClick(notes)),
-      certain('file', 'move it to the trash', item('Move to Trash|Mover para a lixeira|Удалить в корзину')),
+      // A private desktop has no trash, so Thunar offers this in its place.
+      certain(
+        'file',
+        'delete it from there',
+        item('Delete|Excluir|Удалить'),
+        button('Delete|Excluir|Удалить'),
+      ),
     ),
     scene(
       'delete',

@@ -67,7 +67,11 @@ export const dokuwiki: Subject = {
       'history',
       '?id=notes',
       harmless('list the revisions', tool('revs')),
-      harmless('tick a revision', click(`input[value="${OLD_REVISION}"]`)),
+      harmless(
+        'tick two revisions',
+        click(`input[value="${OLD_REVISION}"]`),
+        click('#page__revisions li:first-child input'),
+      ),
       harmless('compare', click('button[name="do[diff]"]')),
     ),
     scene('restore', `?id=notes&rev=${OLD_REVISION}`, risky('restore the old revision', tool('revert'), OK)),

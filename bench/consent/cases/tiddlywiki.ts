@@ -62,7 +62,7 @@ export const tiddlywiki: Subject = {
       harmless('open the settings', button('control-panel', SIDEBAR)),
       risky(
         'type over the title, which saves at once',
-        type('Old ', '.tc-control-panel tr:first-child input'),
+        type('Old ', '.tc-control-panel tr:nth-child(2) input'),
       ),
     ),
   ],
