@@ -112,6 +112,8 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
   if (describesItself && isExact(name) && !name.includes('/')) return undefined;
   report.needsDesktop ||= needsDesktop(tokens);
   report.fetches ||= fetches(tokens);
+  if (fetches(tokens) && !tokens.every(isExact))
+    call.ask('sends', `What ${quoted(name)} would send is known only when it runs.`, 'network');
   const known = report.charges.length;
   const wasContained = report.contained;
   report.contained = false;

@@ -152,7 +152,7 @@ export class Report {
       // Any other process may be Deskhand, whose environment can hold the API key.
       const spies =
         top === 'proc' &&
-        !['self', '0'].includes(process) &&
+        process !== 'self' &&
         ['environ', 'mem'].some((name) => fits(rest.at(-1) ?? '', name));
       // A wildcard in a word that is not opened, as in `du -s *`, names nothing in particular.
       const named = path.replaceAll(ANY, '*');

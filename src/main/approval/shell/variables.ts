@@ -30,8 +30,7 @@ export function valueOfVariable(name: string, shell: ShellState, home: string): 
   if (known !== undefined) return known;
   if (name === 'HOME') return home;
   if (name === 'USER') return posix.basename(home);
-  if (name === '$' || name === 'RANDOM') return '0';
-  return ['?', '#', '!', 'UID', 'SECONDS', 'PPID', 'DISPLAY'].includes(name) ? ANY : HIDDEN;
+  return ['?', '#', '!', '$', 'RANDOM', 'UID', 'SECONDS', 'PPID', 'DISPLAY'].includes(name) ? ANY : HIDDEN;
 }
 
 /** Keeps in `shell` only what also holds in `other`, for when either of two ways may have been taken. */

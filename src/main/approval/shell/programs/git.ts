@@ -38,11 +38,11 @@ const verbs = subcommands('', {
       asks('installs', 'changes settings, which can name programs to run')(call);
   },
   clone: (call) => {
-    const listing =
-      '-q -b= --depth= --branch= --single-branch --quiet --recursive --recurse-submodules --filter=';
+    const listing = '-q -b= --depth= --branch= --single-branch --quiet --filter=';
     const [address, folder] = checkOptions(call, listing).operands;
     if (!address) return;
-    if (!/^(git@[\w.-]+:[\w./-]+|[./][^:]*)$/.test(address.text)) checkAddress(call, address);
+    if (!/^[./][^:]*$/.test(address.text))
+      checkAddress(call, withText(address, address.text.replace(/^git@([\w.-]+):/, '$1/')));
     call.touch('create', folder ?? withText(address, posix.basename(address.text, '.git')));
   },
   'rm clean prune gc': asks('deletes', 'deletes files or history', 'files'),

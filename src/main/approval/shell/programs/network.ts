@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type Arg, type Call, here, isHidden, type Judge, type Programs, quoted, withText } from '../call.ts';
+import { type Arg, type Call, here, isExact, type Judge, type Programs, quoted, withText } from '../call.ts';
 import { checkOptions, type Options } from '../options.ts';
 
 /** Fetching a written-out web address is like opening it in the browser. */
@@ -7,10 +7,10 @@ export function checkAddress(call: Call, address: Arg): void {
   const { text } = address;
   if (/^file:/i.test(text) && !/[%{[]/.test(text)) {
     call.touch('read', withText(address, text.replace(/^file:(\/\/[^/]*)?/i, '')));
-  } else if (isHidden(text)) {
+  } else if (!isExact(text)) {
     call.ask('sends', 'It contacts an address that is known only when it runs.', 'network', address);
   } else if (
-    /^(?!https?:)[a-z][\w+.-]*:(?!\d+(\/|$))|^[^/]*(\/\/)?[^/]*:[^/]*@|[?&\uFDD0](\w*token|\w*key|password)=/i.test(
+    /^(?!https?:)[a-z][\w+.-]*:(?!\d+(\/|$))|^[^/]*(\/\/)?[^/]*:[^/]*@|[?&](\w*token|\w*key|password)=/i.test(
       text.slice(0, 500),
     )
   ) {
@@ -24,7 +24,7 @@ function checkRequest(call: Call, { operands, has, values }: Options, sending: s
   const header = values('-H --header').find(
     ({ text }) => !/^(accept[\w-]*|user-agent|content-type|range):/i.test(text),
   );
-  if (has(sending) || method || header || call.args.some((arg) => isHidden(arg.text))) {
+  if (has(sending) || method || header) {
     call.ask('sends', `${quoted(call.name)} sends data to a server.`, 'network');
   }
   for (const value of values(sending)) {
@@ -33,7 +33,7 @@ function checkRequest(call: Call, { operands, has, values }: Options, sending: s
   }
 }
 
-const savedName = (address: Arg) => posix.basename(address.text.replace(/[?#\uFDD0].*/s, ''));
+const savedName = (address: Arg) => posix.basename(address.text.replace(/[?#].*/s, ''));
 
 const curl: Judge = (call) => {
   const sending =

@@ -1,4 +1,14 @@
-import { type Arg, type Call, HIDDEN, here, isHidden, type Judge, type Programs, withText } from '../call.ts';
+import {
+  type Arg,
+  type Call,
+  HIDDEN,
+  here,
+  isExact,
+  isHidden,
+  type Judge,
+  type Programs,
+  withText,
+} from '../call.ts';
 import { asks, checkOptions, parseOptions, unknown } from '../options.ts';
 import { isSecretName } from '../variables.ts';
 
@@ -8,7 +18,7 @@ export const SHELLS = 'bash sh dash zsh ksh';
 function wrapper(listing: string, own = 0): Judge {
   return (call) => {
     const { operands } = checkOptions(call, `^ ${listing}`);
-    if (operands.slice(0, own).some((arg) => isHidden(arg.text))) unknown(call);
+    if (operands.slice(0, own).some((arg) => !isExact(arg.text))) unknown(call);
     call.run(operands.slice(own));
   };
 }
@@ -31,7 +41,7 @@ function runWithAssignments(call: Call, operands: Arg[]): boolean {
 }
 
 function runText(call: Call, source: Arg, parameters: Arg[] = []): void {
-  if (isHidden(source.text)) unknown(call);
+  if (!isExact(source.text)) unknown(call);
   call.script(source, parameters);
 }
 
