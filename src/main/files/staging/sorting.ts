@@ -9,7 +9,7 @@ import { below, type Entry, raw, readHead } from '../work/tree.ts';
 import type { Difference } from './compare.ts';
 import { type Database, databasesOf } from './databases.ts';
 import { type Ledger, layerFolder, stampOf } from './ledger.ts';
-import { movesTag, onlyAdds } from './repositories.ts';
+import { dropsIndexed, movesTag, onlyAdds } from './repositories.ts';
 
 export type Concern = 'loses' | 'runs' | 'permissions';
 
@@ -209,7 +209,8 @@ export async function sortChanges(
       (onlyIndex ||
         (!waitsBeside() &&
           held.every(({ concern }) => concern === 'loses') &&
-          (await onlyAdds(area, layer, top, held))));
+          (await onlyAdds(area, layer, top, held)))) &&
+      !(held.some(({ path }) => path === `${top}/index`) && (await dropsIndexed(area, layer, top)));
     if (together && held.length > 0 && !losesNothing) rows.push(rowOf(area, top, group));
     else
       for (const change of group)

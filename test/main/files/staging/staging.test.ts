@@ -190,6 +190,26 @@ test.each([
   expect([await it.waiting(), it.person(state)]).toEqual([waiting, waiting.length > 0 ? before : after]);
 });
 
+test.each([
+  ['echo 3 >a', 'git add a', ['.git loses']],
+  ['echo 3 >a', `${GIT} commit -qam two`, ['.git loses']],
+  ['rm a', 'git reset -q a', ['.git loses']],
+  ['rm a', 'git checkout -q HEAD -- a', ['.git loses']],
+  ['echo 3 >a', `echo 1 >b; git add b; ${GIT} commit -qm two`, []],
+  ['git reset -q', 'git add a', []],
+  ['true', 'git reset -q a', []],
+])('with a change in the index and then %s, %s leaves %j waiting', async (then, script, waiting) => {
+  const it = await setUp(
+    `git init -q; echo 1 >a; git add a; ${GIT} commit -qm one; echo 2 >a; git add a; ${then}`,
+  );
+  it.task('git status; git update-index --force-write-index');
+  expect(await it.waiting()).toEqual([]);
+  await it.turn();
+  it.task(script);
+  expect(await it.waiting()).toEqual(waiting);
+  if (waiting.length > 0) expect(it.person('git show :a')).toBe('2');
+});
+
 test('a database goes together with its log, which can delete rows though it is a new file', async () => {
   // It ends without closing the database, which leaves the files as a program that is still running has them.
   const sql = (statement: string, end = 'os._exit(0)') =>
