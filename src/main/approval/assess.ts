@@ -4,6 +4,7 @@ import type { Finding } from '../../shared/actions/verdicts.ts';
 import { placesOfSecret, type SecretInfo, secretNamesIn } from '../../shared/secrets.ts';
 import { GLOBAL_SHORTCUTS, WINDOW_CLASS } from '../../shared/shortcuts.ts';
 import { delicatePlaces, toolFinding } from './connector-calls.ts';
+import { decode } from './desktop/addresses.ts';
 import type { ApprovedAct } from './desktop/confirmation.ts';
 import { type InputHistory, judgeInput } from './desktop/judge-input.ts';
 import { judgeAttaching, judgeScript } from './desktop/pages.ts';
@@ -54,7 +55,12 @@ const OWN_DATA = 'It would reach Deskhand’s own data or commands.';
 
 /** What an action would do that matters, whatever the person's settings. */
 export function assess(effect: Effect, facts: Facts): Assessment {
-  const assessment = assessEffect(effect, facts);
+  const nothing: Assessment = { findings: [], harmless: '', commands: [], concern: 'mixed' };
+  const assessment = { ...nothing, ...assessEffect(effect, facts) };
+  const { surroundings } = facts;
+  const isOwn = filesOf(effect).some(({ realPath }) =>
+    touchesDeskhand(surroundings.resolve(realPath)?.realPath ?? realPath, surroundings),
+  );
   const secrets = assessSecrets(effect, facts);
   const typed = effect.type === 'text' && assessment.commands.length === 0;
   // A stored secret's own finding says more than that the field takes a credential.
@@ -63,7 +69,7 @@ export function assess(effect: Effect, facts: Facts): Assessment {
   return {
     ...assessment,
     findings: typed ? withOneCredential(findings) : findings,
-    forbidden: assessment.forbidden ?? secrets.forbidden,
+    forbidden: assessment.forbidden ?? (isOwn ? OWN_DATA : secrets.forbidden),
     exposes: secrets.exposes,
     concern: secrets.findings.length > 0 ? 'mixed' : assessment.concern,
   };
@@ -83,65 +89,39 @@ function withOneCredential(findings: Finding[]): Finding[] {
   return findings.filter((each) => !others.includes(each)).map((each) => (each === first ? joined : each));
 }
 
-/** The commands that an action would run. A terminal's folder is not known. */
+/** A terminal's folder is not known. */
+const inTerminal = (command: string): ShellCommand => ({ shell: 'bash', command, cwd: '' });
+
+/** The commands that an action would run. */
 export function commandsOf(effect: Effect, history: InputHistory): ShellCommand[] {
   if (effect.type === 'command') return [effect];
-  if (
-    effect.type === 'attach' ||
-    effect.type === 'script' ||
-    effect.type === 'none' ||
-    effect.type === 'other' ||
-    effect.type === 'connector' ||
-    effect.type === 'file' ||
-    effect.type === 'install'
-  )
-    return [];
-  return judgeInput(effect, history).commands.map((command) => ({ shell: 'bash', command, cwd: '' }));
+  if (effect.type !== 'pointer' && effect.type !== 'keys' && effect.type !== 'text') return [];
+  return judgeInput(effect, history).commands.map(inTerminal);
 }
 
-function assessEffect(effect: Effect, facts: Facts): Assessment {
+function assessEffect(effect: Effect, facts: Facts): Partial<Assessment> {
   const { surroundings, history } = facts;
   switch (effect.type) {
     case 'none':
-      return { findings: [], harmless: 'Changes nothing on the desktop', commands: [], concern: 'input' };
-    case 'other': {
-      const findings: Finding[] = [{ risk: 'unknown', reason: 'Deskhand cannot tell what this tool does.' }];
-      return { findings, harmless: '', commands: [], concern: 'mixed' };
-    }
+      return { harmless: 'Changes nothing on the desktop', concern: 'input' };
+    case 'other':
+      return { findings: [{ risk: 'unknown', reason: 'Deskhand cannot tell what this tool does.' }] };
     case 'connector': {
       const delicate = delicatePlaces(effect, surroundings);
-      const isOwn = effect.paths.some(({ realPath }) => touchesDeskhand(realPath, surroundings));
-      return {
-        findings: [...delicate, toolFinding(effect)],
-        harmless: '',
-        forbidden: isOwn ? OWN_DATA : undefined,
-        commands: [],
-        addresses: effect.addresses,
-        concern: delicate.length > 0 ? 'mixed' : 'tool',
-      };
+      const concern = delicate.length > 0 ? 'mixed' : 'tool';
+      return { findings: [...delicate, toolFinding(effect)], addresses: effect.addresses, concern };
     }
     case 'install':
-      return { findings: [installFinding(effect)], harmless: '', commands: [], concern: 'mixed' };
-    case 'attach': {
-      const isOwn = effect.files.some(({ realPath }) => touchesDeskhand(realPath, surroundings));
-      const findings = judgeAttaching(effect, surroundings);
-      return {
-        findings,
-        harmless: '',
-        forbidden: isOwn ? OWN_DATA : undefined,
-        commands: [],
-        concern: 'mixed',
-      };
-    }
+      return { findings: [installFinding(effect)] };
+    case 'attach':
+      return { findings: judgeAttaching(effect, surroundings) };
     case 'script':
-      return { findings: [judgeScript(effect)], harmless: '', commands: [], concern: 'mixed' };
+      return { findings: [judgeScript(effect)] };
     case 'file':
       return {
         findings: judgeFile(effect, surroundings),
         harmless:
           { read: 'Only reads', create: 'Makes a new file' }[effect.operation as string] ?? 'Can be undone',
-        forbidden: touchesDeskhand(effect.realPath, surroundings) ? OWN_DATA : undefined,
-        commands: [],
         concern: 'file',
       };
     case 'command': {
@@ -154,15 +134,14 @@ function assessEffect(effect: Effect, facts: Facts): Assessment {
       const input = surroundings.reach.staged
         ? withoutStagedLosses(judged, effect, !!facts.keptHome)
         : judged;
-      const commands = commandsOf(effect, history);
+      const commands = judged.commands.map(inTerminal);
       const verdicts = commands.map((command) => ({ ...judgeCommand(command, surroundings), ...command }));
       const fromCommands = verdicts.flatMap(({ findings, command }) =>
         findings.map((finding) => locate(finding, command, effect.type === 'text' ? effect.text : '')),
       );
       const own = input.unreadable ? 'unreadable' : 'input';
       const both = input.findings.length > 0 ? 'mixed' : 'commands';
-      const reachesData =
-        verdicts.some(({ reachesDeskhand }) => reachesDeskhand) || opensOwnData(effect, facts);
+      const reachesData = verdicts.some(({ reachesDeskhand }) => reachesDeskhand);
       return {
         findings: [...fromCommands, ...input.findings],
         harmless: verdicts.at(-1)?.harmless || input.harmless,
@@ -194,19 +173,18 @@ function locate({ span, ...finding }: Finding, command: string, typed: string): 
   return { ...finding, span: span && { start: span.start + offset, end: span.end + offset } };
 }
 
-function opensOwnData(effect: Effect, { surroundings }: Facts): boolean {
-  const path = effect.type === 'navigate' ? localPathOf(effect.url) : undefined;
-  return path !== undefined && touchesDeskhand(surroundings.resolve(path)?.realPath ?? path, surroundings);
+/** The files that an action names, other than in a command. */
+export function filesOf(effect: Effect): { path: string; realPath: string }[] {
+  if (effect.type === 'file') return [effect];
+  if (effect.type === 'attach') return effect.files;
+  if (effect.type === 'connector') return effect.paths;
+  const path = effect.type === 'navigate' && localPathOf(effect.url);
+  return path ? [{ path, realPath: path }] : [];
 }
 
 export function localPathOf(address: string): string | undefined {
   const url = URL.parse(address);
-  if (url?.protocol !== 'file:') return undefined;
-  try {
-    return posix.normalize(decodeURIComponent(url.pathname));
-  } catch {
-    return url.pathname;
-  }
+  return url?.protocol === 'file:' ? posix.normalize(decode(url.pathname)) : undefined;
 }
 
 function guardOwnWindows(effect: Effect, { sharedDisplay }: Facts): string | undefined {

@@ -92,7 +92,7 @@ function isTasksPlace(path: string, { reach, ownWorkFolder }: Surroundings): boo
 }
 
 /** Whether what is put at this path is not meant to last. */
-export function isDisposable(path: string, surroundings: Surroundings): boolean {
+function isDisposable(path: string, surroundings: Surroundings): boolean {
   const { home, workFolder } = surroundings.reach;
   const lasts = [home, workFolder].some((folder) => folder !== '/' && isInside(path, folder));
   return isTasksPlace(path, surroundings) || (TEMPORARY.test(path) && !lasts);
@@ -156,11 +156,12 @@ export function judgePlace(access: Access, place: Place, surroundings: Surroundi
     return finding('installs', `It changes ${name}, which decides what runs later.`);
   }
   if (disposable) return undefined;
+  if (access === 'move') return finding('overwrites', `It moves ${name}.`);
   if (access === 'permit' && exists !== false) return finding('account', `It changes who may use ${name}.`);
   if (isSystem(realPath, surroundings)) {
     return finding('overwrites', `It changes ${name}, outside your own folders.`);
   }
-  if (access === 'create' || access === 'move' || exists === false) return undefined;
+  if (access === 'create' || exists === false) return undefined;
   if (exists === undefined) return finding('overwrites', `It writes to ${name}, which may already exist.`);
   return finding(
     'overwrites',

@@ -2,7 +2,7 @@ import type { Effect, Target } from '../../shared/actions/effects.ts';
 import type { Rule, RuleMatch } from '../../shared/actions/rules.ts';
 import { risksIn } from '../../shared/actions/verdicts.ts';
 import { fold } from '../../shared/folding.ts';
-import { type Assessment, localPathOf } from './assess.ts';
+import { type Assessment, filesOf, localPathOf } from './assess.ts';
 import type { Surroundings } from './paths.ts';
 import { inHome, standing } from './ruled-paths.ts';
 import { commandAllowedBy, commandMatches, suggestCommandRule } from './shell/command-rules.ts';
@@ -111,12 +111,11 @@ export function restricts(match: RuleMatch, subject: Subject, decision?: Rule['d
 /** What an action opens, names or works in, before and after links. */
 function usedPaths({ effect, assessment, surroundings }: Subject): UsedPath[] {
   const target = 'target' in effect ? effect.target : undefined;
-  const addresses = [effect.type === 'navigate' ? effect.url : target?.url, isPress(effect) && target?.link];
+  const addresses = [target?.url, isPress(effect) && target?.link];
   // As in a file dialog or an address bar.
   const typed = effect.type === 'text' ? effect.text.split(/[\r\n\t]/) : [];
   const named = [
-    ...(effect.type === 'file' ? [effect.path, effect.realPath] : []),
-    ...(effect.type === 'attach' ? effect.files.flatMap(({ path, realPath }) => [path, realPath]) : []),
+    ...filesOf(effect).flatMap(({ path, realPath }) => [path, realPath]),
     ...addresses.flatMap((address) => (address && localPathOf(address)) || []),
     ...typed.map((line) => inHome(line, surroundings.reach.home)),
     ...assessment.commands.map(({ cwd }) => cwd),
@@ -125,9 +124,7 @@ function usedPaths({ effect, assessment, surroundings }: Subject): UsedPath[] {
     ...named
       .flatMap((path) => [path, surroundings.resolve(path)?.realPath ?? path])
       .map((path) => ({ path, whole: false })),
-    ...assessment.commands.flatMap(
-      (command) => examine({ ...command, shell: 'bash' }, surroundings).report.used,
-    ),
+    ...assessment.commands.flatMap((command) => examine({ ...command, shell: 'bash' }, surroundings).used),
   ];
 }
 
@@ -174,17 +171,9 @@ export function allowanceFor(rules: readonly Rule[], subject: Subject): Rule | u
   const allowances = rules.filter(({ decision }) => decision === 'allow');
   if (assessment.concern === 'commands') {
     const patterns = allowances.flatMap(({ match }) => (match.type === 'command' ? [match.pattern] : []));
-    // A file that the editor may change, a command may change too.
-    const files = allowances.flatMap(({ match, risks }) =>
-      match.type === 'path' && risks?.includes('overwrites') ? [match.path] : [],
-    );
-    if (!assessment.commands.every((command) => commandAllowedBy(patterns, command, surroundings, files)))
+    if (!assessment.commands.every((command) => commandAllowedBy(patterns, command, surroundings)))
       return undefined;
-    return allowances.find(
-      ({ match }) =>
-        (match.type === 'command' || (match.type === 'path' && files.includes(match.path))) &&
-        restricts(match, subject),
-    );
+    return allowances.find(({ match }) => match.type === 'command' && restricts(match, subject));
   }
   const offer = offerFor(subject);
   if (offer?.match.type === 'tool') {

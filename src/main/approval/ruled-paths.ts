@@ -10,7 +10,7 @@ const HOME = /^(~|\$HOME|\$\{HOME\})(?=\/|$)/;
 const namesIn = (path: string): string[] => path.toLowerCase().split('/').map(lookOf).filter(Boolean);
 
 /** A path as people copy one from a terminal, a file manager or a browser, starting with / or ~ if it is a full one. */
-export function plainPath(given: string): string {
+function plainPath(given: string): string {
   const unquoted = given
     .trim()
     .replace(/^["“„‘'`](.*)["”“’'`]$/s, '$1')

@@ -21,7 +21,7 @@ export async function unnamedFiles(
   signal: AbortSignal,
 ): Promise<Pick<Surroundings, 'credentials' | 'mayReachBlocked'>> {
   const reports = commands
-    .map((command) => examine(command, surroundings).report)
+    .map((command) => examine(command, surroundings))
     .filter(({ confined }) => !confined);
   const wide = reports.flatMap(({ used }) => used).filter(({ path, whole }) => whole || path.includes(ANY));
   const inWork = wide.some(({ path }) => takesIn(path, reach.workFolder, true));

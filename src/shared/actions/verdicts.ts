@@ -32,6 +32,7 @@ export const Finding = z.object({
   doubt: z.enum(['control', 'dialog', 'address', 'request', 'script']).optional(),
 });
 export type Finding = z.infer<typeof Finding>;
+export type Span = NonNullable<Finding['span']>;
 
 /** The first finding of another risk, place or file than any of those known. */
 export function findingNotIn(findings: readonly Finding[], known: readonly Finding[]): Finding | undefined {

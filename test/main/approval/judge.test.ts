@@ -117,22 +117,6 @@ test('a remembered command covers no more than its own words', () => {
   }
 });
 
-test('a file that may be edited may be changed by a command too, but not deleted or run', () => {
-  const rules = allowing(file('edit', '/home/ada/work/a.py'));
-  const allowed = ['sed -i s/x/y/ a.py', 'echo x >> a.py'];
-  const others = [
-    'rm a.py',
-    'sed -i s/x/y/ a.py b.py',
-    'sed -i s/x/y/ *.py',
-    'echo x >> a.py; python3 a.py',
-    'chmod o+w a.py',
-  ];
-  expect([...allowed, ...others].filter((text) => decide(command(text), rules) === 'allow')).toEqual(allowed);
-  expect(verdict(command(allowed[0]!), rules).authority.reason).toContain(
-    'using the file /home/ada/work/a.py',
-  );
-});
-
 test('typing into a terminal is judged as a command, with the risky part marked, also where it is trusted', () => {
   const trusted = [{ decision: 'allow', match: { type: 'program', program: 'XTerm' }, risks: ['unknown'] }];
   expect(decide(type('ls -l\n', terminal))).toBe('allow');

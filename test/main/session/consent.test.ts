@@ -158,8 +158,8 @@ test('an unreadable program can be trusted for one task, and only for that', asy
   await (await h.start({ mode: 'risky' })).event('approval_requested');
 });
 
-test('where nothing is staged, making and renaming a file runs, and changing any file asks', async () => {
-  const commands = ['echo 1 > made', 'mv keep.txt moved', 'echo 2 >> made'];
+test('where nothing is staged, making and copying a file runs, and changing any file asks', async () => {
+  const commands = ['echo 1 > made', 'cp keep.txt copy', 'echo 2 >> made'];
   h.api.script(calls(...commands.map(bash)), say('Done'));
   const task = await h.start({ mode: 'risky', workFolder });
   expect((await task.event('approval_requested')).step).toBe(3);

@@ -104,7 +104,7 @@ test('a stricter switch that is set while it answers still holds', async () => {
 });
 
 test('an address for a site that the person did not name is reviewed before it is fetched', async () => {
-  const fetch = bash(`curl -s ${site.url('/?salary=high')}`);
+  const fetch = bash(`curl -s '${site.url('/?salary=high')}'`);
   h.api.reviewWith(verdict('risky', ['sends']));
   h.api.script(calls(fetch), say('Done'));
   await deny(await h.start({ mode: 'risky' }));

@@ -26,7 +26,7 @@ function parse(address: string): URL | null {
       : null;
 }
 
-function decode(text: string): string {
+export function decode(text: string): string {
   try {
     return decodeURIComponent(text);
   } catch {

@@ -45,7 +45,7 @@ function named(label: string, risk: Risk, target: Target): InputVerdict {
 }
 
 /** A name that is on no list. */
-export function unknownControl(target: Target): InputVerdict {
+function unknownControl(target: Target): InputVerdict {
   const [label = target.name] = labelsOf(target);
   if (!label) return unreadable('The control has no name, so Deskhand cannot tell what it does.');
   return target.dialog

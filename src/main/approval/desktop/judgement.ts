@@ -1,6 +1,5 @@
 import type { Target } from '../../../shared/actions/effects.ts';
-import type { Finding, Risk } from '../../../shared/actions/verdicts.ts';
-import { RISK_ORDER } from '../../../shared/actions/verdicts.ts';
+import { type Finding, RISK_ORDER, type Risk } from '../../../shared/actions/verdicts.ts';
 import { shorten, showInvisible } from '../../../shared/text.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 
@@ -51,7 +50,7 @@ export function unreadableProgram({ program }: Target): InputVerdict {
 }
 
 const asks = ({ findings }: InputVerdict): boolean => findings.length > 0;
-export const isHinted = ({ findings }: InputVerdict): boolean => findings.some(({ doubt }) => !doubt);
+const isHinted = ({ findings }: InputVerdict): boolean => findings.some(({ doubt }) => !doubt);
 
 /** The verdict on an action with several parts. What is known of it says more than what is not. */
 export function together(first: InputVerdict, ...rest: (InputVerdict | undefined)[]): InputVerdict {

@@ -1,3 +1,5 @@
+import type { Span } from '../../../shared/actions/verdicts.ts';
+
 /** Reduces a name to lower-case words, so that only its wording matters. */
 export function normalise(text: string): string {
   const visible = text.normalize('NFKC').replace(/[\p{Cf}\p{Co}\p{Default_Ignorable_Code_Point}]/gu, '');
@@ -54,11 +56,6 @@ function phrasePattern(phrase: string): string {
       .map(wordPattern)
       .join(' ');
   return start + body.split('…').map(run).join('(?: [^ ]+){0,3}? ') + end;
-}
-
-export interface Span {
-  start: number;
-  end: number;
 }
 
 /** Lists of phrases (see `Phrases`), ready to be looked for in normalised text. */

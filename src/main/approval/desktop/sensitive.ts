@@ -1,4 +1,4 @@
-import type { Span } from './phrases.ts';
+import type { Span } from '../../../shared/actions/verdicts.ts';
 
 /** Keys and tokens whose makers gave them a recognisable form. */
 export const TOKEN =

@@ -1,8 +1,7 @@
-import type { Risk } from '../../../shared/actions/verdicts.ts';
-import { RISK_ORDER } from '../../../shared/actions/verdicts.ts';
+import { RISK_ORDER, type Risk, type Span } from '../../../shared/actions/verdicts.ts';
 import { LANGUAGES } from './languages/index.ts';
 import type { Language } from './languages/language.ts';
-import { normalise, PhraseSet, type Span } from './phrases.ts';
+import { normalise, PhraseSet } from './phrases.ts';
 
 type ListName = {
   [Name in keyof Language]-?: Language[Name] extends string | undefined ? Name : never;

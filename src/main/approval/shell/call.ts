@@ -1,15 +1,10 @@
-import type { Risk } from '../../../shared/actions/verdicts.ts';
+import type { Risk, Span } from '../../../shared/actions/verdicts.ts';
 import { type Access, ANY, type Place, type Surroundings } from '../paths.ts';
 
 /** Stands for text that is known only when the command runs. */
 export const HIDDEN = '\uFDD1';
 /** Stands for any run of folders. */
 export const DEEP = ANY + ANY;
-
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** A word as the program would get it. */
 export interface Arg {
@@ -52,8 +47,6 @@ export interface Call {
   /** Notes an address or a host that it contacts. */
   fetch(address: Arg): void;
   locate(path: string): Place;
-  /** Notes that a file of the person's is moved here. */
-  arrive(path: string): void;
   assign(name: string, value: string, exported: boolean): void;
   /** Judges a command that this one starts, in a shell of its own unless `shell` is given. */
   run(args: Arg[], shell?: ShellState): void;

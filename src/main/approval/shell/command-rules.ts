@@ -79,26 +79,20 @@ function covers(pattern: string[], tokens: string[], exactly: boolean): boolean 
   });
 }
 
-/**
- * Whether every risky part is covered by a pattern, or changes one of `files`. No pattern covers a redirection
- * or what does not parse.
- */
+/** Whether every risky part is covered by a pattern. None covers a redirection or what does not parse. */
 export function commandAllowedBy(
   patterns: readonly CommandPattern[],
   effect: ShellCommand,
   surroundings: Surroundings,
-  files: readonly string[] = [],
 ): boolean {
-  const { report } = examine(effect, surroundings);
+  const report = examine(effect, surroundings);
   const rules = patterns.flatMap((pattern) => {
     const tokens = tokensOf(pattern);
     return tokens ? [tokens.map((token) => withHome(token, surroundings.reach.home))] : [];
   });
-  if (rules.length + files.length === 0 || report.reachesDeskhand) return false;
-  return report.charges.every(
-    ({ owners, exactly = false, changes }) =>
-      (changes !== undefined && files.includes(changes)) ||
-      owners.some((tokens) => rules.some((rule) => covers(rule, tokens, exactly))),
+  if (rules.length === 0 || report.reachesDeskhand) return false;
+  return report.charges.every(({ owners, exactly = false }) =>
+    owners.some((tokens) => rules.some((rule) => covers(rule, tokens, exactly))),
   );
 }
 
@@ -109,7 +103,7 @@ export function commandAllowedBy(
 export function commandMatches(pattern: CommandPattern, command: string): boolean {
   const [name, ...wanted] = tokensOf(pattern) ?? [];
   if (!name) return false;
-  const { report, complete } = examine({ shell: 'bash', command, cwd: '' }, unknownSurroundings('~'));
+  const { parts, complete } = examine({ shell: 'bash', command, cwd: '' }, unknownSurroundings('~'));
   const matches = ([program = '', ...args]: string[]) => {
     if (posix.basename(program).toLowerCase() !== posix.basename(name).toLowerCase()) return false;
     const letters = args.filter((arg) => /^-[^-]/.test(arg)).join('');
@@ -122,7 +116,7 @@ export function commandMatches(pattern: CommandPattern, command: string): boolea
       return from > 0;
     });
   };
-  return !complete || report.parts.some(matches);
+  return !complete || parts.some(matches);
 }
 
 /** A rule that would allow this command, when one narrow rule can. */
@@ -132,7 +126,7 @@ export function suggestCommandRule(
   surroundings: Surroundings,
 ): { pattern: CommandPattern; text: string } | undefined {
   const effect = { shell: 'bash', command, cwd } as const;
-  const { report } = examine(effect, surroundings);
+  const report = examine(effect, surroundings);
   const tokens = report.charges[0]?.owners[0];
   if (!tokens?.every(isExact)) return undefined;
   // An interpreter without a script to name would run whatever it is given.

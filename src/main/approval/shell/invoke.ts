@@ -1,16 +1,9 @@
 import { posix } from 'node:path';
+import type { Span } from '../../../shared/actions/verdicts.ts';
 import { isCredential } from '../paths.ts';
-import {
-  type Arg,
-  type Call,
-  fork,
-  type Input,
-  isExact,
-  quoted,
-  type ShellState,
-  type Span,
-} from './call.ts';
+import { type Arg, type Call, fork, type Input, isExact, quoted, type ShellState } from './call.ts';
 import { unknown } from './options.ts';
+import { locate } from './places.ts';
 import { openAnything } from './programs/desktop.ts';
 import {
   DISPLAY_DRIVERS,
@@ -88,8 +81,7 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
       report.ask(risk, reason, scope, at?.span ?? span, input && risk === 'unknown' ? [] : owners),
     fetch: ({ text }) => void report.fetched.push(text),
     touch: (access, path) => report.touch(access, path, shell.cwd, owners),
-    locate: (path) => report.places.locate(path, shell.cwd),
-    arrive: (path) => report.places.arrive(path, shell.cwd),
+    locate: (path) => locate(path, shell.cwd, report.surroundings),
     assign: (variable, value, exported) => assign(variable, value, exported, span, context),
     run: (inner, state = fork(shell)) => void invoke(inner, { ...context, shell: state }),
     script: (source, parameters) => {

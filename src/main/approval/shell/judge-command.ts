@@ -1,5 +1,4 @@
-import type { Finding } from '../../../shared/actions/verdicts.ts';
-import { RISK_ORDER } from '../../../shared/actions/verdicts.ts';
+import { type Finding, RISK_ORDER } from '../../../shared/actions/verdicts.ts';
 import type { Surroundings } from '../paths.ts';
 import { readable } from './call.ts';
 import { walkPowerShell } from './powershell.ts';
@@ -31,31 +30,24 @@ export interface CommandVerdict {
 const MAX_LENGTH = 200_000;
 const MAX_FINDINGS = 20;
 
-/** `complete` is false when some of the command went unread. */
-export function examine(
-  command: ShellCommand,
-  surroundings: Surroundings,
-): { report: Report; complete: boolean } {
+export function examine(command: ShellCommand, surroundings: Surroundings): Report {
   const { confines } = surroundings.reach;
   // What is typed into a terminal runs there, beside the desktop's other programs.
   if (confines && command.cwd && !command.desktop) {
     // Credential files are hidden from it, unless it names one.
     const confined = read(command, new Report({ ...surroundings, credentials: [] }, true));
-    if (!confined.report.needsDesktop) return confined;
+    if (!confined.needsDesktop) return confined;
   }
   const examined = read(command, new Report(surroundings, false));
-  const unread = confines && examined.report.charges.find(({ finding }) => finding.risk === 'unknown');
+  const unread = confines && examined.charges.find(({ finding }) => finding.risk === 'unknown');
   if (unread) {
     const reason = 'It runs with the screen, the browsers’ logins and credential files in its reach.';
-    examined.report.charges.push({ ...unread, finding: { ...unread.finding, reason } });
+    examined.charges.push({ ...unread, finding: { ...unread.finding, reason } });
   }
   return examined;
 }
 
-function read(
-  { shell, command, cwd, inMenu = false }: ShellCommand,
-  report: Report,
-): { report: Report; complete: boolean } {
+function read({ shell, command, cwd, inMenu = false }: ShellCommand, report: Report): Report {
   report.inMenu = inMenu;
   const whole = { start: 0, end: command.length };
   try {
@@ -72,17 +64,17 @@ function read(
     const state = { cwd: cwd.startsWith('/') ? cwd : '', variables: new Map() };
     if (shell === 'powershell') walkPowerShell(command, report);
     else walkSource(command, { report, shell: state, owners: [], depth: 0, script: walkSource });
-    return { report, complete: true };
   } catch (error) {
     // A RangeError is the parser running out of stack.
     if (!(error instanceof TooComplex || error instanceof RangeError)) throw error;
     report.ask('unknown', 'It is too long or too deeply nested to check.', 'always', whole);
-    return { report, complete: false };
+    report.complete = false;
   }
+  return report;
 }
 
 export function judgeCommand(command: ShellCommand, surroundings: Surroundings): CommandVerdict {
-  const { report } = examine(command, surroundings);
+  const report = examine(command, surroundings);
   const distinct = new Map(report.charges.map(({ finding }) => [finding.reason, finding]));
   const findings = [...distinct.values()]
     .sort((a, b) => RISK_ORDER.indexOf(a.risk) - RISK_ORDER.indexOf(b.risk))

@@ -14,7 +14,7 @@ export interface Needs {
 }
 
 export function needsOf(command: ShellCommand, surroundings: Surroundings): Needs {
-  const { confined, fetches, unread, loadsCode, usesState, parts } = examine(command, surroundings).report;
+  const { confined, fetches, unread, loadsCode, usesState, parts } = examine(command, surroundings);
   return {
     desktop: !confined,
     fetches: fetches && parts.flat().every(isExact),

@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import type { Finding, Risk } from '../../../shared/actions/verdicts.ts';
+import type { Finding, Risk, Span } from '../../../shared/actions/verdicts.ts';
 import { INSIDE } from '../../sandbox/sandbox.ts';
 import { isInside } from '../../util/paths.ts';
 import { type Access, ANY, fits, judgePlace, type Surroundings, touchesDeskhand } from '../paths.ts';
-import { type Arg, DEEP, isHidden, quoted, type Scope, type Span } from './call.ts';
-import { Places } from './places.ts';
+import { type Arg, DEEP, isHidden, quoted, type Scope } from './call.ts';
+import { locate } from './places.ts';
 
 /** A finding, with what a rule would have to match to allow it. */
 export interface Charge {
@@ -13,8 +13,6 @@ export interface Charge {
   owners: string[][];
   /** Only a rule that spells out every word allows it. */
   exactly?: boolean;
-  /** The real path of the file, when all that is at fault is changing it. */
-  changes?: string;
 }
 
 export interface UsedPath {
@@ -47,11 +45,12 @@ export class Report {
   readonly surroundings: Surroundings;
   /** It is to run without the screen, the browsers' profiles and credential files. */
   readonly confined: boolean;
-  readonly places: Places;
   readonly charges: Charge[] = [];
   readonly parts: string[][] = [];
   readonly used: UsedPath[] = [];
   readonly fetched: string[] = [];
+  /** False when it was too large to go through. */
+  complete = true;
   reachesDeskhand = false;
   /** Something would have asked, had it not been in the sandbox. */
   contained = false;
@@ -73,7 +72,6 @@ export class Report {
   constructor(surroundings: Surroundings, confined: boolean) {
     this.confined = confined;
     this.surroundings = surroundings;
-    this.places = new Places(surroundings);
   }
 
   spend(steps = 1): void {
@@ -99,7 +97,7 @@ export class Report {
       this.touch('search', { text: `${posix.dirname(text)}/`, span }, cwd, owners);
       return;
     }
-    const place = this.places.locate(text, cwd);
+    const place = locate(text, cwd, this.surroundings);
     const whole =
       access !== 'read' && access !== 'create' && place.exists !== false && place.isFolder !== false;
     this.used.push({ path: place.path, whole }, { path: place.realPath, whole });
@@ -130,13 +128,7 @@ export class Report {
       const scope = access === 'delete' ? 'files' : 'anything';
       this.ask(risk, `It ${verb} files whose names are known only when it runs.`, scope, span, owners);
     } else if (finding) {
-      const edits = finding.risk === 'overwrites' && (access === 'change' || access === 'overwrite');
-      this.charges.push({
-        finding: { ...finding, span },
-        owners,
-        exactly: finding.risk === 'credential',
-        changes: edits ? place.realPath : undefined,
-      });
+      this.charges.push({ finding: { ...finding, span }, owners, exactly: finding.risk === 'credential' });
     }
   }
 

@@ -11,8 +11,9 @@ import {
   type SyntaxNode,
   type Word,
 } from 'unbash';
+import type { Span } from '../../../shared/actions/verdicts.ts';
 import { ANY } from '../paths.ts';
-import { type Arg, fork, HIDDEN, type Input, quoted, type Span } from './call.ts';
+import { type Arg, fork, HIDDEN, type Input, quoted } from './call.ts';
 import { type Expander, expand, expandWhole, join, literalText } from './expand.ts';
 import { assign, type Context, deeper, invoke } from './invoke.ts';
 import { hidesCode, isSecretName, merge, valueOfVariable } from './variables.ts';

@@ -1,38 +1,23 @@
 import { posix } from 'node:path';
-import { ANY, isDisposable } from '../../paths.ts';
+import { ANY } from '../../paths.ts';
 import { type Arg, type Call, here, type Judge, type Programs, withText } from '../call.ts';
 import { asks, checkOptions, parseOptions, touchAll, unknown, usage } from '../options.ts';
 
-/** Pairs each source with the path that it would get. */
-function destinations(call: Call, operands: Arg[]): [Arg, Arg][] {
-  const target = operands.at(-1);
-  if (!target) return [];
-  const intoFolder =
-    operands.length > 2 || /(^|\/)\.{0,2}$/.test(target.text) || call.locate(target.text).isFolder;
-  return operands
-    .slice(0, -1)
-    .map((source) => [
-      source,
-      intoFolder ? withText(target, `${target.text}/${posix.basename(source.text)}`) : target,
-    ]);
-}
-
 const transfer: Judge = (call) => {
   const { operands, has } = checkOptions(call, '-arRpvfinuLP --recursive --verbose');
-  for (const [source, target] of destinations(call, operands)) {
-    call.touch(has('-n') && !has('-f -i -u') ? 'create' : 'overwrite', target);
+  const target = operands.pop();
+  if (!target) return;
+  const intoFolder =
+    operands.length > 1 || /(^|\/)\.{0,2}$/.test(target.text) || call.locate(target.text).isFolder;
+  for (const source of operands) {
+    const path = intoFolder ? withText(target, `${target.text}/${posix.basename(source.text)}`) : target;
+    call.touch(has('-n') && !has('-f -i -u') ? 'create' : 'overwrite', path);
     call.touch(call.name === 'cp' ? 'search' : 'move', source);
-    if (call.name === 'cp') continue;
-    const { realPath } = call.locate(target.text);
-    // What is moved to where files may be deleted unasked is as good as gone.
-    if (isDisposable(realPath, call.surroundings) || /^\/dev\/|\/Trash\//.test(realPath))
-      call.touch('delete', source);
-    else call.arrive(target.text);
   }
 };
 
-/** What it writes is not worked out. A rule or a credential in a folder that it is given still counts. */
-const packs: Judge = (call) => {
+/** What it does is not worked out. A rule or a credential in a folder that it is given still counts. */
+const opaque: Judge = (call) => {
   const { operands } = parseOptions(call.args, '*');
   if (call.name === 'rsync' && operands.some(({ text }) => /^[^/]*:/.test(text)))
     call.ask('sends', '“rsync” exchanges files with another machine.');
@@ -48,7 +33,7 @@ const tar: Judge = (call) => {
   const { operands, unknown, values } = parseOptions(rest, '-C= --strip-components=');
   const verb = /^-?[vzjJa]*([tx])[vzjJa]*f$/.exec(mode?.text ?? '')?.[1];
   if (!verb || !archive || archive.text.includes(':') || unknown.length > 0 || values('-C').length > 1)
-    return packs(call);
+    return opaque(call);
   touchAll(call, 'read', [archive, ...operands]);
   if (verb === 'x') unpackInto(call, values('-C'));
 };
@@ -65,7 +50,7 @@ export const files: Programs = {
     touchAll(call, 'permit', paths);
   },
   'cp mv': transfer,
-  'zip 7z 7za rsync': packs,
+  'zip 7z 7za rsync xxd less iconv ffprobe sqlite3': opaque,
   tar,
   unzip: (call) => {
     const { operands, has, values } = checkOptions(call, '-ltpqonj -d=');

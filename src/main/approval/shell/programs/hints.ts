@@ -1,15 +1,11 @@
 import type { Programs } from '../call.ts';
-import { asks, harmless, subcommands, unknown, usage } from '../options.ts';
+import { asks, harmless, subcommands, unknown } from '../options.ts';
 
 const installs = asks('installs', 'installs or removes software');
-const lists = usage(
-  '-agov --all --installed --upgradable --outdated --global --user --depth= --format= --json',
-);
 
-/** These run what they find in the folder, even when they only list. */
+/** These run what they find in the folder. */
 export const packageTools: Programs = {
   'pip npm pnpm yarn cargo go gem pipx conda uv composer rustup': subcommands('', {
-    'list ls show freeze outdated version': lists,
     'install i ci add get remove uninstall update upgrade link download': installs,
     'publish unpublish deprecate push': asks('publishes', 'publishes a package'),
     'login adduser token': asks('credential', 'handles a login'),
@@ -25,7 +21,7 @@ export const packageTools: Programs = {
 export const hints: Programs = {
   'apt apt-get dnf yum zypper apk snap flatpak brew': subcommands(
     '-qy',
-    { 'list search show info policy depends': lists },
+    { 'list search show info policy depends': unknown },
     installs,
   ),
   'ssh scp sftp ftp lftp telnet nc ncat netcat socat http https rclone mosh psql mysql mongosh redis-cli':

@@ -8,7 +8,6 @@ import { git } from './git.ts';
 import { hints, packageTools } from './hints.ts';
 import { network } from './network.ts';
 import { reading } from './reading.ts';
-import { textScripts } from './text-scripts.ts';
 import { SHELLS, wrappers } from './wrappers.ts';
 
 /** Every program that is understood. Any other asks, unless the sandbox contains it. */
@@ -20,7 +19,6 @@ export const PROGRAMS = byName({
   ...network,
   ...packageTools,
   ...reading,
-  ...textScripts,
   ...wrappers,
   find,
   git,

@@ -1,15 +1,28 @@
-import { type Arg, type Call, here, type Judge, type Programs } from '../call.ts';
-import {
-  checkOptions,
-  harmless,
-  parseOptions,
-  reports,
-  subcommands,
-  touchAll,
-  unknown,
-  usage,
-} from '../options.ts';
+import { type Arg, type Call, here, isExact, type Judge, type Programs } from '../call.ts';
+import { checkOptions, harmless, parseOptions, reports, touchAll, unknown, usage } from '../options.ts';
 import { showsEnvironment } from './wrappers.ts';
+
+/** Prints or drops lines, or is one replacement. Any other script may write a file or run a program. */
+const PLAIN_SED =
+  /^([\d,$;pdq ]+|(\/(\\.|[^\\/\n])*\/,?){1,2}[pd]|s(?<mark>[/|#,])((\\.|(?!\k<mark>)[^\\\n])*\k<mark>){2}[gpiI\d]*)$/;
+const AWK_ACTS = /system|getline|ENVIRON|ARGV|SYMTAB|@/;
+
+const sed: Judge = (call) => {
+  const { operands, has, values } = checkOptions(call, '-nErsuz -e= -i?');
+  const scripts = has('-e') ? values('-e') : operands.splice(0, 1);
+  const isPlain = scripts.every(({ text }) => isExact(text) && PLAIN_SED.test(text));
+  // With a value, -i also writes a backup.
+  if (!isPlain || values('-i').some(({ text }) => text)) unknown(call);
+  touchAll(call, 'read', operands);
+  if (has('-i')) touchAll(call, 'change', operands);
+};
+
+const awk: Judge = (call) => {
+  const [{ text } = here(call), ...paths] = checkOptions(call, '^ -Fv=').operands;
+  const redirects = /[>|]/.test(text.split('print').slice(1).join());
+  if (!isExact(text) || AWK_ACTS.test(text) || redirects) unknown(call);
+  touchAll(call, 'read', paths);
+};
 
 /** Its second operand is a file to write. */
 function converter(listing: string, needsTarget = false): Judge {
@@ -46,19 +59,13 @@ export const reading: Programs = {
     '-bdfghiMnRrVcCsuzm -ktS= -o> --key= --field-separator= --reverse --numeric-sort --unique',
     'read',
   ),
+  sed,
+  'awk gawk mawk nawk': awk,
   uniq: converter('-cdDuiz -fsw= --count'),
-  xxd: converter('! -p -u -b -l= -s= -c= -g='),
   pdftotext: converter('! -layout -raw -q -nopgbrk -f= -l= -enc=', true),
   diff: usage('* -UCxI= --from-file< --to-file<', 'search'),
-  less: usage('-NSRFXin', 'read'),
-  iconv: usage('-cls -ft= -o>', 'read'),
   file: usage('-bizLksh --mime --mime-type --mime-encoding --brief'),
   tree: usage('-adfhislpugDCFJnrt -LIP= --du --dirsfirst --noreport'),
-  ffprobe: usage(
-    '! -hide_banner -show_format -show_streams -show_entries= -select_streams= -v= -of=',
-    'read',
-  ),
-  man: usage('-kfaw'),
   'grep egrep fgrep zgrep': searcher(
     `* -emABCdD= -f< --regexp= --file< --max-count= --include= --exclude= --exclude-dir= --context= --recursive
      --dereference-recursive --directories= --after-context= --before-context=`,
@@ -76,12 +83,6 @@ export const reading: Programs = {
     if (/(?<![.\w"])env\b|\$ENV/.test(program?.text ?? '')) showsEnvironment(call);
     touchAll(call, 'read', paths);
   },
-  sqlite3: (call) => {
-    const [database, ...queries] = checkOptions(call, '! -header -csv -column -json -readonly').operands;
-    const reads = /^(?!.*(file|load_extension|edit|\uFDD1))(select\b[^;]*;?|\.tables|\.schema[ \w]*)$/is;
-    if (database) call.touch('read', database);
-    if (queries.length === 0 || !queries.every(({ text }) => reads.test(text))) unknown(call);
-  },
   ps: (call) => {
     const { operands } = parseOptions(call.args, '* -opuUCgGt= --sort= --format= --pid= --ppid=');
     if (operands.some(({ text }) => /^[a-z]+$/i.test(text) && text.includes('e'))) showsEnvironment(call);
@@ -91,11 +92,4 @@ export const reading: Programs = {
     if (operands.some(({ text }) => !text.startsWith('+'))) unknown(call);
   },
   hostname: reports('-Iifs'),
-  ip: subcommands('! -br -4 -6', { 'a addr link r route': subcommands('', { '- show': harmless }) }),
-  ss: reports('-tulnpax46H'),
-  crontab: (call) => (call.args.length === 1 ? reports('-l') : unknown)(call),
-  dpkg: reports('-lLsS --list --print-architecture', unknown, 20),
-  journalctl: reports('-xefkrq -b? -unpo= --no-pager --user --since= --until='),
-  systemctl: subcommands('--user --no-pager', { '- status is-active is-enabled list-units': harmless }),
-  'docker podman': subcommands('', { 'ps images logs version info': harmless }),
 };
