@@ -193,11 +193,11 @@ test.each([
 test.each([
   ['echo 3 >a', 'git add a', ['.git loses']],
   ['echo 3 >a', `${GIT} commit -qam two`, ['.git loses']],
-  ['rm a', 'git reset -q a', ['.git loses']],
+  ['rm a', 'git reset -q -- a', ['.git loses']],
   ['rm a', 'git checkout -q HEAD -- a', ['.git loses']],
   ['echo 3 >a', `echo 1 >b; git add b; ${GIT} commit -qm two`, []],
   ['git reset -q', 'git add a', []],
-  ['true', 'git reset -q a', []],
+  ['true', 'git reset -q -- a', []],
 ])('with a change in the index and then %s, %s leaves %j waiting', async (then, script, waiting) => {
   const it = await setUp(
     `git init -q; echo 1 >a; git add a; ${GIT} commit -qm one; echo 2 >a; git add a; ${then}`,
