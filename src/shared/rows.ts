@@ -97,6 +97,7 @@ export function tallyWords(counts: RowCounts): string {
     count > 0 ? `${count.toLocaleString('en')} ${ROW_LABELS[status as RowStatus].toLowerCase()}` : [],
   );
   const all = Object.values(counts).reduce((sum, count) => sum + count);
+  if (all === counts.todo) return `${counted(all, 'row')} to do`;
   return `${counted(all, 'row')}: ${parts.join(', ')}`;
 }
 

@@ -94,7 +94,16 @@ function checkTable(plan: Plan): void {
   for (const note of notes) warn(note);
   const faulty = rows.filter(({ status }) => status === 'invalid');
   for (const { row, note } of faulty.slice(0, MOST_FAULTS_SHOWN)) warn(`Row ${row}: ${note}`);
-  if (problem) throw new UsageError(problem.cause, problem.fix);
+  if (problem) throw new UsageError(problem.cause, [problem.fix, ...flagsToAdd(plan)].join(' '));
+}
+
+/** For what the panel has the person choose from a list. */
+function flagsToAdd({ sheets, sheet, rows, columns, routine, request }: Plan): string[] {
+  if (sheets.length > 0 && sheet === undefined) return ['Add --sheet NAME.'];
+  const isSet = (name: string): boolean =>
+    Object.hasOwn(columns, name) || Object.hasOwn(request.values, name);
+  const open = routine.values.find(({ name, default: usual }) => usual === undefined && !isSet(name))?.name;
+  return open && rows.length === 0 ? [`Add --column ${open}=HEADING or --set ${open}=VALUE.`] : [];
 }
 
 async function attendRows(

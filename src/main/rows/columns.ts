@@ -40,7 +40,7 @@ export function matchColumns(
     else
       fault(
         `The value “${name}” has no column.`,
-        `Choose its column, or give it one value for all rows; on the command line, with --column ${name}=HEADING or --set ${name}=VALUE. ${has}`,
+        `Choose its column, or give it one value for all rows. ${has}`,
       );
   }
   if (matching.columns.size === 0)

@@ -140,7 +140,7 @@ function sheetProblem({ sheets, sheet }: Table, { table }: RowsRequest): Problem
   if (sheets.length === 0 || sheet !== undefined) return undefined;
   return {
     cause: `More than one sheet of ${basename(table)} has these columns.`,
-    fix: `Choose one; on the command line, with --sheet. Its sheets are: ${sheets.join(', ')}.`,
+    fix: `Choose one. Its sheets are: ${sheets.join(', ')}.`,
   };
 }
 

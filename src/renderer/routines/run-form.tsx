@@ -223,14 +223,14 @@ export function RunForm({ routine, scheduling }: { routine: ListedRoutine; sched
               Approve beforehand…
             </button>
           )}
-          <button type="button" className="button" onClick={cancel}>
-            Cancel
-          </button>
           {!when && !sample && routine.values.length > 0 && (
             <button type="button" className="button" onClick={() => run(forEachRow)}>
               For each row…
             </button>
           )}
+          <button type="button" className="button" onClick={cancel}>
+            Cancel
+          </button>
           <span className="hint">
             {desktopWords(options.desktop)} · {MODE_SUMMARIES[options.approval.mode]}
           </span>

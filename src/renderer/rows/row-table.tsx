@@ -114,9 +114,8 @@ const Line = memo(function Line(props: {
       </tr>
       {note && (
         <tr>
-          <td />
-          <td colSpan={given.length + taken.length + 2}>
-            <div className="row">
+          <td colSpan={given.length + taken.length + 3}>
+            <div className="row rows-note">
               <span className="hint grow">{showInvisible(note)}</span>
               {onSettle && status === 'unknown' && action('It is done', () => onSettle([row], 'done'), false)}
               {onSettle && status === 'unknown' && action('Do again', () => onSettle([row], 'todo'), false)}

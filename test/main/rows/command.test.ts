@@ -90,6 +90,9 @@ it('asks once, goes on after a kill, and leaves the row that was cut off to the 
 it('does each row once when GNU parallel splits the table', async () => {
   const names = ['al', 'bo', 'cy', 'di'];
   const { args, env, at, results, run } = await scene(names);
+  writeFileSync(at('other.csv'), 'Person\nal');
+  const unmatched = await run([...args.slice(0, 4), at('other.csv')]);
+  expect([unmatched.code, unmatched.stderr]).toEqual([2, expect.stringContaining('--column who=HEADING')]);
   const each = [...args.slice(0, -2), '--ask', 'never', '--part', '{}/2', '--results', at('out-{}.csv')];
   await execa('parallel', ['--quote', LAUNCHER, ...each, ':::', '1', '2'], { env, extendEnv: false });
   const parts = ['out-1.csv', 'out-2.csv'].map((name) => results(name).map(({ code }) => code));
