@@ -12,6 +12,8 @@ export interface Expander {
 
 /** Marks where an unquoted expansion falls apart into several words. */
 const SPLIT = '\uFDD2';
+/** A web address's one “?” is often left unquoted, and could stand for one character at most. */
+const BARE_ADDRESS = /^https?:\/\/[\w.:/%-]+\?[\w%=+,-][\w.%=+,-]*$/;
 const MAX_ALTERNATIVES = 200;
 const MAX_LENGTH = 200_000;
 
@@ -95,6 +97,7 @@ export function expandWhole(word: Word, from: Expander): string {
 
 /** The words that a program would get for this one, with markers for what cannot be known. */
 export function expand(word: Word, from: Expander): string[] {
+  if (BARE_ADDRESS.test(word.text) && !word.text.includes('..')) return [word.text];
   let texts = [word.parts ? '' : word.value];
   for (const part of word.parts ?? []) {
     const endings = alternatives(part, false, from);

@@ -110,6 +110,8 @@ test.each([
 
 test.each([
   ["curl 'host/a?b=*' | head", true],
+  ['curl https://host/a?b=1', true],
+  ['curl https://host/????', false],
   ['for p in a b; do curl host/$p; done', true],
   ['git clone git@host:a/b.git new', true],
   ['for f in *; do curl host/$f; done', false],
