@@ -124,7 +124,13 @@ export function stepWords(step: RoutineStep): StepWords {
     case 'wait':
       return words(`Wait ${step.seconds} s`);
     case 'call': {
-      const { connector, tool, arguments: given = {} } = step.input;
+      const { connector, tool, arguments: given = {}, text, gone, program, args } = step.input;
+      if (step.tool === 'browser_wait' && typeof text === 'string')
+        return words(`Wait until ${quoted(text)} ${gone ? 'has left' : 'is on'} the page`, text);
+      if (step.tool === 'start_program') {
+        const command = [program, args ?? []].flat().join(' ');
+        return words(`Start ${quoted(command)}`, command);
+      }
       if (step.tool !== CONNECTOR_TOOL)
         return words(`Use the tool ${quoted(step.tool)}`, JSON.stringify(step.input, null, 2));
       const title = `Use the tool ${quoted(`${tool}`, 128)} of the connector ${quoted(`${connector}`)}`;

@@ -116,3 +116,9 @@ it('a routine whose tool is missing, or is one with checks of its own, does noth
   await expect(stage.replay(await withCall('bash'))).rejects.toThrow('cannot use the tool “bash”');
   expect(sent).toHaveLength(1);
 });
+
+it('a wait and the start of a program read as sentences', () => {
+  const title = (tool: string, input: any) => stepWords({ type: 'call', id: 'a', tool, input }).title;
+  expect(title('browser_wait', { text: 'Saved' })).toBe('Wait until “Saved” is on the page');
+  expect(title('start_program', { program: 'gimp', args: ['a.png'] })).toBe('Start “gimp a.png”');
+});
