@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { counted } from '../../shared/text.ts';
 import type { Desktop } from '../desktop/desktop.ts';
+import type { Layer } from '../files/staging/stage.ts';
 import { lstat, opendir } from '../util/disk.ts';
 
 /** A task that has written more than this is building something, and a list would not help it. */
@@ -9,8 +10,14 @@ const MOST_NAMED = 8;
 /** Locks, backups and unfinished downloads. */
 const PASSING = /^[.~#]|(~|\.(tmp|part|crdownload))$/;
 
+interface File {
+  size: number;
+  modified: number;
+  stamp: string;
+}
+
 /** Each staged file's size and time, or null for one that was removed. */
-type Listing = Map<string, { size: number; stamp: string } | null>;
+type Listing = Map<string, File | null>;
 
 async function listed(layer: string): Promise<Listing | undefined> {
   const files: Listing = new Map();
@@ -22,12 +29,19 @@ async function listed(layer: string): Promise<Listing | undefined> {
       const path = join(folder, name);
       const info = await lstat(join(layer, path));
       if (info.isDirectory()) folders.push(path);
-      else if (info.isFile()) files.set(path, { size: info.size, stamp: `${info.size} ${info.ctimeMs}` });
+      else if (info.isFile())
+        files.set(path, { size: info.size, modified: info.mtimeMs, stamp: `${info.size} ${info.ctimeMs}` });
       // That is how an overlay marks a removal.
       else if (info.isCharacterDevice()) files.set(path, null);
     }
   }
   return files;
+}
+
+/** An overlay copies a file, with its time, as soon as a program opens it with the right to write. */
+async function isMereCopy({ root }: Layer, path: string, { size, modified }: File): Promise<boolean> {
+  const real = await lstat(join(root, path)).catch(() => undefined);
+  return real?.size === size && real.mtimeMs === modified;
 }
 
 function sentence(heading: string, names: string[]): string[] {
@@ -48,15 +62,17 @@ export class FileNews {
   async take(): Promise<string> {
     const layer = this.#desktop.stage?.workLayer();
     const before = this.#last;
-    const now = layer ? await listed(layer).catch(() => undefined) : undefined;
+    const now = layer ? await listed(layer.upper).catch(() => undefined) : undefined;
     this.#last = now;
-    if (!before || !now) return '';
+    if (!layer || !before || !now) return '';
     const paths = [...new Set([...before.keys(), ...now.keys()])].sort();
-    const saved = paths.flatMap((path) => {
+    const saved: string[] = [];
+    for (const path of paths) {
       const file = now.get(path);
-      const isNew = file && file.stamp !== before.get(path)?.stamp;
-      return isNew ? `${JSON.stringify(path)} (${counted(file.size, 'byte')})` : [];
-    });
+      if (!file || file.stamp === before.get(path)?.stamp) continue;
+      if (!before.has(path) && (await isMereCopy(layer, path, file))) continue;
+      saved.push(`${JSON.stringify(path)} (${counted(file.size, 'byte')})`);
+    }
     const gone = paths.filter((path) => !now.get(path) && before.get(path) !== null);
     return [
       ...sentence('Written in the work folder', saved),

@@ -1,6 +1,6 @@
 import type { DesktopSpec, Network } from '../../shared/tasks/desktops.ts';
 import type { Files } from '../files/files.ts';
-import type { Stage } from '../files/staging/stage.ts';
+import type { Layer, Stage } from '../files/staging/stage.ts';
 import type { Programs } from '../programs/programs.ts';
 import type { Gate } from '../sandbox/gate.ts';
 import type { Mounts } from '../sandbox/mounts.ts';
@@ -34,8 +34,8 @@ export interface Reach {
 export interface DesktopStage extends Pick<Stage, 'settle' | 'visit'> {
   /** Lets the programs see what has been put in the folders from outside. */
   refresh(): Promise<void>;
-  /** The folder that holds what has been changed in the work folder, and nothing else. */
-  workLayer(): string | undefined;
+  /** The work folder, and the folder that holds what has been opened for writing in it. */
+  workLayer(): Layer | undefined;
 }
 
 /** The part of a desktop that differs between an existing display and a private desktop. */

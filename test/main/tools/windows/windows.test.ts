@@ -92,6 +92,7 @@ it('one batch goes through a menu and a dialog by name, is told what was saved, 
   api.script(
     calls(
       tool('start_program', { program: 'mousepad', args: ['a.txt'] }),
+      tool('bash', { command: ': 3<> a.txt' }),
       window('click', { find: 'File' }),
       window('click', { find: 'save as' }),
       window('wait', { title: 'Save As' }),
@@ -110,10 +111,10 @@ it('one batch goes through a menu and a dialog by name, is told what was saved, 
   const desktop = { type: 'private', sandbox: true, network: { mode: 'off' } };
   const task = await harness.start({ mode: 'risky', desktop, workFolder });
   expect(await answerAll(task, () => false)).toEqual([]);
-  expect(task.outcomes()).toEqual([...Array(9).fill('done'), 'failed', 'skipped']);
-  expect(task.ofType('step_proposed')[2].description.summary).toMatch(/^Click the menu item “Save As/);
+  expect(task.outcomes()).toEqual([...Array(10).fill('done'), 'failed', 'skipped']);
+  expect(task.ofType('step_proposed')[3].description.summary).toMatch(/^Click the menu item “Save As/);
   const [, saved, stopped] = api.requests;
-  expect(saved!.results[3]!.text).toMatch(/^Window “Save As”[^\n]*$/);
+  expect(saved!.results[4]!.text).toMatch(/^Window “Save As”[^\n]*$/);
   expect(saved!.results.at(-1)!.text).toMatch(/Written in the work folder: "b.txt" \(\d bytes\)\.$/);
   expect(stopped!.results[1]!.text).toMatch(/“Frobnicate” is not to be found.*A menu is open.*Select All/s);
   expect(stopped!.newPictures).toHaveLength(1);
