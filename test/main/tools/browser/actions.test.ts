@@ -83,6 +83,19 @@ test('a page reads as it looks, whatever its components pretend', async () => {
   ]);
 });
 
+test('a panel that is put away is not read, and a page whose body has no size has a picture', async () => {
+  const page =
+    await show(`<style>body > * { position: absolute } .dot { width: 1px; height: 1px; overflow: hidden }</style>
+    <div style="left: -9999em"><button>Smile</button></div><div class="dot"><a href="/">Frown</a></div>
+    <p class="dot">Tools</p><p class="dot"><input type="checkbox" aria-label="Minor"></p><button>Save</button>`);
+  expect(page.replace(/e\d+ /g, '').split('\n').slice(1)).toEqual([
+    'Tools',
+    '[checkbox "Minor"]',
+    '[button "Save"]',
+  ]);
+  expect((await tools.call('browser_screenshot', {})).content[0].height).toBeGreaterThan(100);
+});
+
 test('an app that starts blank is waited for', async () => {
   site.pages['/app.js'] = (_, response) =>
     response.end('setTimeout(() => document.body.append("Ready"), 700)');

@@ -107,7 +107,9 @@ export function locatingKit(
   async function locate(ref: number, purpose: Purpose): Promise<Place | Fault | undefined> {
     const element = reading.element(ref);
     if (!element) return undefined;
-    if (purpose !== 'as is' && !aiming.isUsable(element))
+    // The page shows even when its body has no size, or is behind a dialog.
+    const isPage = purpose === 'look' && element.matches('html, body');
+    if (purpose !== 'as is' && !isPage && !aiming.isUsable(element))
       return purpose === 'upload' ? placeOf(element, element) : undefined;
     const before = JSON.stringify(boxOf(element));
     const first = locateNow(element, purpose);

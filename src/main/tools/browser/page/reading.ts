@@ -23,6 +23,7 @@ export function readingKit(dom: Dom) {
   const STOWED = 'input[aria-hidden=true][tabindex="-1"]:not([type=file], [type=checkbox], [type=radio])';
   /** Editors keep the caret in place with these. */
   const FILLERS = /[\u200b\u2060\ufeff]/g;
+  const FAR_OFF = 999;
   const LEAST_GAP = 2;
   const LEAST_DRAWING = 100;
   const DRAWING = ' (a drawing, which only a screenshot shows) ';
@@ -113,6 +114,29 @@ export function readingKit(dom: Dom) {
     return !cell.querySelector('table, form, h1, h2, h3') && dom.tidy(cell.textContent).length <= 300;
   }
 
+  /**
+   * A closed panel of buttons or links, which is put far off the page or cut down to a dot instead of being hidden.
+   * Words that are kept like that explain what shows, and an input is worked through what is drawn for it.
+   */
+  function isPutAway(element: Element, { position, overflow, left, top }: CSSStyleDeclaration): boolean {
+    if (position !== 'absolute' && position !== 'fixed') return false;
+    const box = element.getBoundingClientRect();
+    const isOff = (each: Element): boolean => {
+      const { x, y, width, height } = each.getBoundingClientRect();
+      return width * height === 0 || x + width < 0 || y + height < 0;
+    };
+    const isFar = [left, top].some((offset) => Number.parseFloat(offset) <= -FAR_OFF);
+    const isDot = /^(hidden|clip)$/.test(overflow) && Math.max(box.width, box.height) <= 1;
+    if (!isDot && !(isFar && isOff(element))) return false;
+    const inside = [...dom.inside(element)];
+    const mayShow = (each: Element): boolean =>
+      dom.isField(each) ||
+      each.matches('input, select') ||
+      dom.styleOf(each).position === 'fixed' ||
+      (!isDot && !isOff(each));
+    return inside.some(dom.roleOf) && !inside.some(mayShow);
+  }
+
   function text(root: Element, limit: number): Piece[] {
     const { pieces, add, nextCell, isFull } = collector(limit);
     /**
@@ -122,6 +146,7 @@ export function readingKit(dom: Dom) {
     function visit(element: Element, named: boolean, lineEnd: string): void {
       if (isFull() || !dom.isDrawn(element) || dom.drawnFor(element)) return;
       const style = dom.styleOf(element);
+      if (element !== root && isPutAway(element, style)) return;
       const { display, visibility, whiteSpace, textDecorationLine, verticalAlign } = style;
       const shown = visibility === 'visible';
       const isCell =
