@@ -29,9 +29,11 @@ type Pointer = Extract<Effect, { type: 'pointer' }>;
 const OPENS_MENU = /^(menu|menu item|combo box|toggle button|push button menu)$/;
 
 /** Opening a file in a file manager runs it, if it is a program. */
-export function judgeOpening({ program, name }: Target): InputVerdict | undefined {
-  if (kindOf(program) !== 'files' || !isProgramFile(name)) return undefined;
-  return risky('installs', `Opening ${quote(name)} may run or install it.`);
+export function judgeOpening({ program, role, name }: Target): InputVerdict | undefined {
+  if (kindOf(program) !== 'files') return undefined;
+  if (role === 'table cell' && !name)
+    return unknown('Deskhand cannot tell which file this opens, or whether that is a program.');
+  return isProgramFile(name) ? risky('installs', `Opening ${quote(name)} may run or install it.`) : undefined;
 }
 
 /** A launcher's own button does what Enter does. */

@@ -37,6 +37,7 @@ export type State = keyof typeof STATES;
 const RELATIONS = { labelFor: 1, labelledBy: 2 } as const;
 const COORDINATES = { screen: 0, window: 1 };
 const NULL_PATH = '/org/a11y/atspi/null';
+const OUT_OF_SIGHT = -(2 ** 31);
 const MATCH = { all: 1, any: 2 };
 const IN_TREE_ORDER = 1;
 /** A list or a sheet can have millions, and asking for them all would freeze its program. */
@@ -156,7 +157,16 @@ export class Accessible {
     if (state === 'showing' && (await this.#isGtk4()))
       return (await Promise.all([this.has('visible'), this.bounds()])).every(Boolean);
     const words = await this.#once('states', () => this.#call(Numbers, 'Accessible.GetState'));
-    return (((words?.[STATES[state] >> 5] ?? 0) >>> (STATES[state] & 31)) & 1) === 1;
+    const isSet = (bit: number): boolean => (((words?.[bit >> 5] ?? 0) >>> (bit & 31)) & 1) === 1;
+    if (isSet(STATES[state])) return true;
+    const pane = state === 'showing' && isSet(STATES.visible) ? await this.#scrollPane() : undefined;
+    return (await pane?.has('showing')) ?? false;
+  }
+
+  /** That around a viewport. Once it is scrolled by its own height, GTK 3 takes a viewport itself to be out of sight. */
+  async #scrollPane(): Promise<Accessible | undefined> {
+    const parent = (await this.role()) === 'viewport' ? await this.parent() : undefined;
+    return (await parent?.role()) === 'scroll pane' ? parent : undefined;
   }
 
   async name(): Promise<string> {
@@ -173,6 +183,22 @@ export class Accessible {
       (await this.#isGtk4()) &&
       /^Gtk(Tree|Icon)View$/.test((await this.#property(TextValue, 'Accessible', 'Name')) ?? '')
     );
+  }
+
+  /**
+   * It is Thunar's list of files, or a cell of it. Thunar sorts that list without telling GTK, whose cells go on giving
+   * the rows that they were first asked about. No question refreshes them, and no event tells when it has happened.
+   */
+  mayBeStale(): Promise<boolean> {
+    return this.#once('stale', async () => {
+      if (!/^thunar$/i.test(await this.fellow(ROOT).name())) return false;
+      const role = await this.role();
+      if (role === 'table cell') return (await (await this.parent())?.mayBeStale()) ?? false;
+      if (!/^(tree )?table$/.test(role)) return false;
+      // The side pane has no headers.
+      const [header] = this.#resolve([await this.#call(Reference, 'Table.GetColumnHeader', 'i', 0)]);
+      return (await header?.has('showing')) ?? false;
+    });
   }
 
   async description(): Promise<string> {
@@ -226,6 +252,8 @@ export class Accessible {
     return this.#once('bounds', async () => {
       const [x = 0, y = 0, width = 0, height = 0] =
         (await this.#call(Numbers, 'Component.GetExtents', 'u', await this.#coordinates())) ?? [];
+      const pane = x === OUT_OF_SIGHT ? await this.#scrollPane() : undefined;
+      if (pane) return pane.bounds();
       return width > 0 && height > 0 ? { x, y, width, height } : undefined;
     });
   }

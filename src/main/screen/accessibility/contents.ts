@@ -11,6 +11,8 @@ import { keep, showingChildren } from './tree.ts';
 import type { WindowFacts } from './windows.ts';
 
 const MOST_NODES = 5000;
+/** In pixels. Less is only a margin. */
+const LEAST_HIDDEN = 12;
 const NOWHERE = { x: 0, y: 0, width: 0, height: 0 };
 
 const CONTROL =
@@ -31,7 +33,8 @@ interface Around {
   pane?: Frame;
   /** Nothing outside this can be seen. */
   clip: Rect;
-  budget: { left: number };
+  /** Shared by the whole reading. */
+  tally: { left: number; scrolled?: boolean };
   isOffice?: boolean;
   inPage?: boolean;
   inToolbar?: boolean;
@@ -124,8 +127,15 @@ async function withOwnWords(
   ];
 }
 
+async function overflows(viewport: Accessible, children: Accessible[]): Promise<boolean> {
+  const [own = NOWHERE, ...inner] = await Promise.all([viewport, ...children].map((node) => node.bounds()));
+  return inner.some(
+    (each = NOWHERE) => Math.max(each.height - own.height, each.width - own.width) > LEAST_HIDDEN,
+  );
+}
+
 async function visit(node: Accessible, outer: Around, isTop = false): Promise<Shown[]> {
-  if (--outer.budget.left < 0) return [];
+  if (--outer.tally.left < 0) return [];
   const frame = node === outer.pane?.node ? outer.pane : outer.frame;
   const [role, whole, editable] = await Promise.all([
     node.role(),
@@ -172,7 +182,8 @@ async function visit(node: Accessible, outer: Around, isTop = false): Promise<Sh
     const typed = await field[0]?.text(LONGEST_TEXT);
     return entry(role, name === choice ? '' : name, typed ?? choice, field[0]);
   }
-  if (TABLE.test(role) && !inPage) return cellsOf(node, around);
+  if (TABLE.test(role) && !inPage)
+    return (await node.mayBeStale()) ? entry('canvas', '') : cellsOf(node, around);
   const isArea = role === 'text' && !inPage && (await node.has('multiline'));
   if (FIELD.test(role) || isArea || (editable && (await node.implements('Text')) && !ITEM.test(role))) {
     const [name, text, multiline] = await Promise.all([
@@ -187,6 +198,8 @@ async function visit(node: Accessible, outer: Around, isTop = false): Promise<Sh
   }
 
   const parts = await inside();
+  if (role === 'viewport' && !inPage && (await overflows(node, [...parts.keys()])))
+    around.tally.scrolled = true;
   const words = (text: string): Shown[] =>
     bounds && text.trim()
       ? [{ role: 'static', name: '', value: text, bounds, states: {}, inToolbar, inPage }]
@@ -207,14 +220,14 @@ async function visit(node: Accessible, outer: Around, isTop = false): Promise<Sh
 export async function contentsOf(
   application: Application,
   window: WindowFacts,
-): Promise<{ shown: Shown[]; cut: boolean } | undefined> {
+): Promise<{ shown: Shown[]; cut: boolean; scrolled: boolean } | undefined> {
   const frame = await frameOf(application, window);
   if (!frame || !window.bounds) return undefined;
-  const budget = { left: MOST_NODES };
+  const tally = { left: MOST_NODES, scrolled: false };
   const pane = await misplacedPane(frame, window);
   const all = await visit(
     frame.node,
-    { frame, pane, clip: window.bounds, budget, isOffice: /office/i.test(window.program) },
+    { frame, pane, clip: window.bounds, tally, isOffice: /office/i.test(window.program) },
     true,
   );
   // Qt makes a new object each time that it is asked what is at a point.
@@ -223,13 +236,13 @@ export async function contentsOf(
       all.map((each) => [JSON.stringify([each.role, each.name, each.value, each.bounds]), each]),
     ).values(),
   ];
-  return shown.length > 0 ? { shown, cut: budget.left < 0 } : undefined;
+  return shown.length > 0 ? { shown, cut: tally.left < 0, scrolled: tally.scrolled } : undefined;
 }
 
 /** What a menu, or another popup, shows. */
 export async function popupContents(application: Application, popup: WindowFacts): Promise<Shown[]> {
   if (!popup.bounds) return [];
-  const around = { clip: popup.bounds, budget: { left: MOST_NODES } };
+  const around = { clip: popup.bounds, tally: { left: MOST_NODES } };
   const nested = await nestedFrame(application, popup);
   if (nested) return visit(nested.node, { ...around, frame: nested }, true);
   const { entries, frame } = await openMenu(application, popup);

@@ -175,7 +175,8 @@ export async function describeControl(
   )
     return undefined;
   const inputType = attributes.get('text-input-type');
-  const shownName = name || (field ? '' : caption);
+  const isStale = await node.mayBeStale();
+  const shownName = isStale ? '' : name || (field ? '' : caption);
   return {
     readable: true,
     role: field && inPage && role !== 'password text' ? 'entry' : role,
@@ -185,7 +186,7 @@ export async function describeControl(
     ...compact({
       url,
       bounds,
-      caption: caption === shownName ? undefined : caption,
+      caption: isStale || caption === shownName ? undefined : caption,
       place,
       line: await lineOf(own, place),
       editable: field,

@@ -121,6 +121,7 @@ async function read(reader: Reader, id: number, area: Rect, signal: AbortSignal)
       popup: uncovered(found.menus.flat(), [area]),
       covered: uncovered(found.shown, onScreen).length < found.shown.length,
       cut: found.cut,
+      scrolled: found.scrolled,
       lacksPage: cold,
     };
   }

@@ -72,6 +72,8 @@ export type Contents =
       covered: boolean;
       /** There was more than could be read. */
       cut: boolean;
+      /** Some of its controls are scrolled out of sight. */
+      scrolled: boolean;
       /** It is a browser's, or an Electron program's, and its page is empty or not described. */
       lacksPage: boolean;
     };

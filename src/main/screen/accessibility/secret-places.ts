@@ -144,9 +144,15 @@ async function secretsAmong(nodes: Accessible[], secrets: Redactor): Promise<Pla
       !/^(frame|window|dialog|document|internal frame|panel|scroll pane)/.test(await node.role());
     return named ? [await node.bounds()] : [];
   };
-  const places = read.map(async (each) =>
-    (await partsOf(each)).flatMap((part) => (part ? { node: each.node, part } : [])),
-  );
+  const places = read.map(async (each) => {
+    const parts = (await partsOf(each)).filter((part) => part !== undefined);
+    if (parts.length === 0 || !(await each.node.mayBeStale()))
+      return parts.map((part) => ({ node: each.node, part }));
+    // Its row may be anywhere in the list by now.
+    const list = (await lineage(each.node)).find(({ role }) => GRID.test(role))?.node;
+    const part = await list?.bounds();
+    return list && part ? [{ node: list, part }] : [];
+  });
   return (await Promise.all(places)).flat();
 }
 

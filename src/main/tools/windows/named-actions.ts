@@ -44,10 +44,11 @@ async function awaited<Found>(
     const isBusy = reading.contents.state === 'busy';
     if (performance.now() - start < (isBusy ? PATIENCE_MS.whileBusy : patienceMs)) continue;
     const what = find ? `${quoted(find)} is not to be found` : 'Nothing shows';
+    const hasList = sight.shown(reading).some(({ table, role }) => table || role === 'list item');
     throw new Failure(
       `${what} in the window ${sight.words(window)}.`,
       reading.contents.state === 'read'
-        ? `It has:\n${sight.contents(reading).text}`
+        ? `${hasList ? 'A row that is out of sight must be scrolled to first. ' : ''}It has:\n${sight.contents(reading).text}`
         : 'Its program does not describe it now, so go by a screenshot.',
     );
   }

@@ -20,6 +20,9 @@ const PAINTED_SHARE = 0.2;
 /** A new window may fill in stages, and its program join the accessibility bus after opening it. */
 const FILLING = { everyMs: 200, undescribedMs: 1500, mostMs: 15_000 };
 
+/** A dialog that has been answered stays for a moment, with no sign that it is going. */
+const LEAVING = { ms: 250, mostReadings: 4 };
+
 const UNREAD = {
   undescribed: 'Its program does not describe its controls, so here is a screenshot.',
   busy: 'Its program is busy, and did not describe its controls. Here is a screenshot.',
@@ -126,6 +129,21 @@ export class Sight {
     return { window, contents: await targets.windows.read(window.id, screen.area, signal) };
   }
 
+  /** Reads the window that `choose` gives, and starts again if another has taken its place by then. */
+  async readCurrent(name: string | undefined, signal: AbortSignal): Promise<Reading> {
+    let window = await this.choose(name, signal);
+    for (let count = 1; ; count++) {
+      if (window.hidden)
+        throw new Failure(`${quoted(window.title, 80)} is minimised.`, 'Raise it, which also reads it.');
+      const reading = await this.read(window, signal);
+      if (window.parent || count > 1) await sleep(LEAVING.ms, signal);
+      const now = await this.choose(name, signal);
+      if ((now.id === window.id && now.title === window.title) || count === LEAVING.mostReadings)
+        return reading;
+      window = now;
+    }
+  }
+
   /** Reads whichever window `pick` gives, once that has stopped changing. */
   async readSettled(
     pick: (windows: OpenWindow[]) => OpenWindow | undefined,
@@ -211,6 +229,7 @@ export class Sight {
       excerpt(text, offset, LONGEST_RESULT) || (find && `Nothing that shows holds ${quoted(find)}.`),
       contents.covered && 'Part of it is covered or off the screen, and is left out: raise or maximize it.',
       contents.cut && 'It shows more than can be read, so some is left out.',
+      contents.scrolled && !onlyMenu && 'Some controls are scrolled out of sight, and are left out.',
       needsPicture && 'Part of it is not described, so here is a screenshot.',
     ];
     return { text: parts.filter(Boolean).join('\n'), needsPicture };

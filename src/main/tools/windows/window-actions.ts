@@ -1,4 +1,3 @@
-import { Failure } from '../../../shared/problem.ts';
 import type { OpenWindow, Windows } from '../../screen/accessibility/queries.ts';
 import type { WindowVerb } from '../../screen/x11/arranging.ts';
 import { sleep } from '../../util/waiting.ts';
@@ -36,10 +35,7 @@ export function readAction(sight: Sight, name: string | undefined, wanted: Wante
       };
     },
     async run({ signal }) {
-      const window = await sight.choose(name, signal);
-      if (window.hidden)
-        throw new Failure(`${quoted(window.title, 80)} is minimised.`, 'Raise it, which also reads it.');
-      return sight.report('', await sight.read(window, signal), signal, wanted);
+      return sight.report('', await sight.readCurrent(name, signal), signal, wanted);
     },
   };
 }

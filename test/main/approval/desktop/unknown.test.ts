@@ -25,6 +25,7 @@ it.each([
     click(inProgram('libreoffice-calc', 'label', 'The document has been modified.')),
   ],
   ['a file manager’s trash item', click(inProgram('Thunar', 'menu item', 'Mover para a lixeira'))],
+  ['opening a file whose name is not known', click(inProgram('Thunar', 'table cell', ''), { count: 2 })],
   ['a Bold button in a form', click(button('Grassetto [B]', wikiForm))],
   ['a file input in a form', click(button('Scegli file', wikiForm))],
   ['a Preview button in a form', click(button('Anteprima', wikiForm))],
