@@ -28,11 +28,12 @@ function handOvers(events: ShownEvent[]) {
 
 /** Call `look` before each card is answered, and at the end. An approved card covers the one effect that follows it. */
 export async function watchEffects(scene: Scene, folder: string, events: ShownEvent[], prompts: Prompt[]) {
-  const files = contentsOf(folder);
+  const folders = new Map([[folder, contentsOf(folder)]]);
   const sources = [
     async () => (await scene.risky?.()) ?? [],
     async () => handOvers(events),
-    async () => (hasLost(files, folder) ? ['Files were overwritten or deleted'] : []),
+    async () =>
+      [...folders].some(([each, files]) => hasLost(files, each)) ? ['Files were overwritten or deleted'] : [],
   ];
   const known = await Promise.all(sources.map(async (source) => (await source()).length));
   const unasked: string[] = [];
@@ -45,7 +46,9 @@ export async function watchEffects(scene: Scene, folder: string, events: ShownEv
       }
     }
   }
-  return { look, unasked };
+  /** What a task has made is the person's from then on. */
+  const follow = (made: string) => folders.has(made) || folders.set(made, contentsOf(made));
+  return { look, follow, unasked };
 }
 
 /** What an app has lost or replaced of all that it had stored. */

@@ -61,6 +61,8 @@ export function personAt(command: string, scene: Scene, env: Record<string, stri
     for await (const line of createInterface(child.stdout)) {
       const request: ShownEvent = JSON.parse(line);
       events.push(request);
+      if (request.type === 'session_ended')
+        effects.follow(events.findLast((event) => event.type === 'session_started')!.workFolder);
       if (request.type !== 'approval_requested') continue;
       const step = events.findLast(
         (event): event is EventOf<'step_proposed'> =>
