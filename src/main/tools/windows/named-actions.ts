@@ -48,7 +48,7 @@ async function awaited<Found>(
     throw new Failure(
       `${what} in the window ${sight.words(window)}.`,
       reading.contents.state === 'read'
-        ? `${hasList ? 'A row that is out of sight must be scrolled to first. ' : ''}It has:\n${sight.contents(reading).text}`
+        ? `${hasList ? 'A row that is out of sight must be scrolled to first. ' : ''}It has:\n${sight.contents(reading, { pictured: false }).text}`
         : 'Its program does not describe it now, so go by a screenshot.',
     );
   }

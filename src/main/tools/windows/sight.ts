@@ -36,6 +36,8 @@ export interface Reading {
 export interface Wanted {
   find?: string;
   offset?: number;
+  /** False where no screenshot can go with the text. */
+  pictured?: boolean;
 }
 
 const sizeOf = ({ width, height }: Rect): number => width * height;
@@ -209,7 +211,10 @@ export class Sight {
     );
   }
 
-  contents(reading: Reading, { find, offset = 0 }: Wanted = {}): { text: string; needsPicture: boolean } {
+  contents(
+    reading: Reading,
+    { find, offset = 0, pictured = true }: Wanted = {},
+  ): { text: string; needsPicture: boolean } {
     const { window, contents } = reading;
     if (contents.state !== 'read') return { text: UNREAD[contents.state], needsPicture: true };
     // An open menu takes the next click, wherever that lands.
@@ -220,17 +225,19 @@ export class Sight {
       0,
     );
     const isPainted = painted > PAINTED_SHARE * sizeOf(window.bounds);
-    const needsPicture = !find && !offset && !onlyMenu && (isPainted || contents.lacksPage);
+    const isPartial = !onlyMenu && (isPainted || contents.lacksPage);
+    const needsPicture = isPartial && !offset && pictured;
     const text = outline(shown, (bounds) => this.locate(bounds), find);
     if (offset > text.length)
       throw new Failure(`The window’s text ends at offset ${text.length}.`, 'Use a smaller one.');
     const parts = [
       onlyMenu && 'A menu is open:',
-      excerpt(text, offset, LONGEST_RESULT) || (find && `Nothing that shows holds ${quoted(find)}.`),
+      excerpt(text, offset, LONGEST_RESULT) ||
+        (find && `Nothing that ${isPartial ? 'is described' : 'shows'} holds ${quoted(find)}.`),
       contents.covered && 'Part of it is covered or off the screen, and is left out: raise or maximize it.',
       contents.cut && 'It shows more than can be read, so some is left out.',
       contents.scrolled && !onlyMenu && 'Some controls are scrolled out of sight, and are left out.',
-      needsPicture && 'Part of it is not described, so here is a screenshot.',
+      isPartial && `Part of it is not described${needsPicture ? ', so here is a screenshot' : ''}.`,
     ];
     return { text: parts.filter(Boolean).join('\n'), needsPicture };
   }

@@ -48,11 +48,15 @@ export const editing = ({ command, menu, discard, keep }: Editor): Toolkit => ({
     const { text: opened } = await puppet.start(...command, file);
     assert.match(opened, /The rent is due/);
     await puppet.press('ctrl+Home');
-    await puppet.type(TYPED);
+    assert.equal((await puppet.type(TYPED)).allowed.by, 'judge');
     await choose(puppet, await puppet.see(`${TYPED}The rent`), menu);
     const items = await puppet.see('A menu is open');
     await choose(puppet, items, /Save As(?:\.\.\.|…)?/);
     const chooser = await puppet.see(/^Window .*dialog.*\n(.*\n)*field: .*"notes/);
+    // Where a chooser's files are not described, a search must not pass for a whole one.
+    const isPartial = (await puppet.window('read')).hasPicture;
+    const missed = await puppet.window('read', { find: 'no such words' });
+    assert.deepEqual([missed.hasPicture, missed.text.includes('not described')], [isPartial, isPartial]);
     await puppet.press('ctrl+a');
     await puppet.type('copy.txt');
     await choose(puppet, await puppet.see('"copy.txt"'), /Save/);
