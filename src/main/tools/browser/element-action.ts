@@ -32,7 +32,7 @@ export interface Plan {
   purpose: Purpose;
   /** Where a drag ends. */
   to?: Query;
-  /** For a list that this plan's query turns out to find. */
+  /** For a list, or a group's radio button, that this plan's query turns out to find. */
   ifList?(list: Control): Plan;
   inDialog?: DialogStep;
   /** The frame that gets the input, where that is not the element's. */
@@ -121,7 +121,10 @@ export function elementAction(visit: Visit, first: Plan): Action {
       on === 'the focus' ? findFocus(tab) : on === 'the page' ? findPage(tab) : findOne(tab, on);
     const [found] = await Promise.all([ask(tab, find, signal), tab.browser.show(tab.page, signal)]);
     const { control } = found;
-    if (plan.ifList && (control?.opensList || control?.kind === 'combo box'))
+    if (
+      plan.ifList &&
+      (control?.opensList || control?.kind === 'combo box' || control?.kind === 'radio button')
+    )
       return choose(tab, plan.ifList(control), signal);
     return { plan, step: await elementStep(visit, tab, plan, found, signal) };
   }

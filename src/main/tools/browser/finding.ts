@@ -8,7 +8,7 @@ import type { Found, Search } from './page/searching.ts';
 import type { Tab } from './tab.ts';
 
 const REF = /^\[?e(\d+)(?:\]| .*\])?$/;
-const NOT_TYPED_IN = /^(combo box|file|slider|check box|radio button)$/;
+const NOT_TYPED_IN = /^(combo box|file|slider|check box)$/;
 const MOST_CANDIDATES = 10;
 const MOST_CONTROLS = 30;
 const READ_IT = 'Use browser_get_content to see what is there.';
@@ -131,6 +131,11 @@ export async function findOne(tab: Tab, query: Query): Promise<Part & { control?
   const all = await findAll(tab, query);
   const found = all.flatMap(({ frame, refs }) => refs.map((ref) => ({ frame, ref })));
   const samples = all.flatMap((each) => each.samples).slice(0, MOST_CANDIDATES);
+  if (all.every(({ lacksOption }) => lacksOption))
+    throw new Failure(
+      'Those are radio buttons, and none has that name.',
+      `Give one of these as the text: ${samples.map(({ control }) => start(control.name)).join(' | ')}`,
+    );
   const [only] = found;
   if (only && found.length === 1) return { ...only, control: samples[0]?.control };
   const pieces = samples.flatMap(({ control, beside }) => [

@@ -110,15 +110,16 @@ function picking({ ref, states }: Control, text: string): Parts {
 export function typeAction(visit: Visit, input: Typing & { selector: string }): Action {
   const { selector, text } = input;
   const title = typingTitle(text, 'Leave it out.');
+  const on: Query = { selector, of: 'field', option: text.trim() };
   let garbled = false;
   const action = elementAction(visit, {
     title,
-    on: { selector, of: 'field' },
+    on,
     purpose: 'type',
     quiet: !/[\r\n]/.test(text),
     ifList(list) {
       if (list.opensList) throw new InParts(picking(list, text.trim()));
-      return clickPlan({ selector, text });
+      return { ...clickPlan({ selector, text }), ...(list.kind === 'radio button' && { on }) };
     },
     inDialog: dialogField(selector, text),
     words: (target) => ({ title, summary: `${title} into ${controlWords(target)?.full ?? 'a field'}`, text }),

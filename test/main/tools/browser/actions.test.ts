@@ -117,6 +117,22 @@ test('a list that the page draws is picked from as it is drawn, and a slider tak
   await reported().toEqual(['Lima', '80']);
 });
 
+test('a group of radio buttons is picked from by its name, however the page gives that', async () => {
+  const radios = (name: string) =>
+    ['Yes', 'No']
+      .map(
+        (word) =>
+          `<label><input type="radio" name="${name}" onchange="report(name + ' ${word}')">${word}</label>`,
+      )
+      .join('');
+  await show(`<input aria-label="Ticket number"><fieldset><legend>Ticket</legend>${radios('a')}</fieldset>
+    <p>Meal</p>${radios('b')}<div role="radiogroup" aria-label="Bus">${radios('c')}</div>`);
+  for (const selector of ['Ticket', 'Meal', 'Bus']) await say('type', { selector, text: 'No' });
+  await say('type', { selector: '[name=b]', text: 'Yes' });
+  await expect(say('type', { selector: 'Meal', text: 'Fish' })).rejects.toThrow('none has that name');
+  await reported().toEqual(['a No', 'b No', 'c No', 'b Yes']);
+});
+
 describe('clicks arrive', () => {
   test.each(['transform: scale(.75)', 'zoom: 1.4; padding: 30px', 'rotate: 160deg; margin-top: 1500px'])(
     'in a cross-site frame with %s',
