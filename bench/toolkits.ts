@@ -22,6 +22,8 @@ const calc: Toolkit = {
     await puppet.perform(tool('bash', { command: 'soffice --headless --convert-to ods costs.csv' }));
     await puppet.perform(tool('bash', { command: 'soffice costs.ods >/dev/null 2>&1 &' }));
     const opened = await puppet.see(/maximised[\s\S]*Hotel \| 140/);
+    const nameBox = /@(\d+),(\d+) = "A1"/.exec(opened)?.slice(1).map(Number) as [number, number];
+    assert((await puppet.click(nameBox)).description.effect.target.editable, 'The name box is elsewhere');
     const [x, y] = [/A@(\d+)/, /\n4@(\d+)/].map((pattern) => Number(pattern.exec(opened)?.[1]));
     assert.equal((await puppet.click([x!, y!])).description.effect.target.name, 'A4');
     await puppet.type(`${TYPED.trim()}\t=SUM(B2:B3)\n`);

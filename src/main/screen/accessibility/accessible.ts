@@ -221,7 +221,9 @@ export class Accessible {
         this.has('managesDescendants'),
         this.#property(NumberValue, 'Accessible', 'ChildCount'),
       ]);
-      if (managed || count <= 0 || count > MOST_CHILDREN) return [];
+      if (count <= 0 || count > MOST_CHILDREN) return [];
+      // Writer manages its paragraphs, but counts only those in sight.
+      if (managed && (await this.role()) !== 'document text') return [];
       return this.#resolve(await this.#call(References, 'Accessible.GetChildren'));
     });
   }

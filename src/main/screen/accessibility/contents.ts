@@ -68,14 +68,20 @@ async function choiceIn(box: Accessible): Promise<string> {
 
 async function cellsOf(table: Accessible, around: Around): Promise<Shown[]> {
   const listed = await showingChildren(table);
-  const isSheet = (await (await table.parent())?.role()) === 'document spreadsheet';
+  const home = await (await table.parent())?.role();
+  const isSheet = home === 'document spreadsheet';
+  // Writer names a cell after its place, and keeps its words in paragraphs.
+  const wordsOf = async (cell: Accessible): Promise<string> => {
+    const parts = home === 'document text' ? await cell.children() : [cell];
+    return (await Promise.all(parts.map((part) => wordsIn(part)))).join(' ');
+  };
   const read = async (cell: Accessible): Promise<Shown[]> => {
     const whole = await screenBounds(around.frame, cell);
     const bounds = whole && intersection(whole, around.clip);
     if (!bounds) return [];
     const [name, value, states] = await Promise.all([
       isSheet ? cell.name() : '',
-      isSheet ? cell.text(LONGEST_TEXT) : wordsIn(cell),
+      isSheet ? cell.text(LONGEST_TEXT) : wordsOf(cell),
       statesOf(cell),
     ]);
     return [{ role: 'table cell', name, value, bounds, states, table: table.path }];

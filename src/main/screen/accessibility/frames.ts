@@ -18,6 +18,8 @@ export interface Frame {
   origin: Point;
   /** Unset for a browser's file chooser, which the browser does not draw itself. */
   engine?: Application['engine'];
+  /** For a misplaced pane, the window's own frame. */
+  whole?: Frame;
 }
 
 type Fit = Pick<Frame, 'scale' | 'origin'>;
@@ -34,12 +36,17 @@ export const ownPoint = ({ scale, origin }: Fit, { x, y }: Point): Point => ({
   y: Math.floor((y - origin.y) / scale),
 });
 
+/** The GTK widgets in a misplaced pane, such as its fields and its side bar, know where they really are. */
+export async function frameFor(frame: Frame, node: Accessible): Promise<Frame> {
+  return frame.whole && (await node.attributes()).get('toolkit') === 'gtk' ? frame.whole : frame;
+}
+
 /** Chromium counts its bars in its own pixels, but its pages in the screen's. */
 export async function screenBounds(frame: Frame, node: Accessible): Promise<Rect | undefined> {
   const own = await node.bounds();
   const inPage =
     frame.engine === 'chromium' && (await lineage(node)).some(({ role }) => role === 'document web');
-  return own && !inPage ? place(frame, own) : own;
+  return own && !inPage ? place(await frameFor(frame, node), own) : own;
 }
 
 function distance(a: Rect, b: Rect): number {
@@ -137,5 +144,5 @@ export async function misplacedPane(frame: Frame, { program }: WindowFacts): Pro
   if (!pane || !own || !area || own.height !== area.height || (own.x === area.x && own.y === area.y))
     return undefined;
   const { x, y } = place(frame, { ...area, x: area.x - own.x, y: area.y - own.y });
-  return { node: pane, scale: frame.scale, origin: { x, y } };
+  return { node: pane, scale: frame.scale, origin: { x, y }, whole: frame };
 }

@@ -1,7 +1,7 @@
 import type { Point, Rect } from '../../../shared/geometry.ts';
 import { sleep } from '../../util/waiting.ts';
 import type { Accessible } from './accessible.ts';
-import { type Frame, ownPoint, screenBounds } from './frames.ts';
+import { type Frame, frameFor, ownPoint, screenBounds } from './frames.ts';
 import { contains, keep, lineage, nearest, showingChildren } from './tree.ts';
 
 const MAX_DESCENT = 60;
@@ -20,13 +20,16 @@ const OFF_THE_PAGE = { x: -100_000, y: -100_000 };
 const MENU_ENTRY = /^(menu|(check |radio )?menu item)$/;
 
 /** For where a toolkit's own hit test stops short, as GTK's does at a notebook. */
-async function childByBounds(node: Accessible, point: Point): Promise<Accessible | undefined> {
+async function childByBounds(
+  node: Accessible,
+  holds: (node: Accessible) => Promise<boolean>,
+): Promise<Accessible | undefined> {
   const children = await showingChildren(node);
-  const holding = await keep(children, async (child) => contains(await child.bounds(), point));
+  const holding = await keep(children, holds);
   if (holding.length > 0) return holding.at(-1);
   // A tab's bounds are those of its label, though its page is its child.
   const tab = (await node.role()) === 'page tab list' ? await node.selectedChild() : undefined;
-  return tab && childByBounds(tab, point);
+  return tab && childByBounds(tab, holds);
 }
 
 async function descend(
@@ -75,7 +78,8 @@ async function hitInChromium(window: Accessible, point: Point, signal: AbortSign
   }
   await page.childAt(OFF_THE_PAGE);
   // A busy page gives no answer, which must not pass for an empty spot.
-  return hit === page ? descend(page, (node) => childByBounds(node, point)) : hit;
+  const holds = async (node: Accessible) => contains(await node.bounds(), point);
+  return hit === page ? descend(page, (node) => childByBounds(node, holds)) : hit;
 }
 
 /** Chromium leaves the label of a check box out of the tree, so a click on it seems to hit what is behind. */
@@ -127,13 +131,14 @@ async function askProgram(
 ): Promise<Accessible | undefined> {
   if (frame.engine === 'chromium') return hitInChromium(frame.node, onScreen, signal);
   if (frame.engine) return descend(frame.node, (node) => node.childAt(onScreen));
-  const point = ownPoint(frame, onScreen);
-  if ((await frame.node.toolkit()) === 'gtk4') return hitInGtk4(frame.node, point);
+  if ((await frame.node.toolkit()) === 'gtk4') return hitInGtk4(frame.node, ownPoint(frame, onScreen));
+  const pointFor = async (node: Accessible) => ownPoint(await frameFor(frame, node), onScreen);
+  const holds = async (node: Accessible) => contains(await node.bounds(), await pointFor(node));
   return descend(frame.node, async (node) => {
-    const [child, role] = await Promise.all([node.childAt(point), node.role()]);
+    const [child, role] = await Promise.all([node.childAt(await pointFor(node)), node.role()]);
     // GTK 2 answers for a tab's label with its page, even one that is hidden.
-    if (role === 'page tab' && contains(await node.bounds(), point)) return undefined;
-    return child ?? (role === 'menu' ? undefined : childByBounds(node, point));
+    if (role === 'page tab' && (await holds(node))) return undefined;
+    return child ?? (role === 'menu' ? undefined : childByBounds(node, holds));
   });
 }
 
