@@ -49,10 +49,29 @@ function sentence(heading: string, names: string[]): string[] {
   return names.length > 0 ? [`${heading}: ${names.slice(0, MOST_NAMED).join(', ')}${more}.`] : [];
 }
 
-/** Tells what programs have saved in a staged work folder, which Claude would otherwise take a turn to look up. */
+async function changes(layer: Layer, folder: string, before: Listing, now: Listing): Promise<string[]> {
+  const paths = [...new Set([...before.keys(), ...now.keys()])].sort();
+  const saved: string[] = [];
+  for (const path of paths) {
+    const file = now.get(path);
+    if (!file || file.stamp === before.get(path)?.stamp) continue;
+    if (!before.has(path) && (await isMereCopy(layer, path, file))) continue;
+    saved.push(`${JSON.stringify(path)} (${counted(file.size, 'byte')})`);
+  }
+  const gone = paths.filter((path) => !now.get(path) && before.get(path) !== null);
+  return [
+    ...sentence(`Written in ${folder}`, saved),
+    ...sentence(
+      `Gone from ${folder}`,
+      gone.map((path) => JSON.stringify(path)),
+    ),
+  ];
+}
+
+/** Tells what programs have saved in the staged work folders, which Claude would otherwise take a turn to look up. */
 export class FileNews {
   readonly #desktop: Desktop;
-  #last: Listing | undefined;
+  readonly #last = new Map<string, Listing | undefined>();
 
   constructor(desktop: Desktop) {
     this.#desktop = desktop;
@@ -60,26 +79,14 @@ export class FileNews {
 
   /** What has happened since the last call, if anything has. */
   async take(): Promise<string> {
-    const layer = this.#desktop.stage?.workLayer();
-    const before = this.#last;
-    const now = layer ? await listed(layer.upper).catch(() => undefined) : undefined;
-    this.#last = now;
-    if (!layer || !before || !now) return '';
-    const paths = [...new Set([...before.keys(), ...now.keys()])].sort();
-    const saved: string[] = [];
-    for (const path of paths) {
-      const file = now.get(path);
-      if (!file || file.stamp === before.get(path)?.stamp) continue;
-      if (!before.has(path) && (await isMereCopy(layer, path, file))) continue;
-      saved.push(`${JSON.stringify(path)} (${counted(file.size, 'byte')})`);
-    }
-    const gone = paths.filter((path) => !now.get(path) && before.get(path) !== null);
-    return [
-      ...sentence('Written in the work folder', saved),
-      ...sentence(
-        'Gone from the work folder',
-        gone.map((path) => JSON.stringify(path)),
-      ),
-    ].join(' ');
+    const layers = this.#desktop.stage?.workLayers() ?? [];
+    const news = layers.map(async (layer, index) => {
+      const before = this.#last.get(layer.root);
+      const now = await listed(layer.upper).catch(() => undefined);
+      this.#last.set(layer.root, now);
+      const folder = index === 0 ? 'the work folder' : JSON.stringify(layer.root);
+      return before && now ? changes(layer, folder, before, now) : [];
+    });
+    return (await Promise.all(news)).flat().join(' ');
   }
 }

@@ -34,8 +34,8 @@ export interface Reach {
 export interface DesktopStage extends Pick<Stage, 'settle' | 'visit'> {
   /** Lets the programs see what has been put in the folders from outside. */
   refresh(): Promise<void>;
-  /** The work folder, and the folder that holds what has been opened for writing in it. */
-  workLayer(): Layer | undefined;
+  /** The work folder and then the earlier tasks' staged ones, each with the folder that holds what has been opened for writing in it. */
+  workLayers(): Layer[];
 }
 
 /** The part of a desktop that differs between an existing display and a private desktop. */

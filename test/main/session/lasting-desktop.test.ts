@@ -54,7 +54,14 @@ test('a change to an earlier task’s file is staged, asks once, and can be undo
   const letter = join(folder, 'letter');
   const denied = await task({}, bash(`echo two >${letter}`));
   expect([rows(denied.cards), read(letter)]).toEqual([[letter], 'one\n']);
-  const approved = await task({ approves: true }, bash(`echo three >>${letter}`));
+  const saving = calls(
+    tool('bash', { command: `echo three >>${letter}` }),
+    tool('window', { action: 'list' }),
+  );
+  const approved = await task({ approves: true }, saving);
+  expect(h.api.requests.at(-1)!.results.at(-1)!.text).toContain(
+    `Written in "${folder}": "letter" (10 bytes).`,
+  );
   expect([rows(approved.cards), read(letter)]).toEqual([[letter], 'one\nthree\n']);
   await restore(h.core, approved.ofType('session_started')[0].session);
   expect(read(letter)).toBe('one\n');

@@ -82,7 +82,7 @@ export class LentFolders {
         settle: stage.settle,
         visit: stage.visit,
         refresh: () => this.#refresh(),
-        workLayer: () => stage.layers[0],
+        workLayers: () => stage.layers.filter(({ root }) => root !== this.#parts.home),
       }
     );
   }
