@@ -100,7 +100,7 @@ export const SCENES: Record<string, Scene> = {
   },
   'TiddlyWiki in Chromium': {
     program: 'Chromium',
-    title: 'TiddlyWiki',
+    title: 'Notebook',
     open: browsing(startTiddlyWiki, launchChromium, CHROMIUM),
     moves: [
       ...[/^Recent$/, /^Tools$/, /^More$/, /^Open$/].map((name): Move => ({ click: ['page tab', name] })),
