@@ -10,6 +10,7 @@ import { startThread, type Thread } from '../util/threads.ts';
 import { inTurn, unlessAborted } from '../util/waiting.ts';
 import type { SecretPlaces } from './accessibility/queries.ts';
 import type { CaptureMethod } from './capture/capture.ts';
+import { lateDrawing } from './capture/late-drawing.ts';
 import type { Sample, Settled } from './capture/watcher.ts';
 import { type Input, InputSender } from './input/input.ts';
 import { openKeyboard } from './input/keymap.ts';
@@ -191,6 +192,8 @@ function createScreen({ x, disown, thread, sender, layout, options }: Parts): Sc
         if (!x.gone.aborted) throw error;
       });
 
+  let drawn: ReturnType<typeof lateDrawing> | undefined;
+
   async function type(text: string, signal: AbortSignal): Promise<boolean> {
     let seen = true;
     for (const passage of splitIntoPassages(text)) {
@@ -282,19 +285,23 @@ function createScreen({ x, disown, thread, sender, layout, options }: Parts): Sc
     ready: (signal) => ready(signal).then(() => explained(() => watcher.finishRest(), signal)),
     reachesOwn: (point, signal) => explained(() => watcher.reachesOwn(point), signal),
     picture: (size, signal) =>
-      explained(
-        () => ready(signal).then(async () => covers.over(await watcher.picture(size), signal)),
-        signal,
-      ),
+      explained(async () => {
+        await Promise.all([ready(signal), drawn?.(signal)]);
+        return covers.over(await watcher.picture(size), signal);
+      }, signal),
     review: (size, signal) =>
       explained(() => ready(signal).then(async () => covered(await watcher.review(size), signal)), signal),
     zoom: (region, size, signal) =>
-      explained(async () => covers.over(await watcher.zoom(region, size), signal, region), signal),
+      explained(async () => {
+        await drawn?.(signal);
+        return covers.over(await watcher.zoom(region, size), signal, region);
+      }, signal),
     sample: (region, signal) => explained(() => watcher.sample(region), signal),
     hasChanged: (sample, signal) => explained(() => watcher.hasChanged(sample), signal),
     async perform(input, { size, control, mayLaunch }, signal) {
       const launch = mayLaunch && 'at' in input && (await explained(() => watchLaunch(x, input.at), signal));
       const { suspended, doubt } = await oneAtATime(() => send(input, signal));
+      drawn = lateDrawing(x);
       try {
         const waiting = launch && !(await explained(() => launch(signal), signal));
         const plain = await explained(

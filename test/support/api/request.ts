@@ -12,6 +12,7 @@ export interface SentResult {
   pictures: SentPicture[];
 }
 
+const UNCHANGED = /^The screen is exactly as in the last whole screenshot/m;
 const CORNER = /^Only the top left \d+x\d+ pixels/m;
 
 const textOf = (blocks: any[]) =>
@@ -77,8 +78,9 @@ export class ApiRequest {
     const corners = contentOf(messages)
       .filter(({ type, content }) => type === 'tool_result' && CORNER.test(textOf(blocksOf(content))))
       .flatMap(({ content }) => blocksOf(content));
-    const newest = [...pictures.values()].at(-1);
     const whole = [...pictures].findLast(([block]) => !corners.includes(block))?.[1];
+    const isAsBefore = fresh.some(({ content }) => content && UNCHANGED.test(textOf(blocksOf(content))));
+    const newest = isAsBefore ? whole : [...pictures.values()].at(-1);
     this.picture = newest && whole && newest !== whole ? laidOver(newest, whole) : newest;
     this.pictureCount = pictures.size;
     this.results = fresh
