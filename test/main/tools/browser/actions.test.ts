@@ -133,6 +133,12 @@ test('a group of radio buttons is picked from by its name, however the page give
   await reported().toEqual(['a No', 'b No', 'c No', 'b Yes']);
 });
 
+test('a field with no label is found by the name that the page’s text gives it', async () => {
+  await show('<textarea name="wikitext" oninput="report(value)"></textarea>');
+  await say('type', { selector: 'wikitext', text: 'a' });
+  await reported().toEqual(['a']);
+});
+
 describe('clicks arrive', () => {
   test.each(['transform: scale(.75)', 'zoom: 1.4; padding: 30px', 'rotate: 160deg; margin-top: 1500px'])(
     'in a cross-site frame with %s',

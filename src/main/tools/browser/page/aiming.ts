@@ -48,6 +48,9 @@ export function aimingKit(dom: Dom) {
       if (labelled) offer(labelled, [dom.textOf(element)], 0);
       if (element instanceof HTMLSelectElement)
         for (const option of element.options) offer(option, [option.label], 0);
+      // The page's text calls a field with no label by its name in the form.
+      if (dom.isField(element) && !dom.nameOf(element))
+        offer(element, [element.getAttribute('name') ?? ''], 1);
       if (dom.roleOf(element))
         offer(
           element,

@@ -146,7 +146,8 @@ export function workingKit(dom: Dom, reading: Reading, aiming: Aiming) {
     const editor = field.closest('.CodeMirror, .cm-editor, .monaco-editor, .ace_editor');
     clipboardData.setData('text/plain', text);
     // Without a list of files, Monaco looks for one in the real clipboard, and waits for leave to read that.
-    clipboardData.setData('text/uri-list', '');
+    // This list is only a comment: an empty line would be pasted as a path.
+    clipboardData.setData('text/uri-list', '#');
     const paste = new ClipboardEvent('paste', {
       clipboardData,
       bubbles: true,
