@@ -26,6 +26,7 @@ it.each([
   ],
   ['a file manager’s trash item', click(inProgram('Thunar', 'menu item', 'Mover para a lixeira'))],
   ['opening a file whose name is not known', click(inProgram('Thunar', 'table cell', ''), { count: 2 })],
+  ['the same among icons that are only painted', click(inProgram('Thunar', 'panel', ''), { count: 2 })],
   ['a Bold button in a form', click(button('Grassetto [B]', wikiForm))],
   ['a file input in a form', click(button('Scegli file', wikiForm))],
   ['a Preview button in a form', click(button('Anteprima', wikiForm))],
