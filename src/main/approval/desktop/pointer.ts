@@ -29,9 +29,10 @@ type Pointer = Extract<Effect, { type: 'pointer' }>;
 const OPENS_MENU = /^(menu|menu item|combo box|toggle button|push button menu)$/;
 
 /** Opening a file in a file manager runs it, if it is a program. */
-export function judgeOpening({ program, name }: Target): InputVerdict | undefined {
+export function judgeOpening({ program, role, name }: Target): InputVerdict | undefined {
   if (kindOf(program) !== 'files') return undefined;
-  if (!name) return unknown('Deskhand cannot tell which file this opens, or whether that is a program.');
+  if (role === 'table cell' && !name)
+    return unknown('Deskhand cannot tell which file this opens, or whether that is a program.');
   return isProgramFile(name) ? risky('installs', `Opening ${quote(name)} may run or install it.`) : undefined;
 }
 
