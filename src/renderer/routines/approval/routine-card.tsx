@@ -105,7 +105,7 @@ function Card({ card, next, onApproved, onCancel }: Props) {
       <div className="row">
         {batch && approve('batch', 'Approve this batch', true)}
         {!notForGood && approve('always', `Approve from now on${next ? `, and ${next}` : ''}`, !batch)}
-        <button type="button" className="button" onClick={onCancel}>
+        <button type="button" className="button" aria-disabled={!armed} onClick={onCancel}>
           Back
         </button>
       </div>
