@@ -39,14 +39,16 @@ test('a Chromium that the person started from the launcher is held in each later
 
   for (const toolsOff of [[], ['browser']]) {
     // Nothing changes on the screen, so the step may end before the page has sent anything.
-    const reviews = h.api.reviews.length;
+    // The turn must outlast the card, since its end refuses what is still unsettled.
+    let answered = false;
     h.api.script(calls(computer('left_click', { coordinate: [600, 400] })), () =>
-      until(() => h.api.reviews.length > reviews, 'the request').then(() => say('Done')),
+      until(() => answered, 'the answer').then(() => say('Done')),
     );
     const task = await h.resume(id, 'Go on', { toolsOff });
     const card = await task.event('approval_requested');
     expect(card.sends).toMatchObject([{ method: 'POST', url: site.url('/act') }]);
     task.controls.answer({ id: card.id, decision: 'deny' });
+    answered = true;
     await task.ended;
     expect(got).not.toContain(card.sends[0].fields[0].value);
   }
