@@ -18,6 +18,7 @@ import { HELD_PATTERNS, RequestHold } from './request-hold.ts';
 import { Wire } from './wire.ts';
 
 const START_MS = 45_000;
+const RELOAD_MS = 10_000;
 const PROBE_MS = 2000;
 const MOST_NOTES = 10;
 
@@ -148,6 +149,11 @@ export class Browser {
       await answer.catch(() => {});
     });
     await cdp.send('Fetch.enable', { patterns: [{ urlPattern: 'file:*' }, ...HELD_PATTERNS, PDF_PATTERN] });
+    // Chromium holds nothing for a page that it loaded before that, in its first moments.
+    const early = this.tabs.filter((page) => /^https?:/.test(page.url()));
+    await Promise.allSettled(
+      early.map((page) => page.reload({ waitUntil: 'domcontentloaded', timeout: RELOAD_MS })),
+    );
     this.downloads = await watchDownloads({
       cdp,
       profile,

@@ -13,7 +13,7 @@ test('a Chromium that the person started from the launcher is held in each later
   const got: string[] = [];
   const site = await startSite({
     '/': `<title>Start</title><button style="position: fixed; inset: 0; width: 100%"
-      onclick="fetch('/act', { method: 'POST', body: ++window.count })">Excluir</button><script>count = 0</script>`,
+      onclick="fetch('/act', { method: 'POST', body: Date.now() })">Excluir</button>`,
     '/act': (_, response, body) => void response.end(`${got.push(body)}`),
   });
   onTestFinished(site.stop);
