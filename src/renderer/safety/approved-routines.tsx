@@ -4,6 +4,7 @@ import { api } from '../bridge.ts';
 import { announce, attempt } from '../stores/messages.ts';
 import { refresh } from '../stores/queries.ts';
 import { CoveredList } from './covered.tsx';
+import { RevokeButton } from './revoke-button.tsx';
 
 interface Props {
   approvals: ListedApproval[];
@@ -34,14 +35,7 @@ export function ApprovedRoutines({ approvals, onRevoked }: Props) {
               </div>
             </details>
           </div>
-          <button
-            type="button"
-            className="button small"
-            aria-describedby={`approval-${approval.id}`}
-            onClick={({ detail }) => detail < 2 && revoke(approval)}
-          >
-            Revoke
-          </button>
+          <RevokeButton about={`approval-${approval.id}`} onRevoke={() => revoke(approval)} />
         </li>
       ))}
     </ul>

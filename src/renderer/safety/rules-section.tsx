@@ -9,6 +9,7 @@ import { refresh, useCall } from '../stores/queries.ts';
 import { DeleteButton } from '../widgets/delete-button.tsx';
 import { ProblemNote } from '../widgets/note.tsx';
 import { ApprovedRoutines } from './approved-routines.tsx';
+import { RevokeButton } from './revoke-button.tsx';
 import { RuleForm } from './rule-form.tsx';
 
 const TONES = { allow: 'good', ask: 'attention', block: 'bad' };
@@ -48,15 +49,7 @@ export function RulesSection() {
                 <p className="hint">{scopeOf(rule)}</p>
               </div>
               {rule.decision === 'allow' ? (
-                <button
-                  type="button"
-                  className="button small"
-                  aria-describedby={`rule-${rule.id}`}
-                  // The second half of a double click would hit the rule that moves up.
-                  onClick={({ detail }) => detail < 2 && remove(rule)}
-                >
-                  Revoke
-                </button>
+                <RevokeButton about={`rule-${rule.id}`} onRevoke={() => remove(rule)} />
               ) : (
                 <DeleteButton verb="Remove" about={`rule-${rule.id}`} onConfirm={() => remove(rule)} />
               )}
