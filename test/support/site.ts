@@ -32,9 +32,13 @@ export async function startSite(pages: Record<string, Page> = {}) {
     response.writeHead(page === undefined ? 404 : 200, { 'content-type': 'text/html; charset=utf-8' });
     response.end(`<!doctype html>${REPORTER}${page ?? 'Not found'}`);
   });
-  server.on('connect', (_request, socket) =>
-    socket.on('error', () => {}).end('HTTP/1.1 403 Forbidden\r\n\r\n'),
-  );
+  server.on('connect', (request, socket) => {
+    socket.on('error', () => {});
+    const isOwnSocket = server.listenerCount('upgrade') > 0 && request.url === `127.0.0.1:${port}`;
+    if (!isOwnSocket) return void socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
+    socket.write('HTTP/1.1 200 OK\r\n\r\n');
+    server.emit('connection', socket);
+  });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const { port } = server.address() as AddressInfo;
   const origin = `http://127.0.0.1:${port}`;
@@ -42,5 +46,5 @@ export async function startSite(pages: Record<string, Page> = {}) {
     server.closeAllConnections();
     await new Promise((resolve) => server.close(resolve));
   }
-  return { origin, port, pages, reports, visits, url: (path = '/') => origin + path, stop };
+  return { server, origin, port, pages, reports, visits, url: (path = '/') => origin + path, stop };
 }

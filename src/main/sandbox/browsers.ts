@@ -43,14 +43,16 @@ export const IN_SANDBOX = [
 ];
 
 /**
- * A shell function, for a profile that is not in use. Chromium's offer to save a password holds the password beside
- * a button that shows it, and no flag turns the offer off. Of two values for one key, Chromium takes the last.
+ * A shell function, for a profile that is not in use. No flag does what these settings do. Chromium's offer to save
+ * a password holds the password beside a button that shows it. And without the second, a window that is opened after
+ * the start does not get the last session's tabs. Of two values for one key, Chromium takes the last.
  */
-export const NEVER_SAVE_PASSWORDS = `never_save_passwords() (
+export const SET_PREFERENCES = `set_preferences() (
   umask 077; mkdir -p "$1/Default" && cd "$1/Default" || exit
-  off='"credentials_enable_service":false'
-  grep -qsF "$off" Preferences && exit
-  if grep -qs '"' Preferences; then sed -zi 's/}[[:space:]]*$/,'"$off}/" Preferences; else echo "{$off}" >Preferences; fi
+  wanted='"credentials_enable_service":false,"session":{"restore_on_startup":1}'
+  grep -qs '"' Preferences || { echo "{$wanted}" >Preferences; exit; }
+  grep -qF '"credentials_enable_service":false' Preferences && grep -qF '"restore_on_startup":1' Preferences ||
+    sed -zi 's/}[[:space:]]*$/,'"$wanted}/" Preferences
 )`;
 
 /** What the launcher and the shell run for a program. Browsers get their profile in the desktop's home. */
@@ -64,7 +66,7 @@ export function launchScript({ id, command }: App, home: string): string {
   // Its new-tab page is fetched from its search engine. Restoring a session is what keeps the logins that would
   // end with the browser.
   // In /tmp, confined code could hand it addresses through its socket.
-  const before = `${RING_FIRST}\nexport TMPDIR="$XDG_RUNTIME_DIR"\n${NEVER_SAVE_PASSWORDS}\nnever_save_passwords ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
+  const before = `${RING_FIRST}\nexport TMPDIR="$XDG_RUNTIME_DIR"\n${SET_PREFERENCES}\nset_preferences ${quote(profile)}\n[ $# -gt 0 ] || set about:blank`;
   return script(
     before,
     [...chromiumFlags(profile), '--restore-last-session'],

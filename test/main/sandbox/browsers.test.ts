@@ -108,6 +108,7 @@ it.each([
 it.each([
   ['a new profile', undefined],
   ['an empty one', '{}'],
+  ['one that had stopped offering', '{"credentials_enable_service":false}'],
   ['one that offered to', '{"credentials_enable_service":true,"kept":{"a":"}"}}\n'],
 ])('Chromium does not offer to save passwords in %s, however it is started', async (_, before) => {
   const byLauncher = (home: string) =>
@@ -125,6 +126,7 @@ it.each([
     expect(JSON.parse(readFileSync(file, 'utf8'))).toEqual({
       ...JSON.parse(before ?? '{}'),
       credentials_enable_service: false,
+      session: { restore_on_startup: 1 },
     });
   }
 });

@@ -1,40 +1,22 @@
 import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
-import type { Decider } from '../../approval/review/requests.ts';
-import type { Programs } from '../../programs/programs.ts';
 import { unlessAborted } from '../../util/waiting.ts';
-import { Activity, NEW_TAB } from './activity.ts';
-import type { LocalFiles } from './addresses.ts';
-import { Choosers } from './choosers.ts';
+import { type Activity, NEW_TAB } from './activity.ts';
+import type { Choosers } from './choosers.ts';
 import { orAfter } from './deadline.ts';
 import { watchDownloads } from './downloads.ts';
 import { freeProfile, type LaunchPlan } from './launch.ts';
-import { PageScripts } from './page-scripts.ts';
-import { PDF_PATTERN, Pdfs } from './pdfs.ts';
-import { type Message, pipeTransport, wakeTabs } from './pipe.ts';
+import { Link } from './link.ts';
+import type { Owner } from './owner.ts';
+import type { PageScripts } from './page-scripts.ts';
+import type { Pdfs } from './pdfs.ts';
 import { loadChromium } from './playwright.ts';
-import { HELD_PATTERNS, RequestHold } from './request-hold.ts';
-import { Wire } from './wire.ts';
+import type { RequestHold } from './request-hold.ts';
 
 const START_MS = 45_000;
-const RELOAD_MS = 10_000;
 const PROBE_MS = 2000;
 const MOST_NOTES = 10;
-
-/** The task that has the browser, or had it last. */
-export interface Tenant {
-  programs: Programs;
-  workFolder: string;
-  /** Unset once the task has ended, when the browser is the person's to use. */
-  localFiles?: LocalFiles;
-}
-
-export interface Owner {
-  tenant: Tenant;
-  /** Unset where no session has watched, and all is sent. */
-  decider: Decider | undefined;
-}
 
 export interface OpenDialog {
   dialog: Dialog;
@@ -51,8 +33,8 @@ export class Browser {
   readonly context: BrowserContext;
   readonly choosers: Choosers;
   readonly hold: RequestHold;
-  readonly scripts = new PageScripts();
-  readonly pdfs = new Pdfs(this.scripts);
+  readonly scripts: PageScripts;
+  readonly pdfs: Pdfs;
   readonly dialogs = new Map<Page, OpenDialog>();
   /** Its process, as the desktop numbers it. */
   pid: number | undefined;
@@ -61,13 +43,12 @@ export class Browser {
   #notes: string[] = [];
   #current: Page | undefined;
 
-  private constructor(
-    context: BrowserContext,
-    { activity, hold, choosers }: Pick<Browser, 'activity' | 'hold' | 'choosers'>,
-    owner: Owner,
-  ) {
-    this.choosers = choosers;
-    this.hold = hold;
+  private constructor(context: BrowserContext, link: Link, owner: Owner) {
+    const { activity } = link;
+    this.choosers = link.choosers;
+    this.hold = link.hold;
+    this.scripts = link.scripts;
+    this.pdfs = link.pdfs;
     this.context = context;
     this.activity = activity;
     this.#owner = owner;
@@ -95,30 +76,26 @@ export class Browser {
     async function connect(): Promise<Browser> {
       const [input, output] = program.pipes;
       if (!input || !output) throw new Error('it was given no pipe');
-      const chromium = await loadChromium();
-      const activity = new Activity();
-      let listeners: { takes(message: Message): boolean }[] = [];
-      const transport = pipeTransport(input, output, (message) => {
-        if (message.method) activity.see(message.method, message.params ?? {});
-        return listeners.some((listener) => listener.takes(message));
-      });
-      void program.exited.then(() => transport.close());
-      if (replaced) await wakeTabs(transport);
-      if (output.destroyed) throw new Error('it ended at once');
-      const wire = new Wire(transport);
-      const hold = new RequestHold(wire, owner);
       let browser: Browser | undefined;
-      const choosers = new Choosers(wire, (text) => browser?.note(text));
-      listeners = [wire, choosers, hold];
+      const link = new Link(input, output, owner, START_MS, (text) => browser?.note(text));
+      void program.exited.then(() => link.transport.close());
+      const chromium = await loadChromium();
+      if (!(await link.isHolding())) throw new Error('it ended at once, or would not hold requests');
       // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
-      const connection = await chromium.connectOverCDP(transport, options);
+      const connection = await chromium.connectOverCDP(link.transport, options);
       const [context] = connection.contexts();
-      if (!context) throw new Error('it has no window');
-      browser = new Browser(context, { activity, hold, choosers }, owner);
+      if (!context) throw new Error('it has no profile');
+      browser = new Browser(context, link, owner);
       await browser.#equip(await connection.newBrowserCDPSession(), profile);
-      if (browser.tabs.length === 0) await context.waitForEvent('page', { timeout: START_MS });
-      if (replaced) browser.note('The Chromium that was open has been restarted, with its tabs.');
+      // Only now can all that a page sends be held. The first window brings back any old tabs.
+      const blank = await context.newPage();
+      link.quitWithLastTab();
+      if (replaced) {
+        await link.wakeTabs();
+        await blank.bringToFront();
+        browser.note('The Chromium that was open has been restarted, with its tabs.');
+      }
       return browser;
     }
     try {
@@ -135,25 +112,6 @@ export class Browser {
   }
 
   async #equip(cdp: CDPSession, profile: string): Promise<void> {
-    cdp.on('Fetch.requestPaused', async (paused) => {
-      const { requestId, request, resourceType } = paused;
-      if (paused.responseStatusCode || paused.responseErrorReason) return this.pdfs.answered(cdp, paused);
-      if (!request.url.startsWith('file:')) return this.hold.paused(cdp, paused);
-      const allowed = (await this.#owner.tenant.localFiles?.allows(request.url)) ?? true;
-      if (!allowed && resourceType === 'Document')
-        this.note(`${shorten(request.url, 200)} was not loaded: open such a file with browser_navigate.`);
-      const answer = allowed
-        ? cdp.send('Fetch.continueRequest', { requestId })
-        : cdp.send('Fetch.failRequest', { requestId, errorReason: 'AccessDenied' });
-      // The tab may have gone meanwhile.
-      await answer.catch(() => {});
-    });
-    await cdp.send('Fetch.enable', { patterns: [{ urlPattern: 'file:*' }, ...HELD_PATTERNS, PDF_PATTERN] });
-    // Chromium holds nothing for a page that it loaded before that, in its first moments.
-    const early = this.tabs.filter((page) => /^https?:/.test(page.url()));
-    await Promise.allSettled(
-      early.map((page) => page.reload({ waitUntil: 'domcontentloaded', timeout: RELOAD_MS })),
-    );
     this.downloads = await watchDownloads({
       cdp,
       profile,

@@ -2,8 +2,9 @@ import { createInterface } from 'node:readline';
 import type { Decider } from '../../approval/review/requests.ts';
 import { LISTEN, STARTED } from '../../sandbox/browser-bell.ts';
 import { unlessAborted } from '../../util/waiting.ts';
-import { Browser, type Owner, type Tenant } from './browser.ts';
+import { Browser } from './browser.ts';
 import type { LaunchPlan } from './launch.ts';
+import type { Owner, Tenant } from './owner.ts';
 
 /** Keeps one desktop's browser, from task to task and between them, and starts it for whoever wants it. */
 export class Keeper implements Owner {
@@ -23,7 +24,7 @@ export class Keeper implements Owner {
     return this.#browser?.tabs.length ? this.#browser : undefined;
   }
 
-  /** Its window shows a moment before its requests are held. */
+  /** Its window shows a moment before its start has ended. */
   async started(): Promise<Browser | undefined> {
     await this.#starting?.catch(() => {});
     return this.browser;

@@ -4,7 +4,7 @@ import type { Desktop } from '../../desktop/desktop.ts';
 import type { Programs } from '../../programs/programs.ts';
 import { runScript } from '../../programs/run-script.ts';
 import { findApps } from '../../sandbox/apps.ts';
-import { chromiumFlags, IN_SANDBOX, NEVER_SAVE_PASSWORDS, PROFILES } from '../../sandbox/browsers.ts';
+import { chromiumFlags, IN_SANDBOX, PROFILES, SET_PREFERENCES } from '../../sandbox/browsers.ts';
 import { INSIDE } from '../../sandbox/sandbox.ts';
 
 export interface LaunchPlan {
@@ -14,6 +14,8 @@ export interface LaunchPlan {
 
 const FLAGS = [
   '--remote-debugging-pipe',
+  // No page may load before its requests are held.
+  '--no-startup-window',
   // Restoring a session is what keeps the logins that would end with the browser.
   '--restore-last-session',
   // Playwright cannot follow a page into that cache and back.
@@ -49,18 +51,18 @@ export function planLaunch(
       : join(dataFolder, 'browsers', address.display.replace(/\.0$/, '').replace(/[^\w.-]/g, '_'));
   // In /tmp, confined code could hand it addresses through its socket.
   const start = reach.sandboxed ? [...IN_SANDBOX, 'env', `TMPDIR=${INSIDE.runtime}`] : [];
-  return { command: [...start, ...app.command, ...chromiumFlags(profile), ...FLAGS, 'about:blank'], profile };
+  return { command: [...start, ...app.command, ...chromiumFlags(profile), ...FLAGS], profile };
 }
 
 /** The lock names the process that has the profile. Its command line shows whether that number is still its own. */
 const FREE_PROFILE = `
-${NEVER_SAVE_PASSWORDS}
+${SET_PREFERENCES}
 umask 077; mkdir -p "$1" || exit
 pid=$(readlink "$1/SingletonLock"); pid=\${pid##*-}
 holds() { tr '\\0' ' ' <"/proc/$pid/cmdline" | grep -qF -e "--user-data-dir=$1 "; } 2>/dev/null
-if [ -z "$pid" ] || ! holds "$1"; then rm -rf "$1"/Default/Sessions* "$1"/Singleton*; never_save_passwords "$1"; exit; fi
+if [ -z "$pid" ] || ! holds "$1"; then rm -rf "$1"/Default/Sessions* "$1"/Singleton*; set_preferences "$1"; exit; fi
 echo replaced; kill -INT "$pid"
-for turn in $(seq 300); do holds "$1" || { never_save_passwords "$1"; exit; }; sleep 0.05; done
+for turn in $(seq 300); do holds "$1" || { set_preferences "$1"; exit; }; sleep 0.05; done
 echo "the one that is open did not quit" >&2; exit 1
 `;
 

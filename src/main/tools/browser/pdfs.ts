@@ -1,24 +1,12 @@
-import type { CDPSession, Page } from 'playwright-core';
+import type { Page } from 'playwright-core';
 import { Failure } from '../../../shared/problem.ts';
 import type { Files } from '../../files/files.ts';
 import { pathOf } from './addresses.ts';
+import type { Paused } from './gate.ts';
 import type { PageScripts } from './page-scripts.ts';
 
 const MOST_BYTES = 30 * 2 ** 20;
 const MOST_KEPT = 5;
-
-export const PDF_PATTERN = {
-  urlPattern: 'http*',
-  resourceType: 'Document',
-  requestStage: 'Response',
-} as const;
-
-interface Answered {
-  requestId: string;
-  request: { url: string };
-  responseStatusCode?: number;
-  responseHeaders?: { name: string; value: string }[];
-}
 
 /** The PDFs that tabs show. Each is kept as it arrives, since a form's answer or a one-time link cannot be fetched again. */
 export class Pdfs {
@@ -29,23 +17,25 @@ export class Pdfs {
     this.#scripts = scripts;
   }
 
-  async answered(
-    cdp: CDPSession,
-    { requestId, request, responseStatusCode, responseHeaders = [] }: Answered,
-  ): Promise<void> {
+  async answered({
+    request,
+    responseStatusCode,
+    responseHeaders = [],
+    responseBody,
+    pass,
+  }: Paused): Promise<void> {
     const header = (name: string) =>
       responseHeaders.find((each) => each.name.toLowerCase() === name)?.value ?? '';
     const isShown =
       /^application\/(x-)?pdf/i.test(header('content-type')) &&
       !/^\s*attachment/i.test(header('content-disposition'));
     if (responseStatusCode === 200 && isShown && Number(header('content-length')) <= MOST_BYTES) {
-      const got = await cdp.send('Fetch.getResponseBody', { requestId }).catch(() => undefined);
+      const got = await responseBody();
       this.#kept.delete(request.url);
-      if (got) this.#kept.set(request.url, Buffer.from(got.body, got.base64Encoded ? 'base64' : 'utf8'));
+      if (got) this.#kept.set(request.url, got);
       for (const url of [...this.#kept.keys()].slice(0, -MOST_KEPT)) this.#kept.delete(url);
     }
-    // The tab may have gone meanwhile.
-    await cdp.send('Fetch.continueRequest', { requestId }).catch(() => {});
+    await pass();
   }
 
   async isShown(page: Page): Promise<boolean> {

@@ -1,8 +1,6 @@
 import type { Readable, Writable } from 'node:stream';
 import type { ConnectOverCDPTransport } from 'playwright-core';
 import { z } from 'zod';
-import { sleep } from '../../util/waiting.ts';
-import { orAfter } from './deadline.ts';
 
 const Message = z.looseObject({
   id: z.number().optional(),
@@ -48,44 +46,4 @@ export function pipeTransport(
   });
   output.once('close', () => setImmediate(() => transport.onclose?.()));
   return transport;
-}
-
-const WAKE_MS = 15_000;
-/** Far from the numbers that Playwright gives its requests. */
-const FIRST_OWN_ID = 1e9;
-const Targets = z.object({
-  targetInfos: z.array(z.object({ targetId: z.string(), type: z.string() })),
-});
-
-/**
- * Chromium loads a restored tab only when it is first shown, and Playwright gives up for good on a tab that is
- * not loaded when it connects. Call this before it does.
- */
-export async function wakeTabs(transport: ConnectOverCDPTransport): Promise<void> {
-  const answers = new Map<unknown, (result: unknown) => void>();
-  transport.onmessage = (message) =>
-    answers.get(Reflect.get(message, 'id'))?.(Reflect.get(message, 'result'));
-  function ask(method: string, params: object = {}, sessionId?: string): Promise<unknown> {
-    const id = FIRST_OWN_ID + answers.size;
-    transport.send({ id, method, params, sessionId });
-    return orAfter(new Promise((resolve) => answers.set(id, resolve)), WAKE_MS, undefined);
-  }
-  let tabs: { targetId: string }[] = [];
-  // The pipe answers before there is a window.
-  for (
-    const end = performance.now() + WAKE_MS;
-    tabs.length === 0 && performance.now() < end;
-    await sleep(25)
-  ) {
-    const targets = Targets.safeParse(await ask('Target.getTargets')).data?.targetInfos ?? [];
-    tabs = targets.filter(({ type }) => type === 'page');
-  }
-  async function wake({ targetId }: { targetId: string }): Promise<void> {
-    await ask('Target.activateTarget', { targetId });
-    const { sessionId } = Object(await ask('Target.attachToTarget', { targetId, flatten: true }));
-    // A tab answers this once it has a document.
-    await ask('Page.getFrameTree', {}, sessionId);
-    await ask('Target.detachFromTarget', { sessionId });
-  }
-  await Promise.all(tabs.map(wake));
 }

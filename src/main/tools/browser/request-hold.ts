@@ -1,23 +1,20 @@
 import { createHash } from 'node:crypto';
-import type { CDPSession } from 'playwright-core';
 import { z } from 'zod';
 import type { Decider, HeldRequest } from '../../approval/review/requests.ts';
 import { parsedOrUndefined } from '../../store/documents.ts';
 import { sleep } from '../../util/waiting.ts';
+import { closeUnheldSockets } from './early-sockets.ts';
+import type { Paused } from './gate.ts';
 import { ANSWER, ANSWER_KEY, REPORT, SOCKETS_SOURCE } from './page/sockets.ts';
 import { TIMERS_SOURCE } from './page/timers.ts';
 import type { Message } from './pipe.ts';
 import type { Wire } from './wire.ts';
 
-/** Pictures, scripts and the like are only ever read, and need not stop on their way. */
-export const HELD_PATTERNS = (['Document', 'XHR', 'Fetch', 'Ping', 'Other'] as const).map((resourceType) => ({
-  urlPattern: 'http*',
-  resourceType,
-}));
-
 const READS = /^(GET|HEAD|OPTIONS)$/;
 /** A page's word of a click can arrive after the request that the click caused. */
 const INPUT_LAG_MS = 300;
+/** A tab answers once it has a page, which for a restored one can be when it is first shown. */
+const UNTIL_LOADED_MS = 2 ** 31 - 1;
 const MOST_REDIRECTS = 100;
 
 const SecretField = z.object({ secretName: z.string().min(1) });
@@ -27,20 +24,6 @@ const Report = z.object({
   text: z.string().optional(),
   base64: z.base64().default(''),
 });
-
-interface Paused {
-  requestId: string;
-  redirectedRequestId?: string;
-  resourceType: string;
-  frameId: string;
-  request: {
-    url: string;
-    method: string;
-    headers: Record<string, string>;
-    hasPostData?: boolean;
-    postDataEntries?: { bytes?: string }[];
-  };
-}
 
 /** Keeps all that one browser's frames and workers send, other than reads, until it is decided. */
 export class RequestHold {
@@ -68,7 +51,7 @@ export class RequestHold {
     return Promise.all(this.#open);
   }
 
-  paused(cdp: CDPSession, { requestId, redirectedRequestId, resourceType, frameId, request }: Paused): void {
+  paused({ requestId, redirectedRequestId, resourceType, frameId, request, pass, fail }: Paused): void {
     const { url, method, hasPostData, postDataEntries = [] } = request;
     const header = (name: string) =>
       Object.entries(request.headers).find(([key]) => key.toLowerCase() === name)?.[1];
@@ -77,13 +60,7 @@ export class RequestHold {
       if (allowed && !READS.test(method)) this.#sent.set(requestId, origin);
       for (const id of [...this.#sent.keys()].slice(0, -MOST_REDIRECTS)) this.#sent.delete(id);
       // Any other reason would replace the page, and what was typed in it, with an error.
-      const answering = allowed
-        ? cdp.send('Fetch.continueRequest', { requestId })
-        : cdp.send('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
-      return answering.then(
-        () => true,
-        () => false,
-      );
+      return allowed ? pass() : fail('Aborted');
     };
     // No page led there: someone has entered an address.
     if (resourceType === 'Document' && method === 'GET' && !header('referer'))
@@ -131,6 +108,10 @@ export class RequestHold {
     else send('Runtime.evaluate', { expression: SOCKETS_SOURCE });
     // It must come second: a pop-up has no context to bind to until a script has run.
     send('Runtime.addBinding', { name: REPORT });
+    if (type === 'page')
+      void closeUnheldSockets(
+        async (method, params) => (await this.#wire.ask(session, method, params, UNTIL_LOADED_MS)).result,
+      );
     // Playwright would let go of it.
     if (type !== 'shared_worker') return false;
     send('Runtime.enable');

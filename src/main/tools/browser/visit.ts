@@ -9,12 +9,12 @@ import { connectDisplay, type XConnection } from '../../screen/x11/connection.ts
 import { unlessAborted } from '../../util/waiting.ts';
 import { type Action, isComputerCall, type ToolCall, type ToolContext } from '../tool.ts';
 import { LocalFiles } from './addresses.ts';
-import type { Browser, Tenant } from './browser.ts';
+import type { Browser } from './browser.ts';
 import { byMouse } from './by-mouse.ts';
 import { orAfter } from './deadline.ts';
 import type { Keeper } from './keeper.ts';
+import type { Tenant } from './owner.ts';
 import { PageMemory } from './page-memory.ts';
-
 import type { Tab } from './tab.ts';
 
 /** One task's use of its desktop's browser. */

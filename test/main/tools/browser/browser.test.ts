@@ -1,6 +1,8 @@
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { closeUnheldSockets } from '../../../../src/main/tools/browser/early-sockets.ts';
 import { createBrowserTool } from '../../../../src/main/tools/browser/index.ts';
 import { Keepers } from '../../../../src/main/tools/browser/keepers.ts';
 import { until } from '../../../support/display.ts';
@@ -10,6 +12,7 @@ import type { ToolHarness } from '../../../support/tools.ts';
 import { runContext } from '../computer/harness.ts';
 import { existingDisplay, never, refIn, risksOf, SECRET } from './support.ts';
 
+const { wsServer } = createRequire(import.meta.url)('playwright-core/lib/utilsBundle');
 let site: Site;
 let place: Awaited<ReturnType<typeof existingDisplay>>;
 let tools: ToolHarness;
@@ -457,6 +460,23 @@ describe('files and the browser’s own pages', () => {
   });
 });
 
+test.each([
+  ['goes round the hold is closed', 'function send() {}; kept = send.bind(socket)', 0],
+  ['is held stays', '', 1],
+])('a socket that was there before Deskhand’s script and %s', async (_, more, open) => {
+  const sockets = new wsServer({ server: site.server });
+  onTestFinished(() => {
+    for (const client of sockets.clients) client.terminate();
+    sockets.close();
+  });
+  await show(`<script>socket = new WebSocket('ws://127.0.0.1:${site.port}/'); ${more}</script>`);
+  const { browser, page } = await (tools.tool.requests as any).tab(never);
+  await page.waitForFunction('socket.readyState === 1');
+  const cdp = await browser.session(page);
+  await closeUnheldSockets((method, params) => cdp.send(method, params));
+  expect(await page.evaluate('Number(socket.readyState === 1)')).toBe(open);
+});
+
 describe('lifetime', () => {
   test('the next task gets the same page, and another Deskhand gets its tabs back', async () => {
     await show('<input id="a">');
@@ -473,10 +493,35 @@ describe('lifetime', () => {
       await expect.poll(() => say('list_tabs')).toContain(path);
   });
 
-  test('a browser that the person closed is started again', async () => {
+  test('a tab that comes back is held from its first request on, and nothing is fetched twice', async () => {
+    const [got, held]: [string[], string[]] = [[], []];
+    site.pages['/act'] = (_, response) => void response.end(`${got.push('POST')}`);
+    site.pages['/early'] = (_, response) =>
+      void response
+        .writeHead(200, { 'content-type': 'text/html', 'cache-control': 'no-store' })
+        .end(`${got.push('GET')}<script>fetch('/act', { method: 'POST' })</script>`);
+    await say('navigate', { url: site.url('/early') });
+    await expect.poll(() => got).toEqual(['GET', 'POST']);
+    got.length = 0;
+    await tools.close();
+    tools = await place.task(createBrowserTool(new Keepers()));
+    tools.tool.requests!.decideWith({
+      doubtsRead: () => false,
+      decide: (request) => request.refuse().then(() => void held.push(request.method)),
+    });
+    await say('navigate', { url: site.url('/other') });
+    await expect.poll(() => [held, got]).toEqual([['POST'], ['GET']]);
+  });
+
+  test('a browser that the person closed ends, and is started again with its logins and no old tabs', async () => {
+    await show(`<script>document.cookie = 'who=ada'</script>`);
+    const pid = (await place.display.run('xdotool', 'getactivewindow', 'getwindowpid')).trim();
+    expect(existsSync(`/proc/${pid}`)).toBe(true);
     await press('ctrl+shift+w');
     await expect.poll(() => say('list_tabs')).toBe('The browser is closed.');
+    await expect.poll(() => existsSync(`/proc/${pid}`)).toBe(false);
     await expect(say('click', { text: 'a' })).rejects.toThrow('it was closed');
-    expect(await say('navigate', { url: site.url('/other') })).toContain('“Other”');
+    expect((await show('<script>document.write(document.cookie)</script>')).text).toContain('who=ada');
+    expect((await say('list_tabs')).split('\n')).toHaveLength(1);
   });
 });
