@@ -22,7 +22,8 @@ export function chromiumFlags(profileFolder: string): string[] {
     ...'--ozone-platform=x11 --disable-gpu --start-maximized --disable-smooth-scrolling'.split(' '),
     ...'--disable-background-networking --disable-component-update --disable-sync'.split(' '),
     ...'--disable-domain-reliability --disable-breakpad --no-pings'.split(' '),
-    '--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled',
+    // The first two make requests that cannot be held.
+    '--disable-features=BackgroundFetch,ServiceWorkerAutoPreload,Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying,PreconnectToSearch,AimEnabled,AimServerEligibilityEnabled',
     `--gaia-url=${NOWHERE}`,
     `--gcm-checkin-url=${NOWHERE}`,
     `--component-updater=url-source=${NOWHERE}`,

@@ -31,7 +31,8 @@ it('runs Chromium in the sandbox alone where none can be made inside it, as on U
 
   const host = await setUp().acquire();
   const { command } = planLaunch({ ...host, spec: OFFLINE }, tempFolder()) as { command: string[] };
-  await host.programs!.spawn(command, { pipes: 2 });
+  const { pipes } = await host.programs!.spawn(command, { pipes: 2 });
+  pipes[0]!.write('{"id":1,"method":"Target.createTarget","params":{"url":"about:blank"}}\0');
   await expect
     .poll(async () => (await sh(host, 'xdotool getactivewindow getwindowname')).out)
     .toMatch(/Chrom/);

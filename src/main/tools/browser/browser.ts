@@ -1,7 +1,7 @@
 import type { BrowserContext, CDPSession, Dialog, Page } from 'playwright-core';
 import { Failure, messageOf } from '../../../shared/problem.ts';
 import { shorten } from '../../../shared/text.ts';
-import { unlessAborted } from '../../util/waiting.ts';
+import { sleep, unlessAborted } from '../../util/waiting.ts';
 import { type Activity, NEW_TAB } from './activity.ts';
 import type { Choosers } from './choosers.ts';
 import { orAfter } from './deadline.ts';
@@ -15,6 +15,7 @@ import { loadChromium } from './playwright.ts';
 import type { RequestHold } from './request-hold.ts';
 
 const START_MS = 45_000;
+const RESTORE_MS = 10_000;
 const PROBE_MS = 2000;
 const MOST_NOTES = 10;
 
@@ -35,7 +36,11 @@ export class Browser {
   readonly hold: RequestHold;
   readonly scripts: PageScripts;
   readonly pdfs: Pdfs;
+  /** Resolves once its process has gone. */
+  readonly ended: Promise<unknown>;
   readonly dialogs = new Map<Page, OpenDialog>();
+  /** These answer nothing until they are loaded again. */
+  readonly crashed = new WeakSet<Page>();
   /** Its process, as the desktop numbers it. */
   pid: number | undefined;
   downloads: Awaited<ReturnType<typeof watchDownloads>> | undefined;
@@ -43,8 +48,9 @@ export class Browser {
   #notes: string[] = [];
   #current: Page | undefined;
 
-  private constructor(context: BrowserContext, link: Link, owner: Owner) {
+  private constructor(context: BrowserContext, link: Link, owner: Owner, ended: Promise<unknown>) {
     const { activity } = link;
+    this.ended = ended;
     this.choosers = link.choosers;
     this.hold = link.hold;
     this.scripts = link.scripts;
@@ -86,13 +92,16 @@ export class Browser {
       const connection = await chromium.connectOverCDP(link.transport, options);
       const [context] = connection.contexts();
       if (!context) throw new Error('it has no profile');
-      browser = new Browser(context, link, owner);
+      browser = new Browser(context, link, owner, program.exited);
       await browser.#equip(await connection.newBrowserCDPSession(), profile);
       // Only now can all that a page sends be held. The first window brings back any old tabs.
       const blank = await context.newPage();
       link.quitWithLastTab();
       if (replaced) {
-        await link.wakeTabs();
+        const count = await link.wakeTabs();
+        // One that came later would be taken for a tab that the first action has opened.
+        const end = performance.now() + RESTORE_MS;
+        while (browser.tabs.length < count && performance.now() < end) await sleep(25, stop);
         await blank.bringToFront();
         browser.note('The Chromium that was open has been restarted, with its tabs.');
       }
@@ -103,7 +112,7 @@ export class Browser {
     } catch (error) {
       program.kill();
       stop.throwIfAborted();
-      const reason = said.split('\n').findLast((line) => /FATAL|sandbox|display/i.test(line));
+      const reason = said.split('\n').findLast((line) => /FATAL|sandbox|\bdisplay\b/i.test(line));
       throw new Failure(
         `The browser did not start (${shorten(reason ?? messageOf(error), 300)}).`,
         'Try once more, or open a browser with the mouse.',
@@ -150,9 +159,16 @@ export class Browser {
   }
 
   session(page: Page): Promise<CDPSession> {
-    const session = this.#sessions.get(page) ?? this.context.newCDPSession(page);
+    const session = this.#sessions.get(page) ?? this.#openSession(page);
     this.#sessions.set(page, session);
     return session;
+  }
+
+  async #openSession(page: Page): Promise<CDPSession> {
+    const cdp = await this.context.newCDPSession(page);
+    cdp.on('Inspector.targetCrashed', () => this.crashed.add(page));
+    cdp.on('Inspector.targetReloadedAfterCrash', () => this.crashed.delete(page));
+    return cdp;
   }
 
   /** The browser knows this even while the page is busy or held up by a dialog. */

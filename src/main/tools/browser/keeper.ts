@@ -3,8 +3,11 @@ import type { Decider } from '../../approval/review/requests.ts';
 import { LISTEN, STARTED } from '../../sandbox/browser-bell.ts';
 import { unlessAborted } from '../../util/waiting.ts';
 import { Browser } from './browser.ts';
+import { orAfter } from './deadline.ts';
 import type { LaunchPlan } from './launch.ts';
 import type { Owner, Tenant } from './owner.ts';
+
+const QUIT_MS = 10_000;
 
 /** Keeps one desktop's browser, from task to task and between them, and starts it for whoever wants it. */
 export class Keeper implements Owner {
@@ -31,7 +34,9 @@ export class Keeper implements Owner {
   }
 
   async start(signal: AbortSignal): Promise<Browser> {
-    this.#starting ??= Browser.start(this.plan, this, signal)
+    // One that has lost its last tab is still quitting, and must not be taken for one with tabs to bring back.
+    this.#starting ??= orAfter(Promise.resolve(this.#browser?.ended), QUIT_MS, undefined)
+      .then(() => Browser.start(this.plan, this, signal))
       .then((browser) => (this.#browser = browser))
       .finally(() => (this.#starting = undefined));
     return unlessAborted(this.#starting, signal);

@@ -16,6 +16,8 @@ const FLAGS = [
   '--remote-debugging-pipe',
   // No page may load before its requests are held.
   '--no-startup-window',
+  // Otherwise it is the one that was used last, which after a guest window cannot be opened.
+  '--profile-directory=Default',
   // Restoring a session is what keeps the logins that would end with the browser.
   '--restore-last-session',
   // Playwright cannot follow a page into that cache and back.
@@ -23,6 +25,16 @@ const FLAGS = [
   // A covered window still has to draw, and to say which of its tabs is in front.
   '--disable-backgrounding-occluded-windows',
 ];
+
+/**
+ * When its pipe closes, as it does however Deskhand ends, Chromium sends all that was held before it quits. So it
+ * reads from a pipe that it keeps open itself, and is told to quit when Deskhand's has closed.
+ */
+const RELAY = `
+pipe=$(mktemp -u) && mkfifo -m 600 "$pipe" && exec 5<&3 3<>"$pipe" && rm "$pipe" || exit
+{ cat; printf '\\0{"id":0,"method":"Browser.close"}\\0'; } <&5 >&3 2>/dev/null 4>&- &
+exec "$@" 5<&-
+`;
 
 /** How to start the browser on a desktop, or a sentence that says why it cannot be. */
 export function planLaunch(
@@ -51,7 +63,8 @@ export function planLaunch(
       : join(dataFolder, 'browsers', address.display.replace(/\.0$/, '').replace(/[^\w.-]/g, '_'));
   // In /tmp, confined code could hand it addresses through its socket.
   const start = reach.sandboxed ? [...IN_SANDBOX, 'env', `TMPDIR=${INSIDE.runtime}`] : [];
-  return { command: [...start, ...app.command, ...chromiumFlags(profile), ...FLAGS], profile };
+  const browser = [...app.command, ...chromiumFlags(profile), ...FLAGS];
+  return { command: [...start, 'sh', '-c', RELAY, 'sh', ...browser], profile };
 }
 
 /** The lock names the process that has the profile. Its command line shows whether that number is still its own. */

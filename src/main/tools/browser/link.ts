@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { shorten } from '../../../shared/text.ts';
 import { Activity } from './activity.ts';
 import { Choosers } from './choosers.ts';
+import { hideCrashes } from './crashes.ts';
 import { openGate, type Paused } from './gate.ts';
 import type { Owner } from './owner.ts';
 import { PageScripts } from './page-scripts.ts';
@@ -53,7 +54,7 @@ export class Link {
       else this.hold.paused(paused);
     });
     this.isHolding = gate.isOpen;
-    this.#listeners = [this.#wire, gate, this.choosers, this.hold];
+    this.#listeners = [this.#wire, gate, hideCrashes(), this.choosers, this.hold];
   }
 
   /** The ids of all tabs, also those that Playwright does not know yet. Undefined if the browser does not say. */
@@ -63,10 +64,11 @@ export class Link {
     return targets?.filter(({ type }) => type === 'page').map(({ targetId }) => targetId);
   }
 
-  /** Chromium puts off loading a restored tab until it is shown, and Playwright does not list it until then. */
-  async wakeTabs(): Promise<void> {
-    for (const targetId of (await this.#tabs()) ?? [])
-      await this.#wire.ask(undefined, 'Target.activateTarget', { targetId });
+  /** Chromium puts off loading a restored tab until it is shown, and Playwright does not list it until then. Gives how many there are. */
+  async wakeTabs(): Promise<number> {
+    const tabs = (await this.#tabs()) ?? [];
+    for (const targetId of tabs) await this.#wire.ask(undefined, 'Target.activateTarget', { targetId });
+    return tabs.length;
   }
 
   /** A Chromium that was started without a window would stay after its last one has closed. */

@@ -32,6 +32,8 @@ export class RequestHold {
   readonly #open = new Set<Promise<void>>();
   /** The frames that show a page already. A tab's main frame has the tab's own id. */
   readonly #frames = new Set<unknown>();
+  /** The kinds of the service and shared workers, by their sessions. */
+  readonly #workers = new Map<unknown, string>();
   readonly #secretNames = new Set<string>();
   readonly #refused = new Set<string>();
   /** The origins of the latest requests that were sent, by their ids. */
@@ -65,7 +67,9 @@ export class RequestHold {
     // No page led there: someone has entered an address.
     if (resourceType === 'Document' && method === 'GET' && !header('referer'))
       this.#inputAt = performance.now();
-    const isPage = resourceType === 'Document' && this.#frames.has(frameId);
+    // Only a request for a page has this header, and keeps it when a service worker passes it on.
+    const isRelayedPage = resourceType !== 'Document' && header('upgrade-insecure-requests') !== undefined;
+    const isPage = isRelayedPage || (resourceType === 'Document' && this.#frames.has(frameId));
     const onlyReads =
       READS.test(method) && (redirectedRequestId || !this.#owner.decider?.doubtsRead(url, isPage));
     if (onlyReads || this.#sent.get(redirectedRequestId ?? '') === origin) return void answer(true);
@@ -87,8 +91,13 @@ export class RequestHold {
     if (method === 'Target.attachedToTarget') {
       const { type, targetId } = Object(params.targetInfo);
       if (type === 'page' || type === 'iframe') this.#frames.add(targetId);
+      if (/_worker$/.test(type) && !sessionId) this.#workers.set(params.sessionId, type);
       return this.#equip(String(params.sessionId), type, sessionId !== undefined);
     }
+    if (method === 'Target.detachedFromTarget') this.#workers.delete(params.sessionId);
+    // A service worker that was stopped starts afresh, in the session that it had.
+    if (method === 'Inspector.targetReloadedAfterCrash' && this.#workers.has(sessionId))
+      return this.#equip(String(sessionId), this.#workers.get(sessionId), false);
     if (method === 'Page.frameNavigated') this.#frames.add(Object(params.frame).id);
     if (method === 'Page.frameDetached' && params.reason === 'remove') this.#frames.delete(params.frameId);
     if (method !== 'Runtime.bindingCalled' || params.name !== REPORT) return false;

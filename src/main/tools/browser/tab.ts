@@ -71,6 +71,7 @@ export async function ask<T extends object | string>(
   signal: AbortSignal,
 ): Promise<T> {
   const { browser, page } = tab;
+  if (browser.crashed.has(page)) throw new Failure('The tab has crashed.', 'Reload it with browser_go.');
   const answer = browser.dialogs.has(page) ? undefined : await untilDialog(tab, work(), signal);
   if (answer !== undefined) return answer;
   const open = browser.dialogs.get(page);

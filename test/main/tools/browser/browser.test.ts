@@ -477,7 +477,62 @@ test.each([
   expect(await page.evaluate('Number(socket.readyState === 1)')).toBe(open);
 });
 
+/** Until the test ends, refuses all that is held, or leaves it waiting. Gives the list of it. */
+function holdAll({ answers = true } = {}) {
+  const held: string[] = [];
+  const requests = tools.tool.requests!;
+  requests.decideWith({
+    doubtsRead: (url, isPage) => isPage && url.includes('/act'),
+    async decide(request) {
+      held.push(request.method);
+      if (answers) await request.refuse();
+    },
+  });
+  onTestFinished(() => requests.decideWith(undefined as any));
+  return held;
+}
+
+test('a service worker is no way round the hold, also when it has been stopped', async () => {
+  const sockets = new wsServer({ server: site.server });
+  onTestFinished(() => {
+    for (const client of sockets.clients) client.terminate();
+    sockets.close();
+  });
+  site.pages['/app/worker'] = (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/javascript' }).end(`
+      onfetch = (event) => event.respondWith(event.preloadResponse.then((got) => got ?? fetch(event.request)));
+      onmessage = () => new WebSocket('ws://127.0.0.1:${site.port}/').onopen = ({ target }) => target.send('x')`);
+  await show(`<form action=/app/act target=inner><button>Excluir</button></form><iframe name=inner></iframe>
+    <script>navigator.serviceWorker.register('/app/worker').then((got) => (app = got))</script>`);
+  const { browser, page } = await (tools.tool.requests as any).tab(never);
+  await page.waitForFunction(`window.app?.active?.state === 'activated'`);
+  expect(await page.evaluate(`'backgroundFetch' in app`)).toBe(false);
+  const cdp = await browser.session(page);
+  await cdp.send('ServiceWorker.enable');
+  const held = holdAll();
+  for (const [index, first] of ['', 'app.navigationPreload.enable()'].entries()) {
+    await page.evaluate(first);
+    await cdp.send('ServiceWorker.stopAllWorkers');
+    await say('click', { text: 'Excluir' });
+    await expect.poll(() => held).toEqual(Array(index + 1).fill('GET'));
+  }
+  await page.evaluate('app.active.postMessage(1)');
+  await expect.poll(() => held.at(-1)).toBe('WebSocket');
+  expect(site.visits).not.toContain('/app/act');
+  await page.evaluate('app.unregister()');
+});
+
 describe('lifetime', () => {
+  test('a tab that has crashed says so, and works again once it is reloaded', async () => {
+    await show('Whole');
+    const { browser, page } = await (tools.tool.requests as any).tab(never);
+    (await browser.session(page)).send('Page.crash').catch(() => {});
+    await until(() => browser.crashed.has(page));
+    await expect(say('get_content')).rejects.toThrow('The tab has crashed');
+    await say('go', { to: 'reload' });
+    expect(await say('get_content')).toContain('Whole');
+  });
+
   test('the next task gets the same page, and another Deskhand gets its tabs back', async () => {
     await show('<input id="a">');
     await say('type', { selector: '#a', text: 'kept' });
@@ -494,7 +549,7 @@ describe('lifetime', () => {
   });
 
   test('a tab that comes back is held from its first request on, and nothing is fetched twice', async () => {
-    const [got, held]: [string[], string[]] = [[], []];
+    const got: string[] = [];
     site.pages['/act'] = (_, response) => void response.end(`${got.push('POST')}`);
     site.pages['/early'] = (_, response) =>
       void response
@@ -505,11 +560,8 @@ describe('lifetime', () => {
     got.length = 0;
     await tools.close();
     tools = await place.task(createBrowserTool(new Keepers()));
-    tools.tool.requests!.decideWith({
-      doubtsRead: () => false,
-      decide: (request) => request.refuse().then(() => void held.push(request.method)),
-    });
-    await say('navigate', { url: site.url('/other') });
+    const held = holdAll();
+    expect(await say('navigate', { url: site.url('/other') })).toMatch(/with its tabs.\nTab \d+: “Other”/);
     await expect.poll(() => [held, got]).toEqual([['POST'], ['GET']]);
   });
 
@@ -523,5 +575,21 @@ describe('lifetime', () => {
     await expect(say('click', { text: 'a' })).rejects.toThrow('it was closed');
     expect((await show('<script>document.write(document.cookie)</script>')).text).toContain('who=ada');
     expect((await say('list_tabs')).split('\n')).toHaveLength(1);
+  });
+
+  test('one that is still quitting is not said to have been restarted', async () => {
+    expect(await say('close_tab')).toContain('The browser is closed.');
+    expect(await say('navigate', { url: site.url('/other') })).toMatch(/^Page: “Other”/);
+  });
+
+  test('when its pipe closes, as when Deskhand is killed, it ends and sends nothing that was held', async () => {
+    await show('');
+    const held = holdAll({ answers: false });
+    const { browser, page } = await (tools.tool.requests as any).tab(never);
+    await page.evaluate(`fetch('/last', { method: 'POST' }); navigator.sendBeacon('/last')`);
+    await expect.poll(() => held).toEqual(['POST', 'POST']);
+    await browser.context.browser().close();
+    await browser.ended;
+    expect(site.visits).not.toContain('/last');
   });
 });

@@ -62,6 +62,9 @@ test('in a named private desktop the tools share the launcher’s logins, which 
 
   const second = await task('two');
   expect(await second.say('get_content')).toContain('who=ada');
+  // The next start must not be in the profile that was used last.
+  await sh(second.desktop, `chromium --profile-directory=Other ${site.url('/?other')} >/dev/null 2>&1`);
+  await expect.poll(() => second.say('list_tabs')).toMatch(/other \(in front\)/);
   await second.end();
   await desktops.private.closeAll();
 

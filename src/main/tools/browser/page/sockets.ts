@@ -54,6 +54,9 @@ function holdSockets(report: string, answer: string, key: string): void {
   };
   // These cannot be held. Pages that use them fall back on the others.
   for (const name of ['WebSocketStream', 'WebTransport']) Reflect.deleteProperty(globalThis, name);
+  // Nor can a page that is preloaded for a service worker, which then fetches it itself.
+  const preloads = globalThis.NavigationPreloadManager?.prototype;
+  if (preloads) preloads.enable = preloads.disable;
   for (const type of ['pointerdown', 'keydown'])
     addEventListener(type, ({ isTrusted }) => isTrusted && tell({}), { capture: true, passive: true });
   addEventListener(
