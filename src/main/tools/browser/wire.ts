@@ -32,7 +32,7 @@ export class Wire {
     this.send(sessionId, method, params);
     const id = this.#lastId;
     const { promise, resolve } = Promise.withResolvers<Message>();
-    const timer = setTimeout(resolve, ms, {}).unref();
+    const timer = setTimeout(() => resolve({}), ms).unref();
     this.#answers.set(id, resolve);
     return promise.finally(() => {
       clearTimeout(timer);

@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { closeUnheldSockets } from '../../../../src/main/tools/browser/early-sockets.ts';
 import { createBrowserTool } from '../../../../src/main/tools/browser/index.ts';
 import { Keepers } from '../../../../src/main/tools/browser/keepers.ts';
+import { sleep } from '../../../../src/main/util/waiting.ts';
 import { until } from '../../../support/display.ts';
 import { type Site, startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -551,17 +552,24 @@ describe('lifetime', () => {
   test('a tab that comes back is held from its first request on, and nothing is fetched twice', async () => {
     const got: string[] = [];
     site.pages['/act'] = (_, response) => void response.end(`${got.push('POST')}`);
-    site.pages['/early'] = (_, response) =>
-      void response
+    // It is slow, so that its tab comes back after the first one is ready.
+    site.pages['/early'] = async (_, response) => {
+      await sleep(300);
+      response
         .writeHead(200, { 'content-type': 'text/html', 'cache-control': 'no-store' })
         .end(`${got.push('GET')}<script>fetch('/act', { method: 'POST' })</script>`);
-    await say('navigate', { url: site.url('/early') });
+    };
+    await say('new_tab', { url: site.url('/early') });
     await expect.poll(() => got).toEqual(['GET', 'POST']);
     got.length = 0;
     await tools.close();
     tools = await place.task(createBrowserTool(new Keepers()));
     const held = holdAll();
-    expect(await say('navigate', { url: site.url('/other') })).toMatch(/with its tabs.\nTab \d+: “Other”/);
+    site.pages['/after'] = async (_, response) => {
+      await until(() => held.length);
+      response.writeHead(200, { 'content-type': 'text/html' }).end('<title>After</title>Text');
+    };
+    expect(await say('navigate', { url: site.url('/after') })).toMatch(/^.*its tabs.\nTab \d+: “After”/);
     await expect.poll(() => [held, got]).toEqual([['POST'], ['GET']]);
   });
 
