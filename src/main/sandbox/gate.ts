@@ -13,8 +13,8 @@ const Owner = z.object({
   confined: z.boolean(),
   /** Names the command that it came from. */
   ticket: z.string().optional(),
-  /** In a terminal: when the shell started the command that it came from, in seconds since the machine did. */
-  jobStart: z.number().optional(),
+  /** In a terminal: its shell, and when that started the command that it came from, in seconds since the machine did. */
+  job: z.object({ shell: z.number(), start: z.number() }).optional(),
 });
 export type Owner = z.infer<typeof Owner>;
 const Greeting = z.object({ key: z.string(), owner: Owner.nullable() });
@@ -40,13 +40,32 @@ export interface Guard {
 
 /** Knows the connections that are open, so that a new rule can end them. */
 export class Gate {
-  /** That of the latest task, which goes on answering for what the task left running. */
-  guard: Guard | undefined;
   /** Whether the person is typing or clicking on the desktop. */
   isPersons = (): boolean => false;
+  /** The shells of the desktop's terminals that are waiting for a command. */
+  waitingShells = (): number[] => [];
   /** Only the spawner has it, so no other program can say whose a connection is. */
   readonly key = randomUUID();
   readonly #open = new Map<() => void, Connection>();
+  /** That of the latest task, which goes on answering for what the task left running. */
+  #guard: Guard | undefined;
+  #awaitsGuard = false;
+
+  guardWith(guard: Guard): void {
+    this.#guard = guard;
+    this.#awaitsGuard = false;
+  }
+
+  /** Another task is about to begin. What was allowed so far must not reach into its network. */
+  awaitGuard(): void {
+    this.#awaitsGuard = true;
+  }
+
+  async admit(connection: Connection): Promise<string | undefined> {
+    const { owner } = connection;
+    if (this.#awaitsGuard && !(owner && isBrowser(owner)) && !this.isPersons()) return 'A task is starting.';
+    return this.#guard?.admit(connection);
+  }
 
   /** Reads the spawner's first line, and ends a connection that has none. */
   greet(socket: Socket, accept: (owner: Owner | null) => void): void {
@@ -67,6 +86,10 @@ export class Gate {
   track(connection: Connection, end: () => void): () => void {
     this.#open.set(end, connection);
     return () => void this.#open.delete(end);
+  }
+
+  get open(): Connection[] {
+    return [...this.#open.values()];
   }
 
   endWhere(isBlocked: (connection: Connection) => boolean): void {

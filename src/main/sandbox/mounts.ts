@@ -2,6 +2,7 @@ import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { rmdir } from 'node:fs/promises';
 import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
+import { isInside } from '../util/paths.ts';
 import { inTurn } from '../util/waiting.ts';
 import { type Mount, visibleMounts } from './mount-table.ts';
 import { runMounting } from './overlays.ts';
@@ -46,14 +47,23 @@ while [ $# -gt 0 ]; do
   shift 2
 done`;
 
+/** Hides those of its arguments that are there. */
+const COVER_AGAIN = `
+for path do
+  [ "$(realpath -qe "$path")" = "$path" ] && ! mountpoint -q "$path" || continue
+  if [ -d "$path" ]; then cover=folder; else cover=file; fi
+  mount -nc -o bind,ro ${COVERS}/$cover "$path"
+done`;
+
 /**
  * In /tmp a mount point stays when its folder has gone, and takes no file. A program that still shows a document
  * would otherwise make the folder again, and save into memory.
  */
 const ATTACH = `
-[ "$(realpath -m "$2")" = "$2" ] || { echo "a link is in the way of $2" >&2; exit 1; }
-[ -d "$2" ] || (umask 222; mkdir -p "$2")
-mount -n --rbind "$1" "$2"; mount -n --make-rprivate "$1"; umount -nl "$1"`;
+view=$1 place=$2; shift 2
+[ "$(realpath -m "$place")" = "$place" ] || { echo "a link is in the way of $place" >&2; exit 1; }
+[ -d "$place" ] || (umask 222; mkdir -p "$place")${COVER_AGAIN}
+mount -n --rbind "$view" "$place"; mount -n --make-rprivate "$view"; umount -nl "$view"`;
 
 /** A program may stay in a folder that is detached, so that is made read-only if no file in it is being written. */
 const DETACH = `
@@ -77,6 +87,9 @@ export class Mounts {
   /** Where mount points are made. */
   #root: string | undefined;
   readonly #points = new Set<string>();
+  /** What was hidden in the views that have been detached. Programs outlast a task, and must not see it come back. */
+  readonly #wasHidden = new Map<string, string[]>();
+  #isPinned = true;
 
   /** `pid` is bubblewrap's own process. */
   constructor(pid: number) {
@@ -107,16 +120,28 @@ export class Mounts {
     return this.#inTurn(() => {
       const isNew = this.#root && !isSystemPath(path) && mkdirSync(this.#root + path, { recursive: true });
       if (isNew) this.#points.add(path);
-      return this.#run(ATTACH, [`${INSIDE.setup}/${HATCH}/${name}`, path]);
+      const view = `${INSIDE.setup}/${HATCH}/${name}`;
+      const hidden = (this.#wasHidden.get(path) ?? []).map((each) => view + each.slice(path.length));
+      if (hidden.length > 0) this.#isPinned = false;
+      return this.#run(ATTACH, [view, path, ...hidden]);
     });
   }
 
   /** Takes away what was attached at these paths, and with it what was hidden in them. */
   detach(paths: string[]): Promise<void> {
     return this.#inTurn(async () => {
-      const covers = this.hidden().filter(({ path }) => paths.includes(path));
-      await this.#run(CHANGE, [...covers.flatMap(({ path }) => ['show', path]), 'unpin', '']);
+      const hidden = this.hidden().map(({ path }) => path);
+      const covers = hidden.filter((path) => paths.includes(path));
+      for (const root of paths)
+        this.#wasHidden.set(
+          root,
+          hidden.filter((path) => path !== root && isInside(path, root)),
+        );
+      await this.#run(CHANGE, [...covers.flatMap((path) => ['show', path]), 'unpin', '']);
       await this.#run(DETACH, paths);
+      // The home has another view beneath.
+      const beneath = this.#wasHidden.get(INSIDE.home) ?? [];
+      if (beneath.length > 0) await this.#run(COVER_AGAIN, beneath);
       for (const path of paths)
         if (this.#root && this.#points.delete(path)) await rmdir(this.#root + path).catch(() => {});
     });
@@ -139,8 +164,8 @@ export class Mounts {
     return this.#inTurn(() => this.#run(script, argsFor(this.visible()), [descriptor]));
   }
 
-  /** Hides these from every program, running ones too, and shows whatever else was hidden. */
-  hide(entries: readonly Entry[]): Promise<void> {
+  /** Hides these from every program, running ones too, and shows whatever else was hidden. Gives whether there was any. */
+  hide(entries: readonly Entry[]): Promise<boolean> {
     return this.#inTurn(async () => {
       const now = this.hidden();
       const missingFrom = (list: readonly Entry[]) => (entry: Entry) =>
@@ -151,9 +176,11 @@ export class Mounts {
           .filter(missingFrom(now))
           .flatMap(({ path, isFolder }) => [isFolder ? 'folder' : 'file', path]),
       ];
-      if (changes.length === 0) return;
+      if (changes.length === 0 && this.#isPinned) return false;
       const pins = foldersAbove(entries).flatMap((folder) => ['pin', folder]);
       await this.#run(CHANGE, [...changes, 'unpin', '', ...pins]);
+      this.#isPinned = true;
+      return now.some(missingFrom(entries));
     });
   }
 

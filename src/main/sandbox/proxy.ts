@@ -85,7 +85,7 @@ export async function startProxy({ gate, folder, gone, resolve = lookUpAll }: Pr
   async function dial(client: Duplex, host: string, port: number): Promise<Socket> {
     assertAllowed(host, port);
     const connection = { host, port, owner: owners.get(client) ?? null };
-    const refused = await gate.guard?.admit(connection);
+    const refused = await gate.admit(connection);
     if (refused) throw new Refusal(refused);
     let addresses = host === 'localhost' ? LOCALHOST : [];
     if (host !== 'localhost' && !isIP(host)) {

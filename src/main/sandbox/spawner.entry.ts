@@ -112,13 +112,15 @@ function peerOf({ remoteAddress = '', remotePort = 0, localPort = 0 }: Socket): 
   return undefined;
 }
 
-/** Follows a process that has a terminal up to the child of that terminal's shell. */
-function jobStartOf(pid: string): number | undefined {
+/** Follows a process that has a terminal up to the child of that terminal's shell, if it has one. */
+function jobOf(pid: string): { shell: number; start: number } | undefined {
   const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? '';
   const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
   const [, parent, , session, terminal] = fields;
   if (!parent || terminal === '0') return undefined;
-  return parent === session ? Number(fields[19]) / 100 : jobStartOf(parent);
+  return pid === session || parent === session
+    ? { shell: Number(session), start: Number(fields[19]) / 100 }
+    : jobOf(parent);
 }
 
 let lastOwner = 'self';
@@ -139,7 +141,7 @@ function ownerOf(connection: Socket): object | null {
     commandLine: read('cmdline').replaceAll('\0', ' ').trim().slice(0, 500),
     confined: attempt(() => readlinkSync(`/proc/${pid}/ns/user`)) !== readlinkSync('/proc/self/ns/user'),
     ticket: /(?:^|\0)_DH_TICKET=([\w-]{1,64})/.exec(read('environ'))?.[1],
-    jobStart: jobStartOf(pid),
+    job: jobOf(pid),
   };
 }
 

@@ -177,12 +177,12 @@ export class ActionPath {
     upcoming: readonly ToolCall[],
     held: boolean,
   ): Promise<Cleared> {
-    const { log, controls, consent, limits, gatekeeper, reviewer } = this.#parts;
+    const { log, controls, consent, limits, gatekeeper, reviewer, connections } = this.#parts;
     let { action, description } = first;
     let shown: Asking['findings'] = [];
     for (let waited = (await limits.beforeStep()) || held; ; waited = false) {
       controls.screenSignal.throwIfAborted();
-      const judgement = await gatekeeper.judge(description, controls.signal);
+      const judgement = connections.amend(await gatekeeper.judge(description, controls.signal));
       ended('judging');
       const { verdict } = judgement;
       const findings = verdict.decision === 'ask' ? verdict.findings : [];

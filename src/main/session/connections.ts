@@ -52,8 +52,8 @@ export class Connections implements Guard {
   readonly #byProgram = new Map<string, Source>();
   readonly #inTurn = inTurn();
   readonly #news = new Set<string>();
-  /** When each command was entered in a terminal, and whether it may connect. */
-  readonly #entered: { at: number; passes: boolean }[] = [];
+  /** When each command was entered in a terminal and, if it may connect, the shells that were free to run it. */
+  readonly #entered: { at: number; shells?: number[] }[] = [];
   /** The program in which the latest act was allowed to send something. */
   #sender: string | undefined;
   #cards = 0;
@@ -61,7 +61,21 @@ export class Connections implements Guard {
 
   constructor(parts: Parts) {
     this.#parts = parts;
-    if (parts.gate) parts.gate.guard = this;
+    parts.gate?.guardWith(this);
+  }
+
+  /** A line in a terminal may go to ssh or a database client, whose open connection nothing can hold or stage. */
+  amend(judgement: Judgement): Judgement {
+    const { effect, verdict, enters } = judgement;
+    const { gate, options } = this.#parts;
+    const isTyped = enters && 'target' in effect && effect.target.place === 'terminal';
+    const unasked = verdict.decision === 'ask' ? verdict.reviewable : verdict.authority.by === 'judge';
+    if (!isTyped || !unasked || verdict.decision === 'block' || options().approval.mode === 'never')
+      return judgement;
+    const open = gate?.open.find((connection) => this.#jobOf(connection));
+    if (!open) return judgement;
+    const reason = `A command in a terminal is connected to ${addressOf(open)}, so this may run there.`;
+    return { ...judgement, verdict: { decision: 'ask', reason, findings: [{ risk: 'unknown', reason }] } };
   }
 
   /** For a step that is about to run. */
@@ -73,8 +87,10 @@ export class Connections implements Guard {
   ): Clearance | undefined {
     const isFree = this.#parts.options().approval.mode === 'never';
     // A line that could not be read ends what the one before it was allowed.
-    if (enters || ('target' in effect && verdict.decision === 'ask' && effect.target.place === 'terminal'))
-      this.#entered.push({ at: uptime() - START_TICK_SECONDS, passes: !isFree && mayConnect(verdict) });
+    if (enters || ('target' in effect && verdict.decision === 'ask' && effect.target.place === 'terminal')) {
+      const shells = !isFree && mayConnect(verdict) ? this.#parts.gate?.waitingShells() : undefined;
+      this.#entered.push({ at: uptime() - START_TICK_SECONDS, shells });
+    }
     if (effect.type !== 'none') {
       const agreed = approved ?? (verdict.decision === 'allow' && verdict);
       const sends = 'target' in effect && !enters && !effect.target.place && agreed && mayConnect(agreed);
@@ -137,9 +153,14 @@ export class Connections implements Guard {
   }
 
   /** A terminal's command has no ticket of its own, so it is known by when its shell started it. */
-  #isOfApprovedJob({ owner }: Connection): boolean {
-    const started = owner?.confined === false ? owner.jobStart : undefined;
-    return started !== undefined && this.#entered.findLast(({ at }) => at <= started)?.passes === true;
+  #jobOf({ owner }: Connection): { shell: number; line: number } | undefined {
+    const job = owner?.confined === false ? owner.job : undefined;
+    return job && { shell: job.shell, line: this.#entered.findLastIndex(({ at }) => at <= job.start) };
+  }
+
+  #isOfApprovedJob(connection: Connection): boolean {
+    const job = this.#jobOf(connection);
+    return !!job && !!this.#entered[job.line]?.shells?.includes(job.shell);
   }
 
   /** Approving Send in a mail program covers that program's connections, until the next act. */
@@ -148,9 +169,12 @@ export class Connections implements Guard {
     return isSystemPath(owner.program) && basename(owner.program).toLowerCase() === this.#sender;
   }
 
-  #sourceOf({ owner }: Connection): Source {
-    const key = JSON.stringify(owner && { ...owner, jobStart: undefined });
-    const known = this.#byTicket.get(owner?.ticket ?? '') ?? this.#byProgram.get(key);
+  #sourceOf(connection: Connection): Source {
+    const { owner } = connection;
+    const job = this.#jobOf(connection);
+    const key = JSON.stringify(owner && { ...owner, job });
+    // What runs in a terminal has the ticket of the command that opened it.
+    const known = (job ? undefined : this.#byTicket.get(owner?.ticket ?? '')) ?? this.#byProgram.get(key);
     if (known) return known;
     const source = {
       command: owner?.commandLine || 'an unknown program',

@@ -66,7 +66,10 @@ export class SandboxRules {
       if (ifChanged && now === this.#enforced) return;
       sandbox.gate.endWhere((connection) => rules.some((rule) => covers(rule, connection)));
       const paths = blockedPaths(rules, await ruledPlaces(rules, this.#parts), reach.home);
-      await sandbox.mounts.hide(await blockedEntries(paths, reach, programs, this.#signal));
+      const hide = async () =>
+        sandbox.mounts.hide(await blockedEntries(paths, reach, programs, this.#signal));
+      // A folder that has come into sight may hold what another rule blocks.
+      if (await hide()) await hide();
       this.#enforced = now;
     });
   }

@@ -133,23 +133,47 @@ test.each(['chromium', 'firefox'])('%s, started by a command, is not held', asyn
   expect(visits).toContain('/');
 });
 
-test('an approved send in a terminal covers its own connection, and not the next command’s', async () => {
-  const server = await site();
-  const workFolder = folderWith({ 'send.sh': `curl -s ${server.host}/script; touch /tmp/second` });
+test('in a terminal, an approval covers its own command’s connection, and no earlier or later one’s', async () => {
+  const server = await site({
+    '/open': (_request, response) => run('touch /tmp/open').then(() => response.write('.')),
+  });
+  const workFolder = folderWith({
+    'early.sh': `${waitFor('first')}; curl -s ${server.host}/early; touch /tmp/early`,
+    'send.sh': `curl -s ${server.host}/$1; touch /tmp/$1`,
+  });
   const run = onDesktop(h.core);
   const typed = (first: string, text: string) => () =>
     run(first).then(() => calls(computer('type', { text })));
   h.api.script(
     bash('xterm >/dev/null 2>&1 &'),
     typed(
-      'xdotool search --sync --onlyvisible --class xterm windowactivate --sync',
+      `xterm -class Other -e sh ${workFolder}/early.sh >/dev/null 2>&1 &
+      xdotool search --sync --onlyvisible --class ^Other$
+      xdotool search --sync --onlyvisible --class ^xterm$ windowactivate --sync`,
       `curl -s -d a ${server.host}/sent; touch /tmp/first\n`,
     ),
-    typed(waitFor('first'), 'sh send.sh\n'),
-    () => run(waitFor('second')).then(() => say('Done')),
+    typed(waitFor('early'), 'sh send.sh second\n'),
+    typed(waitFor('second'), 'sh send.sh open\n'),
+    // As if to ssh.
+    typed(waitFor('open'), 'rm -r data\n'),
+    say('Done'),
   );
   const task = await h.start({ mode: 'risky', desktop: reaching(server), workFolder });
-  const cards = await answerAll(task, ({ summary }) => !summary.startsWith('Let'));
-  expect(cards.map(({ summary }) => summary.split(' ')[0])).toEqual(['Type', 'Type', 'Let']);
-  expect(server.visits).toEqual(['/sent']);
+  const cards = await answerAll(task, ({ summary }) => !summary.includes('early'));
+  expect(cards.map(({ summary }) => summary.split(' ')[0]).join(' ')).toBe('Type Let Type Let Type Let Type');
+  expect(cards.at(-1).reason).toContain(`connected to ${server.host}`);
+  expect(server.visits).toEqual(['/sent', '/second', '/open']);
+});
+
+test('what “Never” left running gets nothing of the next turn’s wider network', async () => {
+  const { host, visits } = await site();
+  h.api.script(
+    bash(`while :; do curl -s -d a ${host}; sleep 0.02; done >/dev/null 2>&1 &`),
+    say('Done'),
+    async () => (await next).event('approval_requested').then(() => say('Done')),
+  );
+  const { id } = await h.finish({ desktop: reaching() });
+  const next = h.resume(id, 'Go on', { desktop: reaching({ host }), approval: { mode: 'risky', kinds: {} } });
+  expect((await answerAll(await next, () => false)).map(isConnection)).toEqual([true]);
+  expect(visits).toEqual([]);
 });

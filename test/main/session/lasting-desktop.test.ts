@@ -5,7 +5,7 @@ import { restore } from '../../../src/main/history/staged-work.ts';
 import { calls, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
-import { NAMED, sh } from '../sandbox/support.ts';
+import { NAMED, never, sh } from '../sandbox/support.ts';
 import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
 
 const h = withHarness();
@@ -47,6 +47,32 @@ test('what is written through a file that stays open is the change of the task t
     const saving = `mkdir -p ${workFolder}/books; echo lost >${workFolder}/books/log; find ${workFolder} -type f`;
     expect((await run(saving)).out).toBe('');
   });
+});
+
+test('a command that the person left in their own, unstaged view of a folder keeps a task from starting', async () => {
+  const workFolder = folderWith({ letter: 'old' }, join(h.core.paths.work, 'desktop-Main'));
+  const own = await h.core.desktops.private.acquire(NAMED, { workFolder } as any, never);
+  // As vim does, it has a file open for writing.
+  const editor = 'exec 3>.swap; mkfifo /tmp/quit; exec cat /tmp/quit';
+  await sh(own, `xterm -e sh -c '${editor}' >/dev/null 2>&1 & until [ -e /tmp/quit ]; do sleep 0.1; done`);
+  await own.release();
+  const refused = await h.finish({ desktop: NAMED, mode: 'risky' });
+  expect(JSON.stringify(refused.end)).toContain(
+    `“cat” is running in a terminal on this desktop, in ${workFolder}`,
+  );
+  await sh(own, ': >/tmp/quit; while pgrep -x xterm; do sleep 0.1; done');
+  expect(rows((await task({}, bash(`rm ${workFolder}/letter`))).cards)).toEqual([join(workFolder, 'letter')]);
+});
+
+test('what a rule blocks stays hidden from a running program while the task changes', async () => {
+  const workFolder = folderWith({ 'a/tax/s.txt': 'canary', 'move.sh': 'mv a b; cat /tmp/read' });
+  await h.core.rules.add({ decision: 'block', match: { type: 'path', path: join(workFolder, 'a/tax') } });
+  const reader = `cd /; while :; do cat ${workFolder}/a/tax/s.txt >>/tmp/read; sleep 0.01; done >/dev/null 2>&1 &`;
+  await task({ workFolder }, bash('true'), (run: any) => run(reader));
+  await task({});
+  const [told] = results(await task({ workFolder }, bash('sh move.sh')));
+  expect(told).toContain('busy');
+  expect(told).not.toContain('canary');
 });
 
 test('a change to an earlier task’s file is staged, asks once, and can be undone', async () => {

@@ -184,6 +184,34 @@ test('between two turns, what the person saves is applied, and what they delete 
   expect(contents(workFolder)).toBe('a:mine b:old');
 });
 
+test('what a terminal’s command overwrites in a take-over waits, and a save after Stop is still the person’s', async () => {
+  const workFolder = folderWith('a');
+  h.api.script(
+    calls(bash('echo task >made'), computer('wait', { duration: 30 })),
+    calls(bash('echo again >made')),
+    say('Done.'),
+  );
+  const task = await h.start({ desktop: OFFLINE, mode: 'risky', workFolder });
+  await task.event('step_started', 1);
+  const desktop = desktopOf(task.id);
+  const late = 'mkfifo /tmp/go; cat /tmp/go >a';
+  await sh(desktop, `xterm -e sh -c '${late}' >/dev/null 2>&1 & until [ -e /tmp/go ]; do sleep 0.1; done`);
+  task.controls.pause('takeover', { cause: 'You took over.', fix: 'Hand back.' });
+  const letGo = h.core.desktops.private.holdForPerson(`throwaway:${task.id}`);
+  // In its turn, this waits until the take-over has been noted.
+  await desktop.stage!.settle();
+  await sleep(250);
+  await sh(desktop, 'echo task >/tmp/go; while pgrep -x xterm; do sleep 0.1; done');
+  task.run.stop();
+  await task.ended;
+  await sleep(250);
+  await sh(desktop, 'echo mine >made');
+  letGo();
+  const next = await h.resume(task.id, 'Go on');
+  expect(paths(await next.event('approval_requested'))).toEqual(['changed a', 'changed made']);
+  expect(contents(workFolder)).toBe('a:old made:mine');
+});
+
 test('looking at a session does not bring back its empty default folder', async () => {
   h.api.script(say('Done.'));
   const { id } = await h.finish({ desktop: OFFLINE });

@@ -1,12 +1,22 @@
 import type { TopWindow } from '../../screen/x11/top-windows.ts';
 import { sleep } from '../../util/waiting.ts';
-import { isAlive, linkOf, type Process, readOf, signal, withDescendants } from './processes.ts';
+import {
+  isAlive,
+  isTerminalShell,
+  linkOf,
+  type Process,
+  readOf,
+  signal,
+  withDescendants,
+} from './processes.ts';
 
 /** A graphical program that is younger may have yet to open its window. */
 const STARTING_SECONDS = 30;
 const TERM_MS = 500;
 const ROUNDS = 5;
 const SHELL = /^((ba|da|z)?sh|timeout)$/;
+/** What a task's shell consists of while it waits for a command. */
+const IDLE_SHELL = /^(bash|cat|bwrap)$/;
 
 const isConfined = ({ pid }: Process): boolean => readOf(pid, 'mountinfo').includes('/setup/tools ');
 const cameFromCommand = (process: Process): boolean =>
@@ -32,6 +42,19 @@ function leftovers(all: Process[], windows: TopWindow[]): Process[] {
       !readsOutput(linkOf(each, 'fd/0')) &&
       !(starters.has(each.pid) && !SHELL.test(each.name) && !readOf(each.pid, 'cmdline').includes('python')),
   );
+}
+
+/** What is at work with no window of its own: in a terminal, or in the background of a task's shell. */
+export function runningCommands(all: Process[], windows: TopWindow[]): Process[] {
+  const inTerminals = all.filter((each) => each.leader !== undefined && !isTerminalShell(each));
+  const shown = withDescendants(
+    all,
+    inTerminals.filter(({ ownPid }) => windows.some(({ pid }) => pid === ownPid)),
+  );
+  return [
+    ...inTerminals.filter((each) => !shown.has(each)),
+    ...leftovers(all, windows).filter(({ name }) => !IDLE_SHELL.test(name)),
+  ];
 }
 
 /** Ends a task's background commands. It goes round again because one may fork meanwhile. */

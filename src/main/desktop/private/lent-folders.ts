@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { join, relative } from 'node:path';
+import { Failure } from '../../../shared/problem.ts';
 import type { Staging } from '../../files/staging/settle.ts';
 import { type Layer, openStage, type Stage } from '../../files/staging/stage.ts';
 import { readRecord } from '../../files/work/records.ts';
@@ -14,7 +15,7 @@ import type { DesktopStage, EarlierFolder } from '../desktop.ts';
 import { personsFolder } from './homes.ts';
 import type { Occupants } from './occupants.ts';
 import { park, unpark, type WrittenFile } from './open-files.ts';
-import type { OpenFile } from './processes.ts';
+import { linkOf, type OpenFile } from './processes.ts';
 
 /** Programs keep their logins and settings in these, which must last whatever becomes of a task. */
 const STATE_FOLDERS = ['.cache', '.config', '.local', '.mozilla', '.pki'];
@@ -98,6 +99,25 @@ export class LentFolders {
     return !this.#shown.some(
       (shown) => this.#leaves(shown, workFolder) && open.some(({ path }) => isInside(path, shown.path)),
     );
+  }
+
+  /**
+   * A command stays in the view of its folder in which it began. The person's own view writes to the folder itself,
+   * and the kernel will not make it read-only while a file in it is being written.
+   */
+  async assertCanStage({ staging }: Loan): Promise<void> {
+    if (!staging || this.#loan.staging) return;
+    const { occupants } = this.#parts;
+    const written = occupants.openFiles().filter(({ isWritten }) => isWritten);
+    const open = this.#shown.filter((view) => written.some(({ path }) => isInside(path, view.path)));
+    for (const command of open.length > 0 ? await occupants.runningCommands() : []) {
+      const folder = linkOf(command, 'cwd');
+      if (!folder || !open.some(({ path }) => isInside(folder, path))) continue;
+      throw new Failure(
+        `“${command.name}” is running in a terminal on this desktop, in ${folder}. What it changes there could not be held for your approval.`,
+        'Save your work and end it, then resume the task.',
+      );
+    }
   }
 
   lend(loan: Loan, signal: AbortSignal): Promise<void> {

@@ -3,8 +3,8 @@ import type { Spawner } from '../../sandbox/spawner.ts';
 import type { DisplayAddress } from '../../screen/x11/address.ts';
 import { connectDisplay, type XConnection } from '../../screen/x11/connection.ts';
 import { topWindows } from '../../screen/x11/top-windows.ts';
-import { endLeftovers } from './leftovers.ts';
-import { desktopProcesses, type OpenFile, openFiles, type Process } from './processes.ts';
+import { endLeftovers, runningCommands } from './leftovers.ts';
+import { desktopProcesses, isTerminalShell, type OpenFile, openFiles, type Process } from './processes.ts';
 import {
   busyTerminals,
   closeWindows,
@@ -38,6 +38,18 @@ export class Occupants {
 
   openFiles(): OpenFile[] {
     return this.#processes().flatMap(openFiles);
+  }
+
+  async runningCommands(): Promise<Process[]> {
+    const windows = await this.#withDisplay(topWindows);
+    return runningCommands(this.#processes(), windows);
+  }
+
+  /** By their numbers on the desktop. */
+  waitingShells(): number[] {
+    return this.#processes().flatMap((each) =>
+      isTerminalShell(each) && !each.runsCommand ? each.ownPid : [],
+    );
   }
 
   async endCommands(): Promise<void> {

@@ -174,12 +174,18 @@ export function createPrivateDesktops({
     keepAwake: (key) => count(key, 'viewers'),
     holdForPerson(key) {
       const slot = slots.get(key);
-      // During a task, the session notes a take-over itself.
-      const leave = slot?.isIdle ? slot.running?.host.stage?.visit() : undefined;
+      let leave: (() => Promise<unknown>) | undefined;
+      // During a task, the session notes a take-over itself. The task may end under the person's hands.
+      const visit = (): void => {
+        if (slot?.isIdle && listeners.has(visit)) leave ??= slot.running?.host.stage?.visit();
+      };
+      listeners.add(visit);
+      visit();
       // They may be about to save it.
       if (slot) slot.unsaved = undefined;
       const letGo = count(key, 'inputs');
       return () => {
+        listeners.delete(visit);
         leave?.().catch(() => {});
         letGo();
       };

@@ -11,6 +11,8 @@ export interface Process {
   age: number;
   /** It leads a terminal in which a command is running. */
   runsCommand: boolean;
+  /** Set if it is in a terminal: the process that leads that. */
+  leader?: number;
 }
 
 export interface OpenFile {
@@ -44,6 +46,10 @@ function statOf(pid: number): { name: string; fields: string[] } | undefined {
   return rest && !rest.startsWith('Z') ? { name, fields: rest.split(' ') } : undefined;
 }
 
+/** The shell that a terminal began with, as opposed to one that runs a script. */
+export const isTerminalShell = ({ pid, leader }: Process): boolean =>
+  pid === leader && /^[^\0]*sh\0(-[\w-]+\0)*$/.test(readOf(pid, 'cmdline'));
+
 export const isAlive = ({ pid }: Process): boolean => !!statOf(pid);
 
 /** All that run under the same supervisor as `pid`, parents first. */
@@ -54,8 +60,9 @@ export function desktopProcesses(pid: number, sandboxed: boolean): Process[] {
     if (!stat) return [];
     const [, parent = 0, group, session, terminal, front] = stat.fields.map(Number);
     const runsCommand = session === Number(each) && terminal !== 0 && front !== group && front !== -1;
+    const leader = terminal === 0 ? undefined : session;
     const age = uptime - Number(stat.fields[19]) / TICKS_A_SECOND;
-    return { pid: Number(each), parent, name: stat.name, age, runsCommand };
+    return { pid: Number(each), parent, name: stat.name, age, runsCommand, leader };
   });
   const children = Map.groupBy(all, ({ parent }) => parent);
   const supervisor = all.find((each) => each.pid === pid)?.parent ?? 0;

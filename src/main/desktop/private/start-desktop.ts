@@ -200,6 +200,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
     const mounts = spec.sandbox ? new Mounts(pid) : undefined;
     const address = { display: `:${displayNumber}`, xauthority: join(outside.setup, 'Xauthority') };
     const occupants = new Occupants({ pid, address, spawner, setup });
+    gate.waitingShells = () => occupants.waitingShells();
     await mounts?.prepare(gone);
     folders =
       mounts &&
@@ -230,6 +231,15 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       }),
     };
 
+    /** When unsure, it does. */
+    async function runsCode(): Promise<boolean> {
+      const [confined, others] = await Promise.all([
+        runsConfinedCode(spawner),
+        occupants.runningCommands().catch(() => undefined),
+      ]);
+      return confined || others?.length !== 0;
+    }
+
     function hostFor({ network }: PrivateDesktopSpec): RunningDesktop['host'] {
       const stage = folders?.stage;
       const reach = {
@@ -246,7 +256,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
         ...lasting,
         reach,
         briefing: briefing({ reach, network, named, apps, problems }),
-        stage: stage && { ...stage, visit: () => stage.visit(runsConfinedCode(spawner)) },
+        stage: stage && { ...stage, visit: () => stage.visit(runsCode()) },
       };
     }
 
@@ -256,6 +266,8 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       canServe: (want) =>
         !gone.aborted && want.spec.sandbox === spec.sandbox && (folders?.canLend(want) ?? true),
       async serve(want, signal) {
+        await folders?.assertCanStage(want);
+        if (want.staging) gate.awaitGuard();
         const before = JSON.stringify([setup.workFolder, setup.proxy]);
         await arrange(want, signal).finally(() => {
           running.host = hostFor(want.spec);
