@@ -142,16 +142,13 @@ export class Gatekeeper {
   async #lookUp(effect: Effect, signal: AbortSignal): Promise<Map<string, PathFacts>> {
     const { files, reach } = this.#parts.desktop;
     const facts = new Map<string, PathFacts>();
-    const paths = [...new Set(pathsOf(effect, commandsOf(effect, this.#history), reach.home))].slice(
-      0,
-      MAX_PATHS,
-    );
+    const paths = [...new Set(pathsOf(effect, commandsOf(effect, this.#history), reach.home))];
     const lookUp = async (path: string): Promise<void> => {
       if (!files) return;
       const [realPath, info] = await Promise.all([files.resolve(path, signal), files.stat(path, signal)]);
       facts.set(path, { realPath, exists: info !== null, isFolder: info?.type === 'folder' });
     };
-    await Promise.allSettled(paths.map(lookUp));
+    await Promise.allSettled(paths.slice(0, MAX_PATHS).map(lookUp));
     signal.throwIfAborted();
     return facts;
   }

@@ -9,7 +9,7 @@ import { assess, type Facts } from './assess.ts';
 import { CONFIRMS, confirms } from './desktop/confirmation.ts';
 import { signInNotice, signsIn } from './desktop/sign-in.ts';
 import { leaksOf } from './review/addresses.ts';
-import { allowanceFor, type Offer, offerFor, restricts, sameMatch } from './rule-matching.ts';
+import { allowanceFor, blockedInReach, type Offer, offerFor, restricts, sameMatch } from './rule-matching.ts';
 
 export interface Policy {
   approval: ApprovalSettings;
@@ -72,10 +72,13 @@ export function judge({ kind, effect }: Description, facts: Facts, { approval, r
   // Where the person has asked to be asked, no allowance applies and none is offered.
   const asking = ruleThat('ask');
   if (asking) return insist(`Your rule: ${describeRule(asking)}.`);
-  if (facts.surroundings.mayReachBlocked) {
-    const notice = 'It could reach a folder that you blocked, and no sandbox hides that here.';
-    return insist('', undefined, notice);
-  }
+  const inReach = blockedInReach(rules, subject);
+  if (inReach)
+    return insist(
+      '',
+      undefined,
+      `It could reach a ${inReach} that you blocked, and no sandbox hides that here.`,
+    );
   if (approval.kinds[kind] === 'ask')
     return insist(`You chose always to be asked about “${KIND_LABELS[kind]}”.`);
   if (approval.mode === 'every') return insist('You chose to be asked before every action.');

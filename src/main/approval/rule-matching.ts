@@ -8,7 +8,7 @@ import { inHome, standing } from './ruled-paths.ts';
 import { commandAllowedBy, commandMatches, suggestCommandRule } from './shell/command-rules.ts';
 import { examine, pathsIn } from './shell/judge-command.ts';
 import type { UsedPath } from './shell/report.ts';
-import { isOnSite, isProgram, siteOf } from './sites.ts';
+import { isOnRuledSite, isOnSite, isProgram, siteOf, withScheme } from './sites.ts';
 
 export interface Subject {
   effect: Effect;
@@ -24,11 +24,9 @@ export interface Offer {
 
 const ACTIVATING_KEYS = ['Return', 'KP_Enter', 'space'];
 const sameName = (a: string | undefined, b: string): boolean => fold(a ?? '').trim() === fold(b).trim();
-
-function isPress(effect: Effect): boolean {
-  if (effect.type === 'attach') return true;
-  return effect.type === 'pointer' && effect.gesture !== 'scroll' && effect.gesture !== 'move';
-}
+const blocksSite = ({ decision, match }: Rule): boolean => decision === 'block' && match.type === 'site';
+const isPress = (effect: Effect): boolean =>
+  effect.type === 'attach' || (effect.type === 'pointer' && !['scroll', 'move'].includes(effect.gesture));
 
 /** Every name for what an action presses. A typed newline or tab presses its key too. */
 function chordsOf(effect: Effect): string[] {
@@ -48,6 +46,8 @@ function isAt(target: Target, { program, site }: { program?: string; site?: stri
 export function restricts(match: RuleMatch, subject: Subject, decision?: Rule['decision']): boolean {
   const { effect, assessment, surroundings } = subject;
   const target = 'target' in effect ? effect.target : undefined;
+  if (match.type === 'program' || match.type === 'keys' || match.type === 'control')
+    if (!target || !isAt(target, match)) return false;
   switch (match.type) {
     case 'command':
       if (effect.type === 'install') {
@@ -56,33 +56,27 @@ export function restricts(match: RuleMatch, subject: Subject, decision?: Rule['d
       }
       return assessment.commands.some(({ command }) => commandMatches(match.pattern, command));
     case 'program':
-      return target !== undefined && isAt(target, match);
+      return true;
     case 'tool':
       return (
         effect.type === 'connector' && effect.connector === match.connector && effect.tool === match.tool
       );
     case 'site': {
-      if (effect.type === 'connector')
-        return effect.sites.some((site) => isOnSite(`http://${site}`, match.site));
       const named = assessment.commands.flatMap(
         ({ command }) => command.match(/https?:\/\/[^\s'"]+/gi) ?? [],
       );
       const link = isPress(effect) ? target?.link : undefined;
+      const fetched = (effect.type === 'connector' ? effect.sites : assessment.addresses) ?? [];
       const urls = [effect.type === 'navigate' ? effect.url : target?.url, link, ...named];
-      return urls.some((url) => isOnSite(url, match.site));
+      return [...urls, ...fetched.map(withScheme)].some((url) => isOnRuledSite(url, match.site));
     }
     case 'keys':
-      return (
-        target !== undefined &&
-        isAt(target, match) &&
-        chordsOf(effect).some((chord) => sameName(chord, match.chord))
-      );
+      return chordsOf(effect).some((chord) => sameName(chord, match.chord));
     case 'control': {
-      if (!target || !isAt(target, match)) return false;
       const byKey =
         (effect.type === 'keys' && effect.chord.some((key) => ACTIVATING_KEYS.includes(key))) ||
-        (effect.type === 'text' && (target.editable ? /[\r\n]/ : /[\r\n ]/).test(effect.text));
-      const names = [target.name, target.caption, byKey ? target.submit : undefined];
+        (effect.type === 'text' && (target?.editable ? /[\r\n]/ : /[\r\n ]/).test(effect.text));
+      const names = [target?.name, target?.caption, byKey ? target?.submit : undefined];
       return (byKey || isPress(effect)) && names.some((name) => sameName(name, match.name));
     }
     case 'path': {
@@ -99,13 +93,17 @@ export function restricts(match: RuleMatch, subject: Subject, decision?: Rule['d
             )
           : usedPaths(subject);
       return used.some(({ path, whole }) =>
-        patterns.some((pattern) => {
-          const found = standing(path, pattern);
-          return found === 'inside' || (whole && found === 'holds');
-        }),
+        patterns.some((pattern) => (whole ? standing(path, pattern) : standing(path, pattern) === 'inside')),
       );
     }
   }
+}
+
+/** What kind of blocked thing an action could reach without naming it, where no sandbox would stop that. */
+export function blockedInReach(rules: readonly Rule[], { assessment, surroundings }: Subject) {
+  if (surroundings.mayReachBlocked) return 'folder';
+  const open = !surroundings.reach.sandboxed && rules.some(blocksSite);
+  return open && assessment.commands.some((each) => examine(each, surroundings).roams) ? 'site' : undefined;
 }
 
 /** What an action opens, names or works in, before and after links. */

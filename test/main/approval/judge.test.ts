@@ -142,9 +142,15 @@ test.each([
     [
       click('Inbox'),
       command('curl https://a.mail.example/x'),
+      command('u=mail.example; wget -qO- $u/x'),
       action('browser', { type: 'navigate', url: 'https://mail.example.' }),
     ],
     click('Inbox', { url: 'https://notmail.example' }),
+  ],
+  [
+    { type: 'site', site: 'localhost:443' },
+    [command('curl https://127.0.0.1/'), click('Inbox', { url: 'http://[::1]:443/' })],
+    command('curl localhost/'),
   ],
   [
     { type: 'path', path: '~/private/' },
@@ -245,20 +251,28 @@ test('an address from the tools, the address bar or the shell is reviewed, unles
 });
 
 test('an approval covers the box that confirms it, but no other risk, site or payment', () => {
-  const after = (first: string, next: any) => {
-    const approvedAct = { effect: click(first).effect, findings: verdict(click(first)).findings };
+  const after = (name: string, next: any, more = {}) => {
+    const first = click(name, more);
+    const approvedAct = { effect: first.effect, findings: verdict(first).findings };
     return judge(next, { ...facts, approvedAct }, { approval: { mode: 'risky', kinds: {} }, rules: [] })
       .decision;
   };
   const box = (dialog: string, more = {}) => click('OK', { dialog, ...more });
-  expect(after('Delete', box('Delete this file?'))).toBe('allow');
+  const calc = { role: 'menu item', program: 'libreoffice-calc', url: undefined };
+  const sheet = (program: string) => box('Delete the selected sheet?', { program, url: undefined });
+  expect([
+    after('Delete', box('Delete this file?')),
+    after('Delete Sheet...', sheet('Soffice'), calc),
+  ]).toEqual(Array(2).fill('allow'));
   expect([
     after('Delete', click('Delete')),
     after('Delete', box('Publish this file?')),
     after('Delete', box('Bu dalı silmek istiyor musunuz?')),
     after('Delete', box('Delete this file?', { url: 'https://other.example/' })),
     after('Pay', box('Pay €500?')),
-  ]).toEqual(Array(5).fill('ask'));
+    after('Delete Sheet...', sheet('Thunar'), calc),
+    after('Delete', key(['alt', 'd'], { dialog: 'Delete this file?', url: undefined })),
+  ]).toEqual(Array(7).fill('ask'));
 });
 
 test('a drag from a held page into a program that cannot be read does not run on the promise of a hold', () => {

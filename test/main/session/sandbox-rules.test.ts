@@ -76,7 +76,9 @@ test('a blocked site is not reached with no scheme, by a redirect, or by a brows
   });
   await block({ type: 'site', site: blocked.host });
   h.api.script(
-    bash(`curl -s ${blocked.host}/x; curl -sL ${open.host}/away; curl -s ${open.host}`),
+    bash(
+      `echo curl -s ${blocked.host}/x >/tmp/get; sh /tmp/get; curl -sL ${open.host}/away; curl -s ${open.host}`,
+    ),
     bash(`chromium ${open.url('/page')} >/dev/null 2>&1 & ${waitFor('seen')}`),
     say('Done'),
   );
@@ -102,6 +104,22 @@ test('on an existing display, what could reach a blocked folder asks even with â
   await block({ type: 'path', path: tax });
   const risky = ['cat */s.txt', 'grep -R . .', 'sh read.sh', 'cat "$(echo link | rev | rev)"/s.txt'];
   expect(await askedAbout([...risky, 'grep -r . plain', 'cat plain/*', 'ls'], { workFolder })).toEqual(risky);
+});
+
+test('on an existing display, a blocked site is refused by any name, and what could lead there asks', async () => {
+  const blocked = await site();
+  const open = await site({
+    '/away': (_request, response) => response.writeHead(302, { location: blocked.url() }).end(),
+  });
+  await block({ type: 'site', site: blocked.host });
+  const named = [`curl ${blocked.host}/x`, `curl 127.0.0.1:"${blocked.port}"`];
+  const risky = [
+    `curl -L ${open.host}/away`,
+    `wget -qO- ${open.host}/away`,
+    `curl 'localhost:{${blocked.port},${open.port}}'`,
+  ];
+  expect(await askedAbout([...named, ...risky, `curl ${open.host}/away`], {})).toEqual(risky);
+  expect([blocked.visits, open.visits]).toEqual([[], ['/away']]);
 });
 
 test('on an existing display, a wildcard or a search that takes in a credential asks', async () => {

@@ -96,9 +96,10 @@ function judgeName(target: Target, mostWords: number, ...more: 'buttonActions'[]
   for (const label of labelsOf(target)) {
     const risk = meaningOfLabel(label, 'actions', ...more)?.risk;
     if (!risk || wordCount(normalise(label)) > mostWords) continue;
+    if (mayBeEdit(target, risk))
+      return doubted(risky(risk, `${quote(label)} may ${WOULD[risk]}, or be an edit that Undo takes back.`));
     // "Block" changes an account on a profile, but may only say no in a prompt.
-    if (mayBeEdit(target, risk) || (target.dialog && isListed('dismiss', label)))
-      return unknownControl(target);
+    if (target.dialog && isListed('dismiss', label)) return unknownControl(target);
     return named(label, risk === 'unknown' ? (dialogRisk(target) ?? risk) : risk, target);
   }
   return undefined;

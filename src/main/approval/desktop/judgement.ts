@@ -29,7 +29,7 @@ export function unknown(reason: string, doubt: Finding['doubt'] = 'control'): In
   return { ...harmless(''), findings: [{ risk: 'unknown', reason, doubt }] };
 }
 
-/** Makes a hint into a doubt, where the words may as well be a page's title. */
+/** Makes a hint into a doubt, where the words may as well be a page's title or an edit. */
 export function doubted(verdict: InputVerdict): InputVerdict {
   return { ...verdict, findings: verdict.findings.map((each) => ({ ...each, doubt: 'address' })) };
 }

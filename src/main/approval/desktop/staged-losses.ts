@@ -1,4 +1,4 @@
-import type { Risk } from '../../../shared/actions/verdicts.ts';
+import type { Finding } from '../../../shared/actions/verdicts.ts';
 import { kindOf } from '../../screen/accessibility/program-kinds.ts';
 import type { InputEffect, InputVerdict } from './judge-input.ts';
 import { harmless, isFileManager } from './judgement.ts';
@@ -13,14 +13,8 @@ export function withoutStagedLosses(
   keptHome: boolean,
 ): InputVerdict {
   if (!('target' in effect) || effect.target.url || verdict.findings.length === 0) return verdict;
-  const { program } = effect.target;
   const manages = !keptHome && isFileManager(effect.target);
-  const staged: Risk[] = manages
-    ? ['overwrites', 'deletes']
-    : kindOf(program) === 'editor'
-      ? ['overwrites']
-      : [];
-  return verdict.findings.every(({ risk }) => staged.includes(risk))
-    ? harmless('The file is staged')
-    : verdict;
+  const saves = manages || kindOf(effect.target.program) === 'editor';
+  const isStaged = ({ risk }: Finding) => (risk === 'overwrites' && saves) || (risk === 'deletes' && manages);
+  return verdict.findings.every(isStaged) ? harmless('The file is staged') : verdict;
 }

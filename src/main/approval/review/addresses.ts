@@ -3,7 +3,7 @@ import type { Finding } from '../../../shared/actions/verdicts.ts';
 import type { Reach } from '../../desktop/desktop.ts';
 import { isGuarded } from '../desktop/addresses.ts';
 import { quote } from '../desktop/judgement.ts';
-import { isOnSite, siteOf } from '../sites.ts';
+import { isOnSite, siteOf, withScheme } from '../sites.ts';
 
 const SITE = /^(?:[^.:]+(?:\.[^.:]+)+|localhost|\[[\da-f:]+\])(?::\d+)?$/i;
 
@@ -26,8 +26,7 @@ export function leaksOf(
       ? sitesIn(match.type === 'command' ? match.pattern : ('site' in match && match.site) || '')
       : [],
   );
-  const reasons = addresses.flatMap((address) => {
-    const url = address.includes('://') ? address : `http://${address}`;
+  const reasons = addresses.map(withScheme).flatMap((url) => {
     const site = quote(siteOf(url) ?? url);
     if (![...namedSites, ...allowed].some((each) => isOnSite(url, each)))
       return `The model wrote this address for ${site}, a site that you did not name. An address can carry what the model has seen.`;

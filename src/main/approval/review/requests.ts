@@ -5,7 +5,7 @@ import { FORGERY_TOKEN, SECRET_PARAMETER } from '../desktop/addresses.ts';
 import { quote } from '../desktop/judgement.ts';
 import { findCardNumber, TOKEN } from '../desktop/sensitive.ts';
 import { mentions } from '../desktop/vocabulary.ts';
-import { isOnSite, siteOf } from '../sites.ts';
+import { isOnRuledSite, siteOf } from '../sites.ts';
 
 /** A request or a WebSocket message that waits in the browser. One of `send` and `refuse` ends that. */
 export interface HeldRequest {
@@ -60,7 +60,7 @@ export const siteOfRequest = (url: string): string => siteOf(asWeb(url)) ?? url;
 export function ruleFor(url: string, rules: readonly Rule[], decision: Rule['decision']): Rule | undefined {
   return rules.find(
     (rule) =>
-      rule.decision === decision && rule.match.type === 'site' && isOnSite(asWeb(url), rule.match.site),
+      rule.decision === decision && rule.match.type === 'site' && isOnRuledSite(asWeb(url), rule.match.site),
   );
 }
 
@@ -130,7 +130,8 @@ export async function readRequest(
   redact: (text: string) => string,
 ): Promise<ReadRequest> {
   const address = new URL(url);
-  const clean = (text: string): string => withoutSecrets(redact(text), secretNames);
+  // A form sends each line's end as CR LF.
+  const clean = (text: string): string => withoutSecrets(redact(text), secretNames).replaceAll('\r\n', '\n');
   const all: Field[] = [...address.searchParams, ...(body ? await fieldsIn(body, contentType) : [])];
   const fields = all.flatMap(([name, value]) => {
     const text = typeof value === 'string' ? value : value.name && `the file “${value.name}”`;

@@ -44,8 +44,8 @@ export interface Call {
   output?: string[];
   ask(risk: Risk, reason: string, scope?: Scope, at?: Arg): void;
   touch(access: Access, path: Arg): void;
-  /** Notes an address or a host that it contacts. */
-  fetch(address: Arg): void;
+  /** Notes an address or a host that it contacts. Unless it `stays` there, it may follow a redirect. */
+  fetch(address: Arg, stays: boolean): void;
   locate(path: string): Place;
   assign(name: string, value: string, exported: boolean): void;
   /** Judges a command that this one starts, in a shell of its own unless `shell` is given. */

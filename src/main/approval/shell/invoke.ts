@@ -79,7 +79,10 @@ export function invoke(argv: Arg[], outer: Context): string[] | undefined {
     // What is piped into an unknown program may be its script, and a rule does not see that.
     ask: (risk, reason, scope = 'anything', at) =>
       report.ask(risk, reason, scope, at?.span ?? span, input && risk === 'unknown' ? [] : owners),
-    fetch: ({ text }) => void report.fetched.push(text),
+    fetch: ({ text }, stays) => {
+      report.fetched.push(text);
+      report.roams ||= !stays;
+    },
     touch: (access, path) => report.touch(access, path, shell.cwd, owners),
     locate: (path) => locate(path, shell.cwd, report.surroundings),
     assign: (variable, value, exported) => assign(variable, value, exported, span, context),

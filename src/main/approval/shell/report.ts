@@ -56,6 +56,8 @@ export class Report {
   contained = false;
   /** Some of it is code, or a name, that shows only when it runs. */
   unread = false;
+  /** It may contact a site that it does not name. */
+  roams = false;
   /** A program in it runs what it finds in the folder, as git does its hooks. */
   loadsCode = false;
   /** It uses a variable that an earlier command set. */
@@ -81,6 +83,7 @@ export class Report {
 
   ask(risk: Risk, reason: string, scope: Scope, span: Span, owners: string[][] = []): void {
     this.unread ||= risk === 'unknown';
+    this.roams ||= ['unknown', 'sends', 'publishes', 'installs'].includes(risk);
     if (this.#matters(risk, scope)) this.charges.push({ finding: { risk, reason, span }, owners });
     else this.contained = true;
   }
@@ -156,19 +159,10 @@ export class Report {
 
   #matters(risk: Risk, scope: Scope): boolean {
     const { reach, ownWorkFolder } = this.surroundings;
-    if (!reach.sandboxed) return true;
-    switch (scope) {
-      case 'session':
-        return false;
-      case 'files':
-        return !ownWorkFolder;
-      case 'network':
-        return reach.network !== 'off';
-      case 'anything':
-        // Its connections are held, so only what is known to go outside is worth asking about beforehand.
-        return !(this.confined && ownWorkFolder && (reach.network === 'off' || HELD.includes(risk)));
-      case 'always':
-        return true;
-    }
+    const network = reach.network !== 'off';
+    // Its connections are held, so only what is known to go outside is worth asking about beforehand.
+    const anything = !(this.confined && ownWorkFolder && (!network || HELD.includes(risk)));
+    const inReach = { session: false, files: !ownWorkFolder, network, anything, always: true };
+    return !reach.sandboxed || inReach[scope];
   }
 }

@@ -3,7 +3,7 @@ import { type Arg, type Call, here, isExact, type Judge, type Programs, quoted, 
 import { checkOptions, type Options } from '../options.ts';
 
 /** Fetching a written-out web address is like opening it in the browser. */
-export function checkAddress(call: Call, address: Arg): void {
+export function checkAddress(call: Call, address: Arg, stays = false): void {
   const { text } = address;
   if (/^file:/i.test(text) && !/[%{[]/.test(text)) {
     call.touch('read', withText(address, text.replace(/^file:(\/\/[^/]*)?/i, '')));
@@ -15,11 +15,12 @@ export function checkAddress(call: Call, address: Arg): void {
     )
   ) {
     call.ask('sends', `${quoted(text)} is more than a plain web address.`, 'anything', address);
-  } else call.fetch(address);
+  } else call.fetch(address, stays && !/[{[]/.test(text));
 }
 
 function checkRequest(call: Call, { operands, has, values }: Options, sending: string): void {
-  for (const address of [...operands, ...values('--url')]) checkAddress(call, address);
+  const stays = call.name === 'curl' && !has('-L --location');
+  for (const address of [...operands, ...values('--url')]) checkAddress(call, address, stays);
   const method = values('-X --request --method').find(({ text }) => !/^(GET|HEAD)$/i.test(text));
   const header = values('-H --header').find(
     ({ text }) => !/^(accept[\w-]*|user-agent|content-type|range):/i.test(text),
@@ -75,6 +76,6 @@ export const network: Programs = {
   curl,
   wget,
   'ping dig nslookup host': (call) => {
-    for (const host of checkOptions(call, '-46nq -cWwt=').operands) checkAddress(call, host);
+    for (const host of checkOptions(call, '-46nq -cWwt=').operands) checkAddress(call, host, true);
   },
 };
