@@ -3,7 +3,7 @@ import type { Paths } from '../../util/paths.ts';
 import { digestIn, isUnchanged, matchesCopy, readBaseline } from './baseline.ts';
 import { type Earlier, firstOfEach, readEarlier } from './earlier.ts';
 import { readRecord, workArea } from './records.ts';
-import { sinceSnapshot } from './snapshot.ts';
+import { closeIfOrphaned, sinceSnapshot } from './snapshot.ts';
 import { type Entry, lookUpIn, raw, readable } from './tree.ts';
 
 export const MOST_LISTED = 200;
@@ -16,6 +16,8 @@ export async function changedFiles(
 ): Promise<{ files: FileChange[]; more: number }> {
   const record = readRecord(paths.data, session);
   if (!record) return { files: [], more: 0 };
+  // What the person does from now on is not the session's.
+  await closeIfOrphaned(paths, session);
   const { folder } = record;
   const area = workArea(paths.data, session, record);
   const originals = new Map(record.originals.map((original) => [raw(original.path), original]));

@@ -165,9 +165,12 @@ export async function closeSnapshot(paths: Paths, session: string): Promise<void
 
 /** Closes the snapshots whose process has died. */
 export async function sweepSnapshots(paths: Paths): Promise<void> {
-  for (const name of existsSync(marks(paths)) ? readdirSync(marks(paths)) : []) {
-    const lock = tryLock(join(marks(paths), name));
-    lock?.release();
-    if (lock) await closeSnapshot(paths, decodeURIComponent(name)).catch(() => {});
-  }
+  for (const name of existsSync(marks(paths)) ? readdirSync(marks(paths)) : [])
+    await closeIfOrphaned(paths, decodeURIComponent(name));
+}
+
+export async function closeIfOrphaned(paths: Paths, session: string): Promise<void> {
+  const lock = existsSync(markOf(paths, session)) ? tryLock(markOf(paths, session)) : undefined;
+  lock?.release();
+  if (lock) await closeSnapshot(paths, session).catch(() => {});
 }

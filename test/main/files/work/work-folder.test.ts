@@ -248,7 +248,10 @@ describe('a chosen folder', () => {
     expect(readdirSync(join(chosen, 'sub'))).toEqual(['letter', 'moved']);
   });
 
-  it('loses its snapshot, but for what changed, once its process has died', async () => {
+  it.each([
+    ['at the next start', sweepSnapshots],
+    ['when its changes are listed', changedFiles],
+  ])('loses its snapshot, but for what changed, once its process has died: %s', async (_, look) => {
     const chosen = write(tempFolder(), { same: 'same', gone: 'old' });
     const { paths, prepare } = setUp();
     await prepare({ chosen });
@@ -256,7 +259,7 @@ describe('a chosen folder', () => {
     // Nobody holds the locks of a copy.
     const orphan = { ...paths, data: tempFolder() };
     cpSync(paths.data, orphan.data, { recursive: true });
-    await Promise.all([sweepSnapshots(orphan), sweepSnapshots(paths)]);
+    await Promise.all([look(orphan, 's'), look(paths, 's')]);
     const hasSnapshot = ({ data }: typeof paths) => existsSync(join(data, 'work-records/s/snapshot'));
     expect([hasSnapshot(paths), hasSnapshot(orphan)]).toEqual([true, false]);
     await restoreWorkFolder(orphan, 's');
