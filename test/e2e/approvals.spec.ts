@@ -165,28 +165,33 @@ test('a command is shown exactly and can be edited first, and the switch changes
   expect(['mine', 'a\u202eb', 'blocked'].filter((name) => existsSync(join(folder, name)))).toEqual(['mine']);
 });
 
-test('a held request shows its control, site and fields, and a denial sends nothing', async ({
+test('a held request shows its control, site and fields, a held connection its host, and a denial sends nothing', async ({
   panel,
   api,
 }) => {
   const site = await startSite({
-    '/': '<form method=post action=/drop><input name=fatura value="<b>2031-07</b>"> <button name=do value=drop>Excluir</button></form>',
+    '/': '<form method=post action=/drop><textarea name=fatura><b>2031-07</b>\ndo: keep</textarea> <button name=do value=drop>Excluir</button></form>',
   });
   try {
     api.reviewWith(verdict('risky', ['deletes'], 'It deletes an invoice.'));
     api.script(
       calls(tool('browser_navigate', { url: site.url() }), tool('browser_click', { text: 'Excluir' })),
+      calls(bash(`python3 -c 'import urllib.request as r; r.urlopen("${site.url('/drop')}")'`)),
       say('Left.'),
     );
     await panel.open('New task');
     await panel.choose('Network', 'Listed domains');
     await panel.page.getByRole('textbox', { name: /domains/i }).fill(`127.0.0.1:${site.port}`);
     await panel.addTask(`Tidy up ${site.origin}`);
-    await expect(panel.card.getByLabel('What would be sent')).toContainText('fatura: <b>2031-07</b>', {
-      timeout: 60_000,
-    });
+    const sent = panel.card.getByLabel('What would be sent');
+    await expect(sent.getByRole('term')).toHaveText(['fatura', 'do'], { timeout: 60_000 });
+    await expect(sent.getByRole('definition')).toHaveText(['<b>2031-07</b>\ndo: keep', 'drop']);
     await expect(panel.card).toContainText(`Let the page send this to 127.0.0.1:${site.port}`);
     await expect(panel.card.getByRole('img', { name: 'Close-up of the target' })).toBeVisible();
+    await panel.button('Deny').click();
+    await expect(panel.card.getByRole('heading')).toHaveText(
+      `Let this command connect to 127.0.0.1:${site.port}`,
+    );
     await panel.button('Deny').click();
     await expect(panel.outcome('Finished')).toBeVisible();
     expect(site.visits).not.toContain('/drop');

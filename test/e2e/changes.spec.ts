@@ -49,23 +49,23 @@ test('the person keeps some changes at the end of the turn, and settles the rest
     await panel.page.screenshot({ path: info.outputPath(`${name}.png`) });
   };
   await expect(tick('notes.txt')).not.toBeChecked();
-  await expect(panel.button('Keep 4 changes')).toBeEnabled();
+  await expect(panel.button('Apply 4 changes')).toBeEnabled();
   await look('card');
   await panel.button('Show the change to logo.png').click();
   await tick('logo.png').uncheck();
   await tick('old letter.txt').uncheck();
   await look('pictures');
-  await panel.button('Keep 2 changes').click();
+  await panel.button('Apply 2 changes').click();
   await expect(panel.group('Needs you')).toContainText('3 changes not applied');
   expect([read('budget.csv'), read('old letter.txt')]).toEqual([
     'item,cost\nrent,950\nfood,300\n',
     'Dear Sam\n',
   ]);
 
-  await expect(panel.button('Keep 2 changes')).toBeEnabled();
+  await expect(panel.button('Apply 2 changes')).toBeEnabled();
   await tick('logo.png').uncheck();
   await look('later');
-  await panel.button('Keep 1 change').click();
+  await panel.button('Apply 1 change').click();
   await expect(panel.group('Needs you')).toContainText('2 changes not applied');
   await tick('notes.txt').check();
   await tick('logo.png').check();

@@ -76,7 +76,7 @@ test('a task with a dropped file runs on the private desktop, steered by keyboar
   expect(await panel.violations()).toEqual([]);
   await keyboard.press('Enter');
 
-  await pressUntilFocused(panel.button('Keep 1 change'), 'Tab');
+  await pressUntilFocused(panel.button('Apply 1 change'), 'Tab');
   await keyboard.press('Enter');
   await expect(panel.outcome('Could not do it')).toContainText('There is no invoice for March.');
   await expect(panel.step(2)).toContainText('You');

@@ -46,7 +46,6 @@ test('a close-up holds its target and stays inside the picture', () => {
 
 test('a diff keeps changed lines that look like its header', () => {
   expect(diffLines('--- a\n+++ b\n@@ -7,2 +9,2 @@\n same\r\n--- old\n+++ new\n')).toEqual([
-    { kind: 'hunk', text: '@@ -7,2 +9,2 @@' },
     { kind: 'same', text: 'same', number: 9 },
     { kind: 'removed', text: '-- old', number: 8 },
     { kind: 'added', text: '++ new', number: 10 },

@@ -122,13 +122,13 @@ export function Answers({ request, agent, text, card, armed, ticks, onAnswered }
       <ProblemNote problem={problem} />
       <div className="row">
         {button(
-          ticks ? `Keep ${counted(ticks.count, 'change')}` : 'Approve',
+          ticks ? `Apply ${counted(ticks.count, 'change')}` : 'Approve',
           () => answer({ decision: 'approve', keep }),
           true,
           shortcuts.approve,
         )}
         {button(
-          ticks ? 'Keep none for now' : 'Deny',
+          ticks ? 'Apply none for now' : 'Deny',
           () => answer({ decision: 'deny' }),
           false,
           shortcuts.deny,

@@ -4,7 +4,6 @@ import type { EventOf } from '../../../shared/sessions/events.ts';
 import type { Step } from '../../../shared/sessions/timeline.ts';
 import { shorten, showInvisible } from '../../../shared/text.ts';
 import { RISK_LABELS } from '../../../shared/wording/labels.ts';
-import { outgoingText } from '../../../shared/wording/outgoing.ts';
 import { MarkedPicture } from '../../widgets/marked-picture.tsx';
 import { closeUpOf } from '../../widgets/marks.ts';
 import { ScrollBox } from '../../widgets/scroll-box.tsx';
@@ -13,6 +12,7 @@ import { Diff } from '../stage/diff.tsx';
 import { Answers } from './answers.tsx';
 import { ChangeList, useTicks } from './change-list.tsx';
 import { ExactText } from './exact-text.tsx';
+import { SentFields } from './sent-fields.tsx';
 
 interface Props {
   request: EventOf<'approval_requested'>;
@@ -41,9 +41,11 @@ export function ApprovalCard({ request, step, earlier, agent, said, elsewhere, o
   const reasons = [...new Set([request, ...request.findings.slice(1)].map(({ reason }) => reason))];
   // The summary quotes the command, which the card shows in full just below.
   const command = effect?.type === 'command' && text ? effect : undefined;
-  const sentence = command
-    ? `Run this ${command.shell === 'powershell' ? 'PowerShell ' : ''}command`
-    : request.summary;
+  const noun = `this ${command?.shell === 'powershell' ? 'PowerShell ' : ''}command`;
+  const aboutCommand = request.connects
+    ? `Let ${noun} connect to ${request.connects.address}`
+    : `Run ${noun}`;
+  const sentence = command && !request.sends ? aboutCommand : request.summary;
   // A close-up shows no address bar, and the same button means something else on another site.
   const site = effect && 'target' in effect ? URL.parse(effect.target.url ?? '')?.host : undefined;
   const context = {
@@ -85,11 +87,7 @@ export function ApprovalCard({ request, step, earlier, agent, said, elsewhere, o
           />
         )}
         {request.sends ? (
-          <ScrollBox label="What would be sent" className="approval-exact">
-            <pre className="prose" dir="ltr">
-              {showInvisible(request.sends.map(outgoingText).join('\n'))}
-            </pre>
-          </ScrollBox>
+          <SentFields sends={request.sends} />
         ) : diff ? (
           <ScrollBox label="The change" className="approval-exact approval-diff">
             <Diff diff={diff} />

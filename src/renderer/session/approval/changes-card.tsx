@@ -53,7 +53,7 @@ function Waiting({ session, changes }: { session: string; changes: StagedChanges
       <div className="approval-answers">
         {note}
         <div className="row">
-          {button('apply', `Keep ${chosen}`, 'button primary')}
+          {button('apply', `Apply ${chosen}`, 'button primary')}
           {button('discard', `Discard ${chosen}`, 'button')}
         </div>
       </div>
