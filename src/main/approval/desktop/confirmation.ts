@@ -1,6 +1,5 @@
 import type { Effect } from '../../../shared/actions/effects.ts';
 import { type Authority, type Finding, type Risk, risksIn } from '../../../shared/actions/verdicts.ts';
-import { placeOf } from '../../tools/computer/wording.ts';
 import { siteOf } from '../sites.ts';
 
 export interface ApprovedAct {
@@ -31,7 +30,10 @@ export function confirms(
     return false;
   const [first, box] = [approved.effect.target, effect.target];
   // LibreOffice's boxes have another class than its windows, and a browser's own box has no address.
-  const samePlace = placeOf(first) === placeOf(box) && (!box.url || siteOf(box.url) === siteOf(first.url));
+  const [from, to] = [first, box].map(({ program }) =>
+    program.replace(/^libreoffice.*|^soffice$/i, 'office'),
+  );
+  const samePlace = from === to && (!box.url || siteOf(box.url) === siteOf(first.url));
   const shown = risksIn(approved.findings).filter((risk) => !ASKED_AGAIN.includes(risk));
   return (
     samePlace &&
