@@ -46,6 +46,7 @@ test('dates mean whole local days, in either order, and may be left open', () =>
 });
 
 const asked = { request: { findings: [{ risk: 'sends' }] } };
+const inside = { by: 'judge', reason: 'Stays inside the sandbox' };
 const never = { by: 'mode', reason: 'Set to never ask' };
 test.each([
   [{ allowed: { ...never, risks: ['pays'] } }, 'done', 'Ran unasked · Set to never ask'],
@@ -55,6 +56,8 @@ test.each([
     'You approved it · Interrupted, outcome unknown',
   ],
   [{ ...asked, answer: {} }, 'stale', 'You approved it · Not run: the target changed'],
+  [{ ...asked, allowed: inside, answer: { decision: 'approve' } }, 'done', 'You approved what it sends'],
+  [{ ...asked, allowed: inside, answer: { decision: 'deny' } }, 'failed', 'You denied what it would send'],
   [asked, 'skipped', 'Not answered · Not run'],
   [{ answer: { note: 'No' } }, 'denied', 'Denied · “No”'],
 ])('a risky step says who decided and what came of it (%#)', (parts, outcome, text) => {

@@ -31,6 +31,13 @@ const REASON_LENGTH = 80;
 export type StepTone = 'plain' | 'active' | 'attention' | 'good' | 'bad';
 export type Progress = 'waiting' | 'open' | 'over';
 
+/** A step may begin unasked, and then wait for the person's word on what it sends. */
+function laterAnswer({ allowed, answer }: Step): string | undefined {
+  if (!allowed || !answer) return undefined;
+  if (answer.decision === 'deny') return 'You denied what it would send';
+  return allowed.by === 'person' ? undefined : 'You approved what it sends';
+}
+
 /** How the step went, and who or what allowed it. `progress` matters only for one with no result. */
 export function stepDetail(step: Step, progress: Progress): { text: string; tone: StepTone } {
   const { finished, allowed, description } = step;
@@ -48,7 +55,7 @@ export function stepDetail(step: Step, progress: Progress): { text: string; tone
       view?.type === 'edit' && `+${view.added} −${view.removed}`,
       outcome === 'failed' && !view && shorten(resultText(step), REASON_LENGTH),
       step.undone && 'Undone',
-      description.kind !== 'look' && allowed?.reason,
+      description.kind !== 'look' && (laterAnswer(step) ?? allowed?.reason),
       view?.type === 'page'
         ? view.title
         : !view && !description.title.includes(description.place ?? '') && description.place,
@@ -92,10 +99,12 @@ export function decisionOf(step: Step): { text: string; tone: StepTone } {
     const asked = step.request && (answer ? 'You approved it' : 'Not answered');
     return { text: join(asked, OUTCOME_LABELS[outcome]), tone: 'plain' };
   }
-  const who = allowed.by === 'person' ? allowed.reason : `Ran unasked · ${allowed.reason}`;
+  if (answer?.decision === 'deny') return { text: join(laterAnswer(step), note), tone: 'bad' };
+  const agreed = allowed.by === 'person' ? allowed.reason : laterAnswer(step);
+  const who = agreed ?? `Ran unasked · ${allowed.reason}`;
   return {
     text: join(who, note, outcome !== 'done' && OUTCOME_LABELS[outcome], step.undone && 'Undone'),
-    tone: allowed.by === 'person' && outcome === 'done' ? 'good' : 'attention',
+    tone: agreed && outcome === 'done' ? 'good' : 'attention',
   };
 }
 
