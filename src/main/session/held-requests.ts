@@ -1,4 +1,5 @@
 import type { Description } from '../../shared/actions/actions.ts';
+import type { Rule } from '../../shared/actions/rules.ts';
 import type { Finding, Outgoing } from '../../shared/actions/verdicts.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { counted } from '../../shared/text.ts';
@@ -93,6 +94,9 @@ export class HeldRequests implements Decider {
   #promised = false;
   /** So has typing, which a page may save by itself, and the person has approved no act there since. */
   #typed = false;
+  /** As they were at the latest step, since a read cannot wait for the disk. */
+  #rules: readonly Rule[] = [];
+  #isOpeningPage = false;
   /** What Claude has still to be told. */
   #refusal: NotRun | undefined;
   readonly #news = new Set<string>();
@@ -122,6 +126,8 @@ export class HeldRequests implements Decider {
   async during(cause: Cause, run: () => Promise<ActionResult>): Promise<ActionResult> {
     const { kind, effect } = cause.description;
     if (effect.type === 'none' && kind !== 'browser') return run();
+    this.#rules = await this.#parts.rules.inForce();
+    this.#isOpeningPage = effect.type === 'navigate';
     const latest = actsInBrowser(cause.description) ? { cause, endedAt: Infinity } : undefined;
     if (effect.type !== 'none') this.#latest = latest;
     this.#promised ||= cause.deferred !== undefined;
@@ -143,6 +149,7 @@ export class HeldRequests implements Decider {
       this.#news.clear();
       return { ...result, content };
     } finally {
+      this.#isOpeningPage = false;
       if (latest) this.#actedAt = latest.endedAt = performance.now();
     }
   }
@@ -157,6 +164,10 @@ export class HeldRequests implements Decider {
     if (cause.deferred) return isPage || judgeLink(url) !== undefined;
     const { effect } = cause.description;
     return isGuarded(url) && !(effect.type === 'pointer' && effect.target.link === url);
+  }
+
+  blocks(url: string): boolean {
+    return !this.#isPersons && ruleFor(url, this.#rules, 'block') !== undefined;
   }
 
   get #isPersons(): boolean {
@@ -198,7 +209,8 @@ export class HeldRequests implements Decider {
     const inForce = await rules.inForce();
     const blocking = ruleFor(request.url, inForce, 'block');
     if (blocking) {
-      if (cause) this.#news.add(`Deskhand blocked a request of the page’s. Rule: ${describeRule(blocking)}.`);
+      if (cause || this.#isOpeningPage)
+        this.#news.add(`Deskhand blocked a request of the page’s. Rule: ${describeRule(blocking)}.`);
       return request.refuse();
     }
     const asking = ruleFor(request.url, inForce, 'ask');

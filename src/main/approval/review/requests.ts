@@ -30,6 +30,8 @@ export interface HeldRequest {
 export interface Decider {
   /** Whether a read must wait too. `isPage` is true when it would replace a tab's or a frame's page. */
   doubtsRead(url: string, isPage: boolean): boolean;
+  /** Whether a rule keeps the task from that site, whatever led there. */
+  blocks(url: string): boolean;
   /** It never rejects. */
   decide(request: HeldRequest): Promise<void>;
 }

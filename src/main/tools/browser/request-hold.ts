@@ -70,8 +70,11 @@ export class RequestHold {
     // Only a request for a page has this header, and keeps it when a service worker passes it on.
     const isRelayedPage = resourceType !== 'Document' && header('upgrade-insecure-requests') !== undefined;
     const isPage = isRelayedPage || (resourceType === 'Document' && this.#frames.has(frameId));
+    const { decider } = this.#owner;
     const onlyReads =
-      READS.test(method) && (redirectedRequestId || !this.#owner.decider?.doubtsRead(url, isPage));
+      READS.test(method) &&
+      !decider?.blocks(url) &&
+      (redirectedRequestId || !decider?.doubtsRead(url, isPage));
     if (onlyReads || this.#sent.get(redirectedRequestId ?? '') === origin) return void answer(true);
     const isWhole =
       !hasPostData ||

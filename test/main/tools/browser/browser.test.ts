@@ -483,6 +483,7 @@ function holdAll({ answers = true } = {}) {
   const held: string[] = [];
   const requests = tools.tool.requests!;
   requests.decideWith({
+    blocks: () => false,
     doubtsRead: (url, isPage) => isPage && url.includes('/act'),
     async decide(request) {
       held.push(request.method);

@@ -11,6 +11,7 @@ import { withHarness } from '../../../support/harness.ts';
 import { startSite } from '../../../support/site.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { only, outside } from '../../sandbox/support.ts';
+import { fenceChromium } from './support.ts';
 
 const h = withHarness({ env: { DESKHAND_SECRET_PIN: 'canary-7Q2' } });
 
@@ -124,3 +125,20 @@ test('with the tools off the browser’s own chooser opens, and Claude is told t
     text: expect.stringContaining('Return cancels'),
   });
 });
+
+test('on an existing display, a blocked site is not loaded by a redirect, a frame or a script', async () => {
+  const site = await startSite({ '/hidden': 'canary' });
+  const hidden = `http://blocked.test:${site.port}/hidden`;
+  site.pages['/away'] = (_, response) => void response.writeHead(302, { location: hidden }).end();
+  site.pages['/'] = `Open <iframe src="${hidden}"></iframe><script>fetch('${hidden}')</script>`;
+  onTestFinished(fenceChromium(site));
+  onTestFinished(site.stop);
+  await h.core.rules.add({ decision: 'block', match: { type: 'site', site: 'blocked.test' } });
+  const open = (path: string) => calls(tool('browser_navigate', { url: site.url(path) }));
+  h.api.script(open('/away'), open('/'), say('Done'));
+  await h.finish({});
+  const [redirected, framed] = h.api.requests.slice(1).map(({ results }) => results[0]!.text);
+  expect(redirected).toMatch(/Deskhand blocked.*blocked\.test/);
+  expect(framed).toContain('Open');
+  expect(site.visits).not.toContain('/hidden');
+}, 120_000);

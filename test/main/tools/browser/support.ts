@@ -25,8 +25,8 @@ export function refIn(content: string, words: string) {
   return ref.slice(1).split(' ')[0]!;
 }
 
-/** A test display whose `chromium` reaches only the site. Each `task` on it has a work folder of its own. */
-export async function existingDisplay(site: Site, size = '1280x800') {
+/** Puts a `chromium` on the PATH that reaches only the site. Gives what takes it away. */
+export function fenceChromium(site: Site) {
   const bin = tempFolder();
   const real = which('chromium', 'chromium-browser', 'google-chrome')!;
   const fence = chromiumFlags(site).filter((flag) => /proxy|resolver|quic/.test(flag));
@@ -34,6 +34,14 @@ export async function existingDisplay(site: Site, size = '1280x800') {
   writeFileSync(join(bin, 'chromium'), script, { mode: 0o755 });
   const path = process.env.PATH;
   process.env.PATH = bin + delimiter + path;
+  return () => {
+    process.env.PATH = path;
+  };
+}
+
+/** A test display with that `chromium`. Each `task` on it has a work folder of its own. */
+export async function existingDisplay(site: Site, size = '1280x800') {
+  const unfence = fenceChromium(site);
   const display = await startDisplay({ bus: true, size });
   const local = localPrograms({
     cwd: display.home,
@@ -50,7 +58,7 @@ export async function existingDisplay(site: Site, size = '1280x800') {
     return openTool(provider, { desktop, dataFolder, secrets: { pin: SECRET } });
   }
   async function stop() {
-    process.env.PATH = path;
+    unfence();
     await Promise.all([local.close(), screen.close(), targets.close()]);
     await display.stop();
   }
