@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
 import type { DesktopHost } from '../../../src/main/desktop/desktop.ts';
@@ -25,6 +25,7 @@ async function loginSite({ stalled = false } = {}) {
       response.write('data'.repeat(5000));
       if (!stalled) response.end();
     },
+    '/after': '<title>Afterwards</title>',
     '/who': (request, response) => {
       site.reports.push(request.headers.cookie ?? '');
       response.end();
@@ -33,6 +34,10 @@ async function loginSite({ stalled = false } = {}) {
   onTestFinished(site.stop);
   return site;
 }
+
+/** Firefox makes an empty file of that name as it begins. */
+const isDownloaded = (folder: string) =>
+  statSync(join(folder, 'report.bin'), { throwIfNoEntry: false })?.size;
 
 function findWindow(host: DesktopHost, title: string) {
   return until(
@@ -55,13 +60,16 @@ it.each([
     await findWindow(first, title);
     await first.programs!.spawn([browser, site.url('/login')]);
     await findWindow(first, 'Welcome');
-    await until(() => existsSync(join(work, 'report.bin')), 'the download');
+    await until(() => isDownloaded(work), 'the download');
     await first.release();
     const folder = tempFolder();
     const next = await acquire(spec, 'two', folder);
     if (browser === 'firefox') {
       await next.programs!.spawn([browser, site.url('/file')]);
-      await until(() => existsSync(join(folder, 'report.bin')), 'the download in the next task’s folder');
+      await until(() => isDownloaded(folder), 'the download in the next task’s folder');
+      // It has a little more to do once the file is in place, and would ask whether to cancel that.
+      await next.programs!.spawn([browser, site.url('/after')]);
+      await findWindow(next, 'Afterwards');
     }
     await next.release();
     expect(await desktops.closeUnlessUnsaved('named:Main')).toEqual([]);
