@@ -3,7 +3,7 @@ import type { Files } from '../files/files.ts';
 import type { Layer, Stage } from '../files/staging/stage.ts';
 import type { Programs } from '../programs/programs.ts';
 import type { Gate } from '../sandbox/gate.ts';
-import type { Mounts } from '../sandbox/mounts.ts';
+import type { Entry, Mounts } from '../sandbox/mounts.ts';
 import type { Targets } from '../screen/accessibility/queries.ts';
 import type { Screen } from '../screen/screen.ts';
 import type { DisplayAddress } from '../screen/x11/address.ts';
@@ -13,6 +13,14 @@ export interface EarlierFolder {
   path: string;
   session?: string;
 }
+
+/** Gives what rules block in a folder that is not in its place yet. Until it is, its path has `before` in front. */
+export type FindBlocked = (
+  folder: EarlierFolder,
+  before: string,
+  programs: Programs,
+  signal: AbortSignal,
+) => Promise<Entry[]>;
 
 /** What a desktop's programs can reach. */
 export interface Reach {

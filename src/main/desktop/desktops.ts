@@ -7,7 +7,7 @@ import { filesThrough } from '../files/through-programs.ts';
 import { assertTakesFiles, givenFilesBriefing } from '../files/work/given.ts';
 import { localPrograms } from '../programs/local.ts';
 import { type Prefixed, prefixedPrograms } from '../programs/prefixed.ts';
-import type { Desktop, DesktopHost } from './desktop.ts';
+import type { Desktop, DesktopHost, FindBlocked } from './desktop.ts';
 import { openExisting } from './existing.ts';
 import { createPrivateDesktops, type Prepare, type PrivateDesktops } from './private/private-desktops.ts';
 
@@ -17,6 +17,8 @@ export interface DesktopRequest {
   workFolder: string;
   /** With it, a sandboxed desktop stages the session's files. */
   staging?: Staging;
+  /** With it, a sandboxed desktop hides what is blocked before its folders come into sight. */
+  findBlocked?: FindBlocked;
   /** From the settings, by display. */
   toolPlaces: Record<string, ToolPlace>;
 }
@@ -43,12 +45,12 @@ export function createDesktops(dataFolder: string, prepare?: Prepare): Desktops 
   }
 
   function openHost(
-    { session, options, workFolder, staging, toolPlaces }: DesktopRequest,
+    { session, options, workFolder, staging, findBlocked, toolPlaces }: DesktopRequest,
     signal: AbortSignal,
   ) {
     const spec = options.desktop;
     if (spec.type === 'private')
-      return privateDesktops.acquire(spec, { session, workFolder, staging }, signal);
+      return privateDesktops.acquire(spec, { session, workFolder, staging, findBlocked }, signal);
     const place = toolPlaceFor(options, toolPlaces);
     if (options.files?.length) assertTakesFiles(options, toolPlaces);
     return openExisting(spec, { place, workFolder, local, through });

@@ -15,6 +15,7 @@ import { CLIENTS_MODEL } from '../model/models.ts';
 import type { Route } from '../model/route.ts';
 import type { Routines } from '../routines/routines.ts';
 import type { SecretSet, Secrets } from '../secrets/secrets.ts';
+import { blockedInViews } from '../session/blocked-views.ts';
 import type { Attendance } from '../session/controls.ts';
 import type { Driver } from '../session/driver.ts';
 import { type Outcome, outcomeOf } from '../session/ending.ts';
@@ -195,7 +196,9 @@ export class Runner {
       };
       const isStaged = stagedNames(staging, 'waiting');
       workFolder = await prepareWorkFolder({ paths, session, task: text, chosen, files, secrets, isStaged });
-      const desktop = await desktops.acquire({ session, options, workFolder, staging, toolPlaces }, signal);
+      const findBlocked = blockedInViews(rules, session, paths.data);
+      const request = { session, options, workFolder, staging, findBlocked, toolPlaces };
+      const desktop = await desktops.acquire(request, signal);
       await beginTurn(paths, session, secrets, !!desktop.stage).catch(async (error: unknown) => {
         await desktop.release();
         throw error;

@@ -15,7 +15,10 @@ import { systemPath } from './system-folders.ts';
 export type Rights = 'least' | 'credentials' | 'desktop';
 
 const TOOLS = join(INSIDE.setup, 'tools');
-const PIN = join(INSIDE.setup, 'pin');
+export const PIN = join(INSIDE.setup, 'pin');
+/** With the least rights: holds a `file` and a `folder` that cannot be opened, to cover what arrives later. */
+export const CLOSED = join(INSIDE.setup, 'closed');
+export const PROFILES_FOLDER = join(INSIDE.home, PROFILES);
 /** In the home. What is written in these, a desktop program would load and run with its own rights. */
 const SETTINGS = '.config .local/share .mozilla .pki .bashrc .inputrc .Xdefaults .gtkrc-2.0'.split(' ');
 
@@ -34,9 +37,14 @@ const pin = (folder: string): string[] => ['--ro-bind', folder, PIN, '--tmpfs', 
 export function confinement(rights: Rights, credentials: readonly Entry[], workFolders: string[]): string[] {
   if (rights === 'desktop') return [];
   const inHome = (name: string): string => join(INSIDE.home, name);
-  const profiles = { path: inHome(PROFILES), isFolder: true };
+  const profiles = { path: PROFILES_FOLDER, isFolder: true };
   const hidden = [profiles, ...credentials.filter(({ path }) => !isInside(path, profiles.path))];
   const settings = rights === 'least' ? SETTINGS.map(inHome) : [];
+  const spares = [
+    ...['--dir', PIN],
+    ...cover({ path: `${CLOSED}/file`, isFolder: false }),
+    ...cover({ path: `${CLOSED}/folder`, isFolder: true }),
+  ];
   const movable = foldersAbove([...hidden, ...settings.map((path) => ({ path, isFolder: true }))]).filter(
     (folder) => [...workFolders, INSIDE.home].some((root) => folder !== root && isInside(folder, root)),
   );
@@ -50,6 +58,7 @@ export function confinement(rights: Rights, credentials: readonly Entry[], workF
       '--ro-bind',
       TOOLS,
       TOOLS,
+      ...(rights === 'least' ? spares : []),
       ...movable.flatMap(pin),
       '--remount-ro',
       INSIDE.setup,

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { isSystemPath } from './system-folders.ts';
 
 const LONGEST_GREETING = 16_384;
+export const UNANSWERED = 'This connection needs the person’s approval, which cannot be asked for now.';
 
 /** The process that made a connection. A confined one can forge all but that it is confined. */
 const Owner = z.object({
@@ -56,14 +57,14 @@ export class Gate {
     this.#awaitsGuard = false;
   }
 
-  /** Another task is about to begin. What was allowed so far must not reach into its network. */
+  /** Another task is about to begin. What the last one allowed must not reach its folders or its network. */
   awaitGuard(): void {
-    this.#awaitsGuard = true;
+    this.#awaitsGuard = this.#guard !== undefined;
   }
 
   async admit(connection: Connection): Promise<string | undefined> {
     const { owner } = connection;
-    if (this.#awaitsGuard && !(owner && isBrowser(owner)) && !this.isPersons()) return 'A task is starting.';
+    if (this.#awaitsGuard && !(owner && isBrowser(owner)) && !this.isPersons()) return UNANSWERED;
     return this.#guard?.admit(connection);
   }
 

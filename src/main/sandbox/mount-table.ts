@@ -12,8 +12,8 @@ const unescaped = (path: string): string =>
   path.replace(/\\([0-7]{3})/g, (_, code) => String.fromCharCode(Number.parseInt(code, 8)));
 
 /** A process's mounts, but for those that another has been put over. */
-export function visibleMounts(pid: number): Mount[] {
-  const lines = readFileSync(`/proc/${pid}/mountinfo`, 'utf8').split('\n').filter(Boolean);
+export function mountsIn(processFolder: string): Mount[] {
+  const lines = readFileSync(`${processFolder}/mountinfo`, 'utf8').split('\n').filter(Boolean);
   const all = lines.map((line) => {
     const [id = '', parent = '', , root = '', point = '', options = ''] = line.split(' ');
     const source = line.split(' - ')[1]?.split(' ')[1] ?? '';

@@ -4,7 +4,7 @@ import { totalmem } from 'node:os';
 import { dirname } from 'node:path';
 import { isInside } from '../util/paths.ts';
 import { inTurn } from '../util/waiting.ts';
-import { type Mount, visibleMounts } from './mount-table.ts';
+import { type Mount, mountsIn } from './mount-table.ts';
 import { runMounting } from './overlays.ts';
 import { HATCH, INSIDE } from './sandbox.ts';
 import { isSystemPath } from './system-folders.ts';
@@ -47,12 +47,13 @@ while [ $# -gt 0 ]; do
   shift 2
 done`;
 
-/** Hides those of its arguments that are there. */
-const COVER_AGAIN = `
+/** Hides these paths below descriptor 3, a folder that lies beneath another mount. */
+const COVER_BENEATH = `
 for path do
-  [ "$(realpath -qe "$path")" = "$path" ] && ! mountpoint -q "$path" || continue
-  if [ -d "$path" ]; then cover=folder; else cover=file; fi
-  mount -nc -o bind,ro ${COVERS}/$cover "$path"
+  way=$path; while [ "$way" ] && [ ! -L "/proc/self/fd/3$way" ]; do way=\${way%/*}; done
+  path=/proc/self/fd/3$path
+  if [ -d "$path" ]; then cover=${COVERS}/folder; else cover=${COVERS}/file; fi
+  [ "$way" ] || [ ! -e "$path" ] || [ "$path" -ef $cover ] || mount -nc --bind $cover "$path"
 done`;
 
 /**
@@ -62,7 +63,8 @@ done`;
 const ATTACH = `
 view=$1 place=$2; shift 2
 [ "$(realpath -m "$place")" = "$place" ] || { echo "a link is in the way of $place" >&2; exit 1; }
-[ -d "$place" ] || (umask 222; mkdir -p "$place")${COVER_AGAIN}
+[ -d "$place" ] || (umask 222; mkdir -p "$place")
+while [ $# -gt 0 ]; do mount -nc -o bind,ro ${COVERS}/$1 "$2"; shift 2; done
 mount -n --rbind "$view" "$place"; mount -n --make-rprivate "$view"; umount -nl "$view"`;
 
 /** A program may stay in a folder that is detached, so that is made read-only if no file in it is being written. */
@@ -71,6 +73,9 @@ for path do
   mount -n -o remount,bind,ro "$path" 2>/dev/null || :
   ! mountpoint -q "$path" || umount -ncl "$path"
 done`;
+
+/** What stands in front of a view's path while it is in the hatch. */
+export const inHatch = (name: string): string => `${INSIDE.setup}/${HATCH}/${name}`;
 
 /** The folders between each path and the root. */
 export function foldersAbove(entries: readonly Entry[]): string[] {
@@ -81,14 +86,16 @@ export function foldersAbove(entries: readonly Entry[]): string[] {
 
 /** Changes the mounts of a running sandbox, from the user namespace just outside it. */
 export class Mounts {
+  /** How often running confined code has had more hidden from it. */
+  lateCovers = 0;
   readonly #outer: number;
   readonly #inner: number;
   readonly #inTurn = inTurn();
   /** Where mount points are made. */
   #root: string | undefined;
   readonly #points = new Set<string>();
-  /** What was hidden in the views that have been detached. Programs outlast a task, and must not see it come back. */
-  readonly #wasHidden = new Map<string, string[]>();
+  /** A descriptor of the view that the home has while it has no other. */
+  #base: number | undefined;
   #isPinned = true;
 
   /** `pid` is bubblewrap's own process. */
@@ -105,6 +112,8 @@ export class Mounts {
     const close = (): void => {
       this.#root = undefined;
       closeSync(root);
+      if (this.#base !== undefined) closeSync(this.#base);
+      this.#base = undefined;
     };
     if (gone.aborted) close();
     else gone.addEventListener('abort', close);
@@ -112,19 +121,31 @@ export class Mounts {
   }
 
   visible(): Mount[] {
-    return visibleMounts(this.#inner);
+    return mountsIn(`/proc/${this.#inner}`);
   }
 
-  /** Puts the view that is in the hatch under this name at a path. */
-  attach(name: string, path: string): Promise<void> {
-    return this.#inTurn(() => {
+  /**
+   * Puts the view that is in the hatch under this name at a path. Programs outlast a task, so what is `blocked` in it
+   * is hidden first.
+   */
+  attach(name: string, path: string, blocked: readonly Entry[]): Promise<void> {
+    return this.#inTurn(async () => {
       const isNew = this.#root && !isSystemPath(path) && mkdirSync(this.#root + path, { recursive: true });
       if (isNew) this.#points.add(path);
-      const view = `${INSIDE.setup}/${HATCH}/${name}`;
-      const hidden = (this.#wasHidden.get(path) ?? []).map((each) => view + each.slice(path.length));
-      if (hidden.length > 0) this.#isPinned = false;
-      return this.#run(ATTACH, [view, path, ...hidden]);
+      const within = blocked.filter((entry) => entry.path !== path);
+      const covers = within.flatMap((entry) => [
+        entry.isFolder ? 'folder' : 'file',
+        inHatch(name) + entry.path,
+      ]);
+      if (blocked.length > 0) this.#isPinned = false;
+      await this.#run(ATTACH, [inHatch(name) + path, path, ...covers]);
+      if (within.length < blocked.length) await this.#run(CHANGE, ['folder', path]);
     });
+  }
+
+  /** The home's present view stays beneath those that follow. */
+  keepHome(): void {
+    if (this.#root) this.#base = openSync(this.fromOutside(INSIDE.home), 'r');
   }
 
   /** Takes away what was attached at these paths, and with it what was hidden in them. */
@@ -132,16 +153,13 @@ export class Mounts {
     return this.#inTurn(async () => {
       const hidden = this.hidden().map(({ path }) => path);
       const covers = hidden.filter((path) => paths.includes(path));
-      for (const root of paths)
-        this.#wasHidden.set(
-          root,
-          hidden.filter((path) => path !== root && isInside(path, root)),
-        );
+      const inHome = hidden.flatMap((path) =>
+        isInside(path, INSIDE.home) ? path.slice(INSIDE.home.length) : [],
+      );
+      if (this.#base !== undefined && inHome.length > 0)
+        await this.#run(COVER_BENEATH, inHome.filter(Boolean), [this.#base]);
       await this.#run(CHANGE, [...covers.flatMap((path) => ['show', path]), 'unpin', '']);
       await this.#run(DETACH, paths);
-      // The home has another view beneath.
-      const beneath = this.#wasHidden.get(INSIDE.home) ?? [];
-      if (beneath.length > 0) await this.#run(COVER_AGAIN, beneath);
       for (const path of paths)
         if (this.#root && this.#points.delete(path)) await rmdir(this.#root + path).catch(() => {});
     });

@@ -55,7 +55,7 @@ mount -n --make-shared "$2"; shift 2; exec "$@"`;
  */
 const MOUNT = `
 here=$1 there=$2 root=$3 upper=$4 work=$5 flags=$6 direct=$7; shift 7
-mkdir "$here" "$there"
+mkdir -p "$here" "$there"
 is() { [ "$(readlink /proc/self/fd/$1)" = "$2" ]; }
 exec 3<"$root"
 is 3 "$root" || { echo "$root is behind a link" >&2; exit 1; }
@@ -99,14 +99,14 @@ export class Overlays {
     this.#hatch = hatch;
   }
 
-  /** Gives the view's name. It is in the hatch under that name for as long as `takeIn` runs. */
-  async mount(view: View, takeIn: (name: string) => Promise<void>): Promise<string> {
+  /** Gives the view's name. It is in the hatch under that name and then `path`, for as long as `takeIn` runs. */
+  async mount(view: View, takeIn: (name: string) => Promise<void>, path = ''): Promise<string> {
     const name = `${++this.#made}`;
     const { root, layer, readOnly, direct = [], hidden } = view;
-    const [here, there] = [join(this.#yard, name), join(this.#hatch, name)];
+    const [here, there] = [join(this.#yard, name), join(this.#hatch, name, path)];
     const way: string[] = [];
-    for (let path = hidden; path && path.length > root.length; path = dirname(path))
-      way.unshift(path.slice(root.length + 1));
+    for (let folder = hidden; folder && folder.length > root.length; folder = dirname(folder))
+      way.unshift(folder.slice(root.length + 1));
     const flags = `${readOnly ? 'ro,' : ''}nosuid,nodev`;
     try {
       const how = [layer?.upper ?? '', layer?.work ?? '', flags, direct.join(' ')];

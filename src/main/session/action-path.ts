@@ -182,7 +182,9 @@ export class ActionPath {
     let shown: Asking['findings'] = [];
     for (let waited = (await limits.beforeStep()) || held; ; waited = false) {
       controls.screenSignal.throwIfAborted();
-      const judgement = connections.amend(await gatekeeper.judge(description, controls.signal));
+      const judgement = await connections.amend(description.effect, (effect) =>
+        gatekeeper.judge({ ...description, effect }, controls.signal),
+      );
       ended('judging');
       const { verdict } = judgement;
       const findings = verdict.decision === 'ask' ? verdict.findings : [];
@@ -291,13 +293,15 @@ export class ActionPath {
     step: Step,
     { action, description, judgement, allowed, covered }: Cleared,
   ): Promise<Partial<Finished>> {
-    const { log, controls, consent, gatekeeper, requests } = this.#parts;
+    const { log, controls, consent, gatekeeper, requests, sandboxRules } = this.#parts;
     const { number = 0, call, approved, edited } = step;
     const onScreen = isComputerCall(call) || description.kind === 'browser' || 'target' in description.effect;
     // A command can see the screen too, so it does not run on into a takeover.
     const offScreen = description.kind === 'shell' ? controls.takeoverSignal : controls.signal;
     const signal = onScreen ? controls.screenSignal : offScreen;
-    if (description.kind !== 'look') await this.#parts.sandboxRules.enforce();
+    const acts = description.kind !== 'look';
+    if (acts) await sandboxRules.enforce();
+    await sandboxRules.confineScripts();
     controls.screenSignal.throwIfAborted();
     await log.append({ type: 'step_started', step: number, allowed });
     ended('disk');
@@ -331,6 +335,8 @@ export class ActionPath {
       ended('picture');
       output.end();
       gatekeeper.ran(judgement, { whole: Boolean(result && !result.failed), approved });
+      // A fault here shows at the next action.
+      if (acts) await sandboxRules.confineScripts().catch(() => {});
     }
     const told =
       edited === undefined ? [] : [`The person edited this first. What was used instead:\n${edited}`];

@@ -1,11 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { uptime } from 'node:os';
 import { basename } from 'node:path';
+import type { Effect, Target } from '../../shared/actions/effects.ts';
+import { type Authority, type Finding, risksIn } from '../../shared/actions/verdicts.ts';
 import type { TaskOptions } from '../../shared/tasks/tasks.ts';
 import { shorten } from '../../shared/text.ts';
+import { type Chord, onlyMoves, readChords } from '../approval/desktop/chords.ts';
+import type { Typing } from '../approval/desktop/lines.ts';
 import type { Judgement } from '../approval/gatekeeper.ts';
-import type { Asking } from '../approval/judge.ts';
-import { type Connection, type Gate, type Guard, isBrowser } from '../sandbox/gate.ts';
+import type { Asking, Verdict } from '../approval/judge.ts';
+import { type Connection, type Gate, type Guard, isBrowser, UNANSWERED } from '../sandbox/gate.ts';
 import { isSystemPath } from '../sandbox/system-folders.ts';
 import type { Clearance } from '../tools/tool.ts';
 import { inTurn } from '../util/waiting.ts';
@@ -19,7 +23,10 @@ const FETCHERS = /^(curl|wget2?|git-remote-https?)$/;
 /** The kernel rounds a process's start down. */
 const START_TICK_SECONDS = 0.01;
 const DENIED = 'The person denied this connection.';
-const UNANSWERED = 'This connection needs the person’s approval, which cannot be asked for now.';
+const WITH_ENTER = 'Approving also covers an Enter straight after it.';
+const ENTERS_TYPED: Authority = { by: 'judge', reason: 'You approved entering it, along with the text' };
+/** These interrupt, or stay in the terminal's own window. */
+const STOPS_OR_STAYS = /^(ctrl\+(c|shift\+c|plus|minus|equal|0))$/;
 
 interface Parts {
   gate: Gate | undefined;
@@ -56,6 +63,8 @@ export class Connections implements Guard {
   readonly #entered: { at: number; shells?: number[] }[] = [];
   /** The program in which the latest act was allowed to send something. */
   #sender: string | undefined;
+  /** Set if the latest act was typing whose card covered an Enter too. */
+  #typed: { terminal: string; shown: string[] } | undefined;
   #cards = 0;
   #browserSeen = false;
 
@@ -64,18 +73,37 @@ export class Connections implements Guard {
     parts.gate?.guardWith(this);
   }
 
-  /** A line in a terminal may go to ssh or a database client, whose open connection nothing can hold or stage. */
-  amend(judgement: Judgement): Judgement {
+  /** What is typed in a terminal may go to ssh or a database client, whose open connection nothing can hold or stage. */
+  async amend(given: Effect, judge: (effect: Effect) => Promise<Judgement>): Promise<Judgement> {
+    const judgement = await judge(given);
     const { effect, verdict, enters } = judgement;
     const { gate, options } = this.#parts;
-    const isTyped = enters && 'target' in effect && effect.target.place === 'terminal';
-    const unasked = verdict.decision === 'ask' ? verdict.reviewable : verdict.authority.by === 'judge';
-    if (!isTyped || !unasked || verdict.decision === 'block' || options().approval.mode === 'never')
+    if ((effect.type !== 'keys' && effect.type !== 'text') || effect.target.place !== 'terminal')
       return judgement;
-    const open = gate?.open.find((connection) => this.#jobOf(connection));
-    if (!open) return judgement;
+    if (verdict.decision === 'block' || options().approval.mode === 'never') return judgement;
+    const open = gate?.open.find((each) => this.#jobOf(each) && !(each.owner && isBrowser(each.owner)));
+    if (!open || (effect.type === 'keys' && readChords(effect.chord).every(isIdleKey))) return judgement;
     const reason = `A command in a terminal is connected to ${addressOf(open)}, so this may run there.`;
-    return { ...judgement, verdict: { decision: 'ask', reason, findings: [{ risk: 'unknown', reason }] } };
+    const remote = { risk: 'unknown', reason } as const;
+
+    const typed = this.#typed;
+    // It does not count as entering once the line is in doubt, as after a take-over.
+    if (enters && isEnter(effect) && typed?.terminal === terminalOf(effect.target)) {
+      const isNew = [remote, ...findingsOf(verdict)].some(
+        (each) => !typed.shown.some((shown) => each.reason.endsWith(shown)),
+      );
+      if (!isNew && verdict.decision !== 'ask') return judgement;
+      if (!isNew && verdict.decision === 'ask' && !verdict.insists) {
+        const authority = { ...ENTERS_TYPED, risks: risksIn(verdict.findings) };
+        return { ...judgement, verdict: { decision: 'allow', authority } };
+      }
+    }
+    if (verdict.decision === 'ask' ? !verdict.reviewable : verdict.authority.by !== 'judge') return judgement;
+    if (effect.type === 'keys' || /\p{Cc}/u.test(effect.text))
+      return { ...judgement, verdict: { decision: 'ask', reason, findings: [remote] } };
+    const entered = await judge({ ...effect, text: `${effect.text}\n` });
+    const findings = [remote, ...findingsOf(entered.verdict)];
+    return { ...judgement, verdict: { decision: 'ask', reason: `${reason} ${WITH_ENTER}`, findings } };
   }
 
   /** For a step that is about to run. */
@@ -95,6 +123,10 @@ export class Connections implements Guard {
       const agreed = approved ?? (verdict.decision === 'allow' && verdict);
       const sends = 'target' in effect && !enters && !effect.target.place && agreed && mayConnect(agreed);
       this.#sender = sends ? effect.target.program.toLowerCase() : undefined;
+      this.#typed =
+        'target' in effect && approved?.reason.endsWith(WITH_ENTER)
+          ? { terminal: terminalOf(effect.target), shown: approved.findings.map(({ reason }) => reason) }
+          : undefined;
     }
     if (effect.type !== 'command' || !needs) return undefined;
     const { passes, ...terms } = isFree ? UNRESTRICTED : termsFor(needs, verdict, this.#parts.confines);
@@ -217,6 +249,19 @@ export class Connections implements Guard {
     }
   }
 }
+
+function isIdleKey(chord: Chord): boolean {
+  return onlyMoves(chord) || STOPS_OR_STAYS.test(chord.name);
+}
+
+function isEnter(effect: Typing): boolean {
+  return effect.type === 'text'
+    ? effect.text === '\n'
+    : effect.repeat === 1 && effect.chord.join('+') === 'Return';
+}
+
+const terminalOf = ({ program, bounds }: Target): string => JSON.stringify([program, bounds]);
+const findingsOf = (verdict: Verdict): Finding[] => (verdict.decision === 'ask' ? verdict.findings : []);
 
 function addressOf({ host, port }: Connection): string {
   return `${host.includes(':') ? `[${host}]` : host}:${port}`;

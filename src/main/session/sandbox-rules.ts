@@ -8,6 +8,7 @@ import { isOnSite } from '../approval/sites.ts';
 import type { Desktop } from '../desktop/desktop.ts';
 import { isLoopback } from '../sandbox/domains.ts';
 import type { Connection } from '../sandbox/gate.ts';
+import { renewEnclosures } from '../tools/shell/enclosure.ts';
 import { inTurn } from '../util/waiting.ts';
 
 /** Another process may add a rule, while a long command runs. */
@@ -72,6 +73,11 @@ export class SandboxRules {
       if (await hide()) await hide();
       this.#enforced = now;
     });
+  }
+
+  /** Called before and after each action, since a credential file may have arrived. */
+  confineScripts(): Promise<void> {
+    return renewEnclosures(this.#parts.desktop, this.#signal);
   }
 
   async #inForce(decision: Rule['decision']): Promise<Rule[]> {

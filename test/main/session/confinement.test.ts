@@ -4,7 +4,7 @@ import { calls, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
 import { sleepers, uniqueSeconds } from '../../support/programs.ts';
-import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
+import { answerAll, bash, folderWith, onDesktop, reaching, results, site, waitFor } from './sandboxed.ts';
 
 const h = withHarness();
 const PROBE = `try() { sh -c "$2" >/dev/null 2>&1 && echo "can $1"; }
@@ -37,6 +37,39 @@ test('a script has neither the screen nor logins, unless it was approved with th
   expect(approved!.match(/^can /gm)).toHaveLength(8);
   expect(cards.map(({ step }) => step).filter((step) => step > 1)).toEqual([3, 4]);
   expect(JSON.stringify(cards.at(-1).findings)).toContain('the screen');
+});
+
+test('a script that is still running cannot read a credential file that arrives later', async () => {
+  const workFolder = folderWith({
+    'app/a.txt': 'open',
+    'late.sh': `for n in 1 2; do ${waitFor('go$n')}; grep -rh . app; mv app moved; touch /tmp/tried$n; done`,
+    'go.sh': `touch /tmp/go$1; ${waitFor('tried$1')}; cat /tmp/read`,
+  });
+  const run = onDesktop(h.core);
+  const after = (script: string, reply: any) => () => run(script).then(() => reply);
+  h.api.script(
+    bash('sh late.sh >/tmp/read 2>&1 &'),
+    calls(
+      tool('str_replace_based_edit_tool', {
+        command: 'create',
+        path: `${workFolder}/app/.env`,
+        file_text: 'canary',
+      }),
+    ),
+    // The first try comes before any other action. Then a key and a new version arrive, as downloads would.
+    after(
+      `cd ${workFolder}; sh go.sh 1; mkdir app/.ssh; echo canary | tee app/.ssh/id_rsa >new; mv new app/.env`,
+      bash('sh go.sh 2'),
+    ),
+    bash('cat app/.env'),
+    say('Done'),
+  );
+  const task = await h.start({ mode: 'risky', desktop: reaching(), workFolder });
+  await answerAll(task, () => true);
+  const [, , read, approved] = results(task);
+  expect(read).not.toContain('canary');
+  expect([read!.match(/^open$/gm)?.length, read!.match(/Permission denied/g)?.length]).toEqual([2, 3]);
+  expect(approved).toContain('canary');
 });
 
 test('a well-known program starts unasked, and is not one that a script has planted', async () => {

@@ -4,8 +4,10 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { createSecretSet } from '../../../src/main/secrets/secret-set.ts';
 import { calls, computer, say, verdict } from '../../support/api/index.ts';
 import { withHarness } from '../../support/harness.ts';
+import { never, sh } from '../sandbox/support.ts';
 import { answerAll, bash, folderWith, onDesktop, reaching, results, site, waitFor } from './sandboxed.ts';
 
 const h = withHarness();
@@ -105,8 +107,19 @@ test('“Never” holds nothing, nor does a take-over hold what the person start
   const { host, visits } = await site();
   const desktop = reaching({ host });
   h.api.script(bash(python(`http://${host}/`)), say('Done'));
-  expect((await h.finish({ desktop })).ofType('approval_requested')).toEqual([]);
-  expect(visits).toEqual(['/']);
+  const free = await h.finish({ desktop });
+  expect(free.ofType('approval_requested')).toEqual([]);
+  // Undo takes the desktop like this, and no task follows.
+  const [{ session, workFolder }] = free.ofType('session_started');
+  const staging = { paths: h.core.paths, session, secrets: createSecretSet() };
+  const again = await h.core.desktops.private.acquire(
+    desktop as any,
+    { session, workFolder, staging },
+    never,
+  );
+  await again.release();
+  await sh(again, `curl -sd a ${host}/later`);
+  expect(visits).toEqual(['/', '/later']);
 
   const run = onDesktop(h.core);
   h.api.script(calls(computer('wait', { duration: 30 })), say('Done'));
@@ -116,7 +129,7 @@ test('“Never” holds nothing, nor does a take-over hold what the person start
   await run(`curl -sd own ${host}/own`);
   task.run.stop();
   await task.ended;
-  expect([visits, task.ofType('approval_requested')]).toEqual([['/', '/own'], []]);
+  expect([visits, task.ofType('approval_requested')]).toEqual([['/', '/later', '/own'], []]);
 });
 
 test.each(['chromium', 'firefox'])('%s, started by a command, is not held', async (browser) => {
@@ -156,12 +169,19 @@ test('in a terminal, an approval covers its own command’s connection, and no e
     typed(waitFor('second'), 'sh send.sh open\n'),
     // As if to ssh.
     typed(waitFor('open'), 'rm -r data\n'),
+    calls(
+      computer('type', { text: 'deploy' }),
+      ...['Return', 'Return', 'Up', 'y'].map((text) => computer('key', { text })),
+    ),
     say('Done'),
   );
   const task = await h.start({ mode: 'risky', desktop: reaching(server), workFolder });
   const cards = await answerAll(task, ({ summary }) => !summary.includes('early'));
-  expect(cards.map(({ summary }) => summary.split(' ')[0]).join(' ')).toBe('Type Let Type Let Type Let Type');
-  expect(cards.at(-1).reason).toContain(`connected to ${server.host}`);
+  const verbs = cards.map(({ summary }) => summary.split(' ')[0]);
+  expect(verbs.slice(0, 6).join(' ')).toBe('Type Let Type Let Type Let');
+  const reason = expect.stringContaining(`connected to ${server.host}`);
+  expect(cards.slice(6)).toMatchObject([5, 6, 8, 10].map((step) => ({ step, reason })));
+  expect(JSON.stringify(cards[7].findings)).toContain('“deploy”');
   expect(server.visits).toEqual(['/sent', '/second', '/open']);
 });
 

@@ -1,12 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { deleteSessions } from '../../../src/main/history/deletion.ts';
 import { restore } from '../../../src/main/history/staged-work.ts';
 import { calls, say, tool } from '../../support/api/index.ts';
 import { until } from '../../support/display.ts';
 import { withHarness } from '../../support/harness.ts';
 import { NAMED, never, sh } from '../sandbox/support.ts';
-import { answerAll, bash, folderWith, reaching, results, site } from './sandboxed.ts';
+import { answerAll, bash, folderWith, onDesktop, reaching, results, site, waitFor } from './sandboxed.ts';
 
 const h = withHarness();
 const read = (...path: string[]) => readFileSync(join(...path), 'utf8');
@@ -64,15 +65,33 @@ test('a command that the person left in their own, unstaged view of a folder kee
   expect(rows((await task({}, bash(`rm ${workFolder}/letter`))).cards)).toEqual([join(workFolder, 'letter')]);
 });
 
-test('what a rule blocks stays hidden from a running program while the task changes', async () => {
+test('what a rule blocks is hidden from a running program as a folder comes, goes and comes again', async () => {
   const workFolder = folderWith({ 'a/tax/s.txt': 'canary', 'move.sh': 'mv a b; cat /tmp/read' });
-  await h.core.rules.add({ decision: 'block', match: { type: 'path', path: join(workFolder, 'a/tax') } });
-  const reader = `cd /; while :; do cat ${workFolder}/a/tax/s.txt >>/tmp/read; sleep 0.01; done >/dev/null 2>&1 &`;
-  await task({ workFolder }, bash('true'), (run: any) => run(reader));
+  for (const path of [join(workFolder, 'a/tax'), '~/diary'])
+    await h.core.rules.add({ decision: 'block', match: { type: 'path', path } });
+  folderWith({ diary: 'canary\n' }, join(h.core.paths.data, 'desktops/named/Main'));
+  const reader = `cd /; while :; do for file in ${workFolder}/a/tax/s.txt ~/diary; do
+    read -r line <$file; [ "$line" ] && echo $line >/tmp/read; done; done >/dev/null 2>&1 &`;
+  await task({}, bash('true'), (run: any) => run(`test -e ~/diary && echo began >/tmp/read; ${reader}`));
+  await task({ workFolder }, bash('true'));
   await task({});
   const [told] = results(await task({ workFolder }, bash('sh move.sh')));
-  expect(told).toContain('busy');
-  expect(told).not.toContain('canary');
+  expect(told).toMatch(/busy.*began/s);
+});
+
+test('with its last session deleted, the home is read-only until a command left in a terminal has ended', async () => {
+  const home = folderWith({ letter: 'old' }, join(h.core.paths.data, 'desktops/named/Main'));
+  const command = 'mkfifo /tmp/go; cat /tmp/go; echo new >~/letter';
+  const run = onDesktop(h.core);
+  const { id } = await task({}, () => run(`xterm -e sh -c '${command}' >/dev/null 2>&1 & ${waitFor('go')}`));
+  await deleteSessions(h.core, [id]);
+  // The third mount is the view that programs get.
+  await run(
+    'until mounts=$(findmnt -no fstype ~); [ $(echo "$mounts" | grep -vc overlay) = 3 ]; do sleep 0.05; done',
+  );
+  await run(': >/tmp/go; while pgrep -x xterm; do sleep 0.05; done');
+  await run('until touch ~/note; do sleep 0.05; done');
+  expect([read(home, 'letter'), read(home, 'note')]).toEqual(['old', '']);
 });
 
 test('a change to an earlier task’s file is staged, asks once, and can be undone', async () => {

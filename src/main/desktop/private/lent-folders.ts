@@ -4,14 +4,15 @@ import { Failure } from '../../../shared/problem.ts';
 import type { Staging } from '../../files/staging/settle.ts';
 import { type Layer, openStage, type Stage } from '../../files/staging/stage.ts';
 import { readRecord } from '../../files/work/records.ts';
-import type { Mounts } from '../../sandbox/mounts.ts';
+import type { Programs } from '../../programs/programs.ts';
+import { inHatch, type Mounts } from '../../sandbox/mounts.ts';
 import type { Overlays, View } from '../../sandbox/overlays.ts';
 import { INSIDE } from '../../sandbox/sandbox.ts';
 import { readdirSync, statSync } from '../../util/disk.ts';
 import { realPath, removeTree } from '../../util/folders.ts';
 import { isInside } from '../../util/paths.ts';
 import { inTurn } from '../../util/waiting.ts';
-import type { DesktopStage, EarlierFolder } from '../desktop.ts';
+import type { DesktopStage, EarlierFolder, FindBlocked } from '../desktop.ts';
 import { personsFolder } from './homes.ts';
 import type { Occupants } from './occupants.ts';
 import { park, unpark, type WrittenFile } from './open-files.ts';
@@ -21,6 +22,7 @@ import { linkOf, type OpenFile } from './processes.ts';
 const STATE_FOLDERS = ['.cache', '.config', '.local', '.mozilla', '.pki'];
 /** How many earlier tasks' folders stay in place, for the windows that show their files. */
 const MOST_CARRIED = 8;
+const HOME = { path: INSIDE.home };
 
 /** Whose folders a desktop is to show. */
 export interface Loan {
@@ -28,6 +30,9 @@ export interface Loan {
   workFolder?: string;
   session?: string;
   staging?: Staging;
+  findBlocked?: FindBlocked;
+  /** The home's documents and the earlier folders cannot be changed. */
+  readOnly?: boolean;
 }
 
 interface Parts {
@@ -38,6 +43,8 @@ interface Parts {
   mounts: Mounts;
   overlays: Overlays;
   occupants: Occupants;
+  programs: Programs;
+  gone: AbortSignal;
 }
 
 interface Shown extends View {
@@ -63,10 +70,14 @@ export class LentFolders {
   readonly #parts: Parts;
   readonly #inTurn = inTurn();
   #loan: Loan = {};
+  /** The latest task's rules hold until the next one's do. */
+  #findBlocked: FindBlocked | undefined;
   #key: string | undefined;
   #stage: Stage | undefined;
   #shown: Shown[] = [];
   #hasBase = false;
+  /** The first loan comes before any program starts. */
+  #hasPrograms = false;
   /** Deskhand's own work folders that have been lent, the latest last, each with its session. */
   readonly #visited = new Map<string, string | undefined>();
   /** By identity, since a descriptor no longer tells its path once its folder has been taken back. */
@@ -108,8 +119,12 @@ export class LentFolders {
   async assertCanStage({ staging }: Loan): Promise<void> {
     if (!staging || this.#loan.staging) return;
     const { occupants } = this.#parts;
-    const written = occupants.openFiles().filter(({ isWritten }) => isWritten);
-    const open = this.#shown.filter((view) => written.some(({ path }) => isInside(path, view.path)));
+    // The folders of programs' state are mounts of their own.
+    const isState = (path: string) => STATE_FOLDERS.some((name) => isInside(path, join(INSIDE.home, name)));
+    const written = occupants.openFiles().filter(({ isWritten, path }) => isWritten && !isState(path));
+    const open = this.#shown.filter(
+      (view) => !view.readOnly && written.some(({ path }) => isInside(path, view.path)),
+    );
     for (const command of open.length > 0 ? await occupants.runningCommands() : []) {
       const folder = linkOf(command, 'cwd');
       if (!folder || !open.some(({ path }) => isInside(folder, path))) continue;
@@ -122,9 +137,16 @@ export class LentFolders {
 
   lend(loan: Loan, signal: AbortSignal): Promise<void> {
     return this.#inTurn(async () => {
-      const { workFolder, session, staging } = loan;
+      const { workFolder, session, staging, findBlocked, readOnly } = loan;
+      if (findBlocked) this.#findBlocked = findBlocked;
       // A folder that was deleted and made again is another folder, though its path is the same.
-      const key = JSON.stringify([workFolder, workFolder && statSync(workFolder).ino, session, !!staging]);
+      const key = JSON.stringify([
+        workFolder,
+        workFolder && statSync(workFolder).ino,
+        session,
+        !!staging,
+        readOnly,
+      ]);
       if (key === this.#key && (await (this.#stage?.resume() ?? true))) return this.#refresh();
       this.#key = undefined;
       const parking = join(this.#parts.dataFolder, 'desktops', 'throwaway', randomUUID());
@@ -135,6 +157,7 @@ export class LentFolders {
         await removeTree(parking);
       }
       this.#key = key;
+      this.#hasPrograms = true;
     });
   }
 
@@ -144,7 +167,7 @@ export class LentFolders {
     return this.#inTurn(async () => {
       if (this.#shown.some(({ path }) => isInside(folder, path))) return true;
       if (!hasFiles(folder) || this.#shown.some(({ path }) => overlap(path, folder))) return false;
-      await this.#show({ root: folder, readOnly: true });
+      await this.#show({ root: folder, readOnly: true }, earlier);
       this.earlier.push(earlier);
       return true;
     });
@@ -203,11 +226,12 @@ export class LentFolders {
 
   async #give(loan: Loan, parking: string, signal: AbortSignal): Promise<void> {
     const { name, home, dataFolder } = this.#parts;
-    const { workFolder, session, staging } = loan;
+    const { workFolder, session, staging, readOnly } = loan;
     this.#loan = loan;
     if (name !== undefined && !this.#hasBase) {
       // It is what programs see for the moment between two tasks.
-      await this.#show({ root: home, readOnly: true, direct: STATE_FOLDERS }, INSIDE.home);
+      await this.#show({ root: home, readOnly: true, direct: STATE_FOLDERS }, HOME);
+      this.#parts.mounts.keepHome();
       this.#shown = [];
       this.#hasBase = true;
     }
@@ -223,12 +247,20 @@ export class LentFolders {
         const layer = layerOf(file.root);
         if (layer) await unpark(file, layer, join(parking, identity));
       }
-      const direct = layerOf(home) && STATE_FOLDERS;
-      if (name !== undefined) await this.#show({ root: home, layer: layerOf(home), direct }, INSIDE.home);
-      if (workFolder) await this.#show({ root: workFolder, layer: layerOf(workFolder), hidden });
+      if (name !== undefined)
+        await this.#show({ root: home, layer: layerOf(home), direct: STATE_FOLDERS, readOnly }, HOME);
+      if (workFolder)
+        await this.#show(
+          { root: workFolder, layer: layerOf(workFolder), hidden },
+          { path: workFolder, session },
+        );
       for (const root of earlier) {
-        await this.#show({ root, layer: layerOf(root), readOnly: !!session && !layerOf(root) });
-        this.earlier.push({ path: root, session: this.#visited.get(root) });
+        const folder = { path: root, session: this.#visited.get(root) };
+        await this.#show(
+          { root, layer: layerOf(root), readOnly: session ? !layerOf(root) : readOnly },
+          folder,
+        );
+        this.earlier.push(folder);
       }
     };
     this.#stage = staging && (await openStage(staging, name, signal, earlier));
@@ -253,9 +285,14 @@ export class LentFolders {
     ];
   }
 
-  async #show(view: View, path = view.root): Promise<void> {
-    const { mounts, overlays } = this.#parts;
-    const name = await overlays.mount(view, (inHatch) => mounts.attach(inHatch, path));
+  async #show(view: View, folder: EarlierFolder): Promise<void> {
+    const { mounts, overlays, programs, gone } = this.#parts;
+    const { path } = folder;
+    const takeIn = async (name: string): Promise<void> => {
+      const blocked = this.#hasPrograms && (await this.#findBlocked?.(folder, inHatch(name), programs, gone));
+      await mounts.attach(name, path, blocked || []);
+    };
+    const name = await overlays.mount(view, takeIn, path);
     this.#shown.push({ ...view, path, name });
   }
 }

@@ -3,7 +3,7 @@ import { Failure, parseOrFail } from '../../../shared/problem.ts';
 import { DesktopName, knownName, type PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
 import type { Staging } from '../../files/staging/settle.ts';
 import type { DisplayAddress } from '../../screen/x11/address.ts';
-import type { DesktopHost } from '../desktop.ts';
+import type { DesktopHost, FindBlocked } from '../desktop.ts';
 import { Homes } from './homes.ts';
 import { Slot } from './slot.ts';
 
@@ -32,7 +32,7 @@ export interface PrivateDesktops {
   /** Rejects with DesktopBusy when another task or process has the desktop. */
   acquire(
     spec: PrivateDesktopSpec,
-    task: { session: string; workFolder: string; staging?: Staging },
+    task: { session: string; workFolder: string; staging?: Staging; findBlocked?: FindBlocked },
     signal: AbortSignal,
   ): Promise<DesktopHost>;
   /** Opens a desktop with no task, as for logging in. It is idle from the start, so a task may take it. */

@@ -177,7 +177,7 @@ export class Slot {
     if (!(this.#forPerson && this.viewers > 0) && this.#home?.isWanted())
       void this.closeUnlessUnsaved().then((unsaved) => unsaved.length > 0 && this.#home?.refuse(unsaved));
     else if (Date.now() - this.lastActive >= this.#options.idleMs) void this.closeUnlessUnsaved();
-    else if (spec && running?.areFilesWanted())
+    else if (spec && running?.needsServing())
       void this.#run(() =>
         this.name === undefined ? this.#shut() : running.serve({ spec }, this.#starting.signal),
       ).catch(() => {});

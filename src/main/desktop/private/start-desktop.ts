@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { Failure } from '../../../shared/problem.ts';
 import type { PrivateDesktopSpec } from '../../../shared/tasks/desktops.ts';
 import type { Programs } from '../../programs/programs.ts';
@@ -29,14 +30,16 @@ import {
 import { shelfOf } from '../../sandbox/shelf.ts';
 import { connectSpawner } from '../../sandbox/spawner.ts';
 import { type Supervisor, startSupervisor } from '../../sandbox/supervisor.ts';
-import { unlessAborted } from '../../util/waiting.ts';
+import { sleep, unlessAborted } from '../../util/waiting.ts';
 import type { DesktopHost, EarlierFolder } from '../desktop.ts';
 import { briefing } from './briefing.ts';
 import { LentFolders, type Loan } from './lent-folders.ts';
 import { Occupants } from './occupants.ts';
+import { isAlive, type Process } from './processes.ts';
 
 const START_MS = 60_000;
 const QUIT_MS = 42_000;
+const SECOND_LOOK_MS = 100;
 
 /** Who a desktop is for: a session's task, or the person when there is no session. */
 export interface Want extends Loan {
@@ -52,8 +55,8 @@ export interface RunningDesktop {
   canServe(want: Want): boolean;
   /** Gives it other folders and another network. Its programs stay. */
   serve(want: Want, signal: AbortSignal): Promise<void>;
-  /** Whether another desktop is waiting for its session's files, or that session has been deleted. */
-  areFilesWanted(): boolean;
+  /** Whether its session's files are wanted elsewhere or deleted, or the commands that kept it read-only have ended. */
+  needsServing(): boolean;
   /** Asks its programs to quit, and gives the titles of the windows that stay. */
   askToQuit(): Promise<string[]>;
   /** Ends everything. It also clears up after a desktop that has died. */
@@ -206,6 +209,7 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       mounts &&
       new LentFolders({
         ...{ name: spec.name, home: plan.home, dataFolder: plan.dataFolder, mounts, occupants },
+        ...{ programs: spawner, gone },
         overlays: new Overlays(pid, join(folder, 'yard'), join(outside.setup, HATCH)),
       });
     await arrange(plan, signal);
@@ -260,6 +264,15 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
       };
     }
 
+    /** A loop in a terminal's own shell runs nothing for a moment between two commands, so it looks twice. */
+    async function leftRunning(): Promise<Process[]> {
+      const first = await occupants.runningCommands();
+      return first.length > 0 ? first : sleep(SECOND_LOOK_MS).then(() => occupants.runningCommands());
+    }
+
+    let last: Want = plan;
+    /** With no session nothing is staged, so the files are read-only until these commands have ended. */
+    let awaited: Process[] = [];
     const running: RunningDesktop = {
       host: hostFor(spec),
       pid,
@@ -267,15 +280,19 @@ export async function startDesktop(plan: DesktopPlan, signal: AbortSignal): Prom
         !gone.aborted && want.spec.sandbox === spec.sandbox && (folders?.canLend(want) ?? true),
       async serve(want, signal) {
         await folders?.assertCanStage(want);
-        if (want.staging) gate.awaitGuard();
+        const isSame =
+          want.session === last.session && isDeepStrictEqual(want.spec.network, last.spec.network);
+        if (want.staging && !isSame) gate.awaitGuard();
+        last = want;
+        awaited = folders && !want.workFolder ? await leftRunning() : [];
         const before = JSON.stringify([setup.workFolder, setup.proxy]);
-        await arrange(want, signal).finally(() => {
+        await arrange({ ...want, readOnly: awaited.length > 0 }, signal).finally(() => {
           running.host = hostFor(want.spec);
         });
         if (before !== JSON.stringify([setup.workFolder, setup.proxy]))
           await runScript(spawner, NAME_WORK_FOLDER, [inside.setup]);
       },
-      areFilesWanted: () => folders?.isWanted() ?? false,
+      needsServing: () => (awaited.length > 0 ? !awaited.some(isAlive) : (folders?.isWanted() ?? false)),
       // A desktop that has died has nothing left to lose.
       askToQuit: () => occupants.askToQuit().catch(() => []),
       async close() {
