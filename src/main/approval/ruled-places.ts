@@ -22,7 +22,11 @@ async function spellings(pattern: string, files: Files | null): Promise<string[]
 /** For each path that a rule asks about or blocks, where the session's programs may find what it names. */
 export async function ruledPlaces(
   rules: readonly Rule[],
-  { desktop, dataFolder, session }: { desktop: Desktop; dataFolder: string; session: string },
+  {
+    desktop,
+    dataFolder,
+    session,
+  }: { desktop: Pick<Desktop, 'reach' | 'files'>; dataFolder: string; session: string },
 ): Promise<Map<string, string[]>> {
   const paths = rules.flatMap(pathOf);
   const { reach, files } = desktop;

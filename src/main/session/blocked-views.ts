@@ -1,7 +1,7 @@
 import { blockedEntries } from '../approval/blocked-entries.ts';
 import type { RuleBook } from '../approval/rule-book.ts';
 import { blockedPaths, ruledPlaces } from '../approval/ruled-places.ts';
-import type { Desktop, FindBlocked, Reach } from '../desktop/desktop.ts';
+import type { FindBlocked, Reach } from '../desktop/desktop.ts';
 import { INSIDE } from '../sandbox/sandbox.ts';
 
 const NOWHERE = '/nowhere';
@@ -14,7 +14,7 @@ function reachOf(workFolder: string, home: string): Reach {
 export function blockedInViews(rules: RuleBook, session: string, dataFolder: string): FindBlocked {
   return async (folder, before, programs, signal) => {
     const own = (await rules.inForce()).filter((rule) => (rule.session ?? session) === session);
-    const desktop = { reach: reachOf(folder.path, INSIDE.home), files: null } as Desktop;
+    const desktop = { reach: reachOf(folder.path, INSIDE.home), files: null };
     const places = await ruledPlaces(own, { desktop, dataFolder, session: folder.session ?? '' });
     const patterns = blockedPaths(own, places, INSIDE.home).map((pattern) => before + pattern);
     const view = before + folder.path;
