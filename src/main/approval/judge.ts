@@ -23,6 +23,8 @@ export interface Asking {
   offer?: Offer;
   /** The password field whose form an approval also allows to be handed in, as `reason` says. */
   signIn?: Target;
+  /** An approval of this text also allows the Enter after it, as `reason` says. */
+  coversEnter?: boolean;
   /** It asks only because of doubts, which the reviewer may settle. */
   reviewable?: boolean;
   /** Nothing that was allowed beforehand covers it. */

@@ -103,7 +103,10 @@ export class Connections implements Guard {
       return { ...judgement, verdict: { decision: 'ask', reason, findings: [remote] } };
     const entered = await judge({ ...effect, text: `${effect.text}\n` });
     const findings = [remote, ...findingsOf(entered.verdict)];
-    return { ...judgement, verdict: { decision: 'ask', reason: `${reason} ${WITH_ENTER}`, findings } };
+    return {
+      ...judgement,
+      verdict: { decision: 'ask', reason: `${reason} ${WITH_ENTER}`, findings, coversEnter: true },
+    };
   }
 
   /** For a step that is about to run. */
@@ -124,7 +127,7 @@ export class Connections implements Guard {
       const sends = 'target' in effect && !enters && !effect.target.place && agreed && mayConnect(agreed);
       this.#sender = sends ? effect.target.program.toLowerCase() : undefined;
       this.#typed =
-        'target' in effect && approved?.reason.endsWith(WITH_ENTER)
+        'target' in effect && approved?.coversEnter
           ? { terminal: terminalOf(effect.target), shown: approved.findings.map(({ reason }) => reason) }
           : undefined;
     }
