@@ -56,6 +56,7 @@ test('a task waits for its editor, and no edit is lost', async ({ panel, api, de
   api.scriptFor('First', first);
   api.scriptFor('Second', calls(tool('bash', { command: 'echo hello' })));
   await panel.addTask('First', { display: desktop });
+  await first.reached;
   await panel.addTask('Second', { ask: 'Never' });
   const queued = panel.group('Queued');
   await panel.button('Edit').click();
