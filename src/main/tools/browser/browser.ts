@@ -8,6 +8,7 @@ import { orAfter } from './deadline.ts';
 import { watchDownloads } from './downloads.ts';
 import { freeProfile, type LaunchPlan } from './launch.ts';
 import { Link } from './link.ts';
+import type { NetworkEvents } from './network-events.ts';
 import type { Owner } from './owner.ts';
 import type { PageScripts } from './page-scripts.ts';
 import type { Pdfs } from './pdfs.ts';
@@ -36,6 +37,7 @@ export class Browser {
   readonly hold: RequestHold;
   readonly scripts: PageScripts;
   readonly pdfs: Pdfs;
+  readonly networkEvents: NetworkEvents;
   /** Resolves once its process has gone. */
   readonly ended: Promise<unknown>;
   readonly dialogs = new Map<Page, OpenDialog>();
@@ -55,6 +57,7 @@ export class Browser {
     this.hold = link.hold;
     this.scripts = link.scripts;
     this.pdfs = link.pdfs;
+    this.networkEvents = link.networkEvents;
     this.context = context;
     this.activity = activity;
     this.#owner = owner;

@@ -6,6 +6,7 @@ import { Activity } from './activity.ts';
 import { Choosers } from './choosers.ts';
 import { hideCrashes } from './crashes.ts';
 import { openGate, type Paused } from './gate.ts';
+import { NetworkEvents } from './network-events.ts';
 import type { Owner } from './owner.ts';
 import { PageScripts } from './page-scripts.ts';
 import { Pdfs } from './pdfs.ts';
@@ -23,6 +24,7 @@ export class Link {
   readonly pdfs = new Pdfs(this.scripts);
   readonly hold: RequestHold;
   readonly choosers: Choosers;
+  readonly networkEvents: NetworkEvents;
   readonly isHolding: () => Promise<boolean>;
   readonly #wire: Wire;
   readonly #listeners: { takes(message: Message): boolean }[];
@@ -34,11 +36,17 @@ export class Link {
     startMs: number,
     note: (text: string) => void,
   ) {
-    this.transport = pipeTransport(input, output, (message) => {
-      if (message.method) this.activity.see(message.method, message.params ?? {});
-      return this.#listeners.some((listener) => listener.takes(message));
-    });
+    this.transport = pipeTransport(
+      input,
+      output,
+      (message) => {
+        if (message.method) this.activity.see(message.method, message.params ?? {});
+        return this.#listeners.some((listener) => listener.takes(message));
+      },
+      (command) => this.networkEvents.rewrite(command),
+    );
     this.#wire = new Wire(this.transport);
+    this.networkEvents = new NetworkEvents(this.#wire);
     output.once('close', () => this.#wire.end());
     this.hold = new RequestHold(this.#wire, owner);
     this.choosers = new Choosers(this.#wire, note);
@@ -54,7 +62,7 @@ export class Link {
       else this.hold.paused(paused);
     });
     this.isHolding = gate.isOpen;
-    this.#listeners = [this.#wire, gate, hideCrashes(), this.choosers, this.hold];
+    this.#listeners = [this.#wire, gate, hideCrashes(), this.networkEvents, this.choosers, this.hold];
   }
 
   /** The ids of all tabs, also those that Playwright does not know yet. Undefined if the browser does not say. */

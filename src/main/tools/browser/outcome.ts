@@ -87,6 +87,7 @@ export async function perform(
   const document = browser.scripts.loadedIn(page.mainFrame());
   const frames = [...new Set([page.mainFrame(), frame ?? page.mainFrame()])];
   async function act(): Promise<{ lines: (string | undefined)[]; arrived: boolean }> {
+    await browser.networkEvents.turnOn();
     browser.activity.reset();
     signal.throwIfAborted();
     const lines = [await untilDialog(tab, work(), signal)];

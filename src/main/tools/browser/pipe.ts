@@ -11,16 +11,21 @@ const Message = z.looseObject({
 });
 export type Message = z.infer<typeof Message>;
 
-/** Chromium's debugging pipe carries JSON messages, each ended by a zero byte. `takes` sees each first, and may keep it from Playwright. */
+/**
+ * Chromium's debugging pipe carries JSON messages, each ended by a zero byte. `takes` sees each that arrives first,
+ * and may keep it from Playwright. `rewrite` sees each that leaves.
+ */
 export function pipeTransport(
   input: Writable,
   output: Readable,
   takes: (message: Message) => boolean,
+  rewrite = (command: Message): Message => command,
 ): ConnectOverCDPTransport {
   const transport: ConnectOverCDPTransport = {
-    send(message) {
+    send(command) {
+      const message = rewrite({ ...command });
       // Playwright would have every tab believe that it is in front, and then none could say which really is.
-      const pretends = Reflect.get(message, 'method') === 'Emulation.setFocusEmulationEnabled';
+      const pretends = message.method === 'Emulation.setFocusEmulationEnabled';
       input.write(`${JSON.stringify(pretends ? { ...message, params: { enabled: false } } : message)}\0`);
     },
     close() {
