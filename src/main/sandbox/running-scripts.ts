@@ -1,4 +1,5 @@
 import { closeSync, openSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { attempt } from '../util/attempt.ts';
 import { isInside } from '../util/paths.ts';
 import { CLOSED, PIN, PROFILES_FOLDER } from './confinement.ts';
 import { mountsIn } from './mount-table.ts';
@@ -22,14 +23,6 @@ done`;
 interface View {
   descriptor: number;
   points: Set<string>;
-}
-
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 /** Leaves out a shell that only waits for a command, since it is replaced when there is more to hide. */

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
+import { attempt } from '../../util/attempt.ts';
 
 /** A process of a desktop. Its numbers are this computer's, but for `ownPid`. */
 export interface Process {
@@ -27,14 +28,6 @@ export interface OpenFile {
 }
 
 const TICKS_A_SECOND = 100;
-
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 /** Empty once the process has ended. */
 export function readOf(pid: number | string, name: string): string {

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { attempt } from '../../util/attempt.ts';
 import type { XConnection } from '../x11/connection.ts';
 import { findFocus } from '../x11/focus.ts';
 import { clientPid } from '../x11/top-windows.ts';
@@ -10,15 +11,6 @@ export const SPAN_MS = 18;
 const LIST_AGAIN_MS = 200;
 
 export type Load = 'idle' | 'busy' | 'unclear';
-
-/** Processes come and go while they are read. */
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 const read = (path: string): string => attempt(() => readFileSync(`/proc/${path}`, 'utf8')) ?? '';
 

@@ -89,7 +89,7 @@ export class Browser {
       const link = new Link(input, output, owner, START_MS, (text) => browser?.note(text));
       void program.exited.then(() => link.transport.close());
       const chromium = await loadChromium();
-      if (!(await link.isHolding())) throw new Error('it ended at once, or would not hold requests');
+      if (!(await link.isGateOpen())) throw new Error('it ended at once, or would not hold requests');
       // Naming artifactsDir, where nothing is written, saves Playwright making a temporary folder.
       const options = { noDefaults: true, artifactsDir: profile, timeout: START_MS };
       const connection = await chromium.connectOverCDP(link.transport, options);

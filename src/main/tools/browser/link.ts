@@ -25,7 +25,7 @@ export class Link {
   readonly hold: RequestHold;
   readonly choosers: Choosers;
   readonly networkEvents: NetworkEvents;
-  readonly isHolding: () => Promise<boolean>;
+  readonly isGateOpen: () => Promise<boolean>;
   readonly #wire: Wire;
   readonly #listeners: { takes(message: Message): boolean }[];
 
@@ -61,7 +61,7 @@ export class Link {
       else if (paused.request.url.startsWith('file:')) void openFile(paused);
       else this.hold.paused(paused);
     });
-    this.isHolding = gate.isOpen;
+    this.isGateOpen = gate.isOpen;
     this.#listeners = [this.#wire, gate, hideCrashes(), this.networkEvents, this.choosers, this.hold];
   }
 
